@@ -1,0 +1,1 @@
+"""Writers of the source files in a compiled package."""

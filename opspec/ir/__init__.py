@@ -1,0 +1,1 @@
+"""The graph that a formula becomes, and the tile programs that a graph becomes."""

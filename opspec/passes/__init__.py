@@ -1,0 +1,1 @@
+"""The steps from an OpInfo record to tile programs."""

@@ -1,0 +1,1 @@
+"""Spec files, and the OpInfo records made from them."""
