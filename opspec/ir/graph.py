@@ -17,6 +17,7 @@ reduced), a node's op is one of these:
     dot                   a, b                         axes summed
     at                    x, *indices                  axes read, whether out of range is an error
     scatter_add, put      x, into, mask, *indices      axes consumed, axes written
+    port                  x, *earlier ports            label; see `CustomGradient`
 
 An `at` that may go out of range gives 0 there; `Graph.at` puts the fill on top with a `where`.
 """
@@ -119,7 +120,8 @@ class Graph:
         self, op: str, args: Iterable[Node], params: Iterable[Any], axes: Axes, kind: Kind
     ) -> Node:
         args, params = tuple(args), tuple(params)
-        key = (op, args, repr(params), kind)  # repr tells 0.0 from -0.0, and nan equals nan
+        # repr tells 0.0 from -0.0, and nan equals nan. An input may be seen with split axes.
+        key = (op, args, repr(params), kind, () if args else axes)
         if key not in self._nodes:
             on_host = op in HOST_LEAVES or (op in ELEMENTWISE and all(a.on_host for a in args))
             number = len(self._nodes)
@@ -280,6 +282,14 @@ class Requirement:
 
 
 @dataclass(frozen=True)
+class CustomGradient:
+    """The `backward` of an inlined op, between the `port` nodes that mark its edges."""
+
+    incoming: Mapping[Node, Node]  # for each output's port, the input that stands for its gradient
+    gradients: Mapping[Node, Node]  # for an input's port, the gradient in place of the derived one
+
+
+@dataclass(frozen=True)
 class Formula:
     """An op's meaning, for one choice of kind for each of its type variables."""
 
@@ -293,6 +303,9 @@ class Formula:
     requirements: tuple[Requirement, ...]
     # What `backward` assigns, by input. It reads the gradient of output y as the input d_y.
     gradients: Mapping[str, Node] = field(default_factory=dict)
+    custom_gradients: tuple[CustomGradient, ...] = ()
+    # The dtypes that each type variable and dtype attr can be.
+    choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 CONSTANTS = {"inf": math.inf, "nan": math.nan, "pi": math.pi}

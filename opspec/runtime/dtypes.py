@@ -1,5 +1,6 @@
 """The dtypes of the language, by name, with no import of torch or Triton."""
 
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 Kind = Literal["bool", "int", "float"]
@@ -31,3 +32,18 @@ COMPUTE_FLOAT = "_float"
 
 # The dtype or type variable in which values of each kind are computed and kept between kernels.
 COMPUTE_DTYPE: dict[Kind, str] = {"bool": "bool", "int": "int64", "float": COMPUTE_FLOAT}
+
+
+def widest(dtypes: Iterable[str]) -> str:
+    """The narrowest float dtype that holds all of these, with bfloat16 in place of float8."""
+    names = {"bfloat16" if DTYPES[name].itemsize == 1 else name for name in dtypes}
+    if len(names) == 1:
+        return names.pop()
+    return "float64" if "float64" in names else "float32"
+
+
+def resolve(dtype: str, bound: Mapping[str, str]) -> str:
+    """The dtype that a dtype, a type variable or `widest(T,W)` is in a call."""
+    if dtype.startswith("widest("):
+        return widest(bound.get(part, part) for part in dtype[len("widest(") : -1].split(","))
+    return bound.get(dtype, dtype)
