@@ -61,6 +61,7 @@ class Elementwise:
     host: str
     gradient: Gradient | None = None  # None: it passes no gradient
     triton_int: str | None = None  # where ints are spelled differently
+    triton_computed: str | None = None  # shorter, and as good for an operand already rounded
     word: bool = True  # a formula may call it by name
     steps: bool = False  # the last bit of an operand can change the result by a whole step
 
@@ -194,10 +195,10 @@ ELEMENTWISE: dict[str, Elementwise] = {
     "trunc": _rounding("trunc"),
     "sqrt": _function("sqrt", lambda g, y, x: (g / (2 * y),)),
     "rsqrt": _function("rsqrt", lambda g, y, x: (g * (-0.5 * y * y * y),)),
-    "exp": _function("exp", lambda g, y, x: (g * y,), triton="tl.exp({0})"),
+    "exp": _function("exp", lambda g, y, x: (g * y,), triton_computed="words.fast_exp({0})"),
     "exp2": _function("exp2", lambda g, y, x: (g * y * math.log(2),), triton="tl.exp2({0})"),
     "expm1": _function("expm1", lambda g, y, x: (g * x.then("exp"),)),
-    "log": _function("log", lambda g, y, x: (g / x,), triton="tl.log({0})"),
+    "log": _function("log", lambda g, y, x: (g / x,)),
     "log2": _function("log2", lambda g, y, x: (g / (x * math.log(2)),), triton="tl.log2({0})"),
     "log1p": _function("log1p", lambda g, y, x: (g / (x + 1),)),
     "sin": _function("sin", lambda g, y, x: (g * x.then("cos"),), triton="tl.sin({0})"),
@@ -208,7 +209,6 @@ ELEMENTWISE: dict[str, Elementwise] = {
     "erf": _function(
         "erf",
         lambda g, y, x: (g * (-x * x).then("exp") * (2 / math.sqrt(math.pi)),),
-        triton="tl.erf({0})",
     ),
     "sigmoid": _function("sigmoid", lambda g, y, x: (g * y * (1 - y),)),
     "logsigmoid": _function(
