@@ -1,0 +1,1 @@
+"""Compiling variants into stores, and putting a package on disk."""

@@ -1,0 +1,99 @@
+"""Which variants go into a store: the general ones, and those that the examples are planned on."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+
+from opspec.codegen.examples import example_calls
+from opspec.diagnostics import OpspecError
+from opspec.ir.computation import Formula
+from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES
+from opspec.runtime.plan import Device, Launch, Variant
+from opspec.runtime.planner import general_variants, make_plan
+from opspec.runtime.program import Programs
+from opspec.runtime.store import KernelStore
+from opspec.spec.records import Example, OpInfo
+
+MOST_VARIANTS = 2000  # of one op for one target
+
+# The powers of two up to 2^18, and halfway between them.
+_ALL_SIZES = sorted(
+    {factor << power for factor in (1, 3) for power in range(19)} - {3 << 17, 3 << 18}
+)
+
+
+def wanted_variants(
+    op: OpInfo,
+    formulas: Sequence[Formula],
+    programs: Sequence[Programs],
+    device: Device,
+    built: KernelStore,
+    all_sizes: bool,
+) -> set[Variant]:
+    """The answer changes once `built` shows that one of them needs too much shared memory."""
+    recorder = _Recorder(op, device, built)
+    for variant in _general(op, programs):
+        recorder.obtain(variant)
+    calls = list(example_calls(op, formulas, programs))
+    for example in _resized(op.examples) if all_sizes else ():
+        try:
+            calls += example_calls(dataclasses.replace(op, examples=(example,)), formulas, programs)
+        except (ValueError, OpspecError):
+            continue  # sizes that the op refuses
+    for call in calls:
+        for step in make_plan(*call, device, recorder).steps:
+            if isinstance(step, Launch):
+                recorder.obtain(step.variant)
+    return recorder.asked
+
+
+class _Recorder:
+    """`Variants` that has whatever the planner asks for."""
+
+    def __init__(self, op: OpInfo, device: Device, built: KernelStore) -> None:
+        self.asked: set[Variant] = set()
+        self._op, self._device, self._built = op, device, built
+
+    def obtain(self, variant: Variant) -> bool:
+        self.asked.add(variant)
+        if len(self.asked) > MOST_VARIANTS:
+            raise OpspecError(
+                f"{self._op.path}: {self._op.name} needs more than {MOST_VARIANTS:,} variants. "
+                "List fewer dtypes or examples, or pass --no-store to compile them at first use."
+            )
+        return self._fits(variant)
+
+    def stored(self, kernel: str) -> Sequence[Variant]:
+        return sorted((x for x in self.asked if x.kernel == kernel and self._fits(x)), key=repr)
+
+    def unavailable(self, kernel: str) -> Exception:
+        return OpspecError(f"{kernel} needs more shared memory than {self._device.target} has")
+
+    def _fits(self, variant: Variant) -> bool:
+        binary = self._built.find(variant)
+        return binary is None or binary.shared_memory <= self._device.shared_memory
+
+
+def _general(op: OpInfo, programs: Sequence[Programs]) -> Iterator[Variant]:
+    for row in op.dtype_rows():
+        kinds = {name: DTYPES[dtype].kind for name, dtype in row.items()}
+        chosen = next(each for each in programs if each.kinds.items() <= kinds.items())
+        for compute_float in _compute_floats(op, row):
+            for program in filter(None, (chosen.forward, chosen.backward)):
+                yield from general_variants(program, {**row, COMPUTE_FLOAT: compute_float})
+
+
+def _compute_floats(op: OpInfo, row: dict[str, str]) -> list[str]:
+    """Both, if the only float64 tensors may be left out."""
+    wide = [tensor for tensor in op.tensors if row.get(tensor.dtype, tensor.dtype) == "float64"]
+    narrow = ["float32"] if all(tensor.optional for tensor in wide) else []
+    return [*narrow, "float64"] if wide else narrow
+
+
+def _resized(examples: Sequence[Example]) -> Iterator[Example]:
+    """Each example with one size changed at a time."""
+    for example in examples:
+        for size in _ALL_SIZES:
+            if example.batch:
+                yield dataclasses.replace(example, batch=(size, *example.batch[1:]))
+            for name in example.sizes:
+                yield dataclasses.replace(example, sizes={**example.sizes, name: size})

@@ -1,0 +1,71 @@
+"""Compiling variants on every core."""
+
+import multiprocessing
+import os
+import signal
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from typing import NamedTuple
+
+from tqdm import tqdm
+
+from opspec.runtime.plan import Variant
+from opspec.runtime.source import Source
+from opspec.runtime.store import Binary, UnsupportedError
+
+_JOBS_FOR_A_WORKER = 2  # fewer do not repay importing Triton
+
+
+class Job(NamedTuple):
+    source: Source
+    variant: Variant
+    target: str
+
+
+def compile_all(jobs: Sequence[Job]) -> Iterator[tuple[Job, Binary | str]]:
+    """Each job, as it ends, with its binary or else why the target cannot have it."""
+    workers = min(_cores(), -(-len(jobs) // _JOBS_FOR_A_WORKER))
+    context = multiprocessing.get_context("spawn")  # this process may have imported Triton
+    with tempfile.TemporaryDirectory(prefix="opspec-") as scratch:
+        pool = ProcessPoolExecutor(workers, context, _start_worker, (scratch,))
+        try:
+            futures = {pool.submit(_compile, job): job for job in jobs}
+            ended = as_completed(futures)
+            for future in tqdm(ended, "compiling", len(jobs), False, unit="kernel", disable=None):
+                yield futures[future], future.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+def _start_worker(scratch: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C ends
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    os.environ.pop("TRITON_INTERPRET", None)
+    # Line information holds paths, and Triton's own cache may hold binaries that have it.
+    os.environ.update(TRITON_DISABLE_LINE_INFO="1", TRITON_CACHE_DIR=scratch)
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
+
+
+def _compile(job: Job) -> Binary | str:
+    from opspec.runtime.triton_private import compile_binary
+
+    try:
+        return compile_binary(*job)
+    except UnsupportedError as error:
+        return str(error)
+    except OSError:
+        raise
+    except Exception as error:  # Triton's own errors do not all survive pickling
+        raise RuntimeError(f"{job.source.op}: Triton failed on {job.variant}:\n{error}") from error

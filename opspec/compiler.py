@@ -1,0 +1,47 @@
+"""The pipeline: from OpInfo records to the files of a package."""
+
+from collections.abc import Mapping, Sequence
+from importlib.resources import files as resources
+from typing import NamedTuple
+
+from opspec.codegen.kernels import write_kernels
+from opspec.codegen.package import write_index, write_op
+from opspec.ir.computation import Formula
+from opspec.passes.derive import derive
+from opspec.passes.lower import formulas
+from opspec.runtime.source import WORDS_FILE, digest_of
+from opspec.runtime.store import SUFFIX
+from opspec.spec.records import OpInfo
+from opspec.spec.registry import Registry
+
+
+class GeneratedOp(NamedTuple):
+    formulas: Sequence[Formula]
+    sources: dict[str, str]  # the files of its folder, by name
+
+
+def generate_op(op: OpInfo, registry: Registry) -> GeneratedOp:
+    lowered = formulas(op, registry)
+    if op.impl:
+        return GeneratedOp(lowered, write_op(op, lowered, ()))
+    passes = tuple(derive(formula) for formula in lowered)
+    return GeneratedOp(lowered, write_kernels(op.name, passes) | write_op(op, lowered, passes))
+
+
+def words() -> str:
+    """The device functions that all kernels of a package share."""
+    return (resources("opspec.codegen") / "templates" / "words.py").read_text("utf-8")
+
+
+def assemble_package(
+    registry: Registry, folders: Mapping[str, Mapping[str, bytes]], namespace: str
+) -> dict[str, bytes]:
+    """Every file by its path, given the files of each op's folder."""
+    package = {WORDS_FILE: words().encode()}
+    digests = {}
+    for op, files in folders.items():
+        package |= {f"{op}/{name}": data for name, data in files.items()}
+        sources = (files[name] for name in sorted(files) if not name.endswith(SUFFIX))
+        digests[op] = digest_of(package[WORDS_FILE], *sources)[:16]
+    ops = sorted(registry, key=lambda op: op.name)
+    return package | {"__init__.py": write_index(ops, namespace, digests).encode()}

@@ -1,0 +1,204 @@
+"""Running plans on an NVIDIA GPU. Every Python operation in `run` is paid for by every call.
+
+A plan's arguments lie in an array of 8-byte cells: the addresses of its buffers, its per-call
+scalars, and then what never changes. Each launch has a fixed list of pointers to its cells, so a
+call writes only the addresses. The driver copies the arguments before a launch returns.
+"""
+
+import struct
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from ctypes import addressof, byref, c_char, c_float, c_void_p
+from itertools import starmap
+from operator import itemgetter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+
+from opspec.runtime import cuda_driver, torch_private
+from opspec.runtime.binaries import Binaries
+from opspec.runtime.execute import Buffers, Runner
+from opspec.runtime.plan import Launch, Number, Plan, Slot, TorchStep, Variant
+from opspec.runtime.source import Source
+from opspec.runtime.store import Binary
+
+_CELL = 8
+_FORMATS = {"i32": "<i4x", "i64": "<q", "u1": "<?7x", "fp32": "<f4x", "fp64": "<d"}
+
+# A call's buffers are the plan's, then scratch memory if a kernel needs it, then None.
+_SCRATCH, _NONE = -2, -1
+
+
+class CudaLauncher:
+    """One op on one GPU."""
+
+    def __init__(self, source: Source, folder: Path, index: int) -> None:
+        self.device = cuda_driver.describe(index)
+        self.binaries = Binaries(source, folder, self.device)
+        self._index = index
+        self._functions: dict[Variant, c_void_p] = {}
+
+    def runner(self, plan: Plan) -> Runner:
+        run = _runner(_Cells(plan, self._load), self._index)
+        return run if torch.cuda.device_count() == 1 else _on_device(run, self._index)
+
+    def _load(self, variant: Variant) -> tuple[Binary, c_void_p]:
+        if not self.binaries.obtain(variant):
+            raise self.binaries.unavailable(variant.kernel)
+        binary = self.binaries[variant]
+        if variant not in self._functions:
+            self._functions[variant] = cuda_driver.load_function(binary, self._index)
+        return binary, self._functions[variant]
+
+
+class _Kernel(NamedTuple):
+    binary: Binary
+    function: c_void_p
+    programs: int
+    cells: list[int]  # one for each of the binary's parameters
+
+
+class _Cells:
+    """Which cell holds what, for one plan."""
+
+    def __init__(self, plan: Plan, load: Callable[[Variant], tuple[Binary, c_void_p]]) -> None:
+        self.plan = plan
+        steps = [step for step in plan.steps if isinstance(step, TorchStep) or step.programs]
+        launches = [step for step in steps if isinstance(step, Launch)]
+        loaded = {launch.variant: load(launch.variant) for launch in launches}
+
+        # Launches run one after another, so they can share their scratch memory.
+        self.scratch = max((loaded[x.variant][0].scratch * x.programs for x in launches), default=0)
+        self.buffers = sorted({i for launch in launches for i in launch.buffers if i is not None})
+        self.buffers += [_SCRATCH] if self.scratch else []
+        self.scalars = sorted({scalar for launch in launches for scalar in _scalars(launch)})
+        self.initial = bytearray(_CELL * (len(self.buffers) + len(self.scalars)))
+        self._null = self._constant("i64", 0)
+        self.steps = [
+            _Kernel(*loaded[step.variant], step.programs, self._place(step))
+            if isinstance(step, Launch)
+            else step
+            for step in steps
+        ]
+
+    def _place(self, launch: Launch) -> list[int]:
+        slots: Sequence[Any] = launch.variant.slots
+        cells = [
+            self._buffer(position)
+            for position, slot in zip(launch.buffers, slots, strict=False)
+            if slot.type != "constexpr"
+        ]
+        cells += [len(self.buffers) + self.scalars.index(scalar) for scalar in _scalars(launch)]
+        fixed: Sequence[Any] = launch.fixed
+        for slot, value in zip(slots[len(slots) - len(fixed) :], fixed, strict=True):
+            pairs = [(slot, value)] if isinstance(slot, Slot) else zip(slot, value, strict=True)
+            cells += [self._constant(x.type, item) for x, item in pairs if x.type != "constexpr"]
+        # Triton adds two parameters: scratch memory for the kernel, and for its profiler.
+        return [*cells, self._buffer(_SCRATCH), self._null]
+
+    def _buffer(self, position: int | None) -> int:
+        return self.buffers.index(position) if position in self.buffers else self._null
+
+    def _constant(self, type_: str, value: Number) -> int:
+        self.initial += _pack(type_, value)
+        return len(self.initial) // _CELL - 1
+
+
+class _Frame:
+    """One thread's copy of a plan's cells. The driver reads them without holding the GIL."""
+
+    __slots__ = ("_layout", "attrs", "cells", "steps")
+
+    def __init__(self, layout: _Cells) -> None:
+        self._layout = layout
+        self.attrs: Mapping[str, Any] | None = None
+        self.cells = (c_char * len(layout.initial)).from_buffer_copy(layout.initial)
+        self.steps = [self._bind(step) for step in layout.steps]
+
+    def set_scalars(self, attrs: Mapping[str, Any]) -> None:
+        layout = self._layout
+        if layout.scalars:
+            values = layout.plan.scalars(attrs)
+            packed = b"".join([_pack(type_, values[i]) for i, type_ in layout.scalars])
+            start = _CELL * len(layout.buffers)
+            self.cells[start : start + len(packed)] = packed
+        self.attrs = attrs
+
+    def _bind(self, step: _Kernel | TorchStep) -> tuple[Any, Any]:
+        """A launch's configuration and the driver's arguments, or None and a step of torch's."""
+        if isinstance(step, TorchStep):
+            return None, (step.function, _picker(step.buffers))
+        binary, base = step.binary, addressof(self.cells)
+        config = cuda_driver.LaunchConfig(
+            (step.programs, 1, 1), (binary.threads, 1, 1), binary.shared_memory
+        )
+        parameters = (c_void_p * len(step.cells))(*(base + _CELL * cell for cell in step.cells))
+        return config, (byref(config), step.function, byref(parameters), None)
+
+
+def _runner(layout: _Cells, index: int) -> Runner:
+    allocations = [
+        (tuple(shape), tuple(strides), getattr(torch, dtype))
+        for shape, strides, dtype, _ in layout.plan.allocations
+    ]
+    allocations += [((layout.scratch,), (1,), torch.uint8)] if layout.scratch else []
+    touched, results = _picker(layout.buffers), _picker(layout.plan.results)
+    write_addresses = struct.Struct(f"<{len(layout.buffers)}Q").pack_into
+    empty, current_stream = torch_private.cuda_allocator(), torch_private.cuda_stream_getter()
+    data_ptr, launch = torch.Tensor.data_ptr, cuda_driver.library().cuLaunchKernelEx
+    local = threading.local()
+
+    def run(inputs: Buffers, attrs: Mapping[str, Any]) -> Buffers:
+        try:
+            frame = local.frame
+        except AttributeError:
+            cuda_driver.ensure_context(index)
+            frame = local.frame = _Frame(layout)
+        if attrs is not frame.attrs:
+            frame.set_scalars(attrs)
+        buffers = [*inputs, *starmap(empty, allocations), None]
+        write_addresses(frame.cells, 0, *map(data_ptr, touched(buffers)))
+        for config, arguments in frame.steps:
+            if config is None:
+                function, pick = arguments
+                function(*pick(buffers))
+            else:
+                config.stream = current_stream(index)
+                if status := launch(*arguments):
+                    raise cuda_driver.error("a kernel's launch", status)
+        return results(buffers)
+
+    return run
+
+
+def _on_device(run: Runner, index: int) -> Runner:
+    """Memory is allocated, and kernels are launched, on the current device."""
+    current_device = torch_private.cuda_device_getter()
+
+    def run_on_device(inputs: Buffers, attrs: Mapping[str, Any]) -> Buffers:
+        if current_device() == index:
+            return run(inputs, attrs)
+        with torch.cuda.device(index):
+            return run(inputs, attrs)
+
+    return run_on_device
+
+
+def _scalars(launch: Launch) -> list[tuple[int, str]]:
+    """Each per-call scalar's position, and the type that this kernel takes it in."""
+    slots: Sequence[Any] = launch.variant.slots[len(launch.buffers) :]
+    pairs = zip(launch.scalars, slots, strict=False)
+    return [(position, slot.type) for position, slot in pairs if slot.type != "constexpr"]
+
+
+def _pack(type_: str, value: Number) -> bytes:
+    # struct refuses a number past float32's range, where C gives an infinity.
+    return struct.pack(_FORMATS[type_], c_float(value).value if type_ == "fp32" else value)
+
+
+def _picker(positions: Sequence[int | None]) -> Callable[[list[Any]], Sequence[Any]]:
+    chosen = [_NONE if position is None else position for position in positions]
+    if len(chosen) > 1:
+        return itemgetter(*chosen)
+    return itemgetter(slice(chosen[0], chosen[0] + 1 or None) if chosen else slice(0))

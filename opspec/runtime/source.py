@@ -1,0 +1,70 @@
+"""The text of an op's kernels: what a binary is compiled from, and is only ever run against."""
+
+import hashlib
+import importlib.abc
+import importlib.util
+import sys
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+KERNELS_FILE = "kernels.py"
+WORDS_FILE = "_words.py"
+
+
+class Source(NamedTuple):
+    op: str
+    kernels: str
+    words: str
+
+    @classmethod
+    def read(cls, folder: Path) -> "Source":
+        """From an op's folder in a package."""
+        kernels, words = folder / KERNELS_FILE, folder.parent / WORDS_FILE
+        return cls(folder.name, kernels.read_text("utf-8"), words.read_text("utf-8"))
+
+    @property
+    def digest(self) -> str:
+        return digest_of(self.kernels, self.words)
+
+    def import_kernels(self) -> ModuleType:
+        """Import them apart from their package, which needs torch and has a path of its own."""
+        root = f"_opspec_{self.digest[:16]}"
+        if f"{root}.op.kernels" not in sys.modules:
+            import_text(root, "")._words = import_text(f"{root}._words", self.words)  # type: ignore
+            import_text(f"{root}.op", "")
+            import_text(f"{root}.op.kernels", self.kernels, f"{self.op}/{KERNELS_FILE}")
+        return sys.modules[f"{root}.op.kernels"]
+
+
+def digest_of(*parts: str | bytes) -> str:
+    """SHA-256 of some parts, with a zero byte between them."""
+    encoded = (part.encode() if isinstance(part, str) else part for part in parts)
+    return hashlib.sha256(b"\0".join(encoded)).hexdigest()
+
+
+def import_text(name: str, text: str, label: str = "") -> ModuleType:
+    """Make a module whose source `inspect` can read, as Triton must, though it is in no file."""
+    loader = _TextLoader(text, f"{name.partition('.')[0]}/{label or name}")
+    spec = importlib.util.spec_from_loader(name, loader)
+    assert spec is not None
+    module = importlib.util.module_from_spec(spec)
+    sys.modules[name] = module
+    try:
+        loader.exec_module(module)
+    except BaseException:
+        del sys.modules[name]
+        raise
+    return module
+
+
+class _TextLoader(importlib.abc.SourceLoader):
+    def __init__(self, text: str, filename: str) -> None:
+        self._text = text
+        self._filename = filename
+
+    def get_filename(self, fullname: str | None = None) -> str:
+        return self._filename
+
+    def get_data(self, path: str) -> bytes:
+        return self._text.encode()

@@ -1,0 +1,43 @@
+"""With a GPU the tests run the kernels on it; without one, in Triton's interpreter."""
+
+import os
+import textwrap
+
+import pytest
+import torch
+
+HAS_GPU = torch.cuda.is_available()
+if not HAS_GPU:
+    os.environ["TRITON_INTERPRET"] = "1"  # Triton reads it once, when it is imported
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not HAS_GPU and item.get_closest_marker("gpu"):
+            item.add_marker(pytest.mark.skip(reason="needs an NVIDIA GPU"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OPSPEC_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def device():
+    return torch.device("cuda", 0) if HAS_GPU else torch.device("cpu")
+
+
+@pytest.fixture(scope="session")
+def load_spec(tmp_path_factory):
+    """From the text of a spec, or of several, to their package."""
+    import opspec
+
+    def load(*texts):
+        folder = tmp_path_factory.mktemp("specs")
+        for number, text in enumerate(texts):
+            (folder / f"spec{number}.yaml").write_text(textwrap.dedent(text), "utf-8")
+        return opspec.load(folder)
+
+    return load

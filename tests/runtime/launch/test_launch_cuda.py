@@ -1,0 +1,279 @@
+"""The CUDA launcher, with real binaries, against a stand-in for the driver and with CPU memory."""
+
+import contextlib
+import ctypes
+import math
+import re
+import struct
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from ctypes import CFUNCTYPE, POINTER, c_char_p, c_int, c_void_p
+from types import SimpleNamespace
+
+import pytest
+import torch
+
+from opspec.runtime import cuda_driver, torch_private
+from opspec.runtime.call import Layout
+from opspec.runtime.execute import Executor
+from opspec.runtime.plan import Launch, Plan, TorchStep
+from opspec.runtime.store import StoreError
+from opspec.runtime.triton_private import inspect_cubin
+
+AFFINE = "<QQQfdq?iqiQQ"  # the general variant's parameters, without padding
+INT, HANDLE = POINTER(c_int), POINTER(c_void_p)
+
+
+def c_function(*parameters):
+    """Calls pass through C, so that ctypes converts their arguments as it will for the driver."""
+
+    def declare(method):
+        def bind(driver):
+            callback = CFUNCTYPE(c_int, *parameters)(lambda *x: method(driver, *x) or 0)
+            driver.callbacks.append(callback)
+            untyped = ctypes.cast(callback, CFUNCTYPE(c_int))
+            untyped.argtypes = None
+            return untyped
+
+        return property(bind)
+
+    return declare
+
+
+class Thread(threading.local):
+    def __init__(self):
+        self.contexts, self.capture_mode, self.device, self.stream = [], 0, 0, 0
+
+
+class Driver:
+    """Two H100s. A context's handle is its device's index plus 2^40."""
+
+    def __init__(self, store, parameter_sizes):
+        self.binaries, self.parameter_sizes = list(store), parameter_sizes
+        self.thread, self.callbacks = Thread(), []
+        self.functions, self.launches = [], []
+        self.status, self.before_reading = 0, lambda: None
+
+    @c_function(INT, c_int)
+    def cuDeviceGet(self, device, index):
+        device[0] = index
+
+    @c_function(INT, c_int, c_int)
+    def cuDeviceGetAttribute(self, value, attribute, device):
+        value[0] = {16: 132, 75: 9, 76: 0, 97: 232448}[attribute]
+
+    @c_function(HANDLE, c_int)
+    def cuDevicePrimaryCtxRetain(self, context, device):
+        context[0] = 2**40 + device
+
+    @c_function(HANDLE)
+    def cuCtxGetCurrent(self, context):
+        context[0] = self.thread.contexts[-1] if self.thread.contexts else None
+
+    @c_function(c_void_p)
+    def cuCtxSetCurrent(self, context):
+        self.thread.contexts[-1:] = [context]
+
+    @c_function(c_void_p)
+    def cuCtxPushCurrent_v2(self, context):
+        self.thread.contexts.append(context)
+
+    @c_function(HANDLE)
+    def cuCtxPopCurrent_v2(self, context):
+        context[0] = self.thread.contexts.pop()
+
+    @c_function(INT)
+    def cuThreadExchangeStreamCaptureMode(self, mode):
+        mode[0], self.thread.capture_mode = self.thread.capture_mode, mode[0]
+
+    @c_function(HANDLE, c_void_p)
+    def cuModuleLoadData(self, module, image):
+        if self.thread.capture_mode != 2:
+            return 900
+        image = ctypes.cast(image, POINTER(ctypes.c_char))
+        [binary] = [
+            x
+            for x in self.binaries
+            if all(image[i : i + 1] == x.code[i : i + 1] for i in range(len(x.code)))
+        ]
+        self.functions.append(
+            SimpleNamespace(binary=binary, context=self.thread.contexts[-1], limit=49152)
+        )
+        module[0] = 2**41 + len(self.functions) - 1
+        return 0
+
+    @c_function(HANDLE, c_void_p, c_char_p)
+    def cuModuleGetFunction(self, function, module, name):
+        function[0] = module
+        return 0 if name.decode() == self.functions[module - 2**41].binary.variant.kernel else 500
+
+    @c_function(c_void_p, c_int)
+    def cuFuncSetCacheConfig(self, function, preference):
+        pass
+
+    @c_function(c_void_p, c_int, c_int)
+    def cuFuncSetAttribute(self, function, attribute, value):
+        self.functions[function - 2**41].limit = {8: value}[attribute]
+
+    @c_function(c_int, POINTER(c_char_p))
+    def cuGetErrorString(self, status, text):
+        text[0] = b"it went wrong"
+
+    @c_function(c_void_p, c_void_p, HANDLE, c_void_p)
+    def cuLaunchKernelEx(self, config, handle, parameters, extra):
+        self.before_reading()
+        function = self.functions[handle - 2**41]
+        *shape, shared, stream, _, attributes = struct.unpack("7IPPI", ctypes.string_at(config, 52))
+        if self.thread.contexts[-1:] != [function.context]:
+            return 201
+        if shared > function.limit or extra or attributes:
+            return 1
+        sizes = self.parameter_sizes[function.binary.variant]
+        arguments = b"".join(ctypes.string_at(parameters[i], n) for i, n in enumerate(sizes))
+        self.launches.append(
+            SimpleNamespace(shape=shape, shared=shared, stream=stream, arguments=arguments)
+        )
+        return self.status
+
+    @contextlib.contextmanager
+    def on_device(self, index):
+        before = self.thread.device, self.thread.contexts
+        self.thread.device, self.thread.contexts = index, [2**40 + index]
+        yield
+        self.thread.device, self.thread.contexts = before
+
+
+@pytest.fixture(scope="module")
+def parameter_sizes(sm_90_store):
+    """As each binary itself declares them."""
+    pattern = r"Ordinal\s*: (0x\w+)\s+Offset\s*: 0x\w+\s+Size\s*: (0x\w+)"
+    found = {x.variant: re.findall(pattern, inspect_cubin(x.code, "-elf")) for x in sm_90_store}
+    return {
+        variant: [size for _, size in sorted((int(a, 16), int(b, 16)) for a, b in pairs)]
+        for variant, pairs in found.items()
+    }
+
+
+@pytest.fixture
+def driver(sm_90_store, parameter_sizes, op_folder, monkeypatch):
+    driver = Driver(sm_90_store, parameter_sizes)
+    (op_folder / "sm_90.store").write_bytes(sm_90_store.build())
+    monkeypatch.setenv("OPSPEC_JIT", "0")
+    monkeypatch.setattr(cuda_driver, "library", lambda: driver)
+    monkeypatch.setattr(cuda_driver, "_primary_context", cuda_driver._primary_context.__wrapped__)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(torch.cuda, "device", driver.on_device)
+    driver.allocated = []
+
+    def empty(shape, strides, dtype):
+        driver.allocated.append(torch.empty_strided(shape, strides, dtype=dtype))
+        return driver.allocated[-1]
+
+    monkeypatch.setattr(torch_private, "cuda_allocator", lambda: empty)
+    monkeypatch.setattr(torch_private, "cuda_stream_getter", lambda: lambda _: driver.thread.stream)
+    monkeypatch.setattr(torch_private, "cuda_device_getter", lambda: lambda: driver.thread.device)
+    driver.executor = lambda index=0: Executor("unused", op_folder, torch.device("cuda", index))
+    return driver
+
+
+def test_the_driver_gets_each_argument_as_the_binary_declares_it(driver, by_hand):
+    run = driver.executor().runner(by_hand.affine_plan(300, stride=2**33))
+    x = torch.ones(300)
+    driver.thread.stream = 2**45
+    y, unwanted = run([x, None], {"scale": 0.5, "shift": 0.1, "count": -(2**40), "doubled": True})
+    [launch] = driver.launches
+    assert (launch.shape, launch.shared, launch.stream) == ([3, 1, 1, 64, 1, 1], 0, 2**45)
+    expected = (x.data_ptr(), 0, y.data_ptr(), 0.5, 0.1, -(2**40), True, 300, 2**33, 1, 0, 0)
+    assert struct.unpack(AFFINE, launch.arguments) == expected
+    assert (y.shape, unwanted) == ((300,), None)
+
+
+def test_a_constant_in_a_tuple_takes_no_parameter(driver, by_hand):
+    driver.executor().runner(by_hand.affine_plan(7, general=False))(
+        [torch.ones(7), None], by_hand.attrs
+    )
+    assert struct.unpack("<QQQfdq?iiQQ", driver.launches[0].arguments)[-4:] == (7, 1, 0, 0)
+
+
+def test_scalars_follow_the_attrs_and_are_not_worked_out_twice(driver, by_hand):
+    plan, asked = by_hand.affine_plan(4), []
+    counting = plan._replace(scalars=lambda attrs: asked.append(attrs) or plan.scalars(attrs))
+    run, huge = driver.executor().runner(counting), by_hand.attrs | {"scale": -1e300}
+    for attrs in (by_hand.attrs, by_hand.attrs, huge, by_hand.attrs):
+        run([torch.ones(4), None], attrs)
+    scales = [struct.unpack(AFFINE, launch.arguments)[3] for launch in driver.launches]
+    assert scales == [0.5, 0.5, -math.inf, 0.5]
+    assert len(asked) == 3
+
+
+def test_steps_run_in_order_on_their_own_buffers(driver, by_hand):
+    plan, seen = by_hand.affine_plan(4), []
+    between = TorchStep(lambda *buffers: seen.append((len(driver.launches), *buffers)), (3, None))
+    [launch] = plan.steps
+    steps = launch._replace(buffers=(0, None, 3)), between, launch._replace(buffers=(3, None, 2))
+    plan = plan._replace(allocations=plan.allocations * 2, steps=steps, results=(2,))
+    x = torch.ones(4)
+    [y] = driver.executor().runner(plan)([x, None], by_hand.attrs)
+    [(launches_before, temporary, absent)] = seen
+    assert (launches_before, absent) == (1, None)
+    assert [struct.unpack(AFFINE, each.arguments)[:3] for each in driver.launches] == [
+        (x.data_ptr(), 0, temporary.data_ptr()),
+        (temporary.data_ptr(), 0, y.data_ptr()),
+    ]
+    assert len(driver.functions) == 1
+
+
+@pytest.mark.parametrize("results", [(), (None,), (0,), (None, 0)])
+def test_results_may_be_none_or_inputs(driver, by_hand, results):
+    x = torch.ones(0)
+    plan = by_hand.affine_plan(0)._replace(results=results)
+    got = driver.executor().runner(plan)([x, None], by_hand.attrs)
+    assert list(map(id, got)) == [id(None if position is None else x) for position in results]
+    assert not driver.launches
+
+
+def test_shared_memory_past_48_kib_is_allowed_for(driver, by_hand):
+    launch = Launch(by_hand.square, 1, (0, 1), (), (128,))
+    plan = Plan((Layout((128, 128), (128, 1), "float32"),), (launch,), (1,), lambda _: ())
+    driver.executor().runner(plan)([torch.ones(2, 128, 128).half()], {})
+    assert driver.launches[0].shared > 48 * 1024
+
+
+def test_tensor_descriptors_get_scratch_memory(driver, by_hand):
+    launch = Launch(by_hand.tiled_copy, 5, (0, 1), (), (80,))
+    plan = Plan((Layout((80, 64), (64, 1), "float32"),), (launch,), (1,), lambda _: ())
+    driver.executor().runner(plan)([torch.ones(80, 64)], {})
+    scratch = driver.allocated[-1]
+    assert scratch.nbytes == 5 * 2 * 128
+    assert struct.unpack("<QQiQQ", driver.launches[0].arguments)[2:] == (80, scratch.data_ptr(), 0)
+
+
+def test_a_device_that_is_not_current_is_entered_and_left(driver, by_hand):
+    driver.thread.contexts = [2**40]
+    driver.executor(1).runner(by_hand.affine_plan(4))([torch.ones(4), None], by_hand.attrs)
+    assert [function.context for function in driver.functions] == [2**40 + 1]
+    assert len(driver.launches) == 1
+    thread = driver.thread
+    assert (thread.device, thread.contexts, thread.capture_mode) == (0, [2**40], 0)
+
+
+def test_threads_without_a_context_share_a_plan_but_not_its_arguments(driver, by_hand):
+    run = driver.executor().runner(by_hand.affine_plan(4))
+    driver.before_reading = threading.Barrier(3, timeout=30).wait
+    inputs = [torch.ones(4) for _ in range(3)]
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda i: run([inputs[i], None], by_hand.attrs | {"count": i}), range(3)))
+    got = [struct.unpack(AFFINE, launch.arguments) for launch in driver.launches]
+    assert sorted((x[5], x[0]) for x in got) == [(i, x.data_ptr()) for i, x in enumerate(inputs)]
+
+
+def test_a_failed_launch_raises(driver, by_hand):
+    run = driver.executor().runner(by_hand.affine_plan(4))
+    driver.status = 710
+    with pytest.raises(RuntimeError, match="CUDA error 710 in a kernel's launch: it went wrong"):
+        run([torch.ones(4), None], by_hand.attrs)
+
+
+def test_a_variant_that_cannot_be_had_raises_before_any_launch(driver, by_hand):
+    with pytest.raises(StoreError, match="has no variant for this call"):
+        driver.executor().runner(by_hand.affine_plan(4, stride=5, general=False))
