@@ -101,7 +101,14 @@ def _dot(_: Any, a: TensorHandle, b: TensorHandle, total: TensorHandle, *options
 
 
 def _fma(_: Any, a: TensorHandle, b: TensorHandle, c: TensorHandle) -> TensorHandle:
-    return _encode(_decode(a).astype(np.float64) * _decode(b) + _decode(c), c.dtype.scalar)
+    product, addend = _decode(a).astype(np.float64) * _decode(b), _decode(c).astype(np.float64)
+    total = product + addend
+    if not c.dtype.scalar.is_fp64():  # round the sum to odd, so that rounding it again is exact
+        kept = total - product
+        lost = (product - (total - kept)) + (addend - kept)
+        inexact = (np.abs(lost) > 0) & (total.view(np.int64) & 1 == 0)
+        total = np.where(inexact, np.nextafter(total, lost * np.inf), total)
+    return _encode(total, c.dtype.scalar)
 
 
 def _clamp(builder: Any, x: TensorHandle, low: TensorHandle, high: TensorHandle, nans: Any) -> Any:
@@ -160,7 +167,7 @@ def _scalar(value: Any, dtype: tl.dtype) -> tl.tensor:
 
 
 def _run_time_range(*bounds: Any, step: Any = None, **hints: Any) -> Iterator[tl.tensor]:
-    limits = [tl.to_tensor(bound) for bound in (*bounds, step) if bound is not None]
+    limits = [tl.core.to_tensor(bound) for bound in (*bounds, step) if bound is not None]
     wide = any(limit.dtype.primitive_bitwidth == 64 for limit in limits)
     return (_scalar(count, tl.int64 if wide else tl.int32) for count in range(*limits))
 

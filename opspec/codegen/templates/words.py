@@ -5,6 +5,9 @@ Of several operands, all but one may be Python numbers. The float32 paths are wi
 and short enough to keep a bfloat16 kernel bound by memory.
 """
 
+# Triton compiles what follows a `return` in a branch, so each one needs its `else`.
+# ruff: noqa: RET505
+
 from typing import Any
 
 import triton
@@ -66,7 +69,7 @@ def _alike(a: tl.tensor, b: tl.tensor) -> tuple[tl.tensor, tl.tensor]:
 @triton.jit
 def _polynomial(x: tl.tensor, coefficients: tl.constexpr) -> tl.tensor:
     total = tl.full([], coefficients[0], x.dtype)
-    for term in tl.static_range(1, len(coefficients)):
+    for term in tl.static_range(1, len(coefficients.value)):
         total = tl.fma(total, x, coefficients[term])
     return total
 
@@ -525,29 +528,12 @@ def _encode_float8(x: tl.tensor, dtype: tl.constexpr) -> tl.tensor:
     return (code | sign_bit).to(tl.int8).to(dtype, bitcast=True)
 
 
-# Random numbers: position p takes word p % 4 of the Philox4x32-10 block with counter p // 4.
-
-
-@triton.jit
-def _unit_interval(word: tl.tensor) -> tl.tensor:
-    return (word >> 8).to(tl.float32) * 2.0**-24
-
-
 @triton.jit
 def philox(seed: tl.tensor, position: tl.tensor) -> tl.tensor:
-    """A float32 multiple of 2^-24 in [0, 1)."""
-    key, place = _alike(seed, position)
-    w0, w1, w2, w3 = tl.randint4x(key.to(tl.int64), place >> 2)
+    """A float32 multiple of 2^-24 in [0, 1), from word p % 4 of Philox4x32-10's block p // 4."""
+    place = _as_tensor(position, seed)
+    # With `//`, Triton sees that aligned runs of four share a counter, and computes it once.
+    w0, w1, w2, w3 = tl.randint4x(_as_tensor(seed, place).to(tl.int64), place // 4)
     odd = (place & 1) != 0
-    return _unit_interval(tl.where((place & 2) != 0, tl.where(odd, w3, w2), tl.where(odd, w1, w0)))
-
-
-@triton.jit
-def philox_run(seed: tl.tensor, first_position: tl.tensor, BLOCK: tl.constexpr) -> tl.tensor:
-    """`philox` of first_position + arange(BLOCK) along the last axis, at a quarter of the cost.
-
-    `first_position` is a scalar or a block whose last axis is 1. It and BLOCK are multiples of 4.
-    """
-    counter = (first_position >> 2) + tl.arange(0, BLOCK // 4)
-    w0, w1, w2, w3 = tl.randint4x(seed.to(tl.int64), counter)
-    return _unit_interval(tl.interleave(tl.interleave(w0, w2), tl.interleave(w1, w3)))
+    word = tl.where((place & 2) != 0, tl.where(odd, w3, w2), tl.where(odd, w1, w0))
+    return (word >> 8).to(tl.float32) * 2.0**-24

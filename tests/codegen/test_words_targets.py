@@ -1,0 +1,94 @@
+"""Every word compiles for every kind of GPU, with no GPU at hand."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from opspec.ir.primitives import ELEMENTWISE
+from opspec.runtime.dtypes import DTYPES
+
+SCRIPT = """
+import triton
+import triton.language as tl
+from triton.backends.compiler import GPUTarget
+from triton.compiler import ASTSource
+from opspec.codegen.templates import words
+
+@triton.jit
+def kernel({pointers}):
+    i = tl.arange(0, 4)[:, None] * 32 + tl.arange(0, 32)[None, :]
+    single, double = tl.load(fp32 + i), tl.load(fp64 + i)
+    short, long = tl.load(i32 + i), tl.load(i64 + i)
+{body}
+
+target = GPUTarget{target}
+options = dict(enable_reflect_ftz=False, supported_fp8_dtypes=("fp8e4nv", "fp8e5"))
+compiled = triton.compile(ASTSource(kernel, {signature}), target, options)
+print(compiled.asm.get("ptx") or compiled.asm["amdgcn"])
+"""
+FLOATS = {"single": "tl.float32", "double": "tl.float64"}
+
+
+def expressions():
+    for row in ELEMENTWISE.values():
+        if not row.triton.startswith("words.") or "FLOAT" in row.triton:
+            continue
+        values = [] if row.rule == "int" else list(FLOATS)
+        values += ["short", "long"] if row.rule in ("int", "number") and not row.triton_int else []
+        for x in values:
+            yield row.triton.format(x, f"({x} + 1)", f"({x} + 2)")
+            if row.arity > 1 and x in ("single", "short"):
+                yield row.triton.format(x, 3, 4)
+                yield row.triton.format(3, x, 4)
+    for x in (*FLOATS, "long"):
+        for name in ("max", "min", "prod", "any", "all"):
+            yield f"words.{name}_along({x}, 1)[:, None]"
+        for name in ("argmax", "argmin"):
+            yield f"words.{name}_along({x}, i, 0)[1][None, :]"
+            yield f"words.{name}_step({x}, i, {x} * 2, short)[1]"
+    yield from (f"words.fast_exp({x})" for x in FLOATS)
+    yield "words.exact_div(single, tl.load(fp32))"
+    yield "words.philox(tl.load(i64), long)"
+
+
+def statements():
+    for number, expression in enumerate(expressions(), 1):
+        yield f"tl.store(fp32 + i + {number * 128}, ({expression}).to(tl.float32))"
+    for dtype in DTYPES.values():
+        name = dtype.triton
+        for number, (x, wide) in enumerate(FLOATS.items(), 1):
+            element = f"{name}.dtype.element_ty"
+            value = f"words.round_to({x}, {element}, {wide})"
+            if dtype.kind == "float":
+                value += f" + words.widen(tl.load({name} + i, i < 99, other=0.0), {wide})"
+            yield f"tl.store({name} + i - {number * 128}, words.narrow({value}, {element}))"
+
+
+@pytest.mark.parametrize(
+    ("target", "instructions"),
+    [
+        (("cuda", 80, 32), ["max.NaN.f32", "ex2.approx.ftz"]),
+        (("cuda", 120, 32), ["max.NaN.f32", "cvt.rn.satfinite.e4m3x2.f32"]),
+        (("hip", "gfx942", 64), ["v_exp_f32"]),
+    ],
+)
+def test_every_word_compiles(tmp_path, target, instructions):
+    signature = {dtype.triton: "*" + dtype.triton for dtype in DTYPES.values()}
+    body = re.sub("^", "    ", "\n".join(statements()), flags=re.MULTILINE)
+    script = tmp_path / "build.py"
+    script.write_text(
+        SCRIPT.format(pointers=", ".join(signature), body=body, target=target, signature=signature)
+    )
+    environment = os.environ | {
+        "TRITON_INTERPRET": "0",
+        "PYTHONPATH": str(Path(__file__).parents[2]),
+    }
+    build = subprocess.run(
+        [sys.executable, script], env=environment, capture_output=True, text=True
+    )
+    assert build.returncode == 0, build.stderr
+    assert [name for name in instructions if name not in build.stdout] == []
