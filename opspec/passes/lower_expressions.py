@@ -1,0 +1,471 @@
+"""A formula's expressions as nodes of the graph."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import reduce
+from typing import NoReturn
+
+from opspec.diagnostics import Code, Diagnostic, Span, listed, suggest
+from opspec.ir.graph import CONSTANTS, Axes, Node
+from opspec.ir.primitives import ELEMENTWISE
+from opspec.passes.lower_flags import conjunction, disjunction, implies, is_flag, negation
+from opspec.passes.lower_scope import (
+    DType,
+    ListAttr,
+    Lowering,
+    Maybe,
+    Skip,
+    Stop,
+    Text,
+    Unknown,
+    Value,
+    described,
+)
+from opspec.runtime.call import BATCH
+from opspec.runtime.dtypes import DTYPES
+from opspec.spec import limits
+from opspec.spec.attrs import is_int64
+from opspec.spec.names import dtype_hint
+from opspec.spec.records import OpInfo
+from opspec.spec.syntax import Source
+
+Where = ast.expr | ast.stmt | ast.keyword | Span
+
+OPERATORS: dict[type, str] = {
+    ast.Add: "add",
+    ast.Sub: "sub",
+    ast.Mult: "mul",
+    ast.Div: "div",
+    ast.FloorDiv: "floordiv",
+    ast.Mod: "mod",
+    ast.Pow: "pow",
+    ast.BitAnd: "and",
+    ast.BitOr: "or",
+    ast.BitXor: "xor",
+    ast.LShift: "shift_left",
+    ast.RShift: "shift_right",
+    ast.USub: "neg",
+    ast.Invert: "invert",
+    ast.Lt: "lt",
+    ast.LtE: "le",
+    ast.Gt: "gt",
+    ast.GtE: "ge",
+    ast.Eq: "eq",
+    ast.NotEq: "ne",
+}
+_PYTHON_SPELLINGS = {"true": "True", "false": "False", "null": "None", "none": "None"}
+
+
+class Expressions:
+    """The names of one op, at the top or inlined, and the values of expressions over them."""
+
+    def __init__(self, lowering: Lowering, op: OpInfo, callers: tuple[str, ...] = ()) -> None:
+        self.lowering, self.graph, self.op, self.callers = lowering, lowering.graph, op, callers
+        self.names: dict[str, Value] = {}
+        self.types: dict[str, DType] = {}
+        self.axes: dict[str, Axes] = {}  # each dimension's one axis; `...` may have any number
+        self.sized_if: dict[str, Node] = {}  # for dimensions that only optional tensors have
+        self.source = Source(op.document, (), "")  # the text being lowered
+
+    @property
+    def sizes_only(self) -> bool:
+        return self.source.keys[0] in ("dims", "require")
+
+    def report(self, code: Code, message: str, where: Where, hint: str) -> None:
+        span = where if isinstance(where, Span) else self.source.span(where)
+        faults = self.lowering.checks.faults
+        faults.append(Diagnostic(code, message, span, hint))
+        if code == "over-limit" or len(faults) >= limits.ERRORS_IN_A_FILE:
+            raise Stop
+
+    def fail(self, code: Code, message: str, where: Where, hint: str) -> NoReturn:
+        self.report(code, message, where, hint)
+        raise Skip
+
+    def quote(self, node: ast.expr) -> str:
+        text = self.source.quote(node)
+        return f"`{text if len(text) <= 40 else text[:36] + ' ...'}`"
+
+    def shape_text(self, axes: Sequence[str]) -> str:
+        return f"[{', '.join(axes)}]"
+
+    def value(self, node: ast.expr) -> Value:
+        lowering = self.lowering
+        lowering.checks.steps += 1
+        if lowering.checks.steps > limits.LOWERING_STEPS:
+            message = f"with ops inlined, the formula has over {limits.LOWERING_STEPS:,} terms"
+            hint = "split the op; each mix of bool, int and float dtypes counts once"
+            self.fail("over-limit", message, node, hint)
+        if lowering.depth >= limits.EXPRESSION_DEPTH:
+            message = f"expressions and ops are nested more than {limits.EXPRESSION_DEPTH} deep"
+            self.fail("over-limit", message, node, "give the inner parts names")
+        lowering.depth += 1
+        try:
+            return self._evaluate(node)
+        except Skip:
+            return Unknown()
+        finally:
+            lowering.depth -= 1
+
+    def _evaluate(self, node: ast.expr) -> Value:
+        match node:
+            case ast.Constant():
+                return self._constant(node)
+            case ast.Name():
+                return self._name(node)
+            case ast.BinOp():
+                return self._chain(node)
+            case ast.UnaryOp(op=ast.Not()):
+                return negation(self.condition(node.operand, "not"))
+            case ast.UnaryOp(op=ast.UAdd()):
+                return self.number(node.operand)
+            case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int(size))) if size == 2**63:
+                return self.graph.const(-size)
+            case ast.UnaryOp():
+                return self.apply(OPERATORS[type(node.op)], [self.number(node.operand)], node)
+            case ast.BoolOp():
+                return self._connect(node)
+            case ast.Compare():
+                return self._comparisons(node)
+            case ast.IfExp():
+                return self._choice(node)
+            case ast.Subscript():
+                return self._item(node)
+            case ast.Tuple() | ast.List():
+                return tuple([self.value(item) for item in node.elts])
+            case ast.Call():
+                return self.call(node)
+            case ast.Attribute():
+                hint = (
+                    "a dimension's name is its size, and values line up by name, with no transposes"
+                )
+                hint = f"write `{node.attr}` alone" if node.attr in CONSTANTS else hint
+                self.fail("formula-syntax", "a formula has no attributes", node, hint)
+        hint = "use operators, numbers, names and the built-in words"
+        self.fail("formula-syntax", f"{self.quote(node)} is not part of the language", node, hint)
+
+    def call(self, node: ast.Call) -> Value:
+        raise NotImplementedError
+
+    # From any value to the sort that is needed
+
+    def present(self, value: Value, node: ast.expr) -> Value:
+        """The value of something optional, where it is known to be given."""
+        while isinstance(value, Maybe):
+            self._need(value.given, node, f"{self.quote(node)} may be None here")
+            value = value.value
+        if isinstance(value, Unknown):
+            raise Skip
+        return value
+
+    def _need(self, given: Node, node: ast.expr, message: str) -> None:
+        if not implies([*self.lowering.branches, *self.lowering.requirements], given):
+            name = given.params[0] if given.op == "given" else self.source.quote(node)
+            hint = f"test it in the same statement, as in `a if {name} is None else b`"
+            self.fail("maybe-none", message, node, hint)
+
+    def as_number(self, value: Value, node: ast.expr) -> Node:
+        value = self.present(value, node)
+        if isinstance(value, Node):
+            return value
+        hint = {
+            ListAttr: f"read one item, as in `{self.source.quote(node)}[0]`",
+            tuple: "give each a name, as in `a, b = ops.other(x)`",
+            Text: "compare it, as in `a if mode == 'sum' else b`",
+            DType: "a dtype goes in `cast(x, T)`",
+        }.get(type(value), "give a tensor or a number")
+        message = f"{self.quote(node)} is {described(value)}, where a value is needed"
+        self.fail("wrong-type", message, node, hint)
+
+    def number(self, node: ast.expr) -> Node:
+        return self.as_number(self.value(node), node)
+
+    def numbers(self, nodes: Sequence[ast.expr]) -> list[Node]:
+        """Looks at all of them, so that each reports its faults."""
+        found = []
+        for node in nodes:
+            with suppress(Skip):
+                found.append(self.as_number(self.value(node), node))
+        if len(found) < len(nodes):
+            raise Skip
+        return found
+
+    def condition(self, node: ast.expr, word: str) -> Node:
+        value = self.value(node)
+        if (
+            isinstance(value, Maybe)
+            and isinstance(value.value, Node)
+            and value.value.kind != "bool"
+        ):
+            hint = f"write `{self.source.quote(node)} is not None`"
+            self.fail("wrong-type", f"{self.quote(node)} is not a condition", node, hint)
+        found = self.as_number(value, node)
+        if not found.on_host:
+            instead = {"and": "(a) & (b)", "or": "(a) | (b)", "not": "~(a)"}
+            hint = f"write `{instead.get(word, 'where(condition, a, b)')}`"
+            self.fail("wrong-type", f"`{word}` cannot test a tensor", node, hint)
+        if found.kind != "bool":
+            hint = f"compare it, as in `{self.source.quote(node)} != 0`"
+            self.fail("wrong-type", f"{self.quote(node)} is not a condition", node, hint)
+        return found
+
+    def dtype(self, node: ast.expr) -> DType:
+        if isinstance(node, ast.Name):
+            if node.id in self.lowering.checks.broken:
+                raise Skip
+            if node.id in DTYPES:
+                return DType(node.id, DTYPES[node.id].kind)
+            if node.id in self.names and isinstance(self.names[node.id], Maybe | DType):
+                found = self.present(self.names[node.id], node)
+                if isinstance(found, DType):
+                    return found
+            if node.id in self.types:
+                return self.types[node.id]
+        hint = dtype_hint(self.source.quote(node).strip("'\""), self.types)
+        self.fail(
+            "unknown-dtype", f"{self.quote(node)} is not a dtype or type variable", node, hint
+        )
+
+    def dimension(self, node: ast.expr) -> Axes:
+        if isinstance(node, ast.Name):
+            return self.named_dimension(node.id, node)
+        if isinstance(node, ast.Constant) and node.value is ...:
+            return self.named_dimension(BATCH, node)
+        if isinstance(node, ast.Constant) and is_int64(node.value) and node.value not in (0, 1):
+            return self.fixed_dimension(str(node.value))
+        hint = f"dimensions go by name, not by position: {listed(self.axes)}"
+        self.fail("wrong-dimensions", f"{self.quote(node)} is not a dimension", node, hint)
+
+    def named_dimension(self, name: str, node: ast.expr | ast.keyword) -> Axes:
+        if name in self.axes:
+            if name in self.sized_if and isinstance(node, ast.expr):
+                self._need(self.sized_if[name], node, f"only an optional tensor has `{name}`")
+            return self.axes[name]
+        if self.lowering.checks.broken and name not in self.names:
+            raise Skip  # the declaration at fault may be the one that has it
+        hint = suggest(name, self.axes, "the dimensions are")
+        self.fail("unknown-name", f"`{name}` is not a dimension of this op", node, hint)
+
+    def fixed_dimension(self, name: str) -> Axes:
+        if name not in self.axes:
+            size = self.graph.const(int(name.rstrip("'")))
+            if name in self.axes.get(BATCH, ()):
+                self.axes[name] = (self.lowering.new_axis("Fixed", size),)
+            else:
+                if name not in self.lowering.taken:
+                    self.lowering.taken.add(name)
+                    self.lowering.dims[name] = size
+                self.axes[name] = (name,)
+        return self.axes[name]
+
+    # One method for each form of expression
+
+    def _constant(self, node: ast.Constant) -> Value:
+        value = node.value
+        if value is None:
+            return None
+        if isinstance(value, str):
+            return Text({value: self.graph.const(True)})
+        if isinstance(value, bool | float) or (isinstance(value, int) and is_int64(value)):
+            return self.graph.const(value)
+        if value is ...:
+            hint = "`size(...)` is the number of its elements"
+            self.fail("wrong-type", "`...` is not a value", node, hint)
+        hint = "write a float, or an integer that fits in 64 bits"
+        self.fail("bad-value", f"{self.quote(node)} is not a number that ops can hold", node, hint)
+
+    def _name(self, node: ast.Name) -> Value:
+        name, broken = node.id, self.lowering.checks.broken
+        if name in self.names:
+            return self.names[name]
+        if name in self.axes:
+            return self.graph.size(*self.named_dimension(name, node))
+        if name in broken or (broken and name[0].isupper()):
+            raise Skip
+        if name in self.types or name in DTYPES:
+            return self.dtype(node)
+        if name in CONSTANTS:
+            return self.graph.const(CONSTANTS[name])
+        hint = suggest(name, [*self.names, *self.axes], "the names here are")
+        if name in _PYTHON_SPELLINGS:
+            hint = f"a formula spells it `{_PYTHON_SPELLINGS[name]}`"
+        elif any(name == output.name for output in self.op.outputs):
+            hint = "an output can be read only after it is assigned"
+        self.fail("unknown-name", f"unknown name `{name}`", node, hint)
+
+    def _chain(self, node: ast.BinOp) -> Node:
+        """`a + b + c + ...` by a loop, since its tree is as deep as it is long."""
+        links = [node]
+        while isinstance(links[-1].left, ast.BinOp):
+            links.append(links[-1].left)
+        if len(links) > limits.CHAIN_LENGTH:
+            message = f"more than {limits.CHAIN_LENGTH:,} operators in a row"
+            self.fail("over-limit", message, node, "split it into several statements")
+        links.reverse()
+        result, *operands = self.numbers([links[0].left, *(link.right for link in links)])
+        for link, operand in zip(links, operands, strict=True):
+            result = self.binary(link.op, result, operand, link)
+        return result
+
+    def binary(self, operator: ast.operator, left: Node, right: Node, where: Where) -> Node:
+        if isinstance(operator, ast.MatMult):
+            hint = "write `dot(a, b, K)`, where K is the dimension to sum over"
+            self.fail("formula-syntax", "there is no `@` operator", where, hint)
+        op = OPERATORS[type(operator)]
+        if op == "pow" and right.op == "const" and right.params[0] < 0:
+            left = self.graph.convert(left, "float")
+        if (
+            op in ("floordiv", "mod")
+            and right.is_const(0)
+            and "float" not in (left.kind, right.kind)
+        ):
+            if not self.callers:  # an inlined op may be given a zero that it never divides by
+                self.fail(
+                    "bad-value", "integer division by zero", where, "divide by something else"
+                )
+        return self.apply(op, [left, right], where)
+
+    def apply(self, op: str, operands: Sequence[Node], where: Where) -> Node:
+        if ELEMENTWISE[op].rule in ("bits", "int") and any(x.kind == "float" for x in operands):
+            hint = "put comparisons in brackets, as in `(a > 0) & (b > 0)`, or `cast` to an integer"
+            hint = "a power is written `**`" if op == "xor" else hint
+            self.fail(
+                "wrong-type", "bit operators take bools and integers, not floats", where, hint
+            )
+        return self.graph.apply(op, *operands)
+
+    def _connect(self, node: ast.BoolOp) -> Node:
+        is_and = isinstance(node.op, ast.And)
+        result = self.graph.const(is_and)
+        for operand in node.values:
+            if result.is_const(not is_and):
+                break
+            with self.lowering.assuming(result if is_and else negation(result)):
+                found = self.condition(operand, "and" if is_and else "or")
+            result = (conjunction if is_and else disjunction)(result, found)
+        return result
+
+    def _comparisons(self, node: ast.Compare) -> Node:
+        sides = [node.left, *node.comparators]
+        values = [self.value(side) for side in sides]
+        tests = [
+            self._compare(operator, values[n], sides[n], values[n + 1], sides[n + 1])
+            for n, operator in enumerate(node.ops)
+        ]
+        return reduce(Node.__and__, tests)
+
+    def _compare(
+        self, operator: ast.cmpop, left: Value, at_left: ast.expr, right: Value, at_right: ast.expr
+    ) -> Node:
+        if isinstance(left, Unknown) or isinstance(right, Unknown):
+            raise Skip
+        negated = isinstance(operator, ast.IsNot | ast.NotIn | ast.NotEq)
+        is_equality = isinstance(operator, ast.Eq | ast.NotEq)
+        if isinstance(operator, ast.Is | ast.IsNot) or (is_equality and right is None):
+            test = negation(self._is_given(left, at_left, right, at_right))
+        elif isinstance(operator, ast.In | ast.NotIn):
+            if not isinstance(right, tuple):
+                hint = "write the values out, as in `mode in ('mean', 'sum')`"
+                self.fail("wrong-type", "`in` takes values in brackets", at_right, hint)
+            tests = [self._compare(ast.Eq(), left, at_left, item, at_right) for item in right]
+            test = reduce(Node.__or__, tests) if tests else self.graph.const(False)
+            if all(each.on_host for each in tests):
+                test = reduce(disjunction, tests, self.graph.const(False))
+        elif is_equality and Text in (type(left), type(right)):
+            test = self._same_text(left, at_left, right, at_right)
+        else:
+            a, b = self.as_number(left, at_left), self.as_number(right, at_right)
+            if not (is_equality and is_flag(a) and is_flag(b)) or a.op == b.op == "const":
+                return self.graph.apply(OPERATORS[type(operator)], a, b)
+            test = negation(a.then("xor", b))
+        return negation(test) if negated else test
+
+    def _is_given(self, value: Value, node: ast.expr, other: Value, at_other: ast.expr) -> Node:
+        if other is not None:
+            self.fail("wrong-type", "`is` compares only with None", at_other, "write `==`")
+        if isinstance(value, Maybe):
+            return value.given
+        declared = [each for each in (*self.op.inputs, *self.op.attrs) if not each.optional]
+        if not self.callers and any(each.name == getattr(node, "id", None) for each in declared):
+            hint = "give a tensor `optional: true`, or an attr `default: null`"
+            self.fail("wrong-type", f"{self.quote(node)} is never None", node, hint)
+        return self.graph.const(value is not None)
+
+    def _same_text(self, left: Value, at_left: ast.expr, right: Value, at_right: ast.expr) -> Node:
+        options = []
+        for value, node in ((left, at_left), (right, at_right)):
+            text = value.value if isinstance(value, Maybe) else value  # None equals no text
+            if not isinstance(text, Text | None):
+                hint = "only a str attr compares with text"
+                self.fail("wrong-type", f"{self.quote(node)} is not text", node, hint)
+            options.append(text.options if text else {})
+        shared = [text for text in options[0] if text in options[1]]
+        if not shared and not self.callers:
+            written, choices = sorted(options, key=len)
+            hint = suggest(next(iter(written), ""), choices, "the choices are")
+            self.fail("bad-value", "these texts are never equal", at_right, hint)
+        tests = [conjunction(options[0][text], options[1][text]) for text in shared]
+        return reduce(disjunction, tests, self.graph.const(False))
+
+    def _choice(self, node: ast.IfExp) -> Value:
+        test = self.condition(node.test, "if")
+        if not self.sizes_only and not is_flag(test):
+            message = "`if` tests only bool attrs, str attrs and `is None`"
+            self.fail("wrong-type", message, node.test, "write `where(condition, a, b)`")
+        if test.op == "const":
+            return self.value(node.body if test.params[0] else node.orelse)
+        with self.lowering.assuming(test):
+            if_true = self._settled(self.value(node.body))
+        with self.lowering.assuming(negation(test)):
+            if_false = self._settled(self.value(node.orelse))
+        return self._merge(test, if_true, if_false, node)
+
+    def _settled(self, value: Value) -> Value:
+        facts = [*self.lowering.branches, *self.lowering.requirements]
+        return value.value if isinstance(value, Maybe) and implies(facts, value.given) else value
+
+    def _merge(self, test: Node, a: Value, b: Value, node: ast.IfExp) -> Value:
+        if isinstance(a, Unknown) or isinstance(b, Unknown):
+            raise Skip
+        if isinstance(a, Node) and isinstance(b, Node):
+            return self.lowering.choose(test, a, b)
+        if isinstance(a, Maybe | None) or isinstance(b, Maybe | None):
+            (a, has_a), (b, has_b) = (
+                (x.value, x.given) if isinstance(x, Maybe) else (x, self.graph.const(x is not None))
+                for x in (a, b)
+            )
+            given = disjunction(conjunction(test, has_a), conjunction(negation(test), has_b))
+            if a is None or b is None:
+                return None if a is b else Maybe(b if a is None else a, given)
+            return Maybe(self._merge(test, a, b, node), given)
+        if isinstance(a, Text) and isinstance(b, Text):
+            options = {text: conjunction(test, when) for text, when in a.options.items()}
+            for text, when in b.options.items():
+                earlier = options.get(text, self.graph.const(False))
+                options[text] = disjunction(earlier, conjunction(negation(test), when))
+            return Text(options)
+        if isinstance(a, tuple) and isinstance(b, tuple) and len(a) == len(b):
+            return tuple(self._merge(test, x, y, node) for x, y in zip(a, b, strict=True))
+        message = f"`if` cannot choose between {described(a)} and {described(b)}"
+        self.fail("wrong-type", message, node, "choose between the results that they lead to")
+
+    def _item(self, node: ast.Subscript) -> Value:
+        items = self.present(self.value(node.value), node.value)
+        if not isinstance(items, ListAttr | tuple):
+            hint = "read at a position with `at(x, N=i)`; values line up by name, with no new axes"
+            self.fail("wrong-type", f"{self.quote(node.value)} cannot be indexed", node, hint)
+        position = self.number(node.slice)
+        if position.op != "const" or position.kind != "int" or position.params[0] < 0:
+            hint = "write a plain number from 0, as in `stride[0]`"
+            self.fail("wrong-type", "an item's position must be fixed", node.slice, hint)
+        number = position.params[0]
+        length = len(items) if isinstance(items, tuple) else items.length
+        if length is not None and number >= length:
+            hint = f"its {'value' if isinstance(items, tuple) else 'default'} has only {length}"
+            self.fail("bad-value", f"{self.quote(node.value)} has no item {number}", node, hint)
+        if isinstance(items, tuple):
+            return items[number]
+        return self.graph.attr(items.name, items.kind, number)
