@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from opspec.ir.graph import Formula
 from opspec.measure.sizing import (
@@ -20,7 +20,8 @@ from opspec.measure.sizing import (
 from opspec.runtime.call import BATCH
 from opspec.spec.records import Example, OpInfo
 
-ODD_SIZES = (37, 7, 5, 3)  # for the last dimension, the one before it, and so on
+ODD_WIDTH = 37
+ODD_SIZES = (3, 5, 7)
 
 
 class Scale(NamedTuple):
@@ -33,6 +34,7 @@ INTERPRETER = Scale(2**15, 1031)
 
 
 class Case(NamedTuple):
+    purpose: Literal["example", "odd", "strides", "extreme", "option"]
     example: Example  # complete
     layout: str = "contiguous"  # a key of samples.LAYOUTS
 
@@ -44,8 +46,9 @@ class Case(NamedTuple):
         return ", ".join([*parts, self.layout])
 
 
-def cases(op: OpInfo, formulas: Sequence[Formula], scale: Scale) -> Iterator[Case]:
+def cases(op: OpInfo, formulas: Sequence[Formula], on_gpu: bool) -> Iterator[Case]:
     """Every dtype row gets the examples and odd sizes. The most precise rows get all the rest."""
+    scale = GPU if on_gpu else INTERPRETER
     examples = op.examples or (Example((4,), {}, {}, {}),)
     thorough = {
         tuple(formula_for(formulas, Example((), {}, {}, row)).kinds.items()): row
@@ -55,8 +58,8 @@ def cases(op: OpInfo, formulas: Sequence[Formula], scale: Scale) -> Iterator[Cas
         typed = (replace(example, attrs=_untyped(op, example), dtypes=row) for example in examples)
         bases = [complete(op, formulas, example) for example in typed]
         maker = _Maker(op, formula_for(formulas, bases[0]), scale)
-        found = [Case(maker.shrunk(base)) for base in bases]
-        found.append(Case(maker.odd(bases[0])))
+        found = [Case("example", maker.shrunk(base)) for base in bases]
+        found.append(Case("odd", maker.odd(bases[0])))
         if row in thorough.values():
             found += maker.awkward(bases[0])
         yield from {str(case): case for case in found}.values()
@@ -75,20 +78,28 @@ class _Maker:
     def awkward(self, base: Example) -> Iterator[Case]:
         odd = self.odd(base)
         for layout in ("transposed", "stepped", "padded", "expanded"):
-            yield Case(odd, layout)
-        aligned = self.shrunk(self.sized(base, (2, 8), dict.fromkeys(self.axes, 32)))
-        yield Case(aligned, "offset")
-        yield Case(aligned, "channels_last")
-        yield Case(self.sized(base, (), dict.fromkeys(self.axes, 1)))
+            yield Case("strides", odd, layout)
+        aligned = self.at_most(base, (2, 8), dict.fromkeys(self.axes, 32))
+        yield Case("strides", aligned, "offset")
+        yield Case("strides", aligned, "channels_last")
+        yield Case("extreme", self.sized(base, (), dict.fromkeys(self.axes, 1)))
         small = self.sized(base, (2,), dict.fromkeys(self.axes, 3))
         longer = [self.sized(small, (2,), {axis: self.scale.long}) for axis in self.axes]
         for example in [*longer, self.sized(small, (self.scale.long,), {})]:
-            yield Case(self.shrunk(example))
-        yield from map(Case, self.options(odd))
+            yield Case("extreme", self.shrunk(example))
+        yield from (Case("option", example) for example in self.options(odd) if example != odd)
 
     def odd(self, base: Example) -> Example:
-        sizes = dict(zip(reversed(self.axes), itertools.cycle(ODD_SIZES)))
-        return self.shrunk(self.sized(base, (2, 3), sizes))
+        sizes = dict(zip(self.axes, itertools.cycle(ODD_SIZES)))
+        sizes |= {
+            axis: ODD_WIDTH for t in self.op.inputs[:1] for axis in t.shape[-1:] if axis in sizes
+        }
+        return self.at_most(base, (2, 3), sizes)
+
+    def at_most(self, base: Example, batch: tuple[int, ...], sizes: dict[str, int]) -> Example:
+        """A size that is small in the example, such as that of a filter, stays as it is."""
+        smaller = {axis: min(size, base.sizes[axis]) for axis, size in sizes.items()}
+        return self.shrunk(self.sized(base, batch, smaller))
 
     def options(self, base: Example) -> Iterator[Example]:
         """One change at a time: each flag, each choice, and each optional argument."""

@@ -1,0 +1,145 @@
+"""How far a correct kernel may be from the float64 result.
+
+A fixed tolerance is too loose for most elements, and too tight where terms cancel or a value sits
+at a step. So the reference runs again with rounding errors put in at random, and each element is
+allowed a small multiple of how far it moved, on top of the rounding of its own dtype.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from opspec.runtime.torch_private import TorchDispatchMode
+
+MARGIN = 2
+# A long sum and an approximate exponential are each off by more than one rounding.
+ARITHMETIC_ULPS = 32
+_MOST_PAIRS = 5
+_ARITHMETIC = {"add", "sub", "rsub", "mul", "div", "sum", "mean", "cumsum", "index_add"}
+_PRODUCTS = {"mm", "bmm", "addmm", "baddbmm", "mv", "dot", "convolution"}
+
+
+class Precision(NamedTuple):
+    """The relative size of one rounding error."""
+
+    arithmetic: float
+    operands: float  # of a matrix product, and of what forward saves for backward
+
+    @classmethod
+    def of(cls, computed: torch.dtype, stored: torch.dtype) -> Precision:
+        arithmetic = ARITHMETIC_ULPS * torch.finfo(computed).eps
+        return cls(arithmetic, max(arithmetic, torch.finfo(stored).eps / 2))
+
+
+class Error(NamedTuple):
+    absolute: float  # the largest
+    relative: float  # that, over the largest expected magnitude
+    share: float  # the largest part of its allowance that any element uses; above 1 is a failure
+
+
+class Noise(TorchDispatchMode):
+    """While it is active, PyTorch's arithmetic acts on slightly wrong operands."""
+
+    def __init__(self, precision: Precision, device: torch.device, seed: int, sign: int) -> None:
+        super().__init__()
+        self._precision, self._sign = precision, sign
+        self._generator = torch.Generator(device).manual_seed(seed)
+
+    def disturb(self, values: Tensor, size: float | None = None) -> Tensor:
+        if values.dtype != torch.float64 or values.device != self._generator.device:
+            return values
+        size = size or self._precision.operands
+        noise = values.new_empty(values.shape).uniform_(-size, size, generator=self._generator)
+        return torch.where(
+            values.isfinite(), values.addcmul(values, noise, value=self._sign), values
+        )
+
+    def __torch_dispatch__(
+        self, func: Any, types: Any, args: Sequence[Any] = (), kwargs: Any = None
+    ) -> Any:
+        name = func.overloadpacket.__name__
+        if name in _ARITHMETIC:
+            args = [self._operand(arg, self._precision.arithmetic) for arg in args]
+        elif name in _PRODUCTS or "_backward" in name:
+            args = [self._operand(arg, self._precision.operands) for arg in args]
+        return func(*args, **kwargs or {})
+
+    def _operand(self, value: Any, size: float) -> Any:
+        if not isinstance(value, Tensor) or value.dtype != torch.float64:
+            return value
+        # Counts and positions are exact in any precision.
+        return torch.where(value == value.round(), value, self.disturb(value, size))
+
+
+def compare(
+    found: Mapping[str, Tensor],
+    expected: Mapping[str, Tensor],
+    rerun: Callable[[Noise], Mapping[str, Tensor]],
+    precision: Precision,
+) -> dict[str, Error]:
+    """The error in each result of `found`. Reruns only widen a tolerance, so stop once all pass."""
+    moved = {name: torch.zeros_like(expected[name], dtype=torch.float64) for name in found}
+
+    def errors() -> dict[str, Error]:
+        return {
+            name: _error(result, expected[name], _allowance(expected[name], moved[name], precision))
+            for name, result in found.items()
+        }
+
+    for seed in range(_MOST_PAIRS):
+        if all(error.share <= 1 for error in errors().values()):
+            break
+        # With opposite signs, a value at a step lands on both sides of it.
+        for sign in (1, -1):
+            noisy = rerun(Noise(precision, next(iter(found.values())).device, seed, sign))
+            for name, most in moved.items():
+                moved[name] = most.maximum(_distance(noisy[name].double(), expected[name].double()))
+    return errors()
+
+
+def _allowance(expected: Tensor, moved: Tensor, precision: Precision) -> Tensor:
+    if not expected.is_floating_point() or not expected.numel():
+        return moved
+    size = expected.double().abs().nan_to_num(0, 0, 0)
+    # A few tries can leave one element nearly still by chance, so each also gets what is typical.
+    typical = moved.median().nan_to_num(0, 0) + precision.operands * size.mean()
+    # A result that cancels entirely has no scale of its own, so it takes that of the test data.
+    least = torch.finfo(torch.float32).tiny if size.any() else precision.arithmetic
+    return MARGIN * (moved + precision.operands * size + typical + least)
+
+
+def _error(found: Tensor, expected: Tensor, allowance: Tensor) -> Error:
+    if found.shape != expected.shape:
+        return Error(math.inf, math.inf, math.inf)
+    if not found.numel():
+        return Error(0, 0, 0)
+    if found.is_floating_point():
+        distance, rounding = _float_distance(found, expected.double())
+    else:
+        distance, rounding = (found.long() - expected.long()).double().abs(), 0.0
+    excess = distance - rounding
+    share = torch.where((excess <= 0) | allowance.isinf(), 0, excess / allowance)
+    largest = expected.double().abs().nan_to_num(0, 0, 0).max().item()
+    worst = distance.max().item()
+    return Error(worst, worst / (largest or 1), share.max().item())
+
+
+def _float_distance(found: Tensor, expected: Tensor) -> tuple[Tensor, Tensor | float]:
+    """How far each element is off, and how much of that its dtype's rounding explains."""
+    info, wide = torch.finfo(found.dtype), found.double()
+    if found.itemsize == 1:
+        expected = expected.clamp(info.min, info.max)
+    overflowed = (expected.abs() > info.max) & (wide == expected.sign() * math.inf)
+    binade = wide.abs().nan_to_num(0, 0, 0).clamp(min=info.tiny).log2().floor().exp2()
+    return _distance(wide, expected).masked_fill(overflowed, 0), binade * (info.eps / 2)
+
+
+def _distance(first: Tensor, second: Tensor) -> Tensor:
+    """Zero where both have the same infinity or NaN, and infinite where only one does."""
+    alike = (first == second) | (first.isnan() & second.isnan())
+    return (first - second).abs().nan_to_num(math.inf, math.inf).masked_fill(alike, 0)
