@@ -25,6 +25,8 @@ def rebuild(node: Node, args: Sequence[Node]) -> Node:
         return graph.convert(first, node.kind)
     if op in ELEMENTWISE:
         return graph.apply(op, *args)
+    if op == "sum_exp" and len(args) == 2:  # with weights, as the scheduler makes it
+        return graph.make(op, args, params, node.axes, node.kind)
     if op in REDUCTIONS:
         return graph.reduce(op, graph.repeat(first, params), params)
     if op == "repeat":
