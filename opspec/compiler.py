@@ -9,7 +9,7 @@ from opspec.codegen.package import write_index, write_op
 from opspec.ir.computation import Formula
 from opspec.passes.derive import derive
 from opspec.passes.lower import formulas
-from opspec.runtime.source import WORDS_FILE, digest_of
+from opspec.runtime.source import SHARED_FILES, digest_of
 from opspec.runtime.store import SUFFIX
 from opspec.spec.records import OpInfo
 from opspec.spec.registry import Registry
@@ -28,20 +28,22 @@ def generate_op(op: OpInfo, registry: Registry) -> GeneratedOp:
     return GeneratedOp(lowered, write_kernels(op.name, passes) | write_op(op, lowered, passes))
 
 
-def words() -> str:
-    """The device functions that all kernels of a package share."""
-    return (resources("opspec.codegen") / "templates" / "words.py").read_text("utf-8")
+def shared_sources() -> list[str]:
+    """The text of each of SHARED_FILES."""
+    templates = resources("opspec.codegen") / "templates"
+    return [(templates / name.lstrip("_")).read_text("utf-8") for name in SHARED_FILES]
 
 
 def assemble_package(
     registry: Registry, folders: Mapping[str, Mapping[str, bytes]], namespace: str
 ) -> dict[str, bytes]:
     """Every file by its path, given the files of each op's folder."""
-    package = {WORDS_FILE: words().encode()}
+    shared = shared_sources()
+    package = {name: text.encode() for name, text in zip(SHARED_FILES, shared, strict=True)}
     digests = {}
     for op, files in folders.items():
         package |= {f"{op}/{name}": data for name, data in files.items()}
         sources = (files[name] for name in sorted(files) if not name.endswith(SUFFIX))
-        digests[op] = digest_of(package[WORDS_FILE], *sources)[:16]
+        digests[op] = digest_of(*shared, *sources)[:16]
     ops = sorted(registry, key=lambda op: op.name)
     return package | {"__init__.py": write_index(ops, namespace, digests).encode()}

@@ -70,6 +70,8 @@ class _Draft:
         self.disk = disk
         self.builds: list[stores.StoreBuild] = []
         self._registry, self._settings = registry, settings
+        for signature in (op for op in registry if op.is_signature):
+            compiler.generate_op(signature, registry)  # it raises, and says what to add
         ops = {op.name: op for op in registry}
         triton = stores.triton_version() if settings.targets else None
         key = repr((sorted(settings.targets), settings.all_sizes, triton))
@@ -105,7 +107,7 @@ class _Draft:
         self.folders[op.name] = {name: text.encode() for name, text in sources.items()}
         if KERNELS_FILE not in sources:
             return
-        source = Source(op.name, sources[KERNELS_FILE], compiler.words())
+        source = Source(op.name, sources[KERNELS_FILE], *compiler.shared_sources())
         earlier = stores.usable_stores(source, before)
         self.folders[op.name] |= {name: before[name] for name in earlier}
         programs, all_sizes = sources["programs.py"], self._settings.all_sizes

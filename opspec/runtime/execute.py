@@ -1,9 +1,11 @@
 """From an op's plans to functions that run them on one device."""
 
 import logging
+import sys
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import torch
@@ -30,7 +32,7 @@ class Executor:
             from opspec.runtime.launch_cuda import CudaLauncher
 
             index = torch.cuda.current_device() if device.index is None else device.index
-            cuda = CudaLauncher(Source.read(folder), folder, index)
+            cuda = CudaLauncher(_source(sys.modules.get(op_module_name), folder), folder, index)
             self.device, self.variants, self._make_runner = cuda.device, cuda.binaries, cuda.runner
         else:
             from opspec.runtime.launch_triton import Interpreter, OtherGpu
@@ -38,7 +40,7 @@ class Executor:
             launcher = (
                 Interpreter(op_module_name, device)
                 if device.type == "cpu"
-                else OtherGpu(Source.read(folder), device)
+                else OtherGpu(_source(sys.modules.get(op_module_name), folder), device)
             )
             self.device, self.variants = launcher.device, launcher
             self._make_runner = lambda plan: partial(launcher.run, plan)
@@ -49,11 +51,12 @@ class Executor:
         Scalars are worked out again only when the attrs are another mapping than last time, so a
         mapping must not change once it has been passed.
         """
+        run = self._make_runner(plan)
         if log.isEnabledFor(logging.INFO):
             for step in plan.steps:
-                if isinstance(step, Launch):
+                if isinstance(step, Launch) and step.programs:
                     self._log(step)
-        return self._make_runner(plan)
+        return run
 
     def _log(self, launch: Launch) -> None:
         variant, variants = launch.variant, self.variants
@@ -66,3 +69,9 @@ class Executor:
             launch.programs,
             variants.origin(variant) if isinstance(variants, Binaries) else "launched by Triton",
         )
+
+
+@cache
+def _source(module: ModuleType | None, folder: Path) -> Source:
+    """Read once for each import: a package rebuilt since then has kernels for other programs."""
+    return Source.read(folder)

@@ -8,8 +8,7 @@ call writes only the addresses. The driver copies the arguments before a launch 
 import struct
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from ctypes import addressof, byref, c_char, c_float, c_void_p
-from itertools import starmap
+from ctypes import addressof, c_char, c_float, c_void_p
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -26,8 +25,8 @@ from opspec.runtime.store import Binary
 _CELL = 8
 _FORMATS = {"i32": "<i4x", "i64": "<q", "u1": "<?7x", "fp32": "<f4x", "fp64": "<d"}
 
-# A call's buffers are the plan's, then scratch memory if a kernel needs it, then None.
-_SCRATCH, _NONE = -2, -1
+# A call's buffers are None, then the plan's, then scratch memory if a kernel needs it.
+_SCRATCH = -2  # as a position among the plan's
 
 
 class CudaLauncher:
@@ -37,13 +36,13 @@ class CudaLauncher:
         self.device = cuda_driver.describe(index)
         self.binaries = Binaries(source, folder, self.device)
         self._index = index
-        self._functions: dict[Variant, c_void_p] = {}
+        self._functions: dict[Variant, Any] = {}
 
     def runner(self, plan: Plan) -> Runner:
         run = _runner(_Cells(plan, self._load), self._index)
         return run if torch.cuda.device_count() == 1 else _on_device(run, self._index)
 
-    def _load(self, variant: Variant) -> tuple[Binary, c_void_p]:
+    def _load(self, variant: Variant) -> tuple[Binary, Any]:
         if not self.binaries.obtain(variant):
             raise self.binaries.unavailable(variant.kernel)
         binary = self.binaries[variant]
@@ -54,7 +53,7 @@ class CudaLauncher:
 
 class _Kernel(NamedTuple):
     binary: Binary
-    function: c_void_p
+    function: Any
     programs: int
     cells: list[int]  # one for each of the binary's parameters
 
@@ -62,7 +61,7 @@ class _Kernel(NamedTuple):
 class _Cells:
     """Which cell holds what, for one plan."""
 
-    def __init__(self, plan: Plan, load: Callable[[Variant], tuple[Binary, c_void_p]]) -> None:
+    def __init__(self, plan: Plan, load: Callable[[Variant], tuple[Binary, Any]]) -> None:
         self.plan = plan
         steps = [step for step in plan.steps if isinstance(step, TorchStep) or step.programs]
         launches = [step for step in steps if isinstance(step, Launch)]
@@ -108,12 +107,14 @@ class _Cells:
 class _Frame:
     """One thread's copy of a plan's cells. The driver reads them without holding the GIL."""
 
-    __slots__ = ("_layout", "attrs", "cells", "steps")
+    __slots__ = ("_cells", "_layout", "_parameters", "addresses", "attrs", "steps")
 
     def __init__(self, layout: _Cells) -> None:
         self._layout = layout
         self.attrs: Mapping[str, Any] | None = None
-        self.cells = (c_char * len(layout.initial)).from_buffer_copy(layout.initial)
+        self._cells = (c_char * len(layout.initial)).from_buffer_copy(layout.initial)
+        self.addresses = memoryview(self._cells).cast("B").cast("Q")
+        self._parameters: list[Any] = []  # the driver is given only their addresses
         self.steps = [self._bind(step) for step in layout.steps]
 
     def set_scalars(self, attrs: Mapping[str, Any]) -> None:
@@ -122,19 +123,17 @@ class _Frame:
             values = layout.plan.scalars(attrs)
             packed = b"".join([_pack(type_, values[i]) for i, type_ in layout.scalars])
             start = _CELL * len(layout.buffers)
-            self.cells[start : start + len(packed)] = packed
+            self._cells[start : start + len(packed)] = packed
         self.attrs = attrs
 
-    def _bind(self, step: _Kernel | TorchStep) -> tuple[Any, Any]:
-        """A launch's configuration and the driver's arguments, or None and a step of torch's."""
+    def _bind(self, step: _Kernel | TorchStep) -> tuple[Any, Any, Any]:
+        """A configuration, a function and its parameters; or None and a step of torch's."""
         if isinstance(step, TorchStep):
-            return None, (step.function, _picker(step.buffers))
-        binary, base = step.binary, addressof(self.cells)
-        config = cuda_driver.LaunchConfig(
-            (step.programs, 1, 1), (binary.threads, 1, 1), binary.shared_memory
-        )
-        parameters = (c_void_p * len(step.cells))(*(base + _CELL * cell for cell in step.cells))
-        return config, (byref(config), step.function, byref(parameters), None)
+            return None, step.function, _picker(step.buffers)
+        addresses = [addressof(self._cells) + _CELL * cell for cell in step.cells]
+        self._parameters.append((c_void_p * len(addresses))(*addresses))
+        config = cuda_driver.launch_config(step.binary, step.programs)
+        return config, step.function, addressof(self._parameters[-1])
 
 
 def _runner(layout: _Cells, index: int) -> Runner:
@@ -143,11 +142,10 @@ def _runner(layout: _Cells, index: int) -> Runner:
         for shape, strides, dtype, _ in layout.plan.allocations
     ]
     allocations += [((layout.scratch,), (1,), torch.uint8)] if layout.scratch else []
-    touched, results = _picker(layout.buffers), _picker(layout.plan.results)
-    write_addresses = struct.Struct(f"<{len(layout.buffers)}Q").pack_into
+    touched = [(cell, position + 1) for cell, position in enumerate(layout.buffers)]
+    results = _picker(layout.plan.results)
     empty, current_stream = torch_private.cuda_allocator(), torch_private.cuda_stream_getter()
-    data_ptr, launch = torch.Tensor.data_ptr, cuda_driver.library().cuLaunchKernelEx
-    local = threading.local()
+    launch, local = cuda_driver.launcher(), threading.local()
 
     def run(inputs: Buffers, attrs: Mapping[str, Any]) -> Buffers:
         try:
@@ -157,15 +155,19 @@ def _runner(layout: _Cells, index: int) -> Runner:
             frame = local.frame = _Frame(layout)
         if attrs is not frame.attrs:
             frame.set_scalars(attrs)
-        buffers = [*inputs, *starmap(empty, allocations), None]
-        write_addresses(frame.cells, 0, *map(data_ptr, touched(buffers)))
-        for config, arguments in frame.steps:
+        # Plain loops are quicker here than comprehensions, `map` or one `struct.pack_into`.
+        buffers: list[Any] = [None, *inputs]
+        for shape, strides, dtype in allocations:
+            buffers.append(empty(shape, strides, dtype))
+        addresses = frame.addresses
+        for cell, position in touched:
+            addresses[cell] = buffers[position].data_ptr()
+        for config, function, parameters in frame.steps:
             if config is None:
-                function, pick = arguments
-                function(*pick(buffers))
+                function(*parameters(buffers))
             else:
-                config.stream = current_stream(index)
-                if status := launch(*arguments):
+                config.hStream = current_stream(index)
+                if status := launch(config, function, parameters, 0)[0]:
                     raise cuda_driver.error("a kernel's launch", status)
         return results(buffers)
 
@@ -198,7 +200,7 @@ def _pack(type_: str, value: Number) -> bytes:
 
 
 def _picker(positions: Sequence[int | None]) -> Callable[[list[Any]], Sequence[Any]]:
-    chosen = [_NONE if position is None else position for position in positions]
+    chosen = [0 if position is None else position + 1 for position in positions]
     if len(chosen) > 1:
         return itemgetter(*chosen)
-    return itemgetter(slice(chosen[0], chosen[0] + 1 or None) if chosen else slice(0))
+    return itemgetter(slice(chosen[0], chosen[0] + 1) if chosen else slice(0))

@@ -9,31 +9,34 @@ from types import ModuleType
 from typing import NamedTuple
 
 KERNELS_FILE = "kernels.py"
-WORDS_FILE = "_words.py"
+SHARED_FILES = ("_words.py", "_tiles.py")  # the device functions of a whole package
 
 
 class Source(NamedTuple):
     op: str
     kernels: str
     words: str
+    tiles: str
 
     @classmethod
     def read(cls, folder: Path) -> "Source":
         """From an op's folder in a package."""
-        kernels, words = folder / KERNELS_FILE, folder.parent / WORDS_FILE
-        return cls(folder.name, kernels.read_text("utf-8"), words.read_text("utf-8"))
+        paths = (folder / KERNELS_FILE, *(folder.parent / name for name in SHARED_FILES))
+        return cls(folder.name, *(path.read_text("utf-8") for path in paths))
 
     @property
     def digest(self) -> str:
-        return digest_of(self.kernels, self.words)
+        return digest_of(self.kernels, self.words, self.tiles)
 
     def import_kernels(self) -> ModuleType:
         """Import them apart from their package, which needs torch and has a path of its own."""
         root = f"_opspec_{self.digest[:16]}"
         if f"{root}.op.kernels" not in sys.modules:
-            import_text(root, "")._words = import_text(f"{root}._words", self.words)  # type: ignore
+            import_text(root, "")
+            import_text(f"{root}._words", self.words)
+            import_text(f"{root}._tiles", self.tiles)
             import_text(f"{root}.op", "")
-            import_text(f"{root}.op.kernels", self.kernels, f"{self.op}/{KERNELS_FILE}")
+            import_text(f"{root}.op.kernels", self.kernels)
         return sys.modules[f"{root}.op.kernels"]
 
 
@@ -43,9 +46,9 @@ def digest_of(*parts: str | bytes) -> str:
     return hashlib.sha256(b"\0".join(encoded)).hexdigest()
 
 
-def import_text(name: str, text: str, label: str = "") -> ModuleType:
+def import_text(name: str, text: str) -> ModuleType:
     """Make a module whose source `inspect` can read, as Triton must, though it is in no file."""
-    loader = _TextLoader(text, f"{name.partition('.')[0]}/{label or name}")
+    loader = _TextLoader(text, name.replace(".", "/") + ".py")
     spec = importlib.util.spec_from_loader(name, loader)
     assert spec is not None
     module = importlib.util.module_from_spec(spec)

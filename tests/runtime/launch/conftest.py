@@ -98,8 +98,7 @@ def affine_plan(size, has_bias=False, stride=1, general=True):
 def by_hand():
     half, single = Slot("*fp16", divisor=16), Slot("*fp32", divisor=16)
     return SimpleNamespace(
-        kernels=KERNELS,
-        words=WORDS,
+        source=Source("op", KERNELS, WORDS, ""),
         affine_variant=affine_variant,
         affine_plan=affine_plan,
         attrs={"scale": 0.5, "shift": 0.25, "count": 3, "doubled": False},
@@ -116,6 +115,7 @@ def op_folder(tmp_path, monkeypatch):
     folder.mkdir(parents=True)
     (folder / "kernels.py").write_text(KERNELS)
     (folder.parent / "_words.py").write_text(WORDS)
+    (folder.parent / "_tiles.py").write_text("")
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("OPSPEC_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("OPSPEC_JIT", raising=False)
@@ -144,7 +144,7 @@ def start_python():
 @pytest.fixture(scope="session")
 def sm_90_store(by_hand):
     """Real binaries of the hand-written kernels."""
-    source = Source("op", KERNELS, WORDS)
+    source = by_hand.source
     variants = [affine_variant(), affine_variant(stride=1), affine_variant(has_bias=True)]
     variants += [by_hand.positive, by_hand.square, by_hand.tiled_copy]
     store = KernelStore("sm_90", source.digest, "any")

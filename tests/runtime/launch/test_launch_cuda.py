@@ -7,11 +7,11 @@ import re
 import struct
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from ctypes import CFUNCTYPE, POINTER, c_char_p, c_int, c_void_p
 from types import SimpleNamespace
 
 import pytest
 import torch
+from cuda.bindings import driver as bindings
 
 from opspec.runtime import cuda_driver, torch_private
 from opspec.runtime.call import Layout
@@ -21,28 +21,12 @@ from opspec.runtime.store import StoreError
 from opspec.runtime.triton_private import inspect_cubin
 
 AFFINE = "<QQQfdq?iqiQQ"  # the general variant's parameters, without padding
-INT, HANDLE = POINTER(c_int), POINTER(c_void_p)
-
-
-def c_function(*parameters):
-    """Calls pass through C, so that ctypes converts their arguments as it will for the driver."""
-
-    def declare(method):
-        def bind(driver):
-            callback = CFUNCTYPE(c_int, *parameters)(lambda *x: method(driver, *x) or 0)
-            driver.callbacks.append(callback)
-            untyped = ctypes.cast(callback, CFUNCTYPE(c_int))
-            untyped.argtypes = None
-            return untyped
-
-        return property(bind)
-
-    return declare
 
 
 class Thread(threading.local):
     def __init__(self):
-        self.contexts, self.capture_mode, self.device, self.stream = [], 0, 0, 0
+        self.contexts, self.device, self.stream = [], 0, 0
+        self.capture_mode = bindings.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_GLOBAL
 
 
 class Driver:
@@ -50,90 +34,76 @@ class Driver:
 
     def __init__(self, store, parameter_sizes):
         self.binaries, self.parameter_sizes = list(store), parameter_sizes
-        self.thread, self.callbacks = Thread(), []
+        self.thread = Thread()
         self.functions, self.launches = [], []
         self.status, self.before_reading = 0, lambda: None
 
-    @c_function(INT, c_int)
-    def cuDeviceGet(self, device, index):
-        device[0] = index
+    def __getattr__(self, name):
+        assert name.startswith("CU"), "only the real module's types are used"
+        return getattr(bindings, name)
 
-    @c_function(INT, c_int, c_int)
-    def cuDeviceGetAttribute(self, value, attribute, device):
-        value[0] = {16: 132, 75: 9, 76: 0, 97: 232448}[attribute]
+    def cuDeviceGet(self, index):
+        return 0, index
 
-    @c_function(HANDLE, c_int)
-    def cuDevicePrimaryCtxRetain(self, context, device):
-        context[0] = 2**40 + device
+    def cuDeviceGetAttribute(self, attribute, device):
+        return 0, {16: 132, 75: 9, 76: 0, 97: 232448}[attribute]
 
-    @c_function(HANDLE)
-    def cuCtxGetCurrent(self, context):
-        context[0] = self.thread.contexts[-1] if self.thread.contexts else None
+    def cuDevicePrimaryCtxRetain(self, device):
+        return 0, 2**40 + device
 
-    @c_function(c_void_p)
+    def cuCtxGetCurrent(self):
+        return 0, bindings.CUcontext(self.thread.contexts[-1] if self.thread.contexts else 0)
+
     def cuCtxSetCurrent(self, context):
         self.thread.contexts[-1:] = [context]
+        return (0,)
 
-    @c_function(c_void_p)
-    def cuCtxPushCurrent_v2(self, context):
+    def cuCtxPushCurrent(self, context):
         self.thread.contexts.append(context)
+        return (0,)
 
-    @c_function(HANDLE)
-    def cuCtxPopCurrent_v2(self, context):
-        context[0] = self.thread.contexts.pop()
+    def cuCtxPopCurrent(self):
+        return 0, self.thread.contexts.pop()
 
-    @c_function(INT)
     def cuThreadExchangeStreamCaptureMode(self, mode):
-        mode[0], self.thread.capture_mode = self.thread.capture_mode, mode[0]
+        before, self.thread.capture_mode = self.thread.capture_mode, mode
+        return 0, before
 
-    @c_function(HANDLE, c_void_p)
-    def cuModuleLoadData(self, module, image):
-        if self.thread.capture_mode != 2:
-            return 900
-        image = ctypes.cast(image, POINTER(ctypes.c_char))
-        [binary] = [
-            x
-            for x in self.binaries
-            if all(image[i : i + 1] == x.code[i : i + 1] for i in range(len(x.code)))
-        ]
-        self.functions.append(
-            SimpleNamespace(binary=binary, context=self.thread.contexts[-1], limit=49152)
-        )
-        module[0] = 2**41 + len(self.functions) - 1
-        return 0
+    def cuModuleLoadData(self, image):
+        assert self.thread.capture_mode.name.endswith("RELAXED")
+        return 0, next(binary for binary in self.binaries if binary.code == image)
 
-    @c_function(HANDLE, c_void_p, c_char_p)
-    def cuModuleGetFunction(self, function, module, name):
-        function[0] = module
-        return 0 if name.decode() == self.functions[module - 2**41].binary.variant.kernel else 500
+    def cuModuleGetFunction(self, binary, name):
+        assert name.decode() == binary.variant.kernel
+        context = self.thread.contexts[-1]
+        self.functions.append(SimpleNamespace(binary=binary, context=context, limit=48 * 1024))
+        return 0, self.functions[-1]
 
-    @c_function(c_void_p, c_int)
     def cuFuncSetCacheConfig(self, function, preference):
-        pass
+        return (0,)
 
-    @c_function(c_void_p, c_int, c_int)
     def cuFuncSetAttribute(self, function, attribute, value):
-        self.functions[function - 2**41].limit = {8: value}[attribute]
+        assert attribute.name.endswith("MAX_DYNAMIC_SHARED_SIZE_BYTES")
+        function.limit = value
+        return (0,)
 
-    @c_function(c_int, POINTER(c_char_p))
-    def cuGetErrorString(self, status, text):
-        text[0] = b"it went wrong"
+    def cuGetErrorString(self, status):
+        return 0, b"it went wrong"
 
-    @c_function(c_void_p, c_void_p, HANDLE, c_void_p)
-    def cuLaunchKernelEx(self, config, handle, parameters, extra):
+    def cuLaunchKernelEx(self, config, function, parameters, extra):
         self.before_reading()
-        function = self.functions[handle - 2**41]
-        *shape, shared, stream, _, attributes = struct.unpack("7IPPI", ctypes.string_at(config, 52))
-        if self.thread.contexts[-1:] != [function.context]:
-            return 201
-        if shared > function.limit or extra or attributes:
-            return 1
+        *shape, shared, stream, _, attributes = struct.unpack(
+            "7IPPI", ctypes.string_at(config.getPtr(), 52)
+        )
+        assert self.thread.contexts[-1:] == [function.context]
+        assert shared <= function.limit and not extra and not attributes
         sizes = self.parameter_sizes[function.binary.variant]
-        arguments = b"".join(ctypes.string_at(parameters[i], n) for i, n in enumerate(sizes))
+        addresses = (ctypes.c_void_p * len(sizes)).from_address(parameters)
+        arguments = b"".join(map(ctypes.string_at, addresses, sizes))
         self.launches.append(
             SimpleNamespace(shape=shape, shared=shared, stream=stream, arguments=arguments)
         )
-        return self.status
+        return (self.status,)
 
     @contextlib.contextmanager
     def on_device(self, index):
@@ -159,7 +129,7 @@ def driver(sm_90_store, parameter_sizes, op_folder, monkeypatch):
     driver = Driver(sm_90_store, parameter_sizes)
     (op_folder / "sm_90.store").write_bytes(sm_90_store.build())
     monkeypatch.setenv("OPSPEC_JIT", "0")
-    monkeypatch.setattr(cuda_driver, "library", lambda: driver)
+    monkeypatch.setattr(cuda_driver, "driver", driver)
     monkeypatch.setattr(cuda_driver, "_primary_context", cuda_driver._primary_context.__wrapped__)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
     monkeypatch.setattr(torch.cuda, "device", driver.on_device)
