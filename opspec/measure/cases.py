@@ -5,10 +5,12 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 from opspec.ir.graph import Formula
 from opspec.measure.sizing import (
+    attr_axes,
     attr_values,
     complete,
     formula_for,
@@ -69,17 +71,30 @@ def _untyped(op: OpInfo, example: Example) -> dict[str, object]:
     return {name: value for name, value in example.attrs.items() if name not in op.variables}
 
 
+def _at_most(base: Example, sizes: dict[str, int]) -> dict[str, int]:
+    """A size that is small in the example, such as that of a filter, stays as it is."""
+    return {axis: min(size, base.sizes[axis]) for axis, size in sizes.items()}
+
+
+def _as_varied(base: Example, other: Example) -> bool:
+    """Whether sizes that differ in `base`, from each other or from one, differ in `other` too."""
+    pairs = {(1, 1), *((other.sizes[axis], size) for axis, size in base.sizes.items())}
+    return len(pairs) == len(dict(pairs))
+
+
 class _Maker:
     def __init__(self, op: OpInfo, formula: Formula, scale: Scale) -> None:
         self.op, self.formula, self.scale = op, formula, scale
-        self.axes = free_axes(op, formula)
+        self.axes = [*free_axes(op, formula), *attr_axes(formula)]
         self.has_batch = any(BATCH in tensor.shape for tensor in op.inputs)
 
     def awkward(self, base: Example) -> Iterator[Case]:
         odd = self.odd(base)
         for layout in ("transposed", "stepped", "padded", "expanded"):
             yield Case("strides", odd, layout)
-        aligned = self.at_most(base, (2, 8), dict.fromkeys(self.axes, 32))
+        aligned = self.shrunk(
+            self.sized(base, (2, 8), _at_most(base, dict.fromkeys(self.axes, 32)))
+        )
         yield Case("strides", aligned, "offset")
         yield Case("strides", aligned, "channels_last")
         yield Case("extreme", self.sized(base, (), dict.fromkeys(self.axes, 1)))
@@ -94,12 +109,9 @@ class _Maker:
         sizes |= {
             axis: ODD_WIDTH for t in self.op.inputs[:1] for axis in t.shape[-1:] if axis in sizes
         }
-        return self.at_most(base, (2, 3), sizes)
-
-    def at_most(self, base: Example, batch: tuple[int, ...], sizes: dict[str, int]) -> Example:
-        """A size that is small in the example, such as that of a filter, stays as it is."""
-        smaller = {axis: min(size, base.sizes[axis]) for axis, size in sizes.items()}
-        return self.shrunk(self.sized(base, batch, smaller))
+        start = self.sized(base, (2, 3), {})
+        varied = partial(_as_varied, base)
+        return self.shrunk(resize(self.op, self.formula, start, _at_most(base, sizes), varied))
 
     def options(self, base: Example) -> Iterator[Example]:
         """One change at a time: each flag, each choice, and each optional argument."""

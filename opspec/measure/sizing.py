@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -69,6 +69,12 @@ def free_axes(op: OpInfo, formula: Formula) -> list[str]:
     return [axis for axis in axes if axis.isidentifier() and axis not in formula.dims]
 
 
+def attr_axes(formula: Formula) -> dict[str, str]:
+    """The dimensions whose size is an int attr, with that attr's name."""
+    plain = ((axis, size.params) for axis, size in formula.dims.items() if size.op == "attr")
+    return {axis: name for axis, (name, item) in plain if item is None}
+
+
 def size_of(axis: str, example: Example) -> int:
     if axis == BATCH:
         return math.prod(example.batch)
@@ -93,15 +99,21 @@ def settle(op: OpInfo, formula: Formula, example: Example) -> Example | None:
     return example if valid and all(sizes[axis] > 0 for axis in formula.dims) else None
 
 
-def resize(op: OpInfo, formula: Formula, example: Example, wanted: Mapping[str, int]) -> Example:
-    """Move each of some free sizes to the first value from the wanted one up that is valid."""
+def resize(
+    op: OpInfo,
+    formula: Formula,
+    example: Example,
+    wanted: Mapping[str, int],
+    suits: Callable[[Example], bool] = bool,
+) -> Example:
+    """Move each free or attr-given size to the first value from the wanted one up that is valid."""
     # Twice, since one size may hold another back: H cannot fall to 3 while G, its divisor, is 8.
     for axis, size in [*wanted.items()] * 2:
         tries = (
-            settle(op, formula, replace(example, sizes={**example.sizes, axis: each}))
+            settle(op, formula, _with_size(formula, example, axis, each))
             for each in range(size, size + _REACH)
         )
-        example = next(filter(None, tries), example)
+        example = next((each for each in tries if each and suits(each)), example)
     return example
 
 
@@ -110,6 +122,12 @@ def largest_value(op: OpInfo, formula: Formula, example: Example) -> int:
     groups: list[Iterable[str]] = [tensor.shape for tensor in op.tensors]
     groups += [node.axes for node in ancestors(formula.values.values())]
     return max(math.prod(size_of(axis, example) for axis in axes) for axes in groups)
+
+
+def _with_size(formula: Formula, example: Example, axis: str, size: int) -> Example:
+    if attr := attr_axes(formula).get(axis):
+        return replace(example, attrs={**example.attrs, attr: size})
+    return replace(example, sizes={**example.sizes, axis: size})
 
 
 def _agrees(row: Mapping[str, Any], named: Mapping[str, Any]) -> bool:
