@@ -1,0 +1,1 @@
+"""The project's benchmark. `python -m benchmarks --help` says how to run it."""

@@ -1,0 +1,182 @@
+"""The calls that the benchmark times. Tensors are bfloat16 unless a case says otherwise."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+
+import opspec
+from opspec.measure.subject import describe_example
+from opspec.spec.records import Example
+
+HERE = Path(__file__).parent
+LIBRARY = HERE.parent / "specs"
+Inputs = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Case:
+    op: str
+    size: str
+    example: Example
+    group: str = "rows"
+    folder: Path = LIBRARY
+    frozen: tuple[str, ...] = ()  # inputs that a model would not train
+    arrange: Callable[[Inputs], Inputs] | None = None  # lays the data out as a model has it
+    calls: int = 1  # each on the result of the last; times are for one of them
+    random: bool = False  # the peers draw other numbers, so their values cannot be compared
+    skips: tuple[str, ...] = ()  # peers
+
+    @property
+    def title(self) -> str:
+        return f"{self.op} {self.size}"
+
+    @property
+    def small(self) -> bool:
+        return self.group in ("small", "chained")
+
+    @property
+    def spec(self) -> Path:
+        return self.folder / f"{self.op}.yaml"
+
+    def shrunk(self) -> "Case":
+        """The same case at a size that a CPU runs at once."""
+        batch = tuple(min(size, 4) for size in self.example.batch)
+        sizes = {name: min(size, 128) for name, size in self.example.sizes.items()}
+        return replace(self, example=replace(self.example, batch=batch, sizes=sizes))
+
+
+def call(
+    op: str,
+    *batch: int,
+    attrs: Mapping[str, Any] | None = None,
+    dtype: str = "bfloat16",
+    size: str = "",
+    **named: Any,
+) -> Case:
+    """Capitalised keywords are sizes, and the others are fields of the case."""
+    sizes = {name: named.pop(name) for name in list(named) if name[0].isupper()}
+    size = size or " x ".join(map(str, [*batch, *sizes.values()]))
+    size += "" if dtype == "bfloat16" else f" {dtype}"
+    return Case(op, size, Example(batch, sizes, attrs or {}, {"T": dtype}), **named)
+
+
+def heads_inside_tokens(inputs: Inputs) -> Inputs:
+    """Queries and keys as a projection leaves them, and one table of angles for the whole batch."""
+    for name in ("q", "k"):
+        inputs[name] = inputs[name].transpose(1, 2).contiguous().transpose(1, 2)
+    if inputs["cos"].ndim == 3:
+        for name in ("cos", "sin"):
+            half = inputs[name][:1].chunk(2, -1)[0]
+            inputs[name] = torch.cat([half, half], -1)
+    return inputs
+
+
+def unit_weight(inputs: Inputs) -> Inputs:
+    """Keeps a chain of calls well conditioned."""
+    return {**inputs, "weight": 1 + inputs["weight"] / 100}
+
+
+def transformer_parameters(inputs: Inputs) -> Inputs:
+    """The 148 tensors of GPT-2, at the width of the sample's items."""
+    width = inputs["params"][0].numel()
+    layer = [(width,)] * 6 + [(3 * width,), (4 * width,)]
+    layer += [(width, width), (3 * width, width), (4 * width, width), (width, 4 * width)]
+    shapes = [(50257, width), (1024, width), *layer * 12, (width,), (width,)]
+    made = {
+        name: [items[0].new_empty(shape).normal_() for shape in shapes]
+        for name, items in inputs.items()
+    }
+    return {**made, "exp_avg_sqs": [item.abs() for item in made["exp_avg_sqs"]]}
+
+
+def _in(group: str, *cases: Case, **fields: Any) -> list[Case]:
+    return [replace(case, group=group, **fields) for case in cases]
+
+
+def _examples(group: str) -> Iterator[Case]:
+    """A case for each example of each spec in one of the folders here."""
+    for op in opspec.read(HERE / group):
+        for example in op.examples:
+            yield Case(op.name, describe_example(op, example), example, group, HERE / group)
+
+
+EPS = {"eps": 1e-6}
+NORMS = [(32768, 4096), (65536, 768), (8192, 16384)]
+ROPE: dict[str, Any] = {"H": 32, "G": 8, "D": 128, "arrange": heads_inside_tokens}
+ANGLES = ("cos", "sin")
+ADAMW: dict[str, Any] = {
+    "attrs": {"step": 10, "lr": 0.1},
+    "size": "GPT-2",
+    "arrange": transformer_parameters,
+    "skips": ("torch.compile",),
+}
+
+
+def all_cases() -> list[Case]:
+    return [
+        *_in(
+            "small",
+            call("rms_norm", 8, N=4096, attrs=EPS),
+            call("layer_norm", 8, N=4096, attrs=EPS),
+            call("add_rms_norm", 8, N=4096, attrs=EPS),
+            call("swiglu", 8, N=14336),
+            call("softmax", 8, N=4096),
+            call("rope", 8, S=1, **ROPE, frozen=ANGLES, size="8 x 1"),
+            call("cross_entropy", 8, V=32000),
+        ),
+        *_in("chained", call("rms_norm", 8, N=4096, attrs=EPS, calls=16, arrange=unit_weight)),
+        *_in(
+            "rows",
+            *(call("rms_norm", rows, N=width, attrs=EPS) for rows, width in NORMS),
+            *(call("layer_norm", rows, N=width, attrs=EPS) for rows, width in NORMS),
+            call("add_rms_norm", 32768, N=4096, attrs=EPS),
+            call("swiglu", 8192, N=14336),
+            call("bias_gelu", 32768, N=3072),
+            call("softmax", 32768, N=4096),
+            call("softmax", 262144, N=200),
+            call("softmax", 4096, N=50257),
+            call("softmax", 2048, N=131072),
+            call("rope", 4, S=4096, **ROPE, frozen=ANGLES, size="4 x 4096"),
+            call("cross_entropy", 8192, V=128256),
+            call("cross_entropy", 8192, V=50257),
+            call("kl_div", 4096, V=128256, frozen=("teacher",)),
+        ),
+        *_in(
+            "widths",
+            call("rms_norm", 65536, N=896, attrs=EPS),
+            call("rms_norm", 32768, N=2304, attrs=EPS),
+            call("rms_norm", 16384, N=5376, attrs=EPS),
+            call("rms_norm", 524288, N=128, attrs=EPS),
+            call("layer_norm", 65536, N=1152, attrs=EPS),
+            call("layer_norm", 16384, N=7168, attrs=EPS),
+            call("layer_norm", 16384, N=4096, attrs=EPS, dtype="float32"),
+            call("add_rms_norm", 16384, N=3584, attrs=EPS),
+            call("geglu", 8192, N=9216),
+            call("log_softmax", 2048, N=151936),
+            call("logsumexp", 8192, N=32000),
+            call("softmax", 64, N=1048576),
+            call("logsumexp", 8, N=16777216),
+            call("quantize_int8", 32768, N=4096),
+            call("quantize_fp8", 16384, N=7168),
+        ),
+        *_in(
+            "model",
+            call("cross_entropy_per_token", 8192, V=32000),
+            call("jsd", 2048, V=128256, frozen=("teacher",)),
+            call("rope_interleaved", 4, S=4096, **ROPE, frozen=ANGLES, size="4 x 4096"),
+            call("rope_positions", 4, S=4096, M=8192, **ROPE, frozen=ANGLES, size="4 x 4096"),
+            call("embedding", 32768, V=32000, D=4096),
+            call("group_norm", 64, 64, B=32, C=512, size="32 x 512 x 64 x 64"),
+            call("batch_norm", 56, 56, B=128, C=256, size="128 x 256 x 56 x 56"),
+            call("dropout_add_layer_norm", 16384, N=4096, random=True),
+            call("quantize_fp8_groups", 16384, N=7168),
+            call("paged_kv_write", M=32768, H=8, D=128, P=4096, S=16, size="32768 x 8 x 128"),
+            call("adamw", 768, L=1, **ADAMW),
+            call("adamw", 768, L=1, **ADAMW, dtype="float32"),
+        ),
+        *_examples("formulas"),
+        *_examples("unseen"),
+    ]

@@ -1,0 +1,179 @@
+"""The ops of specs/ and formulas/ as a user would write them in PyTorch, each under its op's name.
+
+These run as they are, and under torch.compile. Their results are what the others must match.
+"""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+from torch.optim.adamw import adamw as adamw_step
+
+Pair = tuple[Tensor, Tensor]
+
+
+def rms_norm(x: Tensor, weight: Tensor, eps: float) -> Tensor:
+    return torch.rms_norm(x, weight.shape, weight, eps)
+
+
+def add_rms_norm(x: Tensor, residual: Tensor, weight: Tensor, eps: float) -> Pair:
+    total = x + residual
+    return rms_norm(total, weight, eps), total
+
+
+def layer_norm(x: Tensor, weight: Tensor, bias: Tensor, eps: float = 1e-5) -> Tensor:
+    return torch.layer_norm(x, weight.shape, weight, bias, eps)
+
+
+def dropout_add_layer_norm(
+    x: Tensor, residual: Tensor, weight: Tensor, bias: Tensor, seed: Tensor, p: float = 0.1
+) -> Pair:
+    total = F.dropout(x, p) + residual
+    return layer_norm(total, weight, bias), total
+
+
+def group_norm(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    return F.group_norm(x, 32, weight, bias)
+
+
+def batch_norm(
+    x: Tensor, mean: Tensor, variance: Tensor, weight: Tensor, bias: Tensor
+) -> tuple[Tensor, Tensor, Tensor]:
+    mean, variance = mean.clone(), variance.clone()
+    return F.batch_norm(x, mean, variance, weight, bias, training=True), mean, variance
+
+
+def swiglu(gate: Tensor, up: Tensor) -> Tensor:
+    return F.silu(gate) * up
+
+
+def geglu(gate: Tensor, up: Tensor) -> Tensor:
+    return F.gelu(gate, approximate="tanh") * up
+
+
+def bias_gelu(x: Tensor, bias: Tensor) -> Tensor:
+    return F.gelu(x + bias)
+
+
+def softmax(x: Tensor) -> Tensor:
+    return x.softmax(-1)
+
+
+def log_softmax(x: Tensor) -> Tensor:
+    return x.log_softmax(-1)
+
+
+def logsumexp(x: Tensor) -> Tensor:
+    return x.float().logsumexp(-1).to(x.dtype)
+
+
+def cross_entropy(logits: Tensor, target: Tensor) -> Tensor:
+    return F.cross_entropy(logits.float(), target)
+
+
+def cross_entropy_per_token(logits: Tensor, target: Tensor) -> Tensor:
+    return F.cross_entropy(logits.float(), target, reduction="none")
+
+
+def kl_div(student: Tensor, teacher: Tensor) -> Tensor:
+    log_q, log_p = student.float().log_softmax(-1), teacher.float().log_softmax(-1)
+    return F.kl_div(log_q, log_p, reduction="batchmean", log_target=True)
+
+
+def jsd(student: Tensor, teacher: Tensor) -> Tensor:
+    log_q, log_p = student.float().log_softmax(-1), teacher.float().log_softmax(-1)
+    p, q = log_p.exp(), log_q.exp()
+    log_mixture = ((p + q) / 2).log()
+    return (p * (log_p - log_mixture) + q * (log_q - log_mixture)).sum(-1).mean() / 2
+
+
+def rope(q: Tensor, k: Tensor, cos: Tensor, sin: Tensor) -> Pair:
+    def rotate(x: Tensor) -> Tensor:
+        first, second = x.chunk(2, -1)
+        return x * cos[:, None] + torch.cat([-second, first], -1) * sin[:, None]
+
+    return rotate(q), rotate(k)
+
+
+def rope_positions(q: Tensor, k: Tensor, cos: Tensor, sin: Tensor, positions: Tensor) -> Pair:
+    return rope(q, k, cos[positions], sin[positions])
+
+
+def rope_interleaved(q: Tensor, k: Tensor, cos: Tensor, sin: Tensor) -> Pair:
+    def rotate(x: Tensor) -> Tensor:
+        even, odd = x.unflatten(-1, (-1, 2)).unbind(-1)
+        return torch.stack([even * cos - odd * sin, odd * cos + even * sin], -1).flatten(-2)
+
+    return rotate(q), rotate(k)
+
+
+def embedding(ids: Tensor, weight: Tensor) -> Tensor:
+    return F.embedding(ids, weight)
+
+
+def _scaled(x: Tensor, largest: int) -> Pair:
+    scale = x.abs().amax(-1).float().clamp(min=1e-12) / largest
+    return x / scale[..., None], scale
+
+
+def quantize_int8(x: Tensor) -> Pair:
+    values, scale = _scaled(x, 127)
+    return values.round().to(torch.int8), scale
+
+
+def quantize_fp8(x: Tensor) -> Pair:
+    values, scale = _scaled(x, 448)
+    return values.to(torch.float8_e4m3fn), scale
+
+
+def quantize_fp8_groups(x: Tensor) -> Pair:
+    values, scale = quantize_fp8(x.unflatten(-1, (-1, 128)))
+    return values.flatten(-2), scale
+
+
+def paged_kv_write(
+    key: Tensor, value: Tensor, key_cache: Tensor, value_cache: Tensor, slots: Tensor
+) -> None:
+    """Unlike the op, it cannot skip padding: a slot of -1 is the last one."""
+    key_cache.flatten(0, 1)[slots] = key
+    value_cache.flatten(0, 1)[slots] = value
+
+
+def adamw(*lists: list[Tensor], step: int, lr: float, fused: bool = False) -> None:
+    """What `torch.optim.AdamW.step` calls."""
+    params, grads, exp_avgs, exp_avg_sqs = lists
+    steps = torch.full([len(params)], step - 1.0, device=params[0].device if fused else "cpu")
+    adamw_step(
+        *(params, grads, exp_avgs, exp_avg_sqs, [], list(steps)),
+        foreach=not fused,
+        fused=fused,
+        amsgrad=False,
+        beta1=0.9,
+        beta2=0.999,
+        lr=lr,
+        weight_decay=0.01,
+        eps=1e-8,
+        maximize=False,
+    )
+
+
+def channel_norm(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    variance, mean = torch.var_mean(x.float(), 1, correction=0, keepdim=True)
+    normed = (x - mean) * (variance + 1e-6).rsqrt()
+    return (normed * weight[:, None, None] + bias[:, None, None]).to(x.dtype)
+
+
+def sample_scale(x: Tensor, residual: Tensor, scale: Tensor) -> Tensor:
+    return residual + x * scale[:, None, None]
+
+
+def gated_norm(x: Tensor, gate: Tensor, weight: Tensor) -> Tensor:
+    return rms_norm(x * F.silu(gate), weight, 1e-6)
+
+
+def column_moments(x: Tensor) -> Pair:
+    variance, mean = torch.var_mean(x, 0, correction=0)
+    return mean, variance
+
+
+def squared_error(x: Tensor, target: Tensor) -> Tensor:
+    return F.mse_loss(x.float(), target.float())

@@ -1,0 +1,102 @@
+"""The figures that the project holds itself to, worked out from a run's results."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from benchmarks.trial import FUSED, INSIDE_COMPILED, LIGER, NO_JIT, THROUGH_OPS
+from opspec.measure.results import COMPILED, EAGER, OURS, Result, geometric_mean, ratio
+
+Figure = Callable[[Result], float | None]
+
+
+class Target(NamedTuple):
+    what: str
+    found: float | None
+    bound: float
+    at_most: bool = True
+
+    @property
+    def row(self) -> list[str]:
+        assert self.found is not None
+        met = self.found <= self.bound if self.at_most else self.found >= self.bound
+        bound = f"{'<=' if self.at_most else '>='} {self.bound:g}"
+        return [self.what, f"{self.found:.2f}", bound, "met" if met else "missed"]
+
+
+def target_rows(results: Sequence[Result], startup_ms: Mapping[str, float]) -> list[list[str]]:
+    targets = [
+        Target("Import and first call, ms", startup_ms.get(OURS), 50),
+        *_one_pass([result for result in results if not result.training], training=False),
+        *_one_pass([result for result in results if result.training], training=True),
+        *_both_passes(results),
+    ]
+    rows = [target.row for target in targets if target.found is not None]
+    return [["What", "measured", "target", ""], *rows]
+
+
+def _one_pass(results: Sequence[Result], training: bool) -> Iterator[Target]:
+    name = "With backward" if training else "Forward"
+    for groups, label in ((("rows",), "main set"), (("widths", "model", "formulas"), "others")):
+        large = _select(results, groups)
+        bound = 1.12 if training else 1.08
+        yield Target(f"{name}, {label}: x floor", _mean(large, lambda r: r.over_floor), bound)
+        yield _worst(f"{name}, {label}: x best peer", large, lambda r: r.over_best_peer, 1.05)
+    small, chained = _select(results, ["small"], "rms_norm"), _select(results, ["chained"])
+    bound = 1.3 if training else 1.1
+    yield Target(f"{name}, small rms_norm: x native", _mean(small, _slower_than(EAGER)), bound)
+    for peer in (COMPILED, LIGER):
+        found = _mean(small, _faster_than(peer))
+        yield Target(f"{name}, small rms_norm: gain on {peer}", found, 2 if training else 3, False)
+    for result in chained:
+        for way in (THROUGH_OPS, INSIDE_COMPILED):
+            if (slower := result.time(way)) and (plain := result.time(OURS)):
+                yield Target(f"{name}, {way}: µs more a call", slower - plain, 6)
+    unseen = _select(results, ["unseen"])
+    found = _mean(unseen, _faster_than(COMPILED))
+    yield Target(f"{name}, second set: gain on {COMPILED}", found, 1.3, False)
+    yield _worst(f"{name}, second set: x {COMPILED}", unseen, _slower_than(COMPILED), 1.05)
+    found = _mean(results, lambda r: ratio(r.time(NO_JIT), r.time(OURS)))
+    yield Target(f"{name}, OPSPEC_JIT=0: x fast variants", found, 1.5)
+    for result in _select(results, ["rows"], "kl_div"):
+        yield Target(f"{name}, kl_div: x floor", result.over_floor, 1.15)
+    for result in [] if training else _select(results, ["rows"], "cross_entropy"):
+        found = ratio(1, result.over_best_peer)
+        yield Target(f"{name}, {result.title}: gain on best peer", found, 1.9, False)
+    for result in _select(results, ["model"], "adamw"):
+        yield Target(f"{result.title}: x {FUSED}", _slower_than(FUSED, wall=True)(result), 1)
+
+
+def _both_passes(results: Sequence[Result]) -> Iterator[Target]:
+    main = _select(results, ["small", "rows", "widths", "model", "formulas"])
+    large = [result for result in main if not result.small and result.training]
+    yield _worst("Peak memory: x best intact peer", large, _memory_ratio, 1)
+    for peer in (EAGER, COMPILED, LIGER):
+        found = _mean(main, _faster_than(peer, wall=True))
+        yield Target(f"All calls, wall time: gain on {peer}", found, 2, False)
+
+
+def _memory_ratio(result: Result) -> float | None:
+    found = result.over_leanest_peer
+    return found and round(found, 2)
+
+
+def _select(results: Sequence[Result], groups: Sequence[str], op: str = "") -> list[Result]:
+    return [result for result in results if result.group in groups and op in ("", result.op)]
+
+
+def _slower_than(peer: str, wall: bool = False) -> Figure:
+    return lambda result: ratio(result.time(OURS, wall), result.time(peer, wall))
+
+
+def _faster_than(peer: str, wall: bool = False) -> Figure:
+    return lambda result: ratio(result.time(peer, wall), result.time(OURS, wall))
+
+
+def _mean(results: Sequence[Result], figure: Figure) -> float | None:
+    return geometric_mean(map(figure, results))
+
+
+def _worst(what: str, results: Sequence[Result], figure: Figure, bound: float) -> Target:
+    known = [(found, result.op) for result in results if (found := figure(result))]
+    found, op = max(known, default=(None, ""))
+    return Target(f"{what}, worst ({op})", found, bound)

@@ -1,0 +1,1 @@
+"""Checking, timing and tuning compiled ops."""
