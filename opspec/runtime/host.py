@@ -51,7 +51,8 @@ atan2, erf, isinf, isnan, tanh = math.atan2, math.erf, math.isinf, math.isnan, m
 sqrt, sin, cos, tan = map(_total, (math.sqrt, math.sin, math.cos, math.tan))
 exp, exp2, expm1 = map(_total, (math.exp, math.exp2, math.expm1))
 log, log2, log1p = _total(math.log, 0), _total(math.log2, 0), _total(math.log1p, -1)
-floor, ceil, round, trunc = map(_rounding, (math.floor, math.ceil, builtins.round, math.trunc))
+floor, ceil = _rounding(math.floor), _rounding(math.ceil)
+round, trunc = _rounding(builtins.round), _rounding(math.trunc)
 
 
 def wrap(value: int, dtype: str = "int64") -> int:

@@ -1,0 +1,134 @@
+"""Random calls of a spec: sizes, attrs, data and the places of the elements in memory."""
+
+import math
+import random
+from dataclasses import dataclass, replace
+
+import torch
+
+from opspec.measure.samples import LAYOUTS
+from opspec.runtime.dtypes import DTYPES
+
+from .oracle import BATCH, Undefined
+from .specs import DERIVED
+
+SIZES = (1, 1, 2, 3, 4, 5, 7, 8, 16, 16, 17, 32, 33, 48, 64, 100, 128, 200)
+LONG_SIZES = (512, 768, 1000, 2304, 4096, 5003, 16384, 20000, 50257, 70000)
+ATTR_VALUES = {"float": (0.5, -1.5, 2.0, 0.125), "int": (0, 1, 2, 3, -1), "bool": (False, True)}
+
+
+@dataclass(frozen=True)
+class Call:
+    sizes: dict[str, int]  # of the dimensions that are not derived
+    batch: tuple[int, ...]
+    attrs: dict[str, object]
+    layouts: dict[str, str]  # of the inputs and incoming gradients that are not contiguous
+    absent: tuple[str, ...] = ()
+    broadcast: tuple[str, ...] = ()  # inputs with only part of `...`
+    frozen: tuple[str, ...] = ()  # inputs that get no gradient, and outputs that give none
+    data: str = "normal"  # or "ties", or "nonfinite"
+    gradients: bool = True
+    general: bool = False  # only general variants may run
+
+    def all_sizes(self):
+        derived = {
+            dim: eval(text, dict.fromkeys("NMK", 1) | self.sizes) for dim, text in DERIVED.items()
+        }
+        return self.sizes | derived | {BATCH: math.prod(self.batch)}
+
+    def shape(self, value, full=False):
+        batch = self.batch
+        if value.name in self.broadcast and not full:
+            batch = (*batch[1:-1], 1) if batch else ()
+        sizes = self.all_sizes()
+        return [n for dim in value.dims for n in (batch if dim == BATCH else [sizes[dim]])]
+
+    def described(self, spec):
+        names = spec.mentions() | {value.name for value in spec.values()}
+        parts = []
+        for field, value in vars(self).items():
+            if isinstance(value, dict):
+                value = {name: item for name, item in value.items() if name in names}
+            if value:
+                parts.append(f"{field}={value}")
+        return ", ".join(parts)
+
+
+def random_call(spec, chance, features, most_elements):
+    def sample(values, probability):
+        return tuple(value.name for value in values if chance.random() < probability)
+
+    def size():
+        draw = chance.random()
+        return 0 if draw < 0.02 else chance.choice(LONG_SIZES if draw > 0.88 else SIZES)
+
+    inplace = spec.overwritten()
+    with_batch = [v for v in spec.inputs if BATCH in v.dims and not v.optional]
+    rank = chance.choice([0, 1, 1, 1, 2, 2, 3]) if with_batch else 0
+    strided = "strides" in features and chance.random() < 0.5
+    call = Call(
+        sizes={dim: size() for dim in spec.dims() if dim not in DERIVED},
+        batch=tuple(size() for _ in range(rank)),
+        attrs={name: chance.choice(ATTR_VALUES[kind]) for name, kind in spec.attrs.items()},
+        layouts={
+            name: chance.choice(list(LAYOUTS))
+            for name in sample(spec.inputs + spec.outputs, 0.6 * strided)
+        },
+        absent=sample((value for value in spec.inputs if value.optional), 0.4),
+        broadcast=sample((value for value in with_batch[1:] if value.name not in inplace), 0.2),
+        frozen=sample(spec.inputs + spec.outputs[1:], 0.15),
+        data=chance.choice(
+            ["normal"] * 5 + ["ties"] * 4 + ["nonfinite"] * ("nonfinite" in features)
+        ),
+        gradients="gradients" in features and not inplace,
+        general="general" in features and chance.random() < 0.3,
+    )
+    while largest_value(spec, call) > most_elements:
+        sizes = {dim: n // 3 + 1 if chance.random() < 0.4 else n for dim, n in call.sizes.items()}
+        batch = tuple(n // 3 + 1 if chance.random() < 0.4 else n for n in call.batch)
+        call = replace(call, sizes=sizes, batch=batch)
+    return replace(call, gradients=call.gradients and call.data != "nonfinite")
+
+
+def largest_value(spec, call):
+    """A bound on the elements that any statement goes through."""
+    sizes, by_name = call.all_sizes(), {value.name: value for value in spec.values()}
+
+    def elements(value):
+        operands = (by_name[name] for name in value.mentions() if name in by_name)
+        dims = value.mentions().union(*(operand.dims for operand in operands))
+        return math.prod(max(sizes[dim], 1) for dim in dims if dim in sizes)
+
+    return max(map(elements, spec.values()))
+
+
+def tensor_for(spec, call, value):
+    """The data of an input, or of an output's incoming gradient, on the CPU."""
+    shape, name = call.shape(value), spec.dtype_of(value)
+    generator = torch.Generator().manual_seed(random.Random(value.name).getrandbits(32))
+    if value.indexes:
+        bound = call.all_sizes()[value.indexes]
+        if bound < (math.prod(shape) if value.distinct else 1):
+            raise Undefined("too few positions")
+        if value.distinct:
+            data = torch.randperm(bound, generator=generator)[: shape[0]]
+        else:
+            data = torch.randint(bound, shape, generator=generator)
+    elif DTYPES[name].kind != "float":
+        low, high = {"bool": (0, 2), "uint8": (0, 6)}.get(name, (-5, 6))
+        data = torch.randint(low, high, shape, generator=generator)
+    else:
+        data = torch.randn(shape, generator=generator, dtype=torch.float64)
+        if call.data == "ties":
+            data = (data * 2).round() / 2 + 0.0
+        elif call.data == "nonfinite" and data.numel() and DTYPES[name].itemsize > 1:
+            places = torch.randint(data.numel(), (3,), generator=generator)
+            data.view(-1)[places] = data.new_tensor([math.nan, math.inf, -math.inf])
+    return data.to(getattr(torch, name))
+
+
+def laid_out(spec, call, value, device):
+    layout = call.layouts.get(value.name, "contiguous")
+    if layout == "expanded" and value.name in spec.overwritten():
+        layout = "contiguous"
+    return LAYOUTS[layout](tensor_for(spec, call, value).to(device))

@@ -1,0 +1,228 @@
+"""One call of one spec against the oracle: its kernels, and its reference in plain PyTorch."""
+
+import contextlib
+import functools
+import random
+import tempfile
+import traceback
+from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
+
+import torch
+
+import opspec
+from opspec.measure import tolerance
+from opspec.runtime.binaries import Binaries
+from opspec.runtime.dtypes import DTYPES
+from opspec.runtime.launch_triton import Interpreter
+
+from . import oracle
+from .calls import laid_out, random_call
+from .generate import FEATURES, random_spec
+from .guards import guarded
+from .oracle import BATCH, Named, Undefined
+from .specs import INLINED
+
+LARGEST_MAGNITUDE = 1e6
+CALLS_PER_SPEC = 2
+
+
+class Fault(NamedTuple):
+    kind: str  # what a smaller case must also show
+    detail: str
+
+
+def differentiable(value, tensor, call):
+    is_float = tensor.is_floating_point() and tensor.itemsize > 1
+    return call.gradients and is_float and value.name not in call.frozen
+
+
+def with_gradients(spec, call, inputs, outputs, device):
+    """The outputs and the gradients of the inputs, by name."""
+    wanted = {name: tensor for name, tensor in inputs.items() if tensor.requires_grad}
+    pairs = [
+        (outputs[value.name], incoming.to(outputs[value.name].dtype))
+        for value in spec.outputs
+        if differentiable(value, incoming := laid_out(spec, call, value, device), call)
+        and outputs[value.name].requires_grad
+    ]
+    gradients = [None] * len(wanted)
+    if pairs:
+        ends, incoming = zip(*pairs, strict=True)
+        gradients = torch.autograd.grad(ends, list(wanted.values()), incoming, allow_unused=True)
+    return {name: tensor.detach() for name, tensor in outputs.items()} | {
+        f"d_{name}": torch.zeros_like(tensor) if gradient is None else gradient
+        for (name, tensor), gradient in zip(wanted.items(), gradients, strict=True)
+    }
+
+
+def arguments(spec, call, device):
+    return {
+        value: laid_out(spec, call, value, device).detach()
+        for value in spec.inputs
+        if value.name not in call.absent
+    }
+
+
+def moderate(data):
+    if data.numel() and data.double().nan_to_num(0, 0, 0).abs().max() > LARGEST_MAGNITUDE:
+        raise Undefined("a value is too large")
+
+
+def expected_results(spec, call, tensors, check=lambda data: None):
+    sizes, inputs = call.all_sizes(), {}
+    names = dict.fromkeys(call.absent) | call.attrs | {"T": getattr(torch, spec.T)}
+    names |= {name: getattr(torch, name) for name in DTYPES}
+    names |= {name: oracle.named(v) for name, v in call.attrs.items() if not isinstance(v, bool)}
+    for value, tensor in tensors.items():
+        data = tensor.to({"float": torch.float64, "int": torch.int64}.get(value.kind, torch.bool))
+        data = inputs[value.name] = data.detach().requires_grad_(
+            differentiable(value, tensor, call)
+        )
+        if value.name in call.broadcast and len(call.batch) > 1:
+            data = data.unsqueeze(value.dims.index(BATCH))
+        data = data.expand(call.shape(value, full=True)).reshape([sizes[dim] for dim in value.dims])
+        names[value.name] = Named(data, value.dims)
+    scope = oracle.evaluate([(v.name, v.text) for v in spec.statements], sizes, names, check)
+    outputs = {}
+    for value in spec.outputs:
+        data = scope[value.text].arranged(value.dims).reshape(call.shape(value, full=True))
+        dtype = getattr(torch, spec.dtype_of(value))
+        outputs[value.name] = (
+            data.double() if value.kind == "float" else oracle.rounded(data, dtype)
+        )
+    return with_gradients(spec, call, inputs, outputs, "cpu")
+
+
+def found_results(function, spec, call, tensors, device):
+    passed = {value.name: None for value in spec.inputs}
+    passed |= {name: call.attrs[name] for name in spec.attrs}
+    passed |= {f"size_{dim.lower()}": call.sizes[dim] for dim in spec.free_dims()}
+    for value, tensor in tensors.items():
+        tensor.requires_grad_(differentiable(value, tensor, call))
+        passed[value.name] = list(tensor) if value.is_list else tensor
+    before = {value.name: tensor.detach().clone() for value, tensor in tensors.items()}
+    inputs, inplace = {value.name: tensor for value, tensor in tensors.items()}, spec.overwritten()
+    returned = function(**passed)
+    returned = () if returned is None else returned if isinstance(returned, tuple) else (returned,)
+    fresh = [value for value in spec.outputs if value.name not in inplace]
+    outputs = {value.name: tensor for value, tensor in zip(fresh, returned, strict=True)}
+    for value in fresh:
+        assert outputs[value.name].dtype == getattr(torch, spec.dtype_of(value)), value
+    results = with_gradients(
+        spec, call, inputs, outputs | {name: inputs[name] for name in inplace}, device
+    )
+    for name in inputs.keys() - inplace:
+        same = torch.equal(
+            *(x.detach().double().nan_to_num() for x in (inputs[name], before[name]))
+        )
+        assert same, f"{name} was overwritten"
+    return {name: tensor.cpu() for name, tensor in results.items()}
+
+
+@functools.lru_cache(maxsize=4)
+def load(text):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "fuzzed.yaml").write_text(text)
+        if "ops.center" in text:
+            Path(folder, "center.yaml").write_text(INLINED)
+        return opspec.load(folder).fuzzed
+
+
+@contextlib.contextmanager
+def general_variants_only():
+    def refusing_fast(obtain):
+        return lambda self, variant: variant.general and obtain(self, variant)
+
+    with contextlib.ExitStack() as stack:
+        for source in (Binaries, Interpreter):
+            stack.enter_context(mock.patch.object(source, "obtain", refusing_fast(source.obtain)))
+            stack.enter_context(mock.patch.object(source, "stored", lambda self, kernel: ()))
+        yield
+
+
+def mismatch(spec, call, found, expected):
+    """Which result is further from the oracle than rounding explains, if any."""
+    dtypes = [getattr(torch, name) for name in spec.float_dtypes(call.absent)]
+    computed = torch.float64 if torch.float64 in dtypes else torch.float32
+    cast_to = [getattr(torch, name) for name in spec.cast_dtypes()]
+    coarsest = max([computed, *dtypes, *cast_to], key=lambda dtype: torch.finfo(dtype).eps)
+    stored = torch.bfloat16 if coarsest.itemsize == 1 else coarsest
+    # Only `dot` and backward work with values rounded to their dtype.
+    for is_gradient in (False, True):
+        rounds = is_gradient or "dot" in spec.mentions()
+        precision = tolerance.Precision.of(computed, stored if rounds else computed)
+        names = [name for name in expected if name.startswith("d_") == is_gradient]
+        close = {name: precision.operands * expected[name].double().abs() for name in names}
+        if all(tolerance.measure(found[n], expected[n], close[n]).share <= 1 for n in names):
+            continue
+        tensors = arguments(spec, call, "cpu")
+
+        def run(noise, names=names, tensors=tensors):
+            with noise:
+                results = expected_results(spec, call, tensors)
+            return [results[name] for name in names]
+
+        exact = [expected[name] for name in names]
+        allowed = tolerance.allowances(exact, run, precision, torch.device("cpu"))
+        for name, allowance in zip(names, allowed, strict=True):
+            error = tolerance.measure(found[name], expected[name], allowance)
+            if not error.share <= 1:
+                return name, error
+    return None
+
+
+def fault_in(spec, call, device):
+    """What goes wrong in this call, if anything. Undefined is raised if it has no right answer."""
+    expected = expected_results(spec, call, arguments(spec, call, "cpu"), moderate)
+    stage = "load"
+    try:
+        op = load(spec.text())
+        for stage, function, place in (("reference", op.reference, "cpu"), ("kernels", op, device)):
+            tensors = arguments(spec, call, place)
+            with contextlib.ExitStack() as stack:
+                if call.general:
+                    stack.enter_context(general_variants_only())
+                if torch.device(device).type == "cpu":
+                    stack.enter_context(guarded(tensors.values()))
+                found = found_results(function, spec, call, tensors, place)
+            if wrong := mismatch(spec, call, found, expected):
+                name, error = wrong
+                what = "gradient" if name.startswith("d_") else "value"
+                return Fault(f"{stage}: wrong {what}", f"{name}: {error}")
+    except Undefined:
+        raise
+    except Exception as error:
+        return described(stage, error)
+    return None
+
+
+def described(stage, error):
+    while error.__cause__:
+        error = error.__cause__
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = [frame for frame in frames if "site-packages" not in frame.filename] or frames
+    place = f"{Path(ours[-1].filename).name}, {ours[-1].name}" if ours else "a worker"
+    line = f"line {ours[-1].lineno}: {ours[-1].line}\n" if ours else ""
+    return Fault(f"{stage}: {type(error).__name__} in {place}", line + str(error)[-400:])
+
+
+class Outcome(NamedTuple):
+    calls: int  # how many were compared
+    spec: object
+    call: object = None
+    fault: Fault | None = None
+
+
+def try_seed(seed, device, features=FEATURES, most_elements=2**16):
+    spec, chance, calls = random_spec(seed, features), random.Random(seed), 0
+    for _ in range(5 * CALLS_PER_SPEC):
+        call = random_call(spec, chance, features, most_elements)
+        with contextlib.suppress(Undefined):
+            if fault := fault_in(spec, call, device):
+                return Outcome(calls + 1, spec, call, fault)
+            calls += 1
+        if calls == CALLS_PER_SPEC:
+            break
+    return Outcome(calls, spec)

@@ -1,0 +1,63 @@
+"""In the interpreter, the faults that only a GPU would show: stray addresses and untrue hints."""
+
+import contextlib
+from unittest import mock
+
+import numpy as np
+import triton.language as tl
+from triton.runtime.interpreter import InterpreterBuilder
+
+from opspec.runtime.interpreter import adapt
+from opspec.runtime.launch_triton import Interpreter
+
+
+def wrapped(owner, name, before=None, after=None):
+    plain = getattr(owner, name)
+
+    def wrapper(*args, **kwargs):
+        if before:
+            before(*args, **kwargs)
+        result = plain(*args, **kwargs)
+        if after:
+            after(result)
+        return result
+
+    return mock.patch.object(owner, name, wrapper)
+
+
+def check_multiple(value, factors):
+    if isinstance(value, tl.tensor) and not value.shape:
+        factor = int(factors[0] if isinstance(factors, list | tuple) else factors)
+        assert value.handle.data.item() % factor == 0, "tl.multiple_of is untrue"
+
+
+@contextlib.contextmanager
+def guarded(tensors):
+    """Kernels may touch these tensors, and those that a plan is given or allocates."""
+    extents = set()
+
+    def allow(*tensors):
+        for tensor in tensors:
+            if tensor is not None and tensor.numel():
+                last = sum((n - 1) * s for n, s in zip(tensor.shape, tensor.stride(), strict=True))
+                extents.add((tensor.data_ptr(), tensor.data_ptr() + last * tensor.itemsize))
+
+    def touch(pointers, mask):
+        addresses = pointers.data[np.broadcast_to(mask.data, pointers.data.shape)]
+        if addresses.size:
+            low, high = int(addresses.min()), int(addresses.max())
+            inside = any(start <= low and high <= end for start, end in extents)
+            assert inside, "a kernel touches memory outside its tensors"
+
+    adapt()  # before the patches below, which would undo it
+    allow(*tensors)
+    builder = InterpreterBuilder
+    with (
+        wrapped(Interpreter, "run", lambda _, plan, inputs, attrs: allow(*inputs)),
+        wrapped(Interpreter, "_allocate", after=allow),
+        wrapped(builder, "create_masked_load", lambda _, p, mask, *rest, **more: touch(p, mask)),
+        wrapped(builder, "create_masked_store", lambda _, p, x, mask, *rest: touch(p, mask)),
+        wrapped(builder, "create_atomic_rmw", lambda _, op, p, x, mask, *rest: touch(p, mask)),
+        wrapped(tl, "multiple_of", check_multiple),
+    ):
+        yield
