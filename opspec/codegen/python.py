@@ -1,0 +1,80 @@
+"""Python source: literals, docstrings, expressions on the host, and the templates that hold them."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import jinja2
+
+from opspec.codegen.kernel_text import tidy
+from opspec.ir.graph import Node
+from opspec.ir.primitives import ELEMENTWISE
+
+# Python's own operators mean the same on ints, and also work on PyTorch's symbolic sizes.
+_ON_INTS = {
+    "floordiv": "{0} // {1}",
+    "mod": "{0} % {1}",
+    "minimum": "min({0}, {1})",
+    "maximum": "max({0}, {1})",
+}
+
+
+def literal(value: Any) -> str:
+    if isinstance(value, float) and not math.isfinite(value):
+        return f'float("{value}")'
+    if isinstance(value, tuple | list):
+        return "(" + ", ".join(map(literal, value)) + "," * (len(value) == 1) + ")"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
+    return tidy(f"[{value!r}]")[1:-1]  # alone, a string would be taken for a docstring
+
+
+def record(value: Any) -> str:
+    """A named tuple, without the fields that are at their defaults."""
+    defaults = value._field_defaults
+    fields = [
+        f"{name}=" * (name in defaults) + literal(item)
+        for name, item in value._asdict().items()
+        if name not in defaults or repr(item) != repr(defaults[name])
+    ]
+    return f"{type(value).__name__}({', '.join(fields)})"
+
+
+def printable(text: str) -> str:
+    """One line of a user's text, safe in a comment."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def docstring(text: str) -> str:
+    """A user's text, safe between triple quotes that close on a line of their own."""
+    escaped = text.replace("\\", "\\\\").replace('"""', r"\"\"\"")
+    return "\n".join(printable(line).rstrip() for line in escaped.split("\n"))
+
+
+def fill(spelling: str, *operands: str) -> str:
+    """Put expressions into a format string, with only the parentheses that they need."""
+    return tidy(spelling.format(*(f"({operand})" for operand in operands)))
+
+
+def host_operation(node: Node, operands: Sequence[str], dtype: Callable[[str], str]) -> str:
+    """An elementwise primitive on Python numbers. `dtype` spells the dtype that a name stands for."""
+    spelling = _ON_INTS.get(node.op) if node.kind == "int" else None
+    return fill(spelling or ELEMENTWISE[node.op].host, *operands, *map(dtype, node.params))
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("opspec.codegen"),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(literal=literal, record=record, docstring=docstring)
+    return environment
+
+
+def render(template: str, **context: Any) -> str:
+    return _templates().get_template(template).render(context)

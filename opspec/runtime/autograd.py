@@ -1,0 +1,133 @@
+"""Records a call that runs kernels in autograd's graph, and runs its backward pass."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, Protocol
+
+import torch
+
+from opspec.runtime.arguments import Tensors, packed
+from opspec.runtime.call import BATCH, Call, surely
+from opspec.runtime.dtypes import DTYPES
+from opspec.runtime.site import Attrs, returned
+from opspec.runtime.torch_private import bare_apply, has_memory, intercepted, transformed
+
+if TYPE_CHECKING:
+    from opspec.runtime.op import Op
+
+
+class Launcher(Protocol):
+    """A site, or the dispatcher's stand-in for one."""
+
+    def forward(self, tensors: Tensors, attrs: Attrs, statistics: bool) -> Sequence[Any]: ...
+
+    def backward(self, tensors: Tensors, attrs: Attrs, wanted: Sequence[bool]) -> Any: ...
+
+
+class Recording:
+    """What autograd saves and runs for the calls of one site."""
+
+    def __init__(self, op: Op, call: Call, device: torch.device, launcher: Launcher) -> None:
+        self.op, self.call, self.device, self.launcher = op, call, device, launcher
+        signature, self.programs = op.signature, op.programs(call)
+        self.apply = partial(_function(signature.name), self)
+        incoming = [f"d_{tensor.name}" for tensor in signature.outputs]
+        if self.programs:
+            _, forward, program, gradients = self.programs
+            known = [
+                *call.inputs,
+                *(forward.outputs[n].name for n in returned(signature, forward, True)),
+            ]
+            taken = [tensor.name for tensor in program.inputs] if program else []
+            made = [tensor.name for tensor in program.outputs] if program else []
+            needed, used = [*taken, *signature.also_saved], [*taken, *gradients.values()]
+        else:
+            known = [*call.inputs, *(tensor.name for tensor in signature.outputs)]
+            taken, made, gradients = [], [], {}
+            needed, used = known if signature.has_formula else [], incoming
+        self._saved_names = [name for name in known if name in needed]
+        self._saved = [known.index(name) for name in self._saved_names]
+        self._taken = [[*self._saved_names, *incoming].index(name) for name in taken]
+        # Each gradient's place among the backward program's outputs, then the incoming ones.
+        self._sources = [
+            [*made, *incoming].index(gradients[name]) if name in gradients else None
+            for name in call.inputs
+        ]
+        self._made = len(made)
+        self._broadcast = [number for number in range(len(call.inputs)) if self._broadcasts(number)]
+        floats = [
+            n for n, t in enumerate(signature.outputs) if DTYPES[call.dtype_of(t)].kind == "float"
+        ]
+        self._constant = [number for number in floats if incoming[number] not in used]
+        self.differentiable = len(self._constant) < len(floats)
+
+    def _broadcasts(self, number: int) -> bool:
+        declared = self.op.signature.inputs[number]
+        layout = self.call.inputs[declared.name]
+        if layout is None or BATCH not in declared.shape:
+            return False
+        return not surely(layout.shape == self.call.shape_of(declared))
+
+    def forward(self, ctx: Any, attrs: Attrs, tensors: Tensors) -> Any:
+        results = self.launcher.forward(tensors, attrs, True)
+        known = (*tensors, *results)
+        ctx.save_for_backward(*[known[number] for number in self._saved])
+        ctx.set_materialize_grads(False)
+        ctx.recording, ctx.attrs = self, attrs
+        if self._constant:
+            ctx.mark_non_differentiable(*[results[number] for number in self._constant])
+        return packed(results[: len(self.op.signature.outputs)])
+
+    def backward(self, ctx: Any, incoming: Tensors) -> Sequence[Any]:
+        saved, wanted = ctx.saved_tensors, ctx.needs_input_grad[2:]
+        if all(gradient is None for gradient in incoming):
+            return [None] * len(wanted)
+        # Grad mode is on when the gradient will be differentiated again.
+        opaque = self.programs and not torch.is_grad_enabled() and not transformed()
+        if not opaque or not all(g is None or has_memory(g) for g in incoming):
+            return self._by_reference(saved, incoming, ctx.attrs)
+        made = self._run([*saved, *incoming], ctx.attrs, wanted) if self._made else ()
+        found = (*made, *incoming)
+        gradients = [
+            found[source] if want and source is not None else None
+            for source, want in zip(self._sources, wanted, strict=True)
+        ]
+        for number in self._broadcast:
+            if (gradient := gradients[number]) is not None:
+                from opspec.runtime.reference import unbroadcast
+
+                gradients[number] = unbroadcast(
+                    self.op.signature.inputs[number], self.call, gradient
+                )
+        return gradients
+
+    def _run(self, known: Tensors, attrs: Attrs, wanted: Sequence[bool]) -> Sequence[Any]:
+        tensors = [known[number] for number in self._taken]
+        made = None if intercepted() else self.launcher.backward(tensors, attrs, wanted)
+        if made is None:
+            return self.op.kernels.trace_backward(self.call, tensors, attrs, wanted)
+        return made
+
+    def _by_reference(self, saved: Tensors, incoming: Tensors, attrs: Attrs) -> Sequence[Any]:
+        signature, known = self.op.signature, dict(zip(self._saved_names, saved, strict=True))
+        evaluation = self.op.evaluation(self.call._replace(attrs=attrs), self.device)
+        inputs = [known.get(tensor.name) for tensor in signature.inputs]
+        outputs = [known.get(tensor.name) for tensor in signature.outputs]
+        return evaluation.gradients(inputs, outputs, incoming)
+
+
+def _forward(ctx: Any, recording: Recording, attrs: Attrs, *tensors: Any) -> Any:
+    return recording.forward(ctx, attrs, tensors)
+
+
+def _backward(ctx: Any, *incoming: Any) -> Any:
+    return None, None, *ctx.recording.backward(ctx, incoming)
+
+
+@cache
+def _function(name: str) -> Callable[..., Any]:
+    """A class for each op, so that `grad_fn` and the profiler show its name."""
+    methods = {"forward": staticmethod(_forward), "backward": staticmethod(_backward)}
+    return bare_apply(type(name, (torch.autograd.Function,), methods))

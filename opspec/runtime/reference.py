@@ -1,0 +1,175 @@
+"""Runs an op's generated reference: tensors to values, the formula, and values back to tensors."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from opspec.runtime.arguments import Tensors, records_gradient
+from opspec.runtime.call import BATCH, Call, Declared
+from opspec.runtime.dtypes import COMPUTE_DTYPE, DTYPES, Kind
+from opspec.runtime.layouts import memory_order
+from opspec.runtime.reference_words import Scope, saturated, stored
+from opspec.runtime.signature import Signature
+from opspec.runtime.torch_private import transformed
+
+
+class Reference(NamedTuple):
+    """A formula in plain PyTorch, for one choice of kind for each of its type variables."""
+
+    kinds: Mapping[str, Kind]
+    # From the scope, the inputs and the attrs to the value of each of `Signature.results`.
+    forward: Callable[..., Sequence[Tensor | None]]
+    # From the scope, the inputs, the outputs, their gradients and the attrs, to the gradient of
+    # each input.
+    backward: Callable[..., Sequence[Tensor | None]] | None = None
+
+
+class Evaluation:
+    """The reference for one call. If `unrounded`, float outputs stay in the compute dtype."""
+
+    def __init__(
+        self,
+        signature: Signature,
+        references: Sequence[Reference],
+        call: Call,
+        device: torch.device,
+        unrounded: bool = False,
+    ) -> None:
+        self.signature, self.call, self.unrounded = signature, call, unrounded
+        self.reference = next(each for each in references if call.has_kinds(each.kinds))
+        self.scope = Scope(call, device)
+
+    def run(self, tensors: Tensors) -> Sequence[Tensor]:
+        """The outputs. PyTorch can differentiate them, and in-place inputs are overwritten."""
+        signature = self.signature
+        if signature.has_own_gradient and (records_gradient(tensors) or transformed()):
+            # Dynamo refuses a function with a rule for forward mode.
+            function = _OwnGradient if torch.compiler.is_dynamo_compiling() else _OwnTangent
+            results = function.apply(self, *tensors)
+        else:
+            results = self.results(tensors)
+        written = [t for d, t in zip(signature.inputs, tensors, strict=True) if d.inplace]
+        for tensor, value in zip(written, results[len(signature.outputs) :], strict=True):
+            if tensor is not None:
+                tensor.copy_(value.reshape(tensor.shape))
+        return results[: len(signature.outputs)]
+
+    def results(self, tensors: Tensors) -> tuple[Any, ...]:
+        inputs = self._load(self.signature.inputs, tensors)
+        values = self.reference.forward(self.scope, *inputs, *self.call.attrs.values())
+        return tuple(
+            None if value is None else self._store(declared, value)
+            for declared, value in zip(self.signature.results, values, strict=True)
+        )
+
+    def gradients(self, tensors: Tensors, outputs: Tensors, incoming: Tensors) -> list[Any]:
+        """The gradient of each input, by the derived rule and in differentiable operations."""
+        signature, call = self.signature, self.call
+        if self.reference.backward is None:
+            return [None] * len(tensors)
+        zero = self.scope.scalar(0, self.scope.float)
+        incoming = [
+            zero.expand(call.shape_of(declared)) if gradient is None else gradient
+            for declared, gradient in zip(signature.outputs, incoming, strict=True)
+        ]
+        values = self.reference.backward(
+            self.scope,
+            *self._load(signature.inputs, tensors),
+            *self._load(signature.outputs, outputs),
+            *self._load(signature.outputs, incoming),
+            *call.attrs.values(),
+        )
+        return [
+            None
+            if value is None
+            else unbroadcast(declared, call, value.reshape(call.shape_of(declared)))
+            for declared, value in zip(signature.inputs, values, strict=True)
+        ]
+
+    def _load(self, declarations: Sequence[Declared], tensors: Tensors) -> list[Tensor | None]:
+        pairs = zip(declarations, tensors, strict=True)
+        return [
+            None if tensor is None else self._value(declared, tensor) for declared, tensor in pairs
+        ]
+
+    def _value(self, declared: Declared, tensor: Tensor) -> Tensor:
+        compute = COMPUTE_DTYPE[DTYPES[self.call.dtype_of(declared)].kind]
+        value = tensor.to(getattr(torch, self.call.dtypes.get(compute, compute)))
+        if BATCH in declared.shape:
+            value = value.reshape(_padded_shape(declared, self.call, tensor.shape))
+            value = value.expand(self.call.shape_of(declared))
+        return value.reshape([self.call.sizes[axis] for axis in declared.axes])
+
+    def _store(self, declared: Declared, value: Tensor) -> Tensor:
+        """A tensor of its own, laid out as the kernels would lay it out."""
+        dtype = self.call.dtype_of(declared)
+        keep = self.unrounded and DTYPES[dtype].kind == "float"
+        value = saturated(value, dtype) if keep else stored(value, dtype)
+        value = value.reshape(self.call.shape_of(declared))
+        order = memory_order(declared, self.call, self.signature.inputs)
+        if order == sorted(order):
+            return value.clone(memory_format=torch.contiguous_format)
+        ordered = value.permute(order).contiguous()
+        return ordered.permute([order.index(dim) for dim in range(len(order))]).clone()
+
+
+def _padded_shape(declared: Declared, call: Call, shape: Sequence[int]) -> tuple[int, ...]:
+    """The shape with ones in front of its `...`, up to the rank of the call's."""
+    batch = declared.batch_dims(len(shape))
+    missing = len(call.batch) - (batch.stop - batch.start)
+    return (*shape[: batch.start], *[1] * missing, *shape[batch.start :])
+
+
+def unbroadcast(declared: Declared, call: Call, gradient: Tensor) -> Tensor | None:
+    """Sum a gradient that has the call's full `...` down to the shape of its input."""
+    layout = call.inputs[declared.name]
+    if layout is None:
+        return None
+    if BATCH not in declared.shape:
+        return gradient
+    return gradient.sum_to_size(_padded_shape(declared, call, layout.shape)).reshape(layout.shape)
+
+
+class _OwnGradient(torch.autograd.Function):
+    """The reference of a spec with `backward`, where PyTorch's own gradient would be wrong."""
+
+    generate_vmap_rule = True
+
+    @staticmethod
+    def forward(evaluation: Evaluation, *tensors: Any) -> Any:
+        return evaluation.results(tensors)
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: Any, output: Any) -> None:
+        ctx.evaluation = inputs[0]
+        ctx.save_for_backward(*inputs[1:], *output)
+
+    @staticmethod
+    def backward(ctx: Any, *incoming: Any) -> Any:
+        saved, count = ctx.saved_tensors, len(ctx.evaluation.signature.inputs)
+        return None, *ctx.evaluation.gradients(saved[:count], saved[count:], incoming)
+
+
+class _OwnTangent(_OwnGradient):
+    """Forward mode as the transpose of the spec's gradient."""
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: Any, output: Any) -> None:
+        _OwnGradient.setup_context(ctx, inputs, output)
+        ctx.save_for_forward(*inputs[1:], *output)
+
+    @staticmethod
+    def jvp(ctx: Any, _: None, *tangents: Any) -> Any:
+        tensors, outputs = ctx.saved_tensors[: len(tangents)], ctx.saved_tensors[len(tangents) :]
+        floats = {n: torch.zeros_like(y) for n, y in enumerate(outputs) if y.is_floating_point()}
+
+        def pairing(incoming: dict[int, Tensor]) -> Tensor:
+            given = [incoming.get(number) for number in range(len(outputs))]
+            pairs = zip(ctx.evaluation.gradients(tensors, outputs, given), tangents, strict=True)
+            products = [(g * t).sum() for g, t in pairs if g is not None and t is not None]
+            return sum(products, ctx.evaluation.scope.scalar(0, torch.float32))
+
+        found = torch.func.grad(pairing)(floats)
+        return tuple(found.get(number) for number in range(len(outputs)))

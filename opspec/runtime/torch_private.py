@@ -1,0 +1,81 @@
+"""Every private name of PyTorch that opspec uses."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch._C import (
+    _are_functorch_transforms_active,
+    _is_torch_function_mode_enabled,
+    _is_tracing,
+    _len_torch_dispatch_stack,
+)
+from torch.autograd import forward_ad, profiler
+from torch.compiler import is_dynamo_compiling
+from torch.utils._python_dispatch import TorchDispatchMode as TorchDispatchMode
+
+below_autograd = torch._C._AutoDispatchBelowAutograd
+any_autocast = torch._C._is_any_autocast_enabled
+increment_versions = torch._C._increment_version
+
+
+def intercepted() -> bool:
+    """Whether anything in PyTorch has to see a call, or change what it does."""
+    return (
+        is_dynamo_compiling()
+        or _len_torch_dispatch_stack() > 0
+        or _is_torch_function_mode_enabled()
+        or _are_functorch_transforms_active()
+        or forward_ad._current_level >= 0
+        or profiler._is_profiler_enabled
+        or _is_tracing()
+    )
+
+
+def in_dispatch_mode() -> bool:
+    return _len_torch_dispatch_stack() > 0
+
+
+def transformed() -> bool:
+    """Whether vmap, another torch.func transform or forward-mode AD is running."""
+    return _are_functorch_transforms_active() or forward_ad._current_level >= 0
+
+
+def has_memory(tensor: torch.Tensor) -> bool:
+    """False for the wrappers that transforms make, whose class is plain Tensor all the same."""
+    functorch = torch._C._functorch
+    return not (
+        functorch.is_functorch_wrapped_tensor(tensor)
+        or functorch.is_legacy_batchedtensor(tensor)
+        or tensor._is_zerotensor()
+    )
+
+
+def settings() -> tuple[bool, bool]:
+    """Whether algorithms must be deterministic, and whether a float32 matmul may use TF32."""
+    precision = torch._C._get_fp32_precision_getter("cuda", "matmul")
+    return torch._C._get_deterministic_algorithms(), precision == "tf32"
+
+
+def bare_apply(function: type[torch.autograd.Function]) -> Callable[..., Any]:
+    """`function.apply` without the Python wrapper, which is there for torch.func."""
+    return super(torch.autograd.Function, function).apply  # type: ignore[misc]
+
+
+def cuda_allocator() -> Callable[[tuple[int, ...], tuple[int, ...], torch.dtype], torch.Tensor]:
+    """`torch.empty_strided` on the current GPU, without the dispatcher or argument parsing."""
+    return torch._C._dynamo.guards._empty_strided_cuda  # type: ignore[attr-defined]
+
+
+def cuda_stream_getter() -> Callable[[int], int]:
+    """From a GPU's index to the driver's handle of its current stream."""
+    return torch._C._cuda_getCurrentRawStream
+
+
+def cuda_device_getter() -> Callable[[], int]:
+    return torch._C._cuda_getDevice
+
+
+def spin(cycles: int) -> None:
+    """Keep the current GPU's stream busy for so many clock cycles, touching no memory."""
+    torch.cuda._sleep(cycles)
