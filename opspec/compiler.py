@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from opspec.codegen.kernels import write_kernels
 from opspec.codegen.package import write_index, write_op
-from opspec.ir.computation import Formula
+from opspec.ir.graph import Formula
 from opspec.passes.derive import derive
 from opspec.passes.lower import formulas
 from opspec.runtime.source import SHARED_FILES, digest_of

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from opspec.build.variants import wanted_variants
 from opspec.build.workers import Job, compile_all
 from opspec.diagnostics import OpspecError
-from opspec.ir.computation import Formula
+from opspec.ir.graph import Formula
 from opspec.runtime.plan import Device, Variant
 from opspec.runtime.source import Source, digest_of, import_text
 from opspec.runtime.store import SUFFIX, KernelStore, StoreError, variant_name

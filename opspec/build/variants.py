@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from opspec.codegen.examples import example_calls
 from opspec.diagnostics import OpspecError
-from opspec.ir.computation import Formula
+from opspec.ir.graph import Formula
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES
 from opspec.runtime.plan import Device, Launch, Variant
 from opspec.runtime.planner import general_variants, make_plan
@@ -37,7 +37,7 @@ def wanted_variants(
     for example in _resized(op.examples) if all_sizes else ():
         try:
             calls += example_calls(dataclasses.replace(op, examples=(example,)), formulas, programs)
-        except (ValueError, OpspecError):
+        except OpspecError:
             continue  # sizes that the op refuses
     for call in calls:
         for step in make_plan(*call, device, recorder).steps:
