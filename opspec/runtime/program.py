@@ -1,30 +1,117 @@
 """How a compiled package describes an op's kernels to the planner."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from __future__ import annotations
 
-from opspec.runtime.call import Call, Declared
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from opspec.runtime.call import BATCH, Call, Declared
 from opspec.runtime.dtypes import Kind
 from opspec.runtime.plan import Number
 
-# grid: each program takes one block. resident: one block holds it all. looped: each program walks
-# all of it. split: each program walks a part of it.
-Role = Literal["grid", "resident", "looped", "split"]
+# grid: each program takes one block. single: each program takes one position. resident: one block
+# holds it all. looped: each program walks all of it. split: each program walks a part of it.
+Role = Literal["grid", "single", "resident", "looped", "split"]
+Dims = tuple[str, ...]
+INDEX = "_index"  # among a kernel's dtypes: int32, or int64 where an offset needs it
+
+
+def is_compound(dims: Dims) -> bool:
+    """Whether these may need more than one stride."""
+    return len(dims) > 1 or BATCH in dims
 
 
 class Axis(NamedTuple):
-    """One side of a kernel's tile: axes of the formula that its values have all or none of."""
+    """One side of a kernel's tile: dimensions that its values have all or none of."""
 
-    dims: tuple[str, ...]
+    dims: Dims
     role: Role
+    part: str = ""  # if split, the dimension that numbers the parts
+
+
+class Operand(NamedTuple):
+    """A tensor that a kernel touches, and the groups of its dimensions that get strides."""
+
+    tensor: str
+    strides: tuple[Dims, ...]
+    written: bool = False
+    counts: Dims = ()  # if set there is no tensor: offsets count these dimensions in row order
+
+
+class Scalar(NamedTuple):
+    """A value that the host works out."""
+
+    name: str
+    kind: Kind
+    # How often it may change: with each call, with each plan, or with each fast variant.
+    changes: Literal["call", "plan", "variant"]
+
+
+class Parameter(NamedTuple):
+    what: Literal[
+        "pointer", "scalar", "size", "shape", "blocks", "parts", "strides",
+        "block", "dtype", "stages", "vector",
+    ]  # fmt: skip
+    of: Any = None  # an Operand, Scalar or Axis, an Operand with Dims, or the name of a dtype
 
 
 class Kernel(NamedTuple):
     name: str
+    digest: str  # of its code
+    axes: tuple[Axis, ...]
+    operands: tuple[Operand, ...]
+    scalars: tuple[Scalar, ...] = ()
+    dtypes: tuple[str, ...] = ()
+    passes: int = 0  # loops over its data, one after the other
+    accumulators: int = 0  # the most whole tiles that a loop carries
+    peeled: tuple[str, ...] = ()  # tensors whose unaligned rows it moves in aligned vectors
+    reach: str = ""  # the host value that bounds its index arithmetic
+    asserts: bool = False
+
+    @property
+    def spread(self) -> list[Axis]:
+        """The axes that programs share out, the slowest first."""
+        return [axis for axis in self.axes if axis.role in ("grid", "single", "split")]
+
+    def parameters(self) -> Iterator[Parameter]:
+        """In the order of its signature, for both the writer and the planner."""
+        yield from (Parameter("pointer", each) for each in self.operands if not each.counts)
+        for scalar in sorted(self.scalars, key=lambda scalar: scalar.changes != "call"):
+            yield Parameter("scalar", scalar)
+        for axis in self.axes:
+            yield Parameter("size", axis)
+            if is_compound(axis.dims):
+                yield Parameter("shape", axis)
+            if axis.role in ("looped", "split") or (axis.role == "grid" and axis != self.spread[0]):
+                yield Parameter("blocks", axis)
+            if axis.role == "split":
+                yield Parameter("parts", axis)
+        for operand in self.operands:
+            yield from (Parameter("strides", (operand, dims)) for dims in operand.strides)
+        yield from (Parameter("block", axis) for axis in self.axes if axis.role != "single")
+        if self.passes:
+            yield Parameter("stages")
+        if self.peeled:
+            yield Parameter("vector")
+        yield from (Parameter("dtype", dtype) for dtype in self.dtypes)
 
 
-class Stage(NamedTuple):
+Step = TypeVar("Step")
+
+
+class Stage(NamedTuple, Generic[Step]):
+    """Work that was fused, with each way to run it. A plan takes one of them."""
+
     name: str
+    schedules: Mapping[str, tuple[Step | Stage[Step], ...]]
+    general: str  # the schedule that is right for every call, and is always in the store
+
+
+def steps_of(stage: Stage[Step], only_general: bool = False) -> Iterator[Step]:
+    """Each kernel that a stage may run."""
+    for name in [stage.general] if only_general else stage.schedules:
+        for step in stage.schedules[name]:
+            yield from steps_of(step, only_general) if isinstance(step, Stage) else [step]
 
 
 class Program(NamedTuple):
@@ -33,8 +120,12 @@ class Program(NamedTuple):
     inputs: tuple[Declared, ...]
     outputs: tuple[Declared, ...]
     temporaries: tuple[Declared, ...]
-    scalars: Callable[[Call, Mapping[str, Any]], Sequence[Number]]
-    stages: tuple[Stage, ...]
+    # From a call, its attrs and the names of the tensors that are there, to the host's values.
+    scalars: Callable[[Call, Mapping[str, Any], Collection[str]], Mapping[str, Number]]
+    stages: tuple[Stage[Kernel], ...]
+    conditions: Mapping[str, str] = {}  # the host value that says if a temporary is needed
+    dims: Mapping[str, str] = {}  # the host value that is the size of a dimension made up
+    factors: Mapping[str, Dims] = {}  # dimensions that kernels see as several
 
 
 class Programs(NamedTuple):

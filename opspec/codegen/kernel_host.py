@@ -1,0 +1,102 @@
+"""The values that the host works out for a program's kernels, and the function that does it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from opspec.codegen.kernel_text import literal, tidy
+from opspec.ir.graph import Node, ancestors
+from opspec.ir.primitives import ELEMENTWISE
+from opspec.names import Namer, describe
+from opspec.passes.liveness import ALWAYS, as_flag, needs_of, presence
+from opspec.passes.ranges import structural_attrs
+from opspec.passes.schedule import Scheduled
+from opspec.runtime.program import Scalar, steps_of
+
+_RESERVED = ("call", "attrs", "given", "host", "float", "int", "bool", "resolve")
+
+
+class HostValues:
+    def __init__(self, scheduled: Scheduled) -> None:
+        kernels = [kernel for stage in scheduled.stages for kernel in steps_of(stage)]
+        stores = [store for kernel in kernels for store in kernel.stores]
+        self.graph = scheduled.computation.graph
+        self.present = presence(scheduled)
+        self.lines: list[str] = []
+        self.exported: dict[str, None] = {}
+        self._need = needs_of(stores, self.present)
+        self._structural = structural_attrs(stores)
+        self._made_up: Mapping[str, Node] = scheduled.computation.dims
+        # Training and inference share their binaries.
+        outputs = scheduled.computation.outputs
+        is_forward = not all(output.optional for output in outputs)
+        self._keeps_statistic = {self.graph.given(t.name) for t in outputs if is_forward}
+        self._namer = Namer(_RESERVED)
+        self._names: dict[Node, str] = {}
+
+    def exists(self, tensor: str) -> Node:
+        return as_flag(self.present[tensor], self.graph)
+
+    def is_planned(self, node: Node) -> bool:
+        """Whether all calls that share a plan share this value."""
+        attrs = (leaf for leaf in ancestors([node]) if leaf.op == "attr")
+        return all(attr.kind == "bool" or attr in self._structural for attr in attrs)
+
+    def scalar(self, node: Node) -> Scalar:
+        name = self.export(node)
+        if not self.is_planned(node):
+            return Scalar(name, node.kind, "call")
+        is_flag = all(part.kind == "bool" for part in ancestors([node]))
+        is_flag = is_flag and node not in self._keeps_statistic
+        return Scalar(name, node.kind, "variant" if is_flag else "plan")
+
+    def export(self, node: Node, wanted: str | None = None) -> str:
+        """The name under which the function returns a value."""
+        name = self._named(node, wanted)
+        self.exported[name] = None
+        return name
+
+    def _named(self, root: Node, wanted: str | None = None) -> str:
+        """A line for `root` and for each value on the way that has a name or may fail."""
+        texts: dict[Node, str] = {}
+        nodes = ancestors([root], stop=self._names.__contains__)
+        used = [arg for node in nodes if node not in self._names for arg in node.args]
+        for node in nodes:
+            if node not in self._names:
+                text = self._spelled(node, [f"({texts[arg]})" for arg in node.args])
+                is_shared = used.count(node) > 1 and node.op != "const"
+                if not (node is root or node.name or is_shared or len(text) > 60):
+                    texts[node] = text
+                    continue
+                self._names[node] = self._namer.claim((node is root and wanted) or describe(node))
+                self.lines.append(tidy(f"{self._names[node]} = {text}"))
+            texts[node] = self._names[node]
+        return texts[root]
+
+    def _spelled(self, node: Node, args: list[str]) -> str:
+        name = node.params[0] if node.params else None
+        if node.op == "const":
+            return literal(node.params[0])
+        if node.op == "given":
+            return f"{name!r} in given"
+        if node.op == "is_choice":
+            return f"attrs[{name!r}] == {node.params[1]!r}"
+        if node.op == "size":
+            made_up = self._made_up.get(node.params[0])
+            return self._named(made_up) if made_up else f"call.sizes[{name!r}]"
+        if node.op == "attr" and node.kind == "bool":
+            return f"bool(attrs[{name!r}])"
+        if node.op == "attr":
+            item = "" if node.params[1] is None else f"[{node.params[1]}]"
+            return self._if_needed(node, f"attrs[{name!r}]{item}")
+        if node.op == "cast":
+            args.append(f"resolve({name!r}, call.dtypes)")
+        text = ELEMENTWISE[node.op].host.format(*args)
+        may_fail = node.op in ("floordiv", "mod") and node.kind == "int"
+        return self._if_needed(node, text) if may_fail and node.args[1].op != "const" else text
+
+    def _if_needed(self, node: Node, text: str) -> str:
+        need = self._need.get(node, ALWAYS)
+        if need == ALWAYS:
+            return text
+        return f"{text} if {self._named(as_flag(need, self.graph))} else 0"

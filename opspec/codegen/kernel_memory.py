@@ -1,0 +1,141 @@
+"""A kernel's loads and stores."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from opspec.codegen.kernel_text import Sides, Value, joined, merged, spell
+from opspec.codegen.kernel_window import Window
+from opspec.ir.graph import Axes
+from opspec.ir.tile import Store
+from opspec.names import describe_dims
+from opspec.runtime.dtypes import COMPUTE_FLOAT, Kind
+from opspec.runtime.program import Dims, Operand, Parameter, is_compound
+
+
+class Accesses:
+    """It collects the tensors and the strides that the kernel must be given."""
+
+    def __init__(self, window: Window) -> None:
+        self._window, self._body = window, window.body
+        self._strides: dict[str, dict[Dims, None]] = {}
+        self._written: set[str] = set()
+        self._counted: dict[str, Axes] = {}
+        self.peeled: dict[str, None] = {}
+
+    @property
+    def operands(self) -> tuple[Operand, ...]:
+        return tuple(
+            Operand(name, tuple(strides), name in self._written, self._counted.get(name, ()))
+            for name, strides in self._strides.items()
+        )
+
+    def pointer_name(self, tensor: str) -> str:
+        self._strides.setdefault(tensor, {})
+        return self._body.name(Parameter("pointer", tensor), f"{tensor}_ptr")
+
+    def strides_name(self, tensor: str, dims: Dims) -> str:
+        self._strides.setdefault(tensor, {})[dims] = None
+        wanted = f"{tensor}_stride{'s' if is_compound(dims) else ''}_{describe_dims(dims)}"
+        return self._body.name(Parameter("strides", (tensor, dims)), wanted)
+
+    def _offsets(self, tensor: str, positions: Iterable[int]) -> list[Value]:
+        offsets = []
+        for side in positions:
+            dims = self._window.axes[side].dims
+            offset = self._window.offset(side, self.strides_name(tensor, dims))
+            if is_compound(dims):
+                wanted = f"{tensor}_{describe_dims(dims)}"
+                offset = self._body.define(("offset", tensor, side), wanted, offset)
+            offsets.append(offset)
+        return offsets
+
+    def count(self, dims: Axes) -> Value:
+        """Each element's place in the row-major order of `dims`."""
+        tensor = f"order of {' '.join(dims)}"
+        self._counted[tensor] = dims
+        total = joined("+", self._offsets(tensor, self._window.positions(dims)))
+        assert total
+        return total
+
+    def find_lead(self, tensor: str) -> None:
+        """The planner sees to it that all peeled tensors have the lead of this one."""
+        window = self._window
+        if start := joined("+", self._offsets(tensor, range(len(window.axes) - 1))):
+            lead = spell(f"{{}} % {window.parameter('vector')}", start)
+            window.lead = self._body.define("lead", "lead", lead)
+
+    def _is_peeled(self, along: Axes) -> bool:
+        window = self._window
+        return window.peeled is not None and len(window.positions(along)) == len(window.axes)
+
+    def _pointers(self, tensor: str, along: Axes, indices: Mapping[str, Value]) -> Value:
+        window, terms = self._window, [Value(self.pointer_name(tensor))]
+        if self._is_peeled(along):
+            self.peeled[tensor] = None
+            self.strides_name(tensor, window.axes[-1].dims)
+            if start := joined("+", self._offsets(tensor, range(len(window.axes) - 1))):
+                vector = window.parameter("vector")
+                terms.append(spell(f"{{}} // {vector} * {vector}", start))
+            terms.append(self._found("slot"))
+        else:
+            terms += self._offsets(tensor, window.positions(along))
+            terms += [
+                spell(f"{{}} * {self.strides_name(tensor, (dim,))}", index)
+                for dim, index in indices.items()
+            ]
+        return spell(" + ".join(["{}"] * len(terms)), *sorted(terms, key=lambda t: bool(t.sides)))
+
+    def _found(self, key: str) -> Value:
+        found = self._body.find(key)
+        assert found
+        return found
+
+    def _edges(self, mask: Value | None, condition: Value | None) -> str:
+        whole, inside = (joined("&", [m, condition]) for m in (self._found("whole"), mask))
+        assert whole and inside
+        return f"{whole.text}, {inside.text}, {self._found('at_edge').text}"
+
+    def load(
+        self,
+        tensor: str,
+        kind: Kind,
+        along: Axes,
+        indices: Mapping[str, Value],
+        condition: Value | None,
+        options: str = "",
+    ) -> Value:
+        pointers = self._pointers(tensor, along, indices)
+        sides = pointers.sides
+        mask = self._window.mask(sides)
+        if self._is_peeled(along):
+            loaded = f"tiles.load_peeled({pointers.text}, {self._edges(mask, condition)})"
+        else:
+            loaded = f"tl.load({pointers.text}{_masked([mask, condition], sides)}{options})"
+        if kind == "float":
+            return Value(f"words.widen({loaded}, {self._window.dtype(COMPUTE_FLOAT)})", sides)
+        return Value(f"{loaded}.to(tl.int64)" if kind == "int" else loaded, sides)
+
+    def store(
+        self, store: Store, value: Value, indices: Mapping[str, Value], condition: Value | None
+    ) -> str:
+        window, tensor = self._window, store.tensor
+        self._written.add(tensor)
+        places = {**{dim: window.part(dim) for dim in store.parts}, **indices}
+        pointers, sides = self._pointers(tensor, store.along, places), window.sides(store.axes)
+        target = pointers.over(sides)
+        if pointers.sides != sides:
+            target = f"tl.broadcast_to({target}, {window.shape(sides)})"
+        data = f"words.narrow({value.over(sides)}, {self.pointer_name(tensor)}.dtype.element_ty)"
+        mask = window.mask(sides)
+        if self._is_peeled(store.along):
+            return f"tiles.store_peeled({target}, {data}, {self._edges(mask, condition)})"
+        arguments = f"{target}, {data}{_masked([mask, condition], sides)}"
+        return (
+            f'tl.atomic_add({arguments}, sem="relaxed")' if store.adds else f"tl.store({arguments})"
+        )
+
+
+def _masked(masks: Iterable[Value | None], sides: Sides) -> str:
+    mask = joined("&", masks)
+    return f", mask={mask.over(merged(sides, mask.sides))}" if mask else ""

@@ -1,0 +1,144 @@
+"""The text of a kernel as it grows: expressions with their shapes, and nested blocks."""
+
+from __future__ import annotations
+
+import ast
+import math
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from opspec.names import Namer
+from opspec.runtime.plan import Number
+
+Sides = tuple[int, ...]  # positions among a kernel's axes, in order
+_INDENT = "    "
+_WIDTH = 100
+_RESERVED = ("tl", "triton", "words", "tiles", "range", "float", "FLOAT", "INDEX")
+
+
+def merged(*shapes: Iterable[int]) -> Sides:
+    return tuple(sorted({side for shape in shapes for side in shape}))
+
+
+class Value(NamedTuple):
+    """An expression, and the sides of the tile along which it varies."""
+
+    text: str
+    sides: Sides = ()
+
+    def over(self, sides: Sides) -> str:
+        """As an operand of an expression with these sides."""
+        if not self.sides or self.sides == sides:
+            return f"({self.text})"
+        places = (":" if side in self.sides else "None" for side in sides)
+        return f"({self.text})[{', '.join(places)}]"
+
+
+def spell(pattern: str, *values: Value) -> Value:
+    sides = merged(*(value.sides for value in values))
+    return Value(tidy(pattern.format(*(value.over(sides) for value in values))), sides)
+
+
+def joined(symbol: str, values: Iterable[Value | None]) -> Value | None:
+    given = list(dict.fromkeys(value for value in values if value))
+    return spell(f" {symbol} ".join(["{}"] * len(given)), *given) if given else None
+
+
+def tidy(code: str) -> str:
+    """Without needless brackets."""
+    return _unparsed(ast.parse(code))
+
+
+def _unparsed(tree: ast.AST) -> str:
+    code = ast.unparse(tree)
+    has_awkward_text = '"' in code or "\\" in code
+    return code if has_awkward_text else code.replace("'", '"')
+
+
+def literal(value: Number) -> str:
+    return repr(value) if math.isfinite(value) else f'float("{value}")'
+
+
+def _wrapped(statement: str, depth: int) -> list[str]:
+    """A long statement that ends in a call gets a line for each argument."""
+    parsed = ast.parse(statement).body[0]
+    call = getattr(parsed, "value", None)
+    if len(statement) + depth * len(_INDENT) <= _WIDTH or not isinstance(call, ast.Call):
+        return [statement]
+    arguments = [_unparsed(arg) for arg in call.args]
+    arguments += [f"{word.arg}={_unparsed(word.value)}" for word in call.keywords]
+    head = statement.encode()[: call.func.end_col_offset].decode()
+    return [f"{head}(", *(f"{_INDENT}{argument}," for argument in arguments), ")"]
+
+
+@dataclass
+class Block:
+    """The kernel's top level, or the body of the loop over one side."""
+
+    depth: int
+    side: int | None = None
+    lines: list[str] = field(default_factory=list)
+    known: dict[Hashable, Value] = field(default_factory=dict)
+    last_remark: str | None = None
+
+    def add(self, statement: str) -> None:
+        self.lines += _wrapped(tidy(statement), self.depth)
+
+    def add_if(self, condition: str, statement: str) -> None:
+        self.nest(f"if {condition}", _wrapped(tidy(statement), self.depth + 1))
+
+    def remark(self, text: str | None) -> None:
+        if text and text != self.last_remark:
+            self.lines += [f"# {line}" for line in text.splitlines()]
+            self.last_remark = text
+
+    def gap(self) -> None:
+        if self.lines and self.lines[-1]:
+            self.lines.append("")
+
+    def nest(self, header: str, lines: Iterable[str]) -> None:
+        self.lines += [f"{header}:", *(_INDENT + line if line else "" for line in lines)]
+
+
+class Body:
+    """Each value is written in the outermost block that has all its sides, and so only once."""
+
+    def __init__(self) -> None:
+        self.top = Block(depth=1)
+        self.blocks = [self.top]
+        self._namer = Namer(_RESERVED)
+        self._names: dict[Hashable, str] = {}
+
+    def name(self, key: Hashable, wanted: str) -> str:
+        """The same key has the same name in every loop."""
+        if key not in self._names:
+            self._names[key] = self._namer.claim(wanted)
+        return self._names[key]
+
+    def home(self, sides: Sides) -> Block:
+        return next((block for block in reversed(self.blocks) if block.side in sides), self.top)
+
+    def find(self, key: Hashable) -> Value | None:
+        return next((block.known[key] for block in self.blocks if key in block.known), None)
+
+    def define(self, key: Hashable, wanted: str, value: Value, block: Block | None = None) -> Value:
+        """Give `value` a name, unless `key` has one here already."""
+        if found := self.find(key):
+            return found
+        block = block or self.home(value.sides)
+        if not value.text.isidentifier():
+            block.add(f"{self.name(key, wanted)} = {value.text}")
+            value = value._replace(text=self.name(key, wanted))
+        block.known[key] = value
+        return value
+
+    @contextmanager
+    def loop(self, side: int, header: str) -> Iterator[Block]:
+        """What goes to outer blocks meanwhile comes before the loop."""
+        outer = self.blocks[-1]
+        self.blocks.append(Block(outer.depth + 1, side))
+        yield self.blocks[-1]
+        outer.nest(header, self.blocks.pop().lines)
+        outer.last_remark = None

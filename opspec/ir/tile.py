@@ -1,0 +1,121 @@
+"""Tile programs: what one kernel stores, and the role of each of its axes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from opspec.ir.graph import Axes, Node, union, without
+from opspec.ir.primitives import REDUCTIONS
+from opspec.ir.rewrite import Rule, rewritten
+from opspec.runtime.program import Axis, Role
+
+
+@dataclass(frozen=True, eq=False)
+class Store:
+    """A value on its way into a tensor."""
+
+    tensor: str
+    value: Node
+    along: Axes  # the tensor's dimensions that line up with the value's
+    indices: Mapping[str, Node] = field(default_factory=dict)  # those at computed positions
+    parts: Axes = ()  # those that number the programs of a split axis
+    mask: Node | None = None
+    adds: bool = False  # atomically, in place of overwriting
+    overwrites_input: bool = False
+    after: tuple[str, ...] = ()  # tensors that must be written first, though it reads none of them
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [self.value, *self.indices.values(), *([self.mask] if self.mask else [])]
+
+    @property
+    def axes(self) -> Axes:
+        return union(self.along, *(node.axes for node in self.nodes))
+
+
+def rewrite_stores(
+    stores: Sequence[Store], rule: Rule | None = None, replaced: Mapping[Node, Node] | None = None
+) -> list[Store]:
+    new = rewritten([node for store in stores for node in store.nodes], rule, replaced)
+    return [
+        replace(
+            store,
+            value=new[store.value],
+            indices={dim: new[index] for dim, index in store.indices.items()},
+            mask=store.mask and new[store.mask],
+        )
+        for store in stores
+    ]
+
+
+def operands(node: Node) -> tuple[Node, ...]:
+    """The arguments that a kernel holds in registers: the source of an `at` stays in memory."""
+    return () if node.on_host else node.args[1:] if node.op == "at" else node.args
+
+
+def tensor_read(node: Node) -> str | None:
+    source = node.args[0] if node.op == "at" else node
+    return source.params[0] if source.op == "input" else None
+
+
+def computed(roots: Iterable[Node], stop: Callable[[Node], object] | None = None) -> list[Node]:
+    """The values that a kernel holds on its way to `roots`, arguments first."""
+    seen: set[Node] = set()
+    pending = list(roots)
+    while pending:
+        node = pending.pop()
+        if node not in seen:
+            seen.add(node)
+            pending.extend(() if stop and stop(node) else operands(node))
+    return sorted(seen, key=lambda node: node.id)
+
+
+def values_of(stores: Iterable[Store]) -> list[Node]:
+    return computed(node for store in stores for node in store.nodes)
+
+
+def crossed(node: Node) -> Axes:
+    """The axes along which a reduction or a scan combines elements."""
+    return node.params if node.op in REDUCTIONS else node.params[:1] if node.op == "cumsum" else ()
+
+
+def levels(nodes: Sequence[Node], over: Iterable[str]) -> dict[Node, int]:
+    """How many whole passes over these dimensions must end before each value is known."""
+    dims = set(over)
+    level: dict[Node, int] = {}
+    for node in nodes:
+        ends_a_pass = node.op in REDUCTIONS and not dims.isdisjoint(node.params)
+        level[node] = max((level[arg] for arg in operands(node)), default=0) + ends_a_pass
+    return level
+
+
+@dataclass(frozen=True, eq=False)
+class TileProgram:
+    name: str
+    axes: tuple[Axis, ...]
+    stores: tuple[Store, ...]
+    peeled: bool = False  # blocks of the last axis start where memory is aligned, not at 0
+
+
+def tile_axes(
+    stores: Sequence[Store], roles: Mapping[str, Role], parts: Mapping[str, str] | None = None
+) -> tuple[Axis, ...]:
+    """Group the dimensions that nothing tells apart. One without a role is on the grid."""
+    nodes = values_of(stores)
+    in_memory = [store.along for store in stores] + [n.axes for n in nodes if tensor_read(n)]
+    groups = [*in_memory, *(node.axes for node in nodes), *(crossed(node) for node in nodes)]
+    for node in nodes:
+        if node.op == "at":
+            groups += [without(node.args[0].axes, node.params[0]), *((d,) for d in node.params[0])]
+    groups += [(dim,) for store in stores for dim in store.indices]
+    used = union(*(store.axes for store in stores), *(node.axes for node in nodes))
+    widest_first = sorted(in_memory, key=len, reverse=True)
+    classes: dict[object, list[str]] = {}
+    for dim in union(*widest_first, used):
+        role, part = roles.get(dim, "grid"), (parts or {}).get(dim, "")
+        classes.setdefault((role, part, *(dim in group for group in groups)), []).append(dim)
+    return tuple(
+        Axis(tuple(dims), roles.get(dims[0], "grid"), (parts or {}).get(dims[0], ""))
+        for dims in classes.values()
+    )

@@ -1,0 +1,264 @@
+"""Fusion: which reductions and stores share one trip through memory.
+
+Elementwise work costs nothing beside memory, so each kernel redoes what it needs of it. What is
+left to place is the anchors: reductions, scans and stores.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from opspec.ir.graph import Node, union
+from opspec.ir.tile import (
+    Store,
+    computed,
+    crossed,
+    operands,
+    rewrite_stores,
+    tensor_read,
+    values_of,
+)
+from opspec.passes.memory import Memory, snapshot
+from opspec.runtime.call import BATCH
+
+Anchor = Node | Store
+Dims = frozenset[str]
+SELF_COMBINING = ("sum", "prod", "max", "min", "any", "all")  # of parts, the same reduction again
+
+
+@dataclass(eq=False)
+class Group:
+    """Anchors over one space. Those `across` reduce dimensions that the others keep."""
+
+    space: Dims
+    reduced: Dims = frozenset()
+    members: list[Anchor] = field(default_factory=list)
+    across: list[Node] = field(default_factory=list)
+
+    @property
+    def kept(self) -> Dims:
+        return self.space - self.reduced
+
+    @property
+    def walked(self) -> Dims:
+        return self.kept.intersection(*(node.params for node in self.across))
+
+    @property
+    def stores(self) -> list[Store]:
+        return [member for member in self.members if isinstance(member, Store)]
+
+    @property
+    def scans(self) -> list[Node]:
+        return [m for m in self.members if isinstance(m, Node) and m.op == "cumsum"]
+
+
+@dataclass(frozen=True)
+class Fused:
+    """The stores of one group, which read what other groups computed from memory."""
+
+    stores: tuple[Store, ...]
+    reduced: Dims
+    walked: Dims  # empty unless some reductions go across the others
+
+
+def fuse(stores: Sequence[Store], memory: Memory, across: bool = True) -> list[Fused]:
+    """In an order in which they can run."""
+    while True:
+        fusion = _Fusion(stores, across)
+        groups = fusion.ordered()
+        fused = _cut(groups, fusion, memory)
+        if (old := _overwritten_too_soon(fused)) is None:
+            return fused
+        stores = snapshot(stores, old, memory)
+
+
+def _space(anchor: Anchor) -> Dims:
+    if isinstance(anchor, Store):
+        return frozenset(anchor.axes)
+    return frozenset(anchor.axes + crossed(anchor))
+
+
+class _Fusion:
+    def __init__(self, stores: Sequence[Store], across: bool) -> None:
+        self._across_allowed = across
+        self._stores = stores
+        self.nodes = values_of(stores)
+        # What each value or store takes from registers, and what must be in memory before it.
+        self.fed_by: dict[Anchor, frozenset[Anchor]] = {}
+        self.waits_for: dict[Anchor, frozenset[Anchor]] = {}
+        for node in self.nodes:
+            self._note(node, operands(node), self._writers([tensor_read(node)], old_values=True))
+        for position, store in enumerate(stores):
+            earlier = [other for other in stores[:position] if other.tensor == store.tensor]
+            self._note(store, store.nodes, earlier + self._writers(store.after))
+        self.anchors: list[Anchor] = [*(node for node in self.nodes if crossed(node)), *stores]
+        self.group_of: dict[Anchor, Group] = {}
+        self._groups: list[Group] = []
+        self._returning = self._broadcast_back()
+        for anchor in sorted(self.anchors, key=self._urgency):
+            self._place(anchor)
+
+    def _writers(self, tensors: Iterable[str | None], old_values: bool = False) -> list[Store]:
+        return [
+            store
+            for store in self._stores
+            if store.tensor in tensors and not (old_values and store.overwrites_input)
+        ]
+
+    def _note(self, user: Anchor, args: Sequence[Node], writers: Iterable[Store]) -> None:
+        nearest = ({arg} if crossed(arg) else self.fed_by[arg] for arg in args)
+        inlined = (self.waits_for[arg] for arg in args if not crossed(arg))
+        self.fed_by[user] = frozenset().union(*nearest)
+        self.waits_for[user] = frozenset(writers).union(*inlined)
+
+    def _broadcast_back(self) -> set[Anchor]:
+        """The reductions whose result meets the dimensions that they reduced."""
+        met: dict[Node, set[str]] = {node: set(node.axes) for node in self.nodes}
+        for node in reversed(self.nodes):
+            for arg in operands(node):
+                met[arg] |= met[node]
+        return {node for node in self.nodes if met[node].intersection(crossed(node))}
+
+    def _urgency(self, anchor: Anchor) -> tuple[int, ...]:
+        """Row statistics shape a kernel, so they choose first. Ties keep the order of the graph."""
+        size = -len(_space(anchor))
+        if isinstance(anchor, Store):
+            return (1 if self.fed_by[anchor] <= self._returning else 3, size)
+        if anchor in self._returning:
+            return (0, size)
+        return (2, size, BATCH in crossed(anchor), len(crossed(anchor)))
+
+    def _place(self, anchor: Anchor) -> None:
+        feeding = [self.group_of.get(source) for source in self.fed_by[anchor]]
+        for group in sorted(reversed(self._groups), key=lambda group: group not in feeding):
+            if self._fits(anchor, group) and not self._makes_cycle(anchor, group):
+                break
+        else:
+            group = Group(_space(anchor))
+            self._groups.append(group)
+        if isinstance(anchor, Node):
+            group.reduced = group.reduced or frozenset(crossed(anchor))
+            if group.reduced != set(crossed(anchor)):
+                group.across.append(anchor)
+        group.members.append(anchor)
+        self.group_of[anchor] = group
+
+    def _fits(self, anchor: Anchor, group: Group) -> bool:
+        space = _space(anchor)
+        sources = [source for source in self.fed_by[anchor] if source in group.members]
+        if any(source in group.across for source in sources):
+            return (
+                isinstance(anchor, Store)
+                and not anchor.indices
+                and all(s in group.across and space == set(s.axes) for s in sources)
+            )
+        if isinstance(anchor, Store):
+            if anchor.overwrites_input and group.across:
+                return False
+            return space == group.space or (space < group.space and bool(sources))
+        is_used = any(anchor in self.fed_by[member] for member in group.members)
+        if anchor.op == "cumsum" and (
+            group.across or any(scan.params != anchor.params for scan in group.scans)
+        ):
+            return False
+        if group.reduced == set(crossed(anchor)):
+            return space == group.space or (space < group.space and is_used)
+        if space != group.space or is_used:
+            return False
+        return not group.reduced or (
+            self._across_allowed
+            and anchor.op in SELF_COMBINING
+            and not group.walked.isdisjoint(anchor.params)
+            and not group.scans
+            and not any(store.overwrites_input for store in group.stores)
+        )
+
+    def _needs(self, anchors: Iterable[Anchor]) -> set[Anchor]:
+        return {need for a in anchors for need in self.fed_by[a] | self.waits_for[a]}
+
+    def _makes_cycle(self, anchor: Anchor, group: Group) -> bool:
+        together = {anchor, *group.members}
+        if any(not together.isdisjoint(self.waits_for[member]) for member in together):
+            return True
+        seen = pending = self._needs(together) - together
+        while pending:
+            mates = (self.group_of[a].members if a in self.group_of else [a] for a in pending)
+            pending = self._needs(mate for members in mates for mate in members) - seen
+            if not together.isdisjoint(pending):
+                return True
+            seen = seen | pending
+        return False
+
+    def ordered(self) -> list[Group]:
+        """Groups that overwrite an input go as late as they can, after those that read it."""
+        position = {anchor: number for number, anchor in enumerate(self.anchors)}
+        for group in self._groups:
+            group.members.sort(key=position.__getitem__)
+        waiting = sorted(
+            self._groups,
+            key=lambda g: (any(s.overwrites_input for s in g.stores), position[g.members[0]]),
+        )
+        needs = {g: {self.group_of[a] for a in self._needs(g.members)} - {g} for g in waiting}
+        done: list[Group] = []
+        while waiting:
+            done.append(next(group for group in waiting if needs[group].issubset(done)))
+            waiting.remove(done[-1])
+        return done
+
+
+def _cut(groups: Sequence[Group], fusion: _Fusion, memory: Memory) -> list[Fused]:
+    """Hand values from group to group through temporaries, each as finished as it can be."""
+    order = {anchor: groups.index(group) for anchor, group in fusion.group_of.items()}
+
+    def maker(node: Node) -> Group | None:
+        if crossed(node):
+            return fusion.group_of[node]
+        if not fusion.fed_by[node]:
+            return None
+        last = max(order[source] for source in fusion.fed_by[node])
+        group = groups[last]
+        is_ready = all(order[store] < last for store in fusion.waits_for[node])
+        is_whole = fusion.fed_by[node].isdisjoint(group.across)
+        is_small = set(node.axes) == group.kept and node.op != "repeat"
+        return group if is_ready and is_whole and is_small else None
+
+    spills: dict[Group, list[Store]] = {group: [] for group in groups}
+    read_back: dict[Node, Node] = {}
+    fused = []
+    for group in reversed(groups):
+        stores = group.stores + spills[group]
+        foreign = {}
+
+        def is_foreign(node: Node, group: Group = group) -> bool:
+            return maker(node) not in (None, group)
+
+        for node in computed([node for store in stores for node in store.nodes], stop=is_foreign):
+            if (source := maker(node)) and source is not group:
+                if node not in read_back:
+                    spill, read_back[node] = memory.spill(node)
+                    spills[source].append(spill)
+                foreign[node] = read_back[node]
+        walked = group.walked if group.across else frozenset()
+        fused.append(Fused(tuple(rewrite_stores(stores, replaced=foreign)), group.reduced, walked))
+    return fused[::-1]
+
+
+def _overwritten_too_soon(fused: Sequence[Fused]) -> Node | None:
+    """An in-place input that something could read after it has changed."""
+    for position, group in enumerate(fused):
+        space = set(union(*(s.axes for s in group.stores), group.reduced))
+        for store in group.stores:
+            if not store.overwrites_input:
+                continue
+            for other in fused[position:]:
+                for reader in other.stores:
+                    for node in computed(reader.nodes):
+                        if tensor_read(node) != store.tensor:
+                            continue
+                        in_step = other is group and node.op == "input" and not store.indices
+                        # Many programs may read a small tensor, but only one writes it.
+                        unshared = set(store.along) == space or set(reader.axes) == set(store.along)
+                        if not (in_step and unshared):
+                            return node.args[0] if node.op == "at" else node
+    return None

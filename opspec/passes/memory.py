@@ -1,0 +1,139 @@
+"""From values to stores: decide what must pass through memory, and in which order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from opspec.ir.computation import Computation
+from opspec.ir.graph import Axes, Node, union, without
+from opspec.ir.rewrite import rewritten
+from opspec.ir.tile import Store, rewrite_stores
+from opspec.names import Namer, describe
+from opspec.runtime.call import Declared
+from opspec.runtime.dtypes import COMPUTE_DTYPE
+
+SCATTERS = ("scatter_add", "put")
+
+
+class Memory:
+    """The tensors of a computation, with the temporaries that scheduling adds."""
+
+    def __init__(self, computation: Computation) -> None:
+        self.graph = computation.graph
+        self.tensors = {t.name: t for t in (*computation.inputs, *computation.outputs)}
+        self.temporaries: list[Declared] = []
+        self._factors = computation.factors
+        dims = union(*(tensor.axes for tensor in self.tensors.values()), computation.dims)
+        self._namer = Namer([*self.tensors, *dims, *union(*computation.factors.values())])
+
+    def axes_of(self, tensor: str) -> Axes:
+        return union(*(self._factors.get(dim, (dim,)) for dim in self.tensors[tensor].axes))
+
+    def new_dim(self, name: str) -> str:
+        return self._namer.claim(name)
+
+    def temporary(self, name: str, dtype: str, axes: Iterable[str]) -> Declared:
+        tensor = Declared(self._namer.claim(name), dtype, tuple(axes))
+        self.tensors[tensor.name] = tensor
+        self.temporaries.append(tensor)
+        return tensor
+
+    def spill(self, value: Node, parts: Axes = ()) -> tuple[Store, Node]:
+        """A store that keeps `value` as it is, and the value that reads it back."""
+        dtype = value.params[0] if value.op == "cast" else COMPUTE_DTYPE[value.kind]
+        if value.op == "input":
+            dtype = self.tensors[value.params[0]].dtype
+        name = describe(value) + ("_parts" if parts else "")
+        tensor = self.temporary(name, dtype, parts + value.axes)
+        store = Store(tensor.name, value, value.axes, parts=parts)
+        return store, self.graph.input(tensor, value.kind)
+
+
+def to_stores(computation: Computation, memory: Memory) -> list[Store]:
+    """In an order that is right, with every `at` reading a tensor and no scatter left as a value."""
+    stores: list[Store] = []
+    spilled: dict[Node, Node] = {}
+
+    def in_memory(value: Node) -> Node:
+        if value.op != "input" and value not in spilled:
+            store, spilled[value] = memory.spill(value)
+            stores.append(store)
+        return spilled.get(value, value)
+
+    def rule(node: Node) -> Node | None:
+        if node.op == "at":
+            indices = dict(zip(node.params[0], node.args[1:], strict=True))
+            return node.graph.read(in_memory(node.args[0]), indices, node.params[1])
+        if node.op == "dot":
+            return (node.args[0] * node.args[1]).reduce("sum", node.params)
+        if node.op in SCATTERS:
+            tensor = memory.temporary(describe(node), COMPUTE_DTYPE[node.kind], node.axes)
+            stores.append(Store(tensor.name, node.args[1], node.axes))
+            stores.append(_scatter(node, node.args, tensor.name))
+            return node.graph.input(tensor, node.kind)
+        return None
+
+    values = computation.values
+    direct = {name for name, value in values.items() if value.op in SCATTERS}
+    roots = [n for name, v in values.items() for n in (v.args if name in direct else (v,))]
+    new = rewritten(roots, rule)
+    for output in computation.outputs:
+        value, first = values[output.name], len(stores)
+        if output.name in direct:
+            stores += _scatter_into(output, value, [new[arg] for arg in value.args], memory)
+        else:
+            stores.append(Store(output.name, new[value], memory.axes_of(output.name)))
+        for position, store in enumerate(stores[first:], first):
+            if output.inplace and store.tensor == output.name:
+                stores[position] = replace(store, overwrites_input=True)
+    return stores
+
+
+def _scatter(node: Node, args: Sequence[Node], tensor: str) -> Store:
+    (over, written), (value, _, mask, *positions) = node.params, args
+    return Store(
+        tensor,
+        node.graph.repeat(value, over),
+        without(node.axes, written),
+        dict(zip(written, positions, strict=True)),
+        mask=None if mask.is_const(True) else mask,
+        adds=node.op == "scatter_add",
+    )
+
+
+def _scatter_into(
+    output: Declared, node: Node, args: Sequence[Node], memory: Memory
+) -> list[Store]:
+    """Write the base, unless it is there already, and then only the positions that change."""
+    graph, into = node.graph, args[1]
+    in_place = output.inplace and into.op == "input" and into.params[0] == output.name
+    base = [] if in_place else [Store(output.name, into, memory.axes_of(output.name))]
+    scatter = _scatter(node, args, output.name)
+    if not scatter.adds:
+        return [*base, scatter]
+    # Sums are made apart and rounded once. The rest of `sums` is never touched.
+    sums = memory.temporary(f"{output.name}_sums", COMPUTE_DTYPE[node.kind], node.axes)
+    total = graph.read(graph.input(sums, node.kind), scatter.indices, checked=False)
+    found = {dim: index for dim, index in scatter.indices.items() if dim in into.axes}
+    spills = []
+    if found and into.op != "input":
+        spill, into = memory.spill(into)
+        spills.append(spill)
+    start = graph.read(into, found, checked=False) if found else into
+    return [
+        *spills,
+        replace(scatter, tensor=sums.name, value=start, adds=False),
+        replace(scatter, tensor=sums.name),
+        *base,
+        replace(scatter, value=total, adds=False),
+    ]
+
+
+def snapshot(stores: Sequence[Store], old: Node, memory: Memory) -> list[Store]:
+    """Copy the in-place input `old` first, and let all that reads it read the copy."""
+    copy, copied = memory.spill(old)
+    return [copy] + [
+        replace(store, after=(copy.tensor,)) if store.tensor == old.params[0] else store
+        for store in rewrite_stores(stores, replaced={old: copied})
+    ]

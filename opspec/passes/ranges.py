@@ -1,0 +1,60 @@
+"""Which integers are small, and which are never negative.
+
+Integers compute as if in int64. Arithmetic on positions is far cheaper in int32, and only keeps
+loads wide with Triton's own `//` and `%`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+
+from opspec.ir.graph import Node, ancestors
+from opspec.ir.tile import Store, values_of
+
+_SMALL_LITERAL = 2**20
+_ARITHMETIC = ("add", "sub", "mul", "neg", "floordiv", "mod")
+_AT_MOST_THE_SUM = (*_ARITHMETIC, "abs", "minimum", "maximum", "clamp", "where", "choose", "repeat")
+_BITWISE = ("and", "or", "xor")
+_KEEPING_SIGN = ("add", "mul", "floordiv", "mod", "minimum", "maximum", "repeat", *_BITWISE)
+
+
+def structural_attrs(stores: Sequence[Store]) -> set[Node]:
+    """The int attrs that positions are computed from. A plan is made for their values."""
+    positions = [index for store in stores for index in store.indices.values()]
+    positions += [index for node in values_of(stores) if node.op == "at" for index in node.args[1:]]
+    found = ancestors(positions, stop=lambda node: node.op not in _ARITHMETIC)
+    return {node for node in found if node.op == "attr"}
+
+
+def bounds(nodes: Iterable[Node], is_planned: Callable[[Node], bool]) -> dict[Node, Node]:
+    """For each integer whose size the planner can know, a host value that it never exceeds."""
+    bound: dict[Node, Node] = {}
+    for node in nodes:
+        graph, args = node.graph, [arg for arg in node.args if arg.kind == "int"]
+        if node.kind != "int":
+            continue
+        if node.op == "const":
+            if abs(node.params[0]) < _SMALL_LITERAL:
+                bound[node] = graph.const(abs(node.params[0]))
+        elif node.on_host:
+            if is_planned(node):
+                bound[node] = node if node.op == "size" else node.then("abs")
+        elif node.op in ("index", "position"):
+            bound[node] = graph.size(*node.params)
+        elif node.op in (*_AT_MOST_THE_SUM, *_BITWISE) and all(arg in bound for arg in args):
+            total = reduce(Node.__mul__ if node.op == "mul" else Node.__add__, map(bound.get, args))
+            bound[node] = total * 2 if node.op in _BITWISE else total
+    return bound
+
+
+def never_negative(roots: Iterable[Node]) -> set[Node]:
+    found: set[Node] = set()
+    for node in ancestors(roots):
+        if node.kind == "int" and (
+            node.op in ("index", "position", "size")
+            or (node.op == "const" and node.params[0] >= 0)
+            or (node.op in _KEEPING_SIGN and found.issuperset(node.args))
+        ):
+            found.add(node)
+    return found

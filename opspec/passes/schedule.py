@@ -1,0 +1,135 @@
+"""Scheduling: the ways to run each fused group, as roles for its axes.
+
+Sizes are not known here. The planner picks among these for each call.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from opspec.ir.computation import Computation
+from opspec.ir.graph import Node
+from opspec.ir.tile import (
+    Store,
+    TileProgram,
+    crossed,
+    levels,
+    rewrite_stores,
+    tile_axes,
+    values_of,
+)
+from opspec.passes.fuse import Fused, fuse
+from opspec.passes.memory import Memory, to_stores
+from opspec.passes.split import split
+from opspec.runtime.call import BATCH
+from opspec.runtime.program import Role, Stage
+
+Steps = tuple[TileProgram | Stage[TileProgram], ...]
+
+
+@dataclass(frozen=True)
+class Scheduled:
+    computation: Computation
+    memory: Memory
+    stages: tuple[Stage[TileProgram], ...]
+
+
+def schedule(computation: Computation, name: str) -> Scheduled:
+    memory = Memory(computation)
+    stores = rewrite_stores(to_stores(computation, memory), _as_one_pass)
+    return Scheduled(computation, memory, _stages(name, fuse(stores, memory), memory))
+
+
+def _stages(name: str, groups: Sequence[Fused], memory: Memory) -> tuple[Stage[TileProgram], ...]:
+    return tuple(
+        _stage(f"{name}{number}" if len(groups) > 1 else name, group, memory)
+        for number, group in enumerate(groups, 1)
+    )
+
+
+def _stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram]:
+    stores, nodes = group.stores, values_of(group.stores)
+
+    def roles(role: Role) -> dict[str, Role]:
+        return dict.fromkeys(sorted(group.reduced), role)
+
+    def kernel(suffix: str, role: Role, own: Sequence[Store] = stores) -> TileProgram:
+        return TileProgram(f"{name}_{suffix}", tile_axes(own, roles(role)), tuple(own))
+
+    if group.walked:
+        walking = roles("resident") | dict.fromkeys(sorted(group.walked), "split")
+        walk = split(f"{name}_walk", rewrite_stores(stores, _as_two_steps), walking, memory)
+        apart = _stages(f"{name}_apart", fuse(stores, memory, across=False), memory)
+        return Stage(name, {"walk": walk, "apart": apart}, general="apart")
+
+    schedules: dict[str, Steps] = {}
+    general = "looped" if group.reduced else "pointwise"
+    has_scan = any(node.op == "cumsum" for node in nodes)
+    if has_scan or _passes(group) > 1:
+        schedules["resident"] = (
+            kernel("resident", "resident", rewrite_stores(stores, _as_two_steps)),
+        )
+    plain = kernel(general, "looped")
+    schedules[general] = (plain,)
+    if _can_peel(plain):
+        rows = tuple(axis._replace(role="single") for axis in plain.axes[:-1])
+        peeled = replace(plain, name=f"{name}_peeled", axes=rows + plain.axes[-1:], peeled=True)
+        schedules["peeled"] = (peeled,)
+    if group.reduced and not has_scan:
+        schedules["split"] = split(f"{name}_split", stores, roles("split"), memory)
+        # A batch is long and what is kept beside it is short, unless it is all that there is.
+        if BATCH in group.reduced and len(plain.axes) > 1:
+            general = "split"
+    return Stage(name, schedules, general)
+
+
+def _passes(group: Fused) -> int:
+    """How often a kernel that cannot hold the reduced dimensions would walk them."""
+    level = levels(values_of(group.stores), group.reduced)
+    stored = (
+        level[node] + 1
+        for store in group.stores
+        if group.reduced.intersection(store.axes)
+        for node in store.nodes
+    )
+    return max([*level.values(), *stored])
+
+
+def _can_peel(kernel: TileProgram) -> bool:
+    """Whether its work is whole rows of tensors, along its last axis."""
+    if not kernel.axes or any(axis.role != "grid" for axis in kernel.axes[:-1]):
+        return False
+    row, space = set(kernel.axes[-1].dims), {dim for axis in kernel.axes for dim in axis.dims}
+    nodes = values_of(kernel.stores)
+    if any(node.op == "at" and row.intersection(node.axes) for node in nodes):
+        return False
+    if any(store.indices for store in kernel.stores):
+        return False
+    is_small = BATCH in row and len(row) == 1 and any(crossed(node) for node in nodes)
+    return not is_small and any(node.op == "input" and set(node.axes) == space for node in nodes)
+
+
+def _as_one_pass(node: Node) -> Node | None:
+    """sum(exp(x - max(x)) * v) need not wait for the max: it can be rescaled as that grows."""
+    if node.op != "sum" or node.args[0].op != "mul":
+        return None
+    for weight, v in (node.args[0].args, node.args[0].args[::-1]):
+        if weight.op == "exp" and weight.args[0].op == "sub":
+            x, peak = weight.args[0].args
+            is_max = (peak.op, peak.args, peak.params) == ("max", (x,), node.params)
+            if is_max and x.axes and set(v.axes) <= set(x.axes):
+                return node.graph.make("sum_exp", (x, v), node.params, node.axes, "float")
+    return None
+
+
+def _as_two_steps(node: Node) -> Node | None:
+    """With the whole row on chip, the plain formulas are the cheaper ones."""
+    if node.op == "sum_exp":
+        x, *weights = node.args
+        terms = (x - x.reduce("max", node.params)).then("exp")
+        return (terms * weights[0] if weights else terms).reduce("sum", node.params)
+    if node.op == "sum_squares":
+        centred = node.args[0] - node.graph.mean(node.args[0], node.params)
+        return (centred * centred).reduce("sum", node.params)
+    return None

@@ -1,0 +1,274 @@
+"""Planning: from a program and the layouts of one call to what to allocate and launch."""
+
+from __future__ import annotations
+
+import ctypes
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from opspec.runtime.call import BATCH, Call, Declared, Layout
+from opspec.runtime.dtypes import COMPUTE_FLOAT, resolve
+from opspec.runtime.host import wrap
+from opspec.runtime.plan import Device, Launch, Number, Plan, TorchStep, Variant, Variants
+from opspec.runtime.program import INDEX, Kernel, Program, Scalar, Stage, is_compound, steps_of
+from opspec.runtime.tiling import (
+    Tiling,
+    can_run,
+    counts,
+    default_schedule,
+    default_tiling,
+    general_tiling,
+)
+from opspec.runtime.tuning import Choice, Settings, Tuning, config_id, tilings
+from opspec.runtime.variants import fast_variant, fitted, general_variant, tiling_of
+from opspec.runtime.views import Placed, View, batch_names, dense_strides, strides_by_name
+
+
+def make_plan(
+    program: Program,
+    call: Call,
+    inputs: Sequence[Layout | None],
+    outputs: Sequence[Layout | None],
+    device: Device,
+    variants: Variants,
+    tuning: Tuning | None = None,
+    choices: list[Choice] | None = None,
+) -> Plan:
+    """A layout of None is an input left out or an output not wanted. It adds to `choices`."""
+    planner = _Planner(program, call, inputs, outputs, device, variants, tuning or {}, choices)
+    for stage in program.stages:
+        planner.add_stage(stage)
+    return planner.finished()
+
+
+def general_variants(program: Program, dtypes: Mapping[str, str]) -> list[Variant]:
+    declared = (*program.inputs, *program.outputs, *program.temporaries)
+    tensors = {tensor.name: resolve(tensor.dtype, dtypes) for tensor in declared}
+    kernels = (kernel for stage in program.stages for kernel in steps_of(stage, only_general=True))
+    return [general_variant(kernel, tensors, dtypes) for kernel in kernels]
+
+
+class _Planner:
+    def __init__(
+        self,
+        program: Program,
+        call: Call,
+        inputs: Sequence[Layout | None],
+        outputs: Sequence[Layout | None],
+        device: Device,
+        variants: Variants,
+        tuning: Tuning,
+        choices: list[Choice] | None,
+    ) -> None:
+        self._program, self._call, self._device = program, call, device
+        self._variants, self._tuning, self._choices = variants, tuning, choices
+        self._declared = {t.name: t for t in (*program.temporaries, *program.outputs)}
+        self._declared |= {tensor.name: tensor for tensor in program.inputs}
+        self._layouts: dict[str, Layout] = {}
+        self._allocated: list[str] = []
+        for tensor, layout in zip(program.inputs, inputs, strict=True):
+            if layout:
+                self._layouts[tensor.name] = layout
+        for tensor, layout in zip(program.outputs, outputs, strict=True):
+            if layout and not tensor.inplace:
+                self._layouts[tensor.name] = layout
+                self._allocated.append(tensor.name)
+        attrs = (name for name, value in call.attrs.items() if value is not None)
+        self._given = frozenset([*self._layouts, *attrs])
+        self._host = program.scalars(call, call.attrs, self._given)
+        self._batch = batch_names(len(call.batch))
+        self._sizes = {**call.sizes, **dict(zip(self._batch, call.batch, strict=True))}
+        self._sizes |= {dim: int(self._host[name]) for dim, name in program.dims.items()}
+        self._bulk_rank = max(len(t.axes) for t in (*program.inputs, *program.outputs))
+        self._steps: list[Launch | TorchStep] = []
+        self._per_call: list[Scalar] = []
+
+    def finished(self) -> Plan:
+        program, call, given, per_call = self._program, self._call, self._given, self._per_call
+
+        def scalars(attrs: Mapping[str, Any]) -> list[Number]:
+            host = program.scalars(call, attrs, given)
+            return [_as_passed(scalar, host[scalar.name], call) for scalar in per_call]
+
+        return Plan(
+            tuple(self._layouts[name] for name in self._allocated),
+            tuple(self._steps),
+            tuple(self._buffer(tensor.name) for tensor in program.outputs),
+            scalars,
+        )
+
+    def _exists(self, name: str) -> bool:
+        if self._declared[name] not in self._program.temporaries:
+            return name in self._layouts
+        return name not in self._program.conditions or bool(
+            self._host[self._program.conditions[name]]
+        )
+
+    def _buffer(self, name: str) -> int | None:
+        inputs = [tensor.name for tensor in self._program.inputs]
+        return [*inputs, *self._allocated].index(name) if name in self._layouts else None
+
+    def _dense(self, tensor: Declared) -> Layout:
+        dims = [name for dim in tensor.shape for name in (self._batch if dim == BATCH else [dim])]
+        shape = tuple(self._sizes.get(dim, 1) for dim in dims)
+        return Layout(shape, dense_strides(shape), resolve(tensor.dtype, self._call.dtypes))
+
+    def _placed(self, name: str) -> Placed:
+        """A tensor that is absent is taken to be dense, so that it costs no variant."""
+        tensor = self._declared[name]
+        layout = self._layouts.get(name) or self._dense(tensor)
+        strides = strides_by_name(tensor, layout, self._sizes, self._program.factors)
+        own_dims = [
+            dim for dim in tensor.axes if dim in self._call.sizes or dim in self._program.dims
+        ]
+        is_bulk = len(own_dims) >= self._bulk_rank
+        return Placed(layout.dtype, strides, layout.aligned, is_bulk, self._exists(name))
+
+    def _view(self, kernel: Kernel) -> View:
+        tensors = {op.tensor: self._placed(op.tensor) for op in kernel.operands if not op.counts}
+        reach = int(self._host[kernel.reach]) if kernel.reach else 0
+        return View(kernel, tensors, self._sizes, self._batch, reach)
+
+    def _is_needed(self, kernel: Kernel) -> bool:
+        return any(operand.written and self._exists(operand.tensor) for operand in kernel.operands)
+
+    def add_stage(self, stage: Stage[Kernel]) -> None:
+        if not any(map(self._is_needed, steps_of(stage, only_general=True))):
+            return
+        views: dict[str, View] = {}
+
+        def view_of(schedule: str) -> View:
+            if schedule not in views:
+                only = stage._replace(general=schedule)
+                views[schedule] = self._view(next(steps_of(only, only_general=True)))
+            return views[schedule]
+
+        default = default_schedule(stage, view_of, self._device)
+        tried = [Settings(default), Settings(stage.general)]
+        if self._tuning or self._choices is not None:
+            key = config_id([kernel.digest for kernel in steps_of(stage)], view_of(default))
+            if key in self._tuning and can_run(view_of(self._tuning[key].schedule)):
+                tried.insert(0, self._tuning[key])
+            if self._choices is not None:
+                order = sorted(stage.schedules, key=lambda name: name != default)
+                candidates = [
+                    each for name in order for each in self._candidates(stage, name, view_of(name))
+                ]
+                chosen = tried[0] if key in self._tuning else candidates[0]
+                self._choices.append(Choice(stage.name, key, chosen, tuple(candidates)))
+        for settings in tried:
+            if (missing := self._add_schedule(stage, settings)) is None:
+                return
+        raise self._variants.unavailable(missing.name)
+
+    def _candidates(self, stage: Stage[Kernel], schedule: str, view: View) -> list[Settings]:
+        if isinstance(stage.schedules[schedule][0], Stage):
+            return [Settings(schedule)]
+        found = tilings(view, self._device) if can_run(view) else []
+        return [Settings(schedule, tiling) for tiling in found]
+
+    def _add_schedule(self, stage: Stage[Kernel], settings: Settings) -> Kernel | None:
+        """All of its steps, or none of them and the kernel that has no variant to run."""
+        steps, first_step = stage.schedules[settings.schedule], len(self._steps)
+        allocated = len(self._allocated)
+        for step in steps:
+            if isinstance(step, Stage):
+                self.add_stage(step)
+            elif self._is_needed(step):
+                is_like_first = isinstance(steps[0], Kernel) and _same_axes(step, steps[0])
+                if not self._add_launch(step, settings.tiling if is_like_first else None):
+                    for name in self._allocated[allocated:]:
+                        del self._layouts[name]
+                    del self._allocated[allocated:], self._steps[first_step:]
+                    return step
+        return None
+
+    def _add_launch(self, kernel: Kernel, tiling: Tiling | None) -> bool:
+        view = self._view(kernel)
+        if not tiling or not _covers(tiling, view):
+            tiling = default_tiling(view, self._device)
+        view, arguments, programs = self._bound(view, tiling)
+        variant = fast_variant(view, tiling, arguments, self._call.dtypes)
+        found: list[Any] | None = arguments
+        if not self._variants.obtain(variant):
+            wanted = math.log2(math.prod(tiling.blocks))
+            options = []
+            for stored in self._variants.stored(kernel.name):
+                like = general_tiling(kernel) if stored.general else tiling
+                own = tiling_of(kernel, stored, like.programs_per_sm)
+                options.append(
+                    (stored.general, abs(math.log2(math.prod(own.blocks)) - wanted), own, stored)
+                )
+            for _, distance, own, variant in sorted(options, key=lambda option: option[:2]):
+                view, arguments, programs = self._bound(view, own)
+                found = fitted(view, variant, arguments)
+                if found and (variant.general or distance <= 2) and self._variants.obtain(variant):
+                    break
+            else:
+                return False
+        assert found is not None
+        self._launch(kernel, variant, programs, found)
+        return True
+
+    def _bound(self, view: View, tiling: Tiling) -> tuple[View, list[Any], int]:
+        """The view once the parts are counted, an argument for each parameter, and the programs."""
+        kernel = view.kernel
+        blocks, programs = counts(view, tiling, self._device)
+        if parts := {axis.part: programs[axis] for axis in kernel.axes if axis.part}:
+            self._sizes |= parts
+            view = self._view(kernel)
+        of_axis = {"size": view.size, "shape": view.shapes, "blocks": blocks, "parts": programs}
+        of_axis["block"] = dict(zip(kernel.axes, tiling.blocks, strict=True))
+        dtypes = {**self._call.dtypes, INDEX: "int64" if view.is_wide else "int32"}
+        arguments: list[Any] = []
+        for what, of in kernel.parameters():
+            if what in of_axis:
+                arguments.append(of_axis[what][of])  # type: ignore[index]
+            elif what == "strides":
+                strides = view.strides[of[0].tensor, of[1]]
+                arguments.append(strides if is_compound(of[1]) else strides[0])
+            elif what == "scalar" and of.changes != "call":
+                arguments.append(_as_passed(of, self._host[of.name], self._call))
+            elif what == "dtype":
+                arguments.append(resolve(of, dtypes))
+            elif what in ("stages", "vector"):
+                arguments.append(tiling.stages if what == "stages" else view.peel_vector)
+            else:
+                arguments.append(None)
+        return view, arguments, math.prod(programs.values())
+
+    def _launch(
+        self, kernel: Kernel, variant: Variant, programs: int, arguments: list[Any]
+    ) -> None:
+        names = [operand.tensor for operand in kernel.operands if not operand.counts]
+        for name in names:
+            if name not in self._layouts and self._exists(name):
+                self._layouts[name] = self._dense(self._declared[name])
+                self._allocated.append(name)
+        per_call = [scalar for scalar in kernel.scalars if scalar.changes == "call"]
+        self._per_call += [scalar for scalar in per_call if scalar not in self._per_call]
+        written = (self._layouts.get(op.tensor) for op in kernel.operands if op.written)
+        if kernel.asserts or any(layout and 0 not in layout.shape for layout in written):
+            scalars = tuple(map(self._per_call.index, per_call))
+            fixed = tuple(arguments[len(names) + len(per_call) :])
+            self._steps.append(
+                Launch(variant, programs, tuple(map(self._buffer, names)), scalars, fixed)
+            )
+
+
+def _same_axes(first: Kernel, second: Kernel) -> bool:
+    return [axis[:2] for axis in first.axes] == [axis[:2] for axis in second.axes]
+
+
+def _covers(tiling: Tiling, view: View) -> bool:
+    """Whether tuned blocks hold the resident axes of this call."""
+    pairs = zip(view.kernel.axes, tiling.blocks, strict=True)
+    return all(view.size[axis] <= block for axis, block in pairs if axis.role == "resident")
+
+
+def _as_passed(scalar: Scalar, value: Number, call: Call) -> Number:
+    if scalar.kind == "float":
+        is_single = call.dtypes[COMPUTE_FLOAT] == "float32"
+        return ctypes.c_float(value).value if is_single else float(value)
+    return bool(value) if scalar.kind == "bool" else wrap(int(value))

@@ -1,0 +1,219 @@
+"""The default rules: which schedule, and which blocks, for the sizes and layouts of a call.
+
+Only resident and innermost axes decide a block's size, so a new batch length needs no new variant.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from opspec.runtime.plan import Device
+from opspec.runtime.program import Axis, Kernel, Stage
+from opspec.runtime.views import View
+
+WARP = 32
+_LARGEST_TILE = 32768  # elements that one program can hold in registers, over all its inputs
+_WORTH_SPLITTING = 256 * 1024  # bytes for one program; below it a second launch costs more
+_WORTH_PEELING = 2048  # elements in a row
+
+
+class Tiling(NamedTuple):
+    blocks: tuple[int, ...]  # one for each axis of the kernel
+    num_warps: int
+    stages: int = 1  # steps of a loop that are in flight together
+    programs_per_sm: int = 4  # what a split aims for
+
+
+def power_of_two(size: int) -> int:
+    """The least that is no less than `size`."""
+    return 1 << max(size - 1, 0).bit_length()
+
+
+def ceil_div(a: int, b: int) -> int:
+    return -(-a // b)
+
+
+def with_role(view: View, *roles: str) -> list[Axis]:
+    """Innermost first."""
+    return [axis for axis in view.order if axis.role in roles]
+
+
+def resident_elements(view: View) -> int:
+    return math.prod(power_of_two(view.size[axis]) for axis in with_role(view, "resident"))
+
+
+def can_run(view: View) -> bool:
+    if view.kernel.peeled:
+        return view.peel_vector > 0
+    return resident_elements(view) <= 2 * _LARGEST_TILE
+
+
+def default_schedule(stage: Stage[Kernel], view_of: Callable[[str], View], device: Device) -> str:
+    """`view_of` gives the view of a schedule's first kernel."""
+    for name in ("walk", "resident"):
+        if name in stage.schedules and _fits_on_chip(view_of(name)):
+            return name
+    if "apart" in stage.schedules:
+        return "apart"
+    plain = "looped" if "looped" in stage.schedules else "pointwise"
+    view = view_of(plain)
+    if "split" in stage.schedules and _leaves_the_gpu_idle(view, device):
+        return "split"
+    if "peeled" in stage.schedules and _is_unaligned(view) and can_run(view_of("peeled")):
+        return "peeled"
+    return plain
+
+
+def _inputs_held(view: View) -> int:
+    """Whole tiles of 32-bit values that a program keeps through its reductions."""
+    reads = [view.tensors[each.tensor] for each in view.whole if not each.written]
+    return max(1, sum(2 if tensor.itemsize == 8 else 1 for tensor in reads))
+
+
+def _fits_on_chip(view: View) -> bool:
+    lanes = 1 if view.order[0].role == "resident" else 16  # of a kept axis, to fill a cache sector
+    held = resident_elements(view) * lanes
+    if view.kernel.accumulators:
+        return held * max(view.kernel.accumulators, _inputs_held(view) - 1) <= _LARGEST_TILE // 2
+    return held * _inputs_held(view) <= _LARGEST_TILE
+
+
+def _leaves_the_gpu_idle(view: View, device: Device) -> bool:
+    blocks = dict(zip(view.kernel.axes, default_tiling(view, device).blocks, strict=True))
+    grid = with_role(view, "grid")
+    programs = math.prod(ceil_div(view.size[axis], blocks[axis]) for axis in grid)
+    work = math.prod(view.size.values()) * max(view.bytes_read, 2) // max(programs, 1)
+    waves = 1 if view.kernel.passes > 1 else 4
+    return work >= _WORTH_SPLITTING and programs < waves * device.multiprocessors
+
+
+def _is_unaligned(view: View) -> bool:
+    last = view.kernel.axes[-1]
+    lengths = [view.size[last]]
+    for operand in view.whole:
+        rows = (view.strides[operand.tensor, axis.dims] for axis in view.kernel.axes[:-1])
+        lengths += [stride for strides in rows for stride in strides]
+    vector = math.gcd(view.widest_vector, *lengths)
+    return vector < view.widest_vector and view.size[last] >= _WORTH_PEELING
+
+
+def default_tiling(view: View, device: Device) -> Tiling:
+    kernel = view.kernel
+    if with_role(view, "resident"):
+        return _walk(view, device) if with_role(view, "split") else _resident(view, device)
+    loops = with_role(view, "looped", "split")
+    if not loops:
+        elements = 4096 if len(view.inner) > 1 else 256 * max(view.widest_vector, 4)
+        return Tiling(shared_out(view, elements, device), _warps(elements, 16))
+    if view.order[0] not in loops:
+        return _columns(view, device)
+    row = math.prod(view.size[axis] for axis in loops)
+    if with_role(view, "split") or not view.inner:
+        elements = 4096
+    elif kernel.passes > 1:
+        # Few rows are in flight at once, so the next pass finds its row in the cache.
+        elements = max(2048, min(power_of_two(row) // 4, 32768 // _inputs_held(view)))
+    else:
+        elements = max(2048, min(power_of_two(row) // 8, 8192))
+    elements = min(elements, 32768 // power_of_two(kernel.accumulators + 1))
+    return Tiling(shared_out(view, elements, device), _warps(elements, 16), programs_per_sm=4)
+
+
+def _warps(elements: int, per_thread: int, least: int = 4, most: int = 32) -> int:
+    return max(least, min(most, elements // (WARP * per_thread)))
+
+
+def _resident(view: View, device: Device) -> Tiling:
+    row = resident_elements(view)
+    if view.order[0].role == "resident":
+        elements = max(row, 2048)
+    else:
+        elements = max(row * 16, min(row * 64, 8192), 2048)
+    warps = _warps(elements, 16 if elements <= 8192 else 32)
+    return Tiling(shared_out(view, elements, device), warps)
+
+
+def _walk(view: View, device: Device) -> Tiling:
+    """A few programs for each multiprocessor, each with the next rows on their way."""
+    row = resident_elements(view)
+    elements = max(row * (1 if view.order[0].role == "resident" else 16), 2048)
+    warps = _warps(elements, 16, most=16)
+    per_sm = max(1, 16 // warps)
+    room = device.shared_memory * 7 // 8 // per_sm
+    stages = min(3, 1 + room // (elements * max(view.bytes_read, 1)))
+    return Tiling(shared_out(view, elements, device), warps, stages, per_sm)
+
+
+def _columns(view: View, device: Device) -> Tiling:
+    """A kept axis is innermost. Narrow strips of it make for many programs."""
+    is_small = not any(view.tensors[operand.tensor].is_bulk for operand in view.whole)
+    strip = (32 if is_small else 256 if with_role(view, "split") else 64) * view.widest_vector // 8
+    elements = 4096 // power_of_two(ceil_div(view.kernel.accumulators, 2))
+    blocks = shared_out(view, elements, device, strip)
+    return Tiling(blocks, _warps(elements, 16), programs_per_sm=4)
+
+
+def shared_out(view: View, elements: int, device: Device, strip: int = 0) -> tuple[int, ...]:
+    """Blocks for a tile of so many elements. `strip` limits the innermost, if that is kept."""
+    blocks = dict.fromkeys(view.kernel.axes, 1)
+    for axis in with_role(view, "resident"):
+        blocks[axis] = power_of_two(view.size[axis])
+    free = with_role(view, "grid", "looped", "split")
+    first = [axis for axis in free if axis in view.inner or axis == view.order[0]]
+    free = first + sorted((a for a in free if a not in first), key=lambda a: a.role == "grid")
+    for axis in free:
+        left = max(1, elements // math.prod(blocks.values()))
+        if axis in first and len(first) > 1:
+            left = min(left, 64)
+        elif axis in first and axis.role == "grid" and strip:
+            left = min(left, strip)
+        if axis == free[-1]:
+            blocks[axis] = left
+        elif axis in view.inner:
+            blocks[axis] = _well_filled(view.size[axis], left)
+        else:
+            others = math.prod(ceil_div(view.size[a], blocks[a]) for a in free if a != axis)
+            wastes_the_gpu = 2 * view.size[axis] <= left and others > 16 * device.multiprocessors
+            blocks[axis] = power_of_two(view.size[axis]) if wastes_the_gpu else left
+    return tuple(blocks.values())
+
+
+def _well_filled(size: int, most: int) -> int:
+    """The largest block that leaves few lanes empty at the end of a row."""
+    block = min(most, power_of_two(size))
+    while block > max(128, most // 16) and ceil_div(size, block) * block > size * 1.15:
+        block //= 2
+    return block
+
+
+def general_tiling(kernel: Kernel) -> Tiling:
+    """For any call, and best for contiguous rows."""
+    blocks = [1] * len(kernel.axes)
+    loops = [place for place, axis in enumerate(kernel.axes) if axis.role in ("looped", "split")]
+    if loops and loops[-1] != len(blocks) - 1:
+        blocks[loops[-1]], blocks[-1] = 8, 128
+    elif len(blocks) > 1 and not loops:
+        blocks[-2:] = 8, 128
+    elif blocks:
+        blocks[-1] = 1024
+    return Tiling(tuple(blocks), num_warps=4, programs_per_sm=8)
+
+
+def counts(view: View, tiling: Tiling, device: Device) -> tuple[dict[Axis, int], dict[Axis, int]]:
+    """The blocks along each axis, and the programs along each axis that is shared out."""
+    axes = view.kernel.axes
+    blocks = {
+        axis: ceil_div(view.size[axis], block)
+        for axis, block in zip(axes, tiling.blocks, strict=True)
+    }
+    if view.kernel.peeled and len(axes) > 1:
+        blocks[axes[-1]] = ceil_div(view.size[axes[-1]] + view.peel_vector - 1, tiling.blocks[-1])
+    # An empty axis still gets a program, for the values that do not have it.
+    programs = {axis: max(1, blocks[axis]) for axis in with_role(view, "grid", "single")}
+    blocks |= programs
+    for axis in reversed(with_role(view, "split")):
+        room = device.multiprocessors * tiling.programs_per_sm // math.prod(programs.values())
+        programs[axis] = max(1, min(blocks[axis], room))
+    return blocks, programs

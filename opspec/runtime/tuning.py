@@ -1,0 +1,77 @@
+"""Settings that take the place of the default rules, and the ones worth trying."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from opspec.runtime.plan import Device
+from opspec.runtime.source import digest_of
+from opspec.runtime.tiling import (
+    WARP,
+    Tiling,
+    default_tiling,
+    power_of_two,
+    resident_elements,
+    shared_out,
+    with_role,
+)
+from opspec.runtime.views import View
+
+
+class Settings(NamedTuple):
+    """How to run a stage."""
+
+    schedule: str
+    tiling: Tiling | None = None  # for each of the schedule's kernels that walks the same axes
+
+
+Tuning = Mapping[str, Settings]  # by config id
+
+
+class Choice(NamedTuple):
+    """What the planner did with one stage of a call."""
+
+    stage: str
+    config_id: str
+    settings: Settings
+    candidates: tuple[Settings, ...]
+
+
+def config_id(digests: list[str], view: View) -> str:
+    """It covers the code of a stage's kernels, the dtypes, the layout and the class of each size."""
+    sizes = [(power_of_two(view.size[axis]), len(view.shapes[axis])) for axis in view.kernel.axes]
+    dtypes = [tensor.dtype if tensor.exists else None for tensor in view.tensors.values()]
+    layout = [view.kernel.axes.index(axis) for axis in view.order]
+    return digest_of(*digests, repr((sizes, dtypes, layout, view.vector)))[:16]
+
+
+def tilings(view: View, device: Device) -> list[Tiling]:
+    """The default first, then the others by their distance from it."""
+    default = default_tiling(view, device)
+
+    def distance(tiling: Tiling) -> float:
+        ratios = [math.prod(tiling.blocks) / math.prod(default.blocks)]
+        ratios.append(ratios[0] * default.num_warps / tiling.num_warps)
+        ratios.append(tiling.programs_per_sm / default.programs_per_sm)
+        changes = (tiling.stages != default.stages) + (tiling.blocks != default.blocks) / 2
+        return sum(abs(math.log2(ratio)) for ratio in ratios) + changes
+
+    return sorted(dict.fromkeys([default, *_all_tilings(view, device)]), key=distance)
+
+
+def _all_tilings(view: View, device: Device) -> Iterator[Tiling]:
+    row, is_split = resident_elements(view), bool(with_role(view, "split"))
+    keeps_inner = bool(view.order) and view.order[0].role == "grid" and len(view.order) > 1
+    for elements, warps, strip, stages, per_sm in itertools.product(
+        [2**power for power in range(8, 17) if 2**power >= row],
+        (1, 2, 4, 8, 16, 32),
+        (0, 32, 64, 128, 256, 1024) if keeps_inner else (0,),
+        (1, 3) if view.kernel.passes else (1,),
+        (1, 2, 4, 8, 16) if is_split else (4,),
+    ):
+        fills_the_gpu = not is_split or 8 <= warps * per_sm <= 64
+        if 4 <= elements // (warps * WARP) <= 64 and fills_the_gpu:
+            yield Tiling(shared_out(view, elements, device, strip), warps, stages, per_sm)

@@ -1,0 +1,163 @@
+"""Variants: what a binary may assume of its arguments, and whether a call's arguments keep to it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from opspec.runtime.call import ALIGNMENT
+from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES, resolve
+from opspec.runtime.plan import Argument, Slot, Variant
+from opspec.runtime.program import INDEX, Kernel, Parameter, Scalar, is_compound
+from opspec.runtime.tiling import Tiling, general_tiling
+from opspec.runtime.views import View
+
+ANY_RANK = 6  # as in the device function `offset`
+Slots = Slot | tuple[Slot, ...]
+
+
+def _constant(value: Any) -> Slot:
+    return Slot("constexpr", value)
+
+
+def _pointer(dtype: str, divisor: int = 1) -> Slot:
+    return Slot(f"*{DTYPES[dtype].triton}", divisor=divisor)
+
+
+def _scalar(scalar: Scalar, dtypes: Mapping[str, str]) -> Slot:
+    dtype = {"bool": "bool", "int": "int64", "float": dtypes[COMPUTE_FLOAT]}[scalar.kind]
+    return Slot(DTYPES[dtype].triton)
+
+
+def general_variant(
+    kernel: Kernel, tensors: Mapping[str, str], dtypes: Mapping[str, str]
+) -> Variant:
+    """It assumes nothing but the dtypes, which `tensors` gives by name."""
+    tiling, number = general_tiling(kernel), Slot("i64")
+
+    def slot(parameter: Parameter) -> Slots:
+        what, of = parameter
+        if what == "pointer":
+            return _pointer(tensors[of.tensor])
+        if what == "scalar":
+            return _scalar(of, dtypes)
+        if what == "shape" or (what == "strides" and is_compound(of[1])):
+            return (number,) * ANY_RANK
+        if what == "block":
+            return _constant(tiling.blocks[kernel.axes.index(of)])
+        if what == "stages":
+            return _constant(tiling.stages)
+        if what == "dtype":
+            return _constant("int64" if of == INDEX else resolve(of, dtypes))
+        return number
+
+    slots = tuple(map(slot, kernel.parameters()))
+    return Variant(kernel.name, slots, tiling.num_warps, asserts=kernel.asserts, general=True)
+
+
+def fast_variant(
+    view: View, tiling: Tiling, arguments: Sequence[Any], dtypes: Mapping[str, str]
+) -> Variant:
+    """It assumes what makes loads wide, and as little else as it can."""
+    kernel, integer = view.kernel, "i64" if view.is_wide else "i32"
+    vector = view.peel_vector if kernel.peeled else view.vector
+    tiled = {axis.dims: axis for axis in kernel.axes}
+
+    def multiple(value: int) -> Slot:
+        return Slot(integer, divisor=math.gcd(value, vector))
+
+    def is_along_rows(dims: tuple[str, ...]) -> bool:
+        return tiled[dims] in view.inner if dims in tiled else len(view.inner) > 0
+
+    in_vectors = {
+        operand.tensor
+        for operand in kernel.operands
+        for dims in operand.strides
+        if is_along_rows(dims) and view.strides[operand.tensor, dims][0] == 1
+    }
+    if kernel.peeled:
+        in_vectors = set(kernel.peeled)
+
+    def strides(tensor: str, dims: tuple[str, ...]) -> tuple[Slot, ...]:
+        values = view.strides[tensor, dims]
+        is_aligned = tensor in in_vectors and not kernel.peeled
+        slots = [multiple(value) if is_aligned else Slot(integer) for value in values]
+        if is_along_rows(dims) and (values[0] == 1 or (values[0] == 0 and dims in tiled)):
+            slots[0] = _constant(values[0])
+        return tuple(slots)
+
+    def slot(parameter: Parameter, value: Any) -> Slots:
+        what, of = parameter
+        if what == "pointer":
+            tensor = view.tensors[of.tensor]
+            is_wide = of.tensor in in_vectors and tensor.aligned and vector > 1
+            return _pointer(tensor.dtype, ALIGNMENT if is_wide else 1)
+        if what == "scalar" and of.changes != "variant":
+            is_position = of.kind == "int" and of.changes == "plan"
+            return multiple(value) if is_position else _scalar(of, dtypes)
+        if what == "strides":
+            return (
+                strides(of[0].tensor, of[1])
+                if is_compound(of[1])
+                else strides(of[0].tensor, of[1])[0]
+            )
+        is_inner = what in ("size", "shape") and of in view.inner and not kernel.peeled
+        if what == "shape":
+            return (multiple(value[0]) if is_inner else Slot(integer),) + (Slot(integer),) * (
+                len(value) - 1
+            )
+        if (
+            what == "size"
+            and of.role == "resident"
+            and value == tiling.blocks[kernel.axes.index(of)]
+        ):
+            return _constant(value)  # no lane is empty, so the masks go
+        if what in ("size", "blocks", "parts"):
+            return multiple(value) if is_inner else Slot(integer)
+        return _constant(value)
+
+    slots = tuple(slot(*pair) for pair in zip(kernel.parameters(), arguments, strict=True))
+    return Variant(kernel.name, slots, tiling.num_warps, asserts=kernel.asserts)
+
+
+def tiling_of(kernel: Kernel, variant: Variant, programs_per_sm: int) -> Tiling:
+    constants: dict[Parameter, Any] = {
+        parameter: slot.value
+        for parameter, slot in zip(kernel.parameters(), variant.slots, strict=True)
+        if isinstance(slot, Slot)
+    }
+    blocks = tuple(constants.get(Parameter("block", axis), 1) for axis in kernel.axes)
+    stages = constants.get(Parameter("stages"), 1)
+    return Tiling(blocks, variant.num_warps, stages, programs_per_sm)
+
+
+def fitted(view: View, variant: Variant, arguments: Sequence[Any]) -> list[Argument] | None:
+    """The arguments as `variant` takes them, or None if they break what it assumes."""
+    result: list[Any] = []
+    pairs = zip(view.kernel.parameters(), variant.slots, arguments, strict=True)
+    for (what, of), slots, value in pairs:
+        if what == "pointer":
+            tensor = view.tensors[of.tensor]
+            fits = slots in (_pointer(tensor.dtype), tensor.aligned and _pointer(tensor.dtype, 16))
+        elif what == "dtype" and of == INDEX and slots == _constant("int64"):
+            fits, value = True, "int64"
+        elif not isinstance(slots, Slot):
+            value += (1 if what == "shape" else 0,) * (len(slots) - len(value))
+            fits = len(value) == len(slots) and all(map(_holds, slots, value, [view] * len(slots)))
+        elif what == "block" and of.role == "resident":
+            fits = view.size[of] <= value
+        else:
+            fits = value is None or _holds(slots, value, view)
+        if not fits:
+            return None
+        result.append(value)
+    return result
+
+
+def _holds(slot: Slot, value: Any, view: View) -> bool:
+    if slot.type == "constexpr":
+        return bool(value == slot.value)
+    if slot.type == "i32" and view.is_wide:
+        return False
+    return slot.divisor == 1 or value % slot.divisor == 0

@@ -1,0 +1,190 @@
+"""How one kernel sees one call's tensors: a shape for each axis, and strides over those shapes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from opspec.runtime.call import ALIGNMENT, BATCH, Declared, Layout
+from opspec.runtime.dtypes import DTYPES
+from opspec.runtime.program import Axis, Dims, Kernel, Operand
+
+_INT32_REACH = 2**31 - 2**20  # leaves room for a block that runs past the end
+Sizes = Mapping[str, int]
+
+
+class Placed(NamedTuple):
+    """A tensor with a stride for each dimension. Those of `...` are named by `batch_names`."""
+
+    dtype: str
+    strides: Mapping[str, int]
+    aligned: bool = True
+    is_bulk: bool = False  # among the op's largest tensors, and not a statistic of them
+    exists: bool = True
+
+    @property
+    def itemsize(self) -> int:
+        return DTYPES[self.dtype].itemsize
+
+
+def batch_names(rank: int) -> Dims:
+    """Counted from the end, as broadcasting does."""
+    return tuple(f"{BATCH}{place}" for place in range(-rank, 0))
+
+
+def strides_by_name(
+    tensor: Declared, layout: Layout, sizes: Sizes, factors: Mapping[str, Dims]
+) -> dict[str, int]:
+    names = list(tensor.shape)
+    if BATCH in names:
+        place = names.index(BATCH)
+        names[place : place + 1] = batch_names(len(layout.shape) - len(names) + 1)
+    strides = {}
+    for name, size, stride in zip(names, layout.shape, layout.strides, strict=True):
+        strides[name] = stride if size == sizes.get(name, size) else 0
+        for factor in reversed(factors.get(name, ())):
+            strides[factor], stride = stride, stride * sizes[factor]
+    return strides
+
+
+def dense_strides(shape: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(math.prod(max(size, 1) for size in shape[dim + 1 :]) for dim in range(len(shape)))
+
+
+class View:
+    """Shapes and strides are listed fastest first, with dimensions merged where all tensors allow."""
+
+    def __init__(
+        self, kernel: Kernel, tensors: Mapping[str, Placed], sizes: Sizes, batch: Dims, reach: int
+    ) -> None:
+        self.kernel = kernel
+        self._sizes, self._batch = sizes, batch
+        self.tensors = {
+            operand.tensor: self._counter(operand) if operand.counts else tensors[operand.tensor]
+            for operand in kernel.operands
+        }
+        # The tensors that cost most decide the order of dimensions.
+        self._operands = sorted(kernel.operands, key=self._cost, reverse=True)
+        self.shapes: dict[Axis, tuple[int, ...]] = {}
+        self.strides: dict[tuple[str, Dims], tuple[int, ...]] = {}
+        for operand in kernel.operands:
+            for dims in operand.strides:
+                self.strides[operand.tensor, dims] = (self._stride(operand, dims[0]),)
+        for axis in kernel.axes:
+            self._merge(axis)
+        self.size = {axis: math.prod(shape) for axis, shape in self.shapes.items()}
+        self.order = sorted(reversed(kernel.axes), key=self._pace)
+        self.whole = [
+            operand
+            for operand in self._operands
+            if self._is_there(operand) and all(a.dims in operand.strides for a in kernel.axes)
+        ]
+        self.inner = self._inner_axes()
+        self.is_wide = max(reach, *self.size.values(), *map(self._extent, kernel.operands)) > (
+            _INT32_REACH
+        )
+
+    def _spread_out(self, dims: Dims) -> list[str]:
+        return [name for dim in dims for name in (self._batch if dim == BATCH else (dim,))]
+
+    def _counter(self, operand: Operand) -> Placed:
+        names = self._spread_out(operand.counts)
+        strides = dense_strides(tuple(self._sizes[name] for name in names))
+        return Placed("int32", dict(zip(names, strides, strict=True)))
+
+    def _is_there(self, operand: Operand) -> bool:
+        return not operand.counts and self.tensors[operand.tensor].exists
+
+    def _stride(self, operand: Operand, name: str) -> int:
+        stride = self.tensors[operand.tensor].strides.get(name, 0)
+        return stride if self._sizes.get(name, 1) != 1 else 0
+
+    def _cost(self, operand: Operand) -> tuple[int, int, bool]:
+        tensor = self.tensors[operand.tensor]
+        walked = [dims for dims in operand.strides if any(dims == a.dims for a in self.kernel.axes)]
+        names = [name for dims in walked for name in self._spread_out(dims)]
+        count = math.prod(self._sizes[name] for name in names if tensor.strides.get(name))
+        return (count if self._is_there(operand) else 0, len(walked), not operand.written)
+
+    def _extent(self, operand: Operand) -> int:
+        strides = self.tensors[operand.tensor].strides
+        return sum(self._sizes.get(name, 1) * self._stride(operand, name) for name in strides)
+
+    def _users(self, axis: Axis) -> list[Operand]:
+        return [operand for operand in self._operands if axis.dims in operand.strides]
+
+    def _step(self, axis: Axis, name: str) -> float:
+        """How far one step along a dimension moves, in the first tensor that it moves in."""
+        steps = (self.tensors[user.tensor].strides.get(name, 0) for user in self._users(axis))
+        return next(filter(None, steps), math.inf)
+
+    def _merge(self, axis: Axis) -> None:
+        users = self._users(axis)
+        names = [name for name in reversed(self._spread_out(axis.dims)) if self._sizes[name] != 1]
+        runs: list[tuple[int, list[int]]] = []
+        for name in sorted(names, key=lambda name: self._step(axis, name)):
+            size, strides = self._sizes[name], [self._stride(user, name) for user in users]
+            if runs and strides == [runs[-1][0] * stride for stride in runs[-1][1]]:
+                runs[-1] = (runs[-1][0] * size, runs[-1][1])
+            else:
+                runs.append((size, strides))
+        if not runs or any(size == 0 for size, _ in runs):
+            runs = [(0 if runs else 1, [0] * len(users))]
+        self.shapes[axis] = tuple(size for size, _ in runs)
+        for number, user in enumerate(users):
+            self.strides[user.tensor, axis.dims] = tuple(strides[number] for _, strides in runs)
+
+    def _pace(self, axis: Axis) -> tuple[float, bool]:
+        """An axis of one element keeps its place, so that a batch of one needs no new variant."""
+        names = self._spread_out(axis.dims)
+        moving = [name for name in names if self._sizes[name] != 1] or names
+        return min((self._step(axis, n) for n in moving), default=math.inf), self.size[axis] == 1
+
+    def _inner_axes(self) -> list[Axis]:
+        """Those along which a large tensor is contiguous, and wide loads are worth a variant."""
+        inner = []
+        for axis in self.order:
+            users = [user for user in self._users(axis) if user in self.whole or not self.whole]
+            if axis == self.order[0]:
+                users = self._users(axis)
+            if any(
+                self.strides[user.tensor, axis.dims][0] == 1
+                and (BATCH not in axis.dims or self.tensors[user.tensor].is_bulk)
+                for user in users
+            ):
+                inner.append(axis)
+        return inner
+
+    @property
+    def widest_vector(self) -> int:
+        """The elements in one full-width load of the narrowest large tensor."""
+        large = self.whole or self._operands
+        return ALIGNMENT // min((self.tensors[each.tensor].itemsize for each in large), default=4)
+
+    @property
+    def vector(self) -> int:
+        """The elements that one load can take along the inner axes."""
+        lengths = [self.shapes[axis][0] for axis in self.inner]
+        return math.gcd(self.widest_vector, *lengths) if lengths else 1
+
+    @property
+    def bytes_read(self) -> int:
+        """For each element of the tile."""
+        return sum(self.tensors[each.tensor].itemsize for each in self.whole if not each.written)
+
+    @property
+    def peel_vector(self) -> int:
+        """The vector in which the peeled tensors' rows can all be moved, or 0 if there is none."""
+        *rows, last = self.kernel.axes
+        tensors = {name: self.tensors[name] for name in self.kernel.peeled}
+        vector = ALIGNMENT // min(tensor.itemsize for tensor in tensors.values())
+        leads = {
+            tuple(stride % vector for axis in rows for stride in self.strides[name, axis.dims])
+            for name in tensors
+        }
+        fits = all(
+            tensor.aligned and self.strides[name, last.dims] == (1,)
+            for name, tensor in tensors.items()
+        )
+        return vector if fits and len(leads) == 1 and all(self.size.values()) else 0
