@@ -8,6 +8,7 @@ from pathlib import Path
 
 from opspec.diagnostics import Diagnostic, SpecError
 from opspec.passes.lower import lower
+from opspec.passes.traits import with_derived_traits
 from opspec.spec.describe import Description
 from opspec.spec.files import read_documents
 from opspec.spec.records import OpInfo
@@ -36,6 +37,8 @@ def read(paths: PathLike | Iterable[PathLike]) -> Registry:
         if each.complete and not each.is_signature:
             formulas, found = lower(op, callable_ops, each.broken, all_were_read)
             faults += found
+            if not faults and op.compute:
+                op = with_derived_traits(op, formulas[0])
         ops.append(op)
     if faults:
         raise SpecError(faults)

@@ -35,7 +35,7 @@ exit status: 0 done, 1 the input is at fault or a check failed, 2 wrong usage"""
 
 
 def make_parser(commands: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
-    """A module's docstring is its help: one line of summary, then anything else, such as examples."""
+    """A module's docstring is its help: a line of summary, then any examples."""
     keep_lines = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(
         prog="opspec",

@@ -69,6 +69,7 @@ def _formula(op: OpInfo, choices: Mapping[str, tuple[str, ...]], checks: Checks)
     axes = [*(axis for tensor in op.tensors for axis in tensor.declared.axes), *op.dims]
     arguments = [each.name for each in (*op.tensors, *op.attrs)]
     lowering = Lowering(checks, taken={*axes, *arguments, *op.variables})
+    checks.steps += len(lowering.taken)
     graph, body = lowering.graph, Body(lowering, op)
     body.axes = {axis: (axis,) for axis in axes}
     body.types = {name: DType(name, kind) for name, kind in kinds.items()}

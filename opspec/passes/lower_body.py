@@ -7,15 +7,26 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 
-from opspec.diagnostics import Span, SpecError, counted, listed, nearest
+from opspec.diagnostics import SpecError, counted, listed, nearest
 from opspec.ir.graph import Axes, Node, union, without
 from opspec.passes.lower_expressions import Expressions, Where
 from opspec.passes.lower_inline import inline
-from opspec.passes.lower_scope import DType, Lowering, Maybe, Skip, Unknown, Value, described
+from opspec.passes.lower_scope import (
+    DType,
+    Lowering,
+    Maybe,
+    Skip,
+    Unknown,
+    Value,
+    bare,
+    described,
+    shape_text,
+)
 from opspec.passes.lower_words import lower_word
 from opspec.runtime.call import BATCH
 from opspec.runtime.dtypes import DTYPES
 from opspec.spec.document import Keys
+from opspec.spec.names import name_problem
 from opspec.spec.records import OpInfo, OpIOInfo
 from opspec.spec.syntax import Source
 
@@ -28,14 +39,20 @@ class Body(Expressions):
         self.assigned: dict[str, ast.expr] = {}  # the last target of each name
         # Names that matter only if an optional input is given, with that condition.
         self.needed_if: dict[str, Node] = {}
+        self.arguments: dict[str, Value] = {}  # the names as they were before `compute`
+        self.computed = False  # `compute` has been run
 
     def call(self, node: ast.Call) -> Value:
         unpacked = [each for each in node.args if isinstance(each, ast.Starred)]
         for each in [*unpacked, *(keyword for keyword in node.keywords if not keyword.arg)]:
-            self.fail("formula-syntax", "a call cannot unpack", each, "write each argument out")
+            raise self.fault(
+                "formula-syntax", "a call cannot unpack", each, "write each argument out"
+            )
         for number, keyword in enumerate(node.keywords):
             if any(keyword.arg == earlier.arg for earlier in node.keywords[:number]):
-                self.fail("bad-arguments", f"`{keyword.arg}=` is repeated", keyword, "remove one")
+                raise self.fault(
+                    "bad-arguments", f"`{keyword.arg}=` is repeated", keyword, "remove one"
+                )
         match node.func:
             case ast.Attribute(value=ast.Name(id="ops"), attr=name):
                 return inline(self, node, name)
@@ -67,11 +84,13 @@ class Body(Expressions):
                     size = self._on_host(tree)
                     if size.kind != "int":
                         hint = "divide with `//`, and use only sizes and int attrs"
-                        self.fail(
+                        raise self.fault(
                             "wrong-type", f"the size of `{name}` is a {size.kind}", tree, hint
                         )
                     if size.op == "const" and size.params[0] < 0 and not self.callers:
-                        self.fail("bad-value", "a size cannot be negative", tree, "write 0 or more")
+                        raise self.fault(
+                            "bad-value", "a size cannot be negative", tree, "write 0 or more"
+                        )
                     yield name, size
 
     def _in_order(self, uses: Mapping[str, list[str]]) -> list[str]:
@@ -96,7 +115,7 @@ class Body(Expressions):
                     condition = self._on_host(tree)
                     if condition.kind != "bool":
                         hint = "compare it with something, as in `D % 2 == 0`"
-                        self.fail("wrong-type", "this is not a condition", tree, hint)
+                        raise self.fault("wrong-type", "this is not a condition", tree, hint)
                     self.lowering.require(condition, self.attributed(self.source.quote(tree)))
 
     def attributed(self, text: str) -> str:
@@ -114,7 +133,9 @@ class Body(Expressions):
         found = self.number(tree)
         if not found.on_host:
             message = f"`{self.source.keys[0]}` cannot read a tensor's values"
-            self.fail("wrong-type", message, tree, "use only dimensions, attrs and `is None`")
+            raise self.fault(
+                "wrong-type", message, tree, "use only dimensions, attrs and `is None`"
+            )
         return found
 
     # compute and backward
@@ -124,7 +145,8 @@ class Body(Expressions):
         written = [*self.op.outputs, *(tensor for tensor in self.op.inputs if tensor.inplace)]
         self.arguments = dict(self.names)
         self._guard({tensor.name: tensor.name for tensor in self.op.inputs if tensor.inplace})
-        if not self._run("compute", self.op.compute):
+        self.computed = self._run("compute", self.op.compute)
+        if not self.computed:
             return {}
         values = {}
         for tensor in written:
@@ -137,7 +159,7 @@ class Body(Expressions):
 
     def backward(self, incoming: Mapping[str, Node]) -> dict[str, Node]:
         """The gradients that `backward` assigns, by input, from those of the outputs."""
-        if "compute" not in self.parsed:
+        if not self.computed:
             return {}
         self.assigned = {}
         self.names |= {f"d_{name}": gradient for name, gradient in incoming.items()}
@@ -160,8 +182,6 @@ class Body(Expressions):
                     gradients[tensor.name] = self._result(name, tensor)
         return gradients
 
-    parsed: tuple[str, ...] = ()  # the formulas that have been run
-
     def _guard(self, inputs: Mapping[str, str]) -> None:
         """Statements that assign to these names run only if their optional input is given."""
         self.needed_if = {}
@@ -179,7 +199,6 @@ class Body(Expressions):
             self.graph.line = self.source.quote(statement)
             self._statement(statement)
         self.graph.line = line_before
-        self.parsed += () if faults else (key,)
         return not faults
 
     def _statement(self, statement: ast.stmt) -> None:
@@ -253,9 +272,8 @@ class Body(Expressions):
             self.report("name-clash", message, target, "choose another name")
             return
         self.names[name], self.assigned[name] = value, target
-        node = value.value if isinstance(value, Maybe) else value
-        is_computed = isinstance(node, Node) and (node.args or node.op == "index")
-        if isinstance(node, Node) and is_computed and name.isascii() and name[0] != "_":
+        node = bare(value)
+        if isinstance(node, Node) and (node.args or node.op == "index") and not name_problem(name):
             node.name = node.name or name
 
     def _result(self, name: str, tensor: OpIOInfo) -> Node:
@@ -280,13 +298,11 @@ class Body(Expressions):
             hint = f"reduce over the rest, as in `sum(value, {listed(extra)})`, or declare it"
         if extra and missing and BATCH not in extra + missing:
             hint = f"`at(value, {extra[0]}=index({missing[0]}))` reads one along the other"
-        message = f"`{name}` needs {self.shape_text(wanted)}, but has {self.shape_text(found)}"
-        self.fail("wrong-dimensions", message, where, hint)
+        message = f"`{name}` needs {shape_text(wanted)}, but has {shape_text(found)}"
+        raise self.fault("wrong-dimensions", message, where, hint)
 
     def _never_assigned(self, tensor: OpIOInfo) -> None:
-        span: Span = self.op.document.key_span(
-            ("inputs" if tensor.inplace else "outputs", tensor.name)
-        )
+        span = self.op.document.key_span(("inputs" if tensor.inplace else "outputs", tensor.name))
         hint = f"add `{tensor.name} = ...` to `compute`"
         if similar := nearest(tensor.name, self.assigned):
             hint += f"; is `{similar}` meant to be it?"

@@ -6,12 +6,11 @@ import ast
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import reduce
-from typing import NoReturn
 
 from opspec.diagnostics import Code, Diagnostic, Span, listed, suggest
 from opspec.ir.graph import CONSTANTS, Axes, Node
 from opspec.ir.primitives import ELEMENTWISE
-from opspec.passes.lower_flags import conjunction, disjunction, implies, is_flag, negation
+from opspec.passes.lower_flags import conjunction, disjunction, is_flag, negation
 from opspec.passes.lower_scope import (
     DType,
     ListAttr,
@@ -22,6 +21,7 @@ from opspec.passes.lower_scope import (
     Text,
     Unknown,
     Value,
+    bare,
     described,
 )
 from opspec.runtime.call import BATCH
@@ -81,16 +81,14 @@ class Expressions:
         if code == "over-limit" or len(faults) >= limits.ERRORS_IN_A_FILE:
             raise Stop
 
-    def fail(self, code: Code, message: str, where: Where, hint: str) -> NoReturn:
+    def fault(self, code: Code, message: str, where: Where, hint: str) -> Skip:
+        """Reports, and gives the exception that abandons the expression."""
         self.report(code, message, where, hint)
-        raise Skip
+        return Skip()
 
     def quote(self, node: ast.expr) -> str:
         text = self.source.quote(node)
         return f"`{text if len(text) <= 40 else text[:36] + ' ...'}`"
-
-    def shape_text(self, axes: Sequence[str]) -> str:
-        return f"[{', '.join(axes)}]"
 
     def value(self, node: ast.expr) -> Value:
         lowering = self.lowering
@@ -98,10 +96,10 @@ class Expressions:
         if lowering.checks.steps > limits.LOWERING_STEPS:
             message = f"with ops inlined, the formula has over {limits.LOWERING_STEPS:,} terms"
             hint = "split the op; each mix of bool, int and float dtypes counts once"
-            self.fail("over-limit", message, node, hint)
+            raise self.fault("over-limit", message, node, hint)
         if lowering.depth >= limits.EXPRESSION_DEPTH:
             message = f"expressions and ops are nested more than {limits.EXPRESSION_DEPTH} deep"
-            self.fail("over-limit", message, node, "give the inner parts names")
+            raise self.fault("over-limit", message, node, "give the inner parts names")
         lowering.depth += 1
         try:
             return self._evaluate(node)
@@ -143,9 +141,11 @@ class Expressions:
                     "a dimension's name is its size, and values line up by name, with no transposes"
                 )
                 hint = f"write `{node.attr}` alone" if node.attr in CONSTANTS else hint
-                self.fail("formula-syntax", "a formula has no attributes", node, hint)
+                raise self.fault("formula-syntax", "a formula has no attributes", node, hint)
         hint = "use operators, numbers, names and the built-in words"
-        self.fail("formula-syntax", f"{self.quote(node)} is not part of the language", node, hint)
+        raise self.fault(
+            "formula-syntax", f"{self.quote(node)} is not part of the language", node, hint
+        )
 
     def call(self, node: ast.Call) -> Value:
         raise NotImplementedError
@@ -162,10 +162,10 @@ class Expressions:
         return value
 
     def _need(self, given: Node, node: ast.expr, message: str) -> None:
-        if not implies([*self.lowering.branches, *self.lowering.requirements], given):
+        if not self.lowering.knows(given):
             name = given.params[0] if given.op == "given" else self.source.quote(node)
             hint = f"test it in the same statement, as in `a if {name} is None else b`"
-            self.fail("maybe-none", message, node, hint)
+            raise self.fault("maybe-none", message, node, hint)
 
     def as_number(self, value: Value, node: ast.expr) -> Node:
         value = self.present(value, node)
@@ -178,7 +178,7 @@ class Expressions:
             DType: "a dtype goes in `cast(x, T)`",
         }.get(type(value), "give a tensor or a number")
         message = f"{self.quote(node)} is {described(value)}, where a value is needed"
-        self.fail("wrong-type", message, node, hint)
+        raise self.fault("wrong-type", message, node, hint)
 
     def number(self, node: ast.expr) -> Node:
         return self.as_number(self.value(node), node)
@@ -201,15 +201,15 @@ class Expressions:
             and value.value.kind != "bool"
         ):
             hint = f"write `{self.source.quote(node)} is not None`"
-            self.fail("wrong-type", f"{self.quote(node)} is not a condition", node, hint)
+            raise self.fault("wrong-type", f"{self.quote(node)} is not a condition", node, hint)
         found = self.as_number(value, node)
         if not found.on_host:
             instead = {"and": "(a) & (b)", "or": "(a) | (b)", "not": "~(a)"}
             hint = f"write `{instead.get(word, 'where(condition, a, b)')}`"
-            self.fail("wrong-type", f"`{word}` cannot test a tensor", node, hint)
+            raise self.fault("wrong-type", f"`{word}` cannot test a tensor", node, hint)
         if found.kind != "bool":
             hint = f"compare it, as in `{self.source.quote(node)} != 0`"
-            self.fail("wrong-type", f"{self.quote(node)} is not a condition", node, hint)
+            raise self.fault("wrong-type", f"{self.quote(node)} is not a condition", node, hint)
         return found
 
     def dtype(self, node: ast.expr) -> DType:
@@ -225,7 +225,7 @@ class Expressions:
             if node.id in self.types:
                 return self.types[node.id]
         hint = dtype_hint(self.source.quote(node).strip("'\""), self.types)
-        self.fail(
+        raise self.fault(
             "unknown-dtype", f"{self.quote(node)} is not a dtype or type variable", node, hint
         )
 
@@ -237,7 +237,7 @@ class Expressions:
         if isinstance(node, ast.Constant) and is_int64(node.value) and node.value not in (0, 1):
             return self.fixed_dimension(str(node.value))
         hint = f"dimensions go by name, not by position: {listed(self.axes)}"
-        self.fail("wrong-dimensions", f"{self.quote(node)} is not a dimension", node, hint)
+        raise self.fault("wrong-dimensions", f"{self.quote(node)} is not a dimension", node, hint)
 
     def named_dimension(self, name: str, node: ast.expr | ast.keyword) -> Axes:
         if name in self.axes:
@@ -247,7 +247,7 @@ class Expressions:
         if self.lowering.checks.broken and name not in self.names:
             raise Skip  # the declaration at fault may be the one that has it
         hint = suggest(name, self.axes, "the dimensions are")
-        self.fail("unknown-name", f"`{name}` is not a dimension of this op", node, hint)
+        raise self.fault("unknown-name", f"`{name}` is not a dimension of this op", node, hint)
 
     def fixed_dimension(self, name: str) -> Axes:
         if name not in self.axes:
@@ -273,9 +273,11 @@ class Expressions:
             return self.graph.const(value)
         if value is ...:
             hint = "`size(...)` is the number of its elements"
-            self.fail("wrong-type", "`...` is not a value", node, hint)
+            raise self.fault("wrong-type", "`...` is not a value", node, hint)
         hint = "write a float, or an integer that fits in 64 bits"
-        self.fail("bad-value", f"{self.quote(node)} is not a number that ops can hold", node, hint)
+        raise self.fault(
+            "bad-value", f"{self.quote(node)} is not a number that ops can hold", node, hint
+        )
 
     def _name(self, node: ast.Name) -> Value:
         name, broken = node.id, self.lowering.checks.broken
@@ -294,7 +296,7 @@ class Expressions:
             hint = f"a formula spells it `{_PYTHON_SPELLINGS[name]}`"
         elif any(name == output.name for output in self.op.outputs):
             hint = "an output can be read only after it is assigned"
-        self.fail("unknown-name", f"unknown name `{name}`", node, hint)
+        raise self.fault("unknown-name", f"unknown name `{name}`", node, hint)
 
     def _chain(self, node: ast.BinOp) -> Node:
         """`a + b + c + ...` by a loop, since its tree is as deep as it is long."""
@@ -303,7 +305,7 @@ class Expressions:
             links.append(links[-1].left)
         if len(links) > limits.CHAIN_LENGTH:
             message = f"more than {limits.CHAIN_LENGTH:,} operators in a row"
-            self.fail("over-limit", message, node, "split it into several statements")
+            raise self.fault("over-limit", message, node, "split it into several statements")
         links.reverse()
         result, *operands = self.numbers([links[0].left, *(link.right for link in links)])
         for link, operand in zip(links, operands, strict=True):
@@ -313,26 +315,21 @@ class Expressions:
     def binary(self, operator: ast.operator, left: Node, right: Node, where: Where) -> Node:
         if isinstance(operator, ast.MatMult):
             hint = "write `dot(a, b, K)`, where K is the dimension to sum over"
-            self.fail("formula-syntax", "there is no `@` operator", where, hint)
+            raise self.fault("formula-syntax", "there is no `@` operator", where, hint)
         op = OPERATORS[type(operator)]
         if op == "pow" and right.op == "const" and right.params[0] < 0:
             left = self.graph.convert(left, "float")
-        if (
-            op in ("floordiv", "mod")
-            and right.is_const(0)
-            and "float" not in (left.kind, right.kind)
-        ):
-            if not self.callers:  # an inlined op may be given a zero that it never divides by
-                self.fail(
-                    "bad-value", "integer division by zero", where, "divide by something else"
-                )
+        by_zero = op in ("floordiv", "mod") and right.is_const(0) and right.kind != "float"
+        # An inlined op may be given a zero that it never divides by.
+        if by_zero and left.kind != "float" and not self.callers:
+            raise self.fault("bad-value", "integer division by zero", where, "change the divisor")
         return self.apply(op, [left, right], where)
 
     def apply(self, op: str, operands: Sequence[Node], where: Where) -> Node:
         if ELEMENTWISE[op].rule in ("bits", "int") and any(x.kind == "float" for x in operands):
             hint = "put comparisons in brackets, as in `(a > 0) & (b > 0)`, or `cast` to an integer"
             hint = "a power is written `**`" if op == "xor" else hint
-            self.fail(
+            raise self.fault(
                 "wrong-type", "bit operators take bools and integers, not floats", where, hint
             )
         return self.graph.apply(op, *operands)
@@ -369,7 +366,7 @@ class Expressions:
         elif isinstance(operator, ast.In | ast.NotIn):
             if not isinstance(right, tuple):
                 hint = "write the values out, as in `mode in ('mean', 'sum')`"
-                self.fail("wrong-type", "`in` takes values in brackets", at_right, hint)
+                raise self.fault("wrong-type", "`in` takes values in brackets", at_right, hint)
             tests = [self._compare(ast.Eq(), left, at_left, item, at_right) for item in right]
             test = reduce(Node.__or__, tests) if tests else self.graph.const(False)
             if all(each.on_host for each in tests):
@@ -385,28 +382,28 @@ class Expressions:
 
     def _is_given(self, value: Value, node: ast.expr, other: Value, at_other: ast.expr) -> Node:
         if other is not None:
-            self.fail("wrong-type", "`is` compares only with None", at_other, "write `==`")
+            raise self.fault("wrong-type", "`is` compares only with None", at_other, "write `==`")
         if isinstance(value, Maybe):
             return value.given
         declared = [each for each in (*self.op.inputs, *self.op.attrs) if not each.optional]
         if not self.callers and any(each.name == getattr(node, "id", None) for each in declared):
             hint = "give a tensor `optional: true`, or an attr `default: null`"
-            self.fail("wrong-type", f"{self.quote(node)} is never None", node, hint)
+            raise self.fault("wrong-type", f"{self.quote(node)} is never None", node, hint)
         return self.graph.const(value is not None)
 
     def _same_text(self, left: Value, at_left: ast.expr, right: Value, at_right: ast.expr) -> Node:
         options = []
         for value, node in ((left, at_left), (right, at_right)):
-            text = value.value if isinstance(value, Maybe) else value  # None equals no text
+            text = bare(value)  # None equals no text
             if not isinstance(text, Text | None):
                 hint = "only a str attr compares with text"
-                self.fail("wrong-type", f"{self.quote(node)} is not text", node, hint)
+                raise self.fault("wrong-type", f"{self.quote(node)} is not text", node, hint)
             options.append(text.options if text else {})
         shared = [text for text in options[0] if text in options[1]]
         if not shared and not self.callers:
             written, choices = sorted(options, key=len)
             hint = suggest(next(iter(written), ""), choices, "the choices are")
-            self.fail("bad-value", "these texts are never equal", at_right, hint)
+            raise self.fault("bad-value", "these texts are never equal", at_right, hint)
         tests = [conjunction(options[0][text], options[1][text]) for text in shared]
         return reduce(disjunction, tests, self.graph.const(False))
 
@@ -414,7 +411,7 @@ class Expressions:
         test = self.condition(node.test, "if")
         if not self.sizes_only and not is_flag(test):
             message = "`if` tests only bool attrs, str attrs and `is None`"
-            self.fail("wrong-type", message, node.test, "write `where(condition, a, b)`")
+            raise self.fault("wrong-type", message, node.test, "write `where(condition, a, b)`")
         if test.op == "const":
             return self.value(node.body if test.params[0] else node.orelse)
         with self.lowering.assuming(test):
@@ -424,8 +421,8 @@ class Expressions:
         return self._merge(test, if_true, if_false, node)
 
     def _settled(self, value: Value) -> Value:
-        facts = [*self.lowering.branches, *self.lowering.requirements]
-        return value.value if isinstance(value, Maybe) and implies(facts, value.given) else value
+        is_given = isinstance(value, Maybe) and self.lowering.knows(value.given)
+        return bare(value) if is_given else value
 
     def _merge(self, test: Node, a: Value, b: Value, node: ast.IfExp) -> Value:
         if isinstance(a, Unknown) or isinstance(b, Unknown):
@@ -450,22 +447,28 @@ class Expressions:
         if isinstance(a, tuple) and isinstance(b, tuple) and len(a) == len(b):
             return tuple(self._merge(test, x, y, node) for x, y in zip(a, b, strict=True))
         message = f"`if` cannot choose between {described(a)} and {described(b)}"
-        self.fail("wrong-type", message, node, "choose between the results that they lead to")
+        raise self.fault(
+            "wrong-type", message, node, "choose between the results that they lead to"
+        )
 
     def _item(self, node: ast.Subscript) -> Value:
         items = self.present(self.value(node.value), node.value)
         if not isinstance(items, ListAttr | tuple):
             hint = "read at a position with `at(x, N=i)`; values line up by name, with no new axes"
-            self.fail("wrong-type", f"{self.quote(node.value)} cannot be indexed", node, hint)
+            raise self.fault(
+                "wrong-type", f"{self.quote(node.value)} cannot be indexed", node, hint
+            )
         position = self.number(node.slice)
         if position.op != "const" or position.kind != "int" or position.params[0] < 0:
             hint = "write a plain number from 0, as in `stride[0]`"
-            self.fail("wrong-type", "an item's position must be fixed", node.slice, hint)
+            raise self.fault("wrong-type", "an item's position must be fixed", node.slice, hint)
         number = position.params[0]
         length = len(items) if isinstance(items, tuple) else items.length
         if length is not None and number >= length:
             hint = f"its {'value' if isinstance(items, tuple) else 'default'} has only {length}"
-            self.fail("bad-value", f"{self.quote(node.value)} has no item {number}", node, hint)
+            raise self.fault(
+                "bad-value", f"{self.quote(node.value)} has no item {number}", node, hint
+            )
         if isinstance(items, tuple):
             return items[number]
         return self.graph.attr(items.name, items.kind, number)

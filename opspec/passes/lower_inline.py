@@ -10,7 +10,18 @@ from typing import TYPE_CHECKING, Any
 from opspec.diagnostics import listed, nearest, suggest
 from opspec.ir.graph import Axes, CustomGradient, Node, ancestors, union, without
 from opspec.passes.lower_flags import is_flag
-from opspec.passes.lower_scope import DType, ListAttr, Maybe, Skip, Text, Unknown, Value, described
+from opspec.passes.lower_scope import (
+    DType,
+    ListAttr,
+    Maybe,
+    Skip,
+    Text,
+    Unknown,
+    Value,
+    bare,
+    described,
+    shape_text,
+)
 from opspec.runtime.call import BATCH, Declared
 from opspec.runtime.dtypes import COMPUTE_DTYPE, DTYPES, Kind
 from opspec.spec.attrs import ITEM_TYPES
@@ -23,10 +34,12 @@ if TYPE_CHECKING:
 
 _KINDS: tuple[Kind, ...] = ("bool", "int", "float")  # each converts to those after it
 _FRAMES = 4  # an inlined op takes as much of Python's stack as this many nested expressions
+_STEPS = 20  # and as much time as this many terms
 
 
 def inline(caller: Body, node: ast.Call, name: str) -> Value:
     call = _Inlining(caller, node, _find_op(caller, node, name))
+    caller.lowering.checks.steps += _STEPS
     caller.lowering.depth += _FRAMES
     try:
         return call.run()
@@ -40,25 +53,25 @@ def _find_op(caller: Body, node: ast.Call, name: str) -> OpInfo:
         # Every op of the cycle finds it, and is told the same at each call.
         cycle = chain[chain.index(name) :]
         message = f"ops call each other in a cycle: {' -> '.join([*cycle, name])}"
-        caller.fail("cycle", message, node.func, "an op is inlined, so it cannot lead to itself")
+        raise caller.fault(
+            "cycle", message, node.func, "an op is inlined, so it cannot lead to itself"
+        )
     if name not in checks.ops:
         if not checks.all_ops_known:
             raise Skip
         similar = nearest(name, checks.ops)
         hint = f"did you mean `{similar}`? If not, " if similar else ""
         hint += "pass its file, or the folder that holds both, to the same command"
-        caller.fail("unknown-op", f"no op `{name}` is among the specs given", node.func, hint)
+        raise caller.fault(
+            "unknown-op", f"no op `{name}` is among the specs given", node.func, hint
+        )
     op = checks.ops[name]
     if op is None:
         raise Skip
     if not op.compute:
         message = f"`{name}` has no formula to inline"
-        caller.fail("no-formula", message, node.func, f"add `compute` to {op.path}")
+        raise caller.fault("no-formula", message, node.func, f"add `compute` to {op.path}")
     return op
-
-
-def _bare(value: Value) -> Value:
-    return value.value if isinstance(value, Maybe) else value
 
 
 class _Inlining:
@@ -74,14 +87,13 @@ class _Inlining:
     def run(self) -> Value:
         body, op = self.body, self.op
         self._match_arguments()
-        failed = False
-        for parameter in (*op.inputs, *op.attrs):
-            try:
-                is_attr = isinstance(parameter, OpAttr)
-                body.names[parameter.name] = (self._attr if is_attr else self._tensor)(parameter)
-            except Skip:
-                failed = True
-        if failed:
+        for tensor in op.inputs:
+            with suppress(Skip):
+                body.names[tensor.name] = self._tensor(tensor)
+        for attr in op.attrs:
+            with suppress(Skip):
+                body.names[attr.name] = self._attr(attr)
+        if len(body.names) < len(op.inputs) + len(op.attrs):
             raise Skip
         self._bind_types()
         self._bind_input_axes()
@@ -107,21 +119,25 @@ class _Inlining:
         names = [each.name for each in (*op.inputs, *op.attrs)]
         usage = f"write `ops.{op.name}({', '.join(names)})`"
         if len(self.node.args) > len(names):
-            caller.fail("bad-arguments", "too many arguments", self.node.args[len(names)], usage)
+            raise caller.fault(
+                "bad-arguments", "too many arguments", self.node.args[len(names)], usage
+            )
         self.arguments = dict(zip(names, self.node.args, strict=False))
         dimensions = named_dimensions(op)
         for keyword in self.node.keywords:
             name = keyword.arg or ""
             if name in self.arguments:
-                caller.fail("bad-arguments", f"`{name}` is passed twice", keyword, usage)
+                raise caller.fault("bad-arguments", f"`{name}` is passed twice", keyword, usage)
             if name not in names + dimensions:
                 hint = suggest(name, names + dimensions, "its arguments and dimensions are")
-                caller.fail("bad-arguments", f"`{op.name}` has no `{name}`", keyword, hint)
+                raise caller.fault("bad-arguments", f"`{op.name}` has no `{name}`", keyword, hint)
             (self.arguments if name in names else self.renames)[name] = keyword.value
         needed = [each.name for each in op.inputs if not each.optional]
         needed += [attr.name for attr in op.attrs if attr.required]
         if missing := [name for name in needed if name not in self.arguments]:
-            caller.fail("bad-arguments", f"`{op.name}` needs {listed(missing)}", self.node, usage)
+            raise caller.fault(
+                "bad-arguments", f"`{op.name}` needs {listed(missing)}", self.node, usage
+            )
 
     def _argument(self, name: str, optional: bool) -> Value:
         node = self.arguments[name]
@@ -130,27 +146,25 @@ class _Inlining:
             return value
         return self.caller.present(value, node)
 
-    def _tensor(self, tensor: Any) -> Value:
+    def _tensor(self, tensor: OpIOInfo) -> Value:
         if tensor.name not in self.arguments:
             return None
         value = self._argument(tensor.name, tensor.optional)
         if value is not None or not tensor.optional:
             node = self.arguments[tensor.name]
-            self.tensors[tensor.name] = self.caller.as_number(_bare(value), node)
+            self.tensors[tensor.name] = self.caller.as_number(bare(value), node)
         return value
 
-    def _attr(self, attr: Any) -> Value:
+    def _attr(self, attr: OpAttr) -> Value:
         if attr.name not in self.arguments:
             return self._literal(attr.default, attr)
         node = self.arguments[attr.name]
-        if attr.type == "dtype" and getattr(node, "id", None) in self.caller.types.keys() - {
-            *self.caller.names
-        }:
-            return self._fitted(self.caller.dtype(node), attr, attr.type, node)
+        if attr.type == "dtype" and getattr(node, "id", None) in self.caller.axes:
+            return self._fitted(self.caller.dtype(node), attr, attr.type, node)  # T is both
         value = self._argument(attr.name, attr.optional)
         if value is None and attr.optional:
             return None
-        fitted = self._fitted(_bare(value), attr, attr.type, node)
+        fitted = self._fitted(bare(value), attr, attr.type, node)
         return Maybe(fitted, value.given) if isinstance(value, Maybe) else fitted
 
     def _literal(self, value: Any, attr: OpAttr) -> Value:
@@ -178,9 +192,9 @@ class _Inlining:
                         condition, self.body.attributed(f"{attr.name} != {text!r}")
                     )
                 return value
-        if type_ == "dtype" and isinstance(value, DType):
-            if any(DTYPES[choice].kind == value.kind for choice in attr.choices):
-                return value
+        kinds = [DTYPES[choice].kind for choice in attr.choices if type_ == "dtype"]
+        if isinstance(value, DType) and value.kind in kinds:
+            return value
         if isinstance(value, Node) and value.on_host and type_ in _KINDS:
             fits = is_flag(value) if type_ == "bool" else type_ == "float" or value.kind == "int"
             if fits:
@@ -188,7 +202,7 @@ class _Inlining:
         hint = f"pass a literal or an attr of type {attr.type}"
         hint += f", among {listed(attr.choices)}" if attr.choices else ""
         message = f"`{attr.name}` of `{self.op.name}` cannot be {self.caller.quote(node)}"
-        self.caller.fail("wrong-type", f"{message}, which is {described(value)}", node, hint)
+        raise self.caller.fault("wrong-type", f"{message}, which is {described(value)}", node, hint)
 
     # Types
 
@@ -196,7 +210,7 @@ class _Inlining:
         op, types = self.op, self.body.types
         for attr in op.attrs:
             if attr.type == "dtype":
-                found = _bare(self.body.names[attr.name])
+                found = bare(self.body.names[attr.name])
                 first = DType(attr.choices[0], DTYPES[attr.choices[0]].kind)
                 types[attr.name] = found if isinstance(found, DType) else first
         for variable in op.types:
@@ -248,7 +262,7 @@ class _Inlining:
         axes = self.caller.dimension(node)
         if getattr(node, "value", None) is ...:
             hint = f"whatever is not named goes to the `...` of `{self.op.name}`"
-            self.caller.fail("wrong-dimensions", f"`{name}` cannot be `...`", node, hint)
+            raise self.caller.fault("wrong-dimensions", f"`{name}` cannot be `...`", node, hint)
         return axes[0]
 
     def _bind_input_axes(self) -> None:
@@ -257,8 +271,8 @@ class _Inlining:
         for tensor in passed:
             value, node = self.tensors[tensor.name], self.arguments[tensor.name]
             names, rest = without(tensor.declared.axes, [BATCH]), value.axes
-            about = f"`{tensor.name}` of `{self.op.name}` is {caller.shape_text(tensor.shape)}"
-            about += f", but {caller.quote(node)} has {caller.shape_text(value.axes)}"
+            about = f"`{tensor.name}` of `{self.op.name}` is {shape_text(tensor.shape)}"
+            about += f", but {caller.quote(node)} has {shape_text(value.axes)}"
             for name in names:
                 axis = self._callers_axis(name)
                 if axis is None or axis not in rest:
@@ -267,11 +281,11 @@ class _Inlining:
                     hint = (
                         f"say which dimension is its `{name}`, as in `{name}={(rest or 'D')[-1]}`"
                     )
-                    caller.fail("wrong-dimensions", about, node, hint)
+                    raise caller.fault("wrong-dimensions", about, node, hint)
                 self.outer[name], rest = axis, without(rest, [axis])
             if rest and BATCH not in tensor.shape:
                 hint = f"it has no `...` to take {listed(rest)}"
-                caller.fail("wrong-dimensions", about, node, hint)
+                raise caller.fault("wrong-dimensions", about, node, hint)
             batch = union(batch, rest)
         self.body.axes[BATCH] = batch
         # Those of the outputs go first, so that a result seldom has to be read back.
@@ -292,30 +306,35 @@ class _Inlining:
         self.body.axes[name] = (axis,)
 
     def _bind_computed_axes(self) -> None:
-        caller, body = self.caller, self.body
+        body = self.body
         returned = {name for output in self.op.outputs for name in output.declared.axes}
         for name, size in body.computed_sizes():
-            wanted = getattr(self.renames.get(name), "id", "" if name in self.renames else name)
-            is_new = DIMENSION.fullmatch(wanted) and wanted not in {*caller.axes, *caller.names}
-            if name not in body.axes:
-                if name not in returned and name not in self.renames:
-                    body.axes[name] = (self.lowering.new_axis(name, size),)
-                    continue
-                if is_new:  # the caller learns the name
-                    caller.axes[wanted] = (self.lowering.new_axis(wanted, size),)
-                    self._bind_axis(name, caller.axes[wanted][0])
-                    continue
-                self._bind_axis(
-                    name, self._callers_axis(name) or self.lowering.new_axis(name, size)
-                )
-            (axis,) = body.axes[name]
-            if self.lowering.dims.get(axis) is not size:
+            if name not in body.axes and (name in returned or name in self.renames):
+                self._bind_axis(name, self._result_axis(name, size))
+            elif name not in body.axes:
+                body.axes[name] = (self.lowering.new_axis(name, size),)
+                continue
+            if self.lowering.dims.get(self.outer[name]) is not size:
                 text = body.attributed(f"{name} == {self.op.dims[name]}")
-                self.lowering.require(self.graph.size(axis).equals(size), text)
+                self.lowering.require(self.graph.size(self.outer[name]).equals(size), text)
         if any(name not in body.axes for name in self.op.dims):
             raise Skip
         for name in sorted(returned - set(body.axes)):
-            self._bind_axis(name, caller.fixed_dimension(name)[0])
+            self._bind_axis(name, self.caller.fixed_dimension(name)[0])
+
+    def _result_axis(self, name: str, size: Node) -> str:
+        """The caller's axis for a computed dimension. A name that the caller lacks, it learns."""
+        caller = self.caller
+        wanted = getattr(self.renames[name], "id", "") if name in self.renames else name
+        if DIMENSION.fullmatch(wanted) and wanted not in {*caller.axes, *caller.names}:
+            caller.axes[wanted] = (self.lowering.new_axis(wanted, size),)
+        axis = self._callers_axis(name) or self.lowering.new_axis(name, size)
+        means_another = axis in union(*self.body.axes.values()) and name not in self.renames
+        if means_another and size is not self.graph.size(axis):
+            message = f"`{self.op.name}` computes its own `{name}`, but an argument has one already"
+            hint = f"give the result's a new name, as in `{name}={name}2`"
+            raise caller.fault("wrong-dimensions", message, self.node, hint)
+        return axis
 
     def _moved(self, value: Node, moves: Mapping[str, str]) -> Node:
         """`value` with axes replaced by others of the same size."""
@@ -334,7 +353,7 @@ class _Inlining:
                 node = self.arguments[tensor.name]
                 message = f"`{tensor.name}` of `{self.op.name}` takes no {value.kind} values"
                 hint = f"`cast` it to one of {listed(self.op.dtypes_of(tensor.dtype))}"
-                self.caller.fail("wrong-type", message, node, hint)
+                raise self.caller.fault("wrong-type", message, node, hint)
             moves = {self.outer[name]: self.body.axes[name][0] for name in self._named(tensor)}
             value = self._moved(self.graph.convert(value, kind), moves)
             value = self.graph.repeat(value, self.body.axes_of(tensor))
@@ -355,7 +374,7 @@ class _Inlining:
                     f"`{tensor.name}` of `{self.op.name}` would have `{self.outer[name]}` twice"
                 )
                 hint = f"rename one of its dimensions, as in `{name}={name}2`"
-                self.caller.fail("wrong-dimensions", message, self.node, hint)
+                raise self.caller.fault("wrong-dimensions", message, self.node, hint)
         return self._moved(value, moves)
 
     def _overwrite(self, tensor: OpIOInfo, value: Node) -> None:
@@ -363,7 +382,9 @@ class _Inlining:
         writable = [each.name for each in caller.op.inputs if each.inplace]
         if not isinstance(node, ast.Name) or node.id not in writable:
             hint = "pass an input of this op that has `inplace: true`"
-            caller.fail("bad-arguments", f"`{self.op.name}` overwrites `{tensor.name}`", node, hint)
+            raise caller.fault(
+                "bad-arguments", f"`{self.op.name}` overwrites `{tensor.name}`", node, hint
+            )
         before = caller.names[node.id]
         value = self.lowering.in_this_branch(value, self.tensors[tensor.name])
         caller.bind(node, Maybe(value, before.given) if isinstance(before, Maybe) else value)
@@ -383,7 +404,6 @@ class _Inlining:
                 port = results[output.name] = self._port(value, output.name)
                 declared = Declared(f"d_{port.params[0]}", COMPUTE_DTYPE["float"], value.axes)
                 incoming[output.name] = stand_ins[port] = self.graph.input(declared, "float")
-        with suppress(Skip):
-            gradients = {self.ports[name]: g for name, g in self.body.backward(incoming).items()}
-            self.lowering.custom_gradients.append(CustomGradient(stand_ins, gradients))
+        gradients = {self.ports[name]: g for name, g in self.body.backward(incoming).items()}
+        self.lowering.custom_gradients.append(CustomGradient(stand_ins, gradients))
         return results

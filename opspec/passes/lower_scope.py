@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 
 from opspec.diagnostics import Diagnostic
 from opspec.ir.graph import CustomGradient, Graph, Node, Requirement
-from opspec.passes.lower_flags import conjunction
+from opspec.passes.lower_flags import conjunction, implies
 from opspec.runtime.dtypes import Kind
 from opspec.spec.records import OpInfo
 
@@ -58,6 +58,15 @@ class ListAttr:
 Value = Node | Unknown | Maybe | Text | DType | ListAttr | tuple["Value", ...] | None
 
 
+def bare(value: Value) -> Value:
+    """What an optional value is where it is given."""
+    return value.value if isinstance(value, Maybe) else value
+
+
+def shape_text(axes: Sequence[str]) -> str:
+    return f"[{', '.join(axes)}]"
+
+
 def described(value: Value) -> str:
     if isinstance(value, Node):
         return "a number" if value.on_host else "a tensor"
@@ -98,6 +107,12 @@ class Lowering:
             yield
         finally:
             self.branches.pop()
+
+    def knows(self, condition: Node) -> bool:
+        """Whether it holds in this branch, for every call that meets the requirements."""
+        facts = [*self.branches, *self.requirements]
+        self.checks.steps += len(facts)
+        return implies(facts, condition)
 
     def choose(self, condition: Node, if_true: Node, if_false: Node) -> Node:
         if condition.op == "const":

@@ -7,13 +7,13 @@ import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import reduce
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from opspec.diagnostics import counted, nearest
 from opspec.ir.graph import Axes, Node, union, without
 from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 from opspec.passes.lower_expressions import Expressions
-from opspec.passes.lower_scope import Skip
+from opspec.passes.lower_scope import Skip, shape_text
 from opspec.runtime.call import BATCH
 
 _INSTEAD = {
@@ -44,10 +44,13 @@ class WordCall:
     def __init__(self, scope: Expressions, node: ast.Call, name: str) -> None:
         self.scope, self.graph, self.node, self.name = scope, scope.graph, node, name
         self.keywords = {keyword.arg or "": keyword for keyword in node.keywords}
+        self.dimensions: list[ast.expr] = []  # as written, once `values_and_axes` has run
 
-    def misused(self, problem: str, where: ast.expr | ast.keyword | None = None) -> NoReturn:
+    def misused(self, problem: str, where: ast.expr | ast.keyword | None = None) -> Skip:
         hint = f"write `{self.name}({WORDS[self.name].usage})`"
-        self.scope.fail("bad-arguments", f"`{self.name}` {problem}", where or self.node, hint)
+        return self.scope.fault(
+            "bad-arguments", f"`{self.name}` {problem}", where or self.node, hint
+        )
 
     def option(self, name: str) -> Node | None:
         keyword = self.keywords.pop(name, None)
@@ -55,12 +58,12 @@ class WordCall:
 
     def no_more_keywords(self) -> None:
         for name, keyword in self.keywords.items():
-            self.misused(f"takes no `{name}=`", keyword)
+            raise self.misused(f"takes no `{name}=`", keyword)
 
     def exactly(self, count: int) -> list[ast.expr]:
         self.no_more_keywords()
         if len(self.node.args) != count:
-            self.misused(f"takes {counted(count, 'argument')}, but has {len(self.node.args)}")
+            raise self.misused(f"takes {counted(count, 'argument')}, but has {len(self.node.args)}")
         return self.node.args
 
     def values_and_axes(self, count: int, least: int = 1) -> tuple[list[Node], Axes]:
@@ -76,14 +79,14 @@ class WordCall:
         with suppress(Skip):
             values = self.scope.numbers(self.node.args[:count])
         if len(self.node.args) < count:
-            self.misused("has too few arguments")
+            raise self.misused("has too few arguments")
         if len(self.dimensions) < least:
-            self.misused("needs a dimension, given by its name")
+            raise self.misused("needs a dimension, given by its name")
         axes: Axes = ()
         for dimension in self.dimensions:
             found = self.scope.dimension(dimension)
             if set(found) & set(axes):
-                self.misused(f"has {self.scope.quote(dimension)} twice", dimension)
+                raise self.misused(f"has {self.scope.quote(dimension)} twice", dimension)
             axes += found
         if values is None:
             raise Skip
@@ -100,29 +103,29 @@ class WordCall:
 
     def one_dimension(self) -> None:
         if len(self.dimensions) != 1 or getattr(self.dimensions[0], "value", None) is ...:
-            self.misused("takes one dimension, which cannot be `...`")
+            raise self.misused("takes one dimension, which cannot be `...`")
 
     def check_has(self, available: Axes) -> None:
         for dimension in self.dimensions:
             if without(self.scope.dimension(dimension), available):
-                self.lacks(self.scope.source.quote(dimension), available, dimension)
+                raise self.lacks(self.scope.source.quote(dimension), available, dimension)
 
-    def lacks(self, name: str, available: Axes, where: ast.expr | ast.keyword) -> NoReturn:
+    def lacks(self, name: str, available: Axes, where: ast.expr | ast.keyword) -> Skip:
         message = f"`{self.name}` works along `{name}`, which its value does not have"
-        hint = f"the value has {self.scope.shape_text(available)}; `repeat(x, {name})` would add it"
-        self.scope.fail("wrong-dimensions", message, where, hint)
+        hint = f"the value has {shape_text(available)}; `repeat(x, {name})` would add it"
+        return self.scope.fault("wrong-dimensions", message, where, hint)
 
     def indices(self) -> dict[str, Node]:
         """The remaining keywords, as in `N=i`."""
         if not self.keywords:
-            self.misused("needs a dimension with its position")
+            raise self.misused("needs a dimension with its position")
         axes = [self.scope.named_dimension(*item)[0] for item in self.keywords.items()]
         positions = self.scope.numbers([keyword.value for keyword in self.keywords.values()])
         for position, keyword in zip(positions, self.keywords.values(), strict=True):
             if position.kind == "float":
                 message = f"the position along `{keyword.arg}` is a float"
                 hint = "divide with `//`, or write `cast(i, int64)`"
-                self.scope.fail("wrong-type", message, keyword.value, hint)
+                raise self.scope.fault("wrong-type", message, keyword.value, hint)
         return dict(zip(axes, positions, strict=True))
 
 
@@ -140,7 +143,7 @@ def _clamp(call: WordCall) -> Node:
             arguments[position] = call.keywords.pop(name).value
     call.no_more_keywords()
     if len(call.node.args) not in (1, 3) or not any(arguments[1:]):
-        call.misused("takes a value and both bounds, or `min=` or `max=`")
+        raise call.misused("takes a value and both bounds, or `min=` or `max=`")
     x = call.scope.number(call.node.args[0])
     bounds = [(node, node and call.scope.value(node)) for node in arguments[1:]]
     low, high = (
@@ -177,9 +180,9 @@ def _refuse_two_values(call: WordCall) -> None:
     else:
         is_value = not isinstance(second, ast.Tuple | ast.List)
     if is_value:
-        message = f"`{call.name}` reduces over dimensions, and {scope.quote(second)} is not one of its value's"
+        message = f"`{call.name}` reduces over dimensions, and does not compare two values"
         hint = f"of two values, write `{call.name}imum(a, b)`; to reduce, `{call.name}(x, N)`"
-        scope.fail("bad-arguments", message, second, hint)
+        raise scope.fault("bad-arguments", message, second, hint)
 
 
 def _softmax(call: WordCall) -> Node:
@@ -222,13 +225,13 @@ def _repeat(call: WordCall) -> Node:
 
 def _at(call: WordCall) -> Node:
     if len(call.node.args) != 1:
-        call.misused("takes one value, then positions by keyword")
+        raise call.misused("takes one value, then positions by keyword")
     value = call.scope.value(call.node.args[0])
     fill, indices = call.option("fill"), call.indices()
     found = call.scope.as_number(value, call.node.args[0])
     for axis, (name, keyword) in zip(indices, call.keywords.items(), strict=True):
         if axis not in found.axes:
-            call.lacks(name, found.axes, keyword)
+            raise call.lacks(name, found.axes, keyword)
     return call.graph.at(found, indices, fill)
 
 
@@ -243,7 +246,7 @@ def _scatter(call: WordCall) -> Node:
         if axis in without(available, over):
             message = f"`{call.name}` writes along `{name}`, which its value or position has too"
             hint = f"list `{name}` after the value, among the dimensions that go away"
-            call.scope.fail("wrong-dimensions", message, keyword, hint)
+            raise call.scope.fault("wrong-dimensions", message, keyword, hint)
     return call.graph.scatter(call.name, value, over, indices, into, mask)
 
 
@@ -258,7 +261,7 @@ def _uniform(call: WordCall) -> Node:
     (seed,), axes = call.values_and_axes(1, least=0)
     if seed.kind != "int" or seed.axes:
         hint = "declare an input `seed: int64[]`, and write `uniform(seed, ..., N)`"
-        call.scope.fail("wrong-type", "a seed is a single integer", call.node.args[0], hint)
+        raise call.scope.fault("wrong-type", "a seed is a single integer", call.node.args[0], hint)
     return call.graph.uniform(seed, axes)
 
 
@@ -296,7 +299,7 @@ def lower_word(scope: Expressions, node: ast.Call) -> Node:
         return WORDS[node.func.id].lower(WordCall(scope, node, node.func.id))
     name = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
     message = f"{scope.quote(node.func)} is not a built-in word"
-    scope.fail(
+    raise scope.fault(
         "unknown-word", message, node.func, _word_hint(name, list(scope.lowering.checks.ops))
     )
 

@@ -13,7 +13,7 @@ from opspec.spec.records import OpInfo, OpIOInfo
 
 
 def consistency_faults(op: OpInfo, broken: set[str]) -> Iterator[Diagnostic]:
-    """`broken` names the declarations that could not be read, and so may explain what is missing."""
+    """`broken` names the unreadable declarations, which may explain what is missing."""
     yield from _clashes(op)
     yield from _fields(op)
     if not op.compute.strip() and not op.impl:

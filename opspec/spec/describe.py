@@ -16,14 +16,18 @@ from opspec.spec.attrs import UnfitValue, attr_value
 from opspec.spec.consistency import consistency_faults
 from opspec.spec.document import Document, Keys
 from opspec.spec.examples import read_example
+from opspec.spec.mindspore import with_recorded_traits
 from opspec.spec.names import DIMENSION, dtype_hint, name_problem, usable_name
-from opspec.spec.records import OpAttr, OpInfo, OpIOInfo, Row, TypeVariable, assignments
+from opspec.spec.records import OpAttr, OpInfo, OpIOInfo, TypeVariable, assignments
 from opspec.spec.schema import intended_key, schema, schema_faults, shown
 
-DEFAULT_FORMAT = "DefaultFormat"  # of a cell of an imported row that names none
 _SHORT_TENSOR = re.compile(r"\s*([^\[\]\s]+)\s*\[([^\[\]]*)\]\s*")
 _SHAPE_WORD = re.compile(r"[^,\s][^,]*")
 _SECTIONS = ("types", "inputs", "attrs", "outputs", "dims")
+
+
+class _Enough(Exception):
+    """The spec is past a limit, or has too many faults to go on."""
 
 
 class Description:
@@ -31,7 +35,7 @@ class Description:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.faults = list(document.faults)
+        self.faults = document.faults[: limits.ERRORS_IN_A_FILE]
         self.broken: set[str] = set()  # names whose declaration is at fault
         self.complete = True  # no whole section is unusable
         self.unusable: set[Keys] = set()
@@ -40,10 +44,17 @@ class Description:
             self.unusable.add(keys)
         self.data = self._sound_part()
         self.is_signature = "mindspore" in self.data and not {"compute", "impl"} & set(self.data)
-        self.op = self._op()
+        self.variables: list[str] = []  # the dtype attrs and type variables read so far
+        try:
+            self.op = self._op()
+        except _Enough:
+            self.complete = False
+            self.op = OpInfo("", "", (), (), (), (), (), document.path, document)
 
     def report(self, code: Code, message: str, span: Span, hint: str) -> None:
         self.faults.append(Diagnostic(code, message, span, hint))
+        if code == "over-limit" or len(self.faults) >= limits.ERRORS_IN_A_FILE:
+            raise _Enough
 
     def _sound_part(self) -> dict[str, Any]:
         """The data less what the schema refused, so that no fault is reported twice."""
@@ -78,14 +89,11 @@ class Description:
         data, document = self.data, self.document
         if "op" in data:
             self._check_name(data["op"], document.span(("op",)), is_op=True)
-        if not self._within_limits():
-            data = self.data = {}
-            self.complete = False
+        self._check_length()
         attrs = [self._attr(name, entry) for name, entry in self._entries("attrs")]
         self.variables = [attr.name for attr in attrs if attr.type == "dtype"]
         types = [self._variable(name, choices) for name, choices in self._entries("types")]
         inputs, outputs = self._tensors("inputs"), self._tensors("outputs")
-        kept = data.get("mindspore")
         op = OpInfo(
             name=data.get("op", ""),
             doc=data.get("doc", "").strip(),
@@ -101,43 +109,36 @@ class Description:
             compute=data.get("compute", ""),
             backward=data.get("backward", ""),
             impl=data.get("impl"),
-            listed_rows=tuple(self._rows(kept or {})) if self.is_signature else (),
-            mindspore=kept,
+            mindspore=data.get("mindspore"),
         )
-        if self.is_signature or not self.complete:
+        if self.is_signature:
+            return with_recorded_traits(op)
+        if not self.complete:
             return op
         self.faults += consistency_faults(op, self.broken)
-        if not self._few_enough_rows(op) or self.broken:
-            return op
+        rows = self._dtype_rows(op)
         examples = [
-            read_example(op, ("examples", number), entry, self.faults)
+            read_example(op, rows, ("examples", number), entry, self.report)
             for number, entry in enumerate(data.get("examples") or ())
+            if not self.broken
         ]
         return replace(op, examples=tuple(examples))
 
-    def _within_limits(self) -> bool:
-        data, faults_before = self.data, len(self.faults)
-        for section in _SECTIONS:
-            if len(data.get(section, ())) > limits.ARGUMENTS:
-                message = f"`{section}` has more than {limits.ARGUMENTS} entries"
-                self.report(
-                    "over-limit", message, self.document.key_span((section,)), "split the op"
-                )
+    def _check_length(self) -> None:
+        data = self.data
         texts = [data.get("compute", ""), data.get("backward", ""), *(data.get("require") or ())]
         texts += map(str, data.get("dims", {}).values())
         if sum(map(len, texts)) > limits.FORMULA_LENGTH:
             message = f"the formulas are longer than {limits.FORMULA_LENGTH:,} characters"
             self.report("over-limit", message, self.document.key_span(("compute",)), "split the op")
-        return len(self.faults) == faults_before
 
-    def _few_enough_rows(self, op: OpInfo) -> bool:
-        if next(islice(assignments(op.variables), limits.DTYPE_ROWS, None), None) is None:
-            return True
-        message = f"the type variables allow more than {limits.DTYPE_ROWS:,} combinations"
-        hint = "let tensors share a variable, or list fewer dtypes"
-        self.report("over-limit", message, self.document.key_span(("types",)), hint)
-        self.complete = False
-        return False
+    def _dtype_rows(self, op: OpInfo) -> list[dict[str, str]]:
+        rows = list(islice(assignments(op.variables), limits.DTYPE_ROWS + 1))
+        if len(rows) > limits.DTYPE_ROWS:
+            message = f"the type variables allow more than {limits.DTYPE_ROWS:,} combinations"
+            hint = "let tensors share a variable, or list fewer dtypes"
+            self.report("over-limit", message, self.document.key_span(("types",)), hint)
+        return rows
 
     def _attr(self, name: str, entry: dict[str, Any]) -> OpAttr:
         keys, type_ = ("attrs", name), entry["type"]
@@ -164,7 +165,8 @@ class Description:
         if default is not None:
             default = checked(default, ("default",), choices)
         doc = entry.get("doc", "").strip()
-        return OpAttr(name, type_, "default" not in entry, default, choices, doc)
+        kept = entry.get("mindspore", {})
+        return OpAttr(name, type_, "default" not in entry, default, choices, doc, kept)
 
     def _variable(self, name: str, choices: list[str]) -> TypeVariable:
         if name in DTYPES or name in self.variables:
@@ -237,6 +239,7 @@ class Description:
             constant=entry.get("constant", False),
             test_range=tuple(entry["test_range"]) if "test_range" in entry else None,
             has_shape="shape" in entry,
+            mindspore=entry.get("mindspore", {}),
         )
         return tensor if known else None
 
@@ -263,11 +266,6 @@ class Description:
                 self._check_name(word, span)
             shape.append(word)
         return tuple(shape)
-
-    def _rows(self, kept: dict[str, Any]) -> Iterator[Row]:
-        for row in kept.get("rows", ()):
-            cells = [(*cell.split(":"), DEFAULT_FORMAT) for cell in row.split()]
-            yield Row(tuple(cell[0] for cell in cells), tuple(cell[1] for cell in cells))
 
 
 def _shape_hint(word: str) -> str:

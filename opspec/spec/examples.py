@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
-from opspec.diagnostics import Diagnostic, Span, listed, suggest
+from opspec.diagnostics import Code, Span, listed, suggest
 from opspec.runtime.call import BATCH
 from opspec.spec import limits
 from opspec.spec.attrs import UnfitValue, attr_value, is_int64
@@ -15,10 +16,18 @@ from opspec.spec.schema import shown
 
 
 def read_example(
-    op: OpInfo, keys: Keys, entry: dict[str, Any], faults: list[Diagnostic]
+    op: OpInfo,
+    rows: list[dict[str, str]],
+    keys: Keys,
+    entry: dict[str, Any],
+    report_fault: Callable[[Code, str, Span, str], None],
 ) -> Example:
+    sound = True
+
     def report(message: str, span: Span, hint: str) -> None:
-        faults.append(Diagnostic("bad-example", message, span, hint))
+        nonlocal sound
+        sound = False
+        report_fault("bad-example", message, span, hint)
 
     dimensions = named_dimensions(op)
     variables = [variable.name for variable in op.types]
@@ -27,7 +36,6 @@ def read_example(
     batched = [BATCH] if any(BATCH in tensor.shape for tensor in op.inputs) else []
     batch: tuple[int, ...] = ()
     sizes, attrs, dtypes, absent = {}, {}, {}, []
-    faults_before = len(faults)
     for name, value in entry.items():
         try:
             if name in batched:
@@ -54,7 +62,7 @@ def read_example(
                 f"`{name}` cannot be {shown(value)}", op.document.span((*keys, name)), str(unfit)
             )
 
-    if len(faults) == faults_before:
+    if sound:
         used = {axis for tensor in op.inputs if tensor.name not in absent for axis in tensor.shape}
         missing = [axis for axis in dimensions if axis in used - {*sizes, *op.dims}]
         if missing:
@@ -62,7 +70,7 @@ def read_example(
             report(f"the example gives no size for {listed(missing)}", op.document.span(keys), hint)
         chosen = {name: dtype for name, dtype in (dtypes | attrs).items() if name in op.variables}
         chosen = {name: dtype for name, dtype in chosen.items() if dtype is not None}
-        if len(chosen) > 1 and not any(chosen.items() <= row.items() for row in op.dtype_rows()):
+        if len(chosen) > 1 and not any(chosen.items() <= row.items() for row in rows):
             report("these dtypes do not go together", op.document.span(keys), "compare `types`")
     return Example(batch, sizes, attrs, dtypes, tuple(absent))
 

@@ -37,6 +37,7 @@ class OpIOInfo:
     constant: bool = False
     test_range: tuple[float | str, float | str] | None = None  # a string names a dimension
     has_shape: bool = True  # False in an imported signature, whose `shape` is empty
+    mindspore: Mapping[str, Any] = field(default_factory=dict, hash=False)  # as in OpInfo
 
     @property
     def param_type(self) -> ParamType:
@@ -57,6 +58,7 @@ class OpAttr:
     default: Any = None  # None on an attr that is not required makes it optional
     choices: tuple[Any, ...] = ()  # always filled for str and dtype
     doc: str = ""
+    mindspore: Mapping[str, Any] = field(default_factory=dict, hash=False)  # as in OpInfo
 
     @property
     def optional(self) -> bool:
@@ -81,7 +83,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Cost:
-    """The work of one call, as polynomials in the dimensions; `...` stands for the batch's size."""
+    """The work of one call, as expressions of the formula language over the dimensions."""
 
     elements: str  # read and written, each tensor once
     operations: str  # a multiply-add counts as two
@@ -107,7 +109,7 @@ class OpInfo:
     listed_rows: tuple[Row, ...] = ()
     mindspore: Mapping[str, Any] | None = None
     # Derived from the formula, or copied from an imported record.
-    fusion_type: str = "opaque"
+    fusion_type: str = "OPAQUE"
     pattern: str = ""
     cost: Cost | None = None
 
@@ -129,8 +131,26 @@ class OpInfo:
     def kind(self) -> str:
         """How it is implemented: triton, python, or the `imply_type` of an imported record."""
         if self.is_signature:
-            return str((self.mindspore or {}).get("imply_type", ""))
+            return self._recorded("imply_type")
         return "python" if self.impl else "triton"
+
+    @property
+    def kernel_name(self) -> str:
+        """The function that does the work, or the stem of the generated kernels' names."""
+        if self.is_signature:
+            return self._recorded("kernel_name", "kernel")
+        return self.impl.partition(":")[2] if self.impl else self.name
+
+    @property
+    def binary_name(self) -> str:
+        """The file of compiled kernels, within a package."""
+        if self.is_signature:
+            return self._recorded("binfile_name", "binfile")
+        return "" if self.impl else f"{self.name}/{{target}}.store"
+
+    def _recorded(self, *spellings: str) -> str:
+        record = self.mindspore or {}
+        return next((str(record[key]) for key in spellings if key in record), "")
 
     @property
     def ref_pairs(self) -> tuple[tuple[int, int], ...]:

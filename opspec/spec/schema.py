@@ -107,6 +107,9 @@ def _bad_value(document: Document, keys: Keys, error: ValidationError) -> Diagno
         hint = suggest(str(error.instance), rules["enum"], "the choices are")
     elif error.validator == "pattern":
         problem = "is not in the right form"
-    else:
+    elif error.validator == "minItems" or "minItems" in rules:
         problem = f"has too {'few' if error.validator == 'minItems' else 'many'} items"
+    else:
+        code, hint = "over-limit", "split the op, or leave some out"
+        problem = f"has more than {error.validator_value} entries"
     return Diagnostic(code, f"{_subject(keys)} {problem}", document.span(keys), hint)
