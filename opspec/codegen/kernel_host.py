@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from opspec.codegen.kernel_text import literal, tidy
+from opspec.codegen.python import host_operation, literal, tidy
 from opspec.ir.graph import Node, ancestors
-from opspec.ir.primitives import ELEMENTWISE
 from opspec.names import Namer, describe
 from opspec.passes.liveness import ALWAYS, as_flag, needs_of, presence
 from opspec.passes.ranges import structural_attrs
 from opspec.passes.schedule import Scheduled
 from opspec.runtime.program import Scalar, steps_of
 
-_RESERVED = ("call", "attrs", "given", "host", "float", "int", "bool", "resolve")
+_RESERVED = ("call", "attrs", "given", "host", "float", "int", "bool", "resolve", "min", "max")
 
 
 class HostValues:
@@ -63,7 +62,7 @@ class HostValues:
         used = [arg for node in nodes if node not in self._names for arg in node.args]
         for node in nodes:
             if node not in self._names:
-                text = self._spelled(node, [f"({texts[arg]})" for arg in node.args])
+                text = self._spelled(node, [texts[arg] for arg in node.args])
                 is_shared = used.count(node) > 1 and node.op != "const"
                 if not (node is root or node.name or is_shared or len(text) > 60):
                     texts[node] = text
@@ -89,9 +88,7 @@ class HostValues:
         if node.op == "attr":
             item = "" if node.params[1] is None else f"[{node.params[1]}]"
             return self._if_needed(node, f"attrs[{name!r}]{item}")
-        if node.op == "cast":
-            args.append(f"resolve({name!r}, call.dtypes)")
-        text = ELEMENTWISE[node.op].host.format(*args)
+        text = host_operation(node, args, lambda dtype: f"resolve({dtype!r}, call.dtypes)")
         may_fail = node.op in ("floordiv", "mod") and node.kind == "int"
         return self._if_needed(node, text) if may_fail and node.args[1].op != "const" else text
 

@@ -6,8 +6,9 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
-from opspec.codegen.kernel_text import Sides, Value, literal, merged, spell
+from opspec.codegen.kernel_text import Sides, Value, merged, spell
 from opspec.codegen.kernel_window import Window
+from opspec.codegen.python import literal
 from opspec.ir.graph import Node
 from opspec.ir.tile import crossed
 from opspec.names import describe
@@ -120,7 +121,7 @@ class Reducer:
         return lambda: self._located(node, lanes, places)
 
     def _peak(self, node: Node, x: Value) -> tuple[Value, Value, Value, Value]:
-        """The running max of `x`; then `x` padded, what to take from it, and the old sums' factor."""
+        """The running max, `x` padded, what to take from it, and the old sums' factor."""
         body, key, name = self._body, (node.args[0], node.params), describe(node.args[0])
         is_new = not body.find(("padded", key))
         x = body.define(("padded", key), f"{name}_padded", self._padded(node, x, "max"))

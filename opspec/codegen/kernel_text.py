@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import ast
-import math
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from opspec.codegen.python import printable, tidy, unparsed
 from opspec.names import Namer
-from opspec.runtime.plan import Number
 
 Sides = tuple[int, ...]  # positions among a kernel's axes, in order
 _INDENT = "    "
@@ -46,29 +45,14 @@ def joined(symbol: str, values: Iterable[Value | None]) -> Value | None:
     return spell(f" {symbol} ".join(["{}"] * len(given)), *given) if given else None
 
 
-def tidy(code: str) -> str:
-    """Without needless brackets."""
-    return _unparsed(ast.parse(code))
-
-
-def _unparsed(tree: ast.AST) -> str:
-    code = ast.unparse(tree)
-    has_awkward_text = '"' in code or "\\" in code
-    return code if has_awkward_text else code.replace("'", '"')
-
-
-def literal(value: Number) -> str:
-    return repr(value) if math.isfinite(value) else f'float("{value}")'
-
-
 def _wrapped(statement: str, depth: int) -> list[str]:
     """A long statement that ends in a call gets a line for each argument."""
     parsed = ast.parse(statement).body[0]
     call = getattr(parsed, "value", None)
     if len(statement) + depth * len(_INDENT) <= _WIDTH or not isinstance(call, ast.Call):
         return [statement]
-    arguments = [_unparsed(arg) for arg in call.args]
-    arguments += [f"{word.arg}={_unparsed(word.value)}" for word in call.keywords]
+    arguments = [unparsed(arg) for arg in call.args]
+    arguments += [f"{word.arg}={unparsed(word.value)}" for word in call.keywords]
     head = statement.encode()[: call.func.end_col_offset].decode()
     return [f"{head}(", *(f"{_INDENT}{argument}," for argument in arguments), ")"]
 
@@ -91,7 +75,7 @@ class Block:
 
     def remark(self, text: str | None) -> None:
         if text and text != self.last_remark:
-            self.lines += [f"# {line}" for line in text.splitlines()]
+            self.lines += [f"# {printable(line)}" for line in text.splitlines()]
             self.last_remark = text
 
     def gap(self) -> None:

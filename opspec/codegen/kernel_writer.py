@@ -1,4 +1,4 @@
-"""The one writer of kernels: from a tile program to Triton, and to the record that the planner reads."""
+"""The one writer of kernels: from a tile program to Triton, and to a record for the planner."""
 
 from __future__ import annotations
 
@@ -12,8 +12,9 @@ from typing import NamedTuple
 from opspec.codegen.kernel_host import HostValues
 from opspec.codegen.kernel_memory import Accesses
 from opspec.codegen.kernel_reductions import Reducer, triton_dtype
-from opspec.codegen.kernel_text import Body, Sides, Value, joined, literal, spell
+from opspec.codegen.kernel_text import Body, Sides, Value, joined, spell
 from opspec.codegen.kernel_window import LOOPS, Window
+from opspec.codegen.python import literal
 from opspec.ir.graph import Node, without
 from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 from opspec.ir.tile import Store, TileProgram, computed, levels, operands, tensor_read, values_of

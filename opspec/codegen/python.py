@@ -1,13 +1,14 @@
 """Python source: literals, docstrings, expressions on the host, and the templates that hold them."""
 
+import ast
 import math
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
 import jinja2
 
-from opspec.codegen.kernel_text import tidy
 from opspec.ir.graph import Node
 from opspec.ir.primitives import ELEMENTWISE
 
@@ -18,6 +19,17 @@ _ON_INTS = {
     "minimum": "min({0}, {1})",
     "maximum": "max({0}, {1})",
 }
+
+
+def tidy(code: str) -> str:
+    """Without needless brackets."""
+    return unparsed(ast.parse(code))
+
+
+def unparsed(tree: ast.AST) -> str:
+    code = ast.unparse(tree)
+    has_awkward_text = '"' in code or "\\" in code
+    return code if has_awkward_text else code.replace("'", '"')
 
 
 def literal(value: Any) -> str:
@@ -59,6 +71,8 @@ def fill(spelling: str, *operands: str) -> str:
 
 def host_operation(node: Node, operands: Sequence[str], dtype: Callable[[str], str]) -> str:
     """An elementwise primitive on Python numbers. `dtype` spells the dtype that a name stands for."""
+    if node.op == "invert" and node.kind == "bool":
+        return re.sub(r"^not (\w+) is not None$", r"\1 is None", fill("not {0}", *operands))
     spelling = _ON_INTS.get(node.op) if node.kind == "int" else None
     return fill(spelling or ELEMENTWISE[node.op].host, *operands, *map(dtype, node.params))
 

@@ -51,7 +51,7 @@ class Memory:
 
 
 def to_stores(computation: Computation, memory: Memory) -> list[Store]:
-    """In an order that is right, with every `at` reading a tensor and no scatter left as a value."""
+    """In a right order, with every `at` reading a tensor and no scatter left as a value."""
     stores: list[Store] = []
     spilled: dict[Node, Node] = {}
 

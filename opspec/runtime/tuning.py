@@ -41,7 +41,7 @@ class Choice(NamedTuple):
 
 
 def config_id(digests: list[str], view: View) -> str:
-    """It covers the code of a stage's kernels, the dtypes, the layout and the class of each size."""
+    """It covers the code of a stage, the dtypes, the layout and the class of each size."""
     sizes = [(power_of_two(view.size[axis]), len(view.shapes[axis])) for axis in view.kernel.axes]
     dtypes = [tensor.dtype if tensor.exists else None for tensor in view.tensors.values()]
     layout = [view.kernel.axes.index(axis) for axis in view.order]

@@ -1,4 +1,4 @@
-"""Variants: what a binary may assume of its arguments, and whether a call's arguments keep to it."""
+"""Variants: what a binary may assume of its arguments, and whether a call keeps to it."""
 
 from __future__ import annotations
 

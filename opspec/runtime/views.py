@@ -53,7 +53,7 @@ def dense_strides(shape: tuple[int, ...]) -> tuple[int, ...]:
 
 
 class View:
-    """Shapes and strides are listed fastest first, with dimensions merged where all tensors allow."""
+    """Shapes and strides are listed fastest first, and merged where all tensors allow."""
 
     def __init__(
         self, kernel: Kernel, tensors: Mapping[str, Placed], sizes: Sizes, batch: Dims, reach: int
@@ -74,7 +74,7 @@ class View:
         for axis in kernel.axes:
             self._merge(axis)
         self.size = {axis: math.prod(shape) for axis, shape in self.shapes.items()}
-        self.order = sorted(reversed(kernel.axes), key=self._pace)
+        self.order = sorted(kernel.axes[::-1], key=self._pace)
         self.whole = [
             operand
             for operand in self._operands
