@@ -20,6 +20,7 @@ reduced), a node's op is one of these:
     port                  x, *earlier ports            label; see `CustomGradient`
 
 An `at` that may go out of range gives 0 there; `Graph.at` puts the fill on top with a `where`.
+Its second param is None once its indices are proven to be in range.
 """
 
 from __future__ import annotations
@@ -97,6 +98,16 @@ class Node:
 
     def is_const(self, value: float) -> bool:
         return self.op == "const" and self.params[0] == value
+
+    def has_any(self, axes: Iterable[str]) -> bool:
+        return any(axis in self.axes for axis in axes)
+
+    @property
+    def indices(self) -> dict[str, Node]:
+        """Where an `at` reads, or a `scatter_add` or a `put` writes."""
+        if self.op == "at":
+            return dict(zip(self.params[0], self.args[1:], strict=True))
+        return dict(zip(self.params[1], self.args[3:], strict=True))
 
     def __hash__(self) -> int:
         return self.id  # not the address, so that sets iterate alike in every run
@@ -200,6 +211,11 @@ class Graph:
             return value
         return self.make("repeat", (value,), added, value.axes + added, value.kind)
 
+    def total(self, value: Node, axes: Iterable[str]) -> Node:
+        """The sum over `axes`, of which `value` may lack some."""
+        axes = tuple(axes)
+        return self.reduce("sum", self.repeat(value, axes), axes)
+
     def reduce(self, op: str, value: Node, axes: Iterable[str]) -> Node:
         """A row of REDUCTIONS, over axes that `value` has."""
         axes, rule = tuple(sorted(axes)), REDUCTIONS[op].rule
@@ -227,8 +243,8 @@ class Graph:
         args = (self.convert(left, kind), self.convert(right, kind))
         return self.make("dot", args, axes, without(union(left.axes, right.axes), axes), kind)
 
-    def read(self, value: Node, indices: Mapping[str, Node], checked: bool) -> Node:
-        """The `at` node itself: out of range is an error if `checked`, and else 0."""
+    def read(self, value: Node, indices: Mapping[str, Node], checked: bool | None) -> Node:
+        """The `at` node itself. Out of range is an error, gives 0, or (None) cannot happen."""
         positions = [self.convert(index, "int") for index in indices.values()]
         axes = union(without(value.axes, indices), *(index.axes for index in positions))
         return self.make("at", (value, *positions), (tuple(indices), checked), axes, value.kind)
@@ -273,6 +289,15 @@ def ancestors(roots: Iterable[Node], stop: Callable[[Node], bool] | None = None)
             if not (stop and stop(node)):
                 pending.extend(node.args)
     return sorted(seen, key=lambda node: node.id)
+
+
+def descendants(sources: Iterable[Node], nodes: Iterable[Node]) -> set[Node]:
+    """The sources, and those of `nodes` (arguments first) that are made of any of them."""
+    found = set(sources)
+    for node in nodes:
+        if any(arg in found for arg in node.args):
+            found.add(node)
+    return found
 
 
 @dataclass(frozen=True)

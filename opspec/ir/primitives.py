@@ -104,6 +104,10 @@ def _extremum_gradient(
     return first_loses.select(0, share), second_loses.select(0, share)
 
 
+def _div_gradient(g: Node, y: Node, a: Node, b: Node) -> tuple[Node, Node]:
+    return g / b, -g * (y / b)
+
+
 def _pow_gradient(g: Node, y: Node, base: Node, power: Node) -> tuple[Node, Node]:
     flat = base.equals(0) & (power >= 0)
     return (
@@ -156,7 +160,7 @@ ELEMENTWISE: dict[str, Elementwise] = {
         "{0} / {1}",
         "{0} / {1}",
         "host.div({0}, {1})",
-        lambda g, y, a, b: (g / b, -g * (y / b)),
+        _div_gradient,
         word=False,
     ),
     "floordiv": _function(
@@ -194,7 +198,7 @@ ELEMENTWISE: dict[str, Elementwise] = {
     "round": _rounding("round"),
     "trunc": _rounding("trunc"),
     "sqrt": _function("sqrt", lambda g, y, x: (g / (2 * y),)),
-    "rsqrt": _function("rsqrt", lambda g, y, x: (g * (-0.5 * y * y * y),)),
+    "rsqrt": _function("rsqrt", lambda g, y, x: (g * y * y * y * -0.5,)),
     "exp": _function("exp", lambda g, y, x: (g * y,), triton_computed="words.fast_exp({0})"),
     "exp2": _function("exp2", lambda g, y, x: (g * y * math.log(2),), triton="tl.exp2({0})"),
     "expm1": _function("expm1", lambda g, y, x: (g * x.then("exp"),)),
@@ -276,7 +280,7 @@ ELEMENTWISE: dict[str, Elementwise] = {
         word=False,
     ),
     # Correctly rounded, for a quotient that goes on into a primitive with steps.
-    "exact_div": _function("exact_div", arity=2, torch="{0} / {1}", word=False),
+    "exact_div": _function("exact_div", _div_gradient, arity=2, torch="{0} / {1}", word=False),
 }
 
 # Worked out while the graph is built, when every operand is a literal.
@@ -308,12 +312,6 @@ def _prod_gradient(g: Node, y: Node, x: Node, axes: Axes) -> Node:
     return g * zero.select(zeros.equals(1).select(of_others, 0), y / x)
 
 
-def _logsumexp_gradient(g: Node, y: Node, x: Node, axes: Axes) -> Node:
-    # Beside +inf a finite element gets 0, as in PyTorch, where its softmax is NaN.
-    beside_infinity = x.reduce("max", axes).equals(math.inf) & (x < math.inf)
-    return g * beside_infinity.select(0, x.graph.softmax("softmax", x, axes))
-
-
 REDUCTIONS: dict[str, Reduction] = {
     "sum": Reduction("number", "{0}.sum({1})", lambda g, y, x, axes: g),
     "prod": Reduction("number", "prod({0}, {1})", _prod_gradient),
@@ -333,10 +331,17 @@ REDUCTIONS: dict[str, Reduction] = {
         lambda g, y, x, axes: g * (2 / x.graph.size(*axes)) * (x - x.graph.mean(x, axes)),
         of_one=lambda x: (x - x) * (x - x),
     ),
-    "logsumexp": Reduction("float", "{0}.logsumexp({1})", _logsumexp_gradient),
-    # The two below appear only after autodiff. Each takes one pass over a long row.
+    "logsumexp": Reduction(
+        "float", "{0}.logsumexp({1})", lambda g, y, x, axes: g * (x - y).then("exp")
+    ),
+    # Passes make the two below, the first only after autodiff. Each takes one pass over a long row.
     # sum(exp(x - max(x)))
     "sum_exp": Reduction("float", "({0} - {0}.amax({1}, True)).exp().sum({1})", word=False),
     # sum((x - mean(x)) ** 2)
-    "sum_squares": Reduction("float", "({0} - {0}.mean({1}, True)).square().sum({1})", word=False),
+    "sum_squares": Reduction(
+        "float",
+        "({0} - {0}.mean({1}, True)).square().sum({1})",
+        lambda g, y, x, axes: g * 2 * (x - x.graph.mean(x, axes)),
+        word=False,
+    ),
 }

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TypeVar
 
-from opspec.ir.graph import Node, ancestors
+from opspec.ir.graph import CustomGradient, Formula, Node, ancestors
 from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 
 Key = TypeVar("Key")
@@ -29,6 +30,8 @@ def rebuild(node: Node, args: Sequence[Node]) -> Node:
         return graph.make(op, args, params, node.axes, node.kind)
     if op in REDUCTIONS:
         return graph.reduce(op, graph.repeat(first, params), params)
+    if op == "port":
+        return graph.make(op, args, params, first.axes, first.kind)
     if op == "repeat":
         return graph.repeat(first, params)
     if op in ("softmax", "log_softmax"):
@@ -89,3 +92,64 @@ def rewrite(
     """The new value of each root, as `rewritten` makes it."""
     result = rewritten(roots.values(), rule, replaced)
     return {key: result[root] for key, root in roots.items()}
+
+
+class Rewriter:
+    """Applies rules to a node, its ancestors and their replacements, until no rule has a result.
+
+    It remembers what it has done, so all the roots that it is called on keep sharing their nodes.
+    """
+
+    def __init__(self, *rules: Rule) -> None:
+        self._rules = rules
+        self._done: dict[Node, Node] = {}
+
+    def __call__(self, root: Node) -> Node:
+        done = self._done
+        for node in ancestors([root], stop=done.__contains__):
+            if node not in done:
+                with on_line_of(node):
+                    new = named(rebuild(node, [done[arg] for arg in node.args]), node.name)
+                    done[node] = done[new] = named(self._settle(new), node.name)
+        return done[root]
+
+    def _settle(self, node: Node) -> Node:
+        if node in self._done:
+            return self._done[node]
+        for rule in self._rules:
+            replacement = rule(node)
+            if replacement is not None and replacement is not node:
+                return self(replacement)
+        return node
+
+
+def formula_nodes(formula: Formula) -> list[Node]:
+    """Every node of the formula's values and of its hand-written gradients."""
+    roots = [*formula.values.values(), *formula.gradients.values()]
+    for custom in formula.custom_gradients:
+        roots += [*custom.incoming, *custom.incoming.values()]
+        roots += [*custom.gradients, *custom.gradients.values()]
+    return ancestors(roots)
+
+
+def map_formula(formula: Formula, convert: Callable[[Node], Node]) -> Formula:
+    """The formula with its values and hand-written gradients converted."""
+
+    def both(pairs: Mapping[Node, Node]) -> dict[Node, Node]:
+        return {convert(port): convert(value) for port, value in pairs.items()}
+
+    return replace(
+        formula,
+        values={name: convert(value) for name, value in formula.values.items()},
+        gradients={name: convert(value) for name, value in formula.gradients.items()},
+        custom_gradients=tuple(
+            CustomGradient(both(custom.incoming), both(custom.gradients))
+            for custom in formula.custom_gradients
+        ),
+    )
+
+
+def rewrite_formula(
+    formula: Formula, rule: Rule | None = None, replaced: Mapping[Node, Node] | None = None
+) -> Formula:
+    return map_formula(formula, rewritten(formula_nodes(formula), rule, replaced).__getitem__)

@@ -1,0 +1,67 @@
+"""`dot`: the rounding of its operands, and its canonical form."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from opspec.ir.graph import Formula, Node, ancestors, union, without
+from opspec.ir.rewrite import rewrite_formula
+from opspec.passes.precision import Dtypes
+from opspec.runtime.dtypes import COMPUTE_FLOAT
+
+
+def with_rounded_operands(formula: Formula) -> Formula:
+    """The formula with an `input` or a `cast` as each float operand of a `dot`."""
+    return rewrite_formula(formula, partial(round_operands, Dtypes(formula)))
+
+
+def round_operands(dtypes: Dtypes, node: Node) -> Node | None:
+    if node.op != "dot" or node.kind != "float":
+        return None
+    own = [_operand_dtype(dtypes, arg) for arg in node.args]
+    # An operand that comes from no float tensor follows the other one.
+    known = [dtype for dtype in own if dtype]
+    fallback = dtypes.widest(known) if known else COMPUTE_FLOAT
+    left, right = (
+        arg if arg.op in ("input", "cast") else node.graph.cast(arg, dtype or fallback, "float")
+        for arg, dtype in zip(node.args, own, strict=True)
+    )
+    return node.graph.dot(left, right, node.params)
+
+
+def _operand_dtype(dtypes: Dtypes, operand: Node) -> str | None:
+    if exact := dtypes.exact(operand):
+        return exact
+    tensors = [node for node in ancestors([operand]) if node.op == "input" and node.kind == "float"]
+    found = [dtype for node in tensors if (dtype := dtypes.of_leaf(node))]
+    return dtypes.widest(found) if found else None
+
+
+def working_dtype(dtypes: Dtypes, dot: Node) -> str:
+    """The dtype in which the result of a float `dot`, or its gradient, is kept."""
+    return dtypes.widest(_operand_dtype(dtypes, arg) or COMPUTE_FLOAT for arg in dot.args)
+
+
+def round_gradient(dtypes: Dtypes, dot: Node, gradient: Node) -> Node:
+    return dot.graph.cast(gradient, working_dtype(dtypes, dot), "float")
+
+
+def canonical_dot(node: Node) -> Node | None:
+    """Leave as a `dot` only a product of matrices, over axes that both of them have."""
+    if node.op != "dot":
+        return None
+    graph = node.graph
+    left, right = (arg.args[0] if arg.op == "repeat" else arg for arg in node.args)
+    shared = [axis for axis in node.params if axis in left.axes and axis in right.axes]
+    rows = without(left.axes, union(right.axes, node.params))
+    columns = without(right.axes, union(left.axes, node.params))
+    if shared and rows and columns:
+        product = graph.total(graph.dot(left, right, shared), without(node.params, shared))
+    else:
+        product = graph.total(_unrounded(left) * _unrounded(right), node.params)
+    return graph.repeat(product, node.axes)
+
+
+def _unrounded(operand: Node) -> Node:
+    """A softmax may be normalised after its `dot`, so its rounding is not part of the result."""
+    return operand.args[0] if operand.op == "cast" and operand.args[0].op == "softmax" else operand

@@ -1,0 +1,88 @@
+"""Turn a `scatter_add` into reads, where the positions that add to each element can be worked out.
+
+That needs no atomics and no zeroed buffer, and fuses with what is around it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from functools import reduce
+
+from opspec.ir.graph import Axes, Node, ancestors, without
+from opspec.ir.rewrite import Rule, rewrite
+from opspec.passes.conditions import ALWAYS, Condition, conjuncts, masked
+from opspec.passes.indexing import Move
+from opspec.passes.integers import Integers
+from opspec.passes.preimages import Preimage, preimages
+
+
+def invert_scatter(integers: Integers, in_place: Collection[str], node: Node) -> Node | None:
+    if node.op != "scatter_add":
+        return None
+    value, into, mask = node.args[:3]
+    # Into an in-place input it touches only its own positions.
+    if any(leaf.op == "input" and leaf.params[0] in in_place for leaf in ancestors([into])):
+        return None
+    frame = node.params[0] + without(node.axes, node.indices)
+    tests = conjuncts(mask)
+    range_tests = ALWAYS
+    for axis, index in node.indices.items():
+        for test in conjuncts(node.graph.in_range({axis: index})):
+            range_tests |= {test}
+            if test not in tests and not integers.proves(test, frame):
+                return None  # an index out of range has to fail
+    total = _gather(integers, masked(value, tests - range_tests), node.params[0], node.indices)
+    return total and (total if into.is_const(0) else into + total)
+
+
+def _gather(
+    integers: Integers, value: Node, over: Axes, indices: Mapping[str, Node]
+) -> Node | None:
+    graph = value.graph
+    varying = ancestors(indices.values(), stop=lambda node: not node.has_any(over))
+    flag = next((n.args[0] for n in varying if n.op == "choose" and n.has_any(over)), None)
+    if flag:
+        fixed = (rewrite(indices, _choice(flag, taken)) for taken in (True, False))
+        first, second = (_gather(integers, value, over, each) for each in fixed)
+        return flag.then("choose", first, second) if first and second else None
+
+    mask = ALWAYS
+    while (
+        value.op == "where" and value.args[2].is_const(0) and value.args[1].op in ("where", "dot")
+    ):
+        mask, value = mask | conjuncts(value.args[0]), value.args[1]
+    found = preimages(integers, over, indices, one_each=value.op == "dot")
+    if found is None:
+        return None
+    known = {index: graph.index(axis) for axis, index in indices.items() if index.has_any(over)}
+    return reduce(Node.__add__, (_read(value, mask, preimage, known) for preimage in found))
+
+
+def _choice(flag: Node, taken: bool) -> Rule:
+    def rule(node: Node) -> Node | None:
+        return node.args[2 - taken] if node.op == "choose" and node.args[0] is flag else None
+
+    return rule
+
+
+def _read(value: Node, mask: Condition, preimage: Preimage, known: Mapping[Node, Node]) -> Node:
+    graph = value.graph
+
+    def moved(node: Node) -> Node:
+        return Move(node, preimage.positions, False, known).result()
+
+    mask = preimage.condition | {moved(test) for test in mask}
+    if value.op == "dot" and not any(axis in value.params for axis in _axes_of(preimage)):
+        # A transposed convolution: the window joins the axes that the product sums over.
+        for operand, other in (value.args, value.args[::-1]):
+            if not other.has_any(preimage.positions):
+                window = masked(moved(operand), mask)
+                return graph.dot(
+                    graph.repeat(window, preimage.summed), other, value.params + preimage.summed
+                )
+    return graph.total(masked(moved(value), mask), preimage.summed)
+
+
+def _axes_of(preimage: Preimage) -> set[str]:
+    nodes = (*preimage.positions.values(), *preimage.condition)
+    return {*preimage.summed, *(axis for node in nodes for axis in node.axes)}

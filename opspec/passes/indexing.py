@@ -1,0 +1,174 @@
+"""Push `at` down to the inputs, where it is only a load at other positions.
+
+What an `at` still reads after this pass, but for an input, has to be in memory first.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import reduce
+
+from opspec.ir.graph import Node, union, without
+from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
+from opspec.ir.rewrite import on_line_of, rebuild
+from opspec.passes.integers import Integers
+
+_SOURCES = ("input", "index", "position")
+_CHEAP_FLOAT_OPS = ("to_float", "div")
+
+
+def settle_range(integers: Integers, node: Node) -> Node | None:
+    """Drop what an `at` reads in place, and the check that it cannot fail."""
+    if node.op != "at":
+        return None
+    graph, indices = node.graph, node.indices
+    moved = {axis: index for axis, index in indices.items() if index is not graph.index(axis)}
+    if not moved:
+        return node.args[0]
+    proven = all(integers.in_range(axis, index, node.axes) for axis, index in moved.items())
+    return graph.read(node.args[0], moved, None if proven else node.params[1])
+
+
+def push_at(node: Node) -> Node | None:
+    if node.op != "at" or node.args[0].op == "input":
+        return None
+    source, checked = node.args[0], node.params[1]
+    move = Move(source, node.indices, checked)
+    if move.stops_at(source) or (checked and not move.checks_every_index()):
+        return None
+    value = move.result()
+    if checked is False:
+        zero = node.graph.convert(node.graph.const(False), value.kind)
+        return node.graph.in_range(node.indices).select(value, zero)
+    return value
+
+
+class Move:
+    """A value with indices in place of some of its axes. Out of range it is anything at all.
+
+    `checked` is as for `at`. `known` has the results for some nodes.
+    """
+
+    def __init__(
+        self,
+        value: Node,
+        indices: Mapping[str, Node],
+        checked: bool | None,
+        known: Mapping[Node, Node] | None = None,
+    ) -> None:
+        self.graph, self.value, self.indices, self.checked = value.graph, value, indices, checked
+        self.known = known or {}
+        self.new_axes = union(*(index.axes for index in indices.values()))
+        kept = without(value.axes, indices)
+        self.is_window = any(len(without(index.axes, kept)) > 1 for index in indices.values())
+        self.is_small = all(i.op == "index" or not without(i.axes, kept) for i in indices.values())
+
+        # For each node, the axes of the values below it that have to be in memory.
+        self._stored: dict[Node, set[frozenset[str]]] = {}
+        for node in self._reach(to_memory=False):
+            if self._is_settled(node) or node.op in _SOURCES:
+                self._stored[node] = set()
+            elif self._passes_through(node):
+                self._stored[node] = set().union(*(self._stored[a] for a in _moved_args(node)))
+            else:
+                self._stored[node] = {frozenset(node.axes)}
+
+    def _is_settled(self, node: Node) -> bool:
+        return node in self.known or not node.has_any(self.indices)
+
+    def _passes_through(self, node: Node) -> bool:
+        if node.op in ELEMENTWISE:  # a window would compute each element many times
+            costly = ELEMENTWISE[node.op].rule == "float" and node.op not in _CHEAP_FLOAT_OPS
+            return not (costly and self.is_window)
+        if node.op in REDUCTIONS or node.op == "dot":
+            captured = any(axis in self.new_axes or axis in self.indices for axis in node.params)
+            return self.is_small and not captured
+        return node.op in ("repeat", "at")
+
+    def stops_at(self, node: Node) -> bool:
+        """Whether to read this node from memory. Above one that must be, that costs no more."""
+        return any(stored.issuperset(node.axes) for stored in self._stored[node])
+
+    def _reach(self, to_memory: bool) -> list[Node]:
+        seen, pending = set(), [self.value]
+        while pending:
+            node = pending.pop()
+            if node not in seen:
+                seen.add(node)
+                goes_on = not self._is_settled(node) and self._passes_through(node)
+                if goes_on and not (to_memory and self.stops_at(node)):
+                    pending += _moved_args(node)
+        return sorted(seen, key=lambda node: node.id)
+
+    def checks_every_index(self) -> bool:
+        """Whether the reads that `result` makes check all indices, whatever the flags."""
+        checked: dict[Node, set[str]] = {}
+        for node in self._reach(to_memory=True):
+            if self._is_settled(node) or node.op in ("index", "position"):
+                checked[node] = set()
+            elif node.op == "input" or self.stops_at(node):
+                checked[node] = set(node.axes)
+            elif node.op == "choose":
+                checked[node] = checked[node.args[1]] & checked[node.args[2]]
+            else:
+                checked[node] = set().union(*(checked[arg] for arg in _moved_args(node)))
+                if node.op == "at" and node.params[1] is not False:
+                    checked[node].update(without(node.args[0].axes, node.indices))
+        return checked[self.value].issuperset(self.indices)
+
+    def result(self) -> Node:
+        moved: dict[Node, Node] = {}
+        for node in self._reach(to_memory=True):
+            with on_line_of(node):
+                moved[node] = self._move(node, moved)
+        return moved[self.value]
+
+    def _move(self, node: Node, moved: Mapping[Node, Node]) -> Node:
+        graph = self.graph
+        if self._is_settled(node):
+            return self.known.get(node, node)
+        if node.op == "input" or self.stops_at(node):
+            return graph.read(node, self._indices_along(node.axes), self.checked)
+        if node.op == "index":
+            return self.indices[node.params[0]]
+        if node.op == "position":
+            return self._position(node.params)
+        args = [moved[arg] for arg in _moved_args(node)]
+        if node.op == "repeat":
+            return graph.repeat(args[0], without(node.params, self.indices))
+        if node.op == "at":
+            return self._compose(node, args)
+        if node.op in ("floordiv", "mod") and node.kind == "int" and args[1] is not node.args[1]:
+            args[1] = self._harmless(args[1], 1)
+        return rebuild(node, args)
+
+    def _indices_along(self, axes: tuple[str, ...]) -> dict[str, Node]:
+        return {axis: index for axis, index in self.indices.items() if axis in axes}
+
+    def _harmless(self, value: Node, otherwise: int) -> Node:
+        """Positions that are out of range, and may be, must not make anything below fail."""
+        if self.checked is not False:
+            return value
+        return self.graph.in_range(self.indices).select(value, otherwise)
+
+    def _compose(self, inner: Node, positions: list[Node]) -> Node:
+        source, checked = inner.args[0], inner.params[1]
+        indices = dict(zip(inner.params[0], positions, strict=True))
+        indices |= self._indices_along(without(source.axes, indices))
+        if checked:
+            indices = {axis: self._harmless(index, 0) for axis, index in indices.items()}
+        return self.graph.read(source, indices, self.checked if checked is None else checked)
+
+    def _position(self, axes: tuple[str, ...]) -> Node:
+        graph = self.graph
+        digits = (
+            self.indices.get(axis) or graph.make("position", (), (axis,), (axis,), "int")
+            for axis in axes
+        )
+        terms = (digit * graph.size(*axes[place + 1 :]) for place, digit in enumerate(digits))
+        return reduce(Node.__add__, terms)
+
+
+def _moved_args(node: Node) -> tuple[Node, ...]:
+    """An `at` keeps its source, and takes the new indices itself."""
+    return node.args[1:] if node.op == "at" else node.args

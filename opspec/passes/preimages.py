@@ -1,0 +1,277 @@
+"""Solve `index == position` for the axes that a scatter consumes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from opspec.ir.graph import Axes, Node, ancestors, without
+from opspec.passes.conditions import ALWAYS, Condition, conjuncts
+from opspec.passes.indexing import Move
+from opspec.passes.integers import ONE, ZERO, Integers
+from opspec.passes.polynomial import Polynomial
+from opspec.passes.windows import window
+
+_MOST_CASES = 16
+
+
+@dataclass(frozen=True)
+class Preimage:
+    """Positions that add to an element: one for each value of `summed`, where `condition` holds."""
+
+    summed: Axes
+    positions: Mapping[str, Node] = field(default_factory=dict)  # for the other consumed axes
+    condition: Condition = ALWAYS
+
+    def resolve(self, node: Node) -> Node:
+        return Move(node, self.positions, False).result()
+
+    def given(self, *tests: Node) -> Preimage:
+        found = (conjuncts(self.resolve(test)) for test in tests)
+        return replace(self, condition=self.condition.union(*found))
+
+    def bind(self, axis: str, position: Node, *new_axes: str) -> Preimage:
+        def update(node: Node) -> Node:
+            return Move(node, {axis: position}, False).result()
+
+        return Preimage(
+            without(self.summed, [axis]) + new_axes,
+            {**{other: update(old) for other, old in self.positions.items()}, axis: position},
+            frozenset(map(update, self.condition))
+            | conjuncts(position.graph.in_range({axis: position})),
+        )
+
+
+def preimages(
+    integers: Integers, over: Axes, indices: Mapping[str, Node], one_each: bool
+) -> list[Preimage] | None:
+    """Cases that together give each contributing position once, or None if there is no telling.
+
+    With `one_each`, a strided window keeps its own axis, even if most of it is then masked.
+    """
+    graph = integers.graph
+    # An axis that is both consumed and written stands for two positions, which need two names.
+    twins = {a: integers.new_axis(_stem(a, "from"), graph.size(a)) for a in over if a in indices}
+    renamed = Preimage((), {axis: graph.index(twin) for axis, twin in twins.items()})
+    solver = _Solver(integers, one_each, list(twins.values()))
+    cases = [Preimage(tuple(twins.get(axis, axis) for axis in over))]
+    for axis, index in indices.items():
+        solved = [
+            solver.solve(case, case.resolve(renamed.resolve(index)), graph.index(axis))
+            for case in cases
+        ]
+        cases = [case for found in solved for case in found]
+        if not all(solved) or len(cases) > _MOST_CASES:
+            return None
+    return [
+        replace(
+            case,
+            positions={
+                axis: case.resolve(graph.index(twins.get(axis, axis)))
+                for axis in over
+                if axis in twins or axis in case.positions
+            },
+        )
+        for case in cases
+    ]
+
+
+def _stem(axis: str, suffix: str) -> str:
+    return f"{axis if axis.isidentifier() else 'Axis'}_{suffix}"
+
+
+class _Solver:
+    """Its methods give the cases in which `index == target`, or none if they cannot tell."""
+
+    def __init__(self, integers: Integers, one_each: bool, preferred: list[str]) -> None:
+        self.integers, self.graph = integers, integers.graph
+        self.one_each, self.preferred = one_each, preferred
+
+    def solve(self, case: Preimage, index: Node, target: Node) -> list[Preimage]:
+        value = self.integers.polynomial(index)
+        unknowns = [atom for atom in value.atoms if atom.has_any(case.summed)]
+        if not unknowns:
+            return [case.given(target.equals(value.node(self.graph)))]
+        for atom in sorted(unknowns, key=self._priority):
+            line = value.along(atom)
+            others = [other for other in unknowns if other is not atom]
+            apart = not any(o.has_any(set(atom.axes) & set(case.summed)) for o in others)
+            if line and apart and (found := self._linear(case, atom, *line, target)):
+                return found
+        return self._by_digits(case, index, target) or self._by_window(case, index, target)
+
+    def _priority(self, atom: Node) -> tuple[bool, bool, bool, int]:
+        """Solve for the longest axis, as far as can be told, and sum over the others."""
+        sizes = [self.integers.size(axis) for axis in atom.axes]
+        leaves = ancestors(atom for size in sizes for atom in size.atoms)
+        return (
+            not atom.has_any(self.preferred),
+            not atom.has_any(self.integers.output_axes),
+            all(leaf.op != "size" for leaf in leaves),
+            atom.id,
+        )
+
+    def _linear(
+        self, case: Preimage, atom: Node, slope: Polynomial, rest: Polynomial, target: Node
+    ) -> list[Preimage]:
+        """slope * atom + rest == target"""
+        integers, graph = self.integers, self.graph
+        if not all(factor.on_host for factor in slope.atoms):
+            return []
+        if integers.nonnegative(-slope - 1, case.summed):
+            return self._linear(case, atom, -slope, -rest, -target)
+        if not integers.is_nonzero(slope):
+            return self._guarded(case, atom, slope, rest, target)
+        step = slope.node(graph)
+        if slope != ONE and (found := self._strided(case, atom, slope, rest, target, step)):
+            return found
+        distance = target - rest.node(graph)
+        if slope == ONE:
+            return self._atom(case, atom, distance)
+        return self._atom(case.given((distance % step).equals(0)), atom, distance // step)
+
+    def _guarded(
+        self, case: Preimage, atom: Node, slope: Polynomial, rest: Polynomial, target: Node
+    ) -> list[Preimage]:
+        """A slope that is 0 only when there is nothing to add up."""
+        if not self.integers.nonnegative(slope - 1, case.summed):
+            return []
+        step = slope.node(self.graph).then("maximum", 1)
+        return self._strided(case, atom, slope, rest, target, step)
+
+    def _strided(
+        self,
+        case: Preimage,
+        atom: Node,
+        slope: Polynomial,
+        rest: Polynomial,
+        target: Node,
+        step: Node,
+    ) -> list[Preimage]:
+        """Where `rest` has a known range, only a few values of `atom` can reach the target."""
+        integers, graph = self.integers, self.graph
+        lows, highs = integers.bounds(rest, upper=False), integers.bounds(rest, upper=True)
+        varies = any(other.has_any(case.summed) for other in rest.atoms)
+        if not (varies and lows and highs and integers.nonnegative(slope - 1, case.summed)):
+            return []
+        span, value = highs[0] - lows[0], (target - lows[0].node(graph)) // step
+        offsets: Axes = ()
+        if not integers.nonnegative(slope - 1 - span, case.summed):
+            if self.one_each:
+                return []
+            count = (span.node(graph) // step + 1).then("maximum", 0)
+            offsets = (integers.new_axis(_stem(atom.axes[0], "back"), count),)
+            value = value - graph.index(offsets[0])
+        return self._in_turn(
+            case, (atom, value), (rest.node(graph), target - value * step), offsets
+        )
+
+    def _in_turn(
+        self, case: Preimage, first: tuple[Node, Node], second: tuple[Node, Node], new_axes: Axes
+    ) -> list[Preimage]:
+        solved = [
+            self.solve(found, found.resolve(second[0]), found.resolve(second[1]))
+            for found in self._atom(case, *first)
+        ]
+        return _summing([c for cases in solved for c in cases] if all(solved) else [], *new_axes)
+
+    def _atom(self, case: Preimage, atom: Node, target: Node) -> list[Preimage]:
+        if atom.op == "index":
+            return [case.bind(atom.params[0], target)]
+        if atom.op in ("floordiv", "mod") and atom.args[1].on_host:
+            return self._division(case, atom, target)
+        if atom.op == "xor":
+            varying, fixed = sorted(atom.args, key=lambda arg: not arg.has_any(case.summed))
+            if not fixed.has_any(case.summed):
+                return self.solve(case, varying, target.then("xor", fixed))
+        if atom.op != "where" and (found := self._by_window(case, atom, target)):
+            return found
+        if (pieces := _as_where(atom)) is None:
+            return []
+        test, if_true, if_false = pieces
+        first = self.solve(case.given(test), if_true, target)
+        second = self.solve(case.given(~test), if_false, target)
+        return first + second if first and second else []
+
+    def _division(self, case: Preimage, atom: Node, target: Node) -> list[Preimage]:
+        integers, graph = self.integers, self.graph
+        dividend, divisor = atom.args
+        value, width = integers.polynomial(dividend), integers.polynomial(divisor)
+        if not integers.nonnegative(width):
+            return []
+        stem = _stem(atom.axes[0], "step")
+        if atom.op == "floordiv":
+            lines = [value.along(a) for a in value.atoms if a.has_any(case.summed)]
+            if not any(line and line[0].constant in (1, -1) for line in lines):
+                return self._by_window(case, atom, target)
+            within = integers.new_axis(stem, divisor)
+            return _summing(
+                self.solve(case, dividend, target * divisor + graph.index(within)), within
+            )
+        lows, highs = integers.bounds(value, upper=False), integers.bounds(value, upper=True)
+        if not lows or not highs:
+            # A shift that is read from a tensor leaves the span of what is summed as it is.
+            fixed = value.substitute({a: ZERO for a in value.atoms if a.has_any(case.summed)})
+            lows, highs = (
+                [fixed + end for end in integers.bounds(value - fixed, upper)]
+                for upper in (False, True)
+            )
+        if not lows or not highs:
+            return []
+        low, span = lows[0].node(graph), highs[0] - lows[0]
+        if not integers.nonnegative(width - 1, target.axes):
+            divisor = divisor.then("maximum", 1)
+        case = case.given(target >= 0, target < divisor)
+        first = low + (target - low) % divisor
+        if integers.nonnegative(width - 1 - span, case.summed):
+            return self.solve(case, dividend, first)
+        count = (span.node(graph) // divisor.then("maximum", 1) + 1).then("maximum", 0)
+        turn = integers.new_axis(stem, count)
+        return _summing(self.solve(case, dividend, first + graph.index(turn) * divisor), turn)
+
+    def _by_digits(self, case: Preimage, index: Node, target: Node) -> list[Preimage]:
+        """An index made of `i // d` and `i % d` is linear in those two."""
+        integers, graph = self.integers, self.graph
+        for node in ancestors([index]):
+            if node.op not in ("floordiv", "mod") or node.args[0].op != "index":
+                continue
+            axis, base = node.args[0].params[0], node.args[1]
+            if axis not in case.summed or not base.on_host:
+                continue
+            if not integers.nonnegative(integers.polynomial(base) - 1, case.summed):
+                continue
+            count, rest = integers.size(axis).divide(integers.polynomial(base))
+            rounded_up = (graph.size(axis) + base - 1) // base.then("maximum", 1)
+            size = count.node(graph) if rest == ZERO else rounded_up.then("maximum", 0)
+            high = integers.new_axis(_stem(axis, "high"), size)
+            low = integers.new_axis(_stem(axis, "low"), base)
+            split = case.bind(axis, graph.index(high) * base + graph.index(low), high, low)
+            return self.solve(split, split.resolve(index), target)
+        return []
+
+    def _by_window(self, case: Preimage, index: Node, target: Node) -> list[Preimage]:
+        if len(index.axes) != 1 or (found := window(index, target)) is None:
+            return []
+        axis, (start, count) = index.axes[0], found
+        offset = self.integers.new_axis(_stem(axis, "near"), count)
+        position = start + self.graph.index(offset)
+        return _summing([case.given(index.equals(target)).bind(axis, position)], offset)
+
+
+def _summing(cases: list[Preimage], *axes: str) -> list[Preimage]:
+    return [replace(case, summed=case.summed + axes) for case in cases]
+
+
+def _as_where(node: Node) -> tuple[Node, ...] | None:
+    """A piecewise index as a condition and two branches."""
+    if node.op == "where":
+        return node.args
+    if node.op == "abs":
+        return node.args[0] >= 0, node.args[0], -node.args[0]
+    if node.op in ("minimum", "maximum"):
+        a, b = node.args
+        return a <= b if node.op == "minimum" else a >= b, a, b
+    if node.op == "clamp":
+        x, low, high = node.args
+        return _as_where(x.then("maximum", low).then("minimum", high))
+    return None

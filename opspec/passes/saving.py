@@ -1,0 +1,270 @@
+"""What backward reads from forward, and what it computes again.
+
+It reads small statistics, outputs where they spare it work, and the results of matrix products
+that are no larger than a tensor of the op. Never a full-size float32 intermediate.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from opspec.ir.graph import Axes, Formula, Node, ancestors, descendants, without
+from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
+from opspec.ir.rewrite import rewrite
+from opspec.passes.conditions import ALWAYS, Condition, branch_condition, chosen, needed_when
+from opspec.passes.dots import working_dtype
+from opspec.passes.precision import COPYING, Dtypes
+from opspec.runtime.call import Declared
+from opspec.runtime.dtypes import COMPUTE_DTYPE
+
+_LINEAR = ("add", "sub", "mul", "div", "neg", "choose", "cast")
+# These do not make more of the error in a rounded operand than PyTorch's own gradients do.
+_BENIGN = (*_LINEAR, "where", "repeat", "sum", "dot", "at", "scatter_add")
+
+
+@dataclass(frozen=True)
+class Saved:
+    statistics: dict[Declared, Node]  # what forward gives besides its outputs
+    gradients: dict[str, Node]  # in terms of inputs, outputs, statistics and `d_OUTPUT`
+
+
+def split_work(
+    formula: Formula,
+    values: Mapping[str, Node],
+    gradients: Mapping[str, Node],
+    factors: Mapping[str, Axes],
+) -> Saved:
+    """`formula` has the declarations. `values` and `gradients` share their nodes."""
+    saver = _Saver(formula, values, gradients, factors)
+    # Items of a list may differ in shape, so that no one tensor could hold their statistics.
+    if any(tensor.is_list for tensor in (*formula.inputs, *formula.outputs)):
+        return Saved({}, dict(gradients))
+    saver.read_outputs()
+    saver.keep_products()
+    return saver.finish()
+
+
+class _Saver:
+    def __init__(
+        self,
+        formula: Formula,
+        values: Mapping[str, Node],
+        gradients: Mapping[str, Node],
+        factors: Mapping[str, Axes],
+    ) -> None:
+        self.formula, self.values, self.gradients, self.factors = (
+            formula,
+            values,
+            gradients,
+            factors,
+        )
+        self.dtypes = Dtypes(formula)
+        self.tensors = (*formula.inputs, *formula.outputs)
+        self.in_forward, self.in_backward = (needed_when(v.values()) for v in (values, gradients))
+        self.outputs: dict[Node, Declared] = {}  # nodes that backward reads from an output
+        self.products: dict[Node, str] = {}  # nodes that it reads rounded, with their dtypes
+        self.candidates = self._possible_statistics()
+
+    def _axes(self, tensor: Declared) -> Axes:
+        return tuple(part for axis in tensor.axes for part in self.factors.get(axis, (axis,)))
+
+    def _is_small(self, axes: Axes) -> bool:
+        return any(set(axes) < set(self._axes(tensor)) for tensor in self.tensors)
+
+    def _shape(self, node: Node) -> Axes | None:
+        """The node's axes as a tensor of the op has them, if it has them all."""
+        known = {*self.formula.dims, *(axis for tensor in self.tensors for axis in tensor.axes)}
+        for tensor in reversed(self.tensors):
+            shape: list[str] = []
+            for axis in tensor.axes:
+                parts = self.factors.get(axis, (axis,))
+                found = [part for part in parts if part in node.axes]
+                shape += [axis] if len(found) == len(parts) else found
+            if not without(node.axes, self._axes(tensor)) and known.issuperset(shape):
+                return tuple(shape)
+        return None
+
+    def _possible_statistics(self) -> set[Node]:
+        """Small results of reductions that forward has, or can have without another pass."""
+        nodes = ancestors(self.gradients.values())
+        incoming = descendants(filter(self._is_incoming, nodes), nodes)
+        passes = _passes(ancestors([*self.values.values(), *nodes]))
+        taken: dict[Axes, int] = {}
+        for node in self.in_forward:
+            if node.op in REDUCTIONS:
+                taken[node.params] = max(taken.get(node.params, 0), passes[node])
+        # A value computed again may differ in its last bit, and then equals no saved maximum.
+        tied = {
+            peak
+            for node in nodes
+            if node.op == "eq"
+            for x, peak in [node.args]
+            if peak.op in ("max", "min") and peak.args[0] is x and not _is_copy(x)
+        }
+        return {
+            node
+            for node in descendants(filter(_reduces, nodes), nodes) - incoming - tied
+            if node in self.in_forward
+            or (node.op in REDUCTIONS and passes[node] <= taken.get(node.params, 0))
+            if self._is_small(node.axes) and self._shape(node) is not None and node.op != "repeat"
+        }
+
+    def _is_incoming(self, node: Node) -> bool:
+        names = [f"d_{tensor.name}" for tensor in self.formula.outputs]
+        return node.op in ("input", "given") and node.params[0] in names
+
+    def _backward(self, *more: Node) -> list[Node]:
+        """What backward computes or reads, if it reads these nodes too."""
+        read = {*self.outputs, *self.products, *self.candidates, *more}
+        return ancestors(self.gradients.values(), stop=read.__contains__)
+
+    def _cost(self, *more: Node) -> tuple[int, int, int]:
+        """Reductions of forward done again, then large tensors read, then statistics."""
+        outputs, nodes = {*self.outputs, *more}, self._backward(*more)
+        computed = [n for n in nodes if n not in outputs and n not in self.candidates]
+        read = [node for node in nodes if node.op == "input" or node in outputs]
+        return (
+            sum(_reduces(node) and node in self.in_forward for node in computed),
+            sum(not self._is_small(node.axes) for node in read),
+            sum(node in self.candidates and node not in outputs for node in nodes),
+        )
+
+    def _users(self, node: Node) -> list[Node]:
+        """What backward computes from `node`, if it reads it. Rounding keeps a sign as it is."""
+        read = {*self.outputs, *self.products, *self.candidates}
+        found = {node}
+        for user in self._backward(node):
+            if user not in read and not found.isdisjoint(user.args) and not _is_sign(user, node):
+                found.add(user)
+        return list(found - {node})
+
+    def read_outputs(self) -> None:
+        for tensor in self.formula.outputs:
+            for node, flags in _branches(self.values[tensor.name], ALWAYS):
+                if (
+                    node.args
+                    and set(node.axes) == set(self._axes(tensor))
+                    and flags <= self.in_backward.get(node, ALWAYS)
+                    and self._cost(node) < self._cost()
+                    and self._may_stand_for(tensor, node)
+                ):
+                    self.outputs[node] = tensor
+
+    def _may_stand_for(self, output: Declared, node: Node) -> bool:
+        dtypes, dtype = self.dtypes, output.dtype
+        if node.kind != "float":
+            return dtype in (COMPUTE_DTYPE[node.kind], dtypes.of_leaf(node))
+        if dtypes.exact(node) == dtype or dtypes.holds_computed_floats(dtype):
+            return True
+        sources = [n for n in ancestors([node]) if n.op == "input" and n.kind == "float"]
+        large = {dtypes.of_leaf(n) for n in sources if not self._is_small(n.axes)}
+        return (
+            large == {dtype}
+            and not dtypes.may_be_float8(dtype)
+            and node not in self.candidates
+            and all(user.op in _BENIGN for user in self._users(node))
+        )
+
+    def keep_products(self) -> None:
+        for dot in reversed(self._backward()):
+            is_read = dot in self.outputs or dot in self.candidates
+            if dot.op != "dot" or dot.kind != "float" or dot not in self.in_forward or is_read:
+                continue
+            if self._shape(dot) is None or dot not in self._backward():
+                continue
+            # With its bias and its scale, so that those are not needed either.
+            chain = [dot]
+            for node in self._backward():
+                follows = node.op in _LINEAR and any(arg in chain for arg in node.args)
+                if follows and node in self.in_forward and set(node.axes) == set(dot.axes):
+                    chain.append(node)
+            kept = next(n for n in reversed(chain) if n is dot or dot not in self._backward(n))
+            users = self._users(kept)
+            if not any(user.op in ELEMENTWISE and ELEMENTWISE[user.op].steps for user in users):
+                self.products[kept] = working_dtype(self.dtypes, dot)
+
+    def _statistics(self) -> list[Node]:
+        """The candidates that backward reads, less those that follow from the others."""
+        nodes = self._backward()
+        found = [node for node in nodes if node in self.candidates and node not in self.outputs]
+        for node in reversed(found.copy()):
+            others = {*found, *self.outputs} - {node}
+            below = ancestors([node], stop=others.__contains__)
+            if all(
+                n in others or n.op in ELEMENTWISE or n.on_host or n in nodes and not n.args
+                for n in below
+            ):
+                found.remove(node)
+        return found
+
+    def finish(self) -> Saved:
+        kept = {node: COMPUTE_DTYPE[node.kind] for node in self._statistics()} | self.products
+        taken = {name for t in self.tensors for name in (t.name, f"d_{t.name}")}
+        tensors, statistics = dict(self.outputs), {}
+        for node, dtype in kept.items():
+            shape = self._shape(node)
+            assert shape is not None
+            name = free_name(f"saved_{node.name or node.op}", taken)
+            tensors[node] = tensor = Declared(name, dtype, shape, optional=True)
+            statistics[tensor] = chosen(node, self._flags(node))
+        graph = self.formula.graph
+        reads = {
+            node: graph.make("input", (), (tensor.name,), self._axes(tensor), node.kind)
+            for node, tensor in tensors.items()
+        }
+        return Saved(statistics, rewrite(self.gradients, replaced=reads))
+
+    def _flags(self, node: Node) -> Condition:
+        """When forward computes a saved node. It cannot know which gradients will come."""
+        if node in self.in_forward:
+            return self.in_forward[node]
+        flags = self.in_backward[node]
+        return frozenset(f for f in flags if not any(map(self._is_incoming, ancestors([f]))))
+
+
+def free_name(stem: str, taken: set[str]) -> str:
+    names = (f"{stem}{number or ''}" for number in itertools.count())
+    name = next(name for name in names if name not in taken)
+    taken.add(name)
+    return name
+
+
+def _reduces(node: Node) -> bool:
+    return node.op in REDUCTIONS or node.op == "dot"
+
+
+def _is_copy(value: Node) -> bool:
+    below = ancestors([value], stop=lambda node: node.kind != "float")
+    return all(not node.args or node.kind != "float" or node.op in COPYING for node in below)
+
+
+def _is_sign(test: Node, node: Node) -> bool:
+    """Whether `test` depends on nothing but the sign of `node`."""
+    x, *others = test.args
+    of_node = x is node or (x.op == "relu" and x.args[0] is node)
+    compares = test.op in ("lt", "le", "gt", "ge") and others[0].is_const(0)
+    return of_node and (compares or test.op == "sign")
+
+
+def _branches(value: Node, flags: Condition) -> Iterator[tuple[Node, Condition]]:
+    """`value`, and the nodes that it is under some flags."""
+    yield value, flags
+    if value.op == "choose":
+        test, if_true, if_false = value.args
+        yield from _branches(if_true, flags | branch_condition(test, True))
+        yield from _branches(if_false, flags | branch_condition(test, False))
+
+
+def _passes(nodes: Iterable[Node]) -> dict[Node, int]:
+    """How many reductions, one after another, each node waits for."""
+    passes: dict[Node, int] = {}
+    for node in nodes:
+        args = node.args
+        if node.op == "exp" and args[0].op == "sub":
+            x, peak = args[0].args
+            if peak.op == "max" and peak.args[0] is x:  # a sum of it is rescaled as the peak grows
+                args = (x,)
+        passes[node] = max((passes[arg] for arg in args), default=0) + (node.op in REDUCTIONS)
+    return passes
