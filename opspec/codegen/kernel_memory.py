@@ -12,6 +12,8 @@ from opspec.names import describe_dims
 from opspec.runtime.dtypes import COMPUTE_FLOAT, Kind
 from opspec.runtime.program import Dims, Operand, Parameter, is_compound
 
+_LONGEST_INLINE = 36
+
 
 class Accesses:
     """It collects the tensors and the strides that the kernel must be given."""
@@ -84,7 +86,13 @@ class Accesses:
                 spell(f"{{}} * {self.strides_name(tensor, (dim,))}", index)
                 for dim, index in indices.items()
             ]
-        return spell(" + ".join(["{}"] * len(terms)), *sorted(terms, key=lambda t: bool(t.sides)))
+        pointers = spell(
+            " + ".join(["{}"] * len(terms)), *sorted(terms, key=lambda t: bool(t.sides))
+        )
+        if len(pointers.text) <= _LONGEST_INLINE:
+            return pointers
+        key = ("pointers", tensor, pointers)
+        return self._body.define(key, f"{tensor}_ptrs", pointers)
 
     def _found(self, key: str) -> Value:
         found = self._body.find(key)
@@ -126,13 +134,14 @@ class Accesses:
         target = pointers.over(sides)
         if pointers.sides != sides:
             target = f"tl.broadcast_to({target}, {window.shape(sides)})"
-        data = f"words.narrow({value.over(sides)}, {self.pointer_name(tensor)}.dtype.element_ty)"
-        mask = window.mask(sides)
+        mask, arguments = window.mask(sides), f"{target}, {value.over(sides)}"
         if self._is_peeled(store.along):
-            return f"tiles.store_peeled({target}, {data}, {self._edges(mask, condition)})"
-        arguments = f"{target}, {data}{_masked([mask, condition], sides)}"
+            return f"tiles.store_peeled({arguments}, {self._edges(mask, condition)})"
+        arguments += _masked([mask, condition], sides)
         return (
-            f'tl.atomic_add({arguments}, sem="relaxed")' if store.adds else f"tl.store({arguments})"
+            f'tl.atomic_add({arguments}, sem="relaxed")'
+            if store.adds
+            else f"tiles.store({arguments})"
         )
 
 

@@ -82,7 +82,8 @@ class Reducer:
         return self._body.define(key, name, Value(filled, sides), self._body.top)
 
     def _update(self, states: Sequence[Value], value: Value) -> None:
-        self._body.blocks[-1].add(f"{', '.join(state.text for state in states)} = {value.text}")
+        targets = ", ".join(state.text for state in states)
+        self._body.blocks[-1].add(f"{targets} = {value.text}")
 
     def scan(self, node: Node, x: Value) -> Value:
         (side,) = self._window.sides(crossed(node))

@@ -19,7 +19,7 @@ from opspec.ir.graph import Node, without
 from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 from opspec.ir.tile import Store, TileProgram, computed, levels, operands, tensor_read, values_of
 from opspec.names import describe
-from opspec.passes.liveness import as_flag, needs_of
+from opspec.passes.liveness import Condition, as_flag, either, implies, needs_of
 from opspec.passes.ranges import bounds, never_negative
 from opspec.runtime.dtypes import COMPUTE_FLOAT
 from opspec.runtime.program import INDEX, Kernel, Parameter, Scalar
@@ -57,6 +57,7 @@ class KernelWriter:
         self._reducer = Reducer(self._window)
         self._nodes = values_of(program.stores)
         self._need = needs_of(program.stores, host.present)
+        self._runs = reduce(either, (host.present[store.tensor] for store in program.stores))
         self._bounds = bounds(self._nodes, host.is_planned)
         self._never_negative = never_negative(self._nodes)
         self._uses = Counter(arg for node in self._nodes for arg in operands(node))
@@ -206,8 +207,11 @@ class KernelWriter:
         self._scalars.setdefault(scalar.name, scalar)
         return Value(self._body.name(("scalar", scalar.name), scalar.name))
 
-    def _flag(self, flag: Node) -> Value | None:
-        return None if flag.is_const(True) else self._get(flag)
+    def _holds(self, condition: Condition) -> Value | None:
+        """None if it does whenever the kernel runs."""
+        if implies(self._runs, condition):
+            return None
+        return self._get(as_flag(condition, self._host.graph))
 
     def _value_of(self, node: Node) -> Value:
         window = self._window
@@ -260,23 +264,20 @@ class KernelWriter:
             args.append(Value(self._window.dtype(node.params[0])))
         return spell(pattern, *args)
 
-    def _check(self, holds: Value, need: Node, unless: Value | None, message: str) -> None:
+    def _check(self, holds: Value, need: Condition, unless: Value | None, message: str) -> None:
         """Fail on the device, unless the lane holds no element or the call does not need it."""
         self._asserts = True
-        applies = joined("&", [self._window.mask(holds.sides), self._flag(need), unless])
+        applies = joined("&", [self._window.mask(holds.sides), self._holds(need), unless])
         passes = spell("tl.where({}, {}, True)", applies, holds) if applies else holds
         self._body.home(passes.sides).add(f"tl.device_assert({passes.text}, {message!r})")
-
-    def _needed(self, node: Node) -> Node:
-        return as_flag(self._need[node], node.graph)
 
     def _check_divisor(self, node: Node) -> None:
         divisor = node.args[1]
         is_own_size = divisor.op == "size" and divisor.params[0] in node.axes
         if not is_own_size and (divisor.op != "const" or divisor.is_const(0)):
             holds = spell("{} != 0", self._get(divisor))
-            has_elements = self._flag(node.graph.size(*node.axes) > 0) if divisor.on_host else None
-            self._check(holds, self._needed(node), has_elements, "integer division by zero")
+            has_elements = self._get(node.graph.size(*node.axes) > 0) if divisor.on_host else None
+            self._check(holds, self._need[node], has_elements, "integer division by zero")
 
     def _in_range(self, indices: Mapping[str, Node], key: object, name: str) -> Value:
         tests = [
@@ -288,7 +289,7 @@ class KernelWriter:
         return self._body.define(("in_range", key), f"{name}_in_range", inside)
 
     def _load(self, node: Node, tensor: str) -> Value:
-        exists, options = self._flag(self._host.exists(tensor)), self._eviction.get(node, "")
+        exists, options = self._holds(self._host.present[tensor]), self._eviction.get(node, "")
         if node.op == "input":
             return self._memory.load(tensor, node.kind, node.axes, {}, exists, options)
         dims, checked = node.params
@@ -297,7 +298,7 @@ class KernelWriter:
             inside = self._in_range(indices, node, tensor)
         if checked:
             assert inside
-            self._check(inside, self._needed(node), None, f"an index into {tensor} is out of range")
+            self._check(inside, self._need[node], None, f"an index into {tensor} is out of range")
         elif inside:
             options = ", other=0.0" if node.kind == "float" else ", other=0"
         along = without(node.args[0].axes, dims)
@@ -310,7 +311,7 @@ class KernelWriter:
         if any(store.overwrites_input for store in stores):
             block.add("tl.debug_barrier()")  # several threads may load one element
         for store in stores:
-            exists = self._host.exists(store.tensor)
+            exists = self._host.present[store.tensor]
             mask = store.mask and self._get(store.mask)
             if store.indices:
                 inside = self._in_range(store.indices, store, store.tensor)
@@ -321,7 +322,7 @@ class KernelWriter:
             statement = self._memory.store(store, self._wide(store.value), places, mask)
             shared = [dim for a in self._window.axes if a.part in store.parts for dim in a.dims]
             is_first = self._window.is_first([*store.axes, *shared])
-            if when := joined("&", [self._flag(exists), is_first]):
+            if when := joined("&", [self._holds(exists), is_first]):
                 block.add_if(when.text, statement)
             else:
                 block.add(statement)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from opspec.codegen.kernel_host import HostValues
 from opspec.codegen.kernel_writer import WrittenKernel, write_kernel
-from opspec.codegen.python import render
+from opspec.codegen.python import literal, render
 from opspec.ir.computation import Computation, Passes
 from opspec.ir.tile import TileProgram
 from opspec.passes.schedule import schedule
@@ -83,7 +83,11 @@ def _as_code(value: Any, head: str = "", tail: str = "", depth: int = 0) -> list
     if isinstance(value, _Name):
         return [f"{indent}{head}{value.text}{tail}"]
     if isinstance(value, Mapping):
-        opening, closing, items = "{", "}", [(f"{key!r}: ", item) for key, item in value.items()]
+        opening, closing, items = (
+            "{",
+            "}",
+            [(f"{literal(key)}: ", item) for key, item in value.items()],
+        )
     elif hasattr(value, "_fields"):
         opening, closing, defaults = f"{type(value).__name__}(", ")", value._field_defaults
         items = [
@@ -94,7 +98,7 @@ def _as_code(value: Any, head: str = "", tail: str = "", depth: int = 0) -> list
     elif isinstance(value, tuple):
         opening, closing, items = "(", ")", [("", item) for item in value]
     else:
-        return [f"{indent}{head}{value!r}{tail}"]
+        return [f"{indent}{head}{literal(value)}{tail}"]
     parts = [_as_code(item, label, ",", depth + 1) for label, item in items]
     inside = " ".join(line.strip() for part in parts for line in part)
     inside = inside if opening == "(" and len(items) == 1 else inside.removesuffix(",")

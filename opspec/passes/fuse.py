@@ -131,7 +131,7 @@ class _Fusion:
 
     def _place(self, anchor: Anchor) -> None:
         feeding = [self.group_of.get(source) for source in self.fed_by[anchor]]
-        for group in sorted(self._groups[::-1], key=lambda group: group not in feeding):
+        for group in sorted(self._groups, key=feeding.__contains__)[::-1]:
             if self._fits(anchor, group) and not self._makes_cycle(anchor, group):
                 break
         else:

@@ -35,6 +35,10 @@ def either(first: Condition, second: Condition) -> Condition:
     return frozenset(terms)
 
 
+def implies(known: Condition, condition: Condition) -> bool:
+    return all(any(term <= case for term in condition) for case in known)
+
+
 def provided(condition: Condition, flag: Node, value: bool = True) -> Condition:
     possible = (term for term in condition if (flag, not value) not in term)
     return frozenset(term | {(flag, value)} for term in possible)

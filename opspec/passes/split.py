@@ -39,7 +39,7 @@ def split(
         kernels.append(TileProgram(name + suffix, tile_axes(own, own_roles, parts), tuple(own)))
 
     def new_parts() -> dict[str, str]:
-        names = [memory.new_dim(f"{describe_dims(dims)}_part") for dims in sides]
+        names = [memory.new_dim(f"{describe_dims(dims)}_piece") for dims in sides]
         return {dim: part for dims, part in zip(sides, names, strict=True) for dim in dims}
 
     for number in range(last):

@@ -73,6 +73,12 @@ class Kernel(NamedTuple):
         """The axes that programs share out, the slowest first."""
         return [axis for axis in self.axes if axis.role in ("grid", "single", "split")]
 
+    @property
+    def tile(self) -> list[Axis]:
+        """The axes of its data. Beside a split axis, a looped one only combines earlier parts."""
+        is_split = any(axis.role == "split" for axis in self.axes)
+        return [axis for axis in self.axes if not (is_split and axis.role == "looped")]
+
     def parameters(self) -> Iterator[Parameter]:
         """In the order of its signature, for both the writer and the planner."""
         yield from (Parameter("pointer", each) for each in self.operands if not each.counts)

@@ -177,7 +177,12 @@ def shared_out(view: View, elements: int, device: Device, strip: int = 0) -> tup
             others = math.prod(ceil_div(view.size[a], blocks[a]) for a in free if a != axis)
             wastes_the_gpu = 2 * view.size[axis] <= left and others > 16 * device.multiprocessors
             blocks[axis] = power_of_two(view.size[axis]) if wastes_the_gpu else left
-    return tuple(blocks.values())
+    return _with_earlier_parts(view.kernel, blocks)
+
+
+def _with_earlier_parts(kernel: Kernel, blocks: dict[Axis, int]) -> tuple[int, ...]:
+    kept = math.prod(blocks[axis] for axis in kernel.axes if axis.role == "grid")
+    return tuple(blocks[a] if a in kernel.tile else max(8, 256 // kept) for a in kernel.axes)
 
 
 def _well_filled(size: int, most: int) -> int:
@@ -190,15 +195,13 @@ def _well_filled(size: int, most: int) -> int:
 
 def general_tiling(kernel: Kernel) -> Tiling:
     """For any call, and best for contiguous rows."""
-    blocks = [1] * len(kernel.axes)
-    loops = [place for place, axis in enumerate(kernel.axes) if axis.role in ("looped", "split")]
-    if loops and loops[-1] != len(blocks) - 1:
-        blocks[loops[-1]], blocks[-1] = 8, 128
-    elif len(blocks) > 1 and not loops:
-        blocks[-2:] = 8, 128
-    elif blocks:
-        blocks[-1] = 1024
-    return Tiling(tuple(blocks), num_warps=4, programs_per_sm=8)
+    tile, blocks = kernel.tile, dict.fromkeys(kernel.axes, 1)
+    loops = [axis for axis in tile if axis.role in ("looped", "split")]
+    if len(tile) > 1 and tile[-1] not in loops:
+        blocks |= {(loops or tile[:-1])[-1]: 8, tile[-1]: 128}
+    elif tile:
+        blocks[tile[-1]] = 1024
+    return Tiling(_with_earlier_parts(kernel, blocks), num_warps=4, programs_per_sm=8)
 
 
 def counts(view: View, tiling: Tiling, device: Device) -> tuple[dict[Axis, int], dict[Axis, int]]:

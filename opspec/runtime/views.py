@@ -74,11 +74,11 @@ class View:
         for axis in kernel.axes:
             self._merge(axis)
         self.size = {axis: math.prod(shape) for axis, shape in self.shapes.items()}
-        self.order = sorted(kernel.axes[::-1], key=self._pace)
+        self.order = sorted(kernel.tile, key=self._pace)
         self.whole = [
             operand
             for operand in self._operands
-            if self._is_there(operand) and all(a.dims in operand.strides for a in kernel.axes)
+            if self._is_there(operand) and all(a.dims in operand.strides for a in kernel.tile)
         ]
         self.inner = self._inner_axes()
         self.is_wide = max(reach, *self.size.values(), *map(self._extent, kernel.operands)) > (
@@ -135,11 +135,12 @@ class View:
         for number, user in enumerate(users):
             self.strides[user.tensor, axis.dims] = tuple(strides[number] for _, strides in runs)
 
-    def _pace(self, axis: Axis) -> tuple[float, bool]:
+    def _pace(self, axis: Axis) -> tuple[float, bool, int]:
         """An axis of one element keeps its place, so that a batch of one needs no new variant."""
         names = self._spread_out(axis.dims)
         moving = [name for name in names if self._sizes[name] != 1] or names
-        return min((self._step(axis, n) for n in moving), default=math.inf), self.size[axis] == 1
+        step = min((self._step(axis, name) for name in moving), default=math.inf)
+        return step, self.size[axis] == 1, -self.kernel.axes.index(axis)
 
     def _inner_axes(self) -> list[Axis]:
         """Those along which a large tensor is contiguous, and wide loads are worth a variant."""

@@ -30,6 +30,12 @@ def _unravel(index: tl.tensor, shape: Any, strides: Any) -> tl.tensor:
     return found + index * strides[len(shape) - 1]
 
 
+@triton.jit
+def store(pointers: tl.tensor, value: tl.tensor, mask: Any = None) -> None:
+    """Round to the tensor's dtype, once, and store."""
+    tl.store(pointers, words.narrow(value, pointers.dtype.element_ty), mask=mask)
+
+
 # A peeled row is walked in slots that start at an aligned address, `lead` elements before the row.
 
 
@@ -51,9 +57,9 @@ def load_peeled(pointers: tl.tensor, whole: tl.tensor, inside: tl.tensor, at_edg
 def store_peeled(
     pointers: tl.tensor, value: tl.tensor, whole: tl.tensor, inside: tl.tensor, at_edge: Any
 ) -> None:
-    tl.store(pointers, value, mask=whole)
+    store(pointers, value, whole)
     if at_edge:
-        tl.store(pointers, value, mask=inside & ~whole)
+        store(pointers, value, inside & ~whole)
 
 
 # Reductions that take one pass where their formulas take two.
