@@ -11,7 +11,7 @@ ANY_RANK = tl.constexpr(6)  # the length of a shape in a general variant
 
 
 @triton.jit
-def offset(index: tl.tensor, shape: Any, strides: Any) -> tl.tensor:
+def offset(index: tl.tensor, shape: tl.tuple, strides: tl.tuple) -> tl.tensor:
     """Where element `index` of some flattened dimensions lies. They are listed fastest first."""
     if len(shape) == ANY_RANK:
         found = index * strides[0]
@@ -22,7 +22,7 @@ def offset(index: tl.tensor, shape: Any, strides: Any) -> tl.tensor:
 
 
 @triton.jit
-def _unravel(index: tl.tensor, shape: Any, strides: Any) -> tl.tensor:
+def _unravel(index: tl.tensor, shape: tl.tuple, strides: tl.tuple) -> tl.tensor:
     found = 0
     for dim in tl.static_range(len(shape) - 1):
         found += index % shape[dim] * strides[dim]
@@ -31,7 +31,7 @@ def _unravel(index: tl.tensor, shape: Any, strides: Any) -> tl.tensor:
 
 
 @triton.jit
-def store(pointers: tl.tensor, value: tl.tensor, mask: Any = None) -> None:
+def store(pointers: tl.tensor, value: tl.tensor, mask: "tl.tensor | None" = None) -> None:
     """Round to the tensor's dtype, once, and store."""
     tl.store(pointers, words.narrow(value, pointers.dtype.element_ty), mask=mask)
 
@@ -40,13 +40,17 @@ def store(pointers: tl.tensor, value: tl.tensor, mask: Any = None) -> None:
 
 
 @triton.jit
-def whole_vectors(slot: tl.tensor, lead: Any, size: Any, VECTOR: tl.constexpr) -> tl.tensor:
+def whole_vectors(
+    slot: tl.tensor, lead: tl.tensor, size: tl.tensor, VECTOR: tl.constexpr
+) -> tl.tensor:
     """The slots of the vectors that lie wholly inside the row."""
     return (slot >= tl.cdiv(lead, VECTOR) * VECTOR) & (slot < (lead + size) // VECTOR * VECTOR)
 
 
 @triton.jit
-def load_peeled(pointers: tl.tensor, whole: tl.tensor, inside: tl.tensor, at_edge: Any) -> Any:
+def load_peeled(
+    pointers: tl.tensor, whole: tl.tensor, inside: tl.tensor, at_edge: tl.tensor
+) -> Any:
     loaded = tl.load(pointers, mask=whole)
     if at_edge:
         loaded = tl.load(pointers, mask=inside & ~whole, other=loaded)
@@ -55,7 +59,7 @@ def load_peeled(pointers: tl.tensor, whole: tl.tensor, inside: tl.tensor, at_edg
 
 @triton.jit
 def store_peeled(
-    pointers: tl.tensor, value: tl.tensor, whole: tl.tensor, inside: tl.tensor, at_edge: Any
+    pointers: tl.tensor, value: tl.tensor, whole: tl.tensor, inside: tl.tensor, at_edge: tl.tensor
 ) -> None:
     store(pointers, value, whole)
     if at_edge:
@@ -74,7 +78,9 @@ def raise_peak(peak: tl.tensor, block_peak: tl.tensor) -> Any:
 
 
 @triton.jit
-def welford(count: Any, mean: Any, squares: Any, x: tl.tensor, inside: tl.tensor) -> Any:
+def welford(
+    count: tl.tensor, mean: tl.tensor, squares: tl.tensor, x: tl.tensor, inside: tl.tensor
+) -> Any:
     """Add `x` to each lane's count, mean and sum of squared deviations."""
     count += inside.to(count.dtype)
     step = tl.where(inside, x - mean, 0.0)
