@@ -9,7 +9,13 @@ from opspec.diagnostics import OpspecError
 from opspec.ir.graph import Formula
 from opspec.runtime.call import BATCH, Call, Layout
 from opspec.runtime.dtypes import DTYPES
-from opspec.runtime.layouts import backward_layouts, dense, forward_layouts, output_layout
+from opspec.runtime.layouts import (
+    backward_layouts,
+    dense,
+    forward_layouts,
+    output_layout,
+    programs_for,
+)
 from opspec.runtime.program import Program, Programs
 from opspec.runtime.signature import Computed, Signature, check, fixed_size
 from opspec.spec.records import Example, OpInfo
@@ -28,7 +34,14 @@ def example_calls(
             call = example_call(op, signature, example)
         except (TypeError, ValueError, ZeroDivisionError) as error:
             raise OpspecError(f"{op.path}: example {number} is not a valid call: {error}") from None
-        yield from _passes(signature, next(p for p in programs if call.has_kinds(p.kinds)), call)
+        if whole := programs_for(signature, programs, call):
+            yield from _passes(signature, whole, call)
+        if prepared := programs_for(signature, programs, call, prepared=True):
+            folded = prepared.forward.inputs[len(signature.inputs) :]
+            layouts = {t.name: output_layout(t, call, signature.inputs) for t in folded}
+            yield from _passes(
+                signature, prepared, call._replace(inputs={**call.inputs, **layouts})
+            )
 
 
 def example_call(op: OpInfo, signature: Signature, example: Example) -> Call:

@@ -1,4 +1,4 @@
-"""Python source: literals, docstrings, expressions on the host, and the templates that hold them."""
+"""Python source: literals, docstrings, expressions on the host, and the templates around them."""
 
 import ast
 import math
@@ -70,7 +70,7 @@ def fill(spelling: str, *operands: str) -> str:
 
 
 def host_operation(node: Node, operands: Sequence[str], dtype: Callable[[str], str]) -> str:
-    """An elementwise primitive on Python numbers. `dtype` spells the dtype that a name stands for."""
+    """An elementwise primitive on Python numbers. `dtype` spells what a type variable is."""
     if node.op == "invert" and node.kind == "bool":
         return re.sub(r"^not (\w+) is not None$", r"\1 is None", fill("not {0}", *operands))
     spelling = _ON_INTS.get(node.op) if node.kind == "int" else None

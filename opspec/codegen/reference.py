@@ -1,81 +1,85 @@
 """Writes an op's reference.py: its formula, and the formula's gradient, in plain PyTorch."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from opspec.codegen.python import render
-from opspec.codegen.reference_body import HELPERS, Body, absent
+from opspec.codegen.reference_body import HELPERS, Body, Root, absent
 from opspec.codegen.reference_gates import gated
 from opspec.ir.computation import Passes
 from opspec.ir.graph import Formula, Node, ancestors
 from opspec.ir.rewrite import rewrite
 from opspec.passes.autodiff import gradients
 from opspec.passes.dots import with_rounded_operands
+from opspec.passes.prepare import split
 from opspec.runtime.call import Declared
 from opspec.runtime.dtypes import Kind
 from opspec.spec.records import OpInfo
 
 
 class Functions(NamedTuple):
+    """The fields of a `Reference`."""
+
     kinds: Mapping[str, Kind]
     suffix: str
-    forward: Body
-    backward: Body | None
+    bodies: Mapping[str, Body]
+    fold_attrs: tuple[str, ...]
 
 
 def write_reference(
     op: OpInfo, formulas: Sequence[Formula], passes: Sequence[Passes]
 ) -> tuple[str, tuple[str, ...]]:
     """The file, and the inputs that its backward reads although no backward kernel does."""
-    attrs = [attr.name for attr in op.attrs]
     functions, also_saved = [], set()
     for number, formula in enumerate(map(with_rounded_operands, formulas)):
         written = [*formula.outputs, *(tensor for tensor in formula.inputs if tensor.inplace)]
-        forward = _body(formula.inputs, attrs, written, formula.values)
-        backward = None
+        bodies = {"forward": _body(op, formula.inputs, _roots(written, formula.values))}
         if len(written) == len(formula.outputs) and (found := gradients(formula)):
-            kernels = passes[number].backward if passes else None
-            saved = {tensor.name for tensor in (kernels.inputs if kernels else ())}
-            found = _from_saved(formula, found, saved) if passes else found
-            also_saved |= _inputs_of(list(found.values())) - saved
+            if passes and (kernels := passes[number].backward):
+                saved = {tensor.name for tensor in kernels.inputs}
+                found = _from_saved(formula, found, saved)
+                also_saved |= _inputs_of(list(found.values())) - saved
+            else:
+                also_saved |= _inputs_of(list(found.values()))
             incoming = [tensor._replace(name=f"d_{tensor.name}") for tensor in formula.outputs]
-            backward = _body(
-                [*formula.inputs, *formula.outputs, *incoming], attrs, formula.inputs, found
-            )
-        suffix = "".join(f"_{kind}" for kind in formula.kinds.values()) if len(formulas) > 1 else ""
-        functions.append(Functions(dict(formula.kinds), suffix, forward, backward))
-    bodies = [body for each in functions for body in (each.forward, each.backward) if body]
-    code = [line for body in bodies for line in [*body.lines, *body.results]]
-    words = set(
-        re.findall(r"(?<![\w.])\w+(?=[.(])", "\n".join(c for c in code if c.strip()[0] != "#"))
-    )
+            parameters = [*formula.inputs, *formula.outputs, *incoming]
+            bodies["backward"] = _body(op, parameters, _roots(formula.inputs, found))
+        fold_attrs: tuple[str, ...] = ()
+        if parts := split(formulas[number], op):
+            roots = [(tensor, _only_if(needed, value)) for tensor, value, needed in parts.folded]
+            bodies["fold"] = _body(op, formula.inputs, roots)
+            nodes = ancestors([*(value for _, value in roots), *formula.dims.values()])
+            read = {node.params[0] for node in nodes if node.op in ("attr", "given", "is_choice")}
+            fold_attrs = tuple(attr.name for attr in op.attrs if attr.name in read)
+        suffix = "".join(f"_{kind}" for kind in formula.kinds.values()) * (len(formulas) > 1)
+        functions.append(Functions(dict(formula.kinds), suffix, bodies, fold_attrs))
+    words = {word for each in functions for body in each.bodies.values() for word in body.words()}
+    helpers = [name for name in HELPERS if name in words]
     text = render(
-        "reference.py.jinja",
-        name=op.name,
-        functions=functions,
-        words=words,
-        helpers=[name for name in HELPERS if name in words],
+        "reference.py.jinja", name=op.name, functions=functions, words=words, helpers=helpers
     )
     return text, tuple(tensor.name for tensor in op.inputs if tensor.name in also_saved)
 
 
-def _body(
-    parameters: Sequence[Declared],
-    attrs: Sequence[str],
-    results: Sequence[Declared],
-    values: Mapping[str, Node],
-) -> Body:
-    roots = {}
+def _roots(results: Sequence[Declared], values: Mapping[str, Node]) -> list[Root]:
+    roots: list[Root] = []
     for tensor in results:
         if (value := values.get(tensor.name)) is not None:
-            graph = value.graph
-            value = graph.repeat(value, tensor.axes)
-            if tensor.optional:
-                value = graph.apply("choose", graph.given(tensor.name), value, absent(value))
-            roots[tensor.name] = value
-    roots = dict(zip(roots, gated(list(roots.values())), strict=True))
-    return Body(parameters, attrs, [(tensor, roots.get(tensor.name)) for tensor in results])
+            needed = value.graph.given(tensor.name) if tensor.optional else None
+            value = _only_if(needed, value.graph.repeat(value, tensor.axes))
+        roots.append((tensor, value))
+    return roots
+
+
+def _only_if(needed: Node | None, value: Node) -> Node:
+    return value if needed is None else value.graph.apply("choose", needed, value, absent(value))
+
+
+def _body(op: OpInfo, parameters: Sequence[Declared], roots: Sequence[Root]) -> Body:
+    values = [value for _, value in roots if value is not None]
+    safe: dict[Node | None, Node] = dict(zip(values, gated(values), strict=True))
+    attrs = [attr.name for attr in op.attrs]
+    return Body(parameters, attrs, [(tensor, safe.get(value)) for tensor, value in roots])
 
 
 def _inputs_of(values: Sequence[Node]) -> set[str]:

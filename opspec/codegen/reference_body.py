@@ -4,6 +4,7 @@ Every value that is not on the host is a tensor with one dimension for each of i
 order for the whole function, so that values line up by indexing with None.
 """
 
+import re
 import string
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,7 +15,7 @@ from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 from opspec.names import Namer, describe
 from opspec.runtime.call import Declared
 
-HELPERS = ("along", "at", "at_or_zero", "dot", "gate", "prod", "put", "scatter_add")
+HELPERS = ("along", "at", "at_or_zero", "dot", "gate", "prod", "put", "scatter_add", "take")
 _RESERVED = {*HELPERS, "scope", "torch", "F", "FLOAT", "host", "philox"}
 _RESERVED |= {"resolve", "float", "int", "min", "max"}
 _DTYPES = {"float": "FLOAT", "int": "torch.int64", "bool": "torch.bool"}
@@ -24,6 +25,7 @@ _TAKE_NUMBER_LAST = {"div", "exact_div", "floordiv", "mod", "shift_left", "shift
 _LONGEST_INLINE = 48
 
 Known = dict[Node, str]
+Root = tuple[Declared, Node | None]
 
 
 def absent(like: Node) -> Node:
@@ -42,7 +44,7 @@ class Body:
         self,
         tensors: Sequence[Declared],
         attrs: Sequence[str],
-        roots: Sequence[tuple[Declared, Node | None]],
+        roots: Sequence[Root],
     ) -> None:
         self._tensors = {tensor.name: tensor for tensor in tensors}
         self._namer = Namer(_RESERVED)
@@ -53,7 +55,7 @@ class Body:
         values = [value for _, value in roots if value is not None]
         nodes = ancestors(values)
         widest_first = sorted([*tensors, *(t for t, _ in roots)], key=lambda t: -len(t.axes))
-        self._order = union(*(t.axes for t in widest_first), *(node.axes for node in nodes))
+        self._order = _merged([*(t.axes for t in widest_first), *(node.axes for node in nodes)])
         self._uses = Counter([*values, *(arg for node in nodes for arg in _operands(node))])
         self._always = _always_evaluated(nodes)
         self._nodes = nodes
@@ -62,6 +64,11 @@ class Body:
             "None" if value is None else self._result(tensor, value, known)
             for tensor, value in roots
         ]
+
+    def words(self) -> set[str]:
+        """The bare names in the code, which say what it must import."""
+        code = [line for line in self.lines + self.results if not line.lstrip().startswith("#")]
+        return set(re.findall(r"""(?<![\w."'])\w+""", "\n".join(code)))
 
     def _result(self, tensor: Declared, value: Node, known: Known) -> str:
         text = self._aligned(value, tensor.axes, known)
@@ -223,10 +230,17 @@ class Body:
     def _at(self, node: Node, known: Known) -> str:
         (read, checked), source = node.params, node.args[0]
         axes = self._sorted([*source.axes, *read])
-        indices = dict(zip(read, node.args[1:], strict=True))
+        value, indices = (
+            self._expanded(source, axes, known),
+            dict(zip(read, node.args[1:], strict=True)),
+        )
+        index, dim = node.args[1], axes.index(read[0])
+        taken = (*axes[:dim], *self._axes(index), *axes[dim + 1 :])
+        if checked and len(read) == 1 and index.axes and len(taken) == len(node.axes):
+            return _lined_up(f"take({value}, {dim}, {known[index]})", taken, self._axes(node))
         positions = self._positions(axes, indices, self._axes(node), known)
         function = "at" if checked else "at_or_zero"
-        return f"{function}({self._expanded(source, axes, known)}, {positions})"
+        return f"{function}({value}, {positions})"
 
     def _scatter(self, node: Node, known: Known) -> str:
         (over, written), (value, into, mask, *places) = node.params, node.args
@@ -248,6 +262,18 @@ class Body:
             else _lined_up(f"scope.index({literal(axis)})", (axis,), frame)
             for axis in axes
         )
+
+
+def _merged(orders: Iterable[Axes]) -> Axes:
+    """One order of all the axes, which keeps each of these where it can."""
+    merged: list[str] = []
+    for axes in orders:
+        place = len(merged)
+        for axis in reversed(axes):
+            if axis not in merged:
+                merged.insert(place, axis)
+            place = merged.index(axis)
+    return tuple(merged)
 
 
 def _lined_up(text: str, own: Axes, axes: Axes) -> str:

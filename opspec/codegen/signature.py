@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from opspec.codegen.python import host_operation, literal, render
-from opspec.codegen.reference_gates import uses
 from opspec.ir.graph import Formula, Node, ancestors, union
 from opspec.ir.primitives import REDUCTIONS
 from opspec.passes.separable import separable
+from opspec.passes.uses import uses
 from opspec.runtime.signature import Attr, Signature
 from opspec.spec.records import OpInfo
 

@@ -1,4 +1,4 @@
-"""What a call looks like once its arguments are checked: sizes, dtypes and layouts, without data."""
+"""A call whose arguments have been checked: sizes, dtypes and layouts, but no data."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple

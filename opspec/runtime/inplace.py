@@ -65,7 +65,7 @@ def _overlap_error(signature: Signature, name: str, other: str) -> ValueError:
 
 
 def check_disjoint(signature: Signature, tensors: Sequence[tuple[str, bool, int, Layout]]) -> None:
-    """`OverlapCheck` for many tensors, each as its name, whether it is written, address and layout."""
+    """`OverlapCheck` for many tensors, each a name, whether it is written, address and layout."""
     open_ranges: list[tuple[int, str, bool, int, Layout]] = []
     for name, written, start, layout in sorted(tensors, key=lambda tensor: tensor[2]):
         if not math.prod(layout.shape):
@@ -86,7 +86,7 @@ def extent(layout: Layout) -> int:
 
 @lru_cache(maxsize=1024)
 def overlap(first: Layout, second: Layout, distance: int) -> bool:
-    """Whether two tensors, `distance` bytes apart, have a byte in common. Interleaved ones do not."""
+    """Whether two tensors, `distance` bytes apart, share a byte. Interleaved ones do not."""
     import numpy
 
     def at_address(layout: Layout, address: int) -> Any:

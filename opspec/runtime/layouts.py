@@ -76,6 +76,15 @@ def _outermost_first(layout: Layout) -> list[int]:
     return order
 
 
+def programs_for(
+    signature: Signature, programs: Sequence[Programs], call: Call, prepared: bool = False
+) -> Programs | None:
+    """The programs of `op.prepare` are those with more inputs than the op."""
+    fitting = (each for each in programs if call.has_kinds(each.kinds))
+    count = len(signature.inputs)
+    return next((each for each in fitting if (len(each.forward.inputs) > count) == prepared), None)
+
+
 def forward_layouts(
     signature: Signature, program: Program, call: Call, statistics: bool
 ) -> list[Layout | None]:

@@ -136,8 +136,8 @@ def _check_alike(signature: Signature, declared: Declared, items: Sequence[Tenso
         for error, what in (ValueError, "shape"), (TypeError, "dtype"), (ValueError, "device"):
             if getattr(item, what) != getattr(items[0], what):
                 raise error(
-                    f"{signature.name}: the items of {declared.name} must have one {what}, but item "
-                    f"0 has {getattr(items[0], what)} and item {number} has {getattr(item, what)}"
+                    f"{signature.name}: the items of {declared.name} must have one {what}, but "
+                    f"item 0 has {getattr(items[0], what)} and item {number} has {getattr(item, what)}"
                 )
 
 

@@ -25,6 +25,7 @@ from opspec.runtime.arguments import (
 )
 from opspec.runtime.call import Call
 from opspec.runtime.dtypes import COMPUTE_FLOAT
+from opspec.runtime.layouts import programs_for
 from opspec.runtime.program import Programs
 from opspec.runtime.registration import registration_of
 from opspec.runtime.signature import Signature, read_attrs
@@ -194,12 +195,12 @@ class Op:
         interpreted = device.type == "cpu" and os.environ.get("TRITON_INTERPRET") == "1"
         return self.signature.has_formula and device.type != "cuda" and not interpreted
 
-    def programs(self, call: Call) -> Programs | None:
-        """None for an op with a hand-written implementation."""
+    def programs(self, call: Call, prepared: bool = False) -> Programs | None:
+        """None for a hand-written op, and if `prepared` for one with nothing to fold."""
         if self.signature.impl:
             return None
         programs = importlib.import_module(f"{self.module}.programs").PROGRAMS
-        return next(each for each in programs if call.has_kinds(each.kinds))
+        return programs_for(self.signature, programs, call, prepared)
 
     def executor(self, device: torch.device) -> Executor:
         from opspec.runtime.execute import Executor

@@ -24,6 +24,9 @@ class Reference(NamedTuple):
     # From the scope, the inputs, the outputs, their gradients and the attrs, to the gradient of
     # each input.
     backward: Callable[..., Sequence[Tensor | None]] | None = None
+    # Like `forward`, but to the tensors that `op.prepare` works out once; and the attrs it reads.
+    fold: Callable[..., Sequence[Tensor | None]] | None = None
+    fold_attrs: tuple[str, ...] = ()
 
 
 class Evaluation:
@@ -57,11 +60,24 @@ class Evaluation:
         return results[: len(signature.outputs)]
 
     def results(self, tensors: Tensors) -> tuple[Any, ...]:
+        return self._apply(self.reference.forward, tensors, self.signature.results)
+
+    def fold(self, tensors: Tensors, folded: Sequence[Declared]) -> tuple[Any, ...]:
+        assert self.reference.fold
+        pairs = zip(self.signature.inputs, tensors, strict=True)
+        constants = [
+            t if declared.name in self.signature.constants else None for declared, t in pairs
+        ]
+        return self._apply(self.reference.fold, constants, folded)
+
+    def _apply(
+        self, function: Callable[..., Sequence[Any]], tensors: Tensors, results: Sequence[Declared]
+    ) -> tuple[Any, ...]:
         inputs = self._load(self.signature.inputs, tensors)
-        values = self.reference.forward(self.scope, *inputs, *self.call.attrs.values())
+        values = function(self.scope, *inputs, *self.call.attrs.values())
         return tuple(
             None if value is None else self._store(declared, value)
-            for declared, value in zip(self.signature.results, values, strict=True)
+            for declared, value in zip(results, values, strict=True)
         )
 
     def gradients(self, tensors: Tensors, outputs: Tensors, incoming: Tensors) -> list[Any]:

@@ -109,6 +109,11 @@ def at(value: Tensor, *indices: Tensor) -> Tensor:
     return _read(value, [torch.where(index < 0, size, index) for index, size in pairs])
 
 
+def take(value: Tensor, dim: int, index: Tensor) -> Tensor:
+    """`at` along one dimension, whose place the dimensions of the index take."""
+    return value[(*[slice(None)] * dim, torch.where(index < 0, value.shape[dim], index))]
+
+
 def at_or_zero(value: Tensor, *indices: Tensor) -> Tensor:
     padded = torch.nn.functional.pad(value, (0, 1) * value.dim())
     pairs = zip(indices, value.shape, strict=True)

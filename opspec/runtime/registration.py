@@ -23,7 +23,7 @@ FORMAT = 1  # of what a generated package hands to the runtime
 
 
 class Entry(NamedTuple):
-    """What a package knows of an op without importing it. Its parts are in torch's schema syntax."""
+    """What a package knows of an op without importing it. The parts are in torch's syntax."""
 
     digest: str  # of the op's generated files
     inputs: str
@@ -64,7 +64,7 @@ class Registration:
     @cached_property
     def kernels(self) -> Any:
         """The `dispatch.Kernels` of the op."""
-        return getattr(importlib.import_module(self.module), self.name).op.kernels
+        return importlib.import_module(self.module)._op.kernels
 
     @cached_property
     def overloads(self) -> tuple[Callable[..., Any], ...]:
@@ -135,8 +135,8 @@ def register(module_name: str, version: int, namespace: str, entries: Mapping[st
 
 def _taken(module_name: str, namespace: str, name: str) -> ImportError:
     return ImportError(
-        f"{module_name} cannot register torch.ops.{namespace}.{name}: a different op has that name. "
-        "Compile one of them with another --namespace, or restart Python if the op was recompiled."
+        f"{module_name} cannot register torch.ops.{namespace}.{name}: a different op has that "
+        "name. Compile one with another --namespace, or restart Python if the op was recompiled."
     )
 
 

@@ -75,7 +75,7 @@ def _axis(dim: Dim) -> str:
 def _cut(
     signature: Signature, call: Call, given: list[tuple[Declared, Tensor]], mesh_dim: int
 ) -> Dim | None:
-    """The dimension to keep sharded over one of the mesh's: that of the costliest tensor to move."""
+    """The dimension to keep sharded over one of the mesh's. The largest tensor decides."""
     for declared, tensor in sorted(given, key=lambda pair: (not pair[0].inplace, -pair[1].numel())):
         placement = tensor.placements[mesh_dim] if isinstance(tensor, DTensor) else None
         if type(placement) is Shard:  # a strided shard, its subclass, is laid out otherwise

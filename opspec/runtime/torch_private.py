@@ -32,6 +32,17 @@ def intercepted() -> bool:
     )
 
 
+def only_profiled() -> bool:
+    """Whether the profiler is all that makes a call `intercepted`."""
+    return not (
+        is_dynamo_compiling()
+        or in_dispatch_mode()
+        or _is_torch_function_mode_enabled()
+        or transformed()
+        or _is_tracing()
+    )
+
+
 def in_dispatch_mode() -> bool:
     return _len_torch_dispatch_stack() > 0
 
