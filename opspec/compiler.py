@@ -9,6 +9,7 @@ from opspec.codegen.package import write_index, write_op
 from opspec.ir.graph import Formula
 from opspec.passes.derive import derive
 from opspec.passes.lower import formulas
+from opspec.passes.prepare import prepared_formulas
 from opspec.runtime.source import SHARED_FILES, digest_of
 from opspec.runtime.store import SUFFIX
 from opspec.spec.records import OpInfo
@@ -24,7 +25,7 @@ def generate_op(op: OpInfo, registry: Registry) -> GeneratedOp:
     lowered = formulas(op, registry)
     if op.impl:
         return GeneratedOp(lowered, write_op(op, lowered, ()))
-    passes = tuple(derive(formula) for formula in lowered)
+    passes = tuple(derive(formula) for formula in (*lowered, *prepared_formulas(op, lowered)))
     return GeneratedOp(lowered, write_kernels(op.name, passes) | write_op(op, lowered, passes))
 
 

@@ -76,9 +76,10 @@ class _Recorder:
 def _general(op: OpInfo, programs: Sequence[Programs]) -> Iterator[Variant]:
     for row in op.dtype_rows():
         kinds = {name: DTYPES[dtype].kind for name, dtype in row.items()}
-        chosen = next(each for each in programs if each.kinds.items() <= kinds.items())
+        fitting = [each for each in programs if each.kinds.items() <= kinds.items()]
+        passes = [x for each in fitting for x in (each.forward, each.backward) if x]
         for compute_float in _compute_floats(op, row):
-            for program in filter(None, (chosen.forward, chosen.backward)):
+            for program in passes:
                 yield from general_variants(program, {**row, COMPUTE_FLOAT: compute_float})
 
 

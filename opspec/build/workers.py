@@ -68,4 +68,6 @@ def _compile(job: Job) -> Binary | str:
     except OSError:
         raise
     except Exception as error:  # Triton's own errors do not all survive pickling
-        raise RuntimeError(f"{job.source.op}: Triton failed on {job.variant}:\n{error}") from error
+        # The cause, with the reason that Triton gave, reaches the parent as text.
+        kernel = f"{job.variant.kernel} for {job.target}"
+        raise RuntimeError(f"{job.source.op}: Triton failed on {kernel}") from error

@@ -29,6 +29,7 @@ class Binaries:
         self._device = device
         self._lock = threading.Lock()
         self._found: dict[Variant, tuple[Binary, str]] = {}  # with where each came from
+        self._searched: set[str] = set()  # patterns of names, in the cache
         path = folder / f"{device.target}{SUFFIX}"
         try:
             self._remember(KernelStore.open(path, self._digest, device.target), "from the store")
@@ -82,6 +83,9 @@ class Binaries:
         return cache_folder("kernels") / f"{self._digest[:32]}-{self._device.target}"
 
     def _read_cache(self, pattern: str) -> None:
+        if pattern in self._searched:
+            return
+        self._searched.add(pattern)
         try:
             paths = sorted(self._cache().glob(pattern + SUFFIX))
         except OSError as error:  # the store must serve where there is no home folder
