@@ -29,7 +29,7 @@ def formulas(op: OpInfo, registry: Iterable[OpInfo] = ()) -> tuple[Formula, ...]
     With `impl` and no `compute`, they have sizes and requirements but no values.
     """
     if op.is_signature:
-        raise SpecError([_what_to_add(op)])
+        raise SpecError(_what_to_add(each) for each in (op, *registry) if each.is_signature)
     others = {each.name: each for each in sorted(registry, key=lambda op: not op.is_signature)}
     found, faults = lower(op, others)
     if faults:

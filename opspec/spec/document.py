@@ -24,6 +24,7 @@ _INT = re.compile(r"[-+]?[0-9]{1,100}")
 _BASED_INT = re.compile(r"0o[0-7]{1,100}|0x[0-9a-fA-F]{1,100}")
 _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
 _NOT_FINITE = re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)")
+_TOO_DEEP = f"lists and mappings are nested more than {limits.NESTING} deep"
 _WORDS = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
@@ -57,6 +58,7 @@ class Document:
 
     def __post_init__(self) -> None:
         self.lines = _LINE_BREAK.split(self.text)
+        self._characters: dict[Keys, list[tuple[int, int]]] = {}
 
     def span_at(self, line: int, column: int, length: int = 1) -> Span:
         text = self.lines[line] if line < len(self.lines) else ""
@@ -84,25 +86,24 @@ class Document:
         Quoting, indenting and folding only add or remove blanks, so the other characters of the
         value can be counted off against those of the file, from the scalar's end.
         """
+        if keys not in self._characters:
+            self._characters[keys] = list(self._find_characters(self.places[keys]))
+        positions = self._characters[keys]
         start = min(start, len(text.rstrip()) - 1)
         first = len("".join(text[start:].split()))
         last = min(first, len("".join(text[end:].split())) + 1)
-        found = []
-        for position in self._characters_backwards(self.places[keys]):
-            found.append(position)
-            if len(found) == first:
-                (line, column), (end_line, end_column) = position, found[last - 1]
-                stop = end_column + 1 if end_line == line else len(self.lines[line])
-                return self.span_at(line, column, stop - column)
-        return self.span(keys)
+        if not 0 < first <= len(positions):
+            return self.span(keys)
+        (line, column), (end_line, end_column) = positions[-first], positions[-last]
+        stop = end_column + 1 if end_line == line else len(self.lines[line])
+        return self.span_at(line, column, stop - column)
 
-    def _characters_backwards(self, place: Place) -> Iterator[tuple[int, int]]:
-        pattern = _CHARACTER.get(place.style, re.compile(r"\S"))
-        for line in range(min(place.end_line, len(self.lines) - 1), place.line - 1, -1):
-            text, quote = self.lines[line], place.style in _CHARACTER
+    def _find_characters(self, place: Place) -> Iterator[tuple[int, int]]:
+        pattern, quote = _CHARACTER.get(place.style, re.compile(r"\S")), place.style in _CHARACTER
+        for line, text in enumerate(self.lines[place.line : place.end_line + 1], place.line):
             start = place.column + quote if line == place.line else 0
             end = place.end_column - quote if line == place.end_line else len(text)
-            for match in reversed(list(pattern.finditer(text, start, end))):
+            for match in pattern.finditer(text, start, end):
                 if not match.lastindex:
                     yield line, match.start()
 
@@ -183,6 +184,8 @@ def _syntax_error(document: Document, error: yaml.MarkedYAMLError) -> SpecError:
     span = document.span_at(mark.line, mark.column) if mark else Span(document.path)
     problem, context, line = error.problem or "", error.context or "", span.line_text
     opened = error.context_mark.line + 1 if error.context_mark else span.line
+    if "nesting" in problem:  # the parser looks far ahead, and has a limit of its own
+        return refusal("over-limit", _TOO_DEEP, span, "check the brackets")
     if re.match(r" *\t", line) and "flow" not in context:
         problem, hint = "a tab in the indentation", "indent with spaces"
     elif "\xa0" in line:
@@ -261,8 +264,7 @@ class _Composer:
             message = f"more than {limits.VALUES:,} keys and values, with aliases expanded"
             raise self.refuse("over-limit", message, place, "use fewer aliases or entries")
         if depth > limits.NESTING:
-            message = f"lists and mappings are nested more than {limits.NESTING} deep"
-            raise self.refuse("over-limit", message, place, "check the brackets")
+            raise self.refuse("over-limit", _TOO_DEEP, place, "check the brackets")
 
     def collection(self, opening: Any, place: Place, depth: int) -> _Value:
         count_before, items = self.count, []
