@@ -8,7 +8,7 @@ from opspec.codegen.python import literal, render
 from opspec.codegen.reference import write_reference
 from opspec.codegen.signature import all_nodes, attrs_of, write_signature
 from opspec.ir.computation import Passes
-from opspec.ir.graph import Formula
+from opspec.ir.graph import Formula, Node
 from opspec.runtime.dtypes import DTYPES
 from opspec.runtime.signature import Attr
 from opspec.spec.records import OpAttr, OpInfo, OpIOInfo
@@ -29,7 +29,7 @@ class Parameter(NamedTuple):
 def write_op(op: OpInfo, formulas: Sequence[Formula], passes: Sequence[Passes]) -> dict[str, str]:
     """An op's files, but for its kernels. An op with `impl` has no passes."""
     files: dict[str, str] = {}
-    also_saved: tuple[str, ...] = ()
+    also_saved: dict[str, list[Node]] = {}
     if op.compute:
         files["reference.py"], also_saved = write_reference(op, formulas, passes)
     files["signature.py"] = write_signature(op, formulas, also_saved)

@@ -1,6 +1,6 @@
 """Writes an op's reference.py: its formula, and the formula's gradient, in plain PyTorch."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from opspec.codegen.python import render
@@ -9,9 +9,10 @@ from opspec.codegen.reference_gates import gated
 from opspec.ir.computation import Passes
 from opspec.ir.graph import Formula, Node, ancestors
 from opspec.ir.rewrite import rewrite
-from opspec.passes.autodiff import gradients
+from opspec.passes.autodiff import gradients, incoming_gradients
 from opspec.passes.dots import with_rounded_operands
 from opspec.passes.prepare import split
+from opspec.passes.uses import uses
 from opspec.runtime.call import Declared
 from opspec.runtime.dtypes import Kind
 from opspec.spec.records import OpInfo
@@ -23,27 +24,32 @@ class Functions(NamedTuple):
     kinds: Mapping[str, Kind]
     suffix: str
     bodies: Mapping[str, Body]
+    differentiable: tuple[str, ...]
     fold_attrs: tuple[str, ...]
 
 
 def write_reference(
     op: OpInfo, formulas: Sequence[Formula], passes: Sequence[Passes]
-) -> tuple[str, tuple[str, ...]]:
-    """The file, and the inputs that its backward reads although no backward kernel does."""
-    functions, also_saved = [], set()
+) -> tuple[str, dict[str, list[Node]]]:
+    """The file; and the inputs that its backward reads but no kernel does, with the conditions."""
+    functions: list[Functions] = []
+    also_saved: dict[str, list[Node]] = {}
     for number, formula in enumerate(map(with_rounded_operands, formulas)):
         written = [*formula.outputs, *(tensor for tensor in formula.inputs if tensor.inplace)]
         bodies = {"forward": _body(op, formula.inputs, _roots(written, formula.values))}
-        if len(written) == len(formula.outputs) and (found := gradients(formula)):
-            if passes and (kernels := passes[number].backward):
-                saved = {tensor.name for tensor in kernels.inputs}
-                found = _from_saved(formula, found, saved)
-                also_saved |= _inputs_of(list(found.values())) - saved
-            else:
-                also_saved |= _inputs_of(list(found.values()))
+        differentiable = tuple(incoming_gradients(formula))
+        optional = len(differentiable) > 1
+        if len(written) == len(formula.outputs) and (
+            found := gradients(formula, optional=optional)
+        ):
+            kernels = passes[number].backward if passes else None
+            saved = {tensor.name for tensor in kernels.inputs} if kernels else set()
+            roots = _roots(formula.inputs, _from_saved(formula, found, saved))
             incoming = [tensor._replace(name=f"d_{tensor.name}") for tensor in formula.outputs]
-            parameters = [*formula.inputs, *formula.outputs, *incoming]
-            bodies["backward"] = _body(op, parameters, _roots(formula.inputs, found))
+            bodies["backward"] = _body(op, [*formula.inputs, *formula.outputs, *incoming], roots)
+            for name, condition in _inputs_read(formula, roots):
+                if passes and name not in saved:
+                    also_saved.setdefault(name, []).append(condition)
         fold_attrs: tuple[str, ...] = ()
         if parts := split(formulas[number], op):
             roots = [(tensor, _only_if(needed, value)) for tensor, value, needed in parts.folded]
@@ -52,13 +58,13 @@ def write_reference(
             read = {node.params[0] for node in nodes if node.op in ("attr", "given", "is_choice")}
             fold_attrs = tuple(attr.name for attr in op.attrs if attr.name in read)
         suffix = "".join(f"_{kind}" for kind in formula.kinds.values()) * (len(formulas) > 1)
-        functions.append(Functions(dict(formula.kinds), suffix, bodies, fold_attrs))
+        functions.append(Functions(dict(formula.kinds), suffix, bodies, differentiable, fold_attrs))
     words = {word for each in functions for body in each.bodies.values() for word in body.words()}
     helpers = [name for name in HELPERS if name in words]
     text = render(
         "reference.py.jinja", name=op.name, functions=functions, words=words, helpers=helpers
     )
-    return text, tuple(tensor.name for tensor in op.inputs if tensor.name in also_saved)
+    return text, also_saved
 
 
 def _roots(results: Sequence[Declared], values: Mapping[str, Node]) -> list[Root]:
@@ -80,6 +86,17 @@ def _body(op: OpInfo, parameters: Sequence[Declared], roots: Sequence[Root]) -> 
     safe: dict[Node | None, Node] = dict(zip(values, gated(values), strict=True))
     attrs = [attr.name for attr in op.attrs]
     return Body(parameters, attrs, [(tensor, safe.get(value)) for tensor, value in roots])
+
+
+def _inputs_read(formula: Formula, roots: Sequence[Root]) -> Iterator[tuple[str, Node]]:
+    """Each input that the roots read, and the flags under which they may."""
+    names = {tensor.name for tensor in formula.inputs}
+    unknown = {f"d_{tensor.name}" for tensor in formula.outputs}  # when forward runs
+    for node, use in uses(value for _, value in roots if value is not None).items():
+        if node.op == "input" and node.params[0] in names:
+            when = use.when or formula.graph.const(True)
+            known = not any(n.op == "given" and n.params[0] in unknown for n in ancestors([when]))
+            yield node.params[0], when if known else formula.graph.const(True)
 
 
 def _inputs_of(values: Sequence[Node]) -> set[str]:

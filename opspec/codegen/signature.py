@@ -1,8 +1,9 @@
 """Writes an op's signature.py: what the runtime checks a call against."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from opspec.codegen.kernel_text import tidy
 from opspec.codegen.python import host_operation, literal, render
 from opspec.ir.graph import Formula, Node, ancestors, union
 from opspec.ir.primitives import REDUCTIONS
@@ -23,19 +24,23 @@ class Rule(NamedTuple):
 def write_signature(
     op: OpInfo,
     formulas: Sequence[Formula],
-    also_saved: tuple[str, ...] = (),
+    also_saved: Mapping[str, Sequence[Node]] | None = None,
 ) -> str:
     nodes = all_nodes(formulas)
     options = {
         "separable": separable(formulas),
         "constants": tuple(tensor.name for tensor in op.inputs if tensor.constant),
-        "also_saved": also_saved,
         "has_dot": any(node.op == "dot" for node in nodes),
         "has_formula": bool(op.compute),
         "has_own_gradient": any(each.gradients or each.custom_gradients for each in formulas),
         "impl": op.impl,
     }
     rules = _rules(op, formulas[0])
+    tensors = [tensor.name for tensor in op.inputs]
+    saved = {
+        name: " or ".join(union(f"({_on_call(each, tensors)})" for each in conditions))
+        for name, conditions in (also_saved or {}).items()
+    }
     records = {"Signature", *(["Attr"] if op.attrs else []), *(rule.record for rule in rules)}
     return render(
         "signature.py.jinja",
@@ -44,7 +49,8 @@ def write_signature(
         attrs=attrs_of(op, formulas),
         rules=rules,
         records=sorted(records),
-        source=" ".join(rule.expression for rule in rules),
+        source=" ".join([*(rule.expression for rule in rules), *saved.values()]),
+        also_saved={name: tidy(condition) for name, condition in saved.items()},
         options={k: v for k, v in options.items() if v != Signature._field_defaults[k]},
     )
 

@@ -42,7 +42,8 @@ class Recording:
             ]
             taken = [tensor.name for tensor in program.inputs] if program else []
             made = [tensor.name for tensor in program.outputs] if program else []
-            needed, used = [*taken, *signature.also_saved], [*taken, *gradients.values()]
+            extra = [name for name, is_read in signature.also_saved.items() if is_read(call)]
+            needed, used = [*taken, *extra], [*taken, *gradients.values()]
         else:
             known = [*call.inputs, *(tensor.name for tensor in signature.outputs)]
             taken, made, gradients = [], [], {}

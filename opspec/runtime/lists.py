@@ -134,10 +134,11 @@ def _check_alike(signature: Signature, declared: Declared, items: Sequence[Tenso
         raise ValueError(f"{signature.name}: {declared.name} needs a list of at least one tensor")
     for number, item in enumerate(items):
         for error, what in (ValueError, "shape"), (TypeError, "dtype"), (ValueError, "device"):
-            if getattr(item, what) != getattr(items[0], what):
+            first, found = getattr(items[0], what), getattr(item, what)
+            if found != first:
                 raise error(
-                    f"{signature.name}: the items of {declared.name} must have one {what}, but "
-                    f"item 0 has {getattr(items[0], what)} and item {number} has {getattr(item, what)}"
+                    f"{signature.name}: the items of {declared.name} must have one {what}, "
+                    f"but item 0 has {first} and item {number} has {found}"
                 )
 
 

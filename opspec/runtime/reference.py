@@ -24,6 +24,7 @@ class Reference(NamedTuple):
     # From the scope, the inputs, the outputs, their gradients and the attrs, to the gradient of
     # each input.
     backward: Callable[..., Sequence[Tensor | None]] | None = None
+    differentiable: tuple[str, ...] = ()  # the outputs whose gradients it reads
     # Like `forward`, but to the tensors that `op.prepare` works out once; and the attrs it reads.
     fold: Callable[..., Sequence[Tensor | None]] | None = None
     fold_attrs: tuple[str, ...] = ()
@@ -83,15 +84,12 @@ class Evaluation:
     def gradients(self, tensors: Tensors, outputs: Tensors, incoming: Tensors) -> list[Any]:
         """The gradient of each input, by the derived rule and in differentiable operations."""
         signature, call = self.signature, self.call
-        if self.reference.backward is None:
+        if self.reference.backward is None or all(gradient is None for gradient in incoming):
             return [None] * len(tensors)
-        zero = self.scope.scalar(0, self.scope.float)
-        incoming = [
-            zero.expand(call.shape_of(declared)) if gradient is None else gradient
-            for declared, gradient in zip(signature.outputs, incoming, strict=True)
-        ]
+        pairs = zip(signature.outputs, incoming, strict=True)
+        given = [f"d_{declared.name}" for declared, gradient in pairs if gradient is not None]
         values = self.reference.backward(
-            self.scope,
+            Scope(call, self.scope.device, given),
             *self._load(signature.inputs, tensors),
             *self._load(signature.outputs, outputs),
             *self._load(signature.outputs, incoming),
@@ -160,6 +158,12 @@ class _OwnGradient(torch.autograd.Function):
     @staticmethod
     def setup_context(ctx: Any, inputs: Any, output: Any) -> None:
         ctx.evaluation = inputs[0]
+        ctx.set_materialize_grads(False)
+        differentiable = ctx.evaluation.reference.differentiable
+        pairs = zip(ctx.evaluation.signature.outputs, output, strict=True)
+        ctx.mark_non_differentiable(
+            *[y for declared, y in pairs if declared.name not in differentiable]
+        )
         ctx.save_for_backward(*inputs[1:], *output)
 
     @staticmethod
@@ -179,7 +183,11 @@ class _OwnTangent(_OwnGradient):
     @staticmethod
     def jvp(ctx: Any, _: None, *tangents: Any) -> Any:
         tensors, outputs = ctx.saved_tensors[: len(tangents)], ctx.saved_tensors[len(tangents) :]
-        floats = {n: torch.zeros_like(y) for n, y in enumerate(outputs) if y.is_floating_point()}
+        names = [declared.name for declared in ctx.evaluation.signature.outputs]
+        floats = {
+            n: torch.zeros_like(outputs[n])
+            for n in map(names.index, ctx.evaluation.reference.differentiable)
+        }
 
         def pairing(incoming: dict[int, Tensor]) -> Tensor:
             given = [incoming.get(number) for number in range(len(outputs))]

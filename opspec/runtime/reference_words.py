@@ -18,10 +18,11 @@ from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES, resolve
 class Scope:
     """The sizes, dtypes and device of one call."""
 
-    def __init__(self, call: Call, device: torch.device) -> None:
+    def __init__(self, call: Call, device: torch.device, gradients: Sequence[str] = ()) -> None:
         self.sizes, self.dtypes, self.device = call.sizes, call.dtypes, device
         self.float: torch.dtype = getattr(torch, call.dtypes[COMPUTE_FLOAT])
         self.present = [name for name, layout in call.inputs.items() if layout is not None]
+        self.present += gradients
 
     def scalar(self, value: Any, dtype: torch.dtype) -> Tensor:
         # torch.full would refuse a number too large for the dtype.

@@ -44,7 +44,8 @@ class Signature(NamedTuple):
     # them; and for those that it only sums over, the outputs whose parts then add up.
     separable: Mapping[str, tuple[str, ...]] = {}
     constants: tuple[str, ...] = ()
-    also_saved: tuple[str, ...] = ()  # inputs that a second derivative reads, but no kernel
+    # Inputs that a second derivative reads but no backward kernel does, and in which calls.
+    also_saved: Mapping[str, Callable[[Call], bool]] = {}
     has_dot: bool = False
     has_formula: bool = True
     has_own_gradient: bool = False
