@@ -1,0 +1,148 @@
+"""Each op of specs/ in terms of PyTorch's own functions, under the same name and signature."""
+
+import math
+
+import torch
+import torch.nn.functional as F
+from torch.optim.adamw import adamw as functional_adamw
+
+from opspec.runtime.philox import philox
+
+
+def rms_norm(x, weight, eps):
+    return F.rms_norm(x, weight.shape, weight, eps)
+
+
+def add_rms_norm(x, residual, weight, eps):
+    return rms_norm(x + residual, weight, eps), x + residual
+
+
+def layer_norm(x, weight, bias, eps):
+    return F.layer_norm(x, weight.shape, weight, bias, eps)
+
+
+def dropout_add_layer_norm(x, residual, weight, bias, seed, p, eps):
+    positions = torch.arange(x.numel(), device=x.device).view(x.shape)
+    total = x * (philox(seed, positions) >= p) / (1 - p) + residual
+    return layer_norm(total, weight, bias, eps), total
+
+
+def group_norm(x, weight, bias, groups, eps):
+    return torch.group_norm(x.contiguous(), groups, weight, bias, eps)
+
+
+def batch_norm(x, running_mean, running_var, weight, bias, training, momentum, eps):
+    mean, var = running_mean.detach().clone(), running_var.detach().clone()
+    return torch.batch_norm(x, weight, bias, mean, var, training, momentum, eps, False), mean, var
+
+
+def softmax(x):
+    return x.softmax(-1)
+
+
+def log_softmax(x):
+    return x.log_softmax(-1)
+
+
+def logsumexp(x):
+    return x.logsumexp(-1)
+
+
+def swiglu(gate, up):
+    return F.silu(gate) * up
+
+
+def geglu(gate, up, approximate):
+    return F.gelu(gate, approximate=approximate) * up
+
+
+def bias_gelu(x, bias, approximate):
+    return F.gelu(x + bias, approximate=approximate)
+
+
+def _scaled(x, largest):
+    scale = x.detach().abs().amax(-1).clamp(min=1e-12) / largest
+    return x.detach() / scale[..., None], scale
+
+
+def quantize_int8(x):
+    values, scale = _scaled(x, 127)
+    return values.round().to(torch.int8), scale
+
+
+def quantize_fp8(x):
+    return _scaled(x, torch.finfo(torch.float8_e4m3fn).max)
+
+
+def quantize_fp8_groups(x, group_size):
+    values, scale = quantize_fp8(x.unflatten(-1, (-1, group_size)))
+    return values.flatten(-2), scale
+
+
+def cross_entropy_per_token(logits, target, ignore_index, label_smoothing, z_loss, softcap):
+    if softcap is not None:
+        logits = softcap * torch.tanh(logits / softcap)
+    loss = F.cross_entropy(
+        logits.reshape(-1, logits.shape[-1]),
+        target.flatten(),
+        ignore_index=ignore_index,
+        reduction="none",
+        label_smoothing=label_smoothing or 0.0,
+    )
+    penalty = (z_loss or 0.0) * logits.logsumexp(-1) ** 2 * (target != ignore_index)
+    return loss.view(target.shape) + penalty
+
+
+def cross_entropy(logits, target, ignore_index, **options):
+    losses = cross_entropy_per_token(logits, target, ignore_index, **options)
+    return losses.sum() / (target != ignore_index).sum()
+
+
+def _divergence(log_p, log_q):
+    return F.kl_div(log_q, log_p, reduction="none", log_target=True).sum(-1).mean()
+
+
+def kl_div(student, teacher):
+    return _divergence(teacher.log_softmax(-1), student.log_softmax(-1))
+
+
+def jsd(student, teacher, beta):
+    log_p, log_q = teacher.log_softmax(-1), student.log_softmax(-1)
+    mixture = torch.logaddexp(log_p + math.log(beta), log_q + math.log(1 - beta))
+    return beta * _divergence(log_p, mixture) + (1 - beta) * _divergence(log_q, mixture)
+
+
+def rope(q, k, cos, sin):
+    def rotate(x):
+        first, second = x.chunk(2, -1)
+        return x * cos.unsqueeze(-3) + torch.cat([-second, first], -1) * sin.unsqueeze(-3)
+
+    return rotate(q), rotate(k)
+
+
+def rope_interleaved(q, k, cos, sin):
+    def rotate(x):
+        even, odd = x[..., 0::2], x[..., 1::2]
+        return torch.stack([even * cos - odd * sin, odd * cos + even * sin], -1).flatten(-2)
+
+    return rotate(q), rotate(k)
+
+
+def rope_positions(q, k, cos, sin, positions):
+    return rope(q, k, cos.detach()[positions], sin.detach()[positions])
+
+
+def embedding(ids, weight, padding_idx):
+    return F.embedding(ids, weight, padding_idx)
+
+
+def paged_kv_write(key, value, key_cache, value_cache, slots):
+    used = slots >= 0
+    places = torch.unravel_index(slots[used], key_cache.shape[:2])
+    key_cache[places], value_cache[places] = key[used], value[used]
+
+
+def adamw(params, grads, exp_avgs, exp_avg_sqs, step, **options):
+    steps_before = [torch.tensor(step - 1.0) for _ in params]
+    state = exp_avgs, exp_avg_sqs, [], steps_before
+    functional_adamw(params, grads, *state, foreach=False, amsgrad=False, maximize=False, **options)

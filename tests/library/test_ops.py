@@ -1,0 +1,146 @@
+"""Every op in specs/ against PyTorch's own functions, and through PyTorch's own checks."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+import pytest
+import torch
+
+import opspec
+from opspec.measure import samples, verify
+from opspec.measure.cases import cases
+from opspec.measure.sizing import formula_for, free_axes, resize
+from opspec.measure.subject import Subject
+from opspec.passes.lower import formulas
+from tests.library import pytorch_ops
+
+SPECS = Path(__file__).parents[2] / "specs"
+every_op = pytest.mark.parametrize("name", sorted(path.stem for path in SPECS.glob("*.yaml")))
+
+
+@cache
+def library():
+    return opspec.read(SPECS)
+
+
+@cache
+def lowered(name):
+    return tuple(formulas(library()[name], library()))
+
+
+@pytest.fixture(scope="module")
+def ops():
+    return opspec.load(SPECS)
+
+
+@pytest.fixture(scope="module")
+def float64_ops(load_spec):
+    floats = r"\b(bfloat16|float16|float32)(, (bfloat16|float16|float32))*\b"
+    texts = [re.sub(floats, "float64", op.text.partition("examples:")[0]) for op in library()]
+    return load_spec(*texts)
+
+
+def odd_cases(name):
+    return [case for case in cases(library()[name], lowered(name), False) if case.purpose == "odd"]
+
+
+def check_against_pytorch(ops, name, chosen, device):
+    op = library()[name]
+    trials = verify.generated_trials(op, lowered(name), chosen, device)
+    findings = verify.verify(
+        op, lowered(name), getattr(ops, name), trials, getattr(pytorch_ops, name)
+    )
+    assert [finding for finding in findings if not finding.passed] == []
+
+
+@every_op
+def test_values_and_gradients_at_odd_sizes(ops, name, device):
+    narrowest, *_, widest = odd_cases(name) * 2
+    check_against_pytorch(ops, name, [narrowest, widest], device)
+
+
+@every_op
+def test_every_option(ops, name, device):
+    every_case = list(cases(library()[name], lowered(name), False))
+    options = [case for case in every_case if case.purpose == "option"]
+    if options:
+        check_against_pytorch(ops, name, options, device)
+
+
+@pytest.mark.gpu
+@every_op
+def test_values_and_gradients_at_the_examples_widths(ops, name, device):
+    every_case = list(cases(library()[name], lowered(name), True))
+    examples = [case for case in every_case if case.purpose == "example"]
+    first_row = [case for case in examples if case.example.dtypes == examples[0].example.dtypes]
+    check_against_pytorch(ops, name, first_row, device)
+
+
+def trainable_arguments(name, example, device, convert=lambda tensor: tensor):
+    op = library()[name]
+    made = samples.map_tensors(convert, samples.arguments(op, lowered(name), example, device))
+    trained = Subject(op, lowered(name), example).trainable
+    for each in trained:
+        made[each].requires_grad_()
+    return made, trained
+
+
+@every_op
+def test_opcheck(ops, name, device):
+    made, _ = trainable_arguments(name, odd_cases(name)[-1].example, device)
+    registered = getattr(getattr(torch.ops, ops.__name__), name).default
+    assert set(torch.library.opcheck(registered, (), made).values()) == {"SUCCESS"}
+
+
+@every_op
+def test_gradcheck(float64_ops, name, device):
+    op, example = library()[name], odd_cases(name)[-1].example
+    formula = formula_for(lowered(name), example)
+    example = resize(op, formula, example, dict.fromkeys(free_axes(op, formula), 4))
+    made, trained = trainable_arguments(
+        name, example, device, lambda x: x.double() if x.is_floating_point() else x
+    )
+    if not trained:
+        pytest.skip("it has no gradient")
+
+    def call(*leaves):
+        return getattr(float64_ops, name)(**made | dict(zip(trained, leaves, strict=True)))
+
+    leaves = [made[each] for each in trained]
+    assert torch.autograd.gradcheck(call, leaves, fast_mode=True, nondet_tol=1e-12)
+
+
+def test_masked_classes_add_no_loss(ops, device):
+    logits = torch.tensor([[1.0, -torch.inf, 2.0]], device=device, requires_grad=True)
+    target = torch.tensor([0], device=device)
+    found = ops.cross_entropy(logits, target, label_smoothing=0.0)
+    expected = torch.nn.functional.cross_entropy(logits, target)
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(*(torch.autograd.grad(loss, logits) for loss in (found, expected)))
+
+
+def test_jsd_is_finite_where_both_probabilities_underflow(ops, device):
+    student = torch.tensor([[0.0, 1.0, -200.0]], device=device, requires_grad=True)
+    teacher = torch.tensor([[1.0, 0.0, -300.0]], device=device)
+    found, expected = ops.jsd(student, teacher), pytorch_ops.jsd(student, teacher, 0.5)
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(*(torch.autograd.grad(loss, student) for loss in (found, expected)))
+
+
+@pytest.mark.parametrize("name", ["quantize_int8", "quantize_fp8", "quantize_fp8_groups"])
+def test_a_row_of_zeros_quantises_to_zeros(ops, name, device):
+    q, scale = getattr(ops, name)(torch.zeros(2, 128, device=device))
+    assert not (q.float() * scale.view(2, 1)).any()
+
+
+def test_dropout_drops_its_share_and_follows_its_seed(ops, device):
+    x = torch.ones(16, 1024, device=device)
+
+    def dropped(seed):
+        seed = torch.tensor(seed, device=device)
+        return ops.dropout_add_layer_norm(x, 0 * x, x[0], x[0], seed, p=0.25)[1] == 0
+
+    assert dropped(1).float().mean().item() == pytest.approx(0.25, abs=0.015)
+    assert torch.equal(dropped(1), dropped(1))
+    assert (dropped(1) & dropped(2)).float().mean().item() == pytest.approx(0.25**2, abs=0.015)
