@@ -63,6 +63,7 @@ class KernelWriter:
         self._uses = Counter(arg for node in self._nodes for arg in operands(node))
         self._uses.update(node for store in program.stores for node in store.nodes * 2)
         self._scalars: dict[str, Scalar] = {}
+        self._paired: dict[str, None] = {}
         self._asserts = False
         self._eviction: Mapping[Node, str] = {}
 
@@ -94,7 +95,9 @@ class KernelWriter:
             accumulators=accumulators,
             peeled=tuple(self._memory.peeled),
             reach=reach,
+            paired=tuple(self._paired),
             asserts=self._asserts,
+            races=any(store.indices for store in self._program.stores),
         )
         parameters = [self._declaration(parameter) for parameter in record.parameters()]
         return WrittenKernel(record, parameters, self._body.top.lines)
@@ -288,11 +291,26 @@ class KernelWriter:
         assert inside
         return self._body.define(("in_range", key), f"{name}_in_range", inside)
 
+    def _swaps_pairs(self, node: Node) -> bool:
+        """Whether an `at` reads each element's neighbour, which one wide load already brings."""
+        (dim, *others), checked = node.params
+        if (
+            others
+            or checked is not None
+            or node.args[1] is not node.graph.index(dim).then("xor", 1)
+        ):
+            return False
+        return self._window.sides([dim]) == self._window.sides(node.axes)[-1:]
+
     def _load(self, node: Node, tensor: str) -> Value:
         exists, options = self._holds(self._host.present[tensor]), self._eviction.get(node, "")
         if node.op == "input":
             return self._memory.load(tensor, node.kind, node.axes, {}, exists, options)
         dims, checked = node.params
+        if self._swaps_pairs(node):
+            self._paired[dims[0]] = None
+            self._compute(node.args[:1])
+            return spell("tiles.swap_pairs({})", self._get(node.args[0]))
         indices, inside = dict(zip(dims, node.args[1:], strict=True)), None
         if checked is not None:
             inside = self._in_range(indices, node, tensor)

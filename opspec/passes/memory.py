@@ -23,12 +23,19 @@ class Memory:
         self.graph = computation.graph
         self.tensors = {t.name: t for t in (*computation.inputs, *computation.outputs)}
         self.temporaries: list[Declared] = []
+        self._has_only_optional_outputs = all(tensor.optional for tensor in computation.outputs)
         self._factors = computation.factors
         dims = union(*(tensor.axes for tensor in self.tensors.values()), computation.dims)
         self._namer = Namer([*self.tensors, *dims, *union(*computation.factors.values())])
 
     def axes_of(self, tensor: str) -> Axes:
         return union(*(self._factors.get(dim, (dim,)) for dim in self.tensors[tensor].axes))
+
+    def is_optional(self, tensor: str) -> bool:
+        """Whether a call may do without it. A temporary serves outputs, so it is if they are."""
+        if self.tensors[tensor] in self.temporaries:
+            return self._has_only_optional_outputs
+        return self.tensors[tensor].optional
 
     def new_dim(self, name: str) -> str:
         return self._namer.claim(name)

@@ -76,6 +76,13 @@ def _stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram]:
         rows = tuple(axis._replace(role="single") for axis in plain.axes[:-1])
         peeled = replace(plain, name=f"{name}_peeled", axes=rows + plain.axes[-1:], peeled=True)
         schedules["peeled"] = (peeled,)
+    free = [s for s in stores if not any(crossed(node) for node in values_of([s]))]
+    if (
+        group.reduced
+        and free
+        and all(memory.is_optional(s.tensor) for s in stores if s not in free)
+    ):
+        schedules["pointwise"] = (kernel("pointwise", "grid", free),)
     if group.reduced and not has_scan:
         schedules["split"] = split(f"{name}_split", stores, roles("split"), memory)
         # A batch is long and what is kept beside it is short, unless it is all that there is.

@@ -52,6 +52,7 @@ class Plan(NamedTuple):
     steps: tuple[Launch | TorchStep, ...]
     results: tuple[int | None, ...]  # the buffer of each of the program's outputs, if wanted
     scalars: Callable[[Mapping[str, Any]], Sequence[Number]]  # from a call's attrs, by name
+    races: bool = False  # it writes at indices that may repeat, in no fixed order
 
 
 class Device(NamedTuple):

@@ -11,7 +11,16 @@ from opspec.runtime.call import BATCH, Call, Declared, Layout
 from opspec.runtime.dtypes import COMPUTE_FLOAT, resolve
 from opspec.runtime.host import wrap
 from opspec.runtime.plan import Device, Launch, Number, Plan, TorchStep, Variant, Variants
-from opspec.runtime.program import INDEX, Kernel, Program, Scalar, Stage, is_compound, steps_of
+from opspec.runtime.program import (
+    INDEX,
+    Kernel,
+    Program,
+    Scalar,
+    Stage,
+    first_kernel,
+    is_compound,
+    steps_of,
+)
 from opspec.runtime.tiling import (
     Tiling,
     can_run,
@@ -83,6 +92,7 @@ class _Planner:
         self._bulk_rank = max(len(t.axes) for t in (*program.inputs, *program.outputs))
         self._steps: list[Launch | TorchStep] = []
         self._per_call: list[Scalar] = []
+        self._races = False
 
     def finished(self) -> Plan:
         program, call, given, per_call = self._program, self._call, self._given, self._per_call
@@ -96,6 +106,7 @@ class _Planner:
             tuple(self._steps),
             tuple(self._buffer(tensor.name) for tensor in program.outputs),
             scalars,
+            self._races,
         )
 
     def _exists(self, name: str) -> bool:
@@ -140,16 +151,17 @@ class _Planner:
 
         def view_of(schedule: str) -> View:
             if schedule not in views:
-                only = stage._replace(general=schedule)
-                views[schedule] = self._view(next(steps_of(only, only_general=True)))
+                views[schedule] = self._view(first_kernel(stage, schedule))
             return views[schedule]
 
+        stage = self._without_incomplete(stage)
         default = default_schedule(stage, view_of, self._device)
         tried = [Settings(default), Settings(stage.general)]
         if self._tuning or self._choices is not None:
             key = config_id([kernel.digest for kernel in steps_of(stage)], view_of(default))
-            if key in self._tuning and can_run(view_of(self._tuning[key].schedule)):
-                tried.insert(0, self._tuning[key])
+            tuned = self._tuning.get(key)
+            if tuned and tuned.schedule in stage.schedules and can_run(view_of(tuned.schedule)):
+                tried.insert(0, tuned)
             if self._choices is not None:
                 order = sorted(stage.schedules, key=lambda name: name != default)
                 candidates = [
@@ -161,6 +173,22 @@ class _Planner:
             if (missing := self._add_schedule(stage, settings)) is None:
                 return
         raise self._variants.unavailable(missing.name)
+
+    def _without_incomplete(self, stage: Stage[Kernel]) -> Stage[Kernel]:
+        """A pointwise schedule beside others leaves out the reductions, which few calls can spare."""
+        if stage.general == "pointwise" or "pointwise" not in stage.schedules:
+            return stage
+        done, due = (
+            {operand.tensor for operand in first_kernel(stage, name).operands if operand.written}
+            for name in ("pointwise", "looped")
+        )
+        if not any(map(self._exists, due - done)):
+            return stage._replace(
+                schedules={name: stage.schedules[name] for name in ("pointwise", stage.general)}
+            )
+        return stage._replace(
+            schedules={k: v for k, v in stage.schedules.items() if k != "pointwise"}
+        )
 
     def _candidates(self, stage: Stage[Kernel], schedule: str, view: View) -> list[Settings]:
         if isinstance(stage.schedules[schedule][0], Stage):
@@ -246,6 +274,7 @@ class _Planner:
             if name not in self._layouts and self._exists(name):
                 self._layouts[name] = self._dense(self._declared[name])
                 self._allocated.append(name)
+        self._races |= kernel.races
         per_call = [scalar for scalar in kernel.scalars if scalar.changes == "call"]
         self._per_call += [scalar for scalar in per_call if scalar not in self._per_call]
         written = (self._layouts.get(op.tensor) for op in kernel.operands if op.written)

@@ -66,7 +66,9 @@ class Kernel(NamedTuple):
     accumulators: int = 0  # the most whole tiles that a loop carries
     peeled: tuple[str, ...] = ()  # tensors whose unaligned rows it moves in aligned vectors
     reach: str = ""  # the host value that bounds its index arithmetic
+    paired: Dims = ()  # dimensions along which neighbours swap, so that a block needs two
     asserts: bool = False
+    races: bool = False  # it writes at computed positions
 
     @property
     def spread(self) -> list[Axis]:
@@ -118,6 +120,10 @@ def steps_of(stage: Stage[Step], only_general: bool = False) -> Iterator[Step]:
     for name in [stage.general] if only_general else stage.schedules:
         for step in stage.schedules[name]:
             yield from steps_of(step, only_general) if isinstance(step, Stage) else [step]
+
+
+def first_kernel(stage: Stage[Step], schedule: str) -> Step:
+    return next(steps_of(stage._replace(general=schedule), only_general=True))
 
 
 class Program(NamedTuple):

@@ -16,6 +16,7 @@ from opspec.runtime.views import View
 WARP = 32
 _LARGEST_TILE = 32768  # elements that one program can hold in registers, over all its inputs
 _WORTH_SPLITTING = 256 * 1024  # bytes for one program; below it a second launch costs more
+_SHORT_LOOP = 64  # steps
 _WORTH_PEELING = 2048  # elements in a row
 
 
@@ -52,18 +53,30 @@ def can_run(view: View) -> bool:
 
 def default_schedule(stage: Stage[Kernel], view_of: Callable[[str], View], device: Device) -> str:
     """`view_of` gives the view of a schedule's first kernel."""
-    for name in ("walk", "resident"):
-        if name in stage.schedules and _fits_on_chip(view_of(name)):
-            return name
+    if (
+        "walk" in stage.schedules
+        and _keeps_parts(view_of("walk"))
+        and _fits_on_chip(view_of("walk"))
+    ):
+        return "walk"
+    if "resident" in stage.schedules and _fits_on_chip(view_of("resident")):
+        return "resident"
     if "apart" in stage.schedules:
         return "apart"
-    plain = "looped" if "looped" in stage.schedules else "pointwise"
+    plain = "pointwise" if "pointwise" in stage.schedules else "looped"
     view = view_of(plain)
-    if "split" in stage.schedules and _leaves_the_gpu_idle(view, device):
+    if plain == "looped" and "split" in stage.schedules and _leaves_the_gpu_idle(view, device):
         return "split"
     if "peeled" in stage.schedules and _is_unaligned(view) and can_run(view_of("peeled")):
         return "peeled"
     return plain
+
+
+def _keeps_parts(view: View) -> bool:
+    """False when the call wants none of the sums across rows, as with frozen weights."""
+    parts = {(axis.part,) for axis in view.kernel.axes}
+    partials = (each for each in view.kernel.operands if parts.intersection(each.strides))
+    return any(view.tensors[each.tensor].exists for each in partials)
 
 
 def _inputs_held(view: View) -> int:
@@ -148,6 +161,12 @@ def _walk(view: View, device: Device) -> Tiling:
 
 def _columns(view: View, device: Device) -> Tiling:
     """A kept axis is innermost. Narrow strips of it make for many programs."""
+    steps = math.prod(view.size[axis] for axis in with_role(view, "looped", "split"))
+    kept = math.prod(view.size[axis] for axis in with_role(view, "grid"))
+    if steps <= _SHORT_LOOP and (steps <= 4 or kept >= 1024 * device.multiprocessors):
+        # Each thread takes all the steps for its own elements, and nothing crosses threads.
+        elements = 128 * max(view.widest_vector, 4)
+        return Tiling(shared_out(view, elements, device, roles=("grid",)), num_warps=4)
     is_small = not any(view.tensors[operand.tensor].is_bulk for operand in view.whole)
     strip = (32 if is_small else 256 if with_role(view, "split") else 64) * view.widest_vector // 8
     elements = 4096 // power_of_two(ceil_div(view.kernel.accumulators, 2))
@@ -155,12 +174,18 @@ def _columns(view: View, device: Device) -> Tiling:
     return Tiling(blocks, _warps(elements, 16), programs_per_sm=4)
 
 
-def shared_out(view: View, elements: int, device: Device, strip: int = 0) -> tuple[int, ...]:
+def shared_out(
+    view: View,
+    elements: int,
+    device: Device,
+    strip: int = 0,
+    roles: tuple[str, ...] = ("grid", "looped", "split"),
+) -> tuple[int, ...]:
     """Blocks for a tile of so many elements. `strip` limits the innermost, if that is kept."""
     blocks = dict.fromkeys(view.kernel.axes, 1)
     for axis in with_role(view, "resident"):
         blocks[axis] = power_of_two(view.size[axis])
-    free = with_role(view, "grid", "looped", "split")
+    free = with_role(view, *roles)
     first = [axis for axis in free if axis in view.inner or axis == view.order[0]]
     free = first + sorted((a for a in free if a not in first), key=lambda a: a.role == "grid")
     for axis in free:
@@ -177,10 +202,12 @@ def shared_out(view: View, elements: int, device: Device, strip: int = 0) -> tup
             others = math.prod(ceil_div(view.size[a], blocks[a]) for a in free if a != axis)
             wastes_the_gpu = 2 * view.size[axis] <= left and others > 16 * device.multiprocessors
             blocks[axis] = power_of_two(view.size[axis]) if wastes_the_gpu else left
-    return _with_earlier_parts(view.kernel, blocks)
+    return _completed(view.kernel, blocks)
 
 
-def _with_earlier_parts(kernel: Kernel, blocks: dict[Axis, int]) -> tuple[int, ...]:
+def _completed(kernel: Kernel, blocks: dict[Axis, int]) -> tuple[int, ...]:
+    """With room for pairs, and with blocks for the axes that only combine earlier parts."""
+    blocks |= {axis: max(2, blocks[axis]) for axis in blocks if axis.dims[0] in kernel.paired}
     kept = math.prod(blocks[axis] for axis in kernel.axes if axis.role == "grid")
     return tuple(blocks[a] if a in kernel.tile else max(8, 256 // kept) for a in kernel.axes)
 
@@ -201,7 +228,7 @@ def general_tiling(kernel: Kernel) -> Tiling:
         blocks |= {(loops or tile[:-1])[-1]: 8, tile[-1]: 128}
     elif tile:
         blocks[tile[-1]] = 1024
-    return Tiling(_with_earlier_parts(kernel, blocks), num_warps=4, programs_per_sm=8)
+    return Tiling(_completed(kernel, blocks), num_warps=4, programs_per_sm=8)
 
 
 def counts(view: View, tiling: Tiling, device: Device) -> tuple[dict[Axis, int], dict[Axis, int]]:

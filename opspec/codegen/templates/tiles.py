@@ -36,6 +36,13 @@ def store(pointers: tl.tensor, value: tl.tensor, mask: "tl.tensor | None" = None
     tl.store(pointers, words.narrow(value, pointers.dtype.element_ty), mask=mask)
 
 
+@triton.jit
+def swap_pairs(x: tl.tensor) -> tl.tensor:
+    """Each element of the last axis in its neighbour's place."""
+    even, odd = tl.split(tl.reshape(x, [x.numel // 2, 2]))
+    return tl.reshape(tl.join(odd, even), x.shape)
+
+
 # A peeled row is walked in slots that start at an aligned address, `lead` elements before the row.
 
 
