@@ -103,6 +103,10 @@ class Node:
         return any(axis in self.axes for axis in axes)
 
     @property
+    def unrepeated(self) -> Node:
+        return self.args[0] if self.op == "repeat" else self
+
+    @property
     def indices(self) -> dict[str, Node]:
         """Where an `at` reads, or a `scatter_add` or a `put` writes."""
         if self.op == "at":
@@ -163,7 +167,7 @@ class Graph:
 
     def size(self, *axes: str) -> Node:
         """The number of elements in these axes together."""
-        sizes = [self.make("size", (), (axis,), (), "int") for axis in axes]
+        sizes = [self.make("size", (), (axis,), (), "int") for axis in sorted(axes)]
         return reduce(Node.__mul__, sizes) if sizes else self.const(1)
 
     def index(self, axis: str) -> Node:

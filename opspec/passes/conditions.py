@@ -11,9 +11,17 @@ Condition = frozenset[Node]
 ALWAYS: Condition = frozenset()
 
 
+def _operands(test: Node, op: str) -> frozenset[Node]:
+    found = ancestors([test], stop=lambda node: node.op != op)
+    return frozenset(node for node in found if node.op != op)
+
+
+def _joined(tests: Iterable[Node], op: str) -> Node:
+    return reduce(lambda a, b: a.then(op, b), sorted(tests, key=lambda node: node.id))
+
+
 def conjuncts(test: Node) -> Condition:
-    found = ancestors([test], stop=lambda node: node.op != "and")
-    return frozenset(node for node in found if node.op != "and" and not node.is_const(True))
+    return frozenset(node for node in _operands(test, "and") if not node.is_const(True))
 
 
 def negation(test: Node) -> Node:
@@ -26,22 +34,28 @@ def branch_condition(test: Node, taken: bool) -> Condition:
 
 def all_of(condition: Iterable[Node]) -> Node:
     """One node for a condition that is not ALWAYS."""
-    return reduce(Node.__and__, sorted(condition, key=lambda node: node.id))
+    return _joined(condition, "and")
 
 
 def either(first: Condition, second: Condition) -> Condition:
     common = first & second
     if first == common or second == common:
         return common
-    left, right = all_of(first - common), all_of(second - common)
-    if negation(left) is right or negation(right) is left:
+    cases = _operands(all_of(first - common), "or") | _operands(all_of(second - common), "or")
+    if any(case.op == "invert" and case.args[0] in cases for case in cases):
         return common
-    return common | {left | right if left.id < right.id else right | left}
+    return common | {_joined(cases, "or")}
 
 
 def masked(value: Node, mask: Condition) -> Node:
     """`value` where the mask holds, and 0 elsewhere."""
-    return all_of(mask).select(value, 0) if mask else value
+    by_flag = sorted((test for test in mask if test.op == "choose"), key=lambda test: test.id)
+    if plain := mask.difference(by_flag):
+        value = all_of(plain).select(value, 0)
+    for test in by_flag:  # so that each `where` has a condition as the formula wrote it
+        flag, *branches = test.args
+        value = flag.then("choose", *(masked(value, conjuncts(branch)) for branch in branches))
+    return value
 
 
 def chosen(value: Node, flags: Condition) -> Node:

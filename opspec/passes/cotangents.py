@@ -6,6 +6,7 @@ zero is not put in at once, to be multiplied by that NaN: the condition travels 
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -51,6 +52,38 @@ class Cotangent:
 
 
 def add_cotangents(terms: Sequence[Cotangent]) -> Cotangent:
+    groups: dict[tuple[Condition, Condition], list[Cotangent]] = {}
+    for term in terms:
+        groups.setdefault((term.mask, term.flags), []).append(term)
+    terms = [_add(group) for group in groups.values()]
+    while True:
+        pairs = itertools.permutations(terms, 2)
+        found = next(((a, b, flag) for a, b in pairs if (flag := _decider(a, b))), None)
+        if found is None:
+            return _add(terms)
+        terms = [term for term in terms if term not in found] + [_choose(*found)]
+
+
+def _decider(first: Cotangent, second: Cotangent) -> Node | None:
+    """The one flag that `first` needs to be true and `second` to be false, if they differ so."""
+    own, other = first.flags - second.flags, second.flags - first.flags
+    flag = all_of(own) if own else None
+    return flag if flag and other == {~flag} else None
+
+
+def _choose(first: Cotangent, second: Cotangent, flag: Node) -> Cotangent:
+    mask = first.mask & second.mask
+    pending = mask & (first.pending | second.pending)
+    if first.mask != second.mask:
+        own = (all_of(term.mask - mask) if term.mask - mask else True for term in (first, second))
+        by_flag = frozenset([flag.then("choose", *own)])
+        pending |= by_flag if (first.pending | second.pending) - mask else ALWAYS
+        mask |= by_flag
+    value = flag.then("choose", first.value, second.value)
+    return Cotangent(value, mask, pending, first.flags & second.flags)
+
+
+def _add(terms: Sequence[Cotangent]) -> Cotangent:
     if len(terms) == 1:
         return terms[0]
     common_mask = frozenset.intersection(*(term.mask for term in terms))

@@ -28,7 +28,8 @@ def derive(formula: Formula) -> Passes:
     dtypes, integers = Dtypes(formula), Integers(formula)
 
     def simplify(*rules: Rule) -> Rewriter:
-        return simplifier(dtypes, integers, partial(indexing.settle_range, integers), *rules)
+        pairs = partial(indexing.spell_pairs, simplifier(dtypes, integers))
+        return simplifier(dtypes, integers, pairs, partial(indexing.settle_range, integers), *rules)
 
     formula, factors = split_axes(formula, integers, simplify(idioms.recognise))
     formula = with_exact_divisions(formula)
@@ -45,11 +46,18 @@ def derive(formula: Formula) -> Passes:
     values = dict(formula.values)
     rows = {node.params for node in ancestors(values.values()) if _is_along_row(node)}
     invert = partial(gathers.invert_scatter, integers, _written_in_place(formula))
+    seed_names = {tensor.name for tensor in incoming.values()}
+
+    def rearrange(node: Node) -> Node | None:
+        if node.op not in ("dot", "sum") or any(_reads(n, *seed_names) for n in ancestors([node])):
+            return None  # backward has each row's statistics from the start
+        return softmax.normalise_after_dot(node) or softmax.sum_in_first_pass(node)
+
     stages = [
         Rewriter(_drop_markers),
         simplify(softmax.expose_softmax),
-        simplify(partial(sums.pull_gradients, {t.name for t in incoming.values()}, rows)),
-        simplify(softmax.normalise_after_dot, softmax.sum_in_first_pass),
+        simplify(partial(sums.pull_gradients, seed_names, rows)),
+        simplify(rearrange),
         Rewriter(softmax.decompose),
         simplify(softmax.decompose_logsumexp, idioms.recognise_sum_exp),
         simplify(invert),
@@ -161,8 +169,8 @@ def _gradient_tensors(
     return holders, stored
 
 
-def _reads(node: Node, name: str) -> bool:
-    return node.op == "input" and node.params[0] == name
+def _reads(node: Node, *names: str) -> bool:
+    return node.op == "input" and node.params[0] in names
 
 
 def _if_given(value: Node, name: str, may_read: bool = False) -> Node:

@@ -51,7 +51,7 @@ def canonical_dot(node: Node) -> Node | None:
     if node.op != "dot":
         return None
     graph = node.graph
-    left, right = (arg.args[0] if arg.op == "repeat" else arg for arg in node.args)
+    left, right = (arg.unrepeated for arg in node.args)
     shared = [axis for axis in node.params if axis in left.axes and axis in right.axes]
     rows = without(left.axes, union(right.axes, node.params))
     columns = without(right.axes, union(left.axes, node.params))

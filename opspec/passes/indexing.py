@@ -10,7 +10,7 @@ from functools import reduce
 
 from opspec.ir.graph import Node, union, without
 from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
-from opspec.ir.rewrite import on_line_of, rebuild
+from opspec.ir.rewrite import Rewriter, on_line_of, rebuild
 from opspec.passes.integers import Integers
 
 _SOURCES = ("input", "index", "position")
@@ -27,6 +27,34 @@ def settle_range(integers: Integers, node: Node) -> Node | None:
         return node.args[0]
     proven = all(integers.in_range(axis, index, node.axes) for axis, index in moved.items())
     return graph.read(node.args[0], moved, None if proven else node.params[1])
+
+
+def spell_pairs(simplify: Rewriter, node: Node) -> Node | None:
+    """Any way to swap neighbours as `i ^ 1`, for which kernels keep their loads wide."""
+    graph = node.graph
+    if node.op in ("floordiv", "mod", "xor") and _is_swap(node.args[0]):
+        position = node.args[0].args[0]
+        if node.op == "xor":
+            return position if node.args[1].is_const(1) else None
+        if node.args[1].is_const(2):
+            return position // 2 if node.op == "floordiv" else 1 - position % 2
+    if node.op != "at":
+        return None
+    indices = node.indices
+    for axis, index in indices.items():
+        position = graph.index(axis)
+        if index.axes == (axis,) and index.args and not _is_swap(index):
+            even, odd = 2 * position, 2 * position + 1
+            found = [
+                Move(index, {axis: i}, None).result() - j for i, j in ((even, odd), (odd, even))
+            ]
+            if all(simplify(difference).unrepeated.is_const(0) for difference in found):
+                indices[axis] = position.then("xor", 1)
+    return graph.read(node.args[0], indices, node.params[1])
+
+
+def _is_swap(index: Node) -> bool:
+    return index.op == "xor" and index.args[1].is_const(1)
 
 
 def push_at(node: Node) -> Node | None:

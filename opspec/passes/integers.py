@@ -6,7 +6,7 @@ A value along an axis exists only if that axis is not empty, so proofs about it 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from opspec.ir.graph import Formula, Node, ancestors
 from opspec.passes.conditions import conjuncts, needed_when
@@ -35,7 +35,7 @@ class Integers:
 
         for axis, size in formula.dims.items():
             self._equate(self.graph.size(axis), size)
-        tests = [t for item in formula.requirements for t in conjuncts(item.condition)]
+        tests = [t for item in formula.requirements for t in _required(item.condition)]
         tests = sorted((t for t in tests if t.args and t.args[0].kind == "int"), key=lambda t: t.id)
         for test in tests:
             if test.op == "eq":
@@ -58,7 +58,7 @@ class Integers:
         axis = next(name for name in names if name not in self._axes)
         self._axes.add(axis)
         self.made_up[axis] = size
-        self._polynomials[self.graph.size(axis)] = self.polynomial(size)
+        self._definitions[self.graph.size(axis)] = self.polynomial(size)
         self._nonnegative.append(self.polynomial(size))
         return axis
 
@@ -106,7 +106,7 @@ class Integers:
         if node.op in ("floordiv", "mod"):
             quotient = self._quotient(a, b, node.axes) if node.args[1].on_host else None
             if quotient is None:
-                return Polynomial.of(node)
+                return self._without_multiples(node, a, b)
             return quotient if node.op == "floordiv" else a - quotient * b
         return (
             -a
@@ -115,6 +115,14 @@ class Integers:
             if node.op == "mul"
             else (a + b if node.op == "add" else a - b)
         )
+
+    def _without_multiples(self, node: Node, a: Polynomial, b: Polynomial) -> Polynomial:
+        """(q * b + r) // b is q + r // b, and (q * b + r) % b is r % b."""
+        quotient, rest = a.divide(b)
+        if not node.args[1].on_host or all(atom.on_host for atom in quotient.atoms):
+            return Polynomial.of(node)
+        atom = Polynomial.of(rest.node(self.graph).then(node.op, node.args[1]))
+        return atom if node.op == "mod" else quotient + atom
 
     def _quotient(self, a: Polynomial, b: Polynomial, axes: Iterable[str]) -> Polynomial | None:
         """a // b, if it is a polynomial."""
@@ -272,6 +280,8 @@ class Integers:
 
     def simplify(self, node: Node) -> Node | None:
         """Decide comparisons of ints, and spell index arithmetic more briefly."""
+        if node.op == "size":
+            return self.made_up.get(node.params[0])
         if len(node.args) != 2 or node.args[0].kind != "int":
             return None
         if node.op in _INEQUALITIES:
@@ -280,8 +290,10 @@ class Integers:
                 return self.graph.const(True)
             return self.graph.const(False) if self.nonnegative(-margin - 1, node.axes) else None
         if node.op in ("eq", "ne"):
-            same = self.polynomial(node.args[0]) == self.polynomial(node.args[1])
-            return self.graph.const(node.op == "eq") if same and _is_static(node) else None
+            difference = (self.polynomial(node.args[0]) - self.polynomial(node.args[1])).constant
+            if difference is None or not _is_static(node):
+                return None
+            return self.graph.const((difference == 0) == (node.op == "eq"))
         if node.op not in _ARITHMETIC or node.on_host or not _is_static(node):
             return None
         if node.op == "mod" and node.args[1].on_host:
@@ -290,6 +302,15 @@ class Integers:
                 return (a + b).node(self.graph) % node.args[1]
         shorter = self.polynomial(node).node(self.graph)
         return shorter if _work(shorter) < _work(node) else None
+
+
+def _required(condition: Node) -> Iterator[Node]:
+    """All that holds with this condition. A lazy `a and b` is `b if a else False`."""
+    for test in conjuncts(condition):
+        if test.op == "choose" and test.args[2].is_const(False):
+            yield from (*_required(test.args[0]), *_required(test.args[1]))
+        else:
+            yield test
 
 
 def _is_static(node: Node) -> bool:

@@ -154,17 +154,16 @@ class _Solver:
         varies = any(other.has_any(case.summed) for other in rest.atoms)
         if not (varies and lows and highs and integers.nonnegative(slope - 1, case.summed)):
             return []
-        span, value = highs[0] - lows[0], (target - lows[0].node(graph)) // step
+        span, low = highs[0] - lows[0], lows[0].node(graph)
+        value, left = (target - low) // step, (target - low) % step + low
         offsets: Axes = ()
         if not integers.nonnegative(slope - 1 - span, case.summed):
             if self.one_each:
                 return []
             count = (span.node(graph) // step + 1).then("maximum", 0)
             offsets = (integers.new_axis(_stem(atom.axes[0], "back"), count),)
-            value = value - graph.index(offsets[0])
-        return self._in_turn(
-            case, (atom, value), (rest.node(graph), target - value * step), offsets
-        )
+            value, left = value - graph.index(offsets[0]), left + graph.index(offsets[0]) * step
+        return self._in_turn(case, (atom, value), (rest.node(graph), left), offsets)
 
     def _in_turn(
         self, case: Preimage, first: tuple[Node, Node], second: tuple[Node, Node], new_axes: Axes

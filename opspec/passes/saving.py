@@ -206,7 +206,7 @@ class _Saver:
         for node, dtype in kept.items():
             shape = self._shape(node)
             assert shape is not None
-            name = free_name(f"saved_{node.name or node.op}", taken)
+            name = free_name(f"saved_{_name(node)}", taken)
             tensors[node] = tensor = Declared(name, dtype, shape, optional=True)
             statistics[tensor] = chosen(node, self._flags(node))
         graph = self.formula.graph
@@ -229,6 +229,13 @@ def free_name(stem: str, taken: set[str]) -> str:
     name = next(name for name in names if name not in taken)
     taken.add(name)
     return name
+
+
+def _name(node: Node) -> str:
+    is_mean = node.op == "div" and node.args[0].op == "sum" and node.args[1].on_host
+    return node.name or (
+        "mean" if is_mean else _name(node.args[0]) if node.op == "to_float" else node.op
+    )
 
 
 def _reduces(node: Node) -> bool:

@@ -26,15 +26,11 @@ def _with_axes(rule: Rule, node: Node) -> Node | None:
     return result and node.graph.repeat(result, node.axes)
 
 
-def _unrepeated(node: Node) -> Node:
-    return node.args[0] if node.op == "repeat" else node
-
-
 def _repeat_outwards(node: Node) -> Node | None:
     """Compute on the fewest axes, and repeat the result."""
     if all(arg.op != "repeat" for arg in node.args):
         return None
-    graph, args = node.graph, [_unrepeated(arg) for arg in node.args]
+    graph, args = node.graph, [arg.unrepeated for arg in node.args]
     if node.op in ELEMENTWISE or node.op == "cumsum":
         return rebuild(node, args)
     if node.op == "repeat":

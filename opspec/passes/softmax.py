@@ -52,14 +52,9 @@ def _normaliser(node: Node, x: Node, axes: Axes) -> Node:
 
 
 def expose_softmax(node: Node) -> Node | None:
-    """Other spellings of a softmax and of its logarithm."""
-    graph = node.graph
+    """exp(log_softmax(x)), whose own gradient is the shorter one."""
     if node.op == "exp" and node.args[0].op == "log_softmax":
-        return graph.softmax("softmax", node.args[0].args[0], node.args[0].params)
-    if node.op == "xlogy" and node.args[0] is node.args[1] and node.args[0].op == "softmax":
-        p = node.args[0]
-        logarithm = graph.softmax("log_softmax", p.args[0], p.params)
-        return p * p.args[0].equals(-_INF).select(0, logarithm)
+        return node.graph.softmax("softmax", node.args[0].args[0], node.args[0].params)
     return None
 
 
