@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from opspec.diagnostics import Diagnostic, SpecError
+from opspec.passes.example_sizes import example_faults
 from opspec.passes.lower import lower
 from opspec.passes.traits import with_derived_traits
 from opspec.spec.describe import Description
@@ -37,8 +38,9 @@ def read(paths: PathLike | Iterable[PathLike]) -> Registry:
         if each.complete and not each.is_signature:
             formulas, found = lower(op, callable_ops, each.broken, all_were_read)
             faults += found
-            if not faults and op.compute:
-                op = with_derived_traits(op, formulas[0])
+            if not found and not each.faults:
+                faults += example_faults(op, formulas[0])
+                op = with_derived_traits(op, formulas[0]) if op.compute else op
         ops.append(op)
     if faults:
         raise SpecError(faults)

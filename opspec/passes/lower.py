@@ -67,7 +67,7 @@ def _choices_by_kind(op: OpInfo, broken: Set[str]) -> list[dict[str, tuple[str, 
 def _formula(op: OpInfo, choices: Mapping[str, tuple[str, ...]], checks: Checks) -> Formula:
     kinds = {name: DTYPES[dtypes[0]].kind for name, dtypes in choices.items()}
     axes = [*(axis for tensor in op.tensors for axis in tensor.declared.axes), *op.dims]
-    arguments = [each.name for each in (*op.tensors, *op.attrs)]
+    arguments = [each.name for each in op.arguments + op.outputs]
     lowering = Lowering(checks, taken={*axes, *arguments, *op.variables})
     checks.steps += len(lowering.taken)
     graph, body = lowering.graph, Body(lowering, op)

@@ -43,8 +43,9 @@ class Body(Expressions):
         self.computed = False  # `compute` has been run
 
     def call(self, node: ast.Call) -> Value:
-        unpacked = [each for each in node.args if isinstance(each, ast.Starred)]
-        for each in [*unpacked, *(keyword for keyword in node.keywords if not keyword.arg)]:
+        unpacked: list[Where] = [each for each in node.args if isinstance(each, ast.Starred)]
+        unpacked += [keyword for keyword in node.keywords if not keyword.arg]
+        for each in unpacked:
             raise self.fault(
                 "formula-syntax", "a call cannot unpack", each, "write each argument out"
             )
@@ -205,9 +206,9 @@ class Body(Expressions):
         match statement:
             case ast.Assign(targets=targets, value=expression):
                 pass
-            case ast.AugAssign(target=target, op=operator, value=operand):
-                targets = [target]
-                expression = ast.copy_location(ast.BinOp(target, operator, operand), statement)
+            case ast.AugAssign(target=updated, op=operator, value=operand):
+                targets = [updated]
+                expression = ast.copy_location(ast.BinOp(updated, operator, operand), statement)
             case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id="ops"))) as call):
                 self.value(call)  # for the inputs that it overwrites
                 return

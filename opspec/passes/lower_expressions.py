@@ -6,6 +6,7 @@ import ast
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import reduce
+from operator import or_
 
 from opspec.diagnostics import Code, Diagnostic, Span, listed, suggest
 from opspec.ir.graph import CONSTANTS, Axes, Node
@@ -368,9 +369,8 @@ class Expressions:
                 hint = "write the values out, as in `mode in ('mean', 'sum')`"
                 raise self.fault("wrong-type", "`in` takes values in brackets", at_right, hint)
             tests = [self._compare(ast.Eq(), left, at_left, item, at_right) for item in right]
-            test = reduce(Node.__or__, tests) if tests else self.graph.const(False)
-            if all(each.on_host for each in tests):
-                test = reduce(disjunction, tests, self.graph.const(False))
+            either = disjunction if all(each.on_host for each in tests) else or_
+            test = reduce(either, tests) if tests else self.graph.const(False)
         elif is_equality and Text in (type(left), type(right)):
             test = self._same_text(left, at_left, right, at_right)
         else:
@@ -385,7 +385,7 @@ class Expressions:
             raise self.fault("wrong-type", "`is` compares only with None", at_other, "write `==`")
         if isinstance(value, Maybe):
             return value.given
-        declared = [each for each in (*self.op.inputs, *self.op.attrs) if not each.optional]
+        declared = [each for each in self.op.arguments if not each.optional]
         if not self.callers and any(each.name == getattr(node, "id", None) for each in declared):
             hint = "give a tensor `optional: true`, or an attr `default: null`"
             raise self.fault("wrong-type", f"{self.quote(node)} is never None", node, hint)

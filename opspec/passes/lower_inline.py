@@ -93,7 +93,7 @@ class _Inlining:
         for attr in op.attrs:
             with suppress(Skip):
                 body.names[attr.name] = self._attr(attr)
-        if len(body.names) < len(op.inputs) + len(op.attrs):
+        if len(body.names) < len(op.arguments):
             raise Skip
         self._bind_types()
         self._bind_input_axes()
@@ -116,7 +116,7 @@ class _Inlining:
 
     def _match_arguments(self) -> None:
         caller, op = self.caller, self.op
-        names = [each.name for each in (*op.inputs, *op.attrs)]
+        names = [each.name for each in op.arguments]
         usage = f"write `ops.{op.name}({', '.join(names)})`"
         if len(self.node.args) > len(names):
             raise caller.fault(
@@ -266,7 +266,8 @@ class _Inlining:
         return axes[0]
 
     def _bind_input_axes(self) -> None:
-        caller, batch = self.caller, ()
+        caller = self.caller
+        batch: Axes = ()
         passed = [tensor for tensor in self.op.inputs if tensor.name in self.tensors]
         for tensor in passed:
             value, node = self.tensors[tensor.name], self.arguments[tensor.name]

@@ -145,7 +145,7 @@ def _clamp(call: WordCall) -> Node:
     if len(call.node.args) not in (1, 3) or not any(arguments[1:]):
         raise call.misused("takes a value and both bounds, or `min=` or `max=`")
     x = call.scope.number(call.node.args[0])
-    bounds = [(node, node and call.scope.value(node)) for node in arguments[1:]]
+    bounds = [(node, call.scope.value(node) if node else None) for node in arguments[1:]]
     low, high = (
         None if node is None or bound is None else call.scope.as_number(bound, node)
         for node, bound in bounds

@@ -39,6 +39,8 @@ def attr_value(value: Any, type_: AttrType, choices: tuple[Any, ...] = ()) -> An
     """A value from a spec as the attr holds it."""
     if type_ in ITEM_TYPES and isinstance(value, list):
         return tuple(attr_value(item, ITEM_TYPES[type_]) for item in value)
+    if type_ == "int" and type(value) is float and value.is_integer():
+        value = int(value)  # as JSON Schema has it, 8.0 and 1e6 are integers
     if type_ == "dtype":
         if not isinstance(value, str) or value not in DTYPES:
             raise UnfitValue(dtype_hint(str(value), ()))

@@ -96,7 +96,7 @@ class Description:
         inputs, outputs = self._tensors("inputs"), self._tensors("outputs")
         op = OpInfo(
             name=data.get("op", ""),
-            doc=data.get("doc", "").strip(),
+            doc=_doc(data),
             types=tuple(types),
             inputs=inputs,
             attrs=tuple(attrs),
@@ -164,7 +164,7 @@ class Description:
         default = entry.get("default")
         if default is not None:
             default = checked(default, ("default",), choices)
-        doc = entry.get("doc", "").strip()
+        doc = _doc(entry)
         kept = entry.get("mindspore", {})
         return OpAttr(name, type_, "default" not in entry, default, choices, doc, kept)
 
@@ -232,7 +232,7 @@ class Description:
             name=name,
             dtype=dtype,
             shape=self._shape(words),
-            doc=entry.get("doc", "").strip(),
+            doc=_doc(entry),
             optional=entry.get("optional", False),
             inplace=entry.get("inplace", False),
             is_list=entry.get("list", False),
@@ -266,6 +266,10 @@ class Description:
                 self._check_name(word, span)
             shape.append(word)
         return tuple(shape)
+
+
+def _doc(entry: dict[str, Any]) -> str:
+    return (entry.get("doc") or "").strip()
 
 
 def _shape_hint(word: str) -> str:

@@ -188,6 +188,10 @@ def _syntax_error(document: Document, error: yaml.MarkedYAMLError) -> SpecError:
         return refusal("over-limit", _TOO_DEEP, span, "check the brackets")
     if re.match(r" *\t", line) and "flow" not in context:
         problem, hint = "a tab in the indentation", "indent with spaces"
+    elif line.startswith("```"):
+        problem, hint = "a Markdown fence", "remove the lines of backticks"
+    elif re.search(r"(?m)^\s*(//|/\*)", document.text):
+        problem, hint = "a comment that starts with a slash", "start comments with `#`"
     elif "\xa0" in line:
         problem, hint = "a no-break space (U+00A0)", "replace it with an ordinary space"
     elif "flow" in context and re.search(r"\w\[", line):
@@ -270,7 +274,8 @@ class _Composer:
         count_before, items = self.count, []
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
             items.append(self.value(event, depth + 1))
-        place = place._replace(end_line=event.end_mark.line, end_column=event.end_mark.column)
+        end: Any = event.end_mark
+        place = place._replace(end_line=end.line, end_column=end.column)
         content = self.entries(items) if isinstance(opening, yaml.MappingStartEvent) else items
         deepest = max((item.depth for item in items), default=0)
         return _Value(place, content, self.count - count_before + 1, deepest + 1)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from opspec.diagnostics import Code, Span, listed, suggest
 from opspec.runtime.call import BATCH
 from opspec.spec import limits
-from opspec.spec.attrs import UnfitValue, attr_value, is_int64
+from opspec.spec.attrs import UnfitValue, attr_value
 from opspec.spec.consistency import named_dimensions
 from opspec.spec.document import Keys
 from opspec.spec.records import Example, OpInfo
@@ -76,9 +77,10 @@ def read_example(
 
 
 def _size(value: Any) -> int:
-    if not is_int64(value) or value < 0:
-        raise UnfitValue("a size is a plain integer, such as 4096")
-    return value
+    with suppress(UnfitValue):
+        if (size := attr_value(value, "int")) >= 0:
+            return size
+    raise UnfitValue("a size is an integer from 0 up, without quotes, such as 4096")
 
 
 def _batch(value: Any) -> tuple[int, ...]:

@@ -36,7 +36,8 @@ _HEADER = "# Imported from MindSpore. To compile it, give each tensor a shape an
 
 def read_records(path: Path) -> list[Record]:
     """A file of one JSON record a line."""
-    records, faults = [], []
+    records: list[Record] = []
+    faults: list[Diagnostic] = []
     lines = re.split(r"\r\n?|\n", read_text(path, limits.RECORDS_FILE_BYTES))
     for number, line in enumerate(lines, 1):
         if not line.strip() or len(faults) >= limits.ERRORS_IN_A_FILE:
@@ -116,7 +117,7 @@ def _spec(record: Record, position: int) -> Record:
 
 
 def _rows(table: Any) -> list[str]:
-    """None where the table is too odd to write as text. It is then kept as it is."""
+    """No rows where the table is too odd to write as text. It is then kept as it is."""
     with suppress(TypeError):
         rows = [" ".join(map(_cell_text, row)) for row in table]
         if [cells_of(row) for row in rows] == table:

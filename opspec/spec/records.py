@@ -123,6 +123,11 @@ class OpInfo:
         return self.inputs + self.outputs
 
     @property
+    def arguments(self) -> tuple[OpIOInfo | OpAttr, ...]:
+        """In call order."""
+        return self.inputs + self.attrs
+
+    @property
     def is_signature(self) -> bool:
         """It was imported, and nothing says yet what it computes."""
         return not self.compute and not self.impl

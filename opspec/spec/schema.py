@@ -69,8 +69,8 @@ def intended_key(key: str, known: Any) -> str | None:
 
 
 def shown(value: Any) -> str:
-    if isinstance(value, dict | list):
-        return "a mapping" if isinstance(value, dict) else "a list"
+    if isinstance(value, dict):
+        return "a mapping"
     text = json.dumps(value, ensure_ascii=False)
     return "empty" if value is None else text if len(text) < 60 else text[:56] + "..."
 

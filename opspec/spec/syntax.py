@@ -38,7 +38,8 @@ class Source:
         style = self.document.places[self.keys].style
         if style == ">" and re.search(r"#.*=", self.text):  # a comment would swallow statements
             return [], [self._folding_fault()]
-        lines, faults = list(self.lines), []
+        lines = list(self.lines)
+        faults: list[Diagnostic] = []
         while len(faults) < limits.ERRORS_IN_A_FILE // 10:
             try:
                 module = self._parse("\n".join(lines))

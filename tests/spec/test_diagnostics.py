@@ -96,6 +96,9 @@ DECLARATIONS = [
     ("bad-example", END, "examples: [{...: [8]}]\n" + END, "{...: [8]}", "N: 1024"),
     ("bad-example", END, "examples: [{N: 4k}]\n" + END, "4k", "integer"),
     ("bad-example", END, "examples: [{N: 4, T: int8}]\n" + END, "int8", "float16"),
+    ("bad-example", END, "require: [N % 2 == 0]\nexamples: [{N: 5}]\n" + END, "{N: 5}", "N = 5"),
+    ("bad-example", END, "dims: {H: N - 9}\nexamples: [{N: 5}]\n" + END, "{N: 5}", "N = 5"),
+    ("yaml-syntax", "op: scale", "```yaml\nop: scale", "`", "backticks"),
     ("formula-syntax", END, "require: [N = 2]\n" + END, "N = 2", "`==`"),
     ("formula-syntax", END + "\n ", "compute:\n  a = x\n ", "compute", "compute: |"),
     ("formula-syntax", END, "compute: >\n  # scale\n  a = x", "compute", "compute: |"),
@@ -212,7 +215,7 @@ def test_every_fault_comes_at_once_and_none_causes_another(write, faults):
     "formula",
     [
         "compute: y = x * nope",
-        "compute: &f |+  # a comment\n\n     a = x  # nope\n     y = (a *\n  \n      nope) + 1\n\n# end",
+        "compute: &f |+ # a comment\n\n   a = x  # nope\n   y = (a *\n  \n    nope) + 1\n\n# end",
         "compute: >-\n  y = x *\n  nope + 1",
         "compute: 'y = nope if mode == ''sum'' else x'",
         'compute: "a = x\\ny = nope * a\\t# \\u00e9 \\"n\\"\\n"',

@@ -54,6 +54,7 @@ def record(path):
         ("données/UPPER.YML", SPEC),
         ("alias.yaml", SPEC.replace("x: T", "x: &row T").replace("y: T[..., N]", "y: *row")),
         ("merge.yaml", SPEC.replace("{dtype: T,", "{<<: {dtype: T, optional: false},")),
+        ("whole.yaml", SPEC.replace("N: 4", "N: 4.0").replace("optional:", "doc: , optional:")),
         ("plain.json", json.dumps(DATA)),
         ("tight.json", json.dumps(DATA, separators=(",", ":"), ensure_ascii=False)),
         ("tabs.json", json.dumps({"$schema": "opspec.json"} | DATA, indent="\t")),
