@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from opspec.codegen.kernels import write_kernels
 from opspec.codegen.package import write_index, write_op
+from opspec.diagnostics import OpspecError
 from opspec.ir.graph import Formula
 from opspec.passes.derive import derive
 from opspec.passes.lower import formulas
 from opspec.passes.prepare import prepared_formulas
+from opspec.runtime import tuning_file
 from opspec.runtime.source import SHARED_FILES, digest_of
 from opspec.runtime.store import SUFFIX
 from opspec.spec.records import OpInfo
@@ -26,7 +28,18 @@ def generate_op(op: OpInfo, registry: Registry) -> GeneratedOp:
     if op.impl:
         return GeneratedOp(lowered, write_op(op, lowered, ()))
     passes = tuple(derive(formula) for formula in (*lowered, *prepared_formulas(op, lowered)))
-    return GeneratedOp(lowered, write_kernels(op.name, passes) | write_op(op, lowered, passes))
+    sources = write_kernels(op.name, passes) | write_op(op, lowered, passes)
+    if records := tuning_of(op):
+        sources[tuning_file.PACKAGE_FILE] = tuning_file.render(records)
+    return GeneratedOp(lowered, sources)
+
+
+def tuning_of(op: OpInfo) -> tuning_file.Records:
+    """What `opspec tune` saved beside the spec."""
+    try:
+        return tuning_file.read_records(op.path.with_suffix(tuning_file.SPEC_SUFFIX))
+    except tuning_file.TuningError as error:
+        raise OpspecError(f"{error}; delete it, and tune again") from None
 
 
 def shared_sources() -> list[str]:

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import opspec
+from opspec.compiler import tuning_of
 from opspec.runtime.cache import write_atomically
 from opspec.runtime.source import digest_of
 from opspec.spec.records import OpInfo
@@ -27,7 +28,8 @@ def recipe(op: OpInfo, ops: Mapping[str, OpInfo], settings: str) -> str:
         words = re.findall(r"\w+", f"{each.compute} {each.backward}")
         if "ops" in words:
             needed += [ops[x] for x in dict.fromkeys(words) if x in ops and ops[x] not in needed]
-    return digest_of(compiler_digest(), settings, op.path.name, *(each.text for each in needed))
+    texts = (op.path.name, json.dumps(tuning_of(op)), *(each.text for each in needed))
+    return digest_of(compiler_digest(), settings, *texts)
 
 
 class Recipes:

@@ -1,16 +1,19 @@
 """Which variants go into a store: the general ones, and those that the examples are planned on."""
 
 import dataclasses
+import itertools
 from collections.abc import Iterator, Sequence
 
 from opspec.codegen.examples import example_calls
+from opspec.compiler import tuning_of
 from opspec.diagnostics import OpspecError
 from opspec.ir.graph import Formula
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES
-from opspec.runtime.plan import Device, Launch, Variant
+from opspec.runtime.plan import Device, Variant
 from opspec.runtime.planner import general_variants, make_plan
 from opspec.runtime.program import Programs
 from opspec.runtime.store import KernelStore
+from opspec.runtime.tuning_file import tuned_devices, tuning_for
 from opspec.spec.records import Example, OpInfo
 
 MOST_VARIANTS = 2000  # of one op for one target
@@ -39,10 +42,10 @@ def wanted_variants(
             calls += example_calls(dataclasses.replace(op, examples=(example,)), formulas, programs)
         except OpspecError:
             continue  # sizes that the op refuses
-    for call in calls:
-        for step in make_plan(*call, device, recorder).steps:
-            if isinstance(step, Launch):
-                recorder.obtain(step.variant)
+    records = tuning_of(op)
+    tuned = [(gpu, tuning_for(records, gpu)) for gpu in tuned_devices(records, device)]
+    for call, (gpu, tuning) in itertools.product(calls, [(device, {}), *tuned]):
+        make_plan(*call, gpu, recorder, tuning)
     return recorder.asked
 
 
@@ -61,6 +64,9 @@ class _Recorder:
                 "List fewer dtypes or examples, or pass --no-store to compile them at first use."
             )
         return self._fits(variant)
+
+    def occupancy(self, variant: Variant) -> None:
+        return None
 
     def stored(self, kernel: str) -> Sequence[Variant]:
         return sorted((x for x in self.asked if x.kernel == kernel and self._fits(x)), key=repr)

@@ -24,14 +24,19 @@ class Job(NamedTuple):
     target: str
 
 
-def compile_all(jobs: Sequence[Job]) -> Iterator[tuple[Job, Binary | str]]:
-    """Each job, as it ends, with its binary or else why the target cannot have it."""
+def compile_all(jobs: Sequence[Job], lenient: bool = False) -> Iterator[tuple[Job, Binary | str]]:
+    """Each job, as it ends, with its binary or else why the target cannot have it.
+
+    Any other failure of Triton is raised or, if `lenient`, given as a reason too.
+    """
+    if not jobs:
+        return
     workers = min(_cores(), -(-len(jobs) // _JOBS_FOR_A_WORKER))
     context = multiprocessing.get_context("spawn")  # this process may have imported Triton
     with tempfile.TemporaryDirectory(prefix="opspec-") as scratch:
         pool = ProcessPoolExecutor(workers, context, _start_worker, (scratch,))
         try:
-            futures = {pool.submit(_compile, job): job for job in jobs}
+            futures = {pool.submit(_compile, job, lenient): job for job in jobs}
             ended = as_completed(futures)
             for future in tqdm(ended, "compiling", len(jobs), False, unit="kernel", disable=None):
                 yield futures[future], future.result()
@@ -58,7 +63,7 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _compile(job: Job) -> Binary | str:
+def _compile(job: Job, lenient: bool) -> Binary | str:
     from opspec.runtime.triton_private import compile_binary
 
     try:
@@ -68,6 +73,8 @@ def _compile(job: Job) -> Binary | str:
     except OSError:
         raise
     except Exception as error:  # Triton's own errors do not all survive pickling
+        if lenient:
+            return str(error)
         # The cause, with the reason that Triton gave, reaches the parent as text.
         kernel = f"{job.variant.kernel} for {job.target}"
         raise RuntimeError(f"{job.source.op}: Triton failed on {kernel}") from error

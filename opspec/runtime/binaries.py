@@ -46,6 +46,11 @@ class Binaries:
     def origin(self, variant: Variant) -> str:
         return self._found[variant][1]
 
+    def add(self, binary: Binary) -> None:
+        """Remember one that was compiled elsewhere from the same source, in memory only."""
+        with self._lock:
+            self._found.setdefault(binary.variant, (binary, "compiled in this process"))
+
     def obtain(self, variant: Variant) -> bool:
         if variant not in self._found:
             with self._lock:
@@ -59,6 +64,12 @@ class Binaries:
         with self._lock:
             self._read_cache(f"{kernel}-*")
             return [each for each in self._found if each.kernel == kernel and self._fits(each)]
+
+    def occupancy(self, variant: Variant) -> int:
+        binary = self[variant]
+        registers = -(-binary.registers // 8) * 8 * binary.threads  # as the GPU hands them out
+        by_memory = (self._device.shared_memory + 1024) // (binary.shared_memory + 1024)
+        return max(1, min(65536 // max(registers, 1), 2048 // binary.threads, by_memory))
 
     def unavailable(self, kernel: str) -> Exception:
         op, target = self._source.op, self._device.target

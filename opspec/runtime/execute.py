@@ -14,6 +14,7 @@ from opspec.runtime.binaries import Binaries, log
 from opspec.runtime.plan import Device, Launch, Plan, Variants
 from opspec.runtime.source import Source
 from opspec.runtime.store import variant_name
+from opspec.runtime.tuning_file import PACKAGE_FILE, read_records, tuning_for
 
 Buffers = Sequence[torch.Tensor | None]
 Runner = Callable[[Buffers, Mapping[str, Any]], Buffers]
@@ -44,6 +45,7 @@ class Executor:
             )
             self.device, self.variants = launcher.device, launcher
             self._make_runner = lambda plan: partial(launcher.run, plan)
+        self.tuning = tuning_for(read_records(folder / PACKAGE_FILE), self.device)
 
     def runner(self, plan: Plan) -> Runner:
         """A function from the program's inputs and the call's attrs to the plan's results.

@@ -38,6 +38,9 @@ class _TritonLauncher:
                 self._launch(step, [*pointers, *(scalars[i] for i in step.scalars), *step.fixed])
         return pick(plan.results)
 
+    def occupancy(self, variant: Variant) -> None:
+        return None
+
     def stored(self, kernel: str) -> Sequence[Variant]:
         return ()
 
