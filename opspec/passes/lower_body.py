@@ -9,8 +9,9 @@ from graphlib import CycleError, TopologicalSorter
 
 from opspec.diagnostics import SpecError, counted, listed, nearest
 from opspec.ir.graph import Axes, Node, union, without
-from opspec.passes.lower_expressions import Expressions, Where
+from opspec.passes.lower_expressions import Expressions
 from opspec.passes.lower_inline import inline
+from opspec.passes.lower_names import Where
 from opspec.passes.lower_scope import (
     DType,
     Lowering,
@@ -49,8 +50,9 @@ class Body(Expressions):
             raise self.fault(
                 "formula-syntax", "a call cannot unpack", each, "write each argument out"
             )
-        for number, keyword in enumerate(node.keywords):
-            if any(keyword.arg == earlier.arg for earlier in node.keywords[:number]):
+        first: dict[str | None, ast.keyword] = {}
+        for keyword in node.keywords:
+            if first.setdefault(keyword.arg, keyword) is not keyword:
                 raise self.fault(
                     "bad-arguments", f"`{keyword.arg}=` is repeated", keyword, "remove one"
                 )

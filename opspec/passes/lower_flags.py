@@ -37,7 +37,8 @@ def disjunction(first: Node, second: Node) -> Node:
 def is_flag(condition: Node) -> bool:
     """Whether it is settled by the flags alone."""
     leaves = ("const", "attr", "given", "is_choice")
-    return condition.kind == "bool" and all(atom.op in leaves for atom in _atoms(condition))
+    is_host_bool = condition.on_host and condition.kind == "bool"
+    return is_host_bool and all(atom.op in leaves for atom in _atoms(condition))
 
 
 def implies(facts: Sequence[Node], goal: Node) -> bool:

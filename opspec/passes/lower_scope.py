@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from opspec.diagnostics import Diagnostic
-from opspec.ir.graph import CustomGradient, Graph, Node, Requirement
+from opspec.ir.graph import CustomGradient, Graph, Node, Requirement, ancestors
 from opspec.passes.lower_flags import conjunction, implies
 from opspec.runtime.dtypes import Kind
 from opspec.spec.records import OpInfo
@@ -102,6 +102,7 @@ class Lowering:
 
     @contextmanager
     def assuming(self, condition: Node) -> Iterator[None]:
+        self._count_steps(condition)
         self.branches.append(condition)
         try:
             yield
@@ -111,8 +112,12 @@ class Lowering:
     def knows(self, condition: Node) -> bool:
         """Whether it holds in this branch, for every call that meets the requirements."""
         facts = [*self.branches, *self.requirements]
-        self.checks.steps += len(facts)
+        self._count_steps(condition, *facts)
         return implies(facts, condition)
+
+    def _count_steps(self, *conditions: Node) -> None:
+        """Reasoning about conditions takes time in step with their size."""
+        self.checks.steps += len(ancestors(conditions)) // 4
 
     def choose(self, condition: Node, if_true: Node, if_false: Node) -> Node:
         if condition.op == "const":

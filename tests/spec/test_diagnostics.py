@@ -150,6 +150,7 @@ FORMULAS = [
     ("wrong-type", "y = x * stride", "stride", "stride[0]"),
     ("wrong-type", "y = at(x, N=index(N) / 2)", "index(N) / 2", "//"),
     ("wrong-type", "y = uniform(eps, ..., N)", "eps", "int64[]"),
+    ("wrong-type", "t = (x, (x, x)); y = x", "(x, (x, x))", "name of its own"),
     ("wrong-type", "y, z = x", "y, z", "each value"),
     ("wrong-dimensions", "y = sum(x, N)", "y", "repeat(value, N)"),
     ("wrong-dimensions", "y = x * sum(w, ...)", "...", "[N]"),

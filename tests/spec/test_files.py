@@ -160,6 +160,7 @@ OVER_LIMIT = {
     "chain": with_formula("a = x" + "+x" * 1500),
     "long chain": with_formula("a = x" + "+x" * 20_000),
     "depth": with_formula("a = " + "exp(" * 150 + "x" + ")" * 150),
+    "conditions": with_formula("a = x\nf = b is None\n" + "f = not f or b is None\n" * 2000),
     "unary": with_formula("a = " + "-" * 40_000 + "x"),
 }
 
