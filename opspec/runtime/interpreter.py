@@ -10,6 +10,7 @@ import ast
 import functools
 import inspect
 import math
+import operator
 from collections.abc import Callable, Iterator
 from types import SimpleNamespace
 from typing import Any
@@ -24,7 +25,6 @@ from triton.runtime.interpreter import TensorHandle
 _cached_numpy_dtype = functools.cache(interpreter._get_np_dtype)
 _plain_launch = interpreter.InterpretedFunction.run
 _Builder = interpreter.InterpreterBuilder
-_plain_binary_op = _Builder.binary_op
 
 
 class DeviceAssertionError(IndexError, RuntimeError):
@@ -39,6 +39,7 @@ def adapt() -> None:
     _adapt_numbers()
     _adapt_libdevice()
     _adapt_language()
+    _remember_types()
     interpreter.ReduceOps.generic_reduce = _reduce_by_halves
     interpreter.ASTTransformer.visit_For = _visit_for
     interpreter._run_time_range = _run_time_range  # kernels see the interpreter's globals
@@ -81,18 +82,17 @@ def _encode(values: np.ndarray, dtype: tl.dtype) -> TensorHandle:
         below, above = midpoints.searchsorted(sizes), midpoints.searchsorted(sizes, "right")
         codes = np.where(np.isnan(values), 0x7F, np.where(below & 1, above, below))
         values = codes | np.signbit(values) * 0x80
-    return TensorHandle(values.astype(_numpy_dtype(dtype)), dtype)
+    return TensorHandle(values.astype(_numpy_dtype(dtype), copy=False), dtype)
 
 
 def _cast(_: Any, value: TensorHandle, dtype: tl.dtype, rounding: Any = None) -> TensorHandle:
     return _encode(_decode(value), dtype.scalar)
 
 
-def _binary_op(builder: Any, left: TensorHandle, right: TensorHandle, op: Any) -> TensorHandle:
-    if not left.dtype.scalar.is_bf16():
-        return _plain_binary_op(builder, left, right, op)
+def _binary_op(_: Any, left: TensorHandle, right: TensorHandle, op: Any) -> TensorHandle:
+    # Triton would give a comparison the dtype of its operands, and broadcast it as that.
     result = op(_decode(left), _decode(right))
-    return _encode(result, tl.int1 if result.dtype == bool else tl.bfloat16)
+    return _encode(result, tl.int1 if result.dtype == bool else left.dtype.scalar)
 
 
 def _dot(_: Any, a: TensorHandle, b: TensorHandle, total: TensorHandle, *options: Any) -> Any:
@@ -160,6 +160,27 @@ def _adapt_language() -> None:
     interpreter._patch_lang(SimpleNamespace(__globals__={"tl": tl, "core": tl.core}))
     interpreter._patch_lang = lambda _: interpreter._LangPatchScope()
     tl.tensor.__index__ = lambda self: self.handle.data.item()
+
+
+def _remember_types() -> None:
+    """Triton works out shapes and types anew for each value, which takes longer than NumPy does."""
+    make_type, make_tensor = tl.block_type.__init__, tl.tensor.__init__
+    fields: dict[object, dict[str, Any]] = {}
+
+    def init_type(self: Any, element_ty: tl.dtype, shape: Any) -> None:
+        key = (element_ty.name, *map(operator.index, shape))
+        if key not in fields:
+            make_type(self, element_ty, shape)
+            fields[key] = vars(self).copy()
+        vars(self).update(fields[key])
+
+    def init_tensor(self: Any, handle: TensorHandle, type: tl.dtype) -> None:
+        if type.name not in fields:
+            make_tensor(self, None, type)
+            fields[type.name] = vars(self).copy()
+        vars(self).update(fields[type.name], handle=handle)
+
+    tl.block_type.__init__, tl.tensor.__init__ = init_type, init_tensor
 
 
 def _scalar(value: Any, dtype: tl.dtype) -> tl.tensor:

@@ -43,6 +43,16 @@ class Call:
         sizes = self.all_sizes()
         return [n for dim in value.dims for n in (batch if dim == BATCH else [sizes[dim]])]
 
+    def within(self, spec, chance, most_elements):
+        def cut(size):
+            return min(size, size // 3 + 1) if chance.random() < 0.4 else size
+
+        call = self
+        while largest_value(spec, call) > max(most_elements, 64):
+            sizes = {dim: cut(size) for dim, size in call.sizes.items()}
+            call = replace(call, sizes=sizes, batch=tuple(map(cut, call.batch)))
+        return call
+
     def described(self, spec):
         names = spec.mentions() | {value.name for value in spec.values()}
         parts = []
@@ -83,10 +93,7 @@ def random_call(spec, chance, features, most_elements):
         gradients="gradients" in features and not inplace,
         general="general" in features and chance.random() < 0.3,
     )
-    while largest_value(spec, call) > most_elements:
-        sizes = {dim: n // 3 + 1 if chance.random() < 0.4 else n for dim, n in call.sizes.items()}
-        batch = tuple(n // 3 + 1 if chance.random() < 0.4 else n for n in call.batch)
-        call = replace(call, sizes=sizes, batch=batch)
+    call = call.within(spec, chance, most_elements)
     return replace(call, gradients=call.gradients and call.data != "nonfinite")
 
 

@@ -13,9 +13,8 @@ import torch
 
 import opspec
 from opspec.measure import tolerance
-from opspec.runtime.binaries import Binaries
+from opspec.runtime import planner
 from opspec.runtime.dtypes import DTYPES
-from opspec.runtime.launch_triton import Interpreter
 
 from . import oracle
 from .calls import laid_out, random_call
@@ -130,16 +129,27 @@ def load(text):
         return opspec.load(folder).fuzzed
 
 
-@contextlib.contextmanager
-def general_variants_only():
-    def refusing_fast(obtain):
-        return lambda self, variant: variant.general and obtain(self, variant)
+class GeneralOnly:
+    """What the planner sees with OPSPEC_JIT=0 and a store without examples."""
 
-    with contextlib.ExitStack() as stack:
-        for source in (Binaries, Interpreter):
-            stack.enter_context(mock.patch.object(source, "obtain", refusing_fast(source.obtain)))
-            stack.enter_context(mock.patch.object(source, "stored", lambda self, kernel: ()))
-        yield
+    def __init__(self, variants, general):
+        self.variants, self.general, self.unavailable = variants, general, variants.unavailable
+
+    def obtain(self, variant):
+        return variant in self.general and self.variants.obtain(variant)
+
+    def stored(self, kernel):
+        return [variant for variant in self.general if variant.kernel == kernel]
+
+
+def general_variants_only():
+    plain = planner._Planner
+
+    def restricted(program, call, inputs, outputs, device, variants, *rest):
+        variants = GeneralOnly(variants, planner.general_variants(program, call.dtypes))
+        return plain(program, call, inputs, outputs, device, variants, *rest)
+
+    return mock.patch.object(planner, "_Planner", restricted)
 
 
 def mismatch(spec, call, found, expected):
@@ -149,25 +159,18 @@ def mismatch(spec, call, found, expected):
     cast_to = [getattr(torch, name) for name in spec.cast_dtypes()]
     coarsest = max([computed, *dtypes, *cast_to], key=lambda dtype: torch.finfo(dtype).eps)
     stored = torch.bfloat16 if coarsest.itemsize == 1 else coarsest
-    # Only `dot` and backward work with values rounded to their dtype.
+    tensors = arguments(spec, call, "cpu")
+
+    def rerun(noise):
+        with noise:
+            return expected_results(spec, call, tensors)
+
     for is_gradient in (False, True):
+        # Only `dot` and backward work with values rounded to their dtype.
         rounds = is_gradient or "dot" in spec.mentions()
         precision = tolerance.Precision.of(computed, stored if rounds else computed)
-        names = [name for name in expected if name.startswith("d_") == is_gradient]
-        close = {name: precision.operands * expected[name].double().abs() for name in names}
-        if all(tolerance.measure(found[n], expected[n], close[n]).share <= 1 for n in names):
-            continue
-        tensors = arguments(spec, call, "cpu")
-
-        def run(noise, names=names, tensors=tensors):
-            with noise:
-                results = expected_results(spec, call, tensors)
-            return [results[name] for name in names]
-
-        exact = [expected[name] for name in names]
-        allowed = tolerance.allowances(exact, run, precision, torch.device("cpu"))
-        for name, allowance in zip(names, allowed, strict=True):
-            error = tolerance.measure(found[name], expected[name], allowance)
+        some = {name: found[name] for name in expected if name.startswith("d_") == is_gradient}
+        for name, error in tolerance.compare(some, expected, rerun, precision).items():
             if not error.share <= 1:
                 return name, error
     return None
@@ -178,7 +181,8 @@ def fault_in(spec, call, device):
     expected = expected_results(spec, call, arguments(spec, call, "cpu"), moderate)
     stage = "load"
     try:
-        op = load(spec.text())
+        # The doc makes it another op, with plans of its own.
+        op = load(spec.text() + "doc: general\n" * call.general)
         for stage, function, place in (("reference", op.reference, "cpu"), ("kernels", op, device)):
             tensors = arguments(spec, call, place)
             with contextlib.ExitStack() as stack:
@@ -191,16 +195,16 @@ def fault_in(spec, call, device):
                 name, error = wrong
                 what = "gradient" if name.startswith("d_") else "value"
                 return Fault(f"{stage}: wrong {what}", f"{name}: {error}")
-    except Undefined:
-        raise
     except Exception as error:
+        while error.__cause__:
+            error = error.__cause__
+        if isinstance(error, Undefined):
+            raise error from None
         return described(stage, error)
     return None
 
 
 def described(stage, error):
-    while error.__cause__:
-        error = error.__cause__
     frames = traceback.extract_tb(error.__traceback__)
     ours = [frame for frame in frames if "site-packages" not in frame.filename] or frames
     place = f"{Path(ours[-1].filename).name}, {ours[-1].name}" if ours else "a worker"
@@ -219,10 +223,14 @@ def try_seed(seed, device, features=FEATURES, most_elements=2**16):
     spec, chance, calls = random_spec(seed, features), random.Random(seed), 0
     for _ in range(5 * CALLS_PER_SPEC):
         call = random_call(spec, chance, features, most_elements)
-        with contextlib.suppress(Undefined):
+        if call.general and torch.device(device).type == "cpu":  # its tiles are small
+            call = call.within(spec, chance, most_elements // 32)
+        try:
             if fault := fault_in(spec, call, device):
                 return Outcome(calls + 1, spec, call, fault)
             calls += 1
+        except Undefined:
+            most_elements = most_elements // 8
         if calls == CALLS_PER_SPEC:
             break
     return Outcome(calls, spec)

@@ -1,6 +1,7 @@
 """In the interpreter, the faults that only a GPU would show: stray addresses and untrue hints."""
 
 import contextlib
+import itertools
 from unittest import mock
 
 import numpy as np
@@ -9,6 +10,10 @@ from triton.runtime.interpreter import InterpreterBuilder
 
 from opspec.runtime.interpreter import adapt
 from opspec.runtime.launch_triton import Interpreter
+
+from .oracle import Undefined
+
+MOST_ACCESSES = 1500  # loads and stores of a block, in one call
 
 
 def wrapped(owner, name, before=None, after=None):
@@ -34,7 +39,7 @@ def check_multiple(value, factors):
 @contextlib.contextmanager
 def guarded(tensors):
     """Kernels may touch these tensors, and those that a plan is given or allocates."""
-    extents = set()
+    extents, accesses = set(), itertools.count()
 
     def allow(*tensors):
         for tensor in tensors:
@@ -43,6 +48,8 @@ def guarded(tensors):
                 extents.add((tensor.data_ptr(), tensor.data_ptr() + last * tensor.itemsize))
 
     def touch(pointers, mask):
+        if next(accesses) > MOST_ACCESSES:
+            raise Undefined("too slow to interpret")
         addresses = pointers.data[np.broadcast_to(mask.data, pointers.data.shape)]
         if addresses.size:
             low, high = int(addresses.min()), int(addresses.max())

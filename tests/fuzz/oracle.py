@@ -84,8 +84,8 @@ def elementwise(function, convert=widest):
 
 
 def inexact(function):
-    """The product with one lets a run with noise put an error into the result."""
-    return lambda *operands: function(*operands) * 1
+    """The products with one let a run with noise put errors into the operand and the result."""
+    return lambda first, *others: function(first * 1, *others) * 1
 
 
 def floordiv(a, b):

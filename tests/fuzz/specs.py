@@ -1,9 +1,8 @@
 """A random spec as data that can be written out, called and made smaller."""
 
+import json
 import re
 from dataclasses import dataclass, field, replace
-
-import yaml
 
 from opspec.runtime.dtypes import DTYPES
 
@@ -103,7 +102,7 @@ class Spec:
             | {dim: DERIVED[dim] for dim in self.dims() if dim in DERIVED},
             "outputs": {v.name: declared(v) for v in self.outputs if v.name not in inplace},
         }
-        head = yaml.safe_dump({k: v for k, v in document.items() if v}, sort_keys=False)
+        head = "".join(f"{key}: {json.dumps(part)}\n" for key, part in document.items() if part)
         body = compute if has_variable else re.sub(r"\bT\b", self.T, compute)
         return head + "compute: |\n" + re.sub("(?m)^(?=.)", "  ", body)
 

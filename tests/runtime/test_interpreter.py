@@ -45,6 +45,12 @@ def reduce_pairs(x_ptr, y_ptr):
 
 
 @triton.jit
+def copy_if_positive(x_ptr, y_ptr):
+    i = tl.arange(0, 2)
+    tl.store(y_ptr + i, tl.load(x_ptr + i), mask=(tl.load(x_ptr) > 0) & (i > 0))
+
+
+@triton.jit
 def assert_positive(x_ptr):
     tl.device_assert(tl.load(x_ptr + tl.arange(0, 2)) > 0, "x must be positive")
 
@@ -76,6 +82,12 @@ def test_reduction_of_pairs(device):
     y = torch.empty_like(x[:, 0].contiguous())
     reduce_pairs[(1,)](x, y)
     assert torch.equal(y, x.sum(1) + x.prod(1))
+
+
+def test_scalar_comparison_broadcasts_as_a_mask(device):
+    x, y = torch.ones(2, device=device), torch.zeros(2, device=device)
+    copy_if_positive[(1,)](x, y)
+    assert y.tolist() == [0, 1]
 
 
 @pytest.mark.skipif(not triton.knobs.runtime.interpret, reason="would end the CUDA context")
