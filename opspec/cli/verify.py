@@ -113,5 +113,9 @@ def _as_text(findings: Sequence[Finding], place: str) -> str:
         if not each.passed:
             reason = each.message or f"{each.result} is off by {share:.3g} times its tolerance"
             failures.append(f"{each.op} {dtypes}: {reason}\n  on {each.worst_call}")
+    for column in (1, 2):  # names read best from the left
+        width = max(len(row[column]) for row in rows)
+        for row in rows:
+            row[column] = row[column].ljust(width)
     summary = f"{counted(len(findings), 'result')} checked on {place}, {len(failures)} failed"
     return "\n\n".join([plain_table(rows), *failures, summary])

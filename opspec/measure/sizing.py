@@ -10,9 +10,8 @@ from dataclasses import replace
 from typing import Any
 
 from opspec.diagnostics import OpspecError
-from opspec.ir.graph import Formula, Node, ancestors, union
-from opspec.ir.primitives import ELEMENTWISE
-from opspec.runtime import host
+from opspec.ir.graph import Formula, ancestors, union
+from opspec.passes.example_sizes import host_value
 from opspec.runtime.call import BATCH
 from opspec.runtime.dtypes import DTYPES
 from opspec.spec.records import Example, OpAttr, OpInfo, OpIOInfo
@@ -90,13 +89,12 @@ def settle(op: OpInfo, formula: Formula, example: Example) -> Example | None:
     """The example with its computed sizes, or None if the op refuses it or one would be empty."""
     sizes = {axis: example.sizes[axis] for axis in free_axes(op, formula)}
     example = replace(example, sizes=sizes)
-    try:
-        for axis, size in formula.dims.items():
-            sizes[axis] = _evaluate(size, example)
-        valid = all(_evaluate(each.condition, example) for each in formula.requirements)
-    except (ZeroDivisionError, IndexError):
-        return None
-    return example if valid and all(sizes[axis] > 0 for axis in formula.dims) else None
+    for axis, size in formula.dims.items():
+        sizes[axis] = host_value(size, example) or 0
+        if sizes[axis] < 1:
+            return None
+    conditions = (host_value(each.condition, example) for each in formula.requirements)
+    return example if all(conditions) else None
 
 
 def resize(
@@ -132,26 +130,3 @@ def _with_size(formula: Formula, example: Example, axis: str, size: int) -> Exam
 
 def _agrees(row: Mapping[str, Any], named: Mapping[str, Any]) -> bool:
     return all(named.get(name) in (None, value) for name, value in row.items())
-
-
-def _evaluate(node: Node, example: Example) -> Any:
-    """A value that is made of sizes, attrs and literals."""
-    match node.op, node.params:
-        case "const", (value,):
-            return value
-        case "size", (axis,):
-            return size_of(axis, example)
-        case "attr", (name, item):
-            return example.attrs[name] if item is None else example.attrs[name][item]
-        case "given", (name,):
-            return name not in example.absent and example.attrs.get(name, True) is not None
-        case "is_choice", (name, text):
-            return example.attrs[name] == text
-        case "choose", _:
-            condition, if_true, if_false = node.args
-            return _evaluate(if_true if _evaluate(condition, example) else if_false, example)
-    operands = [_evaluate(arg, example) for arg in node.args]
-    operands += [example.dtypes.get(dtype, dtype) for dtype in node.params]
-    # The spelling comes from our own table; no text of the user's reaches `eval`.
-    spelling = ELEMENTWISE[node.op].host.format(*(f"x[{n}]" for n in range(len(operands))))
-    return eval(spelling, {"host": host, "x": operands})
