@@ -25,7 +25,7 @@ class HostValues:
         self.exported: dict[str, None] = {}
         self._need = needs_of(stores, self.present)
         self._structural = structural_attrs(stores)
-        self._made_up: Mapping[str, Node] = scheduled.computation.dims
+        self._made_up: Mapping[str, Node] = scheduled.memory.dims
         # Training and inference share their binaries.
         outputs = scheduled.computation.outputs
         is_forward = not all(output.optional for output in outputs)

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 
 from opspec.codegen.kernel_text import Sides, Value, joined, merged, spell
 from opspec.codegen.kernel_window import Window
-from opspec.ir.graph import Axes
-from opspec.ir.tile import Store
+from opspec.ir.graph import Axes, Node, union, without
+from opspec.ir.tile import Store, TileProgram, tensor_read, values_of
 from opspec.names import describe_dims
-from opspec.runtime.dtypes import COMPUTE_FLOAT, Kind
-from opspec.runtime.program import Dims, Operand, Parameter, is_compound
+from opspec.runtime.call import BATCH
+from opspec.runtime.program import Dims, Kernel, Operand, Parameter, is_compound
 
 _LONGEST_INLINE = 36
 
@@ -21,14 +21,22 @@ class Accesses:
     def __init__(self, window: Window) -> None:
         self._window, self._body = window, window.body
         self._strides: dict[str, dict[Dims, None]] = {}
+        self._varies: dict[str, Dims] = {}
         self._written: set[str] = set()
         self._counted: dict[str, Axes] = {}
         self.peeled: dict[str, None] = {}
+        self.described: dict[str, None] = {}
 
     @property
     def operands(self) -> tuple[Operand, ...]:
         return tuple(
-            Operand(name, tuple(strides), name in self._written, self._counted.get(name, ()))
+            Operand(
+                name,
+                tuple(strides),
+                self._varies.get(name, ()),
+                name in self._written,
+                self._counted.get(name, ()),
+            )
             for name, strides in self._strides.items()
         )
 
@@ -71,8 +79,11 @@ class Accesses:
         window = self._window
         return window.peeled is not None and len(window.positions(along)) == len(window.axes)
 
-    def _pointers(self, tensor: str, along: Axes, indices: Mapping[str, Value]) -> Value:
+    def _pointers(
+        self, tensor: str, along: Axes, indices: Mapping[str, Value], varies: Axes
+    ) -> Value:
         window, terms = self._window, [Value(self.pointer_name(tensor))]
+        self._varies[tensor] = union(self._varies.get(tensor, ()), varies)
         if self._is_peeled(along):
             self.peeled[tensor] = None
             self.strides_name(tensor, window.axes[-1].dims)
@@ -82,10 +93,12 @@ class Accesses:
             terms.append(self._found("slot"))
         else:
             terms += self._offsets(tensor, window.positions(along))
-            terms += [
-                spell(f"{{}} * {self.strides_name(tensor, (dim,))}", index)
-                for dim, index in indices.items()
-            ]
+            for dim, index in indices.items():
+                strides = self.strides_name(tensor, (dim,))
+                if dim == BATCH:
+                    terms.append(window.offset(*window.positions([dim]), strides, index))
+                else:
+                    terms.append(spell(f"{{}} * {strides}", index))
         pointers = spell(
             " + ".join(["{}"] * len(terms)), *sorted(terms, key=lambda t: bool(t.sides))
         )
@@ -105,24 +118,33 @@ class Accesses:
         return f"{whole.text}, {inside.text}, {self._found('at_edge').text}"
 
     def load(
-        self,
-        tensor: str,
-        kind: Kind,
-        along: Axes,
-        indices: Mapping[str, Value],
-        condition: Value | None,
-        options: str = "",
+        self, node: Node, indices: Mapping[str, Value], condition: Value | None, options: str
     ) -> Value:
-        pointers = self._pointers(tensor, along, indices)
-        sides = pointers.sides
-        mask = self._window.mask(sides)
+        """An `input` or an `at`, in its tensor's dtype."""
+        source = node.args[0] if node.args else node
+        along = without(source.axes, indices)
+        pointers = self._pointers(source.params[0], along, indices, node.axes)
+        sides, mask = pointers.sides, self._window.mask(pointers.sides)
         if self._is_peeled(along):
-            loaded = f"tiles.load_peeled({pointers.text}, {self._edges(mask, condition)})"
-        else:
-            loaded = f"tl.load({pointers.text}{_masked([mask, condition], sides)}{options})"
-        if kind == "float":
-            return Value(f"words.widen({loaded}, {self._window.dtype(COMPUTE_FLOAT)})", sides)
-        return Value(f"{loaded}.to(tl.int64)" if kind == "int" else loaded, sides)
+            return Value(
+                f"tiles.load_peeled({pointers.text}, {self._edges(mask, condition)})", sides
+            )
+        masked = _masked([mask, condition], sides)
+        return Value(f"tl.load({pointers.text}{masked}{options if masked else ''})", sides)
+
+    def load_block(self, node: Node) -> Value:
+        """A tile of a matrix, through a descriptor that the GPU's copy engine reads."""
+        window, tensor = self._window, node.params[0]
+        sides = window.sides(node.axes)
+        axes = [window.axes[side] for side in sides]
+        self._varies[tensor], self.described[tensor] = node.axes, None
+        strides = [self.strides_name(tensor, a.dims) + "[0]" * is_compound(a.dims) for a in axes]
+        shape = [window.parameter(what, axis) for what in ("size", "block") for axis in axes]
+        arguments = ", ".join([self.pointer_name(tensor), *strides, *shape])
+        blocks = self._body.name(("blocks", tensor), f"{tensor}_blocks")
+        self._body.prelude.add(f"{blocks} = tiles.describe({arguments})")
+        starts = ", ".join(map(window.start, sides))
+        return Value(f"tiles.load_block({blocks}, {strides[1]}, {starts})", sides)
 
     def store(
         self, store: Store, value: Value, indices: Mapping[str, Value], condition: Value | None
@@ -130,7 +152,10 @@ class Accesses:
         window, tensor = self._window, store.tensor
         self._written.add(tensor)
         places = {**{dim: window.part(dim) for dim in store.parts}, **indices}
-        pointers, sides = self._pointers(tensor, store.along, places), window.sides(store.axes)
+        pointers, sides = (
+            self._pointers(tensor, store.along, places, store.axes),
+            window.sides(store.axes),
+        )
         target = pointers.over(sides)
         if pointers.sides != sides:
             target = f"tl.broadcast_to({target}, {window.shape(sides)})"
@@ -143,6 +168,23 @@ class Accesses:
             if store.adds
             else f"tiles.store({arguments})"
         )
+
+
+def describe_routine(program: TileProgram) -> Kernel:
+    """The record of a step that PyTorch runs: it gets the tensors read, then the one written."""
+    (store,) = program.stores
+    read = [node for node in values_of([store]) if tensor_read(node)]
+    tensors = [(node.params[0], node.axes) for node in read] + [(store.tensor, store.along)]
+    operands = tuple(
+        Operand(
+            name,
+            tuple(a.dims for a in program.axes if a.dims[0] in dims),
+            dims,
+            name == store.tensor,
+        )
+        for name, dims in tensors
+    )
+    return Kernel(program.name, program.routine, program.axes, operands, routine=program.routine)
 
 
 def _masked(masks: Iterable[Value | None], sides: Sides) -> str:

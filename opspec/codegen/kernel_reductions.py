@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
-from opspec.codegen.kernel_text import Sides, Value, merged, spell
+from opspec.codegen.kernel_text import Sides, Value, spell
 from opspec.codegen.kernel_window import Window
 from opspec.codegen.python import literal
 from opspec.ir.graph import Node
@@ -46,6 +46,7 @@ def _start(op: str, kind: Kind) -> str:
 class Reducer:
     def __init__(self, window: Window) -> None:
         self._window, self._body = window, window.body
+        self.outside = self._body.top  # the block that holds the loop being written
         self.carried = 0  # whole tiles, in the loop being written
 
     def _padded(self, node: Node, x: Value, op: str) -> Value:
@@ -67,7 +68,7 @@ class Reducer:
         return Value(f"{found}{best.sides.index(side)})[1].to(tl.int64)", rest)
 
     def _position(self, node: Node) -> Value:
-        return self._window.index(*self._window.sides(node.params))
+        return self._window.index(*self._window.positions(node.params))
 
     def in_block(self, node: Node, x: Value) -> Value:
         padded = self._padded(node, x, node.op)
@@ -75,13 +76,13 @@ class Reducer:
             return self._along(node, padded, node.op)
         return self._located(node, padded, self._position(node))
 
-    def _state(self, key: Hashable, name: str, sides: Sides, start: str, kind: Kind) -> Value:
+    def state(self, key: Hashable, name: str, sides: Sides, start: str, kind: Kind) -> Value:
         """A variable that the loop carries."""
         window = self._window
         filled = f"tl.full({window.shape(sides)}, {start}, {triton_dtype(kind, window)})"
-        return self._body.define(key, name, Value(filled, sides), self._body.top)
+        return self._body.define(key, name, Value(filled, sides), self.outside)
 
-    def _update(self, states: Sequence[Value], value: Value) -> None:
+    def update(self, states: Sequence[Value], value: Value) -> None:
         targets = ", ".join(state.text for state in states)
         self._body.blocks[-1].add(f"{targets} = {value.text}")
 
@@ -93,31 +94,33 @@ class Reducer:
         if not self._window.loops(crossed(node)):
             return sums
         total = self._along(node, terms, "sum")
-        key = ("before", node, len(self._body.top.lines))  # afresh in each loop
-        before = self._state(key, f"{name}_before", total.sides, "0", node.kind)
+        key = ("before", node, len(self.outside.lines))  # afresh in each loop
+        before = self.state(key, f"{name}_before", total.sides, "0", node.kind)
         sums = self._body.define(node, name, spell("{} + {}", before, sums))
-        self._update([before], spell("{} + {}", before, total))
+        self.update([before], spell("{} + {}", before, total))
         return sums
 
-    def accumulate(self, node: Node, args: Sequence[Value], has_peak: bool) -> Finish:
-        """Write one step of a reduction. `has_peak`: a sum_exp in this loop follows this max."""
-        if has_peak:
+    def accumulate(self, node: Node, args: Sequence[Value], siblings: Sequence[Node]) -> Finish:
+        """Write one step of a reduction. A max or a sum may come free with one of its siblings."""
+        beside = {s.op for s in siblings if (s.args[0], s.params) == (node.args[0], node.params)}
+        if node.op == "max" and "sum_exp" in beside:
             peak = self._peak(node, args[0])[0]
             return lambda: peak
         if node.op == "sum_exp":
             return self._sum_exp(node, args)
-        if node.op == "sum_squares":
-            return self._sum_squares(node, args[0])
+        if node.op in ("sum", "sum_squares") and "sum_squares" in beside:
+            moments = self._moments(node, args[0])
+            return lambda: moments[node.op != "sum"]
         name, kind = describe(node), node.args[0].kind
         x = self._padded(node, args[0], node.op)
-        lanes = self._state(("lanes", node), f"{name}_lanes", x.sides, _start(node.op, kind), kind)
+        lanes = self.state(("lanes", node), f"{name}_lanes", x.sides, _start(node.op, kind), kind)
         self.carried += 1
         if node.op in FOLDS:
-            self._update([lanes], spell(FOLDS[node.op].step, lanes, x))
+            self.update([lanes], spell(FOLDS[node.op].step, lanes, x))
             return lambda: self._along(node, lanes, node.op)
-        places = self._state(("places", node), f"{name}_places", x.sides, "0", "int")
+        places = self.state(("places", node), f"{name}_places", x.sides, "0", "int")
         step = f"words.{node.op}_step({{}}, {{}}, {{}}, {{}})"
-        self._update([lanes, places], spell(step, lanes, places, x, self._position(node)))
+        self.update([lanes, places], spell(step, lanes, places, x, self._position(node)))
         self.carried += 2
         return lambda: self._located(node, lanes, places)
 
@@ -127,47 +130,55 @@ class Reducer:
         is_new = not body.find(("padded", key))
         x = body.define(("padded", key), f"{name}_padded", self._padded(node, x, "max"))
         top = self._along(node, x, "max")
-        peak = self._state(
-            ("peak", key), f"{name}_peak", top.sides, _start("max", "float"), "float"
-        )
+        peak = self.state(("peak", key), f"{name}_peak", top.sides, _start("max", "float"), "float")
         shift, factor = (
             Value(body.name((role, key), f"{name}_{role}"), top.sides)
             for role in ("shift", "rescale")
         )
         if is_new:
-            self._update([peak, shift, factor], spell("tiles.raise_peak({}, {})", peak, top))
+            self.update([peak, shift, factor], spell("tiles.raise_peak({}, {})", peak, top))
         return peak, x, shift, factor
 
-    def _sum_exp(self, node: Node, args: Sequence[Value]) -> Finish:
-        _, x, shift, factor = self._peak(node, args[0])
+    def softmax_terms(self, node: Node, x: Value) -> tuple[Value, Value]:
+        """exp(x - max) for the max so far, and the factor for the sums of earlier blocks."""
+        _, x, shift, factor = self._peak(node, x)
         key, name = ("exp", node.args[0], node.params), f"exp_{describe(node.args[0])}"
-        terms = self._body.define(key, name, spell("words.fast_exp({} - {})", x, shift))
+        return self._body.define(key, name, spell("words.fast_exp({} - {})", x, shift)), factor
+
+    def _sum_exp(self, node: Node, args: Sequence[Value]) -> Finish:
+        terms, factor = self.softmax_terms(node, args[0])
         if len(args) > 1:
             terms = spell("{} * {}", terms, self._padded(node, args[1], "sum"))
         part = self._along(node, terms, "sum")
-        total = self._state(("total", node), describe(node), part.sides, "0.0", "float")
-        self._update([total], spell("{} * {} + {}", total, factor, part))
+        total = self.state(("total", node), describe(node), part.sides, "0.0", "float")
+        self.update([total], spell("{} * {} + {}", total, factor, part))
         return lambda: total
 
-    def _sum_squares(self, node: Node, x: Value) -> Finish:
-        mask = self._window.mask(self._window.sides(node.params))
-        assert mask
-        sides, name = merged(x.sides, mask.sides), describe(node.args[0])
-        count, mean, squares = (
-            self._state((role, node), f"{name}_{role}", sides, "0.0", "float")
-            for role in ("counts", "means", "squares")
-        )
-        step = spell("tiles.welford({}, {}, {}, {}, {})", count, mean, squares, x, mask)
-        self._update([count, mean, squares], step)
-        self.carried += 3
-
-        def finish() -> Value:
-            weighted = self._along(node, spell("{} * {}", count, mean), "sum")
-            centre = spell("{} / tl.maximum({}, 1.0)", weighted, self._along(node, count, "sum"))
-            centre = self._body.define(("centre", node), f"{name}_centre", centre)
-            drift = self._body.define(
-                ("drift", node), f"{name}_drift", spell("{} - {}", mean, centre), self._body.top
+    def _moments(self, node: Node, x: Value) -> tuple[Value, Value]:
+        """The sum, and the sum of squared deviations. Each block is centred on its own mean."""
+        body, key, name = self._body, (node.args[0], node.params), describe(node.args[0])
+        is_new = not body.find(("block_sum", key))
+        block, lanes = body.blocks[-1], self._window.sides(node.params)
+        count = Value(" * ".join(map(self._window.count, lanes)))
+        count = spell(f"tl.cast({{}}, {triton_dtype('float', self._window)})", count)
+        count = body.define(("count", lanes), "count", count, block)
+        block_sum = self._along(node, self._padded(node, x, "sum"), "sum")
+        block_sum = body.define(("block_sum", key), f"{name}_block_sum", block_sum, block)
+        seen, total, squares = (
+            self.state((role, key), f"{name}_{role}", sides, "0.0", "float")
+            for role, sides in (
+                ("seen", ()),
+                ("sum", block_sum.sides),
+                ("squares", block_sum.sides),
             )
-            return self._along(node, spell("{0} + {1} * {2} * {2}", squares, count, drift), "sum")
-
-        return finish
+        )
+        if is_new:
+            centred = self._padded(node, spell("{} - {} / {}", x, block_sum, count), "sum")
+            centred = body.define(("centred", key), f"{name}_centred", centred, block)
+            block_squares = self._along(node, spell("{0} * {0}", centred), "sum")
+            arguments = (seen, total, squares, count, block_sum, block_squares)
+            self.update(
+                [seen, total, squares],
+                Value(f"tiles.merge_moments({', '.join(a.text for a in arguments)})"),
+            )
+        return total, squares

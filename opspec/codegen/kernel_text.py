@@ -57,7 +57,7 @@ def _wrapped(statement: str, depth: int) -> list[str]:
     return [f"{head}(", *(f"{_INDENT}{argument}," for argument in arguments), ")"]
 
 
-@dataclass
+@dataclass(eq=False)
 class Block:
     """The kernel's top level, or the body of the loop over one side."""
 
@@ -89,8 +89,9 @@ class Block:
 class Body:
     """Each value is written in the outermost block that has all its sides, and so only once."""
 
-    def __init__(self) -> None:
-        self.top = Block(depth=1)
+    def __init__(self, is_persistent: bool) -> None:
+        self.top = Block(depth=1 + is_persistent)
+        self.prelude = Block(depth=1)  # before the loop over tiles, where there is one
         self.blocks = [self.top]
         self._namer = Namer(_RESERVED)
         self._names: dict[Hashable, str] = {}
@@ -117,6 +118,13 @@ class Body:
             value = value._replace(text=self.name(key, wanted))
         block.known[key] = value
         return value
+
+    @contextmanager
+    def within(self, block: Block) -> Iterator[None]:
+        """Step out of the loops inside `block`, to write another beside them."""
+        outer, self.blocks = self.blocks, self.blocks[: self.blocks.index(block) + 1]
+        yield
+        self.blocks = outer
 
     @contextmanager
     def loop(self, side: int, header: str) -> Iterator[Block]:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 
-from opspec.codegen.kernel_text import Block, Body, Sides, Value, joined, spell
+from opspec.codegen.kernel_text import Block, Body, Sides, Value, joined, merged, spell
 from opspec.ir.tile import TileProgram
 from opspec.names import describe_dims
 from opspec.runtime.dtypes import COMPUTE_FLOAT
-from opspec.runtime.program import INDEX, Axis, Kernel, Parameter, is_compound
+from opspec.runtime.program import INDEX, WITH_LANES, Axis, Kernel, Parameter, is_compound
 
 LOOPS = ("looped", "split")
 
@@ -21,7 +21,9 @@ class Window:
         self.peeled = len(self.axes) - 1 if program.peeled else None
         self.lead = Value("0")  # of a peeled row: elements between an aligned address and it
         self.dtypes: dict[str, None] = {}
-        self._spread = Kernel("", "", self.axes, ()).spread
+        self._outline = Kernel("", "", self.axes, ())
+        self._spread = self._outline.spread
+        self._is_persistent = program.persistent
 
     def parameter(self, what: str, of: object = None) -> str:
         """The name of a parameter, or of a variable that belongs to an axis."""
@@ -41,19 +43,51 @@ class Window:
         wanted = set(dims)
         return tuple(side for side, axis in enumerate(self.axes) if wanted.intersection(axis.dims))
 
+    def host(self, position: int) -> int:
+        """The axis whose lanes this one uses."""
+        return position if self.axes[position].role != "folded" else self.host(position + 1)
+
     def sides(self, dims: Iterable[str]) -> Sides:
-        return tuple(side for side in self.positions(dims) if self.axes[side].role != "single")
+        hosts = merged(map(self.host, self.positions(dims)))
+        return tuple(side for side in hosts if self.axes[side].role in WITH_LANES)
 
     def loops(self, dims: Iterable[str]) -> Sides:
-        return tuple(side for side in self.positions(dims) if self.axes[side].role in LOOPS)
+        return tuple(side for side in self.sides(dims) if self.axes[side].role in LOOPS)
+
+    def length(self, side: int) -> str:
+        """The positions along a side, with all that is folded into it."""
+        folded = self._outline.folded_into(self.axes[side])
+        return " * ".join(self.parameter("size", axis) for axis in folded)
 
     def shape(self, sides: Sides) -> str:
         return f"[{', '.join(self.parameter('block', self.axes[side]) for side in sides)}]"
 
-    def index(self, side: int) -> Value:
-        found = self.body.find(("index", side))
-        assert found, f"no loop over {self.axes[side]} is open"
-        return found
+    def index(self, position: int) -> Value:
+        side, axis = self.host(position), self.axes[position]
+        lanes = self.body.find(("lanes", side))
+        assert lanes, f"no loop over {axis} is open"
+        folded = self._outline.folded_into(self.axes[side])
+        sizes = [self.parameter("size", faster) for faster in folded[folded.index(axis) + 1 :]]
+        pattern = " // ".join(["{}", *reversed(sizes)])
+        pattern += f" % {self.parameter('size', axis)}" if axis != folded[0] else ""
+        return self.body.define(
+            ("index", position), describe_dims(axis.dims), spell(pattern, lanes)
+        )
+
+    def start(self, side: int) -> str:
+        """The first position of this program's block, or of the loop's."""
+        found = self.body.find(("start", side))
+        assert found
+        return found.text
+
+    def count(self, side: int) -> str:
+        """How many lanes of the block hold an element."""
+        if self.axes[side].role == "resident":
+            return self.length(side)
+        start, width = self.start(side), self.parameter("block", self.axes[side])
+        if side == self.peeled:
+            start = f"{start} - {self.lead.text}"
+        return f"tiles.count_inside({start}, {width}, {self.length(side)})"
 
     def mask(self, sides: Sides) -> Value | None:
         """True in the lanes that hold an element."""
@@ -62,15 +96,15 @@ class Window:
 
     def is_first(self, dims: Iterable[str]) -> Value | None:
         """True in one of the programs that all compute a value with only these dimensions."""
-        held = [self.axes[side] for side in self.positions(dims)]
+        held = [self.axes[self.host(position)] for position in self.positions(dims)]
         places = (self._place(axis) for axis in self._spread if axis not in held)
         return joined("&", (spell("{} == 0", place) for place in places))
 
     def part(self, dim: str) -> Value:
         return self._place(next(axis for axis in self.axes if axis.part == dim))
 
-    def offset(self, side: int, strides: str) -> Value:
-        axis, index = self.axes[side], self.index(side)
+    def offset(self, position: int, strides: str, index: Value | None = None) -> Value:
+        axis, index = self.axes[position], index or self.index(position)
         if not is_compound(axis.dims):
             return spell(f"{{}} * {strides}", index)
         return spell(f"tiles.offset({{}}, {self.parameter('shape', axis)}, {strides})", index)
@@ -82,55 +116,80 @@ class Window:
         return Value(self.parameter("part" if axis.role == "split" else "step", axis))
 
     def _index_name(self, axis: Axis) -> str:
-        return self.body.name(("index", self.axes.index(axis)), describe_dims(axis.dims))
+        return self.body.name(("lanes", self.axes.index(axis)), describe_dims(axis.dims))
 
-    def locate(self) -> None:
+    def locate(self, has_products: bool) -> None:
         """Take the program's number apart, and lay out the axes that are never peeled."""
         top, counts = self.body.top, {"grid": "blocks", "single": "size", "split": "parts"}
         if self._spread:
             rest = f"tl.program_id(0).to({self.dtype(INDEX)})"
-            if len(self._spread) > 1:
+            if self._is_persistent:
+                rest = self.body.name("program", "program")
+            elif len(self._spread) > 1:
                 rest = self.body.define("program", "program", Value(rest)).text
             for axis in reversed(self._spread[1:]):
                 count = self.parameter(counts[axis.role], axis)
                 top.add(f"{self._place(axis).text} = {rest} % {count}")
                 rest = f"{rest} // {count}"
             top.add(f"{self._place(self._spread[0]).text} = {rest}")
+        grid = [axis for axis in self.axes if axis.role == "grid"]
+        if has_products and len(grid) == 2:
+            # Programs that run together then share more of their operands.
+            steps = ", ".join(self._place(axis).text for axis in grid)
+            blocks = ", ".join(self.parameter("blocks", axis) for axis in grid)
+            top.add(f"{steps} = tl.swizzle2d({steps}, {blocks}, 8)")
         for side, axis in enumerate(self.axes):
             if axis.role == "single":
-                top.known["index", side] = self._place(axis)
-            elif axis.role not in LOOPS and side != self.peeled:
+                top.known["lanes", side] = self._place(axis)
+            elif axis.role in ("grid", "resident") and side != self.peeled:
                 self.lay_out(side, top)
+
+    def lines(self) -> list[str]:
+        """The whole body."""
+        prelude, top = self.body.prelude, self.body.top
+        if not self._is_persistent:
+            return top.lines
+        tiles = f"tl.program_id(0), {self.parameter('tiles')}, tl.num_programs(0)"
+        steps = f"tl.range({tiles}, flatten=True, num_stages={self.parameter('stages')})"
+        prelude.nest(f"for {self.body.name('program', '')} in {steps}", top.lines)
+        return prelude.lines
 
     def lay_out(self, side: int, block: Block, backwards: bool = False) -> None:
         """The positions and the mask of one side of the tile."""
-        axis, body = self.axes[side], self.body
-        label, size = describe_dims(axis.dims), self.parameter("size", axis)
+        axis, body, size = self.axes[side], self.body, self.length(side)
+        label = "_".join(describe_dims(each.dims) for each in self._outline.folded_into(axis))
         width, step = self.parameter("block", axis), self.parameter("step", axis)
         if backwards:
             step = f"({self.parameter('blocks', axis)} - 1 - {step})"
-        start = "" if axis.role == "resident" else f"{step} * {width} + "
+        block.known["start", side] = Value(f"{step} * {width}")
+        start = "" if axis.role == "resident" else f"{self.start(side)} + "
         lanes, inside = Value(f"{start}tl.arange(0, {width})", (side,)), f"{{0}} < {size}"
         if side == self.peeled:
             slot = body.define("slot", "slot", lanes, block)
             lanes, inside = spell("{} - {}", slot, self.lead), f"({{0}} >= 0) & ({inside})"
             vectors = f"tiles.whole_vectors({{}}, {{}}, {size}, {self.parameter('vector')})"
             body.define("whole", "whole", spell(vectors, slot, self.lead), block)
-            edge = f"({step} == 0) | (({step} + 1) * {width} > {size})"
+            edge = f"({step} == 0) | ({self.start(side)} + {width} > {size})"
             body.define("at_edge", "at_edge", Value(edge), block)
-        index = body.define(("index", side), label, lanes, block)
+        index = body.define(("lanes", side), label, lanes, block)
         body.define(("mask", (side,)), f"{label}_mask", spell(inside, index), block)
 
     @contextmanager
-    def walk(self, sides: Sides, backwards: bool) -> Iterator[None]:
+    def walk(
+        self, sides: Sides, backwards: bool, spans: Mapping[int, tuple[str, str]]
+    ) -> Iterator[None]:
+        """`spans` has the first step and the end of each loop that can leave blocks out."""
         with ExitStack() as loops:
             for side in sides:
                 axis = self.axes[side]
-                steps = self.parameter("blocks", axis)
+                first, end = spans.get(side, ("", self.parameter("blocks", axis)))
+                steps = [first, end]
                 if axis.role == "split":
-                    steps = f"{self._place(axis).text}, {steps}, {self.parameter('parts', axis)}"
+                    first = " + ".join(filter(None, [first, self._place(axis).text]))
+                    steps = [first, end, self.parameter("parts", axis)]
                 if side == sides[-1]:
-                    steps += f", num_stages={self.parameter('stages')}"
-                header = f"for {self.parameter('step', axis)} in tl.range({steps})"
+                    steps.append(f"num_stages={self.parameter('stages')}")
+                arguments = ", ".join(filter(None, steps))
+                header = f"for {self.parameter('step', axis)} in tl.range({arguments})"
                 self.lay_out(side, loops.enter_context(self.body.loop(side, header)), backwards)
             yield

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from opspec.codegen.kernel_host import HostValues
+from opspec.codegen.kernel_memory import describe_routine
 from opspec.codegen.kernel_writer import WrittenKernel, write_kernel
 from opspec.codegen.python import literal, render
 from opspec.ir.computation import Computation, Passes
@@ -37,6 +38,8 @@ def write_program(computation: Computation, name: str) -> WrittenProgram:
         if isinstance(step, Stage):
             schedules = {how: tuple(map(written, steps)) for how, steps in step.schedules.items()}
             return Stage[Kernel](step.name, schedules, step.general)
+        if step.routine:
+            return describe_routine(step)
         kernels.append(write_kernel(step, host))
         return kernels[-1].record
 
@@ -49,7 +52,7 @@ def write_program(computation: Computation, name: str) -> WrittenProgram:
         _Name(f"{name}_scalars"),  # type: ignore[arg-type]
         tuple(map(written, scheduled.stages)),
         {name: host.export(flag) for name, flag in flags.items() if not flag.is_const(True)},
-        {dim: host.export(size) for dim, size in computation.dims.items()},
+        {dim: host.export(size) for dim, size in scheduled.memory.dims.items()},
         dict(computation.factors),
     )
     return WrittenProgram(name, record, host, kernels)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from opspec.ir.graph import Axes, Node, union, without
 from opspec.ir.primitives import REDUCTIONS
 from opspec.ir.rewrite import Rule, rewritten
+from opspec.runtime.call import BATCH
 from opspec.runtime.program import Axis, Role
 
 
@@ -23,11 +24,18 @@ class Store:
     mask: Node | None = None
     adds: bool = False  # atomically, in place of overwriting
     overwrites_input: bool = False
+    checks: Mapping[str, Node] = field(default_factory=dict)  # more indices that must be in range
+    routine: str = ""  # PyTorch works it out from the value, which is a tensor
     after: tuple[str, ...] = ()  # tensors that must be written first, though it reads none of them
 
     @property
     def nodes(self) -> list[Node]:
-        return [self.value, *self.indices.values(), *([self.mask] if self.mask else [])]
+        return [
+            self.value,
+            *self.indices.values(),
+            *self.checks.values(),
+            *filter(None, [self.mask]),
+        ]
 
     @property
     def axes(self) -> Axes:
@@ -43,6 +51,7 @@ def rewrite_stores(
             store,
             value=new[store.value],
             indices={dim: new[index] for dim, index in store.indices.items()},
+            checks={dim: new[index] for dim, index in store.checks.items()},
             mask=store.mask and new[store.mask],
         )
         for store in stores
@@ -75,9 +84,20 @@ def values_of(stores: Iterable[Store]) -> list[Node]:
     return computed(node for store in stores for node in store.nodes)
 
 
+def reduces(node: Node) -> bool:
+    return node.op in REDUCTIONS or node.op == "dot"
+
+
+def is_product(node: Node) -> bool:
+    """Whether it runs on tensor cores: a `dot`, or one whose left side is a softmax's numerator."""
+    if node.op == "sum_exp":
+        return not set(node.args[-1].axes) <= set(node.args[0].axes)
+    return node.op == "dot"
+
+
 def crossed(node: Node) -> Axes:
     """The axes along which a reduction or a scan combines elements."""
-    return node.params if node.op in REDUCTIONS else node.params[:1] if node.op == "cumsum" else ()
+    return node.params if reduces(node) else node.params[:1] if node.op == "cumsum" else ()
 
 
 def levels(nodes: Sequence[Node], over: Iterable[str]) -> dict[Node, int]:
@@ -85,7 +105,7 @@ def levels(nodes: Sequence[Node], over: Iterable[str]) -> dict[Node, int]:
     dims = set(over)
     level: dict[Node, int] = {}
     for node in nodes:
-        ends_a_pass = node.op in REDUCTIONS and not dims.isdisjoint(node.params)
+        ends_a_pass = reduces(node) and not dims.isdisjoint(node.params)
         level[node] = max((level[arg] for arg in operands(node)), default=0) + ends_a_pass
     return level
 
@@ -96,6 +116,8 @@ class TileProgram:
     axes: tuple[Axis, ...]
     stores: tuple[Store, ...]
     peeled: bool = False  # blocks of the last axis start where memory is aligned, not at 0
+    persistent: bool = False
+    routine: str = ""
 
 
 def tile_axes(
@@ -103,7 +125,7 @@ def tile_axes(
 ) -> tuple[Axis, ...]:
     """Group the dimensions that nothing tells apart. One without a role is on the grid."""
     nodes = values_of(stores)
-    in_memory = [store.along for store in stores] + [n.axes for n in nodes if tensor_read(n)]
+    in_memory = [store.along for store in stores] + [n.axes for n in nodes if n.op == "input"]
     groups = [*in_memory, *(node.axes for node in nodes), *(crossed(node) for node in nodes)]
     for node in nodes:
         if node.op == "at":
@@ -112,9 +134,12 @@ def tile_axes(
     used = union(*(store.axes for store in stores), *(node.axes for node in nodes))
     widest_first = sorted(in_memory, key=len, reverse=True)
     classes: dict[object, list[str]] = {}
-    for dim in union(*widest_first, used):
+    given_order = [dim for dim in roles if dim in used and any(map(is_product, nodes))]
+    for dim in union(given_order, *widest_first, used):
         role, part = roles.get(dim, "grid"), (parts or {}).get(dim, "")
         classes.setdefault((role, part, *(dim in group for group in groups)), []).append(dim)
+    if any(node.op == "at" and BATCH in node.params[0] for node in nodes):
+        classes["indexed"], roles = [BATCH], {**roles, BATCH: "indexed"}
     return tuple(
         Axis(tuple(dims), roles.get(dims[0], "grid"), (parts or {}).get(dims[0], ""))
         for dims in classes.values()

@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from opspec.ir.graph import Node, union
+from opspec.ir.graph import Node, union, without
+from opspec.ir.primitives import REDUCTIONS
 from opspec.ir.tile import (
     Store,
     computed,
@@ -59,11 +60,14 @@ class Fused:
 
     stores: tuple[Store, ...]
     reduced: Dims
-    walked: Dims  # empty unless some reductions go across the others
+    # Kept dimensions that every reduction across the others has, and those that any of them has.
+    walked: Dims
+    crossed: Dims
 
 
 def fuse(stores: Sequence[Store], memory: Memory, across: bool = True) -> list[Fused]:
     """In an order in which they can run."""
+    stores = _in_two_steps(stores) if across else stores
     while True:
         fusion = _Fusion(stores, across)
         groups = fusion.ordered()
@@ -77,6 +81,33 @@ def _space(anchor: Anchor) -> Dims:
     if isinstance(anchor, Store):
         return frozenset(anchor.axes)
     return frozenset(anchor.axes + crossed(anchor))
+
+
+def _matrix_sides(anchor: Anchor) -> set[Dims] | None:
+    """Products of matrices share a kernel only with others of their shape."""
+    if isinstance(anchor, Store) or anchor.op != "dot":
+        return None
+    return {frozenset(arg.axes) for arg in anchor.args}
+
+
+def _in_two_steps(stores: Sequence[Store]) -> Sequence[Store]:
+    """A reduction over more than another of the same data shares its pass, and finishes later."""
+    nodes = [node for node in values_of(stores) if node.op in REDUCTIONS]
+
+    def rule(node: Node) -> Node | None:
+        if node.op not in SELF_COMBINING:
+            return None
+        smaller = [
+            other.params
+            for other in nodes
+            if _space(other) == _space(node) and set(other.params) < set(node.params)
+        ]
+        if not smaller:
+            return None
+        first = min(smaller, key=lambda dims: (BATCH in dims, -len(dims)))
+        return node.args[0].reduce(node.op, first).reduce(node.op, without(node.params, first))
+
+    return rewrite_stores(stores, rule)
 
 
 class _Fusion:
@@ -146,6 +177,12 @@ class _Fusion:
 
     def _fits(self, anchor: Anchor, group: Group) -> bool:
         space = _space(anchor)
+        if any(isinstance(each, Store) and each.routine for each in (anchor, *group.members)):
+            return False
+        if _matrix_sides(anchor) != _matrix_sides(group.members[0]) and not (
+            isinstance(anchor, Store) and space <= group.kept
+        ):
+            return False
         sources = [source for source in self.fed_by[anchor] if source in group.members]
         if any(source in group.across for source in sources):
             return (
@@ -240,7 +277,9 @@ def _cut(groups: Sequence[Group], fusion: _Fusion, memory: Memory) -> list[Fused
                     spills[source].append(spill)
                 foreign[node] = read_back[node]
         walked = group.walked if group.across else frozenset()
-        fused.append(Fused(tuple(rewrite_stores(stores, replaced=foreign)), group.reduced, walked))
+        across = group.kept.intersection(union(*(node.params for node in group.across)))
+        own = tuple(rewrite_stores(stores, replaced=foreign))
+        fused.append(Fused(own, group.reduced, walked, across))
     return fused[::-1]
 
 

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from opspec.ir.computation import Computation
 from opspec.ir.graph import Axes, Node, union, without
-from opspec.ir.rewrite import rewritten
-from opspec.ir.tile import Store, rewrite_stores
+from opspec.ir.rewrite import rebuild, rewritten
+from opspec.ir.tile import Store, computed, crossed, rewrite_stores
 from opspec.names import Namer, describe
+from opspec.passes.segments import adds_rows, summed_by_segments
 from opspec.runtime.call import Declared
 from opspec.runtime.dtypes import COMPUTE_DTYPE
 
@@ -24,12 +25,18 @@ class Memory:
         self.tensors = {t.name: t for t in (*computation.inputs, *computation.outputs)}
         self.temporaries: list[Declared] = []
         self._has_only_optional_outputs = all(tensor.optional for tensor in computation.outputs)
+        self.dims = dict(computation.dims)
         self._factors = computation.factors
+        self._spaces = [set(self.axes_of(name)) for name in self.tensors]
         dims = union(*(tensor.axes for tensor in self.tensors.values()), computation.dims)
         self._namer = Namer([*self.tensors, *dims, *union(*computation.factors.values())])
 
     def axes_of(self, tensor: str) -> Axes:
         return union(*(self._factors.get(dim, (dim,)) for dim in self.tensors[tensor].axes))
+
+    def is_pairwise(self, value: Node) -> bool:
+        """Whether it has dimensions that no one tensor of the op has together."""
+        return not any(set(value.axes) <= space for space in self._spaces)
 
     def is_optional(self, tensor: str) -> bool:
         """Whether a call may do without it. A temporary serves outputs, so it is if they are."""
@@ -37,8 +44,12 @@ class Memory:
             return self._has_only_optional_outputs
         return self.tensors[tensor].optional
 
-    def new_dim(self, name: str) -> str:
-        return self._namer.claim(name)
+    def new_dim(self, name: str, size: Node | None = None) -> str:
+        """Without a size it numbers the parts of a split, which the planner counts."""
+        name = self._namer.claim(name)
+        if size:
+            self.dims[name] = size
+        return name
 
     def temporary(self, name: str, dtype: str, axes: Iterable[str]) -> Declared:
         tensor = Declared(self._namer.claim(name), dtype, tuple(axes))
@@ -73,7 +84,12 @@ def to_stores(computation: Computation, memory: Memory) -> list[Store]:
             indices = dict(zip(node.params[0], node.args[1:], strict=True))
             return node.graph.read(in_memory(node.args[0]), indices, node.params[1])
         if node.op == "dot":
-            return (node.args[0] * node.args[1]).reduce("sum", node.params)
+            args = (in_memory(arg) if _is_costly(arg, memory) else arg for arg in node.args)
+            return rebuild(node, list(args))
+        if adds_rows(node):
+            sorting, total = summed_by_segments(node, memory, in_memory)
+            stores.extend(sorting)
+            return total
         if node.op in SCATTERS:
             tensor = memory.temporary(describe(node), COMPUTE_DTYPE[node.kind], node.axes)
             stores.append(Store(tensor.name, node.args[1], node.axes))
@@ -82,7 +98,12 @@ def to_stores(computation: Computation, memory: Memory) -> list[Store]:
         return None
 
     values = computation.values
-    direct = {name for name, value in values.items() if value.op in SCATTERS}
+    direct = {
+        output.name
+        for output in computation.outputs
+        if values[output.name].op in SCATTERS
+        and (output.inplace or not adds_rows(values[output.name]))
+    }
     roots = [n for name, v in values.items() for n in (v.args if name in direct else (v,))]
     new = rewritten(roots, rule)
     for output in computation.outputs:
@@ -95,6 +116,24 @@ def to_stores(computation: Computation, memory: Memory) -> list[Store]:
             if output.inplace and store.tensor == output.name:
                 stores[position] = replace(store, overwrites_input=True)
     return stores
+
+
+def _is_costly(operand: Node, memory: Memory) -> bool:
+    """Whether a `dot` should read an operand from memory, not work it out again for each tile.
+
+    Windows, dequantised weights and pairwise values are larger than what they are made from.
+    """
+    nodes = computed([operand], stop=crossed)
+    if any(crossed(node) and set(node.axes) == set(operand.axes) for node in nodes):
+        return not memory.is_pairwise(operand)
+    return operand.kind == "float" and any(
+        node.op == "input"
+        and node.kind == "float"
+        and set(node.axes) == set(operand.axes)
+        and not memory.tensors[node.params[0]].dtype.startswith("float8")
+        and node is not (operand.args[0] if operand.args else None)
+        for node in nodes
+    )
 
 
 def _scatter(node: Node, args: Sequence[Node], tensor: str) -> Store:

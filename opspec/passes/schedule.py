@@ -19,7 +19,8 @@ from opspec.ir.tile import (
     tile_axes,
     values_of,
 )
-from opspec.passes.fuse import Fused, fuse
+from opspec.passes.fuse import SELF_COMBINING, Fused, fuse
+from opspec.passes.matrices import matrix_stage
 from opspec.passes.memory import Memory, to_stores
 from opspec.passes.split import split
 from opspec.runtime.call import BATCH
@@ -50,6 +51,7 @@ def _stages(name: str, groups: Sequence[Fused], memory: Memory) -> tuple[Stage[T
 
 def _stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram]:
     stores, nodes = group.stores, values_of(group.stores)
+    schedules: dict[str, Steps] = {}
 
     def roles(role: Role) -> dict[str, Role]:
         return dict.fromkeys(sorted(group.reduced), role)
@@ -57,13 +59,23 @@ def _stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram]:
     def kernel(suffix: str, role: Role, own: Sequence[Store] = stores) -> TileProgram:
         return TileProgram(f"{name}_{suffix}", tile_axes(own, roles(role)), tuple(own))
 
+    if routine := stores[0].routine:
+        return Stage(name, {routine: (TileProgram(name, (), stores, routine=routine),)}, routine)
+    if any(node.op == "dot" for node in nodes):
+        return matrix_stage(name, stores, memory)
     if group.walked:
         walking = roles("resident") | dict.fromkeys(sorted(group.walked), "split")
-        walk = split(f"{name}_walk", rewrite_stores(stores, _as_two_steps), walking, memory)
-        apart = _stages(f"{name}_apart", fuse(stores, memory, across=False), memory)
-        return Stage(name, {"walk": walk, "apart": apart}, general="apart")
+        schedules["walk"] = split(
+            f"{name}_walk", rewrite_stores(stores, _as_two_steps), walking, memory
+        )
+        if BATCH not in group.crossed and all(
+            node.op in SELF_COMBINING for node in nodes if crossed(node)
+        ):
+            held = roles("looped") | dict.fromkeys(sorted(group.crossed), "resident")
+            schedules["held"] = (TileProgram(f"{name}_held", tile_axes(stores, held), stores),)
+        schedules["apart"] = _stages(f"{name}_apart", fuse(stores, memory, across=False), memory)
+        return Stage(name, schedules, general="apart")
 
-    schedules: dict[str, Steps] = {}
     general = "looped" if group.reduced else "pointwise"
     has_scan = any(node.op == "cumsum" for node in nodes)
     if has_scan or _passes(group) > 1:

@@ -5,9 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from opspec.ir.graph import Axes, Node, union, without
-from opspec.ir.primitives import REDUCTIONS
 from opspec.ir.rewrite import named, on_line_of, rewritten
-from opspec.ir.tile import Store, TileProgram, crossed, levels, rewrite_stores, tile_axes, values_of
+from opspec.ir.tile import (
+    Store,
+    TileProgram,
+    crossed,
+    levels,
+    reduces,
+    rewrite_stores,
+    tile_axes,
+    values_of,
+)
 from opspec.names import describe, describe_dims
 from opspec.passes.memory import Memory
 from opspec.runtime.program import Role
@@ -33,9 +41,8 @@ def split(
 
     def add(suffix: str, own: Sequence[Store], parts: Mapping[str, str]) -> None:
         reduced = union(*(crossed(node) for node in values_of(own)))
-        own_roles: dict[str, Role] = dict.fromkeys(reduced, "looped")
-        if parts:
-            own_roles |= roles
+        own_roles = dict(roles) if parts else {}
+        own_roles |= dict.fromkeys(without(reduced, own_roles), "looped")
         kernels.append(TileProgram(name + suffix, tile_axes(own, own_roles, parts), tuple(own)))
 
     def new_parts() -> dict[str, str]:
@@ -47,7 +54,7 @@ def split(
         ending = [
             node
             for node in nodes
-            if node.op in REDUCTIONS and level[node] == number + 1 and shared & set(node.params)
+            if reduces(node) and level[node] == number + 1 and shared & set(node.params)
         ]
         own = rewrite_stores([s for s in stores if due[s] == number], replaced=combined)
         current = rewritten(ending, replaced=combined)
@@ -106,4 +113,6 @@ class _Parts:
             best = self._stored(x.reduce(extreme, own))
             wins = best.equals(best.reduce(extreme, rest)) | best.then("ne", best)
             return wins.select(self._stored(node), _NO_INDEX).reduce("min", rest)
+        if node.op == "dot":
+            return self._stored(node).reduce("sum", rest)
         return self._stored(x.reduce(node.op, own)).reduce(node.op, rest)

@@ -72,5 +72,8 @@ class Variants(Protocol):
     def stored(self, kernel: str) -> Sequence[Variant]:
         """The variants of a kernel that run without compiling."""
 
+    def occupancy(self, variant: Variant) -> int | None:
+        """How many programs of an obtained variant fit on one multiprocessor, if that is known."""
+
     def unavailable(self, kernel: str) -> Exception:
         """The error to raise when no variant of a kernel can run; it says why."""

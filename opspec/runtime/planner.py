@@ -21,11 +21,11 @@ from opspec.runtime.program import (
     is_compound,
     steps_of,
 )
+from opspec.runtime.routines import ROUTINES
+from opspec.runtime.schedules import can_run, default_schedule
 from opspec.runtime.tiling import (
     Tiling,
-    can_run,
     counts,
-    default_schedule,
     default_tiling,
     general_tiling,
 )
@@ -55,7 +55,7 @@ def general_variants(program: Program, dtypes: Mapping[str, str]) -> list[Varian
     declared = (*program.inputs, *program.outputs, *program.temporaries)
     tensors = {tensor.name: resolve(tensor.dtype, dtypes) for tensor in declared}
     kernels = (kernel for stage in program.stages for kernel in steps_of(stage, only_general=True))
-    return [general_variant(kernel, tensors, dtypes) for kernel in kernels]
+    return [general_variant(kernel, tensors, dtypes) for kernel in kernels if not kernel.routine]
 
 
 class _Planner:
@@ -160,7 +160,11 @@ class _Planner:
         if self._tuning or self._choices is not None:
             key = config_id([kernel.digest for kernel in steps_of(stage)], view_of(default))
             tuned = self._tuning.get(key)
-            if tuned and tuned.schedule in stage.schedules and can_run(view_of(tuned.schedule)):
+            if (
+                tuned
+                and tuned.schedule in stage.schedules
+                and can_run(view_of(tuned.schedule), self._device)
+            ):
                 tried.insert(0, tuned)
             if self._choices is not None:
                 order = sorted(stage.schedules, key=lambda name: name != default)
@@ -175,7 +179,7 @@ class _Planner:
         raise self._variants.unavailable(missing.name)
 
     def _without_incomplete(self, stage: Stage[Kernel]) -> Stage[Kernel]:
-        """A pointwise schedule beside others leaves out the reductions, which few calls can spare."""
+        """A pointwise schedule beside others is for calls that want none of the reductions."""
         if stage.general == "pointwise" or "pointwise" not in stage.schedules:
             return stage
         done, due = (
@@ -193,7 +197,9 @@ class _Planner:
     def _candidates(self, stage: Stage[Kernel], schedule: str, view: View) -> list[Settings]:
         if isinstance(stage.schedules[schedule][0], Stage):
             return [Settings(schedule)]
-        found = tilings(view, self._device) if can_run(view) else []
+        if not can_run(view, self._device):
+            return []
+        found = [None] if view.kernel.routine else tilings(view, self._device)
         return [Settings(schedule, tiling) for tiling in found]
 
     def _add_schedule(self, stage: Stage[Kernel], settings: Settings) -> Kernel | None:
@@ -214,12 +220,21 @@ class _Planner:
 
     def _add_launch(self, kernel: Kernel, tiling: Tiling | None) -> bool:
         view = self._view(kernel)
+        if kernel.routine:
+            function = ROUTINES[kernel.routine](view)
+            assert function
+            self._steps.append(TorchStep(function, self._buffers(kernel)))
+            return True
         if not tiling or not _covers(tiling, view):
             tiling = default_tiling(view, self._device)
         view, arguments, programs = self._bound(view, tiling)
         variant = fast_variant(view, tiling, arguments, self._call.dtypes)
         found: list[Any] | None = arguments
-        if not self._variants.obtain(variant):
+        if self._variants.obtain(variant):
+            room = self._variants.occupancy(variant)
+            if room and room < tiling.programs_per_sm:  # one wave, with nobody waiting
+                view, found, programs = self._bound(view, tiling._replace(programs_per_sm=room))
+        else:
             wanted = math.log2(math.prod(tiling.blocks))
             options = []
             for stored in self._variants.stored(kernel.name):
@@ -250,6 +265,7 @@ class _Planner:
         of_axis["block"] = dict(zip(kernel.axes, tiling.blocks, strict=True))
         dtypes = {**self._call.dtypes, INDEX: "int64" if view.is_wide else "int32"}
         arguments: list[Any] = []
+        total = math.prod(programs.values())
         for what, of in kernel.parameters():
             if what in of_axis:
                 arguments.append(of_axis[what][of])  # type: ignore[index]
@@ -262,28 +278,34 @@ class _Planner:
                 arguments.append(resolve(of, dtypes))
             elif what in ("stages", "vector"):
                 arguments.append(tiling.stages if what == "stages" else view.peel_vector)
+            elif what == "tf32":
+                arguments.append(self._call.tf32 and view.operand_bytes == 4)
             else:
-                arguments.append(None)
-        return view, arguments, math.prod(programs.values())
+                arguments.append(total if what == "tiles" else None)
+        most = self._device.multiprocessors * tiling.programs_per_sm if kernel.described else total
+        return view, arguments, min(total, most)
 
-    def _launch(
-        self, kernel: Kernel, variant: Variant, programs: int, arguments: list[Any]
-    ) -> None:
+    def _buffers(self, kernel: Kernel) -> tuple[int | None, ...]:
+        """It allocates the temporaries that this kernel is the first to touch."""
         names = [operand.tensor for operand in kernel.operands if not operand.counts]
         for name in names:
             if name not in self._layouts and self._exists(name):
                 self._layouts[name] = self._dense(self._declared[name])
                 self._allocated.append(name)
+        return tuple(map(self._buffer, names))
+
+    def _launch(
+        self, kernel: Kernel, variant: Variant, programs: int, arguments: list[Any]
+    ) -> None:
+        buffers = self._buffers(kernel)
         self._races |= kernel.races
         per_call = [scalar for scalar in kernel.scalars if scalar.changes == "call"]
         self._per_call += [scalar for scalar in per_call if scalar not in self._per_call]
         written = (self._layouts.get(op.tensor) for op in kernel.operands if op.written)
         if kernel.asserts or any(layout and 0 not in layout.shape for layout in written):
             scalars = tuple(map(self._per_call.index, per_call))
-            fixed = tuple(arguments[len(names) + len(per_call) :])
-            self._steps.append(
-                Launch(variant, programs, tuple(map(self._buffer, names)), scalars, fixed)
-            )
+            fixed = tuple(arguments[len(buffers) + len(per_call) :])
+            self._steps.append(Launch(variant, programs, buffers, scalars, fixed))
 
 
 def _same_axes(first: Kernel, second: Kernel) -> bool:
@@ -292,8 +314,10 @@ def _same_axes(first: Kernel, second: Kernel) -> bool:
 
 def _covers(tiling: Tiling, view: View) -> bool:
     """Whether tuned blocks hold the resident axes of this call."""
-    pairs = zip(view.kernel.axes, tiling.blocks, strict=True)
-    return all(view.size[axis] <= block for axis, block in pairs if axis.role == "resident")
+    pairs = zip(view.kernel.axes, tiling.blocks, strict=False)
+    return len(tiling.blocks) == len(view.kernel.axes) and all(
+        view.size[axis] <= block for axis, block in pairs if axis.role == "resident"
+    )
 
 
 def _as_passed(scalar: Scalar, value: Number, call: Call) -> Number:

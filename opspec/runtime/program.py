@@ -11,7 +11,10 @@ from opspec.runtime.plan import Number
 
 # grid: each program takes one block. single: each program takes one position. resident: one block
 # holds it all. looped: each program walks all of it. split: each program walks a part of it.
-Role = Literal["grid", "single", "resident", "looped", "split"]
+# folded: it shares the lanes of the next axis, as the slower part of their index. indexed: it has
+# no lanes, and is only read at computed positions.
+Role = Literal["grid", "single", "resident", "looped", "split", "folded", "indexed"]
+WITH_LANES = ("grid", "resident", "looped", "split")
 Dims = tuple[str, ...]
 INDEX = "_index"  # among a kernel's dtypes: int32, or int64 where an offset needs it
 
@@ -34,6 +37,7 @@ class Operand(NamedTuple):
 
     tensor: str
     strides: tuple[Dims, ...]
+    varies: Dims  # the kernel's dimensions along which its address changes
     written: bool = False
     counts: Dims = ()  # if set there is no tensor: offsets count these dimensions in row order
 
@@ -50,7 +54,7 @@ class Scalar(NamedTuple):
 class Parameter(NamedTuple):
     what: Literal[
         "pointer", "scalar", "size", "shape", "blocks", "parts", "strides",
-        "block", "dtype", "stages", "vector",
+        "tiles", "block", "dtype", "stages", "vector", "tf32",
     ]  # fmt: skip
     of: Any = None  # an Operand, Scalar or Axis, an Operand with Dims, or the name of a dtype
 
@@ -67,6 +71,10 @@ class Kernel(NamedTuple):
     peeled: tuple[str, ...] = ()  # tensors whose unaligned rows it moves in aligned vectors
     reach: str = ""  # the host value that bounds its index arithmetic
     paired: Dims = ()  # dimensions along which neighbours swap, so that a block needs two
+    dots: tuple[tuple[int, int, int], ...] = ()  # the axes that are M, N and K to each `tl.dot`
+    ragged: bool = False  # its loop covers a run that is read from a tensor
+    described: tuple[str, ...] = ()  # if any, each program takes tile after tile of these matrices
+    routine: str = ""  # if set it has no code: PyTorch runs it
     asserts: bool = False
     races: bool = False  # it writes at computed positions
 
@@ -79,7 +87,15 @@ class Kernel(NamedTuple):
     def tile(self) -> list[Axis]:
         """The axes of its data. Beside a split axis, a looped one only combines earlier parts."""
         is_split = any(axis.role == "split" for axis in self.axes)
-        return [axis for axis in self.axes if not (is_split and axis.role == "looped")]
+        aside = ("indexed", "looped") if is_split else ("indexed",)
+        return [axis for axis in self.axes if axis.role not in aside]
+
+    def folded_into(self, axis: Axis) -> list[Axis]:
+        """The axes that share the lanes of `axis`, with itself last."""
+        first = last = self.axes.index(axis)
+        while first and self.axes[first - 1].role == "folded":
+            first -= 1
+        return list(self.axes[first : last + 1])
 
     def parameters(self) -> Iterator[Parameter]:
         """In the order of its signature, for both the writer and the planner."""
@@ -90,17 +106,23 @@ class Kernel(NamedTuple):
             yield Parameter("size", axis)
             if is_compound(axis.dims):
                 yield Parameter("shape", axis)
-            if axis.role in ("looped", "split") or (axis.role == "grid" and axis != self.spread[0]):
+            if axis.role in ("looped", "split") or (
+                axis.role == "grid" and (axis != self.spread[0] or self.dots)
+            ):
                 yield Parameter("blocks", axis)
             if axis.role == "split":
                 yield Parameter("parts", axis)
+        if self.described:
+            yield Parameter("tiles")
         for operand in self.operands:
             yield from (Parameter("strides", (operand, dims)) for dims in operand.strides)
-        yield from (Parameter("block", axis) for axis in self.axes if axis.role != "single")
+        yield from (Parameter("block", axis) for axis in self.axes if axis.role in WITH_LANES)
         if self.passes:
             yield Parameter("stages")
         if self.peeled:
             yield Parameter("vector")
+        if self.dots:
+            yield Parameter("tf32")
         yield from (Parameter("dtype", dtype) for dtype in self.dtypes)
 
 

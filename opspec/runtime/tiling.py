@@ -1,4 +1,4 @@
-"""The default rules: which schedule, and which blocks, for the sizes and layouts of a call.
+"""The default blocks for the sizes and layouts of a call.
 
 Only resident and innermost axes decide a block's size, so a new batch length needs no new variant.
 """
@@ -6,18 +6,14 @@ Only resident and innermost axes decide a block's size, so a new batch length ne
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 from opspec.runtime.plan import Device
-from opspec.runtime.program import Axis, Kernel, Stage
+from opspec.runtime.program import Axis, Kernel
 from opspec.runtime.views import View
 
 WARP = 32
-_LARGEST_TILE = 32768  # elements that one program can hold in registers, over all its inputs
-_WORTH_SPLITTING = 256 * 1024  # bytes for one program; below it a second launch costs more
 _SHORT_LOOP = 64  # steps
-_WORTH_PEELING = 2048  # elements in a row
 
 
 class Tiling(NamedTuple):
@@ -45,75 +41,20 @@ def resident_elements(view: View) -> int:
     return math.prod(power_of_two(view.size[axis]) for axis in with_role(view, "resident"))
 
 
-def can_run(view: View) -> bool:
-    if view.kernel.peeled:
-        return view.peel_vector > 0
-    return resident_elements(view) <= 2 * _LARGEST_TILE
-
-
-def default_schedule(stage: Stage[Kernel], view_of: Callable[[str], View], device: Device) -> str:
-    """`view_of` gives the view of a schedule's first kernel."""
-    if (
-        "walk" in stage.schedules
-        and _keeps_parts(view_of("walk"))
-        and _fits_on_chip(view_of("walk"))
-    ):
-        return "walk"
-    if "resident" in stage.schedules and _fits_on_chip(view_of("resident")):
-        return "resident"
-    if "apart" in stage.schedules:
-        return "apart"
-    plain = "pointwise" if "pointwise" in stage.schedules else "looped"
-    view = view_of(plain)
-    if plain == "looped" and "split" in stage.schedules and _leaves_the_gpu_idle(view, device):
-        return "split"
-    if "peeled" in stage.schedules and _is_unaligned(view) and can_run(view_of("peeled")):
-        return "peeled"
-    return plain
-
-
-def _keeps_parts(view: View) -> bool:
-    """False when the call wants none of the sums across rows, as with frozen weights."""
-    parts = {(axis.part,) for axis in view.kernel.axes}
-    partials = (each for each in view.kernel.operands if parts.intersection(each.strides))
-    return any(view.tensors[each.tensor].exists for each in partials)
-
-
-def _inputs_held(view: View) -> int:
+def inputs_held(view: View) -> int:
     """Whole tiles of 32-bit values that a program keeps through its reductions."""
     reads = [view.tensors[each.tensor] for each in view.whole if not each.written]
     return max(1, sum(2 if tensor.itemsize == 8 else 1 for tensor in reads))
 
 
-def _fits_on_chip(view: View) -> bool:
-    lanes = 1 if view.order[0].role == "resident" else 16  # of a kept axis, to fill a cache sector
-    held = resident_elements(view) * lanes
-    if view.kernel.accumulators:
-        return held * max(view.kernel.accumulators, _inputs_held(view) - 1) <= _LARGEST_TILE // 2
-    return held * _inputs_held(view) <= _LARGEST_TILE
-
-
-def _leaves_the_gpu_idle(view: View, device: Device) -> bool:
-    blocks = dict(zip(view.kernel.axes, default_tiling(view, device).blocks, strict=True))
-    grid = with_role(view, "grid")
-    programs = math.prod(ceil_div(view.size[axis], blocks[axis]) for axis in grid)
-    work = math.prod(view.size.values()) * max(view.bytes_read, 2) // max(programs, 1)
-    waves = 1 if view.kernel.passes > 1 else 4
-    return work >= _WORTH_SPLITTING and programs < waves * device.multiprocessors
-
-
-def _is_unaligned(view: View) -> bool:
-    last = view.kernel.axes[-1]
-    lengths = [view.size[last]]
-    for operand in view.whole:
-        rows = (view.strides[operand.tensor, axis.dims] for axis in view.kernel.axes[:-1])
-        lengths += [stride for strides in rows for stride in strides]
-    vector = math.gcd(view.widest_vector, *lengths)
-    return vector < view.widest_vector and view.size[last] >= _WORTH_PEELING
-
-
 def default_tiling(view: View, device: Device) -> Tiling:
     kernel = view.kernel
+    if kernel.dots:
+        return _matrices(view, device)
+    if kernel.ragged:
+        return _runs(view, device)
+    if with_role(view, "resident") and with_role(view, "looped"):
+        return Tiling(shared_out(view, 4096, device), num_warps=8)
     if with_role(view, "resident"):
         return _walk(view, device) if with_role(view, "split") else _resident(view, device)
     loops = with_role(view, "looped", "split")
@@ -127,7 +68,7 @@ def default_tiling(view: View, device: Device) -> Tiling:
         elements = 4096
     elif kernel.passes > 1:
         # Few rows are in flight at once, so the next pass finds its row in the cache.
-        elements = max(2048, min(power_of_two(row) // 4, 32768 // _inputs_held(view)))
+        elements = max(2048, min(power_of_two(row) // 4, 32768 // inputs_held(view)))
     else:
         elements = max(2048, min(power_of_two(row) // 8, 8192))
     elements = min(elements, 32768 // power_of_two(kernel.accumulators + 1))
@@ -172,6 +113,52 @@ def _columns(view: View, device: Device) -> Tiling:
     elements = 4096 // power_of_two(ceil_div(view.kernel.accumulators, 2))
     blocks = shared_out(view, elements, device, strip)
     return Tiling(blocks, _warps(elements, 16), programs_per_sm=4)
+
+
+def _runs(view: View, device: Device) -> Tiling:
+    """Runs are short, so a program takes a long piece of one row, and a few steps at a time."""
+    blocks = dict(
+        zip(view.kernel.axes, shared_out(view, 1024, device, roles=("grid",)), strict=True)
+    )
+    blocks |= dict.fromkeys(with_role(view, "looped", "split"), 2)
+    return Tiling(_completed(view.kernel, blocks), num_warps=4, programs_per_sm=16)
+
+
+def _matrices(view: View, device: Device) -> Tiling:
+    """The largest tile that still gives every multiprocessor work."""
+    kernel, itemsize = view.kernel, view.operand_bytes
+    axes = [kernel.axes[position] for position in kernel.dots[0]]
+    m, n, k = (max(16, power_of_two(view.length[axis])) for axis in axes)
+    batch = math.prod(view.size[axis] for axis in with_role(view, "single"))
+    area = 64 * 64 if itemsize >= 4 else 128 * 256 // power_of_two(kernel.accumulators)
+    shapes = [(128, 256), (128, 128), (64, 128), (64, 64), (64, 32)]
+    for rows, columns in (shape for shape in shapes if math.prod(shape) <= area):
+        if m > n:
+            rows, columns = columns, rows
+        rows, columns = min(rows, m), min(columns, n)
+        tiles = (
+            batch * ceil_div(view.length[axes[0]], rows) * ceil_div(view.length[axes[1]], columns)
+        )
+        if tiles >= device.multiprocessors * 3 // 4 or (
+            with_role(view, "split") and min(m, n) >= 64 and rows * columns <= 128 * 128
+        ):
+            break
+    depth = min(
+        max(k, 32),
+        (128 if rows + columns >= 192 else 256 if rows + columns > 96 else 512) // itemsize,
+    )
+    if itemsize == 8:
+        rows, columns, depth = min(rows, 32), min(columns, 32), 16
+    step = (rows + columns * kernel.accumulators) * depth * itemsize
+    stages = max(
+        1,
+        min(
+            3 if kernel.described or step >= 48 * 1024 else 4, device.shared_memory * 3 // 4 // step
+        ),
+    )
+    warps = 8 if rows * columns * kernel.accumulators >= 128 * 256 else 4
+    blocks = dict.fromkeys(kernel.axes, 1) | dict(zip(axes, (rows, columns, depth), strict=True))
+    return Tiling(tuple(blocks.values()), warps, stages, programs_per_sm=1 if warps == 8 else 2)
 
 
 def shared_out(
@@ -224,7 +211,11 @@ def general_tiling(kernel: Kernel) -> Tiling:
     """For any call, and best for contiguous rows."""
     tile, blocks = kernel.tile, dict.fromkeys(kernel.axes, 1)
     loops = [axis for axis in tile if axis.role in ("looped", "split")]
-    if len(tile) > 1 and tile[-1] not in loops:
+    if kernel.dots:
+        blocks |= {kernel.axes[position]: 32 for sides in kernel.dots for position in sides}
+    elif kernel.ragged:
+        blocks[[axis for axis in tile if axis not in loops][-1]] = 512
+    elif len(tile) > 1 and tile[-1] not in loops:
         blocks |= {(loops or tile[:-1])[-1]: 8, tile[-1]: 128}
     elif tile:
         blocks[tile[-1]] = 1024
@@ -235,7 +226,7 @@ def counts(view: View, tiling: Tiling, device: Device) -> tuple[dict[Axis, int],
     """The blocks along each axis, and the programs along each axis that is shared out."""
     axes = view.kernel.axes
     blocks = {
-        axis: ceil_div(view.size[axis], block)
+        axis: ceil_div(view.length[axis], block)
         for axis, block in zip(axes, tiling.blocks, strict=True)
     }
     if view.kernel.peeled and len(axes) > 1:

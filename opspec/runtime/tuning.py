@@ -45,7 +45,9 @@ def config_id(digests: list[str], view: View) -> str:
     sizes = [(power_of_two(view.size[axis]), len(view.shapes[axis])) for axis in view.kernel.axes]
     dtypes = [tensor.dtype if tensor.exists else None for tensor in view.tensors.values()]
     layout = [view.kernel.axes.index(axis) for axis in view.order]
-    return digest_of(*digests, repr((sizes, dtypes, layout, view.vector)))[:16]
+    return digest_of(*digests, repr((sizes, dtypes, layout, list(map(view.vector, view.inner)))))[
+        :16
+    ]
 
 
 def tilings(view: View, device: Device) -> list[Tiling]:
@@ -63,6 +65,9 @@ def tilings(view: View, device: Device) -> list[Tiling]:
 
 
 def _all_tilings(view: View, device: Device) -> Iterator[Tiling]:
+    if view.kernel.dots:
+        yield from _matrix_tilings(view)
+        return
     row, is_split = resident_elements(view), bool(with_role(view, "split"))
     keeps_inner = bool(view.order) and view.order[0].role == "grid" and len(view.order) > 1
     for elements, warps, strip, stages, per_sm in itertools.product(
@@ -75,3 +80,14 @@ def _all_tilings(view: View, device: Device) -> Iterator[Tiling]:
         fills_the_gpu = not is_split or 8 <= warps * per_sm <= 64
         if 4 <= elements // (warps * WARP) <= 64 and fills_the_gpu:
             yield Tiling(shared_out(view, elements, device, strip), warps, stages, per_sm)
+
+
+def _matrix_tilings(view: View) -> Iterator[Tiling]:
+    kernel = view.kernel
+    axes = [kernel.axes[position] for position in kernel.dots[0]]
+    sizes = [[b for b in (16, 32, 64, 128, 256) if b < max(32, 2 * view.length[a])] for a in axes]
+    for *sides, warps, stages in itertools.product(*sizes, (4, 8), (2, 3, 4)):
+        per_thread = sides[0] * sides[1] * kernel.accumulators // (warps * WARP)
+        if 4 <= per_thread <= 128 and sides[2] >= 32:
+            blocks = dict.fromkeys(kernel.axes, 1) | dict(zip(axes, sides, strict=True))
+            yield Tiling(tuple(blocks.values()), warps, stages, 1 if warps == 8 else 2)

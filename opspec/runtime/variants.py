@@ -9,7 +9,7 @@ from typing import Any
 from opspec.runtime.call import ALIGNMENT
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES, resolve
 from opspec.runtime.plan import Argument, Slot, Variant
-from opspec.runtime.program import INDEX, Kernel, Parameter, Scalar, is_compound
+from opspec.runtime.program import INDEX, Dims, Kernel, Parameter, Scalar, is_compound
 from opspec.runtime.tiling import Tiling, general_tiling
 from opspec.runtime.views import View
 
@@ -48,6 +48,8 @@ def general_variant(
             return _constant(tiling.blocks[kernel.axes.index(of)])
         if what == "stages":
             return _constant(tiling.stages)
+        if what == "tf32":
+            return _constant(False)
         if what == "dtype":
             return _constant("int64" if of == INDEX else resolve(of, dtypes))
         return number
@@ -61,60 +63,48 @@ def fast_variant(
 ) -> Variant:
     """It assumes what makes loads wide, and as little else as it can."""
     kernel, integer = view.kernel, "i64" if view.is_wide else "i32"
-    vector = view.peel_vector if kernel.peeled else view.vector
+    blocks = dict(zip(kernel.axes, tiling.blocks, strict=True))
     tiled = {axis.dims: axis for axis in kernel.axes}
+    first_vector = view.vector(view.inner[0]) if view.inner else 1
 
-    def multiple(value: int) -> Slot:
+    def multiple(value: int, vector: int) -> Slot:
         return Slot(integer, divisor=math.gcd(value, vector))
 
-    def is_along_rows(dims: tuple[str, ...]) -> bool:
-        return tiled[dims] in view.inner if dims in tiled else len(view.inner) > 0
+    def is_inner(dims: Dims) -> bool:
+        return tiled[dims] in view.inner if dims in tiled else bool(view.inner)
 
-    in_vectors = {
-        operand.tensor
+    vectors = dict.fromkeys(kernel.peeled, 1) or {
+        operand.tensor: view.vector(tiled[dims]) if dims in tiled else first_vector
         for operand in kernel.operands
         for dims in operand.strides
-        if is_along_rows(dims) and view.strides[operand.tensor, dims][0] == 1
+        if is_inner(dims) and view.strides[operand.tensor, dims][0] == 1
     }
-    if kernel.peeled:
-        in_vectors = set(kernel.peeled)
 
-    def strides(tensor: str, dims: tuple[str, ...]) -> tuple[Slot, ...]:
+    def strides(tensor: str, dims: Dims) -> Slots:
         values = view.strides[tensor, dims]
-        is_aligned = tensor in in_vectors and not kernel.peeled
-        slots = [multiple(value) if is_aligned else Slot(integer) for value in values]
-        if is_along_rows(dims) and (values[0] == 1 or (values[0] == 0 and dims in tiled)):
+        slots = [multiple(value, vectors.get(tensor, 1)) for value in values]
+        if is_inner(dims) and (values[0] == 1 or (values[0] == 0 and dims in tiled)):
             slots[0] = _constant(values[0])
-        return tuple(slots)
+        return tuple(slots) if is_compound(dims) else slots[0]
 
     def slot(parameter: Parameter, value: Any) -> Slots:
         what, of = parameter
         if what == "pointer":
             tensor = view.tensors[of.tensor]
-            is_wide = of.tensor in in_vectors and tensor.aligned and vector > 1
-            return _pointer(tensor.dtype, ALIGNMENT if is_wide else 1)
+            is_wide = vectors.get(of.tensor, 1) > 1 or of.tensor in kernel.peeled
+            return _pointer(tensor.dtype, ALIGNMENT if is_wide and tensor.aligned else 1)
         if what == "scalar" and of.changes != "variant":
             is_position = of.kind == "int" and of.changes == "plan"
-            return multiple(value) if is_position else _scalar(of, dtypes)
+            return multiple(value, first_vector) if is_position else _scalar(of, dtypes)
         if what == "strides":
-            return (
-                strides(of[0].tensor, of[1])
-                if is_compound(of[1])
-                else strides(of[0].tensor, of[1])[0]
-            )
-        is_inner = what in ("size", "shape") and of in view.inner and not kernel.peeled
+            return strides(of[0].tensor, of[1])
+        vector = view.vector(of) if what in ("size", "shape") and not kernel.peeled else 1
         if what == "shape":
-            return (multiple(value[0]) if is_inner else Slot(integer),) + (Slot(integer),) * (
-                len(value) - 1
-            )
-        if (
-            what == "size"
-            and of.role == "resident"
-            and value == tiling.blocks[kernel.axes.index(of)]
-        ):
+            return (multiple(value[0], vector), *(Slot(integer) for _ in value[1:]))
+        if what == "size" and of.role == "resident" and value == blocks[of]:
             return _constant(value)  # no lane is empty, so the masks go
-        if what in ("size", "blocks", "parts"):
-            return multiple(value) if is_inner else Slot(integer)
+        if what in ("size", "blocks", "parts", "tiles"):
+            return multiple(value, vector)
         return _constant(value)
 
     slots = tuple(slot(*pair) for pair in zip(kernel.parameters(), arguments, strict=True))
@@ -142,6 +132,8 @@ def fitted(view: View, variant: Variant, arguments: Sequence[Any]) -> list[Argum
             fits = slots in (_pointer(tensor.dtype), tensor.aligned and _pointer(tensor.dtype, 16))
         elif what == "dtype" and of == INDEX and slots == _constant("int64"):
             fits, value = True, "int64"
+        elif what == "tf32" and slots == _constant(False):
+            fits, value = True, False
         elif not isinstance(slots, Slot):
             value += (1 if what == "shape" else 0,) * (len(slots) - len(value))
             fits = len(value) == len(slots) and all(map(_holds, slots, value, [view] * len(slots)))

@@ -65,7 +65,11 @@ class View:
             for operand in kernel.operands
         }
         # The tensors that cost most decide the order of dimensions.
-        self._operands = sorted(kernel.operands, key=self._cost, reverse=True)
+        costs = {operand: self._cost(operand) for operand in kernel.operands}
+        self._operands = sorted(
+            costs, key=lambda each: (costs[each], not each.written), reverse=True
+        )
+        most = max(costs.values(), default=0)
         self.shapes: dict[Axis, tuple[int, ...]] = {}
         self.strides: dict[tuple[str, Dims], tuple[int, ...]] = {}
         for operand in kernel.operands:
@@ -74,16 +78,22 @@ class View:
         for axis in kernel.axes:
             self._merge(axis)
         self.size = {axis: math.prod(shape) for axis, shape in self.shapes.items()}
-        self.order = sorted(kernel.tile, key=self._pace)
+        self.length = {
+            axis: math.prod(self.size[part] for part in kernel.folded_into(axis))
+            for axis in kernel.axes
+        }
         self.whole = [
             operand
             for operand in self._operands
-            if self._is_there(operand) and all(a.dims in operand.strides for a in kernel.tile)
+            if self._is_there(operand) and all(a.dims[0] in operand.varies for a in kernel.tile)
         ]
+        self.large = [
+            each for each in self._operands if each in self.whole or costs[each] * 16 >= most > 0
+        ]
+        self.order = sorted(kernel.tile, key=self._pace)
         self.inner = self._inner_axes()
-        self.is_wide = max(reach, *self.size.values(), *map(self._extent, kernel.operands)) > (
-            _INT32_REACH
-        )
+        extents = map(self._extent, kernel.operands)
+        self.is_wide = max(reach, *self.length.values(), *extents) > _INT32_REACH
 
     def _spread_out(self, dims: Dims) -> list[str]:
         return [name for dim in dims for name in (self._batch if dim == BATCH else (dim,))]
@@ -100,12 +110,12 @@ class View:
         stride = self.tensors[operand.tensor].strides.get(name, 0)
         return stride if self._sizes.get(name, 1) != 1 else 0
 
-    def _cost(self, operand: Operand) -> tuple[int, int, bool]:
-        tensor = self.tensors[operand.tensor]
-        walked = [dims for dims in operand.strides if any(dims == a.dims for a in self.kernel.axes)]
-        names = [name for dims in walked for name in self._spread_out(dims)]
-        count = math.prod(self._sizes[name] for name in names if tensor.strides.get(name))
-        return (count if self._is_there(operand) else 0, len(walked), not operand.written)
+    def _cost(self, operand: Operand) -> int:
+        """The elements that the kernel moves of it."""
+        strides = self.tensors[operand.tensor].strides
+        own = math.prod(self._sizes.get(name, 1) for name in strides if strides[name])
+        touched = math.prod(self._sizes[name] for name in self._spread_out(operand.varies))
+        return max(1, min(own, touched)) if self._is_there(operand) else 0
 
     def _extent(self, operand: Operand) -> int:
         strides = self.tensors[operand.tensor].strides
@@ -123,7 +133,9 @@ class View:
         users = self._users(axis)
         names = [name for name in reversed(self._spread_out(axis.dims)) if self._sizes[name] != 1]
         runs: list[tuple[int, list[int]]] = []
-        for name in sorted(names, key=lambda name: self._step(axis, name)):
+        if axis.role != "indexed":
+            names.sort(key=lambda name: self._step(axis, name))
+        for name in names:
             size, strides = self._sizes[name], [self._stride(user, name) for user in users]
             if runs and strides == [runs[-1][0] * stride for stride in runs[-1][1]]:
                 runs[-1] = (runs[-1][0] * size, runs[-1][1])
@@ -135,44 +147,54 @@ class View:
         for number, user in enumerate(users):
             self.strides[user.tensor, axis.dims] = tuple(strides[number] for _, strides in runs)
 
-    def _pace(self, axis: Axis) -> tuple[float, bool, int]:
+    def _pace(self, axis: Axis) -> tuple[bool, float, bool, int]:
         """An axis of one element keeps its place, so that a batch of one needs no new variant."""
         names = self._spread_out(axis.dims)
         moving = [name for name in names if self._sizes[name] != 1] or names
         step = min((self._step(axis, name) for name in moving), default=math.inf)
-        return step, self.size[axis] == 1, -self.kernel.axes.index(axis)
+        is_minor = not any(axis.dims in operand.strides for operand in self.large)
+        return is_minor, step, self.size[axis] == 1, -self.kernel.axes.index(axis)
 
     def _inner_axes(self) -> list[Axis]:
         """Those along which a large tensor is contiguous, and wide loads are worth a variant."""
-        inner = []
-        for axis in self.order:
-            users = [user for user in self._users(axis) if user in self.whole or not self.whole]
-            if axis == self.order[0]:
-                users = self._users(axis)
-            if any(
-                self.strides[user.tensor, axis.dims][0] == 1
-                and (BATCH not in axis.dims or self.tensors[user.tensor].is_bulk)
-                for user in users
-            ):
-                inner.append(axis)
-        return inner
+        matrices = [each for each in self._operands if len(each.strides) > 1]
+        users = matrices if self.kernel.dots else self.large
+        return [
+            axis
+            for axis in self.order
+            if any(self._is_contiguous(user, axis) for user in users)
+            or (
+                axis == self.order[0]
+                and any(self._is_contiguous(u, axis) for u in self._users(axis))
+            )
+        ]
+
+    def _is_contiguous(self, operand: Operand, axis: Axis) -> bool:
+        is_worth_it = BATCH not in axis.dims or self.tensors[operand.tensor].is_bulk
+        return is_worth_it and self.strides.get((operand.tensor, axis.dims), (0,))[0] == 1
 
     @property
     def widest_vector(self) -> int:
         """The elements in one full-width load of the narrowest large tensor."""
-        large = self.whole or self._operands
+        large = self._operands if self.kernel.dots else self.large
         return ALIGNMENT // min((self.tensors[each.tensor].itemsize for each in large), default=4)
 
-    @property
-    def vector(self) -> int:
-        """The elements that one load can take along the inner axes."""
-        lengths = [self.shapes[axis][0] for axis in self.inner]
-        return math.gcd(self.widest_vector, *lengths) if lengths else 1
+    def vector(self, axis: Axis) -> int:
+        """The elements that one load can take along an axis."""
+        return math.gcd(self.widest_vector, self.shapes[axis][0]) if axis in self.inner else 1
 
     @property
     def bytes_read(self) -> int:
         """For each element of the tile."""
         return sum(self.tensors[each.tensor].itemsize for each in self.whole if not each.written)
+
+    @property
+    def operand_bytes(self) -> int:
+        """Of the widest matrix that a product reads."""
+        summed = {self.kernel.axes[inner].dims[0] for _, _, inner in self.kernel.dots}
+        read = [each for each in self._operands if not each.written and len(each.varies) > 1]
+        sizes = [self.tensors[each.tensor].itemsize for each in read if summed & set(each.varies)]
+        return max(sizes, default=2)
 
     @property
     def peel_vector(self) -> int:

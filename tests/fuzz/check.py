@@ -138,6 +138,9 @@ class GeneralOnly:
     def obtain(self, variant):
         return variant in self.general and self.variants.obtain(variant)
 
+    def occupancy(self, variant):
+        return None
+
     def stored(self, kernel):
         return [variant for variant in self.general if variant.kernel == kernel]
 

@@ -85,11 +85,88 @@ def raise_peak(peak: tl.tensor, block_peak: tl.tensor) -> Any:
 
 
 @triton.jit
-def welford(
-    count: tl.tensor, mean: tl.tensor, squares: tl.tensor, x: tl.tensor, inside: tl.tensor
+def count_inside(start: tl.tensor, BLOCK: tl.constexpr, size: tl.tensor) -> tl.tensor:
+    return tl.minimum(start + BLOCK, size) - tl.maximum(start, 0)
+
+
+@triton.jit
+def merge_moments(
+    seen: tl.tensor,
+    total: tl.tensor,
+    squares: tl.tensor,
+    count: tl.tensor,
+    block_total: tl.tensor,
+    block_squares: tl.tensor,
 ) -> Any:
-    """Add `x` to each lane's count, mean and sum of squared deviations."""
-    count += inside.to(count.dtype)
-    step = tl.where(inside, x - mean, 0.0)
-    share = step / tl.maximum(count, 1.0)
-    return count, mean + share, squares + step * (step - share)
+    """Add a block to a count, a sum and a sum of squared deviations."""
+    drift = block_total / count - total / tl.maximum(seen, 1.0)
+    between = tl.where(seen > 0, drift * drift * (seen * count / (seen + count)), 0.0)
+    is_block = count > 0  # the last of a peeled row may be empty
+    return (
+        tl.where(is_block, seen + count, seen),
+        total + block_total,
+        tl.where(is_block, squares + block_squares + between, squares),
+    )
+
+
+# Products of matrices
+
+
+@triton.jit
+def operand(x: tl.tensor, dtype: tl.constexpr) -> tl.tensor:
+    """A loaded tile, rounded to `dtype`."""
+    if x.dtype == dtype:
+        return x
+    return words.narrow(x if x.dtype == tl.float64 else words.widen(x, tl.float32), dtype)
+
+
+@triton.jit
+def dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr) -> tl.tensor:
+    """`total` plus the product. Operands of two dtypes take the wider."""
+    if total.dtype.is_int():
+        if a.dtype == tl.int8 and b.dtype == tl.int8 and a.shape[1] >= 32:
+            return total + tl.dot(a, b, out_dtype=tl.int32)
+        return total + tl.sum(a.to(tl.int64)[:, :, None] * b.to(tl.int64)[None, :, :], 1)
+    if total.dtype == tl.float64:
+        a, b = words.widen(a, tl.float64), words.widen(b, tl.float64)
+        return tl.dot(a, b, total, input_precision="ieee", out_dtype=tl.float64)
+    if a.dtype.is_fp8() and b.dtype.is_fp8() and a.shape[1] >= 32:
+        a, b = words.dot_operand(a), words.dot_operand(b)
+        return tl.dot(a, b, total, max_num_imprecise_acc=a.shape[1])
+    if a.dtype.is_fp8() or b.dtype.is_fp8():
+        other: tl.constexpr = b.dtype if a.dtype.is_fp8() else a.dtype
+        wider: tl.constexpr = tl.float16 if other.is_fp8() else other
+        return tl.dot(operand(a, wider), operand(b, wider), total, input_precision="ieee")
+    if a.dtype == b.dtype and a.dtype != tl.float32:
+        return tl.dot(a, b, total)
+    precision: tl.constexpr = "tf32" if TF32 else "ieee"
+    return tl.dot(a.to(tl.float32), b.to(tl.float32), total, input_precision=precision)
+
+
+# Of a matrix's two strides, the variant has made the one that is 1 a constant.
+
+
+@triton.jit
+def describe(
+    pointer: tl.tensor,
+    row_stride: tl.tensor,
+    column_stride: tl.tensor,
+    rows: tl.tensor,
+    columns: tl.tensor,
+    ROWS: tl.constexpr,
+    COLUMNS: tl.constexpr,
+) -> Any:
+    if isinstance(column_stride, tl.tensor):
+        return tl.make_tensor_descriptor(
+            pointer, [columns, rows], [column_stride, 1], [COLUMNS, ROWS]
+        )
+    return tl.make_tensor_descriptor(pointer, [rows, columns], [row_stride, 1], [ROWS, COLUMNS])
+
+
+@triton.jit
+def load_block(
+    blocks: tl.tensor, column_stride: tl.tensor, row: tl.tensor, column: tl.tensor
+) -> Any:
+    if isinstance(column_stride, tl.tensor):
+        return blocks.load([column, row]).T
+    return blocks.load([row, column])

@@ -1,0 +1,78 @@
+"""Products of matrices in a kernel."""
+
+from __future__ import annotations
+
+from opspec.codegen.kernel_memory import Accesses
+from opspec.codegen.kernel_reductions import Finish, Reducer, triton_dtype
+from opspec.codegen.kernel_text import Sides, Value, merged, spell
+from opspec.codegen.kernel_values import Values
+from opspec.codegen.kernel_window import Window
+from opspec.ir.graph import Node
+from opspec.ir.tile import tensor_read
+from opspec.names import describe
+
+
+class Products:
+    def __init__(
+        self, window: Window, values: Values, reducer: Reducer, memory: Accesses, described: bool
+    ) -> None:
+        self._window, self._body, self._values = window, window.body, values
+        self._reducer, self._memory, self._described = reducer, memory, described
+        self.shapes: dict[tuple[int, int, int], None] = {}
+
+    def in_block(self, node: Node) -> Value:
+        left, right = (self._operand(arg, node) for arg in node.args)
+        sides = self._window.sides(node.axes)
+        zeros = f"tl.zeros({self._window.shape(sides)}, {triton_dtype(node.kind, self._window)})"
+        return self._multiplied(node, left, right, Value(zeros, sides))
+
+    def accumulate(self, node: Node) -> Finish:
+        reducer, sides = self._reducer, self._window.sides(node.axes)
+        total = so_far = reducer.state(("total", node), describe(node), sides, "0", node.kind)
+        if node.op == "sum_exp":
+            self._values.compute(node.args[:1])
+            terms, factor = reducer.softmax_terms(node, self._values.get(node.args[0]))
+            right = self._operand(node.args[1], node)
+            left = spell(f"words.narrow({{}}, {right.text}.dtype)", terms)
+            so_far = spell("{} * {}", total, factor)
+        else:
+            left, right = (self._operand(arg, node) for arg in node.args)
+        reducer.update([total], self._multiplied(node, left, right, so_far))
+        reducer.carried += 1
+        return lambda: total
+
+    def _multiplied(self, node: Node, left: Value, right: Value, total: Value) -> Value:
+        (inner,), (rows, columns) = self._window.sides(node.params), total.sides
+        self.shapes[rows, columns, inner] = None
+        if rows not in left.sides:
+            left, right = right, left
+        operands = f"{_oriented(left, (rows, inner))}, {_oriented(right, (inner, columns))}"
+        tf32 = self._window.parameter("tf32")
+        return Value(f"tiles.dot({operands}, {total.text}, {tf32})", total.sides)
+
+    def _operand(self, node: Node, product: Node) -> Value:
+        """In the dtype that it is multiplied in, with zeros past the end of the summed axis."""
+        window, key = self._window, ("operand", node, product.params)
+        if found := self._body.find(key):
+            return found
+        source = node.args[0] if node.op == "cast" else node
+        dtype = window.dtype(node.params[0]) if node.op == "cast" else None
+        sides = window.sides(node.axes)
+        if self._described:
+            value = self._memory.load_block(node)
+        elif tensor_read(source) and source.kind == node.kind:
+            value = self._values.load(source, padded=True)
+            value = spell(f"tiles.operand({{}}, {dtype})", value) if dtype else value
+        else:
+            self._values.compute([source])
+            inside = window.mask(window.sides(product.params))
+            assert inside
+            value = spell("tl.where({}, {}, 0)", inside, self._values.wide(source))
+            value = spell(f"words.narrow({{}}, {dtype})", value) if dtype else value
+        if value.sides != sides:
+            value = Value(f"tl.broadcast_to({value.over(sides)}, {window.shape(sides)})", sides)
+        return self._body.define(key, f"{describe(source)}_tile", value)
+
+
+def _oriented(matrix: Value, order: Sides) -> str:
+    return matrix.text if order == merged(order) else f"tl.trans({matrix.text})"

@@ -1,0 +1,241 @@
+"""A kernel's values: each node of the graph as a Triton expression."""
+
+from __future__ import annotations
+
+import math
+import struct
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import reduce
+
+from opspec.codegen.kernel_host import HostValues
+from opspec.codegen.kernel_memory import Accesses
+from opspec.codegen.kernel_reductions import triton_dtype
+from opspec.codegen.kernel_text import Value, joined, spell
+from opspec.codegen.kernel_window import Window
+from opspec.codegen.python import literal
+from opspec.ir.graph import Node
+from opspec.ir.primitives import ELEMENTWISE
+from opspec.ir.tile import Store, computed, crossed, is_product, operands, tensor_read
+from opspec.names import describe
+from opspec.passes.liveness import Condition, as_flag, either, implies, needs_of
+from opspec.passes.ranges import bounds, never_negative
+from opspec.runtime.dtypes import COMPUTE_FLOAT
+from opspec.runtime.program import INDEX, Scalar
+
+_LONGEST_INLINE = 56
+_WEAKLY_TYPED = ("add", "sub", "mul", "div")  # beside a tensor, a literal takes its dtype
+
+
+class Values:
+    """`combine` writes a reduction or a scan. `extra` are values needed beside those stored."""
+
+    def __init__(
+        self,
+        stores: Sequence[Store],
+        extra: Iterable[Node],
+        host: HostValues,
+        memory: Accesses,
+        window: Window,
+        combine: Callable[[Node], Value],
+    ) -> None:
+        self._host, self._memory, self._window, self._body = host, memory, window, window.body
+        self._combine = combine
+        stored = [node for store in stores for node in store.nodes]
+        nodes = computed([*stored, *extra])
+        self._need = needs_of(stores, host.present)
+        self._runs = reduce(either, (host.present[store.tensor] for store in stores))
+        self._bounds = bounds(nodes, host.is_planned)
+        self._never_negative = never_negative(nodes)
+        self._uses = Counter([*(arg for node in nodes for arg in operands(node)), *stored * 2])
+        self.scalars: dict[str, Scalar] = {}
+        self.paired: dict[str, None] = {}
+        self.asserts = False
+        self.eviction: Mapping[Node, str] = {}
+
+    def reach(self) -> str:
+        """The name of a host value that no narrow integer exceeds."""
+        used = {arg for node in self._bounds for arg in operands(node)}
+        outermost = [
+            bound
+            for node, bound in self._bounds.items()
+            if node not in used and node.op not in ("const", "index", "position")
+        ]
+        return self._host.export(reduce(Node.__add__, outermost), "reach") if outermost else ""
+
+    def compute(self, roots: Iterable[Node]) -> None:
+        """Loads go first, so that they are all in flight together."""
+        body = self._body
+
+        def asks_for_its_own(node: Node) -> bool:
+            return is_product(node) or (
+                node.op != "cumsum" and bool(self._window.loops(crossed(node)))
+            )
+
+        nodes = computed(roots, stop=lambda node: body.find(node) or asks_for_its_own(node))
+        missing = [node for node in nodes if not (node.on_host or body.find(node))]
+        for node in sorted(missing, key=lambda node: node.op != "input"):
+            if body.find(node):
+                continue
+            block = body.home(self._window.sides(node.axes))
+            is_named = node.name or self._uses[node] > 1 or node.op not in ELEMENTWISE
+            if node.args and node.op not in ELEMENTWISE:
+                block.remark(node.line)
+            value = self._value_of(node)
+            if is_named or len(value.text) > _LONGEST_INLINE:
+                block.remark(node.line if node.args else None)
+                body.define(node, describe(node), value, block)
+            else:
+                block.known[node] = value
+
+    def get(self, node: Node) -> Value:
+        """Always as a tensor, or as a scalar parameter."""
+        if node.op == "const":
+            dtype = self._window.dtype(INDEX) if node in self._bounds else self._dtype(node)
+            return Value(f"tl.full([], {literal(node.params[0])}, {dtype})")
+        if node.on_host:
+            return self._scalar(self._host.scalar(node))
+        found = self._body.find(node)
+        assert found, f"{node} is used before it is computed"
+        return found
+
+    def wide(self, node: Node) -> Value:
+        """As `get`, with an integer in 64 bits."""
+        if node.op == "const":
+            return Value(f"tl.full([], {literal(node.params[0])}, {self._dtype(node)})")
+        if node in self._bounds or (node.on_host and node.kind == "bool"):
+            return spell(f"tl.cast({{}}, {self._dtype(node)})", self.get(node))
+        return self.get(node)
+
+    def _dtype(self, node: Node) -> str:
+        return triton_dtype(node.kind, self._window)
+
+    def _scalar(self, scalar: Scalar) -> Value:
+        self.scalars.setdefault(scalar.name, scalar)
+        return Value(self._body.name(("scalar", scalar.name), scalar.name))
+
+    def holds(self, condition: Condition) -> Value | None:
+        """None if it does whenever the kernel runs."""
+        if implies(self._runs, condition):
+            return None
+        return self.get(as_flag(condition, self._host.graph))
+
+    def _value_of(self, node: Node) -> Value:
+        window = self._window
+        if tensor_read(node):
+            return self._widened(node)
+        if node.op == "index":
+            (side,) = window.positions(node.params)
+            is_narrow = window.axes[side].role == "resident"
+            return spell(
+                f"{{}}.to({window.dtype(INDEX)})" if is_narrow else "{}", window.index(side)
+            )
+        if node.op == "position":
+            return self._memory.count(node.params)
+        if node.op == "repeat":
+            return (self.get if node.args[0] in self._bounds else self.wide)(node.args[0])
+        return self._combine(node) if crossed(node) else self._elementwise(node)
+
+    def _elementwise(self, node: Node) -> Value:
+        row = ELEMENTWISE[node.op]
+        pattern = (node.kind == "int" and row.triton_int) or row.triton
+        if row.triton_computed and not tensor_read(node.args[0]):
+            pattern = row.triton_computed
+        if node.op in ("floordiv", "mod") and node.kind == "int":
+            self._check_divisor(node)
+            if node in self._bounds and self._never_negative.issuperset(node.args):
+                pattern = "{0} // {1}" if node.op == "floordiv" else "{0} % {1}"
+        if "FLOAT" in pattern:
+            self._window.dtype(COMPUTE_FLOAT)
+        stays_narrow = node.kind != "int" or node in self._bounds
+        data = node.args[1:] if row.rule == "select" else node.args
+        has_tensor = any(
+            not arg.on_host or arg.kind == "float" for arg in data if arg.op != "const"
+        )
+        has_wide = any(arg.op != "const" and arg not in self._bounds for arg in data)
+        takes_any = node.op in _WEAKLY_TYPED or pattern.startswith("words.")
+        args = []
+        for arg in node.args:
+            is_typed = has_tensor and (stays_narrow or has_wide)
+            if arg.op == "const" and is_typed and (takes_any or _fits_32_bits(arg.params[0])):
+                args.append(Value(literal(arg.params[0])))
+            elif stays_narrow or has_wide or arg.kind != "int":
+                args.append(self.get(arg))
+            else:
+                args.append(self.wide(arg))
+        if node.op == "cast":
+            args.append(Value(self._window.dtype(node.params[0])))
+        return spell(pattern, *args)
+
+    def check(self, holds: Value, need: Condition, unless: Value | None, message: str) -> None:
+        """Fail on the device, unless the lane holds no element or the call does not need it."""
+        self.asserts = True
+        applies = joined("&", [self._window.mask(holds.sides), self.holds(need), unless])
+        passes = spell("tl.where({}, {}, True)", applies, holds) if applies else holds
+        self._body.home(passes.sides).add(f"tl.device_assert({passes.text}, {message!r})")
+
+    def _check_divisor(self, node: Node) -> None:
+        divisor = node.args[1]
+        is_own_size = divisor.op == "size" and divisor.params[0] in node.axes
+        if not is_own_size and (divisor.op != "const" or divisor.is_const(0)):
+            holds = spell("{} != 0", self.get(divisor))
+            has_elements = self.get(node.graph.size(*node.axes) > 0) if divisor.on_host else None
+            self.check(holds, self._need[node], has_elements, "integer division by zero")
+
+    def in_range(self, indices: Mapping[str, Node], key: object, name: str) -> Value:
+        tests = [
+            spell("({0} >= 0) & ({0} < {1})", self.get(index), self.get(index.graph.size(dim)))
+            for dim, index in indices.items()
+        ]
+        inside = joined("&", tests)
+        assert inside
+        return self._body.define(("in_range", key), f"{name}_in_range", inside)
+
+    def _swaps_pairs(self, node: Node) -> bool:
+        """Whether an `at` reads each element's neighbour, which one wide load already brings."""
+        (dim, *others), checked = node.params
+        if (
+            others
+            or checked is not None
+            or node.args[1] is not node.graph.index(dim).then("xor", 1)
+        ):
+            return False
+        return self._window.sides([dim]) == self._window.sides(node.axes)[-1:]
+
+    def _widened(self, node: Node) -> Value:
+        if node.op == "at" and self._swaps_pairs(node):
+            self.paired[node.params[0][0]] = None
+            self.compute(node.args[:1])
+            return spell("tiles.swap_pairs({})", self.get(node.args[0]))
+        loaded = self.load(node, padded=node.op == "at" and node.params[1] is False)
+        if node.kind == "float":
+            return spell(f"words.widen({{}}, {self._window.dtype(COMPUTE_FLOAT)})", loaded)
+        return spell("{}.to(tl.int64)", loaded) if node.kind == "int" else loaded
+
+    def load(self, node: Node, padded: bool) -> Value:
+        """In the tensor's own dtype. If `padded`, what is not read is 0."""
+        tensor, indices, inside = tensor_read(node), {}, None
+        assert tensor
+        if node.op == "at":
+            dims, checked = node.params
+            indices = dict(zip(dims, node.args[1:], strict=True))
+            self.compute(indices.values())
+            inside = None if checked is None else self.in_range(indices, node, tensor)
+            if checked and inside:
+                self.check(
+                    inside, self._need[node], None, f"an index into {tensor} is out of range"
+                )
+        condition = joined("&", [inside, self.holds(self._host.present[tensor])])
+        options = self.eviction.get(node, "")
+        options += (", other=0.0" if node.kind == "float" else ", other=0") if padded else ""
+        places = {dim: self.get(index) for dim, index in indices.items()}
+        return self._memory.load(node, places, condition, options)
+
+
+def _fits_32_bits(value: float) -> bool:
+    """Whether Triton's own reading of a literal keeps its value."""
+    if isinstance(value, int):
+        return abs(value) < 2**31
+    if not math.isfinite(value) or value == 0:
+        return math.copysign(1, value) > 0 or value != 0
+    return 1e-30 < abs(value) < 1e30 and struct.unpack("f", struct.pack("f", value))[0] == value

@@ -1,0 +1,137 @@
+"""The default choice among a stage's schedules, for the sizes and layouts of a call."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from opspec.runtime.call import ALIGNMENT
+from opspec.runtime.plan import Device
+from opspec.runtime.program import Kernel, Stage
+from opspec.runtime.routines import ROUTINES
+from opspec.runtime.tiling import (
+    counts,
+    default_tiling,
+    inputs_held,
+    resident_elements,
+    with_role,
+)
+from opspec.runtime.views import View
+
+_LARGEST_TILE = 32768  # elements that one program can hold in registers, over all its inputs
+_WORTH_A_LAUNCH = 256 * 1024  # bytes that one program streams in the time of one more launch
+_WORTH_PEELING = 2048  # elements in a row
+_WITH_COPY_ENGINE = ("sm_90", "sm_100", "interpreter")
+
+
+def can_run(view: View, device: Device) -> bool:
+    kernel = view.kernel
+    if kernel.routine:
+        return ROUTINES[kernel.routine](view) is not None
+    if kernel.peeled:
+        return view.peel_vector > 0
+    if kernel.described:
+        return device.target in _WITH_COPY_ENGINE and all(
+            _can_describe(view, tensor) for tensor in kernel.described
+        )
+    return resident_elements(view) <= 2 * _LARGEST_TILE
+
+
+def _can_describe(view: View, name: str) -> bool:
+    tensor = view.tensors[name]
+    strides = sorted(value for (owner, _), value in view.strides.items() if owner == name)
+    if view.is_wide or not (tensor.aligned and tensor.exists and all(view.size.values())):
+        return False
+    is_flat = all(len(shape) == 1 for shape in view.shapes.values())
+    pitch = strides[1][0] * tensor.itemsize
+    has_constant_stride = any(view.strides.get((name, a.dims)) == (1,) for a in view.inner)
+    return is_flat and has_constant_stride and pitch >= ALIGNMENT and pitch % ALIGNMENT == 0
+
+
+def default_schedule(stage: Stage[Kernel], view_of: Callable[[str], View], device: Device) -> str:
+    """`view_of` gives the view of a schedule's first kernel."""
+
+    def offers(name: str, suits: Callable[[View], bool]) -> bool:
+        return name in stage.schedules and can_run(view_of(name), device) and suits(view_of(name))
+
+    if len(stage.schedules) == 1:
+        return stage.general
+    if "tiled" in stage.schedules:
+        tiled = view_of("tiled")
+        if offers("library", lambda view: _suits_the_library(view, tiled, device)):
+            return "library"
+        if _has_few_tiles(tiled, device):
+            return "split"
+        return "persistent" if offers("persistent", _is_large_product) else "tiled"
+    if offers("held", lambda view: resident_elements(view) <= 16):
+        return "held"
+    if offers("walk", lambda view: _fits_on_chip(view) and _has_small_parts(view, device)):
+        return "walk"
+    if "apart" in stage.schedules:
+        return "apart"
+    if offers("resident", _fits_on_chip):
+        return "resident"
+    plain = "pointwise" if "pointwise" in stage.schedules else "looped"
+    view = view_of(plain)
+    if plain == "looped" and "split" in stage.schedules and _leaves_the_gpu_idle(view, device):
+        return "split"
+    return "peeled" if _is_unaligned(view) and offers("peeled", bool) else plain
+
+
+def _programs(view: View, device: Device) -> int:
+    return math.prod(counts(view, default_tiling(view, device), device)[1].values())
+
+
+def _is_large_product(view: View) -> bool:
+    return min(view.length[view.kernel.axes[side]] for side in view.kernel.dots[0]) >= 256
+
+
+def _suits_the_library(view: View, tiled: View, device: Device) -> bool:
+    """Its calls cost the host more than ours. It is ahead only where arithmetic is the limit."""
+    widens = len({tensor.dtype for tensor in view.tensors.values()}) > 1
+    if device.target == "interpreter":
+        return not widens and _is_large_product(tiled)
+    is_long = math.prod(tiled.size.values()) >= 2**27
+    return is_long and (_is_large_product(tiled) or tiled.operand_bytes >= 4)
+
+
+def _has_few_tiles(view: View, device: Device) -> bool:
+    depth = view.length[view.kernel.axes[view.kernel.dots[0][2]]]
+    return depth >= 2048 and _programs(view, device) <= device.multiprocessors // 2
+
+
+def _has_small_parts(view: View, device: Device) -> bool:
+    """False too when the call wants none of the sums across rows, as with frozen weights."""
+    parts = {(axis.part,) for axis in view.kernel.axes}
+    partials = [each for each in view.kernel.operands if parts.intersection(each.strides)]
+    if not any(view.tensors[each.tensor].exists for each in partials):
+        return False
+    walked = math.prod(view.size[axis] for axis in with_role(view, "split"))
+    is_small = math.prod(view.size.values()) <= 16 * _WORTH_A_LAUNCH
+    return is_small or walked >= 16
+
+
+def _fits_on_chip(view: View) -> bool:
+    lanes = 1 if view.order[0].role == "resident" else 16  # of a kept axis, to fill a cache sector
+    held = resident_elements(view) * lanes
+    if view.kernel.accumulators:
+        return held * max(view.kernel.accumulators, inputs_held(view) - 1) <= _LARGEST_TILE // 2
+    return held * inputs_held(view) <= _LARGEST_TILE
+
+
+def _leaves_the_gpu_idle(view: View, device: Device) -> bool:
+    programs, elements = _programs(view, device), math.prod(view.size.values())
+    if view.kernel.ragged:  # the runs share the loop's positions among them
+        elements //= max(1, math.prod(view.size[axis] for axis in with_role(view, "grid")[1:]))
+    waves = 1 if view.kernel.passes > 1 else 4
+    work = elements * max(view.bytes_read, 2) // programs
+    return work >= _WORTH_A_LAUNCH and programs < waves * device.multiprocessors
+
+
+def _is_unaligned(view: View) -> bool:
+    *rows, last = view.kernel.tile
+    lengths = [view.size[last]]
+    for operand in view.whole:
+        lengths += [s for axis in rows for s in view.strides.get((operand.tensor, axis.dims), ())]
+    vector = math.gcd(view.widest_vector, *lengths)
+    return vector < view.widest_vector and view.size[last] >= _WORTH_PEELING
