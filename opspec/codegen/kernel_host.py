@@ -44,7 +44,7 @@ class HostValues:
     def scalar(self, node: Node) -> Scalar:
         name = self.export(node)
         if not self.is_planned(node):
-            return Scalar(name, node.kind, "call")
+            return Scalar(name, node.kind, "call", any(n.op == "size" for n in ancestors([node])))
         is_flag = all(part.kind == "bool" for part in ancestors([node]))
         is_flag = is_flag and node not in self._keeps_statistic
         return Scalar(name, node.kind, "variant" if is_flag else "plan")

@@ -9,7 +9,9 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from opspec.ir.graph import Node, without
+from opspec.ir.graph import Node, ancestors, without
+from opspec.ir.primitives import ELEMENTWISE
+from opspec.ir.rewrite import rewritten
 from opspec.ir.tile import Store
 from opspec.runtime.call import BATCH
 
@@ -55,11 +57,22 @@ def summed_by_segments(
     source, places = look_up(graph.index(rank)), {}
     for dim in over[:0:-1]:
         places[dim], source = source % graph.size(dim), source // graph.size(dim)
-    places = {dim: place for dim, place in {over[0]: source, **places}.items() if dim in value.axes}
-    if places:
-        first = next(iter(places))
-        places[first] = is_in_run.select(places[first], -1)  # so that no other row is loaded
-        value = graph.read(in_memory(value), places, checked=False)
+    places[over[0]] = source
+
+    def picked(whole: Node) -> Node:
+        own = {dim: places[dim] for dim in over if dim in whole.axes}
+        first = next(iter(own))
+        own[first] = is_in_run.select(own[first], -1)  # so that no other row is loaded
+        return graph.read(in_memory(whole), own, checked=False)
+
+    def is_source(part: Node) -> bool:
+        may_fail = part.op in ("floordiv", "mod")
+        return part.op not in ELEMENTWISE or may_fail or set(over).isdisjoint(part.axes)
+
+    value = value.unrepeated
+    parts = (part for part in ancestors([value], stop=is_source) if is_source(part))
+    rows = {part: picked(part) if set(over) & set(part.axes) else part for part in parts}
+    value = graph.repeat(rewritten([value], replaced=rows)[value], without(node.args[0].axes, over))
     total = is_in_run.select(value, 0).reduce("sum", [rank])
     return stores, total if into.is_const(0) else into + total
 

@@ -26,6 +26,7 @@ class Variant(NamedTuple):
     max_registers: int | None = None
     asserts: bool = False  # it has device-side assertions
     general: bool = False  # right for every call with these dtypes
+    item: "Variant | None" = None  # if set, it runs that variant once for each row of a table
 
 
 class Launch(NamedTuple):
@@ -36,6 +37,7 @@ class Launch(NamedTuple):
     buffers: tuple[int | None, ...]  # positions in the plan's buffers; None is never touched
     scalars: tuple[int, ...]  # positions in what `Plan.scalars` returns
     fixed: tuple[Argument, ...]  # constexprs too
+    rows: int = 1  # the grid's second dimension, for a variant with an `item`
 
 
 class TorchStep(NamedTuple):

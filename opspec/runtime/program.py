@@ -49,6 +49,7 @@ class Scalar(NamedTuple):
     kind: Kind
     # How often it may change: with each call, with each plan, or with each fast variant.
     changes: Literal["call", "plan", "variant"]
+    sized: bool = False  # it changes with each call, and depends on a size too
 
 
 class Parameter(NamedTuple):

@@ -97,7 +97,7 @@ def _suits_the_library(view: View, tiled: View, device: Device) -> bool:
 
 def _has_few_tiles(view: View, device: Device) -> bool:
     depth = view.length[view.kernel.axes[view.kernel.dots[0][2]]]
-    return depth >= 2048 and _programs(view, device) <= device.multiprocessors // 2
+    return depth >= 2048 and _programs(view, device) <= device.multiprocessors * 2 // 3
 
 
 def _has_small_parts(view: View, device: Device) -> bool:

@@ -139,7 +139,7 @@ def _matrices(view: View, device: Device) -> Tiling:
         tiles = (
             batch * ceil_div(view.length[axes[0]], rows) * ceil_div(view.length[axes[1]], columns)
         )
-        if tiles >= device.multiprocessors * 3 // 4 or (
+        if tiles >= device.multiprocessors * (3 if min(m, n) > 64 else 6) // 4 or (
             with_role(view, "split") and min(m, n) >= 64 and rows * columns <= 128 * 128
         ):
             break
