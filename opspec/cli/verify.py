@@ -25,6 +25,8 @@ from opspec.diagnostics import OpspecError, counted
 if TYPE_CHECKING:
     from opspec.measure.verify import Finding
 
+_NEVER_FINITE = "is never finite, so this shows little; give the inputs a `test_range`"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="spec files or folders")
@@ -84,7 +86,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _as_json(finding: Finding) -> dict[str, Any]:
-    errors = zip(("max_error", "relative_error", "tolerance_used"), finding.error, strict=True)
+    names = "max_error", "relative_error", "tolerance_used", "finite_share"
+    errors = zip(names, finding.error, strict=True)
     return {
         "op": finding.op,
         "dtypes": finding.dtypes,
@@ -101,10 +104,10 @@ def _as_text(findings: Sequence[Finding], place: str) -> str:
     from opspec.measure.results import plain_table
 
     rows = [["op", "dtypes", "result", "calls", "max error", "relative", "of tolerance", ""]]
-    failures = []
+    failures, notes = [], []
     for each in findings:
         dtypes = " ".join(f"{name}={dtype}" for name, dtype in each.dtypes.items())
-        absolute, relative, share = each.error
+        absolute, relative, share, finite = each.error
         errors = (
             ["-"] * 3 if each.message else [f"{absolute:.1e}", f"{relative:.1e}", f"{share:.2f}"]
         )
@@ -113,9 +116,11 @@ def _as_text(findings: Sequence[Finding], place: str) -> str:
         if not each.passed:
             reason = each.message or f"{each.result} is off by {share:.3g} times its tolerance"
             failures.append(f"{each.op} {dtypes}: {reason}\n  on {each.worst_call}")
+        elif not finite:
+            notes.append(f"{each.op} {dtypes}: {each.result} {_NEVER_FINITE}")
     for column in (1, 2):  # names read best from the left
         width = max(len(row[column]) for row in rows)
         for row in rows:
             row[column] = row[column].ljust(width)
     summary = f"{counted(len(findings), 'result')} checked on {place}, {len(failures)} failed"
-    return "\n\n".join([plain_table(rows), *failures, summary])
+    return "\n\n".join([plain_table(rows), *failures, *notes, summary])

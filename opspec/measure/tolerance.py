@@ -40,6 +40,7 @@ class Error(NamedTuple):
     absolute: float  # the largest
     relative: float  # that, over the largest expected magnitude
     share: float  # the largest part of its allowance that any element uses; above 1 is a failure
+    finite: float = 1  # the part of the expected values that is neither NaN nor infinite
 
 
 class Noise(TorchDispatchMode):
@@ -106,11 +107,11 @@ def _allowance(expected: Tensor, moved: Tensor, precision: Precision) -> Tensor:
     if not expected.is_floating_point() or not expected.numel():
         return moved
     size = expected.double().abs().nan_to_num(0, 0, 0)
-    # A few tries can leave one element nearly still by chance, so each also gets what is typical.
-    typical = moved.median().nan_to_num(0, 0) + precision.operands * size.mean()
     # A result that cancels entirely has no scale of its own, so it takes that of the test data.
-    least = torch.finfo(torch.float32).tiny if size.any() else precision.arithmetic
-    return MARGIN * (moved + precision.operands * size + typical + least)
+    scale = size[size > 0].median() if size.any() else precision.arithmetic / precision.operands
+    # A few tries can leave one element nearly still by chance, so each also gets what is typical.
+    typical = moved.median().nan_to_num(0, 0) + precision.operands * scale
+    return MARGIN * (moved + precision.operands * size + typical + torch.finfo(torch.float32).tiny)
 
 
 def _error(found: Tensor, expected: Tensor, allowance: Tensor) -> Error:
@@ -126,7 +127,8 @@ def _error(found: Tensor, expected: Tensor, allowance: Tensor) -> Error:
     share = torch.where((excess <= 0) | allowance.isinf(), 0, excess / allowance)
     largest = expected.double().abs().nan_to_num(0, 0, 0).max().item()
     worst = distance.max().item()
-    return Error(worst, worst / (largest or 1), share.max().item())
+    finite = expected.double().isfinite().double().mean().item()
+    return Error(worst, worst / (largest or 1), share.max().item(), finite)
 
 
 def _float_distance(found: Tensor, expected: Tensor) -> tuple[Tensor, Tensor | float]:

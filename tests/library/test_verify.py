@@ -150,6 +150,18 @@ def test_cancellation_is_allowed_for(folder, device):
     assert failures(folder, centred, device, lambda op, x: op(x) + 1, [x]) == {("float32", "y")}
 
 
+def test_one_huge_value_hides_no_error(folder, device):
+    doubled = NORM.replace("x * rsqrt(mean(x * x, N) + 0.01)", "2 * x")
+    x = torch.tensor([1.0, 2, 3, -1e30])
+    assert failures(folder, doubled, device, lambda op, x: op(x) + 0.01, [x]) == {("float32", "y")}
+
+
+def test_a_result_that_is_always_nan_gets_a_note(folder, capsys):
+    (folder / "norm.yaml").write_text(NORM.replace("+ 0.01", "- 100"))
+    assert main(["verify", "norm.yaml", "--inputs", "my_norm:batches"]) == 0
+    assert "y is never finite" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize("reference, passed", [("right", True), ("wrong", False)])
 def test_the_users_reference_and_data(folder, capsys, reference, passed):
     options = ["--against", f"my_norm:{reference}", "--inputs", "my_norm:batches"]
