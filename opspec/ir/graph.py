@@ -67,6 +67,7 @@ class Node:
     axes: Axes  # a set; the order only keeps output stable
     kind: Kind
     on_host: bool  # made of attrs, sizes and literals alone
+    depth: int  # the longest chain of nodes below it that are not on the host
     name: str | None = None  # what the formula calls it
     line: str | None = None  # the statement that it comes from
 
@@ -98,6 +99,9 @@ class Node:
 
     def is_const(self, value: float) -> bool:
         return self.op == "const" and self.params[0] == value
+
+    def is_input(self, name: str) -> bool:
+        return self.op == "input" and self.params[0] == name
 
     def has_any(self, axes: Iterable[str]) -> bool:
         return any(axis in self.axes for axis in axes)
@@ -139,9 +143,9 @@ class Graph:
         key = (op, args, repr(params), kind, () if args else axes)
         if key not in self._nodes:
             on_host = op in HOST_LEAVES or (op in ELEMENTWISE and all(a.on_host for a in args))
-            number = len(self._nodes)
+            depth = 0 if on_host else max((arg.depth + 1 for arg in args), default=0)
             self._nodes[key] = Node(
-                self, number, op, args, params, axes, kind, on_host, line=self.line
+                self, len(self._nodes), op, args, params, axes, kind, on_host, depth, line=self.line
             )
         return self._nodes[key]
 
@@ -179,7 +183,7 @@ class Graph:
         return self.apply("philox", seed, position)
 
     def convert(self, value: Node, kind: Kind) -> Node:
-        """Widen bool to int to float, or test against zero. Only `cast` narrows a float to an int."""
+        """Widen bool to int to float, or test against zero. Only `cast` narrows to an int."""
         if value.kind == kind:
             return value
         if value.op == "const":
@@ -270,7 +274,7 @@ class Graph:
         into: Node | None = None,
         mask: Node | None = None,
     ) -> Node:
-        """`op` is scatter_add or put. Where `mask` is false an index is neither used nor checked."""
+        """`op` is scatter_add or put. Where `mask` is false no index is used or checked."""
         over = tuple(sorted(over))
         into = self.const(0) if into is None else into
         mask = self.const(True) if mask is None else self.convert(mask, "bool")

@@ -51,16 +51,16 @@ def _node_faults(node: Node, inputs: Mapping[str, set[str]]) -> Iterator[str]:
         yield "its condition is not on the host"
     if node.op in ELEMENTWISE and len(node.args) != ELEMENTWISE[node.op].arity:
         yield "it has the wrong number of operands"
-    if node.op == "dot" and node.kind == "float":
-        if any(arg.op not in ("input", "cast") for arg in node.args):
-            yield "an operand has no dtype"
+    is_rounded = all(arg.op in ("input", "cast") for arg in node.args)
+    if node.op == "dot" and node.kind == "float" and not is_rounded:
+        yield "an operand has no dtype"
     if node.op in ("scatter_add", "put"):
         sources = (node.args[0], *node.args[2:])
         if not all(any(axis in arg.axes for arg in sources) for axis in node.params[0]):
             yield "it consumes an axis that it lacks"
-    if node.op in REDUCTIONS or node.op == "dot":
-        if not all(set(node.params) <= set(arg.axes) for arg in node.args):
-            yield "it reduces an axis that an operand lacks"
+    reduced = node.params if node.op in REDUCTIONS or node.op == "dot" else ()
+    if not all(set(reduced) <= set(arg.axes) for arg in node.args):
+        yield "it reduces an axis that an operand lacks"
     if node.op in ("at", "cumsum"):
         along = node.params[0] if node.op == "at" else node.params[:1]
         if not set(along) <= set(node.args[0].axes):

@@ -187,10 +187,8 @@ class _Walk:
         terms = []
         for out in sorted(results, key=lambda node: node.id):
             g = self.cotangents[out]
-            if out.op == "dot":
-                product = out * self._operand(out)
-            else:
-                product = masked(out * g.value, g.mask)
+            is_dot = out.op == "dot"
+            product = out * self._operand(out) if is_dot else masked(out * g.value, g.mask)
             own_flags = g.flags - self.cotangents[softmax].flags
             terms.append(chosen(product.reduce("sum", without(out.axes, kept)), own_flags))
         return reduce(Node.__add__, terms)
@@ -233,6 +231,10 @@ def _at(node: Node, g: Cotangent) -> Flow:
     graph, x, indices = node.graph, node.args[0], node.indices
     over = without(node.axes, without(x.axes, indices))
     g = g.unmasked_along(over)
+    if not over:  # one element of each row, such as a label
+        hits = frozenset(graph.index(axis).equals(index) for axis, index in indices.items())
+        yield x, replace(g, value=masked(g.value, hits))
+        return
     value = graph.repeat(g.value, over)
     spread = graph.scatter("scatter_add", value, over, indices, mask=graph.in_range(indices))
     yield x, replace(g, value=spread)

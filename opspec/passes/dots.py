@@ -7,7 +7,7 @@ from functools import partial
 from opspec.ir.graph import Formula, Node, ancestors, union, without
 from opspec.ir.rewrite import rewrite_formula
 from opspec.passes.precision import Dtypes
-from opspec.runtime.dtypes import COMPUTE_FLOAT
+from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES
 
 
 def with_rounded_operands(formula: Formula) -> Formula:
@@ -32,6 +32,9 @@ def round_operands(dtypes: Dtypes, node: Node) -> Node | None:
 def _operand_dtype(dtypes: Dtypes, operand: Node) -> str | None:
     if exact := dtypes.exact(operand):
         return exact
+    integer = dtypes.of_leaf(operand.args[0]) if operand.op == "to_float" else None
+    if integer and any(DTYPES[name].itemsize > 1 for name in dtypes.choices(integer)):
+        return COMPUTE_FLOAT  # a narrow float would not keep it as it is
     tensors = [node for node in ancestors([operand]) if node.op == "input" and node.kind == "float"]
     found = [dtype for node in tensors if (dtype := dtypes.of_leaf(node))]
     return dtypes.widest(found) if found else None

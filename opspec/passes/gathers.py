@@ -12,8 +12,10 @@ from opspec.ir.graph import Axes, Node, ancestors, without
 from opspec.ir.rewrite import Rule, rewrite
 from opspec.passes.conditions import ALWAYS, Condition, conjuncts, masked
 from opspec.passes.indexing import Move
-from opspec.passes.integers import Integers
+from opspec.passes.integers import DEEPEST_INDEX, Integers
 from opspec.passes.preimages import Preimage, preimages
+
+_MOST_UNROLLED = 4
 
 
 def invert_scatter(integers: Integers, in_place: Collection[str], node: Node) -> Node | None:
@@ -35,11 +37,50 @@ def invert_scatter(integers: Integers, in_place: Collection[str], node: Node) ->
     return total and (total if into.is_const(0) else into + total)
 
 
+def unroll(integers: Integers, node: Node) -> Node | None:
+    """Write out a sum over a few candidates: most of their conditions can then be decided."""
+    if node.op != "sum":
+        return None
+    for axis in node.params:
+        count = integers.size(axis).constant if axis in integers.made_up else None
+        if count and count <= _MOST_UNROLLED:
+            moves = (Move(node.args[0], {axis: node.graph.const(n)}, None) for n in range(count))
+            total = reduce(Node.__add__, (move.result() for move in moves))
+            return node.graph.total(total, without(node.params, [axis]))
+    return None
+
+
+def share_loop(integers: Integers, node: Node) -> Node | None:
+    """Two sums over candidates as one, so that neither has to wait in memory for the other."""
+    if node.op != "add" or any(arg.op != "sum" for arg in node.args):
+        return None
+    graph, sizes, (first, second) = node.graph, integers.made_up, node.args
+    alike = set(first.axes) == set(second.axes) and len(first.params) == len(second.params)
+    if not alike or without(first.params + second.params, sizes):
+        return None
+    shared = [
+        integers.new_axis(a.rstrip("0123456789"), _larger(sizes[a], sizes[b]))
+        for a, b in zip(first.params, second.params, strict=True)
+    ]
+    terms = []
+    for each in node.args:
+        indices = {axis: graph.index(new) for axis, new in zip(each.params, shared, strict=True)}
+        within = frozenset(index < sizes[axis] for axis, index in indices.items())
+        terms.append(masked(Move(each.args[0], indices, False).result(), within))
+    return graph.total(terms[0] + terms[1], shared)
+
+
+def _larger(first: Node, second: Node) -> Node:
+    return first if first is second else first.then("maximum", second)
+
+
 def _gather(
     integers: Integers, value: Node, over: Axes, indices: Mapping[str, Node]
 ) -> Node | None:
     graph = value.graph
     varying = ancestors(indices.values(), stop=lambda node: not node.has_any(over))
+    if any(index.depth > DEEPEST_INDEX and index.has_any(over) for index in indices.values()):
+        return None
     flag = next((n.args[0] for n in varying if n.op == "choose" and n.has_any(over)), None)
     if flag:
         fixed = (rewrite(indices, _choice(flag, taken)) for taken in (True, False))

@@ -11,10 +11,11 @@ from functools import reduce
 from opspec.ir.graph import Node, union, without
 from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 from opspec.ir.rewrite import Rewriter, on_line_of, rebuild
-from opspec.passes.integers import Integers
+from opspec.passes.integers import DEEPEST_INDEX, Integers
 
 _SOURCES = ("input", "index", "position")
 _CHEAP_FLOAT_OPS = ("to_float", "div")
+_MOST_COPIES = 32  # beyond this, as in a stencil of many steps, memory is the cheaper way
 
 
 def settle_range(integers: Integers, node: Node) -> Node | None:
@@ -43,7 +44,7 @@ def spell_pairs(simplify: Rewriter, node: Node) -> Node | None:
     indices = node.indices
     for axis, index in indices.items():
         position = graph.index(axis)
-        if index.axes == (axis,) and index.args and not _is_swap(index):
+        if index.axes == (axis,) and 0 < index.depth <= DEEPEST_INDEX and not _is_swap(index):
             even, odd = 2 * position, 2 * position + 1
             found = [
                 Move(index, {axis: i}, None).result() - j for i, j in ((even, odd), (odd, even))
@@ -57,11 +58,15 @@ def _is_swap(index: Node) -> bool:
     return index.op == "xor" and index.args[1].is_const(1)
 
 
-def push_at(node: Node) -> Node | None:
+def push_at(integers: Integers, node: Node) -> Node | None:
     if node.op != "at" or node.args[0].op == "input":
         return None
     source, checked = node.args[0], node.params[1]
-    move = Move(source, node.indices, checked)
+    renames = all(
+        index.op == "index" and integers.size(index.params[0]) == integers.size(axis)
+        for axis, index in node.indices.items()
+    )
+    move = Move(source, node.indices, checked, renames=renames)
     if move.stops_at(source) or (checked and not move.checks_every_index()):
         return None
     value = move.result()
@@ -74,7 +79,8 @@ def push_at(node: Node) -> Node | None:
 class Move:
     """A value with indices in place of some of its axes. Out of range it is anything at all.
 
-    `checked` is as for `at`. `known` has the results for some nodes.
+    `checked` is as for `at`. `known` has the results for some nodes. With `renames` each index
+    is just another axis of the same size.
     """
 
     def __init__(
@@ -83,23 +89,30 @@ class Move:
         indices: Mapping[str, Node],
         checked: bool | None,
         known: Mapping[Node, Node] | None = None,
+        renames: bool = False,
     ) -> None:
         self.graph, self.value, self.indices, self.checked = value.graph, value, indices, checked
         self.known = known or {}
         self.new_axes = union(*(index.axes for index in indices.values()))
         kept = without(value.axes, indices)
         self.is_window = any(len(without(index.axes, kept)) > 1 for index in indices.values())
-        self.is_small = all(i.op == "index" or not without(i.axes, kept) for i in indices.values())
+        self.is_small = renames or not without(self.new_axes, kept)
 
         # For each node, the axes of the values below it that have to be in memory.
         self._stored: dict[Node, set[frozenset[str]]] = {}
+        copies: dict[Node, set[Node]] = {}  # the floats that moving each node computes anew
         for node in self._reach(to_memory=False):
+            self._stored[node], copies[node] = set(), set()
             if self._is_settled(node) or node.op in _SOURCES:
-                self._stored[node] = set()
-            elif self._passes_through(node):
-                self._stored[node] = set().union(*(self._stored[a] for a in _moved_args(node)))
-            else:
-                self._stored[node] = {frozenset(node.axes)}
+                continue
+            if passes := self._passes_through(node):
+                for arg in _moved_args(node):
+                    self._stored[node] |= self._stored[arg]
+                    copies[node] |= copies[arg]
+                copies[node] |= {node} if node.kind == "float" else set()
+            is_long = len(copies[node]) > _MOST_COPIES
+            if not passes or (is_long and not self.is_small):
+                self._stored[node], copies[node] = {frozenset(node.axes)}, set()
 
     def _is_settled(self, node: Node) -> bool:
         return node in self.known or not node.has_any(self.indices)
@@ -115,6 +128,13 @@ class Move:
 
     def stops_at(self, node: Node) -> bool:
         """Whether to read this node from memory. Above one that must be, that costs no more."""
+        below = [self._stored.get(arg) for arg in node.args]
+        is_weighted = node.op == "mul" and any(
+            not stored and len(arg.axes) < len(node.axes)
+            for arg, stored in zip(node.args, below, strict=True)
+        )
+        if is_weighted and self._stored[node] in below:
+            return False  # each reader can apply its own weight
         return any(stored.issuperset(node.axes) for stored in self._stored[node])
 
     def _reach(self, to_memory: bool) -> list[Node]:

@@ -6,12 +6,13 @@ A value along an axis exists only if that axis is not empty, so proofs about it 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 
 from opspec.ir.graph import Formula, Node, ancestors
 from opspec.passes.conditions import conjuncts, needed_when
 from opspec.passes.polynomial import Polynomial
 
+DEEPEST_INDEX = 24  # no algebra is tried on a longer chain, as its cost grows with the square
 _MOST_TERMS = 24  # a longer polynomial stays an atom
 _MOST_BOUNDS = 4
 _LARGEST_COEFFICIENT = 2**40
@@ -31,6 +32,7 @@ class Integers:
         self._definitions: dict[Node, Polynomial] = {}
         self._polynomials: dict[Node, Polynomial] = {}
         self._nonnegative: list[Polynomial] = []  # on the host, in every call
+        self._proofs: dict[Hashable, bool] = {}
         self._bounds: dict[tuple[Node, bool], list[Polynomial]] = {}
 
         for axis, size in formula.dims.items():
@@ -119,6 +121,8 @@ class Integers:
     def _without_multiples(self, node: Node, a: Polynomial, b: Polynomial) -> Polynomial:
         """(q * b + r) // b is q + r // b, and (q * b + r) % b is r % b."""
         quotient, rest = a.divide(b)
+        if node.on_host:  # one atom, however its operands are spelled
+            return Polynomial.of(a.node(self.graph).then(node.op, b.node(self.graph)))
         if not node.args[1].on_host or all(atom.on_host for atom in quotient.atoms):
             return Polynomial.of(node)
         atom = Polynomial.of(rest.node(self.graph).then(node.op, node.args[1]))
@@ -201,8 +205,12 @@ class Integers:
         """Whether `value` is provably at least 0, if none of the axes is empty."""
         if value.constant is not None:
             return value.constant >= 0
-        facts = self._nonnegative + [self.size(axis) - 1 for axis in axes]
-        return any(self._follows(low, facts) for low in self.bounds(value, upper=False))
+        key = frozenset(value.terms.items()), frozenset(axes), len(self._nonnegative)
+        if key not in self._proofs:
+            facts = self._nonnegative + [self.size(axis) - 1 for axis in sorted(key[1])]
+            lows = self.bounds(value, upper=False)
+            self._proofs[key] = any(self._follows(low, facts) for low in lows)
+        return self._proofs[key]
 
     def _follows(self, value: Polynomial, facts: list[Polynomial]) -> bool:
         least = self._least_values(facts)
@@ -275,6 +283,8 @@ class Integers:
         )
 
     def in_range(self, axis: str, index: Node, axes: Iterable[str]) -> bool:
+        if index.depth > DEEPEST_INDEX:
+            return False
         value = self.polynomial(index)
         return self.nonnegative(value, axes) and self.nonnegative(self.size(axis) - 1 - value, axes)
 
@@ -282,7 +292,7 @@ class Integers:
         """Decide comparisons of ints, and spell index arithmetic more briefly."""
         if node.op == "size":
             return self.made_up.get(node.params[0])
-        if len(node.args) != 2 or node.args[0].kind != "int":
+        if len(node.args) != 2 or node.args[0].kind != "int" or node.depth > DEEPEST_INDEX:
             return None
         if node.op in _INEQUALITIES:
             margin = self._margin(node)

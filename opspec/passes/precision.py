@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from opspec.ir.graph import Formula, Node, ancestors
 from opspec.ir.primitives import ELEMENTWISE
-from opspec.ir.rewrite import formula_nodes, map_formula, named, on_line_of, rebuild
+from opspec.ir.rewrite import (
+    formula_nodes,
+    map_formula,
+    named,
+    on_line_of,
+    rebuild,
+    rewrite,
+    rewritten,
+)
 from opspec.runtime.call import Declared
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES, widest
 
@@ -23,11 +31,12 @@ class Dtypes:
 
     def __init__(self, formula: Formula) -> None:
         self._choices = formula.choices
-        self._of_tensor = {f"d_{tensor.name}": tensor.dtype for tensor in formula.outputs}
-        self._of_tensor |= {t.name: t.dtype for t in (*formula.inputs, *formula.outputs)}
+        self.incoming = {f"d_{tensor.name}": tensor.dtype for tensor in formula.outputs}
+        tensors = (*formula.inputs, *formula.outputs)
+        self._of_tensor = self.incoming | {tensor.name: tensor.dtype for tensor in tensors}
 
-    def declare(self, tensor: Declared) -> None:
-        self._of_tensor[tensor.name] = tensor.dtype
+    def declare(self, tensors: Iterable[Declared]) -> None:
+        self._of_tensor |= {tensor.name: tensor.dtype for tensor in tensors}
 
     def of_leaf(self, node: Node) -> str | None:
         """The dtype of an input or of a cast."""
@@ -79,6 +88,25 @@ class Dtypes:
 
 def _parts(dtype: str) -> list[str]:
     return dtype.removeprefix("widest(").removesuffix(")").split(",")
+
+
+def round_before_windows(dtypes: Dtypes, gradients: Mapping[str, Node]) -> dict[str, Node]:
+    """A gradient that goes through memory, to be read in windows, does so in its tensors' dtype."""
+    windows = (node for node in ancestors(gradients.values()) if node.op == "at")
+    sources = {
+        n.args[0] for n in windows if n.kind == "float" and len(n.axes) > len(n.args[0].axes)
+    }
+    rounded: dict[Node, Node] = {}
+    for source in sorted(sources, key=lambda node: node.id):
+        leaves = [n for n in ancestors([source]) if n.op == "input" and n.kind == "float"]
+        found = {dtypes.of_leaf(leaf) for leaf in leaves if len(leaf.axes) >= len(source.axes)}
+        dtype = found.pop() if len(found) == 1 else None
+        is_gradient = any(leaf.params[0] in dtypes.incoming for leaf in leaves)
+        if dtype and is_gradient and not dtypes.of_leaf(source) and not dtypes.may_be_float8(dtype):
+            value = rewritten([source], replaced=rounded)[source]
+            with on_line_of(source):
+                rounded[source] = named(source.graph.cast(value, dtype, "float"), source.name)
+    return rewrite(gradients, replaced=rounded)
 
 
 def with_exact_divisions(formula: Formula) -> Formula:

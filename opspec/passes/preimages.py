@@ -160,10 +160,17 @@ class _Solver:
         if not integers.nonnegative(slope - 1 - span, case.summed):
             if self.one_each:
                 return []
-            count = (span.node(graph) // step + 1).then("maximum", 0)
+            count = self._count(case, span, slope)
             offsets = (integers.new_axis(_stem(atom.axes[0], "back"), count),)
             value, left = value - graph.index(offsets[0]), left + graph.index(offsets[0]) * step
         return self._in_turn(case, (atom, value), (rest.node(graph), left), offsets)
+
+    def _count(self, case: Preimage, span: Polynomial, step: Polynomial) -> Node:
+        """How many multiples of `step` lie from 0 to `span`."""
+        graph, steps = self.graph, self.integers.floor_quotient(span, step, case.summed).constant
+        if steps is not None:
+            return graph.const(max(steps + 1, 0))
+        return (span.node(graph) // step.node(graph).then("maximum", 1) + 1).then("maximum", 0)
 
     def _in_turn(
         self, case: Preimage, first: tuple[Node, Node], second: tuple[Node, Node], new_axes: Axes
@@ -200,9 +207,13 @@ class _Solver:
             return []
         stem = _stem(atom.axes[0], "step")
         if atom.op == "floordiv":
-            lines = [value.along(a) for a in value.atoms if a.has_any(case.summed)]
-            if not any(line and line[0].constant in (1, -1) for line in lines):
-                return self._by_window(case, atom, target)
+            unknowns = [each for each in value.atoms if each.has_any(case.summed)]
+            lines = [value.along(each) for each in unknowns]
+            is_dense = any(line and line[0].constant in (1, -1) for line in lines)
+            if not is_dense or any(each.op != "index" for each in unknowns):
+                found = self._by_window(case, atom, target)
+                if found or not is_dense:
+                    return found
             within = integers.new_axis(stem, divisor)
             return _summing(
                 self.solve(case, dividend, target * divisor + graph.index(within)), within
@@ -224,8 +235,7 @@ class _Solver:
         first = low + (target - low) % divisor
         if integers.nonnegative(width - 1 - span, case.summed):
             return self.solve(case, dividend, first)
-        count = (span.node(graph) // divisor.then("maximum", 1) + 1).then("maximum", 0)
-        turn = integers.new_axis(stem, count)
+        turn = integers.new_axis(stem, self._count(case, span, width))
         return _summing(self.solve(case, dividend, first + graph.index(turn) * divisor), turn)
 
     def _by_digits(self, case: Preimage, index: Node, target: Node) -> list[Preimage]:

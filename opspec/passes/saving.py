@@ -10,12 +10,13 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from opspec.ir.graph import Axes, Formula, Node, ancestors, descendants, without
+from opspec.ir.graph import Axes, Formula, Node, ancestors, descendants, union, without
 from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 from opspec.ir.rewrite import rewrite
 from opspec.passes.conditions import ALWAYS, Condition, branch_condition, chosen, needed_when
 from opspec.passes.dots import working_dtype
 from opspec.passes.precision import COPYING, Dtypes
+from opspec.passes.sums import Incoming
 from opspec.runtime.call import Declared
 from opspec.runtime.dtypes import COMPUTE_DTYPE
 
@@ -61,35 +62,50 @@ class _Saver:
             factors,
         )
         self.dtypes = Dtypes(formula)
+        self.incoming = Incoming(self.dtypes.incoming)
         self.tensors = (*formula.inputs, *formula.outputs)
         self.in_forward, self.in_backward = (needed_when(v.values()) for v in (values, gradients))
         self.outputs: dict[Node, Declared] = {}  # nodes that backward reads from an output
         self.products: dict[Node, str] = {}  # nodes that it reads rounded, with their dtypes
+        self.frames = self._frames()
         self.candidates = self._possible_statistics()
 
     def _axes(self, tensor: Declared) -> Axes:
-        return tuple(part for axis in tensor.axes for part in self.factors.get(axis, (axis,)))
+        return self._expanded(tensor.axes)
+
+    def _expanded(self, axes: Axes) -> Axes:
+        return tuple(part for axis in axes for part in self.factors.get(axis, (axis,)))
+
+    def _frames(self) -> list[Axes]:
+        """The axes of each tensor, and of each slice or lookup of one. Windows overlap."""
+        frames = [self._axes(tensor) for tensor in reversed(self.tensors)]
+        for node in self.in_forward:
+            if node.op == "at" and node.args[0].op == "input":
+                indices = node.args[1:]
+                if all(len(index.axes) < 2 or index.op in ("input", "at") for index in indices):
+                    frames.append(node.axes)
+        return frames
 
     def _is_small(self, axes: Axes) -> bool:
-        return any(set(axes) < set(self._axes(tensor)) for tensor in self.tensors)
+        return any(set(axes) < set(frame) for frame in self.frames)
 
     def _shape(self, node: Node) -> Axes | None:
-        """The node's axes as a tensor of the op has them, if it has them all."""
-        known = {*self.formula.dims, *(axis for tensor in self.tensors for axis in tensor.axes)}
-        for tensor in reversed(self.tensors):
-            shape: list[str] = []
-            for axis in tensor.axes:
-                parts = self.factors.get(axis, (axis,))
-                found = [part for part in parts if part in node.axes]
-                shape += [axis] if len(found) == len(parts) else found
-            if not without(node.axes, self._axes(tensor)) and known.issuperset(shape):
-                return tuple(shape)
-        return None
+        """The node's axes in the order of a frame that has them all, as a call names them."""
+        frame = next((frame for frame in self.frames if not without(node.axes, frame)), None)
+        if frame is None:
+            return None
+        whole = {
+            p: axis for axis, ps in self.factors.items() for p in ps if not without(ps, node.axes)
+        }
+        shape = union(whole.get(axis, axis) for axis in frame if axis in node.axes)
+        known = union(self.formula.dims, *(tensor.axes for tensor in self.tensors))
+        return (
+            None if without(shape, known) or set(self._expanded(shape)) != set(node.axes) else shape
+        )
 
     def _possible_statistics(self) -> set[Node]:
         """Small results of reductions that forward has, or can have without another pass."""
         nodes = ancestors(self.gradients.values())
-        incoming = descendants(filter(self._is_incoming, nodes), nodes)
         passes = _passes(ancestors([*self.values.values(), *nodes]))
         taken: dict[Axes, int] = {}
         for node in self.in_forward:
@@ -105,15 +121,12 @@ class _Saver:
         }
         return {
             node
-            for node in descendants(filter(_reduces, nodes), nodes) - incoming - tied
+            for node in descendants(filter(_reduces, nodes), nodes) - tied
+            if not self.incoming.reaches(node)
             if node in self.in_forward
             or (node.op in REDUCTIONS and passes[node] <= taken.get(node.params, 0))
             if self._is_small(node.axes) and self._shape(node) is not None and node.op != "repeat"
         }
-
-    def _is_incoming(self, node: Node) -> bool:
-        names = [f"d_{tensor.name}" for tensor in self.formula.outputs]
-        return node.op in ("input", "given") and node.params[0] in names
 
     def _backward(self, *more: Node) -> list[Node]:
         """What backward computes or reads, if it reads these nodes too."""
@@ -189,14 +202,14 @@ class _Saver:
         """The candidates that backward reads, less those that follow from the others."""
         nodes = self._backward()
         found = [node for node in nodes if node in self.candidates and node not in self.outputs]
+        at_hand = {*found, *self.outputs, *(node for node in nodes if not node.args)}
         for node in reversed(found.copy()):
-            others = {*found, *self.outputs} - {node}
-            below = ancestors([node], stop=others.__contains__)
-            if all(
-                n in others or n.op in ELEMENTWISE or n.on_host or n in nodes and not n.args
-                for n in below
-            ):
+            at_hand.remove(node)
+            below = ancestors([node], stop=lambda n: n in at_hand or n.op not in ELEMENTWISE)
+            if all(n in at_hand or n.op in ELEMENTWISE or n.on_host for n in below):
                 found.remove(node)
+            else:
+                at_hand.add(node)
         return found
 
     def finish(self) -> Saved:
@@ -218,10 +231,8 @@ class _Saver:
 
     def _flags(self, node: Node) -> Condition:
         """When forward computes a saved node. It cannot know which gradients will come."""
-        if node in self.in_forward:
-            return self.in_forward[node]
-        flags = self.in_backward[node]
-        return frozenset(f for f in flags if not any(map(self._is_incoming, ancestors([f]))))
+        flags = {flag for flag in self.in_backward[node] if not self.incoming.reaches(flag)}
+        return self.in_forward.get(node, ALWAYS) | flags
 
 
 def free_name(stem: str, taken: set[str]) -> str:

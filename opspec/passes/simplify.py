@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -10,6 +11,7 @@ from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 from opspec.ir.rewrite import Rewriter, Rule, rebuild
 from opspec.passes.conditions import conjuncts, negation
 from opspec.passes.dots import canonical_dot
+from opspec.passes.indexing import settle_range, spell_pairs
 from opspec.passes.integers import Integers
 from opspec.passes.precision import Dtypes
 
@@ -17,8 +19,12 @@ _LARGEST_POWER = 8  # that becomes a product
 
 
 def simplifier(dtypes: Dtypes, integers: Integers, *more: Rule) -> Rewriter:
-    rules = [_repeat_outwards, _identity, partial(_idle_cast, dtypes), integers.simplify]
-    return Rewriter(*(partial(_with_axes, rule) for rule in [*rules, canonical_dot, *more]))
+    def rewriter(*rules: Rule) -> Rewriter:
+        return Rewriter(*(partial(_with_axes, rule) for rule in rules))
+
+    algebra = _repeat_outwards, _identity, partial(_idle_cast, dtypes), integers.simplify
+    reads = partial(spell_pairs, rewriter(*algebra)), partial(settle_range, integers)
+    return rewriter(*algebra, canonical_dot, *reads, *more)
 
 
 def _with_axes(rule: Rule, node: Node) -> Node | None:
@@ -44,11 +50,8 @@ def _repeat_outwards(node: Node) -> Node | None:
         return rebuild(node, args)
     rest, count = args[0].reduce(node.op, without(node.params, repeated)), graph.size(*repeated)
     if node.op == "sum":
-        return (
-            rest * count
-            if rest.op == "const" and abs(rest.params[0]) < 1e30
-            else ((count > 0).select(rest * count, 0))
-        )
+        is_finite = rest.op == "const" and math.isfinite(rest.params[0])
+        return rest * count if is_finite else (count > 0).select(rest * count, 0)
     return rest & (count > 0) if node.op == "any" else rest | count.equals(0)
 
 
@@ -76,6 +79,12 @@ def _add(node: Node, a: Node, b: Node) -> Node | None:
         ):
             return first.args[0].then(first.op, first.args[1], second.args[2])
     return None
+
+
+def drop_added_zero(node: Node) -> Node | None:
+    """For gradients, in which the sign of a zero means nothing."""
+    rest = [arg for arg in node.args if not arg.is_const(0)] if node.op == "add" else []
+    return rest[0] if len(rest) == 1 else None
 
 
 def _sub(node: Node, a: Node, b: Node) -> Node | None:
@@ -137,7 +146,7 @@ def _connective(node: Node, a: Node, b: Node) -> Node | None:
     for first, second in ((a, b), (b, a)):
         if second.op == "const":
             return first if second.params[0] == neutral else second
-        if first is second or (neutral and conjuncts(second) <= conjuncts(first)):
+        if first is second or (first.op == node.op and second in first.args):
             return first
     return None
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from functools import reduce
 
-from opspec.ir.graph import Axes, Node, ancestors, descendants
+from opspec.ir.graph import Axes, Node, ancestors
 from opspec.passes.conditions import Condition, all_of
 from opspec.passes.linear import linear_parts
 
@@ -23,19 +23,36 @@ def where_any(support: Condition, axes: Axes, term: Node) -> Node:
     return graph.repeat(test, axes).reduce("any", axes).select(term, 0)
 
 
-def pull_gradients(incoming: Collection[str], rows: Collection[Axes], node: Node) -> Node | None:
-    """`incoming` names the gradient tensors, and `rows` has the axes that forward reduces."""
+class Incoming:
+    """Which nodes depend on the gradients that backward is given."""
+
+    def __init__(self, names: Collection[str]) -> None:
+        self._names = names
+        self._reached: dict[Node, bool] = {}
+
+    def reaches(self, root: Node) -> bool:
+        reached = self._reached
+        for node in ancestors([root], stop=reached.__contains__):
+            if node not in reached:
+                is_source = node.op in ("input", "given") and node.params[0] in self._names
+                reached[node] = is_source or any(reached[arg] for arg in node.args)
+        return reached[root]
+
+
+def pull_gradients(incoming: Incoming, rows: Collection[Axes], node: Node) -> Node | None:
+    """`rows` has the axes of each reduction in forward."""
     if node.op != "sum" or node.params not in rows:
         return None
-    axes, everything = node.params, ancestors(node.args)
-    seeds = [leaf for leaf in everything if leaf.op == "input" and leaf.params[0] in incoming]
-    gradients = descendants(seeds, everything)
-    below = ancestors(node.args, stop=lambda inner: not inner.has_any(axes))
-    variables = [inner for inner in below if inner in gradients and not inner.has_any(axes)]
-    parts = linear_parts(node.args[0], variables) if 0 < len(variables) <= _MOST_SUMS else None
-    if not parts or None in parts:
+    axes = node.params
+    below = ancestors(node.args, stop=lambda n: not n.has_any(axes) or not incoming.reaches(n))
+    variables = [
+        n for n in below if n.kind == "float" and incoming.reaches(n) and not n.has_any(axes)
+    ]
+    along_row = any(n.op == "input" and n.has_any(axes) and incoming.reaches(n) for n in below)
+    if along_row or not 0 < len(variables) <= _MOST_SUMS:
         return None
-    if any(seed in seeds for slope in parts.values() for seed in ancestors([slope.value])):
+    parts = linear_parts(node.args[0], variables)
+    if not parts or None in parts:
         return None
     terms = [
         where_any(slope.support, axes, variable * node.graph.total(slope.value, axes))

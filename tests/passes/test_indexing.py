@@ -166,7 +166,8 @@ def test_a_fill_hides_what_is_out_of_range_below_it(inner):
 GROUPED = "g = at(x, C=index(G) * K + index(K))\n"
 GROUP_NORMS = [
     GROUPED + "y = (x - at(mean(g, K), G=index(C) // K)) * w",
-    "g = at(x * w, C=index(K) + K * index(G))\ny = at(softmax(g, K), G=index(C) // K, K=index(C) % K)",
+    "g = at(x * w, C=index(K) + K * index(G))\n"
+    "y = at(softmax(g, K), G=index(C) // K, K=index(C) % K)",
 ]
 
 
@@ -198,3 +199,39 @@ def test_grouped_heads_share_their_keys():
     case = Case(text, "T[H, L, S]", q="T[H, L, D]", k="T[G, S, D]", require=["H % G == 0"])
     assert not ops(case.forward, "at") + ops(case.backward, "at", "scatter_add")
     case.check({"H": 6, "G": 2, "L": 3, "S": 4, "D": 2})
+
+
+def test_halves_that_are_joined_again_need_no_sum():
+    text = """a = at(x, N=index(H))
+b = at(x, N=index(H) + H)
+i = index(N)
+y = where(i < H, at(a * b, H=i % H), at(a - b, H=i % H))"""
+    case = Case(text, "T[N]", x="T[N]", dims={"H": "N // 2"}, require=["N % 2 == 0"])
+    assert not ops(case.backward, "sum", "scatter_add")
+    case.check({"N": 6})
+
+
+def test_the_corners_of_a_bilinear_resize_share_one_loop():
+    text = """top = maximum((2 * index(P) + 1) * H - P, 0) // (2 * P)
+left = cast(index(Q) * (W / Q), int64)
+bottom = minimum(top + 1, H - 1)
+right = minimum(left + 1, W - 1)
+y = (at(x, H=top, W=left) + 2 * at(x, H=top, W=right) + 3 * at(x, H=bottom, W=left)) * w"""
+    case = Case(text, "T[P, Q]", x="T[H, W]", w="T[P, Q]")
+    assert len(ops(case.backward, "sum")) == 1
+    for p, q in [(9, 8), (2, 3), (1, 20)]:
+        case.check({"H": 5, "W": 4, "P": p, "Q": q})
+
+
+def test_a_slice_keeps_its_statistics():
+    case = Case("y = logsumexp(at(x, M=index(L)), N)", "T[L]", x="T[M, N]", dims={"L": "M - 1"})
+    assert len(ops(case.forward, "sum_exp")) == 1
+    assert not ops(case.backward, "sum_exp", "max")
+    case.check({"M": 4, "N": 3})
+
+
+def test_a_stencil_of_many_steps_stays_small():
+    step = "u = tanh(u + at(u, N=index(N) - 1, fill=0) * at(u, M=index(M) + 1, fill=0))\n"
+    case = Case("u = x\n" + step * 12 + "y = u", "T[M, N]", x="T[M, N]")
+    assert len(ops(case.forward, "tanh")) < 100
+    case.check({"M": 4, "N": 3})

@@ -14,7 +14,7 @@ SIZES = {"M": 3, "N": 5, "K": 4}
 
 
 def passes_over(computation, axis="N"):
-    """The longest chain of reductions. A sum weighted by exp(x - max(x)) goes along with its max."""
+    """The longest chain of reductions. A sum weighted by exp(x - max(x)) goes with its max."""
     depth = {}
     for node in ancestors(computation.values.values()):
         is_weight = node.name == "numerator"
