@@ -35,11 +35,11 @@ def example_calls(
         except (TypeError, ValueError, ZeroDivisionError) as error:
             raise OpspecError(f"{op.path}: example {number} is not a valid call: {error}") from None
         if whole := programs_for(signature, programs, call):
-            yield from _passes(signature, whole, call)
+            yield from planned_passes(signature, whole, call)
         if prepared := programs_for(signature, programs, call, prepared=True):
             folded = prepared.forward.inputs[len(signature.inputs) :]
             layouts = {t.name: output_layout(t, call, signature.inputs) for t in folded}
-            yield from _passes(
+            yield from planned_passes(
                 signature, prepared, call._replace(inputs={**call.inputs, **layouts})
             )
 
@@ -72,7 +72,10 @@ def example_call(op: OpInfo, signature: Signature, example: Example) -> Call:
     return check(signature, layouts, {attr.name: attrs[attr.name] for attr in op.attrs})
 
 
-def _passes(signature: Signature, programs: Programs, call: Call) -> Iterator[Planned]:
+def planned_passes(
+    signature: Signature, programs: Programs, call: Call, wanted: Sequence[bool] | None = None
+) -> Iterator[Planned]:
+    """`wanted` says which inputs get a gradient; by default, all floats."""
     forward, backward, inputs = programs.forward, programs.backward, list(call.inputs.values())
     yield forward, call, inputs, forward_layouts(signature, forward, call, statistics=False)
     if backward is None:
@@ -82,6 +85,7 @@ def _passes(signature: Signature, programs: Programs, call: Call) -> Iterator[Pl
     known = {tensor.name: layout for tensor, layout in zip(forward.outputs, outputs, strict=True)}
     known |= call.inputs
     known |= {f"d_{t.name}": output_layout(t, call, signature.inputs) for t in signature.outputs}
-    wanted = [layout is not None and DTYPES[layout.dtype].kind == "float" for layout in inputs]
+    if wanted is None:
+        wanted = [layout is not None and DTYPES[layout.dtype].kind == "float" for layout in inputs]
     taken = [known[tensor.name] for tensor in backward.inputs]
     yield backward, call, taken, backward_layouts(signature, programs, call, wanted)

@@ -12,7 +12,7 @@ import torch
 from opspec.runtime.arguments import PLAIN, Tensors, Values, layout_of, packed, records_gradient
 from opspec.runtime.call import ALIGNMENT, Call, Layout
 from opspec.runtime.layouts import backward_layouts, forward_layouts
-from opspec.runtime.program import Program
+from opspec.runtime.program import Kernel, Program, steps_of
 from opspec.runtime.signature import Signature, check_requirements, read_attrs
 from opspec.runtime.torch_private import increment_versions, settings
 
@@ -217,11 +217,25 @@ def _runner(
     from opspec.runtime.planner import make_plan
 
     executor = op.executor(device)
-    plan = make_plan(program, call, inputs, outputs, executor.device, executor.variants)
+    plan = make_plan(
+        program, call, inputs, outputs, executor.device, executor.variants, executor.tuning
+    )
     return executor.runner(plan._replace(results=tuple(plan.results[n] for n in kept)))
 
 
+def must_not_race(program: Program | None) -> bool:
+    """Whether the user's wish for determinism rules out these kernels. PyTorch's own ops obey it."""
+    if program is None or not torch.are_deterministic_algorithms_enabled():
+        return False
+    return any(
+        kernel.races
+        for stage in program.stages
+        for kernel in steps_of(stage)
+        if isinstance(kernel, Kernel)
+    )
+
+
 def make_site(op: Op, call: Call, device: torch.device, tensors: Tensors) -> Site:
-    if op.runs_reference(device):
+    if op.runs_reference(call, device):
         return ReferenceSite(op, call, device, tensors)
     return (HandWrittenSite if op.signature.impl else KernelSite)(op, call, device, tensors)
