@@ -26,10 +26,12 @@ class HostValues:
         self._need = needs_of(stores, self.present)
         self._structural = structural_attrs(stores)
         self._made_up: Mapping[str, Node] = scheduled.memory.dims
-        # Training and inference share their binaries.
+        # Training and inference share their binaries, where the difference is a small store.
         outputs = scheduled.computation.outputs
+        rank = max((len(t.axes) for t in scheduled.computation.inputs), default=0)
         is_forward = not all(output.optional for output in outputs)
-        self._keeps_statistic = {self.graph.given(t.name) for t in outputs if is_forward}
+        small = (t.name for t in outputs if is_forward and t.optional and len(t.axes) < rank)
+        self._keeps_statistic = set(map(self.graph.given, small))
         self._namer = Namer(_RESERVED)
         self._names: dict[Node, str] = {}
 

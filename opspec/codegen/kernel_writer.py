@@ -212,9 +212,12 @@ class KernelWriter:
                 values.check(inside, exists, used, "an index to write at is out of range")
                 mask = joined("&", [mask, inside]) if store.indices else mask
             places = {dim: values.get(index) for dim, index in store.indices.items()}
-            statement = self._memory.store(store, values.wide(store.value), places, mask)
             shared = [dim for a in window.axes if a.part in store.parts for dim in a.dims]
-            if when := joined("&", [values.holds(exists), window.is_first([*store.axes, *shared])]):
+            when = joined("&", [values.holds(exists), window.is_first([*store.axes, *shared])])
+            if self._program.persistent:  # Triton cannot flatten a loop that has a branch
+                mask, when = joined("&", [mask, when]), None
+            statement = self._memory.store(store, values.wide(store.value), places, mask)
+            if when:
                 block.add_if(when.text, statement)
             else:
                 block.add(statement)
