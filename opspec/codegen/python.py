@@ -12,12 +12,14 @@ import jinja2
 from opspec.ir.graph import Node
 from opspec.ir.primitives import ELEMENTWISE
 
-# Python's own operators mean the same on ints, and also work on PyTorch's symbolic sizes.
-_ON_INTS = {
-    "floordiv": "{0} // {1}",
-    "mod": "{0} % {1}",
-    "minimum": "min({0}, {1})",
-    "maximum": "max({0}, {1})",
+# Python's own operators, which also work on PyTorch's symbolic sizes and on flags left as None.
+_PLAIN = {
+    ("floordiv", "int"): "{0} // {1}",
+    ("mod", "int"): "{0} % {1}",
+    ("minimum", "int"): "min({0}, {1})",
+    ("maximum", "int"): "max({0}, {1})",
+    ("and", "bool"): "{0} and {1}",
+    ("or", "bool"): "{0} or {1}",
 }
 
 
@@ -73,7 +75,7 @@ def host_operation(node: Node, operands: Sequence[str], dtype: Callable[[str], s
     """An elementwise primitive on Python numbers. `dtype` spells what a type variable is."""
     if node.op == "invert" and node.kind == "bool":
         return re.sub(r"^not (\w+) is not None$", r"\1 is None", fill("not {0}", *operands))
-    spelling = _ON_INTS.get(node.op) if node.kind == "int" else None
+    spelling = _PLAIN.get((node.op, node.kind))
     return fill(spelling or ELEMENTWISE[node.op].host, *operands, *map(dtype, node.params))
 
 

@@ -12,7 +12,7 @@ from opspec.ir.rewrite import rewrite
 from opspec.passes.autodiff import gradients, incoming_gradients
 from opspec.passes.dots import with_rounded_operands
 from opspec.passes.prepare import split
-from opspec.passes.uses import uses
+from opspec.passes.uses import evaluated_when
 from opspec.runtime.call import Declared
 from opspec.runtime.dtypes import Kind
 from opspec.spec.records import OpInfo
@@ -92,9 +92,9 @@ def _inputs_read(formula: Formula, roots: Sequence[Root]) -> Iterator[tuple[str,
     """Each input that the roots read, and the flags under which they may."""
     names = {tensor.name for tensor in formula.inputs}
     unknown = {f"d_{tensor.name}" for tensor in formula.outputs}  # when forward runs
-    for node, use in uses(value for _, value in roots if value is not None).items():
+    for node, when in evaluated_when(value for _, value in roots if value is not None).items():
         if node.op == "input" and node.params[0] in names:
-            when = use.when or formula.graph.const(True)
+            when = when or formula.graph.const(True)
             known = not any(n.op == "given" and n.params[0] in unknown for n in ancestors([when]))
             yield node.params[0], when if known else formula.graph.const(True)
 

@@ -7,20 +7,20 @@ step's operands go through a `gate`, which drops their gradient wherever its val
 from collections.abc import Sequence
 
 from opspec.ir.graph import Node, ancestors, union
-from opspec.passes.uses import mask_of_operands, uses
+from opspec.passes.uses import taken_where
 
 _KEEP_ZEROS = {"add", "sub", "neg", "where", "choose", "sum", "repeat", "cast", "detach", "port"}
 
 
 def gated(roots: Sequence[Node]) -> list[Node]:
     """The same values, with `gate` nodes. Conditions keep reading the values without them."""
-    used, new = uses(roots), {}
+    masks, new = taken_where(roots), {}
     for node in ancestors(roots):
-        if node not in used or node.kind != "float" or not node.args:
+        if node not in masks or not node.args:
             new[node] = node
             continue
         args = [new[arg] for arg in node.args]
-        mask = mask_of_operands(node, used[node])
+        mask = masks[node]
         scaled = node.op == "mul" and any(
             arg.op == "const" and abs(arg.params[0]) < 1e38 for arg in args
         )

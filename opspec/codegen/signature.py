@@ -8,7 +8,7 @@ from opspec.codegen.python import host_operation, literal, render
 from opspec.ir.graph import Formula, Node, ancestors, union
 from opspec.ir.primitives import REDUCTIONS
 from opspec.passes.separable import separable
-from opspec.passes.uses import uses
+from opspec.passes.uses import evaluated_when
 from opspec.runtime.signature import Attr, Signature
 from opspec.spec.records import OpInfo
 
@@ -131,11 +131,11 @@ def _rules(op: OpInfo, formula: Formula) -> list[Rule]:
 
 def _nonempty_reductions(formula: Formula) -> Iterable[tuple[str, Node]]:
     found = {}
-    for node, use in uses(formula.values.values()).items():
+    for node, when in evaluated_when(formula.values.values()).items():
         if node.op in REDUCTIONS and REDUCTIONS[node.op].needs_elements:
             condition = node.graph.size(*node.params) > 0
-            if use.when is not None:
-                condition = node.graph.apply("choose", use.when, condition, True)
+            if when is not None:
+                condition = node.graph.apply("choose", when, condition, True)
             found[condition] = f"at least one element for {node.op} over {', '.join(node.params)}"
     return [(text, condition) for condition, text in found.items()]
 

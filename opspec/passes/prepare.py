@@ -8,7 +8,7 @@ from opspec.ir.graph import Formula, Node, ancestors, union
 from opspec.ir.rewrite import rewrite
 from opspec.names import Namer, describe
 from opspec.passes.dots import with_rounded_operands
-from opspec.passes.uses import uses
+from opspec.passes.uses import evaluated_when
 from opspec.runtime.call import BATCH, Declared
 from opspec.runtime.dtypes import COMPUTE_DTYPE
 from opspec.spec.records import OpInfo
@@ -38,16 +38,16 @@ def split(formula: Formula, op: OpInfo) -> Split | None:
     if not constants or op.impl or any(tensor.is_list for tensor in op.tensors):
         return None
     formula = with_rounded_operands(formula)
-    used = uses(formula.values.values())
+    needed = evaluated_when(formula.values.values())
     namer = Namer(tensor.name for tensor in formula.inputs + formula.outputs)
     shapes = [tensor.axes for tensor in formula.inputs if tensor.name in constants]
     order = union(*sorted(shapes, key=len, reverse=True), formula.dims)
     folded = []
-    for node in filter(used.__contains__, _frontier(formula, constants)):
+    for node in _frontier(formula, constants):
         dtype = node.params[0] if node.op == "cast" else COMPUTE_DTYPE[node.kind]
         shape = tuple(axis for axis in order if axis in node.axes)
         name = namer.claim(f"prepared_{describe(node)}")
-        when = used[node].when
+        when = needed[node]
         folded.append(Folded(Declared(name, dtype, shape, optional=when is not None), node, when))
     if not folded:
         return None

@@ -11,7 +11,7 @@ import torch
 from opspec.runtime.arguments import Tensors, packed
 from opspec.runtime.call import BATCH, Call, surely
 from opspec.runtime.dtypes import DTYPES
-from opspec.runtime.site import Attrs, returned
+from opspec.runtime.site import Attrs, must_not_race, returned
 from opspec.runtime.torch_private import bare_apply, has_memory, intercepted, transformed
 
 if TYPE_CHECKING:
@@ -69,7 +69,11 @@ class Recording:
         layout = self.call.inputs[declared.name]
         if layout is None or BATCH not in declared.shape:
             return False
-        return not surely(layout.shape == self.call.shape_of(declared))
+        full = self.call.shape_of(declared)
+        # Ranks first: comparing unrelated symbolic sizes would add a guard to the graph.
+        return len(layout.shape) != len(full) or not all(
+            surely(own == size) for own, size in zip(layout.shape, full, strict=True)
+        )
 
     def forward(self, ctx: Any, attrs: Attrs, tensors: Tensors) -> Any:
         results = self.launcher.forward(tensors, attrs, True)
@@ -86,8 +90,13 @@ class Recording:
         if all(gradient is None for gradient in incoming):
             return [None] * len(wanted)
         # Grad mode is on when the gradient will be differentiated again.
-        opaque = self.programs and not torch.is_grad_enabled() and not transformed()
-        if not opaque or not all(g is None or has_memory(g) for g in incoming):
+        if (
+            torch.is_grad_enabled()
+            or transformed()
+            or self.programs is None
+            or must_not_race(self.programs.backward)
+            or not all(gradient is None or has_memory(gradient) for gradient in incoming)
+        ):
             return self._by_reference(saved, incoming, ctx.attrs)
         made = self._run([*saved, *incoming], ctx.attrs, wanted) if self._made else ()
         found = (*made, *incoming)

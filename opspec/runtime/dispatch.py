@@ -52,8 +52,10 @@ class Kernels:
         tensors = args[: self._count]
         pairs = zip(args[self._count :], self._defaults, strict=True)
         values = tuple([default if value is None else frozen(value) for value, default in pairs])
-        if self.op.has_lists:
+        if self.op.has_lists and (in_dispatch_mode() or transformed()):
             return self.op.over_lists(self._call, tensors, values)
+        if self.op.has_lists:
+            return self.op.list_calls(tensors, values)
         return self._call(tensors, values)
 
     def _call(self, tensors: Tensors, values: Values) -> Any:
@@ -82,7 +84,7 @@ class Kernels:
             from opspec.runtime.sharding import call_sharded
 
             return call_sharded(signature, call, tensors, lambda local: self._call(local, values))
-        if transformed() or op.runs_reference(device):
+        if transformed() or op.runs_reference(call, device):
             return packed(op.evaluation(call, device).run(tensors))
         if records_gradient(tensors):
             recording = Recording(op, call, device, _Dispatched(op))

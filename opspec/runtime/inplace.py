@@ -41,7 +41,7 @@ class OverlapCheck:
         }
         written = [number for number in self._layouts if signature.inputs[number].inplace]
         for number in written:
-            if _overlaps_itself(self._layouts[number]):
+            if overlaps_itself(self._layouts[number]):
                 raise _overlap_error(signature, signature.inputs[number].name, "itself")
         self._pairs = [
             (first, second, extent(self._layouts[first]), -extent(layout))
@@ -104,7 +104,7 @@ def overlap(first: Layout, second: Layout, distance: int) -> bool:
     return numpy.shares_memory(at_address(first, base), at_address(second, base + distance))
 
 
-def _overlaps_itself(layout: Layout) -> bool:
+def overlaps_itself(layout: Layout) -> bool:
     """Two equal addresses differ first along some dimension, where one can be moved to index 0."""
     for dim, size in enumerate(layout.shape):
         if size > 1:

@@ -29,7 +29,12 @@ def output_layout(tensor: Declared, call: Call, guides: Sequence[Declared]) -> L
 def memory_order(tensor: Declared, call: Call, guides: Sequence[Declared]) -> list[int]:
     """The tensor's dimensions from the outermost in, as the inputs in `guides` have them."""
     dims = dims_of(tensor, len(call.shape_of(tensor)))
-    given = [(guide, layout) for guide in guides if (layout := call.inputs[guide.name]) is not None]
+    given = [
+        (guide, layout)
+        for guide in guides
+        for layout in [call.inputs[guide.name]]
+        if layout is not None
+    ]
     best: list[int] | None = None
     for guide, layout in given:
         if [axis for axis in guide.axes if axis in tensor.axes] == list(tensor.axes):

@@ -29,7 +29,7 @@ from opspec.runtime.layouts import programs_for
 from opspec.runtime.program import Programs
 from opspec.runtime.registration import registration_of
 from opspec.runtime.signature import Signature, read_attrs
-from opspec.runtime.site import Site, make_site, remember
+from opspec.runtime.site import Site, make_site, must_not_race, remember
 from opspec.runtime.torch_private import has_memory, intercepted, settings, transformed
 
 if TYPE_CHECKING:
@@ -118,6 +118,8 @@ class Op:
             pass
         else:
             return run(tensors, values)
+        if any(isinstance(tensor, torch.fx.Proxy) for tensor in tensors):
+            return self.public(*tensors, *values)
         if (site := self.site(tensors, values, casting=True)) is not None:
             return site.run(tensors, values)
         casted = autocast.cast(self.signature, tensors, device_of(self.signature, tensors))
@@ -191,9 +193,12 @@ class Op:
             )
         return Evaluation(self.signature, self.references(), call, device, unrounded)
 
-    def runs_reference(self, device: torch.device) -> bool:
+    def runs_reference(self, call: Call, device: torch.device) -> bool:
         interpreted = device.type == "cpu" and os.environ.get("TRITON_INTERPRET") == "1"
-        return self.signature.has_formula and device.type != "cuda" and not interpreted
+        if device.type != "cuda" and not interpreted:
+            return self.signature.has_formula
+        programs = self.programs(call)
+        return programs is not None and must_not_race(programs.forward)
 
     def programs(self, call: Call, prepared: bool = False) -> Programs | None:
         """None for a hand-written op, and if `prepared` for one with nothing to fold."""
@@ -208,6 +213,12 @@ class Op:
         if device not in self._executors:
             self._executors[device] = Executor(self.module, self.folder, device)
         return self._executors[device]
+
+    @cached_property
+    def list_calls(self) -> Callable[[Tensors, Values], Any]:
+        from opspec.runtime.list_site import ListCalls
+
+        return ListCalls(self)
 
     @cached_property
     def kernels(self) -> Kernels:

@@ -272,10 +272,10 @@ def _compute(signature: Signature, rule: Computed, call: Call) -> int:
 
 def _require(signature: Signature, rule: Required, call: Call) -> None:
     try:
-        holds = rule.holds(call)
+        holds: Any = rule.holds(call)
     except ZeroDivisionError:
         holds = False
-    if surely(holds == False):  # noqa: E712  `not` would force a symbolic value
+    if surely(not holds if isinstance(holds, int | None) else holds.__sym_not__()):
         values = {**call.sizes, **call.attrs, BATCH: call.batch}
         found = ", ".join(f"{name} = {values[name]!r}" for name in rule.reads)
         raise ValueError(f"{signature.name}: requires {rule.text}" + f", but {found}" * bool(found))

@@ -224,7 +224,7 @@ def _runner(
 
 
 def must_not_race(program: Program | None) -> bool:
-    """Whether the user's wish for determinism rules out these kernels. PyTorch's own ops obey it."""
+    """Whether deterministic mode rules out these kernels. The reference obeys it."""
     if program is None or not torch.are_deterministic_algorithms_enabled():
         return False
     return any(

@@ -90,3 +90,9 @@ def cuda_device_getter() -> Callable[[], int]:
 def spin(cycles: int) -> None:
     """Keep the current GPU's stream busy for so many clock cycles, touching no memory."""
     torch.cuda._sleep(cycles)
+
+
+def tensor_guard(tensors: list[torch.Tensor]) -> Callable[..., bool]:
+    """A quick test that so many distinct tensors are like these in all but address and values."""
+    guards = torch._C._dynamo.guards.TensorGuards  # type: ignore[attr-defined]
+    return guards(*tensors, dynamic_dims_sizes=None, dynamic_dims_strides=None).check
