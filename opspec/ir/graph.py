@@ -29,7 +29,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import reduce
-from typing import Any
+from typing import Any, ClassVar
 
 from opspec.ir.primitives import ELEMENTWISE, FOLDED, REDUCTIONS, operand_kind, result_kind
 from opspec.runtime.call import Declared
@@ -48,7 +48,10 @@ def without(axes: Iterable[str], removed: Iterable[str]) -> Axes:
     return tuple(axis for axis in axes if axis not in gone)
 
 
-def _operator(op: str, swapped: bool = False) -> Callable[[Node, Operand], Node]:
+Operator = Callable[["Node", "Operand"], "Node"]
+
+
+def _operator(op: str, swapped: bool = False) -> Operator:
     def method(self: Node, other: Operand) -> Node:
         return self.graph.apply(op, other, self) if swapped else self.graph.apply(op, self, other)
 
@@ -71,10 +74,14 @@ class Node:
     name: str | None = None  # what the formula calls it
     line: str | None = None  # the statement that it comes from
 
-    __add__, __radd__ = _operator("add"), _operator("add", swapped=True)
-    __sub__, __rsub__ = _operator("sub"), _operator("sub", swapped=True)
-    __mul__, __rmul__ = _operator("mul"), _operator("mul", swapped=True)
-    __truediv__, __rtruediv__ = _operator("div"), _operator("div", swapped=True)
+    __add__: ClassVar[Operator] = _operator("add")
+    __radd__: ClassVar[Operator] = _operator("add", swapped=True)
+    __sub__: ClassVar[Operator] = _operator("sub")
+    __rsub__: ClassVar[Operator] = _operator("sub", swapped=True)
+    __mul__: ClassVar[Operator] = _operator("mul")
+    __rmul__: ClassVar[Operator] = _operator("mul", swapped=True)
+    __truediv__: ClassVar[Operator] = _operator("div")
+    __rtruediv__: ClassVar[Operator] = _operator("div", swapped=True)
     __floordiv__, __mod__, __pow__ = _operator("floordiv"), _operator("mod"), _operator("pow")
     __lt__, __le__ = _operator("lt"), _operator("le")
     __gt__, __ge__ = _operator("gt"), _operator("ge")

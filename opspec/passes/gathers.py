@@ -59,7 +59,7 @@ def share_loop(integers: Integers, node: Node) -> Node | None:
     if not alike or without(first.params + second.params, sizes):
         return None
     shared = [
-        integers.new_axis(a.rstrip("0123456789"), _larger(sizes[a], sizes[b]))
+        integers.new_axis(a.rstrip("_0123456789"), _larger(sizes[a], sizes[b]))
         for a, b in zip(first.params, second.params, strict=True)
     ]
     terms = []

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from opspec.ir.graph import Formula, Node, ancestors
+from opspec.names import Namer
 from opspec.passes.conditions import chosen, conjuncts
-from opspec.passes.saving import free_name
 from opspec.runtime.call import Declared
 
 
@@ -14,7 +14,7 @@ def gradient_tensors(
     formula: Formula, incoming: Sequence[Declared], gradients: Mapping[str, Node]
 ) -> tuple[dict[str, str], dict[Declared, Node]]:
     """The name of the tensor for each input, and what backward has to store."""
-    taken = {tensor.name for tensor in (*formula.inputs, *formula.outputs, *incoming)}
+    namer = Namer(tensor.name for tensor in (*formula.inputs, *formula.outputs, *incoming))
     holders, stored = {}, dict[Declared, Node]()
     for tensor in formula.inputs:
         if tensor.name not in gradients:
@@ -27,7 +27,7 @@ def gradient_tensors(
         alike = (tensor.dtype, tensor.shape, tensor.is_list)
         holder = next((t for t in same if (t.dtype, t.shape, t.is_list) == alike), None)
         if holder is None:
-            holder = tensor._replace(name=free_name(f"d_{tensor.name}", taken), optional=True)
+            holder = tensor._replace(name=namer.claim(f"d_{tensor.name}"), optional=True)
             stored[holder] = value
         holders[tensor.name] = holder.name
     return holders, stored

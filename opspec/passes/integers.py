@@ -5,10 +5,10 @@ A value along an axis exists only if that axis is not empty, so proofs about it 
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 
 from opspec.ir.graph import Formula, Node, ancestors
+from opspec.names import Namer
 from opspec.passes.conditions import conjuncts, needed_when
 from opspec.passes.polynomial import Polynomial
 
@@ -27,7 +27,8 @@ class Integers:
         self.graph = formula.graph
         self.made_up: dict[str, Node] = {}  # the sizes of the axes that `new_axis` has made
         tensors = (*formula.inputs, *formula.outputs)
-        self._axes = {*formula.dims, *(axis for tensor in tensors for axis in tensor.axes)}
+        axes = {*formula.dims, *(axis for tensor in tensors for axis in tensor.axes)}
+        self._namer = Namer(axes)
         self.output_axes = {axis for tensor in formula.outputs for axis in tensor.axes}
         self._definitions: dict[Node, Polynomial] = {}
         self._polynomials: dict[Node, Polynomial] = {}
@@ -42,7 +43,7 @@ class Integers:
         for test in tests:
             if test.op == "eq":
                 self._equate(*test.args)
-        self._nonnegative = [self.size(axis) for axis in sorted(self._axes)]
+        self._nonnegative = [self.size(axis) for axis in sorted(axes)]
         self._nonnegative += [self._margin(test) for test in tests if test.op in _INEQUALITIES]
         # A call in which one of these is 0 fails before any kernel runs.
         checked = needed_when(
@@ -56,9 +57,7 @@ class Integers:
 
     def new_axis(self, stem: str, size: Node) -> str:
         """An axis of this size that no value has yet."""
-        names = (f"{stem}{number or ''}" for number in itertools.count())
-        axis = next(name for name in names if name not in self._axes)
-        self._axes.add(axis)
+        axis = self._namer.claim(stem)
         self.made_up[axis] = size
         self._definitions[self.graph.size(axis)] = self.polynomial(size)
         self._nonnegative.append(self.polynomial(size))

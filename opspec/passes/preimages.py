@@ -51,7 +51,7 @@ def preimages(
     """
     graph = integers.graph
     # An axis that is both consumed and written stands for two positions, which need two names.
-    twins = {a: integers.new_axis(_stem(a, "from"), graph.size(a)) for a in over if a in indices}
+    twins = {a: integers.new_axis(f"{a}_from", graph.size(a)) for a in over if a in indices}
     renamed = Preimage((), {axis: graph.index(twin) for axis, twin in twins.items()})
     solver = _Solver(integers, one_each, list(twins.values()))
     cases = [Preimage(tuple(twins.get(axis, axis) for axis in over))]
@@ -74,10 +74,6 @@ def preimages(
         )
         for case in cases
     ]
-
-
-def _stem(axis: str, suffix: str) -> str:
-    return f"{axis if axis.isidentifier() else 'Axis'}_{suffix}"
 
 
 class _Solver:
@@ -161,7 +157,7 @@ class _Solver:
             if self.one_each:
                 return []
             count = self._count(case, span, slope)
-            offsets = (integers.new_axis(_stem(atom.axes[0], "back"), count),)
+            offsets = (integers.new_axis(f"{atom.axes[0]}_back", count),)
             value, left = value - graph.index(offsets[0]), left + graph.index(offsets[0]) * step
         return self._in_turn(case, (atom, value), (rest.node(graph), left), offsets)
 
@@ -205,7 +201,7 @@ class _Solver:
         value, width = integers.polynomial(dividend), integers.polynomial(divisor)
         if not integers.nonnegative(width):
             return []
-        stem = _stem(atom.axes[0], "step")
+        stem = f"{atom.axes[0]}_step"
         if atom.op == "floordiv":
             unknowns = [each for each in value.atoms if each.has_any(case.summed)]
             lines = [value.along(each) for each in unknowns]
@@ -252,8 +248,8 @@ class _Solver:
             count, rest = integers.size(axis).divide(integers.polynomial(base))
             rounded_up = (graph.size(axis) + base - 1) // base.then("maximum", 1)
             size = count.node(graph) if rest == ZERO else rounded_up.then("maximum", 0)
-            high = integers.new_axis(_stem(axis, "high"), size)
-            low = integers.new_axis(_stem(axis, "low"), base)
+            high = integers.new_axis(f"{axis}_high", size)
+            low = integers.new_axis(f"{axis}_low", base)
             split = case.bind(axis, graph.index(high) * base + graph.index(low), high, low)
             return self.solve(split, split.resolve(index), target)
         return []
@@ -262,7 +258,7 @@ class _Solver:
         if len(index.axes) != 1 or (found := window(index, target)) is None:
             return []
         axis, (start, count) = index.axes[0], found
-        offset = self.integers.new_axis(_stem(axis, "near"), count)
+        offset = self.integers.new_axis(f"{axis}_near", count)
         position = start + self.graph.index(offset)
         return _summing([case.given(index.equals(target)).bind(axis, position)], offset)
 

@@ -6,13 +6,13 @@ that are no larger than a tensor of the op. Never a full-size float32 intermedia
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from opspec.ir.graph import Axes, Formula, Node, ancestors, descendants, union, without
 from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 from opspec.ir.rewrite import rewrite
+from opspec.names import Namer
 from opspec.passes.conditions import ALWAYS, Condition, branch_condition, chosen, needed_when
 from opspec.passes.dots import working_dtype
 from opspec.passes.precision import COPYING, Dtypes
@@ -214,12 +214,12 @@ class _Saver:
 
     def finish(self) -> Saved:
         kept = {node: COMPUTE_DTYPE[node.kind] for node in self._statistics()} | self.products
-        taken = {name for t in self.tensors for name in (t.name, f"d_{t.name}")}
+        namer = Namer(tensor.name for tensor in self.tensors)
         tensors, statistics = dict(self.outputs), {}
         for node, dtype in kept.items():
             shape = self._shape(node)
             assert shape is not None
-            name = free_name(f"saved_{_name(node)}", taken)
+            name = namer.claim(f"saved_{_name(node)}")
             tensors[node] = tensor = Declared(name, dtype, shape, optional=True)
             statistics[tensor] = chosen(node, self._flags(node))
         graph = self.formula.graph
@@ -233,13 +233,6 @@ class _Saver:
         """When forward computes a saved node. It cannot know which gradients will come."""
         flags = {flag for flag in self.in_backward[node] if not self.incoming.reaches(flag)}
         return self.in_forward.get(node, ALWAYS) | flags
-
-
-def free_name(stem: str, taken: set[str]) -> str:
-    names = (f"{stem}{number or ''}" for number in itertools.count())
-    name = next(name for name in names if name not in taken)
-    taken.add(name)
-    return name
 
 
 def _name(node: Node) -> str:

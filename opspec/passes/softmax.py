@@ -11,8 +11,8 @@ from functools import reduce
 from opspec.ir.graph import Axes, Node, ancestors, descendants, without
 from opspec.ir.primitives import REDUCTIONS
 from opspec.ir.rewrite import named, rewritten
-from opspec.passes.conditions import ALWAYS, Condition
-from opspec.passes.linear import Slope, linear_parts, scales_with
+from opspec.passes.conditions import ALWAYS
+from opspec.passes.linear import linear_parts, scales_with
 from opspec.passes.sums import where_any
 
 _INF = float("inf")
@@ -113,7 +113,7 @@ def sum_in_first_pass(node: Node) -> Node | None:
     for p, slope in parts.items():
         if p and _waits_for_row(weights[p][0], axes):
             return None
-        term = _sum_of_logarithms(slope, logarithms, axes, p and _numerator(*weights[p]))
+        term = _sum_of_logarithms(slope.value, logarithms, axes, p and _numerator(*weights[p]))
         if term is None:
             return None
         if p:
@@ -123,37 +123,37 @@ def sum_in_first_pass(node: Node) -> Node | None:
 
 
 def _sum_of_logarithms(
-    summand: Slope, logarithms: list[Node], axes: Axes, weight: Node | None
+    summand: Node, logarithms: list[Node], axes: Axes, weight: Node | None
 ) -> Node | None:
-    parts = linear_parts(summand.value, logarithms)
+    """The weighted sum with each log_softmax(x) as x, and then what that has left out."""
+    graph, parts = summand.graph, linear_parts(summand, logarithms)
     if not parts or any(_waits_for_row(slope.value, axes) for slope in parts.values()):
         return None
-    bodies: list[Node] = []
-    shifts: list[tuple[Node, Node, Condition]] = []
-    for variable, slope in parts.items():
-        if variable is None:
-            bodies.append(slope.value)
-        elif variable.op == "logsumexp":
-            shifts.append((variable, slope.value, slope.support))
-        else:
-            x = variable.args[0]
-            shifts.append((-(_peak(x, axes) + _log_denominator(x, axes)), *slope))
-    # The logits keep their places in the formula, where a `where` may hide an infinite one.
-    logits = {node: node.args[0] for node in logarithms if node.op == "log_softmax"}
-    if any(node in parts for node in logits):
-        zeros = {node: node.graph.const(0.0) for node in logarithms if node not in logits}
-        bodies = [rewritten([summand.value], replaced=logits | zeros)[summand.value]]
-    if any(_waits_for_row(body, axes) for body in bodies):
+    logits = {n: n.args[0] if n.op == "log_softmax" else graph.const(0.0) for n in logarithms}
+    body = rewritten([summand], replaced=logits)[summand]
+    if _waits_for_row(body, axes):
         return None
 
     def total(value: Node) -> Node:
-        if value.op == "const" and weight:
-            return value * weight.reduce("sum", axes)
-        return value.graph.total(weight * value if weight else value, axes)
+        return graph.total(weight * value if weight else value, axes)
 
-    terms = [total(body) for body in bodies]
-    terms += [where_any(support, axes, shift * total(slope)) for shift, slope, support in shifts]
-    return reduce(Node.__add__, terms)
+    result, peaks, logs = total(body), list[Node](), list[Node]()
+    for variable, (slope, support) in parts.items():
+        if variable is None:
+            continue
+        shift = variable
+        if variable.op == "log_softmax":
+            peak, log = -_peak(variable.args[0], axes), -_log_denominator(variable.args[0], axes)
+            if slope.op == "const":  # large peaks of opposite signs then cancel exactly
+                peaks.append(peak * slope)
+                logs.append(log * slope)
+                continue
+            shift = peak + log
+        result += where_any(support, axes, shift * total(slope))
+    if peaks:
+        shift = reduce(Node.__add__, peaks + logs)
+        result += where_any(ALWAYS, axes, shift * total(graph.const(1.0)))
+    return result
 
 
 def _of_row(node: Node, axes: Axes) -> bool:

@@ -34,9 +34,8 @@ def split_axes(
         if (found := next(allowed, None)) is None:
             return formula, factors
         axis, parts = found
-        stem = axis if axis.isidentifier() else "Axis"
         factors[axis] = tuple(
-            part if isinstance(part, str) else integers.new_axis(f"{stem}_part", part)
+            part if isinstance(part, str) else integers.new_axis(f"{axis}_part", part)
             for part in parts
         )
         formula = map_formula(formula, _split(nodes, axis, factors[axis]).__getitem__)

@@ -83,8 +83,8 @@ def _band(node: Node, bands: Mapping[Node, _Band], last: Node) -> _Band | None:
         band = first.scaled(1 / others[0].low)
         if op != "floordiv":
             return band
-        down = 1 - 1 / others[0].low.then("abs") if node.kind == "int" else one
-        return band._replace(low=band.low - down)
+        lost = 1 - 1 / others[0].low.then("abs") if node.kind == "int" else one
+        return band._replace(low=band.low - lost)
     if op in ("minimum", "maximum") and any(fixed):
         band, limit = (others[0], first) if fixed[0] else (first, others[0])
         return _limited(band, op, limit.low, last)

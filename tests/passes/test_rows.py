@@ -161,3 +161,10 @@ def test_operands_of_a_product_have_dtypes(a, b, expected):
 )
 def test_a_quotient_that_decides_a_step_is_exact(text, output, exact):
     assert len(ops(Case(f"y = {text}", output, x="T[N]").forward, "exact_div")) == exact
+
+
+def test_a_shift_that_both_logits_share_costs_a_divergence_no_digits():
+    case = Case(DIVERGENCES[0], "T[M]", s="T[M, N]", t="T[M, N]")
+    s, t = torch.tensor([[0.0, 2, 3]]).double(), torch.tensor([[1.0, 0, 2]]).double()
+    near, far = (case.run({"s": s + shift, "t": t + shift})["y"] for shift in (0, 2**50))
+    assert far == near
