@@ -9,7 +9,6 @@ from pathlib import Path
 
 from benchmarks.cases import HERE
 from benchmarks.record import Run
-from benchmarks.targets import target_rows
 from opspec.measure.plot import plot
 from opspec.measure.results import Result, failures, memory_rows, time_rows
 
@@ -34,7 +33,7 @@ def _blocks(run: Run) -> Iterator[str]:
         "Measured with: " + ", ".join(f"{key} {value}" for key, value in run.machine.items()) + "."
     )
     yield "### Targets"
-    yield _table(target_rows(run.results, run.startup_ms))
+    yield _table(run.targets())
     if run.startup_ms:
         yield "### Import and first call"
         yield _table(

@@ -23,12 +23,15 @@ class Target(NamedTuple):
         return [self.what, f"{self.found:.2f}", bound, "met" if met else "missed"]
 
 
-def target_rows(results: Sequence[Result], startup_ms: Mapping[str, float]) -> list[list[str]]:
+def target_rows(
+    results: Sequence[Result], startup_ms: Mapping[str, float], tuning_gain: float | None
+) -> list[list[str]]:
     targets = [
         Target("Import and first call, ms", startup_ms.get(OURS), 50),
         *_one_pass([result for result in results if not result.training], training=False),
         *_one_pass([result for result in results if result.training], training=True),
         *_both_passes(results),
+        Target("Gain from tuning a stage", tuning_gain, 1.05),
     ]
     rows = [target.row for target in targets if target.found is not None]
     return [["What", "measured", "target", ""], *rows]

@@ -13,7 +13,7 @@ import opspec
 from benchmarks import eager
 from benchmarks.cases import LIBRARY, Case
 from benchmarks.unseen import equivalents
-from opspec.measure import bench
+from opspec.measure import bench, timing
 from opspec.measure.bench import Function, Workload
 from opspec.measure.floor import Rates, measure_rates
 from opspec.measure.results import COMPILED, EAGER, OURS, Measurement, Result
@@ -60,7 +60,7 @@ def warm(case: Case, options: Options) -> Failures:
             try:
                 if name != EAGER:
                     bench.run_once(function, workload)
-                    torch.get_device_module(options.device).synchronize()
+                    timing.synchronize(options.device)
             except Exception as error:
                 if "out of memory" not in str(error):
                     failures[name, bool(workload.trained)] = bench.describe(error)
@@ -68,7 +68,7 @@ def warm(case: Case, options: Options) -> Failures:
 
 
 def measure(case: Case, options: Options, failures: Failures) -> list[Result]:
-    subject, contenders = _subject(case), _contenders(case, options)
+    subject, contenders = subject_of(case), _contenders(case, options)
     reference = (
         our_op(case, options).reference if case.random else _chain(in_pytorch(case), case.calls)
     )
@@ -91,20 +91,23 @@ def measure(case: Case, options: Options, failures: Failures) -> list[Result]:
             if measurement.wall_us:
                 measurement.wall_us /= case.calls
         found = {name: found.get(name) or Measurement(error=failed[name]) for name in contenders}
-        floor_us = work.floor_us(H100)
         results.append(
-            Result(case.op, case.size, training, case.small, floor_us, found, case.group)
+            Result(case.op, case.size, training, case.small, work.floor_us(H100), found, case.group)
         )
     return results
 
 
-def _subject(case: Case) -> Subject:
+def floor_us(case: Case, workload: Workload) -> float:
+    return subject_of(case).work(workload, workload.trained).floor_us(H100)
+
+
+def subject_of(case: Case) -> Subject:
     registry = opspec.read(case.spec)
     return Subject(registry[case.op], formulas(registry[case.op], registry), case.example)
 
 
 def workloads(case: Case, options: Options) -> Iterator[Workload]:
-    subject = _subject(case)
+    subject = subject_of(case)
     workload = subject.workload(options.device)
     inputs = case.arrange(dict(workload.inputs)) if case.arrange else workload.inputs
     workload = replace(workload, inputs=inputs, attrs=case.example.attrs)

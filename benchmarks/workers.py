@@ -2,10 +2,8 @@
 
 import multiprocessing
 import os
-import signal
 from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
 from typing import Any, TypeVar
 
 import torch
@@ -33,8 +31,9 @@ class Worker:
         return False
 
     def stop(self) -> None:
-        with suppress(ProcessLookupError):
-            os.kill(self._pid.result(), signal.SIGKILL)
+        for child in multiprocessing.active_children():
+            if child.pid == self._pid.result():
+                child.kill()
         self._pool.shutdown(cancel_futures=True)
 
     def _start(self) -> None:

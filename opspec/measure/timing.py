@@ -59,6 +59,16 @@ def time_steps(steps: Sequence[Step], device: torch.device) -> Timing:
     return Timing(sum(kernel_breakdown(step, device).values()), wall_us)
 
 
+def quick_time(steps: Sequence[Step], device: torch.device) -> float:
+    """Kernel time from one short round, which is enough to rank candidates."""
+    step = _in_turn(steps)
+    host_us, wall_us = _clock(step, len(steps), device)
+    if device.type != "cuda":
+        return wall_us
+    calls = min(MOST_CALLS, math.ceil(ROUND_US / 3 / wall_us) + 1)
+    return _queued_time(step, calls, host_us) or time_steps(steps, device).kernel_us
+
+
 def wall_times(
     steps: Mapping[str, Step], device: torch.device, rounds: int = 24, round_us: float = 2000
 ) -> dict[str, float]:
@@ -93,7 +103,7 @@ def peak_memory(step: Step, device: torch.device) -> int:
 def kernel_breakdown(step: Step, device: torch.device, calls: int = 4) -> dict[str, float]:
     """The time in each kernel of one call, in the order of their first launch."""
     kind = device.type.upper()
-    _synchronize(device)
+    synchronize(device)
     activity = getattr(torch.profiler.ProfilerActivity, kind)
     with torch.profiler.profile(activities=[activity], acc_events=True) as profile:
         _clock(step, calls, device)
@@ -112,12 +122,12 @@ class _Clocked(NamedTuple):
 
 
 def _clock(step: Step, calls: int, device: torch.device) -> _Clocked:
-    _synchronize(device)
+    synchronize(device)
     start = time.perf_counter()
     for _ in range(calls):
         step()
     returned = time.perf_counter()
-    _synchronize(device)
+    synchronize(device)
     done = time.perf_counter()
     return _Clocked((returned - start) * 1e6 / calls, (done - start) * 1e6 / calls)
 
@@ -149,7 +159,7 @@ def _in_turn(steps: Sequence[Step]) -> Step:
     return step
 
 
-def _synchronize(device: torch.device) -> None:
+def synchronize(device: torch.device) -> None:
     if device.type == "cuda":
         torch.cuda.synchronize(device)
 

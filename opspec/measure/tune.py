@@ -21,7 +21,7 @@ from opspec.measure import timing
 from opspec.measure.bench import Workload, describe, difference
 from opspec.runtime.arguments import Tensors, Values, allocate, checked_call
 from opspec.runtime.binaries import Binaries
-from opspec.runtime.execute import Executor
+from opspec.runtime.execute import Executor, Runner
 from opspec.runtime.op import Op
 from opspec.runtime.plan import Launch, Plan, Variant
 from opspec.runtime.planner import make_plan
@@ -35,11 +35,7 @@ WORTHWHILE = 1.02  # a smaller gain may be noise, and is not worth another varia
 
 class Candidate(NamedTuple):
     settings: Settings
-    plan: Plan
-
-    @property
-    def variants(self) -> list[Variant]:
-        return [step.variant for step in self.plan.steps if isinstance(step, Launch)]
+    variants: list[Variant]
 
 
 @dataclass
@@ -70,7 +66,7 @@ class _Stage(NamedTuple):
     candidates: list[Candidate]  # the default, then the likeliest first
 
 
-class _AnyVariant:
+class AnyVariant:
     """`Variants` for planning what is not compiled yet."""
 
     def obtain(self, variant: Variant) -> bool:
@@ -147,7 +143,7 @@ class Search:
                 self._unavailable.add(job.variant)
         for number, stage in enumerate(self._stages):
             share = (deadline - time.monotonic()) / (len(self._stages) - number)
-            if share > 0 and self._can_run(stage.candidates[0]):
+            if share > 0:
                 finding = self._search(stage, time.monotonic() + share)
                 if finding.times or finding.rejected or len(stage.candidates) == 1:
                     yield finding
@@ -157,7 +153,12 @@ class Search:
 
     def _plan(self, planned: Planned, tuning: Tuning, choices: list[Choice] | None = None) -> Plan:
         device = self._executor.device
-        return make_plan(*planned, device, _AnyVariant(), {**self._tuning, **tuning}, choices)
+        return make_plan(*planned, device, AnyVariant(), {**self._tuning, **tuning}, choices)
+
+    def _runner(self, planned: Planned, tuning: Tuning) -> Runner:
+        """Planned anew, since the number of programs may depend on the compiled binary."""
+        executor, tuning = self._executor, {**self._tuning, **tuning}
+        return executor.runner(make_plan(*planned, executor.device, executor.variants, tuning))
 
     def _shortlist(self, planned: Planned, choice: Choice, breadth: int) -> list[Candidate]:
         """Two turns for the default schedule for each turn of another, leaving out equal plans."""
@@ -169,7 +170,8 @@ class Search:
         found: dict[object, Candidate] = {}
         for settings in filter(None, itertools.chain.from_iterable(ranks)):
             plan = self._plan(planned, {choice.config_id: settings})
-            found.setdefault(plan.steps, Candidate(settings, plan))
+            variants = [step.variant for step in plan.steps if isinstance(step, Launch)]
+            found.setdefault(plan.steps, Candidate(settings, variants))
             if len(found) == breadth:
                 break
         return list(found.values())
@@ -183,8 +185,7 @@ class Search:
         if not self._is_backward(planned):
             return self._tensors
         training = self._passes[1]
-        forward = make_plan(*training, self._executor.device, self._executor.variants)
-        results = self._executor.runner(forward)(self._tensors, self._call.attrs)
+        results = self._runner(training, {})(self._tensors, self._call.attrs)
         names = (tensor.name for tensor in (*training[0].inputs, *training[0].outputs))
         known = dict(zip(names, (*self._tensors, *results), strict=True))
         return tuple(
@@ -201,7 +202,11 @@ class Search:
             return tuple(x.clone() if copy and x is not None else x for x, copy in pairs)
 
         default, *others = stage.candidates
-        runners = {default.settings: self._executor.runner(default.plan)}
+        runners = {
+            default.settings: self._runner(
+                stage.planned, {stage.choice.config_id: default.settings}
+            )
+        }
         expected = runners[default.settings](copied(written), attrs)
         moved = sum(x.nbytes for x in (*inputs, *expected) if x is not None)
         copies = [copied([True] * len(inputs)) for _ in range(timing.copies_needed(moved, device))]
@@ -216,11 +221,11 @@ class Search:
         default_us = timed(default.settings, quick=False)
         finding = Finding(choice.config_id, choice.stage, backward, default.settings, default_us)
         times = {}
-        for settings, plan in filter(self._can_run, others):
+        for settings, _ in filter(self._can_run, others):
             if time.monotonic() > deadline:
                 break
             try:
-                runners[settings] = self._executor.runner(plan)
+                runners[settings] = self._runner(stage.planned, {choice.config_id: settings})
                 _check(runners[settings](copied(written), attrs), expected)
                 times[settings] = timed(settings, quick=True)
             except (RuntimeError, ValueError) as error:
