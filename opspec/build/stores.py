@@ -2,12 +2,13 @@
 
 import importlib.metadata
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from opspec.build.variants import wanted_variants
 from opspec.build.workers import Job, compile_all
 from opspec.diagnostics import OpspecError
 from opspec.ir.graph import Formula
-from opspec.runtime.plan import Device, Variant
+from opspec.runtime.plan import Device
 from opspec.runtime.source import Source, digest_of, import_text
 from opspec.runtime.store import SUFFIX, KernelStore, StoreError, variant_name
 from opspec.spec.records import OpInfo
@@ -50,12 +51,12 @@ class StoreBuild:
         self.target = device.target
         self.file_name = device.target + SUFFIX
         programs = import_text(f"_opspec_{digest_of(programs_text)[:16]}", programs_text).PROGRAMS
-        self._plan = lambda: wanted_variants(op, formulas, programs, device, self.built, all_sizes)
         self._shared_memory = device.shared_memory
         self.built = earlier.get(self.file_name, self._empty())
         if self.built.triton != triton_version():
             self.built = self._empty()
-        self._wanted: set[Variant] = self._plan()
+        self._plan = partial(wanted_variants, op, formulas, programs, device, self.built, all_sizes)
+        self._wanted = self._plan()
 
     def missing(self) -> list[Job]:
         return [

@@ -5,13 +5,15 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from opspec.codegen.examples import example_calls
+from opspec.codegen.signature import signature_of
 from opspec.compiler import tuning_of
 from opspec.diagnostics import OpspecError
 from opspec.ir.graph import Formula
+from opspec.runtime.batching import ListedVariants, item_axis
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES
-from opspec.runtime.plan import Device, Variant
+from opspec.runtime.plan import Device, Variant, Variants
 from opspec.runtime.planner import general_variants, make_plan
-from opspec.runtime.program import Programs
+from opspec.runtime.program import Program, Programs
 from opspec.runtime.store import KernelStore
 from opspec.runtime.tuning_file import tuned_devices, tuning_for
 from opspec.spec.records import Example, OpInfo
@@ -34,8 +36,15 @@ def wanted_variants(
 ) -> set[Variant]:
     """The answer changes once `built` shows that one of them needs too much shared memory."""
     recorder = _Recorder(op, device, built)
-    for variant in _general(op, programs):
-        recorder.obtain(variant)
+    batched = [each.forward for each in programs] if item_axis(signature_of(op, formulas)) else []
+
+    def forms(program: Program) -> list[Variants]:
+        """The items of a list run in listed variants, or else one by one."""
+        return [recorder, ListedVariants(recorder, program)] if program in batched else [recorder]
+
+    for program, variant in _general(op, programs):
+        for variants in forms(program):
+            variants.obtain(variant)
     calls = list(example_calls(op, formulas, programs))
     for example in _resized(op.examples) if all_sizes else ():
         try:
@@ -44,8 +53,10 @@ def wanted_variants(
             continue  # sizes that the op refuses
     records = tuning_of(op)
     tuned = [(gpu, tuning_for(records, gpu)) for gpu in tuned_devices(records, device)]
-    for call, (gpu, tuning) in itertools.product(calls, [(device, {}), *tuned]):
-        make_plan(*call, gpu, recorder, tuning)
+    for planned, (gpu, tuning) in itertools.product(calls, [(device, {}), *tuned]):
+        program, call, inputs, outputs = planned
+        for variants in forms(program):
+            make_plan(program, call, inputs, outputs, gpu, variants, tuning)
     return recorder.asked
 
 
@@ -79,14 +90,15 @@ class _Recorder:
         return binary is None or binary.shared_memory <= self._device.shared_memory
 
 
-def _general(op: OpInfo, programs: Sequence[Programs]) -> Iterator[Variant]:
+def _general(op: OpInfo, programs: Sequence[Programs]) -> Iterator[tuple[Program, Variant]]:
     for row in op.dtype_rows():
         kinds = {name: DTYPES[dtype].kind for name, dtype in row.items()}
         fitting = [each for each in programs if each.kinds.items() <= kinds.items()]
         passes = [x for each in fitting for x in (each.forward, each.backward) if x]
         for compute_float in _compute_floats(op, row):
             for program in passes:
-                yield from general_variants(program, {**row, COMPUTE_FLOAT: compute_float})
+                for variant in general_variants(program, {**row, COMPUTE_FLOAT: compute_float}):
+                    yield program, variant
 
 
 def _compute_floats(op: OpInfo, row: dict[str, str]) -> list[str]:

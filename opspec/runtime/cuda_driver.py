@@ -64,11 +64,11 @@ def load_function(binary: Binary, index: int) -> Any:
     return function
 
 
-def launch_config(binary: Binary, programs: int) -> Any:
+def launch_config(binary: Binary, programs: int, rows: int) -> Any:
     """All but its `hStream`."""
     config = driver.CUlaunchConfig()
-    config.gridDimX, config.blockDimX = programs, binary.threads
-    config.gridDimY = config.gridDimZ = config.blockDimY = config.blockDimZ = 1
+    config.gridDimX, config.gridDimY, config.blockDimX = programs, rows, binary.threads
+    config.gridDimZ = config.blockDimY = config.blockDimZ = 1
     config.sharedMemBytes = binary.shared_memory
     return config
 

@@ -68,7 +68,7 @@ class Executor:
             "general" if variant.general else "fast",
             variant_name(variant),
             self.device.target,
-            launch.programs,
+            launch.programs * launch.rows,
             variants.origin(variant) if isinstance(variants, Binaries) else "launched by Triton",
         )
 

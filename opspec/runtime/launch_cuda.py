@@ -16,9 +16,10 @@ from typing import Any, NamedTuple
 import torch
 
 from opspec.runtime import cuda_driver, torch_private
+from opspec.runtime.batching import fixed_arguments
 from opspec.runtime.binaries import Binaries
 from opspec.runtime.execute import Buffers, Runner
-from opspec.runtime.plan import Launch, Number, Plan, Slot, TorchStep, Variant
+from opspec.runtime.plan import Launch, Number, Plan, TorchStep, Variant
 from opspec.runtime.source import Source
 from opspec.runtime.store import Binary
 
@@ -54,7 +55,7 @@ class CudaLauncher:
 class _Kernel(NamedTuple):
     binary: Binary
     function: Any
-    programs: int
+    grid: tuple[int, int]
     cells: list[int]  # one for each of the binary's parameters
 
 
@@ -68,31 +69,24 @@ class _Cells:
         loaded = {launch.variant: load(launch.variant) for launch in launches}
 
         # Launches run one after another, so they can share their scratch memory.
-        self.scratch = max((loaded[x.variant][0].scratch * x.programs for x in launches), default=0)
+        needs = (loaded[x.variant][0].scratch * x.programs * x.rows for x in launches)
+        self.scratch = max(needs, default=0)
         self.buffers = sorted({i for launch in launches for i in launch.buffers if i is not None})
         self.buffers += [_SCRATCH] if self.scratch else []
         self.scalars = sorted({scalar for launch in launches for scalar in _scalars(launch)})
         self.initial = bytearray(_CELL * (len(self.buffers) + len(self.scalars)))
         self._null = self._constant("i64", 0)
         self.steps = [
-            _Kernel(*loaded[step.variant], step.programs, self._place(step))
+            _Kernel(*loaded[step.variant], (step.programs, step.rows), self._place(step))
             if isinstance(step, Launch)
             else step
             for step in steps
         ]
 
     def _place(self, launch: Launch) -> list[int]:
-        slots: Sequence[Any] = launch.variant.slots
-        cells = [
-            self._buffer(position)
-            for position, slot in zip(launch.buffers, slots, strict=False)
-            if slot.type != "constexpr"
-        ]
+        cells = [self._buffer(position) for position in launch.buffers]
         cells += [len(self.buffers) + self.scalars.index(scalar) for scalar in _scalars(launch)]
-        fixed: Sequence[Any] = launch.fixed
-        for slot, value in zip(slots[len(slots) - len(fixed) :], fixed, strict=True):
-            pairs = [(slot, value)] if isinstance(slot, Slot) else zip(slot, value, strict=True)
-            cells += [self._constant(x.type, item) for x, item in pairs if x.type != "constexpr"]
+        cells += [self._constant(slot.type, value) for slot, value in fixed_arguments(launch)]
         # Triton adds two parameters: scratch memory for the kernel, and for its profiler.
         return [*cells, self._buffer(_SCRATCH), self._null]
 
@@ -112,8 +106,8 @@ class _Frame:
     def __init__(self, layout: _Cells) -> None:
         self._layout = layout
         self.attrs: Mapping[str, Any] | None = None
-        self._cells = (c_char * len(layout.initial)).from_buffer_copy(layout.initial)
-        self.addresses = memoryview(self._cells).cast("B").cast("Q")
+        self._cells = bytearray(layout.initial)  # it cannot move while a view of it is held
+        self.addresses = memoryview(self._cells).cast("Q")
         self._parameters: list[Any] = []  # the driver is given only their addresses
         self.steps = [self._bind(step) for step in layout.steps]
 
@@ -130,9 +124,10 @@ class _Frame:
         """A configuration, a function and its parameters; or None and a step of torch's."""
         if isinstance(step, TorchStep):
             return None, step.function, _picker(step.buffers)
-        addresses = [addressof(self._cells) + _CELL * cell for cell in step.cells]
+        first = addressof(c_char.from_buffer(self._cells))
+        addresses = [first + _CELL * cell for cell in step.cells]
         self._parameters.append((c_void_p * len(addresses))(*addresses))
-        config = cuda_driver.launch_config(step.binary, step.programs)
+        config = cuda_driver.launch_config(step.binary, *step.grid)
         return config, step.function, addressof(self._parameters[-1])
 
 

@@ -1,5 +1,6 @@
 """Running plans through Triton's own launcher: in its interpreter, or on a GPU not NVIDIA's."""
 
+import ctypes
 import importlib
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,6 +9,7 @@ import torch
 import triton.language as tl
 
 from opspec.runtime import interpreter, triton_private
+from opspec.runtime.batching import kernel_function
 from opspec.runtime.binaries import jit_allowed
 from opspec.runtime.execute import Buffers
 from opspec.runtime.plan import Device, Launch, Plan, Slot, Variant
@@ -71,11 +73,12 @@ class Interpreter(_TritonLauncher):
 
     def _allocate(self, shape: Any, strides: Any, dtype: torch.dtype) -> torch.Tensor:
         tensor = super()._allocate(shape, strides, dtype)
-        tensor.untyped_storage().fill_(0xFF)  # NaN, so that an element left unwritten shows
+        # NaN, so that an element left unwritten shows.
+        ctypes.memset(tensor.data_ptr(), 0xFF, tensor.untyped_storage().nbytes())
         return tensor
 
     def _launch(self, launch: Launch, arguments: Sequence[Any]) -> None:
-        kernel = getattr(self._kernels, launch.variant.kernel)
+        kernel = kernel_function(self._kernels, launch.variant)
         values = []
         for name, slot, value in zip(
             kernel.arg_names, launch.variant.slots, arguments, strict=True
@@ -84,7 +87,7 @@ class Interpreter(_TritonLauncher):
                 values.append(_checked(name, slot, value))
             else:
                 values.append(_typed(name, slot, value))
-        kernel[(launch.programs,)](*values)
+        kernel[(launch.programs, launch.rows)](*values)
 
 
 class OtherGpu(_TritonLauncher):
@@ -115,7 +118,7 @@ class OtherGpu(_TritonLauncher):
 
     def _launch(self, launch: Launch, arguments: Sequence[Any]) -> None:
         with torch.cuda.device(self._torch_device):
-            self._compiled[launch.variant][(launch.programs, 1, 1)](*arguments)
+            self._compiled[launch.variant][(launch.programs, launch.rows, 1)](*arguments)
 
 
 def _is_constant(slot: Slot | tuple[Slot, ...]) -> bool:

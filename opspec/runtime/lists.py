@@ -16,7 +16,8 @@ from opspec.runtime.arguments import (
     packed,
     unpacked,
 )
-from opspec.runtime.call import Declared
+from opspec.runtime.batching import item_axis
+from opspec.runtime.call import Declared, Layout
 from opspec.runtime.inplace import check_disjoint, check_writable
 from opspec.runtime.signature import Signature
 from opspec.runtime.torch_private import has_memory
@@ -25,14 +26,16 @@ Run = Callable[[Tensors, Values], Any]
 
 
 def apply(signature: Signature, run: Run, tensors: Tensors, values: Values) -> Any:
-    lengths = _lengths(signature, tensors)
-    if not torch.compiler.is_compiling() and any(t.inplace for t in signature.inputs):
-        _check_overlap(signature, tensors)
-    if len(lengths) == 1:
-        [(axis, length)] = lengths.items()
-        if signature.separable.get(axis) == ():
-            return _item_by_item(signature, run, tensors, values, axis, length)
-    return _stacked(signature, run, tensors, values)
+    calls = item_calls(signature, tensors, values)
+    if calls is None:
+        return _stacked(signature, run, tensors, values)
+    results = [unpacked(run(arguments, values)) for arguments in calls]
+    return packed(
+        [
+            joined(signature, declared, [result[number] for result in results])
+            for number, declared in enumerate(signature.outputs)
+        ]
+    )
 
 
 def _lengths(signature: Signature, tensors: Tensors) -> dict[str, int]:
@@ -62,7 +65,7 @@ def _item(declared: Declared, number: int) -> Declared:
 
 
 def _check_overlap(signature: Signature, tensors: Tensors) -> None:
-    found = []
+    found: list[tuple[str, bool, int, Layout]] = []
     for declared, given in zip(signature.inputs, tensors, strict=True):
         listed = declared.is_list and given is not None
         items = (
@@ -83,10 +86,17 @@ def _position(declared: Declared, axis: str, rank: int) -> int:
     return place + batch.stop - batch.start - 1 if after_batch else place
 
 
-def _item_by_item(
-    signature: Signature, run: Run, tensors: Tensors, values: Values, axis: str, length: int
-) -> Any:
-    """Each call has the list's dimension at size one, so the items may differ in their `...`."""
+def item_calls(signature: Signature, tensors: Tensors, values: Values) -> list[Tensors] | None:
+    """Check the lists, and give a call for each item, or None if they must be taken together.
+
+    Each call has the list's dimension at size one, so the items may differ in their `...`.
+    """
+    lengths, axis = _lengths(signature, tensors), item_axis(signature)
+    if not torch.compiler.is_compiling() and any(t.inplace for t in signature.inputs):
+        _check_overlap(signature, tensors)
+    if axis not in lengths:
+        return None
+    length = lengths[axis]
 
     def part(declared: Declared, given: Any, number: int) -> Tensor | None:
         if given is None:
@@ -105,21 +115,19 @@ def _item_by_item(
         return given.clone() if declared.inplace and number < length - 1 else given
 
     pairs = list(zip(signature.inputs, tensors, strict=True))
-    calls = [tuple(part(*pair, number) for pair in pairs) for number in range(length)]
+    calls: list[Tensors] = [
+        tuple(part(*pair, number) for pair in pairs) for number in range(length)
+    ]
     if any(declared.inplace for declared in signature.inputs):
         for arguments in calls:  # so that a bad item leaves the ones before it as they were
             call, _ = checked_call(signature, arguments, values, also_float64=True)
             check_writable(signature, call, arguments)
-    results = [unpacked(run(arguments, values)) for arguments in calls]
-    return packed(
-        [
-            _joined(signature, declared, axis, [result[number] for result in results])
-            for number, declared in enumerate(signature.outputs)
-        ]
-    )
+    return calls
 
 
-def _joined(signature: Signature, declared: Declared, axis: str, parts: Sequence[Tensor]) -> Any:
+def joined(signature: Signature, declared: Declared, parts: Sequence[Tensor]) -> Any:
+    """An output, from its part for each item."""
+    axis = item_axis(signature)
     if declared.is_list and declared.shape[0] == axis:
         return [part.squeeze(0) for part in parts]
     _check_alike(signature, declared, parts)

@@ -145,9 +145,13 @@ def _records(data: bytes) -> Iterator[tuple[bytes, bytes]]:
 
 
 def _describe(binary: Binary) -> dict[str, Any]:
-    fields = binary._asdict() | {"variant": binary.variant._asdict()}
-    fields["sha256"] = digest_of(fields.pop("code"))
-    return fields
+    fields = binary._asdict()
+    del fields["code"]
+    return fields | {"variant": _fields(binary.variant), "sha256": digest_of(binary.code)}
+
+
+def _fields(variant: Variant) -> dict[str, Any]:
+    return variant._asdict() | {"item": variant.item and _fields(variant.item)}
 
 
 def _variant(fields: dict[str, Any]) -> Variant:
@@ -155,4 +159,5 @@ def _variant(fields: dict[str, Any]) -> Variant:
         Slot(*slot) if slot and isinstance(slot[0], str) else tuple(Slot(*item) for item in slot)
         for slot in fields.pop("slots")
     )
-    return Variant(slots=slots, **fields)
+    item = fields.pop("item", None)
+    return Variant(slots=slots, item=item and _variant(item), **fields)

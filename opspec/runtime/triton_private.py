@@ -12,6 +12,7 @@ import triton.language as tl
 from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource, CompilationError
 
+from opspec.runtime.batching import kernel_function
 from opspec.runtime.dtypes import DTYPES
 from opspec.runtime.plan import Slot, Variant
 from opspec.runtime.source import Source
@@ -37,7 +38,7 @@ def constant(slot: Slot) -> Any:
 def compile_kernel(source: Source, variant: Variant, target: str) -> Any:
     """Triton's own compiled kernel."""
     with _import_lock:
-        function = getattr(source.import_kernels(), variant.kernel)
+        function = kernel_function(source.import_kernels(), variant)
     signature = {
         name: slot.type if isinstance(slot, Slot) else tuple(item.type for item in slot)
         for name, slot in zip(function.arg_names, variant.slots, strict=True)
