@@ -144,7 +144,8 @@ def _xlogy_gradient(g: Node, _: Node, x: Node, y: Node) -> tuple[Node, Node]:
 
 
 def _atan2_gradient(g: Node, _: Node, y: Node, x: Node) -> tuple[Node, Node]:
-    scaled = g / (x * x + y * y)
+    square = x * x + y * y
+    scaled = g * square.equals(0).select(0, 1 / square)
     return scaled * x, -scaled * y
 
 

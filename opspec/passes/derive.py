@@ -17,7 +17,7 @@ from opspec.passes.gradient_tensors import gradient_tensors
 from opspec.passes.integers import Integers
 from opspec.passes.precision import Dtypes, round_before_windows, with_exact_divisions
 from opspec.passes.saving import split_work
-from opspec.passes.simplify import drop_added_zero, simplifier
+from opspec.passes.simplify import drop_added_zero, scatter_into_sum, simplifier
 from opspec.passes.splitting import split_axes, with_factors
 from opspec.runtime.call import Declared
 
@@ -48,7 +48,7 @@ def derive(formula: Formula) -> Passes:
     values |= {tensor.name: value for tensor, value in saved.statistics.items()}
     last = partial(indexing.push_at, integers), partial(dots.round_operands, dtypes)
     values = _apply(simplify(*last), values)
-    gradients = _apply(simplify(drop_added_zero, *last), saved.gradients)
+    gradients = _apply(simplify(drop_added_zero, scatter_into_sum, *last), saved.gradients)
     gradients = round_before_windows(dtypes, gradients)
 
     computation = partial(

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import reduce
 
-from opspec.ir.graph import Node, union, without
+from opspec.ir.graph import Axes, Node, ancestors, union, without
 from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 from opspec.ir.rewrite import Rewriter, on_line_of, rebuild
 from opspec.passes.integers import DEEPEST_INDEX, Integers
@@ -95,7 +95,7 @@ class Move:
         self.known = known or {}
         self.new_axes = union(*(index.axes for index in indices.values()))
         kept = without(value.axes, indices)
-        self.is_window = any(len(without(index.axes, kept)) > 1 for index in indices.values())
+        self.is_window = any(overlaps(index, kept) for index in indices.values())
         self.is_small = renames or not without(self.new_axes, kept)
 
         # For each node, the axes of the values below it that have to be in memory.
@@ -190,7 +190,7 @@ class Move:
             args[1] = self._harmless(args[1], 1)
         return rebuild(node, args)
 
-    def _indices_along(self, axes: tuple[str, ...]) -> dict[str, Node]:
+    def _indices_along(self, axes: Axes) -> dict[str, Node]:
         return {axis: index for axis, index in self.indices.items() if axis in axes}
 
     def _harmless(self, value: Node, otherwise: int) -> Node:
@@ -207,7 +207,7 @@ class Move:
             indices = {axis: self._harmless(index, 0) for axis, index in indices.items()}
         return self.graph.read(source, indices, self.checked if checked is None else checked)
 
-    def _position(self, axes: tuple[str, ...]) -> Node:
+    def _position(self, axes: Axes) -> Node:
         graph = self.graph
         digits = (
             self.indices.get(axis) or graph.make("position", (), (axis,), (axis,), "int")
@@ -215,6 +215,12 @@ class Move:
         )
         terms = (digit * graph.size(*axes[place + 1 :]) for place, digit in enumerate(digits))
         return reduce(Node.__add__, terms)
+
+
+def overlaps(index: Node, kept: Axes = ()) -> bool:
+    """Whether the index adds positions along several axes, as that of a sliding window does."""
+    below = ancestors([index], stop=lambda node: node.op == "at")
+    return len({node for node in below if node.op == "index" and not node.has_any(kept)}) > 1
 
 
 def _moved_args(node: Node) -> tuple[Node, ...]:

@@ -15,6 +15,7 @@ from opspec.ir.rewrite import rewrite
 from opspec.names import Namer
 from opspec.passes.conditions import ALWAYS, Condition, branch_condition, chosen, needed_when
 from opspec.passes.dots import working_dtype
+from opspec.passes.indexing import overlaps
 from opspec.passes.precision import COPYING, Dtypes
 from opspec.passes.sums import Incoming
 from opspec.runtime.call import Declared
@@ -80,10 +81,9 @@ class _Saver:
         """The axes of each tensor, and of each slice or lookup of one. Windows overlap."""
         frames = [self._axes(tensor) for tensor in reversed(self.tensors)]
         for node in self.in_forward:
-            if node.op == "at" and node.args[0].op == "input":
-                indices = node.args[1:]
-                if all(len(index.axes) < 2 or index.op in ("input", "at") for index in indices):
-                    frames.append(node.axes)
+            reads_input = node.op == "at" and node.args[0].op == "input"
+            if reads_input and not any(map(overlaps, node.args[1:])):
+                frames.append(node.axes)
         return frames
 
     def _is_small(self, axes: Axes) -> bool:

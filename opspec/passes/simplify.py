@@ -87,6 +87,17 @@ def drop_added_zero(node: Node) -> Node | None:
     return rest[0] if len(rest) == 1 else None
 
 
+def scatter_into_sum(node: Node) -> Node | None:
+    """Add to the rest of a gradient, and not to a buffer of zeros."""
+    if node.op != "add":
+        return None
+    for scatter, rest in (node.args[::-1], node.args):
+        if scatter.op == "scatter_add" and scatter.args[1].is_const(0):
+            fits = not without(rest.axes, scatter.axes)
+            return rebuild(scatter, [scatter.args[0], rest, *scatter.args[2:]]) if fits else None
+    return None
+
+
 def _sub(node: Node, a: Node, b: Node) -> Node | None:
     if b.is_const(0):
         return a

@@ -1,3 +1,4 @@
+import itertools
 import math
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import opspec
 from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 from opspec.passes.derive import derive
 from opspec.passes.lower import formulas
+from tests.fuzz import oracle
 from tests.passes.evaluator import Case, check, ops
 
 ROWS = {"x": "T[M, N]"}
@@ -180,3 +182,22 @@ def test_a_gradient_is_not_stored_twice():
     case = Case("y = a + tanh(b + c)", "T[N]", a="T[N]", b="T[N]", c="T[N]")
     assert case.passes.gradients == {"a": "d_y", "b": "d_b", "c": "d_b"}
     assert [tensor.name for tensor in case.backward.outputs] == ["d_b"]
+
+
+SPECIAL = [-math.inf, -30.0, -1.0, 0.0, 0.5, 1.0, 30.0, math.inf, math.nan]
+DIFFERENTIABLE = [name for name, row in ELEMENTWISE.items() if row.word and row.gradient]
+
+
+@pytest.mark.parametrize("word", [*sorted(set(DIFFERENTIABLE) - {"where"}), "**", "/", "%"])
+def test_special_values_have_pytorchs_gradients(word):
+    names = "abc"[: ELEMENTWISE[word].arity if word in ELEMENTWISE else 2]
+    text = f"{word}({', '.join(names)})" if word in ELEMENTWISE else f"a {word} b"
+    grid = torch.tensor(list(itertools.product(SPECIAL, repeat=len(names))), dtype=torch.float64)
+    columns = {name: grid[:, n].clone().requires_grad_() for n, name in enumerate(names)}
+    operands = {name: oracle.Named(column, ["N"]) for name, column in columns.items()}
+    oracle.evaluate([("y", text)], {}, operands)["y"].data.sum().backward()
+    case = Case(f"y = {text}", "T[N]", **dict.fromkeys(names, "T[N]"))
+    found = case.run({name: column.detach() for name, column in columns.items()})
+    for name, column in columns.items():
+        same = torch.isclose(found[f"d_{name}"], column.grad, atol=1e-12, equal_nan=True)
+        assert same.all(), (name, grid[~same], found[f"d_{name}"][~same], column.grad[~same])

@@ -235,3 +235,12 @@ def test_a_stencil_of_many_steps_stays_small():
     case = Case("u = x\n" + step * 12 + "y = u", "T[M, N]", x="T[M, N]")
     assert len(ops(case.forward, "tanh")) < 100
     case.check({"M": 4, "N": 3})
+
+
+def test_scatters_share_one_buffer():
+    ids = LABELS | {"shape": ["M", "J"]}
+    text = "y = at(exp(x), N=ids) * at(x, N=N - 1 - ids)"
+    case = Case(text, "T[M, J]", x="T[N]", ids=ids)
+    assert reads_only_inputs(case.forward)
+    assert case.backward.values["d_x"].op == "scatter_add"
+    case.check({"M": 3, "J": 2, "N": 4})
