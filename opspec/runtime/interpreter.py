@@ -25,6 +25,7 @@ from triton.runtime.interpreter import TensorHandle
 _cached_numpy_dtype = functools.cache(interpreter._get_np_dtype)
 _plain_launch = interpreter.InterpretedFunction.run
 _Builder = interpreter.InterpreterBuilder
+_OPERATORS = "add sub mul truediv floordiv mod and or xor lshift rshift lt le gt ge eq ne"
 
 
 class DeviceAssertionError(IndexError, RuntimeError):
@@ -160,6 +161,16 @@ def _adapt_language() -> None:
     interpreter._patch_lang(SimpleNamespace(__globals__={"tl": tl, "core": tl.core}))
     interpreter._patch_lang = lambda _: interpreter._LangPatchScope()
     tl.tensor.__index__ = lambda self: self.handle.data.item()
+    for name in _OPERATORS.split():
+        method = getattr(tl.constexpr, f"__{name}__")
+        setattr(tl.constexpr, f"__{name}__", _deferring_to_tensors(method))
+
+
+def _deferring_to_tensors(method: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    """Else a constant on the left of a tensor gives a "constant" that holds a tensor."""
+    return lambda self, other: (
+        NotImplemented if isinstance(other, tl.tensor) else method(self, other)
+    )
 
 
 def _remember_types() -> None:

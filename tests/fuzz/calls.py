@@ -29,6 +29,8 @@ class Call:
     data: str = "normal"  # or "ties", or "nonfinite"
     gradients: bool = True
     general: bool = False  # only general variants may run
+    tuning: int = 0  # a seed for schedules and blocks other than the default
+    build_for: str | None = None  # a target to compile the interpreter's variants for
 
     def all_sizes(self):
         derived = {
@@ -76,6 +78,8 @@ def random_call(spec, chance, features, most_elements):
     with_batch = [v for v in spec.inputs if BATCH in v.dims and not v.optional]
     rank = chance.choice([0, 1, 1, 1, 2, 2, 3]) if with_batch else 0
     strided = "strides" in features and chance.random() < 0.5
+    # On the CPU, PyTorch's float32 gelu of infinity is NaN.
+    nonfinite = "nonfinite" in features and "gelu" not in spec.mentions()
     call = Call(
         sizes={dim: size() for dim in spec.dims() if dim not in DERIVED},
         batch=tuple(size() for _ in range(rank)),
@@ -87,11 +91,10 @@ def random_call(spec, chance, features, most_elements):
         absent=sample((value for value in spec.inputs if value.optional), 0.4),
         broadcast=sample((value for value in with_batch[1:] if value.name not in inplace), 0.2),
         frozen=sample(spec.inputs + spec.outputs[1:], 0.15),
-        data=chance.choice(
-            ["normal"] * 5 + ["ties"] * 4 + ["nonfinite"] * ("nonfinite" in features)
-        ),
+        data=chance.choice(["normal"] * 5 + ["ties"] * 4 + ["nonfinite"] * nonfinite),
         gradients="gradients" in features and not inplace,
-        general="general" in features and chance.random() < 0.3,
+        general="general" in features and chance.random() < 0.2,
+        tuning=chance.randrange(1, 1000) if "tuning" in features and chance.random() < 0.5 else 0,
     )
     call = call.within(spec, chance, most_elements)
     return replace(call, gradients=call.gradients and call.data != "nonfinite")

@@ -5,15 +5,14 @@ import functools
 import random
 import tempfile
 import traceback
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
-from unittest import mock
 
 import torch
 
 import opspec
 from opspec.measure import tolerance
-from opspec.runtime import planner
 from opspec.runtime.dtypes import DTYPES
 
 from . import oracle
@@ -22,6 +21,7 @@ from .generate import FEATURES, random_spec
 from .guards import guarded
 from .oracle import BATCH, Named, Undefined
 from .specs import INLINED
+from .variants import built_for, steered
 
 LARGEST_MAGNITUDE = 1e6
 CALLS_PER_SPEC = 2
@@ -129,32 +129,6 @@ def load(text):
         return opspec.load(folder).fuzzed
 
 
-class GeneralOnly:
-    """What the planner sees with OPSPEC_JIT=0 and a store without examples."""
-
-    def __init__(self, variants, general):
-        self.variants, self.general, self.unavailable = variants, general, variants.unavailable
-
-    def obtain(self, variant):
-        return variant in self.general and self.variants.obtain(variant)
-
-    def occupancy(self, variant):
-        return None
-
-    def stored(self, kernel):
-        return [variant for variant in self.general if variant.kernel == kernel]
-
-
-def general_variants_only():
-    plain = planner._Planner
-
-    def restricted(program, call, inputs, outputs, device, variants, *rest):
-        variants = GeneralOnly(variants, planner.general_variants(program, call.dtypes))
-        return plain(program, call, inputs, outputs, device, variants, *rest)
-
-    return mock.patch.object(planner, "_Planner", restricted)
-
-
 def mismatch(spec, call, found, expected):
     """Which result is further from the oracle than rounding explains, if any."""
     dtypes = [getattr(torch, name) for name in spec.float_dtypes(call.absent)]
@@ -185,12 +159,13 @@ def fault_in(spec, call, device):
     stage = "load"
     try:
         # The doc makes it another op, with plans of its own.
-        op = load(spec.text() + "doc: general\n" * call.general)
+        op = load(spec.text() + f"doc: Steered {call.general} {call.tuning}\n")
         for stage, function, place in (("reference", op.reference, "cpu"), ("kernels", op, device)):
             tensors = arguments(spec, call, place)
             with contextlib.ExitStack() as stack:
-                if call.general:
-                    stack.enter_context(general_variants_only())
+                stack.enter_context(steered(call.general, call.tuning))
+                if call.build_for:
+                    stack.enter_context(built_for(call.build_for))
                 if torch.device(device).type == "cpu":
                     stack.enter_context(guarded(tensors.values()))
                 found = found_results(function, spec, call, tensors, place)
@@ -222,10 +197,10 @@ class Outcome(NamedTuple):
     fault: Fault | None = None
 
 
-def try_seed(seed, device, features=FEATURES, most_elements=2**16):
+def try_seed(seed, device, features=FEATURES, most_elements=2**16, build_for=None):
     spec, chance, calls = random_spec(seed, features), random.Random(seed), 0
     for _ in range(5 * CALLS_PER_SPEC):
-        call = random_call(spec, chance, features, most_elements)
+        call = replace(random_call(spec, chance, features, most_elements), build_for=build_for)
         if call.general and torch.device(device).type == "cpu":  # its tiles are small
             call = call.within(spec, chance, most_elements // 32)
         try:

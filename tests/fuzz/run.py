@@ -29,7 +29,8 @@ from tests.fuzz.specs import Spec, Value
 
 spec = {spec!r}
 call = {call!r}
-print(*fault_in(spec, call, {device!r}) or ["passes"], sep="\\n")
+if __name__ == "__main__":
+    print(*fault_in(spec, call, {device!r}) or ["passes"], sep="\\n")
 '''
 
 
@@ -53,6 +54,7 @@ def parse_options():
     option("--shrink", type=float, default=10, help="seconds to spend on each failure")
     option("--show", type=int, default=2, help="failures to print of each kind")
     option("--interpret", action="store_true", help="use the interpreter even with a GPU")
+    option("--build", metavar="TARGET", help="also compile what the interpreter runs, as sm_90")
     option("--save", type=Path, help="a folder for a script that reproduces each failure")
     options = parser.parse_args()
     options.features = options.only - options.without
@@ -74,7 +76,9 @@ def examine(seed, options, seen):
 
     torch.set_num_threads(1)
     faulthandler.dump_traceback_later(HUNG_SECONDS, exit=True)
-    calls, spec, call, fault = try_seed(seed, options.device, options.features, options.elements)
+    calls, spec, call, fault = try_seed(
+        seed, options.device, options.features, options.elements, options.build
+    )
     report = ""
     if fault and seen[fault.kind] < options.show:
         if device_works(options.device):

@@ -24,10 +24,11 @@ def same(result):
     return result
 
 
-def elementwise(formula, operands="x", output="T[...]"):
+def elementwise(formula, operands="x", output="T[...]", **wanted):
     def translate(*args, **options):
-        plain = len(args) == len(operands) and all(map(torch.is_tensor, args)) and not options
-        return (args, same) if plain else None
+        dtypes = [torch.bool if name == "c" else torch.float32 for name in operands]
+        plain = [getattr(arg, "dtype", None) for arg in args] == dtypes
+        return (args, same) if plain and options.items() <= wanted.items() else None
 
     inputs = {name: "bool[...]" if name == "c" else "T[...]" for name in operands}
     return Match(formula, inputs, output, translate)
@@ -85,7 +86,7 @@ def index_add(x, dim, i, source, alpha=1.0):
 
 UNARY = """abs sign floor ceil round trunc sqrt rsqrt exp exp2 expm1 log log2 log1p sin cos tan tanh
     erf sigmoid"""
-ACTIVATIONS = ["relu", "silu", "gelu", "logsigmoid", "softplus"]
+ACTIVATIONS = ["relu", "silu", "logsigmoid"]
 OPERATORS = {"add": "+", "sub": "-", "mul": "*", "div": "/", "remainder": "%", "pow": "**"}
 MATCHES = {
     **{word: elementwise(f"{word}(x)") for word in UNARY.split()},
@@ -94,6 +95,7 @@ MATCHES = {
     **{w: elementwise(f"{w}(x, z)", "xz") for w in ("atan2", "minimum", "maximum", "xlogy")},
     **{word: reduction(f"{word}(x, N)") for word in ("sum", "mean", "prod", "logsumexp")},
     **{word: along(f"{word}(x, N)") for word in ("softmax", "log_softmax", "cumsum")},
+    "nn.functional.gelu": elementwise("gelu_tanh(x)", approximate="tanh"),
     "lt": elementwise("x < z", "xz", "bool[...]"),
     "clamp": elementwise("clamp(x, a, b)", "xab"),
     "where": elementwise("where(c, x, z)", "xcz"),
