@@ -82,7 +82,7 @@ def unit_weight(inputs: Inputs) -> Inputs:
 def transformer_parameters(inputs: Inputs) -> Inputs:
     """The 148 tensors of GPT-2, at the width of the sample's items."""
     width = inputs["params"][0].numel()
-    layer = [(width,)] * 6 + [(3 * width,), (4 * width,)]
+    layer: list[tuple[int, ...]] = [(width,)] * 6 + [(3 * width,), (4 * width,)]
     layer += [(width, width), (3 * width, width), (4 * width, width), (width, 4 * width)]
     shapes = [(50257, width), (1024, width), *layer * 12, (width,), (width,)]
     made = {

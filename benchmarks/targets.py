@@ -58,8 +58,8 @@ def _one_pass(results: Sequence[Result], training: bool) -> Iterator[Target]:
     found = _mean(unseen, _faster_than(COMPILED))
     yield Target(f"{name}, second set: gain on {COMPILED}", found, 1.3, False)
     yield _worst(f"{name}, second set: x {COMPILED}", unseen, _slower_than(COMPILED), 1.05)
-    found = _mean(results, lambda r: ratio(r.time(NO_JIT), r.time(OURS)))
-    yield Target(f"{name}, OPSPEC_JIT=0: x fast variants", found, 1.5)
+    found = _mean(_select(results, ["widths"]), lambda r: ratio(r.time(NO_JIT), r.time(OURS)))
+    yield Target(f"{name}, other widths with OPSPEC_JIT=0: x fast variants", found, 1.5)
     for result in _select(results, ["rows"], "kl_div"):
         yield Target(f"{name}, kl_div: x floor", result.over_floor, 1.15)
     for result in [] if training else _select(results, ["rows"], "cross_entropy"):

@@ -12,7 +12,7 @@ from opspec.measure import bench, samples
 from opspec.measure.bench import Function, Workload, tensors
 from opspec.measure.floor import Extent, Work, least_work, measure_rates
 from opspec.measure.results import COMPILED, EAGER, OURS, Result
-from opspec.measure.sizing import complete, formula_for, shape_of
+from opspec.measure.sizing import complete, formula_for, shape_of, size_of
 from opspec.passes.derive import derive
 from opspec.runtime.call import BATCH
 from opspec.runtime.dtypes import DTYPES
@@ -67,7 +67,8 @@ class Subject:
             extents[name] = extents[name]._replace(elements=elements)
         if not formula.values:
             return Work(sum(map(math.prod, extents.values())), 0)
-        sizes = {**example.sizes, BATCH: math.prod(example.batch)}
+        declared = (axis for tensor in self.op.tensors for axis in tensor.shape)
+        sizes = {axis: size_of(axis, example) for axis in (*declared, *example.sizes)}
         return least_work(formula, derive(formula) if trained else None, sizes, extents, trained)
 
 

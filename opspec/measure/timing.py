@@ -8,7 +8,7 @@ import itertools
 import math
 import statistics
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -107,7 +107,7 @@ def kernel_breakdown(step: Step, device: torch.device, calls: int = 4) -> dict[s
     activity = getattr(torch.profiler.ProfilerActivity, kind)
     with torch.profiler.profile(activities=[activity], acc_events=True) as profile:
         _clock(step, calls, device)
-    times: dict[str, float] = Counter()
+    times: dict[str, float] = defaultdict(float)
     for event in profile.events() or ():
         if event.device_type.name == kind and not event.is_user_annotation:
             times[event.name] += event.time_range.elapsed_us() / calls
