@@ -15,6 +15,7 @@ from opspec.runtime.plan import Variant
 from opspec.runtime.source import Source
 from opspec.runtime.store import Binary, UnsupportedError
 
+_MOST_WORKERS = 32  # each holds its own Triton in memory
 _JOBS_FOR_A_WORKER = 2  # fewer do not repay importing Triton
 
 
@@ -31,7 +32,7 @@ def compile_all(jobs: Sequence[Job], lenient: bool = False) -> Iterator[tuple[Jo
     """
     if not jobs:
         return
-    workers = min(_cores(), -(-len(jobs) // _JOBS_FOR_A_WORKER))
+    workers = min(len(os.sched_getaffinity(0)), _MOST_WORKERS, -(-len(jobs) // _JOBS_FOR_A_WORKER))
     context = multiprocessing.get_context("spawn")  # this process may have imported Triton
     with tempfile.TemporaryDirectory(prefix="opspec-") as scratch:
         pool = ProcessPoolExecutor(workers, context, _start_worker, (scratch,))
@@ -44,12 +45,8 @@ def compile_all(jobs: Sequence[Job], lenient: bool = False) -> Iterator[tuple[Jo
             pool.shutdown(cancel_futures=True)
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0))
-
-
 def _start_worker(scratch: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C ends
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, with no traceback
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.environ.pop("TRITON_INTERPRET", None)
     # Line information holds paths, and Triton's own cache may hold binaries that have it.

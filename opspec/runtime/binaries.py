@@ -20,6 +20,13 @@ def jit_allowed() -> bool:
     return os.environ.get("OPSPEC_JIT") != "0"
 
 
+def occupancy(binary: Binary, device: Device) -> int:
+    """How many of its programs fit on one multiprocessor."""
+    registers = -(-binary.registers // 8) * 8 * binary.threads  # as the GPU hands them out
+    by_memory = (device.shared_memory + 1024) // (binary.shared_memory + 1024)
+    return max(1, min(65536 // max(registers, 1), 2048 // binary.threads, by_memory))
+
+
 class Binaries:
     """The `Variants` of one op on one kind of GPU."""
 
@@ -66,10 +73,7 @@ class Binaries:
             return [each for each in self._found if each.kernel == kernel and self._fits(each)]
 
     def occupancy(self, variant: Variant) -> int:
-        binary = self[variant]
-        registers = -(-binary.registers // 8) * 8 * binary.threads  # as the GPU hands them out
-        by_memory = (self._device.shared_memory + 1024) // (binary.shared_memory + 1024)
-        return max(1, min(65536 // max(registers, 1), 2048 // binary.threads, by_memory))
+        return occupancy(self[variant], self._device)
 
     def unavailable(self, kernel: str) -> Exception:
         op, target = self._source.op, self._device.target

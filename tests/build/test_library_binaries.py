@@ -1,0 +1,77 @@
+"""The whole library builds for sm_90, and its examples run binaries with nothing slow in them."""
+
+import math
+import re
+from pathlib import Path
+
+import pytest
+
+import opspec
+from opspec.build.targets import TARGETS
+from opspec.cli import main
+from opspec.codegen.examples import example_calls
+from opspec.passes.lower import formulas
+from opspec.runtime.binaries import Binaries
+from opspec.runtime.dtypes import DTYPES
+from opspec.runtime.plan import Launch
+from opspec.runtime.planner import make_plan
+from opspec.runtime.source import Source, import_text
+from opspec.runtime.store import KernelStore
+from opspec.runtime.triton_private import inspect_cubin
+
+pytestmark = pytest.mark.slow
+
+SPECS = Path(__file__).parents[2] / "specs"
+OPS = sorted(path.stem for path in SPECS.glob("*.yaml"))
+H100 = TARGETS["sm_90"]
+LARGE = 4 << 20  # bytes
+WIDE_LOAD = re.compile(r"\bLDG(STS)?\.[\w.]*128\b|\bUTMALDG")
+
+
+@pytest.fixture(scope="module")
+def package(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("library") / "generated"
+    assert main(["compile", str(SPECS), "-o", str(folder), "--target", "sm_90"]) == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def registry():
+    return opspec.read(SPECS)
+
+
+@pytest.mark.parametrize("name", OPS)
+def test_fast_variants_do_not_spill(package, name):
+    fast = [x for x in KernelStore.open(package / name / "sm_90.store") if not x.variant.general]
+    assert fast
+    assert not {binary.variant.kernel: binary.spills for binary in fast if binary.spills}
+
+
+@pytest.mark.parametrize("name", OPS)
+def test_examples_read_their_large_inputs_16_bytes_wide(package, registry, name, monkeypatch):
+    monkeypatch.setenv("OPSPEC_JIT", "0")
+    op, folder = registry[name], package / name
+    binaries = Binaries(Source.read(folder), folder, H100)
+    programs = import_text(f"_programs_{name}", (folder / "programs.py").read_text()).PROGRAMS
+    narrow = set()
+    for program, call, inputs, outputs in example_calls(op, formulas(op, registry), programs):
+        large = {
+            position
+            for position, layout in enumerate(inputs)
+            if layout and math.prod(layout.shape) * DTYPES[layout.dtype].itemsize >= LARGE
+        }
+        for step in make_plan(program, call, inputs, outputs, H100, binaries).steps:
+            if isinstance(step, Launch) and large.intersection(step.buffers):
+                assert not step.variant.general
+                if not WIDE_LOAD.search(inspect_cubin(binaries[step.variant].code, "-sass")):
+                    narrow.add(step.variant.kernel)
+    assert not narrow
+
+
+def test_listed_variants_keep_their_wide_loads(package):
+    stores = map(KernelStore.open, package.glob("*/sm_90.store"))
+    pairs = [(store.find(x.variant.item), x) for store in stores for x in store if x.variant.item]
+    assert pairs
+    for plain, listed in pairs:
+        counts = [len(WIDE_LOAD.findall(inspect_cubin(x.code, "-sass"))) for x in (plain, listed)]
+        assert counts[0] == counts[1], listed.variant.kernel
