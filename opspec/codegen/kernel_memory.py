@@ -118,13 +118,19 @@ class Accesses:
         return f"{whole.text}, {inside.text}, {self._found('at_edge').text}"
 
     def load(
-        self, node: Node, indices: Mapping[str, Value], condition: Value | None, options: str
+        self,
+        node: Node,
+        indices: Mapping[str, Value],
+        condition: Value | None,
+        options: str,
+        masks_itself: int | None = None,
     ) -> Value:
-        """An `input` or an `at`, in its tensor's dtype."""
+        """An `input` or an `at`, in its tensor's dtype. `condition` may mask one side."""
         source = node.args[0] if node.args else node
         along = without(source.axes, indices)
         pointers = self._pointers(source.params[0], along, indices, node.axes)
-        sides, mask = pointers.sides, self._window.mask(pointers.sides)
+        sides = pointers.sides
+        mask = self._window.mask(tuple(side for side in sides if side != masks_itself))
         if self._is_peeled(along):
             return Value(
                 f"tiles.load_peeled({pointers.text}, {self._edges(mask, condition)})", sides

@@ -65,9 +65,7 @@ class Products:
             value = spell(f"tiles.operand({{}}, {dtype})", value) if dtype else value
         else:
             self._values.compute([source])
-            inside = window.mask(window.sides(product.params))
-            assert inside
-            value = spell("tl.where({}, {}, 0)", inside, self._values.wide(source))
+            value = window.padded(self._values.wide(source), window.sides(product.params), "0")
             value = spell(f"words.narrow({{}}, {dtype})", value) if dtype else value
         if value.sides != sides:
             value = Value(f"tl.broadcast_to({value.over(sides)}, {window.shape(sides)})", sides)

@@ -51,9 +51,8 @@ class Reducer:
 
     def _padded(self, node: Node, x: Value, op: str) -> Value:
         """`x` with a value that changes nothing in the lanes past the end."""
-        mask = self._window.mask(self._window.sides(crossed(node)))
-        assert mask
-        return spell(f"tl.where({{}}, {{}}, {_start(op, node.args[0].kind)})", mask, x)
+        sides = self._window.sides(crossed(node))
+        return self._window.padded(x, sides, _start(op, node.args[0].kind))
 
     def _along(self, node: Node, x: Value, op: str) -> Value:
         for side in reversed(self._window.sides(crossed(node))):

@@ -1,10 +1,10 @@
-"""The steps that a loop must take, where comparisons of positions rule out the others."""
+"""The steps that a loop must take, and those in which a mask rules out nothing."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from opspec.codegen.kernel_text import Value, spell
+from opspec.codegen.kernel_text import Value, joined, spell
 from opspec.codegen.kernel_values import Values
 from opspec.codegen.kernel_window import Window
 from opspec.names import describe_dims
@@ -12,32 +12,56 @@ from opspec.passes.limits import Limit
 from opspec.runtime.program import INDEX
 
 
-def write_span(
-    side: int, limits: Sequence[Limit], window: Window, values: Values
-) -> tuple[str, str]:
-    """The first step of the loop over `side`, and the step past its last."""
-    axis, size = window.axes[side], window.length(side)
-    block, label = window.parameter("block", axis), describe_dims(axis.dims)
-    values.compute(limit.bound for limit in limits)
-    ends = []
-    for is_lower, name in ((True, "first"), (False, "end")):
-        whole, other_end = ("0", size) if is_lower else (size, "0")
-        widest, tightest = ("min", "maximum") if is_lower else ("max", "minimum")
-        position = Value(whole)
-        for limit in (limit for limit in limits if limit.is_lower == is_lower):
+class Span:
+    """The loop over one side. Limits are on the slowest of the axes that share its lanes."""
+
+    def __init__(self, side: int, window: Window, values: Values) -> None:
+        self._side, self._window, self._values = side, window, values
+        self._slowest, *self._faster = window.folded_into(side)
+        self._block = window.parameter("block", window.axes[side])
+
+    def steps(self, limits: Sequence[Limit]) -> tuple[str, str]:
+        """The first that some lane needs, and the one past the last."""
+        first, end = (self._edge(limits, is_lower, for_all=False) for is_lower in (True, False))
+        every = self._window.parameter("blocks", self._window.axes[self._side])
+        return (
+            f"{first.text} // {self._block}" if first else "",
+            f"tl.cdiv({end.text}, {self._block})" if end else every,
+        )
+
+    def is_partial(self, limits: Sequence[Limit]) -> Value:
+        """Whether the loop's block has a position outside the limits of some lane."""
+        first, end = (self._edge(limits, is_lower, for_all=True) for is_lower in (True, False))
+        start = self._window.start(self._side)
+        before = first and spell(f"{start} < {{}}", first)
+        either = joined("|", [before, end and spell(f"{start} + {self._block} > {{}}", end)])
+        assert either
+        return either
+
+    def _edge(self, limits: Sequence[Limit], is_lower: bool, for_all: bool) -> Value | None:
+        """One end of the positions that are inside the limits for all lanes, or for any."""
+        window, values = self._window, self._values
+        own = tuple(limit for limit in limits if limit.is_lower == is_lower)
+        if not own:
+            return None
+        size = window.parameter("size", self._slowest)
+        takes_least = is_lower != for_all
+        position = Value("0" if is_lower else size)
+        values.compute(limit.bound for limit in own)
+        for limit in own:
             bound = values.get(limit.bound)
             if mask := window.mask(bound.sides):
-                inside = spell(f"tl.where({{}}, {{}}, {other_end})", mask, bound)
-                bound = Value(f"tl.{widest}({inside.text})")
+                inside = spell(f"tl.where({{}}, {{}}, {size if takes_least else 0})", mask, bound)
+                bound = Value(f"tl.{'min' if takes_least else 'max'}({inside.text})")
             if not limit.flag.is_const(True):
-                bound = spell(f"tl.where({{}}, {{}}, {whole})", values.get(limit.flag), bound)
-            tighter = spell(f"tl.{tightest}({{}}, {{}})", position, bound)
-            key = (name, side, limit)
-            position = window.body.define(key, f"{label}_{name}", tighter, window.body.top)
-        # A bound past the other end leaves nothing to do, and must not wrap when it is narrowed.
-        clamped = f"tl.{widest}imum({position.text}, {other_end}).to({window.dtype(INDEX)})"
-        step = f"{clamped} // {block}" if is_lower else f"tl.cdiv({clamped}, {block})"
-        if position.text == whole:
-            step = "" if is_lower else window.parameter("blocks", axis)
-        ends.append(step)
-    return ends[0], ends[1]
+                bound = spell("tl.where({}, {}, {})", values.get(limit.flag), bound, position)
+            tighter = spell(
+                f"tl.{'maximum' if is_lower else 'minimum'}({{}}, {{}})", position, bound
+            )
+            name = f"{describe_dims(self._slowest.dims)}_{'first' if is_lower else 'end'}"
+            position = window.body.define((own, limit, for_all), name, tighter, window.body.top)
+        # A bound past the other end must not wrap when it is narrowed.
+        clamp = f"tl.minimum({{}}, {size})" if is_lower else "tl.maximum({}, 0)"
+        scale = "".join(f" * {window.parameter('size', axis)}" for axis in self._faster)
+        position = spell(f"{clamp}.to({window.dtype(INDEX)}){scale}", position)
+        return window.body.define((own, for_all), name, position, window.body.top)

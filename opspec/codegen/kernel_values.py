@@ -14,7 +14,7 @@ from opspec.codegen.kernel_reductions import triton_dtype
 from opspec.codegen.kernel_text import Value, joined, spell
 from opspec.codegen.kernel_window import Window
 from opspec.codegen.python import literal
-from opspec.ir.graph import Node
+from opspec.ir.graph import Node, without
 from opspec.ir.primitives import ELEMENTWISE
 from opspec.ir.tile import Store, computed, crossed, is_product, operands, tensor_read
 from opspec.names import describe
@@ -50,6 +50,8 @@ class Values:
         self._uses = Counter([*(arg for node in nodes for arg in operands(node)), *stored * 2])
         self.scalars: dict[str, Scalar] = {}
         self.paired: dict[str, None] = {}
+        self.stretched: dict[tuple[int, str], None] = {}
+        self.is_partial: Callable[[Node], Value | None] = lambda node: None
         self.asserts = False
         self.eviction: Mapping[Node, str] = {}
 
@@ -163,6 +165,8 @@ class Values:
                 args.append(self.get(arg))
             else:
                 args.append(self.wide(arg))
+        if (is_partial := self.is_partial(node)) and args[1].sides == self._window.sides(node.axes):
+            return spell("tiles.where_if({}, {}, {}, {})", is_partial, *args)
         if node.op == "cast":
             args.append(Value(self._window.dtype(node.params[0])))
         return spell(pattern, *args)
@@ -216,6 +220,8 @@ class Values:
         """In the tensor's own dtype. If `padded`, what is not read is 0."""
         tensor, indices, inside = tensor_read(node), {}, None
         assert tensor
+        if node.op == "at" and not padded and self._stretches(node):
+            return self._stretched(node)
         if node.op == "at":
             dims, checked = node.params
             indices = dict(zip(dims, node.args[1:], strict=True))
@@ -230,6 +236,36 @@ class Values:
         options += (", other=0.0" if node.kind == "float" else ", other=0") if padded else ""
         places = {dim: self.get(index) for dim, index in indices.items()}
         return self._memory.load(node, places, condition, options)
+
+    def _stretches(self, node: Node) -> bool:
+        """Whether an `at` reads at index // n along the last side, and so repeats its elements."""
+        window, place = self._window, node.args[-1]
+        if len(node.args) > 2 or place.op != "floordiv" or node.params[1] is not None:
+            return False
+        position, count = place.args
+        if position.op != "index" or not count.on_host or not self._host.is_planned(count):
+            return False
+        (side,) = window.positions(position.axes)
+        is_alone = window.folded_into(side) == [window.axes[side]] and side != window.peeled
+        has_own_lanes = position.axes[0] not in without(node.args[0].axes, node.params[0])
+        return is_alone and has_own_lanes and window.sides(node.axes)[-1:] == (side,)
+
+    def _stretched(self, node: Node) -> Value:
+        """Load each element once. RUN is the most positions that are sure to share one."""
+        window, (position, count) = self._window, node.args[1].args
+        (side,) = window.positions(position.axes)
+        stretch = (side, self._host.export(count))
+        self.stretched[stretch], run = None, window.parameter("run", stretch)
+        block, size = window.parameter("block", window.axes[side]), window.length(side)
+        start = "" if window.axes[side].role == "resident" else f"{window.start(side)} // {run} + "
+        runs = Value(f"{start}tl.arange(0, {block} // {run})", (side,))
+        runs = self._body.define(("runs", stretch), "runs", runs)
+        each = Value(literal(count.params[0])) if count.op == "const" else self.get(count)
+        place = {node.params[0][0]: spell(f"{{}} // ({{}} // {run})", runs, each)}
+        inside = spell(f"{{}} < {size} // {run}", runs)
+        condition = joined("&", [inside, self.holds(self._host.present[node.args[0].params[0]])])
+        loaded = self._memory.load(node, place, condition, "", masks_itself=side)
+        return spell(f"tiles.stretch({{}}, {run}, {window.shape(loaded.sides)})", loaded)
 
 
 def _fits_32_bits(value: float) -> bool:

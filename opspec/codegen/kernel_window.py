@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 
 from opspec.codegen.kernel_text import Block, Body, Sides, Value, joined, merged, spell
-from opspec.ir.tile import TileProgram
+from opspec.ir.tile import TileProgram, is_product, values_of
 from opspec.names import describe_dims
 from opspec.runtime.dtypes import COMPUTE_FLOAT
 from opspec.runtime.program import INDEX, WITH_LANES, Axis, Kernel, Parameter, is_compound
@@ -23,6 +23,8 @@ class Window:
         self.dtypes: dict[str, None] = {}
         self._outline = Kernel("", "", self.axes, ())
         self._spread = self._outline.spread
+        # Beside tensor cores, the other instructions are the limit, and masks must earn theirs.
+        self.has_products = any(map(is_product, values_of(program.stores)))
         self._is_persistent = program.persistent
 
     def parameter(self, what: str, of: object = None) -> str:
@@ -54,9 +56,12 @@ class Window:
     def loops(self, dims: Iterable[str]) -> Sides:
         return tuple(side for side in self.sides(dims) if self.axes[side].role in LOOPS)
 
+    def folded_into(self, side: int) -> list[Axis]:
+        return self._outline.folded_into(self.axes[side])
+
     def length(self, side: int) -> str:
         """The positions along a side, with all that is folded into it."""
-        folded = self._outline.folded_into(self.axes[side])
+        folded = self.folded_into(side)
         return " * ".join(self.parameter("size", axis) for axis in folded)
 
     def shape(self, sides: Sides) -> str:
@@ -66,7 +71,7 @@ class Window:
         side, axis = self.host(position), self.axes[position]
         lanes = self.body.find(("lanes", side))
         assert lanes, f"no loop over {axis} is open"
-        folded = self._outline.folded_into(self.axes[side])
+        folded = self.folded_into(side)
         sizes = [self.parameter("size", faster) for faster in folded[folded.index(axis) + 1 :]]
         pattern = " // ".join(["{}", *reversed(sizes)])
         pattern += f" % {self.parameter('size', axis)}" if axis != folded[0] else ""
@@ -79,6 +84,27 @@ class Window:
         found = self.body.find(("start", side))
         assert found
         return found.text
+
+    def is_last(self, side: int) -> Value:
+        """Whether the loop's block runs past the end."""
+        width = self.parameter("block", self.axes[side])
+        past = Value(f"{self.start(side)} + {width} > {self.length(side)}")
+        return self.body.define(("is_last", side), "is_last", past, self.body.home((side,)))
+
+    def padded(self, x: Value, sides: Sides, fill: str) -> Value:
+        """`x` with `fill` in the lanes past the end of these sides."""
+        mask = self.mask(sides)
+        assert mask
+        if (
+            self.has_products
+            and len(sides) == 1
+            and self.axes[sides[0]].role in LOOPS
+            and sides[0] in x.sides
+        ):
+            return spell(
+                f"tiles.where_if({{}}, {{}}, {{}}, {fill})", self.is_last(sides[0]), mask, x
+            )
+        return spell(f"tl.where({{}}, {{}}, {fill})", mask, x)
 
     def count(self, side: int) -> str:
         """How many lanes of the block hold an element."""
@@ -118,7 +144,7 @@ class Window:
     def _index_name(self, axis: Axis) -> str:
         return self.body.name(("lanes", self.axes.index(axis)), describe_dims(axis.dims))
 
-    def locate(self, has_products: bool) -> None:
+    def locate(self) -> None:
         """Take the program's number apart, and lay out the axes that are never peeled."""
         top, counts = self.body.top, {"grid": "blocks", "single": "size", "split": "parts"}
         if self._spread:
@@ -133,7 +159,7 @@ class Window:
                 rest = f"{rest} // {count}"
             top.add(f"{self._place(self._spread[0]).text} = {rest}")
         grid = [axis for axis in self.axes if axis.role == "grid"]
-        if has_products and len(grid) == 2:
+        if self.has_products and len(grid) == 2:
             # Programs that run together then share more of their operands.
             steps = ", ".join(self._place(axis).text for axis in grid)
             blocks = ", ".join(self.parameter("blocks", axis) for axis in grid)
@@ -157,7 +183,7 @@ class Window:
     def lay_out(self, side: int, block: Block, backwards: bool = False) -> None:
         """The positions and the mask of one side of the tile."""
         axis, body, size = self.axes[side], self.body, self.length(side)
-        label = "_".join(describe_dims(each.dims) for each in self._outline.folded_into(axis))
+        label = "_".join(describe_dims(each.dims) for each in self.folded_into(side))
         width, step = self.parameter("block", axis), self.parameter("step", axis)
         if backwards:
             step = f"({self.parameter('blocks', axis)} - 1 - {step})"

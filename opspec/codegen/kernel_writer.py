@@ -9,7 +9,7 @@ from opspec.codegen.kernel_host import HostValues
 from opspec.codegen.kernel_memory import Accesses
 from opspec.codegen.kernel_products import Products
 from opspec.codegen.kernel_reductions import Finish, Reducer
-from opspec.codegen.kernel_spans import write_span
+from opspec.codegen.kernel_spans import Span
 from opspec.codegen.kernel_text import Body, Sides, Value, joined
 from opspec.codegen.kernel_values import Values
 from opspec.codegen.kernel_window import LOOPS, Window
@@ -25,11 +25,11 @@ from opspec.ir.tile import (
     values_of,
 )
 from opspec.names import describe
-from opspec.passes.limits import Limit, limits_of
+from opspec.passes.limits import Limit, limits_of, limits_within
 from opspec.runtime.program import Kernel, Parameter, is_compound
 from opspec.runtime.source import digest_of
 
-_CONSTANT_PARAMETERS = ("block", "stages", "vector", "tf32", "dtype")
+_CONSTANT_PARAMETERS = ("block", "stages", "vector", "run", "tf32", "dtype")
 
 
 class WrittenKernel(NamedTuple):
@@ -61,8 +61,11 @@ class KernelWriter:
         bounds = [
             limit.bound for sweep in self._limits for side in sweep.values() for limit in side
         ]
+        self._masks = self._find_masks()
+        bounds += [limit.bound for _, limits in self._masks.values() for limit in limits]
         self._memory = Accesses(window)
         self._values = Values(program.stores, bounds, host, self._memory, window, self._combine)
+        self._values.is_partial = self._is_partial
         self._reducer = Reducer(window)
         self._products = Products(
             window, self._values, self._reducer, self._memory, program.persistent
@@ -70,7 +73,7 @@ class KernelWriter:
 
     def write(self) -> WrittenKernel:
         window, values, sweeps, accumulators = self._window, self._values, self._sweeps, 0
-        window.locate(has_products=any(map(is_product, self._nodes)))
+        window.locate()
         if window.peeled is not None:
             dims = {dim for axis in window.axes for dim in axis.dims}
             whole = next(n for n in self._nodes if n.op == "input" and set(n.axes) == dims)
@@ -82,7 +85,7 @@ class KernelWriter:
             self._body.top.gap()
             self._reducer.carried = 0
             values.eviction = _eviction(loops[:number], sweep, loops[number + 1 :])
-            spans = {side: write_span(side, own, window, values) for side, own in limits.items()}
+            spans = {side: Span(side, window, values).steps(own) for side, own in limits.items()}
             self._write_sweep(sweep, self._is_backwards(sweep, sweeps[:number]), spans)
             accumulators = max(accumulators, self._reducer.carried)
         lines, reach = window.lines(), values.reach()
@@ -99,6 +102,8 @@ class KernelWriter:
             reach=reach,
             paired=tuple(values.paired),
             dots=tuple(self._products.shapes),
+            stretched=tuple(values.stretched),
+            pairs=self._program.pairs,
             ragged=self._is_ragged(),
             described=tuple(self._memory.described),
             asserts=values.asserts,
@@ -145,11 +150,29 @@ class KernelWriter:
         if sweep.stores or window.peeled is not None or any(n.op == "cumsum" for n in self._nodes):
             return {}
         for side in sweep.loops:
-            dims = window.axes[side].dims
-            if not is_compound(dims) and window.length(side).isidentifier():
-                limits = limits_of(sweep.reductions, dims[0])
-                found[side] = [limit for limit in limits if not window.loops(limit.bound.axes)]
+            if dim := self._counted(side):
+                found[side] = self._outside_loops(limits_of(sweep.reductions, dim))
         return {side: limits for side, limits in found.items() if limits}
+
+    def _counted(self, side: int) -> str | None:
+        """The dimension that limits can be on."""
+        dims = self._window.folded_into(side)[0].dims
+        return None if is_compound(dims) else dims[0]
+
+    def _outside_loops(self, limits: Sequence[Limit]) -> list[Limit]:
+        return [limit for limit in limits if not self._window.loops(limit.bound.axes)]
+
+    def _find_masks(self) -> dict[Node, tuple[int, list[Limit]]]:
+        """Each `where` that changes nothing inside some limits."""
+        found = {}
+        for node in self._nodes if self._window.has_products else ():
+            loops = self._window.loops(node.axes)
+            if node.op == "where" and node.kind == "float" and len(loops) == 1:
+                dim, is_whole = self._counted(loops[0]), set(node.args[1].axes) == set(node.axes)
+                limits = limits_within(node.args[0], dim) if dim and is_whole else []
+                if limits and limits == self._outside_loops(limits):
+                    found[node] = loops[0], limits
+        return found
 
     def _is_ragged(self) -> bool:
         limits = [limit for sweep in self._limits for side in sweep.values() for limit in side]
@@ -186,6 +209,13 @@ class KernelWriter:
             return self._products.accumulate(node)
         args = [self._values.wide(arg) for arg in node.args]
         return self._reducer.accumulate(node, args, sweep.reductions)
+
+    def _is_partial(self, node: Node) -> Value | None:
+        """Whether a `where` can change anything in this step of the loop, if that can be told."""
+        if node not in self._masks:
+            return None
+        side, limits = self._masks[node]
+        return Span(side, self._window, self._values).is_partial(limits)
 
     def _combine(self, node: Node) -> Value:
         """A scan, or a reduction that is needed in the middle of a pass."""

@@ -117,11 +117,15 @@ class TileProgram:
     stores: tuple[Store, ...]
     peeled: bool = False  # blocks of the last axis start where memory is aligned, not at 0
     persistent: bool = False
+    pairs: bool = False  # it works out pairwise reductions inside its loop
     routine: str = ""
 
 
 def tile_axes(
-    stores: Sequence[Store], roles: Mapping[str, Role], parts: Mapping[str, str] | None = None
+    stores: Sequence[Store],
+    roles: Mapping[str, Role],
+    parts: Mapping[str, str] | None = None,
+    apart: Iterable[str] = (),
 ) -> tuple[Axis, ...]:
     """Group the dimensions that nothing tells apart. One without a role is on the grid."""
     nodes = values_of(stores)
@@ -130,7 +134,7 @@ def tile_axes(
     for node in nodes:
         if node.op == "at":
             groups += [without(node.args[0].axes, node.params[0]), *((d,) for d in node.params[0])]
-    groups += [(dim,) for store in stores for dim in store.indices]
+    groups += [(dim,) for store in stores for dim in store.indices] + [(dim,) for dim in apart]
     used = union(*(store.axes for store in stores), *(node.axes for node in nodes))
     widest_first = sorted(in_memory, key=len, reverse=True)
     classes: dict[object, list[str]] = {}

@@ -15,7 +15,9 @@ from opspec.ir.tile import (
     Store,
     computed,
     crossed,
+    is_product,
     operands,
+    reduces,
     rewrite_stores,
     tensor_read,
     values_of,
@@ -63,13 +65,17 @@ class Fused:
     # Kept dimensions that every reduction across the others has, and those that any of them has.
     walked: Dims
     crossed: Dims
+    inner: tuple[Node, ...]  # pairwise reductions that it works out again, tile by tile
 
 
-def fuse(stores: Sequence[Store], memory: Memory, across: bool = True) -> list[Fused]:
-    """In an order in which they can run."""
+def fuse(
+    stores: Sequence[Store], memory: Memory, across: bool = True, stream: bool = False
+) -> list[Fused]:
+    """In an order in which they can run. With `stream`, no pairwise value goes to memory."""
     stores = _in_two_steps(stores) if across else stores
     while True:
-        fusion = _Fusion(stores, across)
+        nodes = values_of(stores) if stream else []
+        fusion = _Fusion(stores, across, {n for n in nodes if reduces(n) and memory.is_pairwise(n)})
         groups = fusion.ordered()
         fused = _cut(groups, fusion, memory)
         if (old := _overwritten_too_soon(fused)) is None:
@@ -85,7 +91,7 @@ def _space(anchor: Anchor) -> Dims:
 
 def _matrix_sides(anchor: Anchor) -> set[Dims] | None:
     """Products of matrices share a kernel only with others of their shape."""
-    if isinstance(anchor, Store) or anchor.op != "dot":
+    if isinstance(anchor, Store) or not is_product(anchor):
         return None
     return {frozenset(arg.axes) for arg in anchor.args}
 
@@ -111,24 +117,29 @@ def _in_two_steps(stores: Sequence[Store]) -> Sequence[Store]:
 
 
 class _Fusion:
-    def __init__(self, stores: Sequence[Store], across: bool) -> None:
+    def __init__(self, stores: Sequence[Store], across: bool, streamed: set[Node]) -> None:
+        self.streamed = streamed
         self._across_allowed = across
         self._stores = stores
         self.nodes = values_of(stores)
         # What each value or store takes from registers, and what must be in memory before it.
         self.fed_by: dict[Anchor, frozenset[Anchor]] = {}
         self.waits_for: dict[Anchor, frozenset[Anchor]] = {}
+        self._pairs: dict[Anchor, Dims] = {}  # the dimensions of the streamed values under it
         for node in self.nodes:
             self._note(node, operands(node), self._writers([tensor_read(node)], old_values=True))
         for position, store in enumerate(stores):
             earlier = [other for other in stores[:position] if other.tensor == store.tensor]
             self._note(store, store.nodes, earlier + self._writers(store.after))
-        self.anchors: list[Anchor] = [*(node for node in self.nodes if crossed(node)), *stores]
+        self.anchors: list[Anchor] = [*filter(self.is_anchor, self.nodes), *stores]
         self.group_of: dict[Anchor, Group] = {}
         self._groups: list[Group] = []
         self._returning = self._broadcast_back()
         for anchor in sorted(self.anchors, key=self._urgency):
             self._place(anchor)
+
+    def is_anchor(self, node: Node) -> bool:
+        return bool(crossed(node)) and node not in self.streamed
 
     def _writers(self, tensors: Iterable[str | None], old_values: bool = False) -> list[Store]:
         return [
@@ -138,8 +149,10 @@ class _Fusion:
         ]
 
     def _note(self, user: Anchor, args: Sequence[Node], writers: Iterable[Store]) -> None:
-        nearest = ({arg} if crossed(arg) else self.fed_by[arg] for arg in args)
-        inlined = (self.waits_for[arg] for arg in args if not crossed(arg))
+        nearest = ({arg} if self.is_anchor(arg) else self.fed_by[arg] for arg in args)
+        inlined = (self.waits_for[arg] for arg in args if not self.is_anchor(arg))
+        under = (self._pairs[arg] for arg in args if not self.is_anchor(arg))
+        self._pairs[user] = frozenset(user.axes if user in self.streamed else ()).union(*under)
         self.fed_by[user] = frozenset().union(*nearest)
         self.waits_for[user] = frozenset(writers).union(*inlined)
 
@@ -172,6 +185,7 @@ class _Fusion:
             group.reduced = group.reduced or frozenset(crossed(anchor))
             if group.reduced != set(crossed(anchor)):
                 group.across.append(anchor)
+        group.space |= _space(anchor)
         group.members.append(anchor)
         self.group_of[anchor] = group
 
@@ -179,9 +193,13 @@ class _Fusion:
         space = _space(anchor)
         if any(isinstance(each, Store) and each.routine for each in (anchor, *group.members)):
             return False
-        if _matrix_sides(anchor) != _matrix_sides(group.members[0]) and not (
-            isinstance(anchor, Store) and space <= group.kept
-        ):
+        first, is_epilogue = group.members[0], isinstance(anchor, Store) and space <= group.kept
+        if self._pairs[anchor] and isinstance(anchor, Node):
+            return self._pairs[anchor] == self._pairs[first] and group.reduced == set(
+                crossed(anchor)
+            )
+        is_alike = _matrix_sides(anchor) == _matrix_sides(first) and not self._pairs[first]
+        if self._pairs[anchor] or not (is_alike or is_epilogue):
             return False
         sources = [source for source in self.fed_by[anchor] if source in group.members]
         if any(source in group.across for source in sources):
@@ -249,7 +267,7 @@ def _cut(groups: Sequence[Group], fusion: _Fusion, memory: Memory) -> list[Fused
     order = {anchor: groups.index(group) for anchor, group in fusion.group_of.items()}
 
     def maker(node: Node) -> Group | None:
-        if crossed(node):
+        if fusion.is_anchor(node):
             return fusion.group_of[node]
         if not fusion.fed_by[node]:
             return None
@@ -257,7 +275,8 @@ def _cut(groups: Sequence[Group], fusion: _Fusion, memory: Memory) -> list[Fused
         group = groups[last]
         is_ready = all(order[store] < last for store in fusion.waits_for[node])
         is_whole = fusion.fed_by[node].isdisjoint(group.across)
-        is_small = set(node.axes) == group.kept and node.op != "repeat"
+        spaces = [set(source.axes) for source in fusion.fed_by[node] if order[source] == last]
+        is_small = set(node.axes) in spaces and set(node.axes) <= group.kept and node.op != "repeat"
         return group if is_ready and is_whole and is_small else None
 
     spills: dict[Group, list[Store]] = {group: [] for group in groups}
@@ -279,7 +298,10 @@ def _cut(groups: Sequence[Group], fusion: _Fusion, memory: Memory) -> list[Fused
         walked = group.walked if group.across else frozenset()
         across = group.kept.intersection(union(*(node.params for node in group.across)))
         own = tuple(rewrite_stores(stores, replaced=foreign))
-        fused.append(Fused(own, group.reduced, walked, across))
+        inner = (
+            n for n in values_of(own) if fusion.streamed and reduces(n) and memory.is_pairwise(n)
+        )
+        fused.append(Fused(own, group.reduced, walked, across, tuple(inner)))
     return fused[::-1]
 
 

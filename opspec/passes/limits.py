@@ -20,7 +20,6 @@ class Limit(NamedTuple):
     bound: Node  # the first position that counts, or the first past those
     is_lower: bool
     flag: Node  # on the host: whether it applies
-    test: Node | None = None  # the comparison, if that is true inside the limit
 
 
 def limits_of(reductions: Sequence[Node], dim: str) -> list[Limit]:
@@ -34,6 +33,14 @@ def limits_of(reductions: Sequence[Node], dim: str) -> list[Limit]:
         for node in reductions
     ]
     return [limit for limit in found[0] if all(limit in other for other in found)]
+
+
+def limits_within(test: Node, dim: str) -> list[Limit]:
+    """Limits inside all of which `test` is true, or none if there is more to it."""
+    if test.op == "and":
+        found = [limits_within(arg, dim) for arg in test.args]
+        return found[0] + found[1] if all(found) else []
+    return _Blanks(dim).implied(test, True) if test.op in _OPPOSITE else []
 
 
 class _Blanks:
@@ -77,22 +84,22 @@ class _Blanks:
                 elif test.on_host:
                     found[_provided(limit, test if holds else ~test)] = value
             if other.op == "const" and other.params[0] in (0, math.inf, -math.inf):
-                found |= dict.fromkeys(self._implied(test, holds), other.params[0])
+                found |= dict.fromkeys(self.implied(test, holds), other.params[0])
         return found
 
-    def _implied(self, test: Node, holds: bool) -> list[Limit]:
+    def implied(self, test: Node, holds: bool) -> list[Limit]:
         """The limits that a position is inside wherever `test` has the value `holds`."""
         if self._dim not in test.axes:
             return []
         if test.op in ("invert", "repeat"):
-            return self._implied(test.args[0], holds == (test.op == "repeat"))
+            return self.implied(test.args[0], holds == (test.op == "repeat"))
         if test.op == ("and" if holds else "or"):
-            return [limit for arg in test.args for limit in self._implied(arg, holds)]
+            return [limit for arg in test.args for limit in self.implied(arg, holds)]
         if test.op in ("choose", "or", "and") and any(arg.on_host for arg in test.args):
             return [
                 _provided(limit, flag)
                 for flag, case in _cases(test, holds)
-                for limit in self._implied(case, holds)
+                for limit in self.implied(case, holds)
             ]
         if test.op not in _OPPOSITE or test.args[0].kind != "int":
             return []
@@ -105,7 +112,7 @@ class _Blanks:
         bound = edge + 1 if is_lower == (op in ("gt", "lt")) else edge
         if any(crossed(node) for node in computed([bound])):
             return []
-        return [Limit(bound, is_lower, test.graph.const(True), test if holds else None)]
+        return [Limit(bound, is_lower, test.graph.const(True))]
 
     def _linear(self, node: Node) -> tuple[int, Node] | None:
         """As a whole multiple of the position, and the rest."""

@@ -57,14 +57,17 @@ class Memory:
         self.temporaries.append(tensor)
         return tensor
 
-    def spill(self, value: Node, parts: Axes = ()) -> tuple[Store, Node]:
-        """A store that keeps `value` as it is, and the value that reads it back."""
-        dtype = value.params[0] if value.op == "cast" else COMPUTE_DTYPE[value.kind]
+    def dtype_of(self, value: Node) -> str:
+        """The narrowest that is sure to hold it."""
         if value.op == "input":
-            dtype = self.tensors[value.params[0]].dtype
-        name = describe(value) + ("_parts" if parts else "")
-        tensor = self.temporary(name, dtype, parts + value.axes)
-        store = Store(tensor.name, value, value.axes, parts=parts)
+            return self.tensors[value.params[0]].dtype
+        return value.params[0] if value.op == "cast" else COMPUTE_DTYPE[value.kind]
+
+    def spill(self, value: Node, parts: Axes = (), order: Axes = ()) -> tuple[Store, Node]:
+        """A store that keeps `value` as it is, and the value that reads it back."""
+        name = describe(value) + ("_parts" if parts else "_repacked" if order else "")
+        tensor = self.temporary(name, self.dtype_of(value), parts + (order or value.axes))
+        store = Store(tensor.name, value, order or value.axes, parts=parts)
         return store, self.graph.input(tensor, value.kind)
 
 
@@ -123,9 +126,11 @@ def _is_costly(operand: Node, memory: Memory) -> bool:
 
     Windows, dequantised weights and pairwise values are larger than what they are made from.
     """
+    if memory.is_pairwise(operand):
+        return False
     nodes = computed([operand], stop=crossed)
     if any(crossed(node) and set(node.axes) == set(operand.axes) for node in nodes):
-        return not memory.is_pairwise(operand)
+        return True
     return operand.kind == "float" and any(
         node.op == "input"
         and node.kind == "float"

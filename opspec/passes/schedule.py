@@ -7,14 +7,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from opspec.ir.computation import Computation
-from opspec.ir.graph import Node
+from opspec.ir.graph import Axes, Node
 from opspec.ir.tile import (
     Store,
     TileProgram,
     crossed,
     levels,
+    reduces,
     rewrite_stores,
     tile_axes,
     values_of,
@@ -22,6 +24,7 @@ from opspec.ir.tile import (
 from opspec.passes.fuse import SELF_COMBINING, Fused, fuse
 from opspec.passes.matrices import matrix_stage
 from opspec.passes.memory import Memory, to_stores
+from opspec.passes.pairs import pair_stage
 from opspec.passes.split import split
 from opspec.runtime.call import BATCH
 from opspec.runtime.program import Role, Stage
@@ -39,14 +42,32 @@ class Scheduled:
 def schedule(computation: Computation, name: str) -> Scheduled:
     memory = Memory(computation)
     stores = rewrite_stores(to_stores(computation, memory), _as_one_pass)
-    return Scheduled(computation, memory, _stages(name, fuse(stores, memory), memory))
+    streamed = _streamed(name, stores, memory)
+    if not streamed:
+        return Scheduled(computation, memory, _stages(name, fuse(stores, memory), memory))
+    staged = _stages(f"{name}_staged", fuse(stores, memory), memory)
+    both = Stage[TileProgram](name, {"streamed": streamed, "staged": staged}, general="staged")
+    return Scheduled(computation, memory, (both,))
+
+
+def _streamed(name: str, stores: Sequence[Store], memory: Memory) -> Steps:
+    """The stages that keep every pairwise value on chip, if there are such values and stages."""
+    if not any(reduces(node) and memory.is_pairwise(node) for node in values_of(stores)):
+        return ()
+    groups = fuse(rewrite_stores(stores, partial(_as_one_product, memory)), memory, stream=True)
+    stages = [
+        (pair_stage if group.inner else _stage)(own_name, group, memory)
+        for own_name, group in _numbered(name, groups)
+    ]
+    return tuple(filter(None, stages)) if all(stages) else ()
+
+
+def _numbered(name: str, groups: Sequence[Fused]) -> list[tuple[str, Fused]]:
+    return [(f"{name}{n}" if len(groups) > 1 else name, g) for n, g in enumerate(groups, 1)]
 
 
 def _stages(name: str, groups: Sequence[Fused], memory: Memory) -> tuple[Stage[TileProgram], ...]:
-    return tuple(
-        _stage(f"{name}{number}" if len(groups) > 1 else name, group, memory)
-        for number, group in enumerate(groups, 1)
-    )
+    return tuple(_stage(own_name, group, memory) for own_name, group in _numbered(name, groups))
 
 
 def _stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram]:
@@ -134,12 +155,29 @@ def _as_one_pass(node: Node) -> Node | None:
     if node.op != "sum" or node.args[0].op != "mul":
         return None
     for weight, v in (node.args[0].args, node.args[0].args[::-1]):
-        if weight.op == "exp" and weight.args[0].op == "sub":
-            x, peak = weight.args[0].args
-            is_max = (peak.op, peak.args, peak.params) == ("max", (x,), node.params)
-            if is_max and x.axes and set(v.axes) <= set(x.axes):
+        if (x := _exponent(weight, node.params)) and set(v.axes) <= set(x.axes):
+            return node.graph.make("sum_exp", (x, v), node.params, node.axes, "float")
+    return None
+
+
+def _as_one_product(memory: Memory, node: Node) -> Node | None:
+    """The same for a `dot`, whose softmax is rounded to the dtype of the other operand."""
+    if node.op != "dot":
+        return None
+    for weight, v in (node.args, node.args[::-1]):
+        if weight.op == "cast" and weight.params[0] == memory.dtype_of(v):
+            x = _exponent(weight.args[0], node.params)
+            if x and memory.is_pairwise(x):
                 return node.graph.make("sum_exp", (x, v), node.params, node.axes, "float")
     return None
+
+
+def _exponent(weight: Node, axes: Axes) -> Node | None:
+    """The x of exp(x - max(x, axes))."""
+    if weight.op != "exp" or weight.args[0].op != "sub":
+        return None
+    x, peak = weight.args[0].args
+    return x if (peak.op, peak.args, peak.params) == ("max", (x,), axes) else None
 
 
 def _as_two_steps(node: Node) -> Node | None:

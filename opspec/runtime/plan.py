@@ -45,6 +45,7 @@ class TorchStep(NamedTuple):
 
     function: Callable[..., object]
     buffers: tuple[int | None, ...]
+    kernel: str = ""  # the name of its record
 
 
 class Plan(NamedTuple):

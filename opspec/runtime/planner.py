@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import math
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from opspec.runtime.call import BATCH, Call, Declared, Layout
@@ -21,7 +22,7 @@ from opspec.runtime.program import (
     is_compound,
     steps_of,
 )
-from opspec.runtime.routines import ROUTINES
+from opspec.runtime.routines import ROUTINES, nothing
 from opspec.runtime.schedules import can_run, default_schedule
 from opspec.runtime.tiling import (
     Tiling,
@@ -47,7 +48,8 @@ def make_plan(
     """A layout of None is an input left out or an output not wanted. It adds to `choices`."""
     planner = _Planner(program, call, inputs, outputs, device, variants, tuning or {}, choices)
     for stage in program.stages:
-        planner.add_stage(stage)
+        if missing := planner.add_stage(stage):
+            raise variants.unavailable(missing.name)
     return planner.finished()
 
 
@@ -92,6 +94,7 @@ class _Planner:
         self._bulk_rank = max(len(t.axes) for t in (*program.inputs, *program.outputs))
         self._steps: list[Launch | TorchStep] = []
         self._per_call: list[Scalar] = []
+        self._aliases: dict[str, str] = {}  # copies that were not needed, and their sources
         self._races = False
 
     def finished(self) -> Plan:
@@ -127,6 +130,7 @@ class _Planner:
 
     def _placed(self, name: str) -> Placed:
         """A tensor that is absent is taken to be dense, so that it costs no variant."""
+        name = self._aliases.get(name, name)
         tensor = self._declared[name]
         layout = self._layouts.get(name) or self._dense(tensor)
         strides = strides_by_name(tensor, layout, self._sizes, self._program.factors)
@@ -144,43 +148,36 @@ class _Planner:
     def _is_needed(self, kernel: Kernel) -> bool:
         return any(operand.written and self._exists(operand.tensor) for operand in kernel.operands)
 
-    def add_stage(self, stage: Stage[Kernel]) -> None:
+    def add_stage(self, stage: Stage[Kernel]) -> Kernel | None:
+        """It returns a kernel that has no variant to run, if that stopped it."""
         if not any(map(self._is_needed, steps_of(stage, only_general=True))):
-            return
-        views: dict[str, View] = {}
-
-        def view_of(schedule: str) -> View:
-            if schedule not in views:
-                views[schedule] = self._view(first_kernel(stage, schedule))
-            return views[schedule]
-
+            return None
         stage = self._without_incomplete(stage)
+        view_of = cache(self._view)
         default = default_schedule(stage, view_of, self._device)
         tried = [Settings(default), Settings(stage.general)]
         if self._tuning or self._choices is not None:
-            key = config_id([kernel.digest for kernel in steps_of(stage)], view_of(default))
+            views = {name: view_of(first_kernel(stage, name)) for name in stage.schedules}
+            key = config_id([kernel.digest for kernel in steps_of(stage)], views[default])
             tuned = self._tuning.get(key)
-            if (
-                tuned
-                and tuned.schedule in stage.schedules
-                and can_run(view_of(tuned.schedule), self._device)
-            ):
+            if tuned and tuned.schedule in views and can_run(views[tuned.schedule], self._device):
                 tried.insert(0, tuned)
             if self._choices is not None:
-                order = sorted(stage.schedules, key=lambda name: name != default)
+                order = sorted(views, key=lambda name: name != default)
                 candidates = [
-                    each for name in order for each in self._candidates(stage, name, view_of(name))
+                    c for name in order for c in self._candidates(stage, name, views[name])
                 ]
-                chosen = tried[0] if key in self._tuning else candidates[0]
-                self._choices.append(Choice(stage.name, key, chosen, tuple(candidates)))
-        for settings in tried:
-            if (missing := self._add_schedule(stage, settings)) is None:
-                return
-        raise self._variants.unavailable(missing.name)
+                self._choices.append(
+                    Choice(stage.name, key, tuned or candidates[0], tuple(candidates))
+                )
+        for settings in dict.fromkeys(tried):
+            if not (missing := self._add_schedule(stage, settings)):
+                break
+        return missing
 
     def _without_incomplete(self, stage: Stage[Kernel]) -> Stage[Kernel]:
         """A pointwise schedule beside others is for calls that want none of the reductions."""
-        if stage.general == "pointwise" or "pointwise" not in stage.schedules:
+        if not {"pointwise", "looped"} <= stage.schedules.keys():
             return stage
         done, due = (
             {operand.tensor for operand in first_kernel(stage, name).operands if operand.written}
@@ -205,26 +202,33 @@ class _Planner:
     def _add_schedule(self, stage: Stage[Kernel], settings: Settings) -> Kernel | None:
         """All of its steps, or none of them and the kernel that has no variant to run."""
         steps, first_step = stage.schedules[settings.schedule], len(self._steps)
-        allocated = len(self._allocated)
+        allocated, missing = len(self._allocated), None
         for step in steps:
             if isinstance(step, Stage):
-                self.add_stage(step)
+                missing = self.add_stage(step)
             elif self._is_needed(step):
                 is_like_first = isinstance(steps[0], Kernel) and _same_axes(step, steps[0])
-                if not self._add_launch(step, settings.tiling if is_like_first else None):
-                    for name in self._allocated[allocated:]:
-                        del self._layouts[name]
-                    del self._allocated[allocated:], self._steps[first_step:]
-                    return step
-        return None
+                is_added = self._add_launch(step, settings.tiling if is_like_first else None)
+                missing = None if is_added else step
+            if missing:
+                for name in self._allocated[allocated:]:
+                    del self._layouts[name]
+                del self._allocated[allocated:], self._steps[first_step:]
+                break
+        return missing
 
     def _add_launch(self, kernel: Kernel, tiling: Tiling | None) -> bool:
         view = self._view(kernel)
         if kernel.routine:
             function = ROUTINES[kernel.routine](view)
             assert function
-            self._steps.append(TorchStep(function, self._buffers(kernel)))
+            if function is nothing:
+                self._aliases[kernel.operands[1].tensor] = kernel.operands[0].tensor
+                return True
+            self._steps.append(TorchStep(function, self._buffers(kernel), kernel.name))
             return True
+        if not can_run(view, self._device):
+            return False
         if not tiling or not _covers(tiling, view):
             tiling = default_tiling(view, self._device)
         view, arguments, programs = self._bound(view, tiling)
@@ -278,6 +282,12 @@ class _Planner:
                 arguments.append(resolve(of, dtypes))
             elif what in ("stages", "vector"):
                 arguments.append(tiling.stages if what == "stages" else view.peel_vector)
+            elif what == "run":
+                arguments.append(
+                    math.gcd(
+                        tiling.blocks[of[0]], view.size[kernel.axes[of[0]]], int(self._host[of[1]])
+                    )
+                )
             elif what == "tf32":
                 arguments.append(self._call.tf32 and view.operand_bytes == 4)
             else:
@@ -288,6 +298,7 @@ class _Planner:
     def _buffers(self, kernel: Kernel) -> tuple[int | None, ...]:
         """It allocates the temporaries that this kernel is the first to touch."""
         names = [operand.tensor for operand in kernel.operands if not operand.counts]
+        names = [self._aliases.get(name, name) for name in names]
         for name in names:
             if name not in self._layouts and self._exists(name):
                 self._layouts[name] = self._dense(self._declared[name])

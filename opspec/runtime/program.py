@@ -55,7 +55,7 @@ class Scalar(NamedTuple):
 class Parameter(NamedTuple):
     what: Literal[
         "pointer", "scalar", "size", "shape", "blocks", "parts", "strides",
-        "tiles", "block", "dtype", "stages", "vector", "tf32",
+        "tiles", "run", "block", "dtype", "stages", "vector", "tf32",
     ]  # fmt: skip
     of: Any = None  # an Operand, Scalar or Axis, an Operand with Dims, or the name of a dtype
 
@@ -72,7 +72,10 @@ class Kernel(NamedTuple):
     peeled: tuple[str, ...] = ()  # tensors whose unaligned rows it moves in aligned vectors
     reach: str = ""  # the host value that bounds its index arithmetic
     paired: Dims = ()  # dimensions along which neighbours swap, so that a block needs two
+    # Axes along which it reads one element for each so many positions, which the host value counts.
+    stretched: tuple[tuple[int, str], ...] = ()
     dots: tuple[tuple[int, int, int], ...] = ()  # the axes that are M, N and K to each `tl.dot`
+    pairs: bool = False  # it works out pairwise reductions inside its loop
     ragged: bool = False  # its loop covers a run that is read from a tensor
     described: tuple[str, ...] = ()  # if any, each program takes tile after tile of these matrices
     routine: str = ""  # if set it has no code: PyTorch runs it
@@ -87,7 +90,7 @@ class Kernel(NamedTuple):
     @property
     def tile(self) -> list[Axis]:
         """The axes of its data. Beside a split axis, a looped one only combines earlier parts."""
-        is_split = any(axis.role == "split" for axis in self.axes)
+        is_split = any(axis.role == "split" for axis in self.axes) and not self.pairs
         aside = ("indexed", "looped") if is_split else ("indexed",)
         return [axis for axis in self.axes if axis.role not in aside]
 
@@ -122,6 +125,7 @@ class Kernel(NamedTuple):
             yield Parameter("stages")
         if self.peeled:
             yield Parameter("vector")
+        yield from (Parameter("run", stretch) for stretch in self.stretched)
         if self.dots:
             yield Parameter("tf32")
         yield from (Parameter("dtype", dtype) for dtype in self.dtypes)

@@ -60,4 +60,18 @@ def _matmul(view: View) -> Callable[..., object] | None:
     return multiply
 
 
-ROUTINES: dict[str, Routine] = {"sort_into_runs": lambda view: _sort_into_runs, "matmul": _matmul}
+def _alias(view: View) -> Callable[..., object] | None:
+    """A copy that is not needed, as its source already has the right dimension innermost."""
+    source, _ = view.kernel.operands
+    return nothing if view.strides[source.tensor, view.kernel.axes[-1].dims][0] <= 1 else None
+
+
+def nothing(*tensors: Tensor) -> None:
+    """The planner gives the result the buffer of the source."""
+
+
+ROUTINES: dict[str, Routine] = {
+    "alias": _alias,
+    "sort_into_runs": lambda view: _sort_into_runs,
+    "matmul": _matmul,
+}

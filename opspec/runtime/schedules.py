@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from opspec.runtime.call import ALIGNMENT
 from opspec.runtime.plan import Device
-from opspec.runtime.program import Kernel, Stage
+from opspec.runtime.program import Kernel, Stage, first_kernel
 from opspec.runtime.routines import ROUTINES
 from opspec.runtime.tiling import (
     counts,
@@ -34,6 +34,8 @@ def can_run(view: View, device: Device) -> bool:
         return device.target in _WITH_COPY_ENGINE and all(
             _can_describe(view, tensor) for tensor in kernel.described
         )
+    if kernel.dots:
+        return _streams(view)
     return resident_elements(view) <= 2 * _LARGEST_TILE
 
 
@@ -48,14 +50,38 @@ def _can_describe(view: View, name: str) -> bool:
     return is_flat and has_constant_stride and pitch >= ALIGNMENT and pitch % ALIGNMENT == 0
 
 
-def default_schedule(stage: Stage[Kernel], view_of: Callable[[str], View], device: Device) -> str:
-    """`view_of` gives the view of a schedule's first kernel."""
+def default_schedule(
+    stage: Stage[Kernel], seen_by: Callable[[Kernel], View], device: Device
+) -> str:
+    def view_of(schedule: str) -> View:
+        return seen_by(first_kernel(stage, schedule))
 
-    def offers(name: str, suits: Callable[[View], bool]) -> bool:
-        return name in stage.schedules and can_run(view_of(name), device) and suits(view_of(name))
+    def offers(name: str, suits: Callable[[View], object] = bool) -> bool:
+        return (
+            name in stage.schedules
+            and can_run(view_of(name), device)
+            and bool(suits(view_of(name)))
+        )
 
     if len(stage.schedules) == 1:
         return stage.general
+    if offers("in_place"):
+        return "in_place"
+    if "staged" in stage.schedules:
+        steps = [step for step in stage.schedules["streamed"] if isinstance(step, Stage)]
+        pairs = [step for step in steps if "streamed" in step.schedules]
+        fit = (
+            "nested" in s.schedules or _streams(seen_by(first_kernel(s, "streamed"))) for s in pairs
+        )
+        return "streamed" if all(fit) else "staged"
+    if "streamed" in stage.schedules:
+        is_held = offers("streamed", lambda held: held.kernel.dots and _streams(held))
+        name = "nested" if "nested" in stage.schedules and not is_held else "streamed"
+        return (
+            f"{name}_split"
+            if f"{name}_split" in stage.schedules and _has_few_pairs(view_of(name), device)
+            else name
+        )
     if "tiled" in stage.schedules:
         tiled = view_of("tiled")
         if offers("library", lambda view: _suits_the_library(view, tiled, device)):
@@ -75,7 +101,7 @@ def default_schedule(stage: Stage[Kernel], view_of: Callable[[str], View], devic
     view = view_of(plain)
     if plain == "looped" and "split" in stage.schedules and _leaves_the_gpu_idle(view, device):
         return "split"
-    return "peeled" if _is_unaligned(view) and offers("peeled", bool) else plain
+    return "peeled" if offers("peeled") and _is_unaligned(view) else plain
 
 
 def _programs(view: View, device: Device) -> int:
@@ -93,6 +119,17 @@ def _suits_the_library(view: View, tiled: View, device: Device) -> bool:
         return not widens and _is_large_product(tiled)
     is_long = math.prod(tiled.size.values()) >= 2**27
     return is_long and (_is_large_product(tiled) or tiled.operand_bytes >= 4)
+
+
+def _streams(view: View) -> bool:
+    """Whether a tile of pairs can hold all that each pair is made from."""
+    most = 512 // view.operand_bytes if view.kernel.dots else 16
+    return all(view.size[axis] <= most for axis in with_role(view, "resident"))
+
+
+def _has_few_pairs(view: View, device: Device) -> bool:
+    walked = max(view.length[axis] for axis in with_role(view, "looped"))
+    return walked >= 1024 and _programs(view, device) < 2 * device.multiprocessors
 
 
 def _has_few_tiles(view: View, device: Device) -> bool:

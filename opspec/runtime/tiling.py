@@ -49,6 +49,8 @@ def inputs_held(view: View) -> int:
 
 def default_tiling(view: View, device: Device) -> Tiling:
     kernel = view.kernel
+    if kernel.pairs:
+        return _pairs(view, device)
     if kernel.dots:
         return _matrices(view, device)
     if kernel.ragged:
@@ -124,6 +126,30 @@ def _runs(view: View, device: Device) -> Tiling:
     return Tiling(_completed(view.kernel, blocks), num_warps=4, programs_per_sm=16)
 
 
+def _pairs(view: View, device: Device) -> Tiling:
+    kernel, least = view.kernel, 16 if view.kernel.dots else 1
+    blocks = dict.fromkeys(kernel.axes, 1)
+    held = {axis: max(least, power_of_two(view.size[axis])) for axis in with_role(view, "resident")}
+    rows = [axis for axis in kernel.axes if axis.role == "grid"][-1:]
+    columns, *inner = [axis for axis in kernel.axes if axis.role in ("looped", "split")]
+    if not kernel.dots:
+        columns, *inner = sorted([columns, *inner], key=view.size.__getitem__, reverse=True)
+        blocks |= dict.fromkeys(rows, 128 // max(held.values(), default=4)) | held | {columns: 64}
+        return Tiling(tuple(blocks.values()), num_warps=4, programs_per_sm=8)
+    width = max(held.values(), default=64) * view.operand_bytes // 2  # in units of 16 bits
+    totals = max(1, kernel.accumulators)
+    tall = 64 if width * totals > 256 or view.operand_bytes > 2 else 128
+    wide = (
+        128 if inner or (width <= 128 and len(kernel.dots) == 2 and not kernel.accumulators) else 64
+    )
+    wide = 32 if width * totals > 128 and len(kernel.operands) > 6 else wide
+    blocks |= {axis: min(tall, max(16, power_of_two(view.length[axis]))) for axis in rows}
+    blocks |= held | dict.fromkeys(inner, 128 // view.operand_bytes) | {columns: wide}
+    warps = 8 if blocks[rows[0]] == 128 and (width >= 128 or inner) else 4
+    stages = 3 if width <= 128 and device.shared_memory > 160 * 1024 else 2
+    return Tiling(tuple(blocks.values()), warps, stages, programs_per_sm=1 if inner else 4)
+
+
 def _matrices(view: View, device: Device) -> Tiling:
     """The largest tile that still gives every multiprocessor work."""
     kernel, itemsize = view.kernel, view.operand_bytes
@@ -131,6 +157,11 @@ def _matrices(view: View, device: Device) -> Tiling:
     m, n, k = (max(16, power_of_two(view.length[axis])) for axis in axes)
     batch = math.prod(view.size[axis] for axis in with_role(view, "single"))
     area = 64 * 64 if itemsize >= 4 else 128 * 256 // power_of_two(kernel.accumulators)
+    if any(view.vector(axis) < 4 for axis in view.inner) or not view.inner or kernel.stretched:
+        area = min(area, 64 * 64)  # narrow loads go through registers
+    results = [each for each in kernel.operands if all(a.dims[0] in each.varies for a in axes[:2])]
+    if len(results) > 2 or not all(each.written for each in results):
+        area = min(area, 128 * 128)  # the epilogue needs registers too
     shapes = [(128, 256), (128, 128), (64, 128), (64, 64), (64, 32)]
     for rows, columns in (shape for shape in shapes if math.prod(shape) <= area):
         if m > n:
@@ -211,7 +242,7 @@ def general_tiling(kernel: Kernel) -> Tiling:
     """For any call, and best for contiguous rows."""
     tile, blocks = kernel.tile, dict.fromkeys(kernel.axes, 1)
     loops = [axis for axis in tile if axis.role in ("looped", "split")]
-    if kernel.dots:
+    if kernel.dots:  # never with a resident axis
         blocks |= {kernel.axes[position]: 32 for sides in kernel.dots for position in sides}
     elif kernel.ragged:
         blocks[[axis for axis in tile if axis not in loops][-1]] = 512

@@ -66,7 +66,7 @@ def tilings(view: View, device: Device) -> list[Tiling]:
 
 def _all_tilings(view: View, device: Device) -> Iterator[Tiling]:
     if view.kernel.dots:
-        yield from _matrix_tilings(view)
+        yield from _matrix_tilings(view, device)
         return
     row, is_split = resident_elements(view), bool(with_role(view, "split"))
     keeps_inner = bool(view.order) and view.order[0].role == "grid" and len(view.order) > 1
@@ -82,12 +82,16 @@ def _all_tilings(view: View, device: Device) -> Iterator[Tiling]:
             yield Tiling(shared_out(view, elements, device, strip), warps, stages, per_sm)
 
 
-def _matrix_tilings(view: View) -> Iterator[Tiling]:
+def _matrix_tilings(view: View, device: Device) -> Iterator[Tiling]:
     kernel = view.kernel
     axes = [kernel.axes[position] for position in kernel.dots[0]]
+    default = dict(zip(kernel.axes, default_tiling(view, device).blocks, strict=True))
     sizes = [[b for b in (16, 32, 64, 128, 256) if b < max(32, 2 * view.length[a])] for a in axes]
+    sizes = [
+        [default[a]] if a.role == "resident" else own for a, own in zip(axes, sizes, strict=True)
+    ]
     for *sides, warps, stages in itertools.product(*sizes, (4, 8), (2, 3, 4)):
-        per_thread = sides[0] * sides[1] * kernel.accumulators // (warps * WARP)
-        if 4 <= per_thread <= 128 and sides[2] >= 32:
-            blocks = dict.fromkeys(kernel.axes, 1) | dict(zip(axes, sides, strict=True))
+        per_thread = sides[0] * sides[1] * max(1, kernel.accumulators) // (warps * WARP)
+        if 4 <= per_thread <= 128:
+            blocks = default | dict(zip(axes, sides, strict=True))
             yield Tiling(tuple(blocks.values()), warps, stages, 1 if warps == 8 else 2)

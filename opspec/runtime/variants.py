@@ -48,6 +48,8 @@ def general_variant(
             return _constant(tiling.blocks[kernel.axes.index(of)])
         if what == "stages":
             return _constant(tiling.stages)
+        if what == "run":
+            return _constant(1)
         if what == "tf32":
             return _constant(False)
         if what == "dtype":
@@ -132,6 +134,8 @@ def fitted(view: View, variant: Variant, arguments: Sequence[Any]) -> list[Argum
             fits = slots in (_pointer(tensor.dtype), tensor.aligned and _pointer(tensor.dtype, 16))
         elif what == "dtype" and of == INDEX and slots == _constant("int64"):
             fits, value = True, "int64"
+        elif what == "run":
+            fits, value = value % slots.value == 0, slots.value  # type: ignore[union-attr]
         elif what == "tf32" and slots == _constant(False):
             fits, value = True, False
         elif not isinstance(slots, Slot):

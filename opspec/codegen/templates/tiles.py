@@ -37,6 +37,21 @@ def store(pointers: tl.tensor, value: tl.tensor, mask: "tl.tensor | None" = None
 
 
 @triton.jit
+def where_if(may_be_false: tl.tensor, test: tl.tensor, x: tl.tensor, other: tl.tensor) -> tl.tensor:
+    """`tl.where`, which most blocks of a loop can skip."""
+    if may_be_false:
+        x = tl.where(test, x, other)
+    return x
+
+
+@triton.jit
+def stretch(x: tl.tensor, RUN: tl.constexpr, shape: tl.constexpr) -> tl.tensor:
+    """Each element of the last axis, RUN times."""
+    runs = tl.broadcast_to(tl.reshape(x, [x.numel, 1]), [x.numel, RUN])
+    return tl.reshape(runs, shape)
+
+
+@triton.jit
 def swap_pairs(x: tl.tensor) -> tl.tensor:
     """Each element of the last axis in its neighbour's place."""
     even, odd = tl.split(tl.reshape(x, [x.numel // 2, 2]))

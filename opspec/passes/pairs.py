@@ -1,0 +1,74 @@
+"""Schedules for pairwise values, such as attention's scores, that live one tile at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from opspec.ir.graph import Node, union, without
+from opspec.ir.tile import Store, TileProgram, crossed, is_product, levels, tile_axes, values_of
+from opspec.passes.fuse import Fused
+from opspec.passes.memory import Memory
+from opspec.passes.split import split
+from opspec.runtime.program import WITH_LANES, Role, Stage
+
+
+def pair_stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram] | None:
+    """None where its values do not line up as one tile of pairs."""
+    stores, nodes = group.stores, values_of(group.stores)
+    pairs = set(group.inner[0].axes)
+    outer = [node for node in nodes if crossed(node) and not memory.is_pairwise(node)]
+    if (
+        not group.reduced
+        or not group.reduced <= pairs
+        or any(node.op == "cumsum" for node in nodes)
+    ):
+        return None
+    if any(set(node.axes) != pairs or not pairs.isdisjoint(node.params) for node in group.inner):
+        return None
+    summed = union(*(node.params for node in group.inner))
+    beside = without(union(*(node.axes for node in outer)), pairs)
+    schedules: dict[str, tuple[TileProgram, ...]] = {}
+    for suffix, held in (("streamed", "resident"), ("nested", "looped")):
+        if held == "looped" and beside:
+            continue
+        inner: dict[str, Role] = dict.fromkeys(union(summed, beside), held)  # type: ignore[arg-type]
+        roles = _roles(stores, group, "looped") | inner
+        kernel = TileProgram(f"{name}_{suffix}", tile_axes(stores, roles), stores, pairs=True)
+        if not all(_is_two_sided(node, kernel) for node in nodes if is_product(node)):
+            return None
+        schedules[suffix] = (kernel,)
+        roles = _roles(stores, group, "split") | inner
+        if max(levels(nodes, group.reduced).values()) > 1:
+            continue  # later passes would have to combine the parts beside their own loops
+        walks = split(f"{name}_{suffix}_split", stores, roles, memory)
+        schedules[f"{suffix}_split"] = tuple(
+            replace(k, pairs=any(a.part for a in k.axes)) for k in walks
+        )
+    return Stage[TileProgram](name, schedules, general="streamed")
+
+
+def _roles(stores: Sequence[Store], group: Fused, walked: Role) -> dict[str, Role]:
+    nodes, pairs = values_of(stores), group.inner[0].axes
+    product = next((node for node in nodes if is_product(node)), None)
+    if product is None:
+        return dict.fromkeys(sorted(group.reduced), walked)
+    left, right = (set(arg.axes) for arg in product.args)
+    kept = without(pairs, group.reduced)
+    roles: dict[str, Role] = {dim: "single" for dim in kept if dim in left and dim in right}
+    classes = [axis.dims for axis in tile_axes(stores, dict.fromkeys(group.reduced, walked))]
+    counted = {node.params[0] for node in nodes if node.op == "index"}
+    for side, role in ((without(kept, roles), "grid"), (group.reduced, walked)):
+        # Positions go slowest, so that a tile covers few of them and a mask rules out more tiles.
+        own = sorted((c for c in classes if c[0] in side), key=lambda c: c[0] not in counted)
+        roles |= {dim: "folded" for dims in own[:-1] for dim in dims}
+        roles |= {dim: role for dims in own[-1:] for dim in dims}  # type: ignore[misc]
+    return roles
+
+
+def _is_two_sided(product: Node, kernel: TileProgram) -> bool:
+    def sides(dims: Sequence[str]) -> int:
+        return sum(axis.role in WITH_LANES and axis.dims[0] in dims for axis in kernel.axes)
+
+    matrices = (product, *product.args)
+    return sides(product.params) == 1 and all(sides(node.axes) == 2 for node in matrices)
