@@ -146,10 +146,16 @@ def _adapt_libdevice() -> None:
 
         return call
 
-    functions = {"pow": np.power, "atan2": np.arctan2, "nearbyint": np.rint}
+    functions: dict[str, Callable[..., np.ndarray]] = {
+        "atan2": np.arctan2,
+        "erfc": np.vectorize(math.erfc),
+        "nearbyint": np.rint,
+        "pow": np.power,
+        "rsqrt": lambda x: 1 / np.sqrt(x),
+    }
     same_name = ("copysign", "exp", "expm1", "fmod", "log1p", "tan", "tanh", "trunc")
-    others = {name: getattr(np, name) for name in same_name} | {"erfc": np.vectorize(math.erfc)}
-    for name, function in (functions | others).items():
+    functions |= {name: getattr(np, name) for name in same_name}
+    for name, function in functions.items():
         setattr(libdevice, name, as_device_function(function))
 
 

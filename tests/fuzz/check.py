@@ -148,7 +148,8 @@ def mismatch(spec, call, found, expected):
         precision = tolerance.Precision.of(computed, stored if rounds else computed)
         some = {name: found[name] for name in expected if name.startswith("d_") == is_gradient}
         for name, error in tolerance.compare(some, expected, rerun, precision).items():
-            if not error.share <= 1:
+            # The gradient of a saturated softmax cancels, so it is only right beside the largest.
+            if not error.share <= 1 and not (is_gradient and error.relative <= precision.operands):
                 return name, error
     return None
 
