@@ -18,7 +18,6 @@ from torch import Tensor
 from transformers import AutoModelForCausalLM, DynamicCache, LlamaConfig, LlamaForCausalLM
 
 from examples import llama
-from opspec.measure.results import plain_table
 
 # The shape of Llama 3.2 1B.
 CONFIG = LlamaConfig(
@@ -32,7 +31,7 @@ CONFIG = LlamaConfig(
 )
 LEARNING_RATE = 1e-4
 PROMPT_LENGTH = 512
-HEADINGS = ["", "training tokens/s", "peak GiB", "decoding step ms", "first loss", "last loss"]
+HEADINGS = ["training tokens/s", "peak GiB", "decoding step ms", "first loss", "last loss"]
 
 
 def seconds(step: Callable[[], Any]) -> float:
@@ -94,6 +93,10 @@ def measure(
     ]
 
 
+def print_row(name: str, cells: list[str]) -> None:
+    print(name.ljust(6), *map(str.rjust, cells, map(len, HEADINGS)), sep="  ", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--batch", type=int, default=4)
@@ -108,18 +111,18 @@ def main() -> None:
         tokens = torch.randint(CONFIG.vocab_size, (args.batch, args.length))
     run = partial(measure, model, {k: v.cpu() for k, v in model.state_dict().items()}, tokens)
 
-    rows = [HEADINGS, ["stock", *run()]]
+    print(f"{torch.cuda.get_device_name()}, bfloat16, {args.batch} x {args.length} tokens a step")
+    print_row("", HEADINGS)
+    print_row("stock", run())
     ops = llama.load_ops()
     with llama.patched(ops):
         ours = run(partial(llama.language_model_loss, ops), partial(llama.AdamW, ops))
-    rows.append(["opspec", *ours])
+    print_row("opspec", ours)
     if importlib.util.find_spec("liger_kernel"):
         from liger_kernel.transformers import apply_liger_kernel_to_llama
 
         apply_liger_kernel_to_llama(model=model)  # last, since it cannot be undone
-        rows.append(["Liger", *run()])
-    print(f"{torch.cuda.get_device_name()}, bfloat16, {args.batch} x {args.length} tokens a step")
-    print(plain_table(rows))
+        print_row("Liger", run())
 
 
 if __name__ == "__main__":

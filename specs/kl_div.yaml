@@ -8,8 +8,8 @@ inputs:
 outputs:
   loss: float32[]
 compute: |
-  # The probabilities sum to one, so both normalisers come out of the sum.
-  gap = sum(softmax(teacher, V) * (teacher - student), V)
-  loss = mean(gap - logsumexp(teacher, V) + logsumexp(student, V), ...)
+  log_p = log_softmax(teacher, V)
+  log_q = log_softmax(student, V)
+  loss = mean(sum(exp(log_p) * (log_p - log_q), V), ...)
 examples:
   - {...: [4096], V: 128256}

@@ -146,3 +146,59 @@ def adamw(params, grads, exp_avgs, exp_avg_sqs, step, **options):
     steps_before = [torch.tensor(step - 1.0) for _ in params]
     state = exp_avgs, exp_avg_sqs, [], steps_before
     functional_adamw(params, grads, *state, foreach=False, amsgrad=False, maximize=False, **options)
+
+
+def _activated(x, activation):
+    return x if activation == "none" else getattr(F, activation)(x)
+
+
+def linear(x, weight, bias, activation):
+    return _activated(F.linear(x, weight, bias), activation)
+
+
+def gated_mlp(x, gate_weight, up_weight):
+    return swiglu(F.linear(x, gate_weight), F.linear(x, up_weight))
+
+
+def scaled_mm(x, weight, x_scale, weight_scale, out_dtype):
+    return F.linear(x * x_scale[..., None], weight * weight_scale[:, None]).detach()
+
+
+def int4_linear(x, packed, scales, group_size):
+    levels = torch.stack([packed & 15, packed >> 4], -1).flatten(-2).to(x.dtype)
+    return F.linear(x, (levels - 8) * scales.detach().repeat_interleave(group_size, -1))
+
+
+def conv2d(x, weight, bias, stride, padding, activation):
+    return _activated(F.conv2d(x, weight, bias, stride, padding), activation)
+
+
+def depthwise_conv2d(x, weight, bias, stride, padding, activation):
+    return _activated(F.conv2d(x, weight, bias, stride, padding, groups=len(weight)), activation)
+
+
+def causal_conv1d(x, weight, bias, activation):
+    padded = F.pad(x, (weight.shape[1] - 1, 0))
+    return _activated(F.conv1d(padded, weight[:, None], bias, groups=len(weight)), activation)
+
+
+def max_pool2d(x, kernel_size, stride, padding):
+    # F.max_pool2d gives a tie's whole gradient to one element.
+    padded = F.pad(x, [padding] * 4, value=-math.inf)
+    return padded.unfold(2, kernel_size, stride).unfold(3, kernel_size, stride).amax((-2, -1))
+
+
+def avg_pool2d(x, kernel_size, stride, padding):
+    return F.avg_pool2d(x, kernel_size, stride, padding)
+
+
+def resize_nearest(x, height, width):
+    return F.interpolate(x, (height, width), mode="nearest")
+
+
+def resize_bilinear(x, height, width):
+    return F.interpolate(x, (height, width), mode="bilinear")
+
+
+def qk_norm_rope(q, k, q_weight, k_weight, cos, sin, eps):
+    return rope(rms_norm(q, q_weight, eps), rms_norm(k, k_weight, eps), cos.detach(), sin.detach())

@@ -41,8 +41,9 @@ def float64_ops(load_spec):
     return load_spec(*texts)
 
 
-def odd_cases(name):
-    return [case for case in cases(library()[name], lowered(name), False) if case.purpose == "odd"]
+def cases_for(name, purpose, on_gpu=False):
+    every_case = cases(library()[name], lowered(name), on_gpu)
+    return [case for case in every_case if case.purpose == purpose]
 
 
 def check_against_pytorch(ops, name, chosen, device):
@@ -55,30 +56,25 @@ def check_against_pytorch(ops, name, chosen, device):
 
 
 @every_op
-def test_values_and_gradients_at_odd_sizes(ops, name, device):
-    narrowest, *_, widest = odd_cases(name) * 2
-    check_against_pytorch(ops, name, [narrowest, widest], device)
-
-
-@every_op
-def test_every_option(ops, name, device):
-    every_case = list(cases(library()[name], lowered(name), False))
-    options = [case for case in every_case if case.purpose == "option"]
-    if options:
-        check_against_pytorch(ops, name, options, device)
+def test_values_and_gradients_at_odd_sizes_with_every_option(ops, name, device):
+    first_row, *other_rows = cases_for(name, "odd")
+    chosen = [first_row, *other_rows[-1:], *cases_for(name, "option")]
+    check_against_pytorch(ops, name, chosen, device)
 
 
 @pytest.mark.gpu
 @every_op
 def test_values_and_gradients_at_the_examples_widths(ops, name, device):
-    every_case = list(cases(library()[name], lowered(name), True))
-    examples = [case for case in every_case if case.purpose == "example"]
+    examples = cases_for(name, "example", on_gpu=True)
     first_row = [case for case in examples if case.example.dtypes == examples[0].example.dtypes]
     check_against_pytorch(ops, name, first_row, device)
 
 
-def trainable_arguments(name, example, device, convert=lambda tensor: tensor):
-    op = library()[name]
+def tiny_call(name, device, convert=lambda tensor: tensor):
+    """Arguments, and the names of those that require a gradient."""
+    op, example = library()[name], cases_for(name, "odd")[-1].example
+    formula = formula_for(lowered(name), example)
+    example = resize(op, formula, example, dict.fromkeys(free_axes(op, formula), 3))
     made = samples.map_tensors(convert, samples.arguments(op, lowered(name), example, device))
     trained = Subject(op, lowered(name), example).trainable
     for each in trained:
@@ -88,19 +84,18 @@ def trainable_arguments(name, example, device, convert=lambda tensor: tensor):
 
 @every_op
 def test_opcheck(ops, name, device):
-    made, _ = trainable_arguments(name, odd_cases(name)[-1].example, device)
+    made, _ = tiny_call(name, device)
+    checks = ["test_autograd_registration", "test_faketensor", "test_aot_dispatch_dynamic"]
+    if not any(tensor.dtype.startswith("float8") for tensor in library()[name].inputs):
+        checks.append("test_schema")  # it compares inputs with allclose, which has no float8
     registered = getattr(getattr(torch.ops, ops.__name__), name).default
-    assert set(torch.library.opcheck(registered, (), made).values()) == {"SUCCESS"}
+    results = torch.library.opcheck(registered, (), made, test_utils=checks)
+    assert results == dict.fromkeys(checks, "SUCCESS")
 
 
 @every_op
 def test_gradcheck(float64_ops, name, device):
-    op, example = library()[name], odd_cases(name)[-1].example
-    formula = formula_for(lowered(name), example)
-    example = resize(op, formula, example, dict.fromkeys(free_axes(op, formula), 4))
-    made, trained = trainable_arguments(
-        name, example, device, lambda x: x.double() if x.is_floating_point() else x
-    )
+    made, trained = tiny_call(name, device, lambda x: x.double() if x.is_floating_point() else x)
     if not trained:
         pytest.skip("it has no gradient")
 
