@@ -47,10 +47,10 @@ def stock_loss(model: LlamaForCausalLM, input_ids: Tensor, labels: Tensor) -> Te
 
 
 @torch.inference_mode()
-def decoding_seconds(model: LlamaForCausalLM, prompt: Tensor, steps: int = 24) -> float:
-    """The quickest of three runs; the first also warms up attention at each length."""
+def decoding_seconds(model: LlamaForCausalLM, prompt: Tensor, steps: int = 12) -> float:
+    """The quickest of five runs; the first also warms up attention at each length."""
     medians = []
-    for _ in range(3):
+    for _ in range(5):
         decode = partial(model, past_key_values=DynamicCache(config=model.config), use_cache=True)
         decode(prompt, logits_to_keep=1)
         step = partial(decode, prompt[:, -1:])

@@ -64,7 +64,7 @@ def given_trials(op: OpInfo, calls: Any, device: torch.device) -> Iterator[Trial
     calls = [calls] if isinstance(calls, Mapping | Tensor) else list(calls)
     if any(isinstance(call, Tensor) for call in calls):
         calls = [calls]
-    names = [each.name for each in (*op.inputs, *op.attrs)]
+    names = [tensor.name for tensor in op.inputs] + [attr.name for attr in op.attrs]
     for number, call in enumerate(calls, 1):
         if not isinstance(call, Mapping) and len(call) > len(names):
             raise OpspecError(f"{op.name} takes {len(names)} arguments, but got {len(call)}")
