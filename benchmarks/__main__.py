@@ -1,6 +1,6 @@
 """Time the op library and other formulas against eager PyTorch, torch.compile and Liger-Kernel.
 
-python -m benchmarks                              everything
+python -m benchmarks                              all memory-bound ops
 python -m benchmarks --peers                      opspec alone
 python -m benchmarks 'softmax|2304' --breakdown   some cases, with the time of each kernel
 python -m benchmarks softmax --sweep              other launch settings beside the defaults
@@ -29,6 +29,7 @@ PEERS = {
     "no-jit": [],  # it needs a process of its own
 }
 GROUPS = ["small", "chained", "startup", "rows", "widths", "model", "formulas", "unseen"]
+ON_REQUEST = ["products", "windows"]
 PASSES = {"forward": [False], "backward": [True], "both": [False, True]}
 
 
@@ -38,7 +39,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     )
     add = parser.add_argument
     add("pattern", nargs="?", default="", help="a regular expression over `OP SIZE`")
-    add("--groups", nargs="+", choices=GROUPS, default=GROUPS)
+    add("--groups", nargs="+", choices=[*GROUPS, *ON_REQUEST, "all"], default=GROUPS)
     add("--peers", nargs="*", choices=list(PEERS), default=list(PEERS))
     add("--passes", choices=list(PASSES), default="both", help="backward includes forward")
     add("--breakdown", nargs="*", metavar="CONTENDER", help="time each kernel (default: opspec's)")
@@ -49,6 +50,8 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--dry", action="store_true", help="run on the CPU at tiny sizes; times mean nothing")
     add("-o", "--output", type=Path, default=Path("benchmark.json"), help="rewritten case by case")
     args = parser.parse_args(argv)
+    if "all" in args.groups:
+        args.groups = GROUPS + ON_REQUEST
     if not args.dry and not torch.cuda.is_available():
         parser.exit(1, "The benchmark needs a GPU. With --dry it checks itself on the CPU.\n")
     if "liger" in args.peers and importlib.util.find_spec("liger_kernel") is None:

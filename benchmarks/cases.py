@@ -26,7 +26,9 @@ class Case:
     frozen: tuple[str, ...] = ()  # inputs that a model would not train
     arrange: Callable[[Inputs], Inputs] | None = None  # lays the data out as a model has it
     calls: int = 1  # each on the result of the last; times are for one of them
-    random: bool = False  # the peers draw other numbers, so their values cannot be compared
+    ambiguous: bool = (
+        False  # the peers draw other numbers or break ties otherwise, and go unchecked
+    )
     skips: tuple[str, ...] = ()  # peers
 
     @property
@@ -44,7 +46,8 @@ class Case:
     def shrunk(self) -> "Case":
         """The same case at a size that a CPU runs at once."""
         batch = tuple(min(size, 4) for size in self.example.batch)
-        sizes = {name: min(size, 128) for name, size in self.example.sizes.items()}
+        most = 8 if self.op.endswith("2d") or self.group == "windows" else 128
+        sizes = {name: min(size, most) for name, size in self.example.sizes.items()}
         return replace(self, example=replace(self.example, batch=batch, sizes=sizes))
 
 
@@ -74,6 +77,11 @@ def heads_inside_tokens(inputs: Inputs) -> Inputs:
     return inputs
 
 
+def channels_last(inputs: Inputs) -> Inputs:
+    layout = torch.channels_last
+    return {name: x.to(memory_format=layout) if x.ndim == 4 else x for name, x in inputs.items()}
+
+
 def unit_weight(inputs: Inputs) -> Inputs:
     """Keeps a chain of calls well conditioned."""
     return {**inputs, "weight": 1 + inputs["weight"] / 100}
@@ -96,6 +104,11 @@ def _in(group: str, *cases: Case, **fields: Any) -> list[Case]:
     return [replace(case, group=group, **fields) for case in cases]
 
 
+def _image(op: str, *shape: int, **named: Any) -> Case:
+    size = " x ".join(map(str, shape)) + (" channels last" if "arrange" in named else "")
+    return call(op, size=size, **dict(zip("BCHW", shape, strict=True)), **named)
+
+
 def _examples(group: str) -> Iterator[Case]:
     """A case for each example of each spec in one of the folders here."""
     for op in opspec.read(HERE / group):
@@ -107,6 +120,12 @@ EPS = {"eps": 1e-6}
 NORMS = [(32768, 4096), (65536, 768), (8192, 16384)]
 ROPE: dict[str, Any] = {"H": 32, "G": 8, "D": 128, "arrange": heads_inside_tokens}
 ANGLES = ("cos", "sin")
+MLP: dict[str, Any] = {"K": 4096, "N": 14336}
+SILU = {"activation": "silu"}
+CONV: dict[str, Any] = {"F": 128, "R": 3, "S": 3, "attrs": {"padding": 1, "activation": "relu"}}
+DEPTHWISE: dict[str, Any] = {"R": 7, "S": 7, "attrs": {"padding": 3, "activation": "gelu"}}
+POOL = {"kernel_size": 3, "stride": 2, "padding": 1}
+DOUBLED = {"height": 128, "width": 128}
 ADAMW: dict[str, Any] = {
     "attrs": {"step": 10, "lr": 0.1},
     "size": "GPT-2",
@@ -171,7 +190,7 @@ def all_cases() -> list[Case]:
             call("embedding", 32768, V=32000, D=4096),
             call("group_norm", 64, 64, B=32, C=512, size="32 x 512 x 64 x 64"),
             call("batch_norm", 56, 56, B=128, C=256, size="128 x 256 x 56 x 56"),
-            call("dropout_add_layer_norm", 16384, N=4096, random=True),
+            call("dropout_add_layer_norm", 16384, N=4096, ambiguous=True),
             call("quantize_fp8_groups", 16384, N=7168),
             call("paged_kv_write", M=32768, H=8, D=128, P=4096, S=16, size="32768 x 8 x 128"),
             call("adamw", 768, L=1, **ADAMW),
@@ -179,4 +198,23 @@ def all_cases() -> list[Case]:
         ),
         *_examples("formulas"),
         *_examples("unseen"),
+        *_in(
+            "products",
+            *(call("linear", rows, **MLP, attrs=SILU) for rows in (1, 16, 256, 8192)),
+            call("linear", 16384, K=768, N=3072, attrs={"activation": "gelu"}),
+            *(call("gated_mlp", rows, **MLP) for rows in (16, 8192)),
+            *(call("int4_linear", rows, **MLP, frozen=("x",)) for rows in (1, 16)),
+            _image("conv2d", 128, 128, 56, 56, **CONV, arrange=channels_last),
+        ),
+        *_in(
+            "windows",
+            _image("depthwise_conv2d", 128, 192, 56, 56, **DEPTHWISE, arrange=channels_last),
+            call("causal_conv1d", B=8, C=4096, L=4096, W=4, attrs=SILU),
+            _image(
+                "max_pool2d", 128, 64, 112, 112, attrs=POOL, arrange=channels_last, ambiguous=True
+            ),
+            _image("avg_pool2d", 128, 64, 112, 112),
+            _image("resize_nearest", 32, 128, 64, 64, attrs=DOUBLED),
+            _image("resize_bilinear", 32, 128, 64, 64, attrs=DOUBLED, arrange=channels_last),
+        ),
     ]

@@ -3,12 +3,19 @@
 These run as they are, and under torch.compile. Their results are what the others must match.
 """
 
+from collections.abc import Callable
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 from torch.optim.adamw import adamw as adamw_step
 
 Pair = tuple[Tensor, Tensor]
+ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
+    "relu": F.relu,
+    "gelu": F.gelu,
+    "silu": F.silu,
+}
 
 
 def rms_norm(x: Tensor, weight: Tensor, eps: float) -> Tensor:
@@ -154,6 +161,46 @@ def adamw(*lists: list[Tensor], step: int, lr: float, fused: bool = False) -> No
         eps=1e-8,
         maximize=False,
     )
+
+
+def linear(x: Tensor, weight: Tensor, bias: Tensor, activation: str) -> Tensor:
+    return ACTIVATIONS[activation](F.linear(x, weight, bias))
+
+
+def gated_mlp(x: Tensor, gate_weight: Tensor, up_weight: Tensor) -> Tensor:
+    return swiglu(F.linear(x, gate_weight), F.linear(x, up_weight))
+
+
+def int4_linear(x: Tensor, packed: Tensor, scales: Tensor) -> Tensor:
+    levels = torch.stack([packed & 15, packed >> 4], -1).view(*scales.shape, -1)
+    return F.linear(x, ((levels.to(x.dtype) - 8) * scales[..., None]).flatten(1))
+
+
+def conv2d(x: Tensor, weight: Tensor, bias: Tensor, padding: int, activation: str) -> Tensor:
+    groups = x.shape[1] // weight.shape[1]
+    return ACTIVATIONS[activation](F.conv2d(x, weight, bias, padding=padding, groups=groups))
+
+
+depthwise_conv2d = conv2d
+max_pool2d = F.max_pool2d
+
+
+def causal_conv1d(x: Tensor, weight: Tensor, bias: Tensor, activation: str) -> Tensor:
+    channels, width = weight.shape
+    whole = F.conv1d(x, weight[:, None], bias, padding=width - 1, groups=channels)
+    return ACTIVATIONS[activation](whole[..., : x.shape[-1]])
+
+
+def avg_pool2d(x: Tensor) -> Tensor:
+    return F.avg_pool2d(x, 2)
+
+
+def resize_nearest(x: Tensor, height: int, width: int) -> Tensor:
+    return F.interpolate(x, (height, width))
+
+
+def resize_bilinear(x: Tensor, height: int, width: int) -> Tensor:
+    return F.interpolate(x, (height, width), mode="bilinear")
 
 
 def channel_norm(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:

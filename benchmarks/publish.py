@@ -21,6 +21,8 @@ HEADINGS = {
     "model": "The other ops of a model",
     "formulas": "Formulas that are not in the library",
     "unseen": "The second set",
+    "products": "Matrix products and dense convolution",
+    "windows": "Depthwise convolution, pooling and resizing",
 }
 
 

@@ -58,6 +58,12 @@ def _one_pass(results: Sequence[Result], training: bool) -> Iterator[Target]:
     found = _mean(unseen, _faster_than(COMPILED))
     yield Target(f"{name}, second set: gain on {COMPILED}", found, 1.3, False)
     yield _worst(f"{name}, second set: x {COMPILED}", unseen, _slower_than(COMPILED), 1.05)
+    products = _select(results, ["products"])
+    yield _worst(f"{name}, products: x best peer", products, lambda r: r.over_best_peer, 1.03)
+    linear = [result for result in products if result.op in ("linear", "gated_mlp")]
+    yield Target(f"{name}, linear: gain on eager", _mean(linear, _faster_than(EAGER)), 1.2, False)
+    found = _mean(_select(results, ["windows"]), lambda r: ratio(1, r.over_best_peer))
+    yield Target(f"{name}, windows: gain on best peer", found, 2, False)
     found = _mean(_select(results, ["widths"]), lambda r: ratio(r.time(NO_JIT), r.time(OURS)))
     yield Target(f"{name}, other widths with OPSPEC_JIT=0: x fast variants", found, 1.5)
     for result in _select(results, ["rows"], "kl_div"):

@@ -70,7 +70,7 @@ def warm(case: Case, options: Options) -> Failures:
 def measure(case: Case, options: Options, failures: Failures) -> list[Result]:
     subject, contenders = subject_of(case), _contenders(case, options)
     reference = (
-        our_op(case, options).reference if case.random else _chain(in_pytorch(case), case.calls)
+        our_op(case, options).reference if case.ambiguous else _chain(in_pytorch(case), case.calls)
     )
     results = []
     for workload in workloads(case, options):
@@ -85,7 +85,7 @@ def measure(case: Case, options: Options, failures: Failures) -> list[Result]:
             moved_bytes=work.bytes,
             small=case.small,
             breakdown=options.breakdown,
-            unchecked=(EAGER, COMPILED) if case.random else (),
+            unchecked=(EAGER, COMPILED) if case.ambiguous else (),
         )
         for measurement in found.values():
             if measurement.wall_us:

@@ -17,8 +17,9 @@ DRY = trial.Options([OURS], [False, True], load=True, dry=True)
 @pytest.mark.parametrize("name", ONE_FOR_EACH_OP)
 def test_the_peers_compute_what_the_spec_says(name):
     case = ONE_FOR_EACH_OP[name].shrunk()
-    if case.random:
-        case = replace(case, example=replace(case.example, attrs={"p": 0.0}))
+    if case.ambiguous:  # with nothing dropped, and no ties
+        attrs = case.example.attrs or {"p": 0.0}
+        case = replace(case, example=replace(case.example, attrs=attrs, dtypes={"T": "float32"}))
     torch.manual_seed(0)
     for workload in trial.workloads(case, DRY):
         expected = bench.expect(trial.in_pytorch(case), workload)
