@@ -140,7 +140,7 @@ def _gelu_tanh_gradient(g: Node, y: Node, x: Node) -> tuple[Node]:
 
 
 def _xlogy_gradient(g: Node, _: Node, x: Node, y: Node) -> tuple[Node, Node]:
-    return (x.equals(0) & (y <= 0)).select(0, g * y.then("log")), g * x / y
+    return (x.equals(0) & (y <= 0)).select(0, g.then("xlogy", y)), g * x / y
 
 
 def _atan2_gradient(g: Node, _: Node, y: Node, x: Node) -> tuple[Node, Node]:

@@ -17,7 +17,7 @@ from opspec.passes.gradient_tensors import gradient_tensors
 from opspec.passes.integers import Integers
 from opspec.passes.precision import Dtypes, round_before_windows, with_exact_divisions
 from opspec.passes.saving import split_work
-from opspec.passes.simplify import drop_added_zero, scatter_into_sum, simplifier
+from opspec.passes.simplify import drop_added_zero, scatter_into_sum, simplifier, without_division
 from opspec.passes.splitting import split_axes, with_factors
 from opspec.runtime.call import Declared
 
@@ -27,9 +27,10 @@ Values = dict[str, Node]
 def derive(formula: Formula) -> Passes:
     formula = dots.with_rounded_operands(_private_copy(formula))
     dtypes, integers = Dtypes(formula), Integers(formula)
-    simplify = partial(simplifier, dtypes, integers)
-    formula, factors = split_axes(formula, integers, simplify(idioms.recognise))
-    formula = with_exact_divisions(formula)
+    formula, factors = split_axes(formula, integers, simplifier(dtypes, integers, idioms.recognise))
+    # Only now is it known which products have both rows and columns.
+    simplify = partial(simplifier, dtypes, integers, dots.canonical_dot)
+    formula = with_exact_divisions(map_formula(formula, simplify(idioms.recognise)))
 
     # Autograd never records an op that overwrites an input.
     written = [tensor for tensor in formula.inputs if tensor.inplace]
@@ -67,7 +68,7 @@ def derive(formula: Formula) -> Passes:
 
 def _joint_stages(formula: Formula, dtypes: Dtypes, integers: Integers) -> list[Rewriter]:
     """Each rewrites values and gradients together, so that they go on sharing their nodes."""
-    simplify = partial(simplifier, dtypes, integers)
+    simplify = partial(simplifier, dtypes, integers, dots.canonical_dot)
     along = (*REDUCTIONS, "softmax", "log_softmax")
     rows = {node.params for node in ancestors(formula.values.values()) if node.op in along}
     in_place = {tensor.name for tensor in formula.inputs if tensor.inplace}
@@ -78,10 +79,15 @@ def _joint_stages(formula: Formula, dtypes: Dtypes, integers: Integers) -> list[
             return None  # backward has each row's statistics from the start
         return softmax.normalise_after_dot(node) or softmax.sum_in_first_pass(node)
 
+    def in_gradient(node: Node) -> Node | None:
+        if not incoming.reaches(node):
+            return None
+        return without_division(node) or sums.pull_gradients(incoming, rows, node)
+
     return [
         Rewriter(lambda node: node.args[0] if node.op in ("detach", "port") else None),
-        simplify(softmax.expose_softmax),
-        simplify(partial(sums.pull_gradients, incoming, rows)),
+        simplify(softmax.expose_softmax, dots.scale_once),
+        simplify(in_gradient),
         simplify(into_first_pass),
         Rewriter(softmax.decompose),
         simplify(softmax.decompose_logsumexp, idioms.recognise_sum_exp),

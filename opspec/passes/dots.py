@@ -65,6 +65,18 @@ def canonical_dot(node: Node) -> Node | None:
     return graph.repeat(product, node.axes)
 
 
+def scale_once(node: Node) -> Node | None:
+    """Scale a product by one factor from the host: beside tensor cores each instruction counts."""
+    if node.op not in ("mul", "div") or node.kind != "float" or not node.args[1].on_host:
+        return None
+    scaled, factor = node.args
+    if scaled.op == "dot" and node.op == "div":
+        return scaled * (1 / factor)
+    if scaled.op == "mul" and scaled.args[0].op == "dot" and scaled.args[1].on_host:
+        return scaled.args[0] * scaled.args[1].then(node.op, factor)
+    return None
+
+
 def _unrounded(operand: Node) -> Node:
     """A softmax may be normalised after its `dot`, so its rounding is not part of the result."""
     return operand.args[0] if operand.op == "cast" and operand.args[0].op == "softmax" else operand

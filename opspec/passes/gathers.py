@@ -116,10 +116,12 @@ def _read(value: Node, mask: Condition, preimage: Preimage, known: Mapping[Node,
     if value.op == "dot" and not any(axis in value.params for axis in _axes_of(preimage)):
         # A transposed convolution: the window joins the axes that the product sums over.
         for operand, other in (value.args, value.args[::-1]):
-            if not other.has_any(preimage.positions):
-                window = masked(moved(operand), mask)
-                return graph.dot(
-                    graph.repeat(window, preimage.summed), other, value.params + preimage.summed
+            is_window = not without(preimage.summed, other.axes)
+            if is_window and not other.has_any(preimage.positions):
+                inside = frozenset(test for test in mask if test.has_any(preimage.summed))
+                window = graph.repeat(masked(moved(operand), inside), preimage.summed)
+                return masked(
+                    graph.dot(window, other, value.params + preimage.summed), mask - inside
                 )
     return graph.total(masked(moved(value), mask), preimage.summed)
 

@@ -36,15 +36,18 @@ class Integers:
         self._proofs: dict[Hashable, bool] = {}
         self._bounds: dict[tuple[Node, bool], list[Polynomial]] = {}
 
-        for axis, size in formula.dims.items():
-            self._equate(self.graph.size(axis), size)
         tests = [t for item in formula.requirements for t in _required(item.condition)]
         tests = sorted((t for t in tests if t.args and t.args[0].kind == "int"), key=lambda t: t.id)
-        for test in tests:
-            if test.op == "eq":
-                self._equate(*test.args)
-        self._nonnegative = [self.size(axis) for axis in sorted(axes)]
-        self._nonnegative += [self._margin(test) for test in tests if test.op in _INEQUALITIES]
+        equations = [(self.graph.size(axis), size) for axis, size in formula.dims.items()]
+        equations += [_equation(*test.args) for test in tests if test.op == "eq"]
+        for left, right in equations:
+            self._equate(left, right)
+        facts = [self.size(axis) for axis in sorted(axes)]
+        facts += [self._margin(test) for test in tests if test.op in _INEQUALITIES]
+        for left, right in equations:  # those that define no atom still bound it
+            difference = self.polynomial(left) - self.polynomial(right)
+            facts += [difference, -difference] if difference.atoms else []
+        self._nonnegative = facts
         # A call in which one of these is 0 fails before any kernel runs.
         checked = needed_when(
             [*formula.dims.values(), *(r.condition for r in formula.requirements)]
@@ -64,21 +67,22 @@ class Integers:
         return axis
 
     def _equate(self, left: Node, right: Node) -> None:
-        for remainder, zero in ((left, right), (right, left)):
-            if remainder.op == "mod" and zero.is_const(0):
-                whole, divisor = remainder.args
-                return self._equate(whole, divisor * (whole // divisor))
+        """Define one atom of the equation by the others, if it can be solved for one."""
         difference = self.polynomial(left) - self.polynomial(right)
         for atom in [*self.polynomial(left).atoms, *difference.atoms]:
             line = difference.along(atom)
             if line and line[0].constant in (1, -1) and atom.op in ("size", "attr", "floordiv"):
-                value = {atom: -line[1] * line[0]}
-                known = self._definitions.items()
-                self._definitions = {key: old.substitute(value) for key, old in known} | value
-                self._polynomials.clear()
-                self._bounds.clear()
-                break
-        return None
+                self._redefine({atom: -line[1] * line[0]})
+                self._definitions[atom] = -line[1] * line[0]
+                # Quotients of that atom are now spelled differently.
+                atoms = [each for known in self._definitions.values() for each in known.atoms]
+                self._redefine({each: self.polynomial(each) for each in atoms})
+                return
+
+    def _redefine(self, values: Mapping[Node, Polynomial]) -> None:
+        self._definitions = {key: old.substitute(values) for key, old in self._definitions.items()}
+        self._polynomials.clear()
+        self._bounds.clear()
 
     def size(self, axis: str) -> Polynomial:
         return self.polynomial(self.graph.size(axis))
@@ -219,6 +223,12 @@ class Integers:
         for atom in value.atoms:  # d * (a // d) is at most a
             if atom.op == "floordiv" and (line := value.along(atom)):
                 a, d = (self.polynomial(arg) for arg in atom.args)
+                positive = self._has_no_negative_term(d, least)  # 0 is an error
+                if line[0].constant == -1 and positive and atom not in a.atoms:
+                    # a // d <= r is a < (r + 1) * d
+                    exact = (line[1] + 1) * d - 1 - a
+                    if any(self._has_no_negative_term(exact - f, least) for f in [ZERO, *facts]):
+                        return True
                 times, rest = (-line[0]).divide(d)
                 if rest == ZERO and atom not in a.atoms:
                     wanted = (times, d, line[1] - times * a)
@@ -311,6 +321,15 @@ class Integers:
                 return (a + b).node(self.graph) % node.args[1]
         shorter = self.polynomial(node).node(self.graph)
         return shorter if _work(shorter) < _work(node) else None
+
+
+def _equation(left: Node, right: Node) -> tuple[Node, Node]:
+    """`a % b == 0` as `a == b * (a // b)`."""
+    for remainder, zero in ((left, right), (right, left)):
+        if remainder.op == "mod" and zero.is_const(0):
+            whole, divisor = remainder.args
+            return whole, divisor * (whole // divisor)
+    return left, right
 
 
 def _required(condition: Node) -> Iterator[Node]:

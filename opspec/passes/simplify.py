@@ -10,7 +10,6 @@ from opspec.ir.graph import Node, without
 from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 from opspec.ir.rewrite import Rewriter, Rule, rebuild
 from opspec.passes.conditions import conjuncts, negation
-from opspec.passes.dots import canonical_dot
 from opspec.passes.indexing import settle_range, spell_pairs
 from opspec.passes.integers import Integers
 from opspec.passes.precision import Dtypes
@@ -24,7 +23,7 @@ def simplifier(dtypes: Dtypes, integers: Integers, *more: Rule) -> Rewriter:
 
     algebra = _repeat_outwards, _identity, partial(_idle_cast, dtypes), integers.simplify
     reads = partial(spell_pairs, rewriter(*algebra)), partial(settle_range, integers)
-    return rewriter(*algebra, canonical_dot, *reads, *more)
+    return rewriter(*algebra, *reads, *more)
 
 
 def _with_axes(rule: Rule, node: Node) -> Node | None:
@@ -85,6 +84,16 @@ def drop_added_zero(node: Node) -> Node | None:
     """For gradients, in which the sign of a zero means nothing."""
     rest = [arg for arg in node.args if not arg.is_const(0)] if node.op == "add" else []
     return rest[0] if len(rest) == 1 else None
+
+
+def without_division(node: Node) -> Node | None:
+    """For gradients, divide on the host. That of a soft cap, g * cap * slope / cap, need not."""
+    if node.op != "div" or not node.args[1].on_host:
+        return None
+    value, divisor = node.args
+    if value.op == "mul" and value.args[0].op == "mul" and value.args[0].args[1] is divisor:
+        return value.args[0].args[0] * value.args[1]
+    return value * (1 / divisor)
 
 
 def scatter_into_sum(node: Node) -> Node | None:

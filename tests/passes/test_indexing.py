@@ -1,3 +1,4 @@
+import math
 import random
 
 import pytest
@@ -244,3 +245,29 @@ def test_scatters_share_one_buffer():
     assert reads_only_inputs(case.forward)
     assert case.backward.values["d_x"].op == "scatter_add"
     case.check({"M": 3, "J": 2, "N": 4})
+
+
+@pytest.mark.parametrize("require", [["N % s == 0", "N % 2 == 0"], ["N % 2 == 0", "N % s == 0"]])
+def test_two_divisors_of_one_size_both_prove_ranges(require):
+    text = "y = at(a, P=index(N) // 2) * at(b, G=index(N) // s) * at(x, N=index(N) ^ 1)"
+    keys = {"dims": {"P": "N // 2", "G": "N // s"}, "require": ["s > 0", *require], "attrs": INTS}
+    case = Case(text, "T[N]", x="T[N]", a="T[P]", b="T[G]", **keys)
+    assert [node.params[1] for node in ops(case.forward, "at") if node.args[1].op != "xor"] == [
+        None
+    ] * 2
+    case.check({"N": 12}, {"s": 3})
+
+
+def test_a_product_that_is_scattered_leaves_other_positions_alone():
+    text = "y = scatter_add(dot(x, w, K), N, N=index(N) // 2)"
+    found = Case(text, "T[M, N]", x="T[M, K]", w="T[N, K]").run(
+        {"x": [[math.inf]], "w": [[1], [1]]}
+    )
+    assert found["y"].tolist() == [[math.inf, 0]]
+
+
+def test_one_query_for_each_grouped_head_is_still_a_matrix_product():
+    text = "y = dot(q, at(k, G=index(H) // (H // G)), D)"
+    case = Case(text, "T[H, S]", q="T[H, D]", k="T[G, S, D]", require=["H % G == 0"])
+    assert case.forward.values["y"].op == "dot"
+    case.check({"H": 6, "G": 2, "S": 4, "D": 2})

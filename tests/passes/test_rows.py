@@ -168,3 +168,11 @@ def test_a_shift_that_both_logits_share_costs_a_divergence_no_digits():
     s, t = torch.tensor([[0.0, 2, 3]]).double(), torch.tensor([[1.0, 0, 2]]).double()
     near, far = (case.run({"s": s + shift, "t": t + shift})["y"] for shift in (0, 2**50))
     assert far == near
+
+
+def test_a_soft_cap_on_scores_divides_only_on_the_host():
+    text = "y = dot(softmax(cap * tanh(dot(q, k, K) / sqrt(K) / cap), N), v, N)"
+    case = Case(text, "T[M, K]", attrs={"cap": {"type": "float"}}, **ATTENTION)
+    divisions = ops(case.forward, "div") + ops(case.backward, "div")
+    assert not any("N" in node.axes for node in divisions)
+    case.check(SIZES, {"cap": 1.5})
