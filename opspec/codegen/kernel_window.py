@@ -32,7 +32,7 @@ class Window:
         wanted = what.upper()
         if isinstance(of, Axis):
             label = describe_dims(of.dims)
-            wanted = f"BLOCK_{label.upper()}" if what == "block" else f"{label}_{what}"
+            wanted = f"{what}_{label}".upper() if what in ("block", "limit") else f"{label}_{what}"
         return self.body.name(Parameter(what, of), wanted)  # type: ignore[arg-type]
 
     def dtype(self, name: str) -> str:
@@ -190,6 +190,8 @@ class Window:
         block.known["start", side] = Value(f"{step} * {width}")
         start = "" if axis.role == "resident" else f"{self.start(side)} + "
         lanes, inside = Value(f"{start}tl.arange(0, {width})", (side,)), f"{{0}} < {size}"
+        if axis.role == "resident":  # the constant frees the registers of lanes that are never used
+            inside = f"({inside}) & ({{0}} < {self.parameter('limit', axis)})"
         if side == self.peeled:
             slot = body.define("slot", "slot", lanes, block)
             lanes, inside = spell("{} - {}", slot, self.lead), f"({{0}} >= 0) & ({inside})"

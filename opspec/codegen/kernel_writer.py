@@ -18,6 +18,7 @@ from opspec.ir.tile import (
     Store,
     TileProgram,
     computed,
+    crossed,
     is_product,
     levels,
     reduces,
@@ -29,7 +30,8 @@ from opspec.passes.limits import Limit, limits_of, limits_within
 from opspec.runtime.program import Kernel, Parameter, is_compound
 from opspec.runtime.source import digest_of
 
-_CONSTANT_PARAMETERS = ("block", "stages", "vector", "run", "tf32", "dtype")
+_IN_LOCKSTEP = ("sum_exp", "sum_squares", "cumsum")
+_CONSTANT_PARAMETERS = ("block", "limit", "stages", "vector", "run", "tf32", "dtype")
 
 
 class WrittenKernel(NamedTuple):
@@ -104,6 +106,7 @@ class KernelWriter:
             dots=tuple(self._products.shapes),
             stretched=tuple(values.stretched),
             pairs=self._program.pairs,
+            lockstep=any(n.op in _IN_LOCKSTEP and window.loops(crossed(n)) for n in self._nodes),
             ragged=self._is_ragged(),
             described=tuple(self._memory.described),
             asserts=values.asserts,

@@ -29,6 +29,7 @@ from opspec.runtime.tiling import (
     counts,
     default_tiling,
     general_tiling,
+    lanes_used,
 )
 from opspec.runtime.tuning import Choice, Settings, Tuning, config_id, tilings
 from opspec.runtime.variants import fast_variant, fitted, general_variant, tiling_of
@@ -282,6 +283,8 @@ class _Planner:
                 arguments.append(resolve(of, dtypes))
             elif what in ("stages", "vector"):
                 arguments.append(tiling.stages if what == "stages" else view.peel_vector)
+            elif what == "limit":
+                arguments.append(lanes_used(view.size[of], of_axis["block"][of]))  # type: ignore[index]
             elif what == "run":
                 arguments.append(
                     math.gcd(

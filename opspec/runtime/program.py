@@ -55,7 +55,7 @@ class Scalar(NamedTuple):
 class Parameter(NamedTuple):
     what: Literal[
         "pointer", "scalar", "size", "shape", "blocks", "parts", "strides",
-        "tiles", "run", "block", "dtype", "stages", "vector", "tf32",
+        "tiles", "run", "block", "limit", "dtype", "stages", "vector", "tf32",
     ]  # fmt: skip
     of: Any = None  # an Operand, Scalar or Axis, an Operand with Dims, or the name of a dtype
 
@@ -76,6 +76,7 @@ class Kernel(NamedTuple):
     stretched: tuple[tuple[int, str], ...] = ()
     dots: tuple[tuple[int, int, int], ...] = ()  # the axes that are M, N and K to each `tl.dot`
     pairs: bool = False  # it works out pairwise reductions inside its loop
+    lockstep: bool = False  # each step of a loop combines the lanes of its block
     ragged: bool = False  # its loop covers a run that is read from a tensor
     described: tuple[str, ...] = ()  # if any, each program takes tile after tile of these matrices
     routine: str = ""  # if set it has no code: PyTorch runs it
@@ -121,6 +122,7 @@ class Kernel(NamedTuple):
         for operand in self.operands:
             yield from (Parameter("strides", (operand, dims)) for dims in operand.strides)
         yield from (Parameter("block", axis) for axis in self.axes if axis.role in WITH_LANES)
+        yield from (Parameter("limit", axis) for axis in self.axes if axis.role == "resident")
         if self.passes:
             yield Parameter("stages")
         if self.peeled:

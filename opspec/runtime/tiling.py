@@ -32,6 +32,11 @@ def ceil_div(a: int, b: int) -> int:
     return -(-a // b)
 
 
+def lanes_used(size: int, block: int) -> int:
+    """A size class: in a long block, the next eighth of it."""
+    return block if block < 1024 else min(block, ceil_div(size, block // 8) * (block // 8))
+
+
 def with_role(view: View, *roles: str) -> list[Axis]:
     """Innermost first."""
     return [axis for axis in view.order if axis.role in roles]
@@ -81,13 +86,19 @@ def _warps(elements: int, per_thread: int, least: int = 4, most: int = 32) -> in
     return max(least, min(most, elements // (WARP * per_thread)))
 
 
+def _filled(view: View, elements: int) -> int:
+    """Half of a tile whose last quarter is empty: with half the warps, all of them have work."""
+    is_sparse = 4 * math.prod(view.size[a] for a in with_role(view, "resident")) <= 3 * elements
+    return elements // 2 if is_sparse and elements == resident_elements(view) else elements
+
+
 def _resident(view: View, device: Device) -> Tiling:
     row = resident_elements(view)
     if view.order[0].role == "resident":
         elements = max(row, 2048)
     else:
         elements = max(row * 16, min(row * 64, 8192), 2048)
-    warps = _warps(elements, 16 if elements <= 8192 else 32)
+    warps = _warps(_filled(view, elements), 16 if elements <= 8192 else 32)
     return Tiling(shared_out(view, elements, device), warps)
 
 
@@ -95,7 +106,7 @@ def _walk(view: View, device: Device) -> Tiling:
     """A few programs for each multiprocessor, each with the next rows on their way."""
     row = resident_elements(view)
     elements = max(row * (1 if view.order[0].role == "resident" else 16), 2048)
-    warps = _warps(elements, 16, most=16)
+    warps = _warps(_filled(view, elements), 16, most=16)
     per_sm = max(1, 16 // warps)
     room = device.shared_memory * 7 // 8 // per_sm
     stages = min(3, 1 + room // (elements * max(view.bytes_read, 1)))
@@ -110,6 +121,12 @@ def _columns(view: View, device: Device) -> Tiling:
         # Each thread takes all the steps for its own elements, and nothing crosses threads.
         elements = 128 * max(view.widest_vector, 4)
         return Tiling(shared_out(view, elements, device, roles=("grid",)), num_warps=4)
+    if view.kernel.lockstep:
+        # All warps lie along the kept axis, so that a step never has to cross them.
+        strip = min(power_of_two(view.size[view.order[0]]), 2 * WARP * view.widest_vector)
+        warps = ceil_div(strip, WARP * view.widest_vector)
+        elements = warps * WARP * view.widest_vector * (4 if view.kernel.accumulators else 8)
+        return Tiling(shared_out(view, elements, device, strip), warps, programs_per_sm=16 // warps)
     is_small = not any(view.tensors[operand.tensor].is_bulk for operand in view.whole)
     strip = (32 if is_small else 256 if with_role(view, "split") else 64) * view.widest_vector // 8
     elements = 4096 // power_of_two(ceil_div(view.kernel.accumulators, 2))

@@ -75,7 +75,7 @@ def _all_tilings(view: View, device: Device) -> Iterator[Tiling]:
         (1, 2, 4, 8, 16, 32),
         (0, 32, 64, 128, 256, 1024) if keeps_inner else (0,),
         (1, 3) if view.kernel.passes else (1,),
-        (1, 2, 4, 8, 16) if is_split else (4,),
+        (1, 2, 4, 8, 16, 32) if is_split else (4,),
     ):
         fills_the_gpu = not is_split or 8 <= warps * per_sm <= 64
         if 4 <= elements // (warps * WARP) <= 64 and fills_the_gpu:

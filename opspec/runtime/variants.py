@@ -141,8 +141,8 @@ def fitted(view: View, variant: Variant, arguments: Sequence[Any]) -> list[Argum
         elif not isinstance(slots, Slot):
             value += (1 if what == "shape" else 0,) * (len(slots) - len(value))
             fits = len(value) == len(slots) and all(map(_holds, slots, value, [view] * len(slots)))
-        elif what == "block" and of.role == "resident":
-            fits = view.size[of] <= value
+        elif what == "limit":
+            fits, value = view.size[of] <= slots.value, slots.value  # type: ignore[operator]
         else:
             fits = value is None or _holds(slots, value, view)
         if not fits:

@@ -1,5 +1,8 @@
 """Device functions for walking tensors in tiles."""
 
+# Triton checks code after a `return`, even where a constant condition rules it out.
+# ruff: noqa: RET505
+
 from typing import Any
 
 import triton
@@ -18,7 +21,8 @@ def offset(index: tl.tensor, shape: tl.tuple, strides: tl.tuple) -> tl.tensor:
         if shape[1] != 1:
             found = _unravel(index, shape, strides)
         return found
-    return _unravel(index, shape, strides)
+    else:
+        return _unravel(index, shape, strides)
 
 
 @triton.jit
@@ -132,7 +136,8 @@ def operand(x: tl.tensor, dtype: tl.constexpr) -> tl.tensor:
     """A loaded tile, rounded to `dtype`."""
     if x.dtype == dtype:
         return x
-    return words.narrow(x if x.dtype == tl.float64 else words.widen(x, tl.float32), dtype)
+    else:
+        return words.narrow(x if x.dtype == tl.float64 else words.widen(x, tl.float32), dtype)
 
 
 @triton.jit
@@ -141,21 +146,23 @@ def dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr) -> tl.
     if total.dtype.is_int():
         if a.dtype == tl.int8 and b.dtype == tl.int8 and a.shape[1] >= 32:
             return total + tl.dot(a, b, out_dtype=tl.int32)
-        return total + tl.sum(a.to(tl.int64)[:, :, None] * b.to(tl.int64)[None, :, :], 1)
-    if total.dtype == tl.float64:
+        else:
+            return total + tl.sum(a.to(tl.int64)[:, :, None] * b.to(tl.int64)[None, :, :], 1)
+    elif total.dtype == tl.float64:
         a, b = words.widen(a, tl.float64), words.widen(b, tl.float64)
         return tl.dot(a, b, total, input_precision="ieee", out_dtype=tl.float64)
-    if a.dtype.is_fp8() and b.dtype.is_fp8() and a.shape[1] >= 32:
+    elif a.dtype.is_fp8() and b.dtype.is_fp8() and a.shape[1] >= 32:
         a, b = words.dot_operand(a), words.dot_operand(b)
         return tl.dot(a, b, total, max_num_imprecise_acc=a.shape[1])
-    if a.dtype.is_fp8() or b.dtype.is_fp8():
+    elif a.dtype.is_fp8() or b.dtype.is_fp8():
         other: tl.constexpr = b.dtype if a.dtype.is_fp8() else a.dtype
         wider: tl.constexpr = tl.float16 if other.is_fp8() else other
         return tl.dot(operand(a, wider), operand(b, wider), total, input_precision="ieee")
-    if a.dtype == b.dtype and a.dtype != tl.float32:
+    elif a.dtype == b.dtype and a.dtype != tl.float32:
         return tl.dot(a, b, total)
-    precision: tl.constexpr = "tf32" if TF32 else "ieee"
-    return tl.dot(a.to(tl.float32), b.to(tl.float32), total, input_precision=precision)
+    else:
+        precision: tl.constexpr = "tf32" if TF32 else "ieee"
+        return tl.dot(a.to(tl.float32), b.to(tl.float32), total, input_precision=precision)
 
 
 # Of a matrix's two strides, the variant has made the one that is 1 a constant.
@@ -175,7 +182,8 @@ def describe(
         return tl.make_tensor_descriptor(
             pointer, [columns, rows], [column_stride, 1], [COLUMNS, ROWS]
         )
-    return tl.make_tensor_descriptor(pointer, [rows, columns], [row_stride, 1], [ROWS, COLUMNS])
+    else:
+        return tl.make_tensor_descriptor(pointer, [rows, columns], [row_stride, 1], [ROWS, COLUMNS])
 
 
 @triton.jit
@@ -184,4 +192,5 @@ def load_block(
 ) -> Any:
     if isinstance(column_stride, tl.tensor):
         return blocks.load([column, row]).T
-    return blocks.load([row, column])
+    else:
+        return blocks.load([row, column])
