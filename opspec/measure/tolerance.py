@@ -20,6 +20,7 @@ MARGIN = 2
 # A long sum and an approximate exponential are each off by more than one rounding.
 ARITHMETIC_ULPS = 32
 _MOST_PAIRS = 5
+_EXPONENT_BITS = 0x7FF << 52
 _ARITHMETIC = {"add", "sub", "rsub", "mul", "div", "sum", "mean", "cumsum", "index_add"}
 _PRODUCTS = {"mm", "bmm", "addmm", "baddbmm", "mv", "dot", "convolution"}
 
@@ -137,7 +138,9 @@ def _float_distance(found: Tensor, expected: Tensor) -> tuple[Tensor, Tensor | f
     if found.itemsize == 1:
         expected = expected.clamp(info.min, info.max)
     overflowed = (expected.abs() > info.max) & (wide == expected.sign() * math.inf)
-    binade = wide.abs().nan_to_num(0, 0, 0).clamp(min=info.tiny).log2().floor().exp2()
+    # From the bits, since a GPU's log2 can fall just short at a power of two.
+    binade = (wide.nan_to_num(0, 0, 0).view(torch.int64) & _EXPONENT_BITS).view(torch.float64)
+    binade = binade.clamp(min=info.tiny)
     return _distance(wide, expected).masked_fill(overflowed, 0), binade * (info.eps / 2)
 
 

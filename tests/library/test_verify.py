@@ -7,7 +7,7 @@ import torch
 
 import opspec
 from opspec.cli import main
-from opspec.measure import verify
+from opspec.measure import tolerance, verify
 from opspec.measure.cases import cases
 from opspec.passes.lower import formulas
 
@@ -148,6 +148,19 @@ def test_cancellation_is_allowed_for(folder, device):
     x = 1e4 + torch.randn(8, 100)
     assert failures(folder, centred, device, lambda op, x: op(x), [x]) == set()
     assert failures(folder, centred, device, lambda op, x: op(x) + 1, [x]) == {("float32", "y")}
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16, torch.float8_e4m3fn])
+def test_half_a_step_is_allowed_at_each_power_of_two(device, dtype):
+    powers = torch.tensor([2.0**n for n in range(-6, 9)], dtype=torch.float64, device=device)
+    precision = tolerance.Precision.of(torch.float32, torch.float32)
+
+    def share(steps):
+        expected = {"y": powers * (1 + steps * torch.finfo(dtype).eps)}
+        found = {"y": powers.to(dtype)}
+        return tolerance.compare(found, expected, lambda noise: expected, precision)["y"].share
+
+    assert share(0.5) == 0 and share(0.6) > 1
 
 
 def test_one_huge_value_hides_no_error(folder, device):
