@@ -161,12 +161,12 @@ class Search:
         return executor.runner(make_plan(*planned, executor.device, executor.variants, tuning))
 
     def _shortlist(self, planned: Planned, choice: Choice, breadth: int) -> list[Candidate]:
-        """Two turns for the default schedule for each turn of another, leaving out equal plans."""
+        """Six turns for the default schedule for each turn of another, leaving out equal plans."""
         queues: dict[str, list[Settings]] = {}
         for settings in choice.candidates:
             queues.setdefault(settings.schedule, []).append(settings)
         default, *others = queues.values()
-        ranks = itertools.zip_longest(default[::2], *others, default[1::2])
+        ranks = itertools.zip_longest(default[::6], *others, *(default[k::6] for k in range(1, 6)))
         found: dict[object, Candidate] = {}
         for settings in filter(None, itertools.chain.from_iterable(ranks)):
             plan = self._plan(planned, {choice.config_id: settings})
