@@ -166,7 +166,7 @@ def fault_in(spec, call, device):
             with contextlib.ExitStack() as stack:
                 stack.enter_context(steered(call.general, call.tuning))
                 if call.build_for:
-                    stack.enter_context(built_for(call.build_for))
+                    stack.enter_context(built_for(call.build_for, may_spill=call.tuning))
                 if torch.device(device).type == "cpu":
                     stack.enter_context(guarded(tensors.values()))
                 found = found_results(function, spec, call, tensors, place)

@@ -13,6 +13,8 @@ from opspec.runtime.source import Source
 
 from .guards import wrapped
 
+MOST_SPILLED = 1024  # bytes; more means that threads hold copies of a whole block
+
 
 def general_only(variants, general):
     """What the planner sees with OPSPEC_JIT=0 and a store without examples."""
@@ -50,7 +52,7 @@ def steered(general, tuning_seed):
 
 
 @contextlib.contextmanager
-def built_for(target):
+def built_for(target, may_spill):
     """The compiler refuses much that the interpreter runs."""
     jobs = {}
 
@@ -60,5 +62,8 @@ def built_for(target):
 
     with wrapped(Interpreter, "_launch", record):
         yield
-    if jobs:
-        list(compile_all(list(jobs.values())))
+    for job, binary in compile_all(list(jobs.values())) if jobs else ():
+        assert not isinstance(binary, str), binary
+        assert may_spill or binary.spills < MOST_SPILLED, (
+            f"{job.variant.kernel}: {binary.spills} bytes"
+        )
