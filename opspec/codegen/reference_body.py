@@ -16,7 +16,18 @@ from opspec.names import Namer, describe
 from opspec.passes.uses import evaluated_when
 from opspec.runtime.call import Declared
 
-HELPERS = ("along", "at", "at_or_zero", "dot", "gate", "prod", "put", "scatter_add", "take")
+HELPERS = (
+    "along",
+    "at",
+    "at_or_zero",
+    "dot",
+    "gate",
+    "prod",
+    "put",
+    "scatter_add",
+    "take",
+    "variance",
+)
 _RESERVED = {*HELPERS, "scope", "torch", "F", "FLOAT", "host", "philox"}
 _RESERVED |= {"resolve", "float", "int", "min", "max"}
 _DTYPES = {"float": "FLOAT", "int": "torch.int64", "bool": "torch.bool"}
@@ -181,6 +192,8 @@ class Body:
             else self._aligned(arg, self._axes(node))
             for position, arg in enumerate(node.args)
         ]
+        if node.op == "floordiv" and node.kind == "float":  # PyTorch's `//` has no gradient
+            return fill('torch.div({0}, {1}, rounding_mode="floor")', *operands)
         if node.op == "cast":
             return f"scope.cast({operands[0]}, {literal(node.params[0])})"
         return fill(ELEMENTWISE[node.op].torch, *operands)
@@ -192,6 +205,8 @@ class Body:
         value = self._expanded(node.args[0], axes)
         dims = tuple(sorted(axes.index(axis) for axis in along))
         where = literal(dims[0] if len(dims) == 1 else dims)
+        if node.op == "var":
+            return f"variance({value}, {where})"
         if node.op in REDUCTIONS:
             return fill(REDUCTIONS[node.op].torch.replace("*{1}", "{1}"), value, where)
         if node.op == "cumsum":

@@ -26,6 +26,11 @@ def cast(signature: Signature, tensors: Tensors, device: torch.device) -> Tensor
     target = _target(device.type) if any_autocast() else None
     if target is None:
         return tensors
+
+    def admits(variable: str, dtype: torch.dtype) -> bool:
+        choices = signature.types.get(variable, ())
+        return variable == dtype_name(dtype) or any(admits(choice, dtype) for choice in choices)
+
     eligible = [
         (number, declared, tensor.dtype)
         for number, (declared, tensor) in enumerate(zip(signature.inputs, tensors, strict=True))
@@ -37,16 +42,15 @@ def cast(signature: Signature, tensors: Tensors, device: torch.device) -> Tensor
         overwritten = [found for other, found in sharing if other.inplace]
         if overwritten:  # a cast would make a copy, which would get the new values
             wanted = dtype if declared.inplace else overwritten[0]
-        elif signature.has_dot and _admits(signature, declared.dtype, dtype_name(target)):
+        elif signature.has_dot and admits(declared.dtype, target):
             wanted = target
-        elif declared.dtype in signature.types:
-            wanted = reduce(torch.promote_types, [found for _, found in sharing])
         else:
-            continue
+            dtypes = (
+                [found for _, found in sharing] if declared.dtype in signature.types else [dtype]
+            )
+            wanted = reduce(torch.promote_types, dtypes)
+            # Other ops hand over narrow floats under autocast, whatever this one is declared with.
+            if not admits(declared.dtype, wanted) and admits(declared.dtype, torch.float32):
+                wanted = torch.float32
         result[number] = tensors[number].to(wanted)
     return tensors if all(a is b for a, b in zip(tensors, result, strict=True)) else tuple(result)
-
-
-def _admits(signature: Signature, variable: str, dtype: str) -> bool:
-    choices = signature.types.get(variable, ())
-    return variable == dtype or any(_admits(signature, choice, dtype) for choice in choices)

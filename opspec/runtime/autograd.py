@@ -33,6 +33,7 @@ class Recording:
         self.op, self.call, self.device, self.launcher = op, call, device, launcher
         signature, self.programs = op.signature, op.programs(call)
         self.apply = partial(_function(signature.name), self)
+        self._kernels = op.kernels  # now, since compiled autograd cannot trace a first use
         incoming = [f"d_{tensor.name}" for tensor in signature.outputs]
         if self.programs:
             _, forward, program, gradients = self.programs
@@ -117,7 +118,7 @@ class Recording:
         tensors = [known[number] for number in self._taken]
         made = None if intercepted() else self.launcher.backward(tensors, attrs, wanted)
         if made is None:
-            return self.op.kernels.trace_backward(self.call, tensors, attrs, wanted)
+            return self._kernels.trace_backward(self.call, tensors, attrs, wanted)
         return made
 
     def _by_reference(self, saved: Tensors, incoming: Tensors, attrs: Attrs) -> Sequence[Any]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -28,8 +28,8 @@ from opspec.runtime.call import Call, Layout
 from opspec.runtime.inplace import check_writable
 from opspec.runtime.layouts import backward_layouts, forward_layouts, output_layout
 from opspec.runtime.signature import check, read_attrs
-from opspec.runtime.site import Attrs, BackwardRunner, Site, remember, returned
-from opspec.runtime.torch_private import below_autograd, in_dispatch_mode, transformed
+from opspec.runtime.site import Attrs, BackwardRunner, CheckedAttrs, Site, remember, returned
+from opspec.runtime.torch_private import below_autograd, observed, transformed
 
 if TYPE_CHECKING:
     from opspec.runtime.op import Op
@@ -38,25 +38,39 @@ if TYPE_CHECKING:
 class Kernels:
     def __init__(self, op: Op) -> None:
         self.op, self.signature = op, op.signature
-        self._count = len(op.signature.inputs)
-        self._inplace = any(tensor.inplace for tensor in op.signature.inputs)
-        self._has_list_attrs = any(attr.type in ("ints", "floats") for attr in op.signature.attrs)
-        self._defaults = values_of(op.signature, {a.name: a.default for a in op.signature.attrs})
-        self._backward_sites: dict[Hashable, tuple[BackwardRunner, tuple[bool, ...]]] = {}
+        signature = op.signature
+        self._count = len(signature.inputs)
+        self._inplace = any(tensor.inplace for tensor in signature.inputs)
+        self._has_list_attrs = any(attr.type in ("ints", "floats") for attr in signature.attrs)
+        self._defaults = values_of(signature, {attr.name: attr.default for attr in signature.attrs})
+        self._omitted = (None,) * self._count + self._defaults
+        self._backward_sites: dict[Hashable, _BackwardSite] = {}
 
     def composite(self, *args: Any) -> Any:
         """The public op."""
-        # The dispatcher leaves out the last arguments if they are at their defaults. A default that
-        # a schema cannot spell is None there.
-        args += (None,) * (self._count + len(self._defaults) - len(args))
-        tensors = args[: self._count]
-        pairs = zip(args[self._count :], self._defaults, strict=True)
-        values = tuple([default if value is None else frozen(value) for value, default in pairs])
-        if self.op.has_lists and (in_dispatch_mode() or transformed()):
-            return self.op.over_lists(self._call, tensors, values)
-        if self.op.has_lists:
+        args += self._omitted[len(args) :]  # the dispatcher drops trailing defaults
+        tensors, values = args[: self._count], args[self._count :]
+        if self._has_list_attrs or None in values:  # None stands for a default that is not simple
+            pairs = zip(values, self._defaults, strict=True)
+            values = tuple([default if each is None else frozen(each) for each, default in pairs])
+        if not self.op.has_lists:
+            return self._call(tensors, values)
+        if not observed():
             return self.op.list_calls(tensors, values)
-        return self._call(tensors, values)
+        flat = [item for each in tensors for item in (each if isinstance(each, list) else [each])]
+        if self.op.lists is None or transformed() or _has_dtensor(flat) or records_gradient(flat):
+            return self.op.over_lists(self._call, tensors, values)
+        return self.op.lists(*tensors, *values)
+
+    def lists(self, *args: Any) -> Any:
+        """The op that overwrites whole lists, so that a compiled graph has one step for them."""
+        return self.op.list_calls(args[: self._count], tuple(map(frozen, args[self._count :])))
+
+    def fake_lists(self, *args: Any) -> Any:
+        def one(tensors: Tensors, values: Values) -> Any:
+            return self.fake_forward(*tensors, *values, False)
+
+        return self.op.over_lists(one, args[: self._count], args[self._count :])
 
     def _call(self, tensors: Tensors, values: Values) -> Any:
         site = self._direct_site(tensors, values, casting=True)
@@ -64,7 +78,7 @@ class Kernels:
 
     def _direct_site(self, tensors: Tensors, values: Values, casting: bool = False) -> Site | None:
         """The site of a call that need go no further through the dispatcher."""
-        if in_dispatch_mode() or transformed():
+        if observed():
             return None
         try:
             return self.op.sites[self.op.key(tensors, values)]
@@ -78,9 +92,7 @@ class Kernels:
         tensors = autocast.cast(signature, tensors, device_of(signature, tensors))
         call, device = checked_call(signature, tensors, values)
         check_writable(signature, call, tensors)
-        # Importing DTensor is slow, and no call can have one until somebody has.
-        module = sys.modules.get("torch.distributed.tensor")
-        if module and any(isinstance(tensor, module.DTensor) for tensor in tensors):
+        if _has_dtensor(tensors):
             from opspec.runtime.sharding import call_sharded
 
             return call_sharded(signature, call, tensors, lambda local: self._call(local, values))
@@ -93,39 +105,38 @@ class Kernels:
         with torch.no_grad():
             return packed(_Dispatched(op).forward(tensors, call.attrs, False))
 
-    def _split(self, args: Sequence[Any]) -> tuple[Tensors, Values, bool]:
-        values = args[self._count : -1]
-        values = tuple(map(frozen, values) if self._has_list_attrs else values)
-        return args[: self._count], values, args[-1]
-
     def _returned(self, results: Sequence[Any]) -> Any:
         return packed(results) if self._inplace else list(results)
 
-    def above_autograd(self, *args: Any) -> Any:
+    def forward(self, args: tuple[Any, ...], above_autograd: bool) -> Any:
         """The forward op, as a compiled or exported graph calls it."""
-        tensors, values, statistics = self._split(args)
+        tensors, values, statistics = args[: self._count], args[self._count : -1], args[-1]
+        if self._has_list_attrs:
+            values = tuple(map(frozen, values))
         site = self._direct_site(tensors, values)
         if site and not site.records:
-            return self._returned(site.forward(tensors, site.attrs(values), statistics))
-        outputs: Sequence[Any] = ()
-        if records_gradient(tensors):
-            outputs = unpacked(self._call(tensors, values))
-            if not statistics:
-                return self._returned(outputs)
-        with below_autograd():
-            results = self.op.forward(*args)
-        return [*outputs, *results[len(outputs) :]] if outputs else results
-
-    def forward(self, *args: Any) -> Any:
-        tensors, values, statistics = self._split(args)
+            results = site.forward(tensors, site.attrs(values), statistics)
+            return packed(results) if self._inplace else results
+        if above_autograd:
+            return self._redispatch(tensors, values, statistics)
         with torch.no_grad():
             tensors = _plain(tensors)
             site = self.op.site(tensors, values)
             assert site
             return self._returned(site.forward(tensors, site.attrs(values), statistics))
 
+    def _redispatch(self, tensors: Tensors, values: Values, statistics: bool) -> Any:
+        outputs: Sequence[Any] = ()
+        if records_gradient(tensors):
+            outputs = unpacked(self._call(tensors, values))
+            if not statistics:
+                return self._returned(outputs)
+        with below_autograd():
+            results = self.op.forward(*tensors, *values, statistics)
+        return [*outputs, *results[len(outputs) :]] if outputs else results
+
     def fake_forward(self, *args: Any) -> Any:
-        tensors, values, statistics = self._split(args)
+        tensors, values, statistics = args[: self._count], args[self._count : -1], args[-1]
         call, device = checked_call(self.signature, tensors, values)
         signature = self.signature
         layouts: Any = [
@@ -170,15 +181,16 @@ class Kernels:
         return backward_layouts(self.signature, programs, call, wanted)
 
     def backward(self, tensors: Tensors, geometry: list[int], inputs: str, *values: Any) -> Any:
-        attrs = read_attrs(self.signature, values)
+        values = tuple(map(frozen, values)) if self._has_list_attrs else values
         device = next(tensor.device for tensor in tensors if tensor is not None)
-        fixed = [attrs[attr.name] for attr in self.signature.attrs if attr.planned]
-        key = (device, inputs, *geometry, *fixed, *[value is None for value in values])
-        if (found := self._backward_sites.get(key)) is None:
-            call, wanted = self._read_backward(geometry, inputs, attrs)
-            found = BackwardRunner(self.op, call, device), wanted
-            remember(self._backward_sites, key, found)
-        made = found[0].run(_plain(tensors), attrs, found[1])
+        pairs = zip(self.signature.attrs, values, strict=True)
+        key = device, inputs, *geometry, *[v if attr.planned else v is None for attr, v in pairs]
+        if (site := self._backward_sites.get(key)) is None:
+            call, wanted = self._read_backward(geometry, inputs, read_attrs(self.signature, values))
+            runner = BackwardRunner(self.op, call, device)
+            site = _BackwardSite(runner, CheckedAttrs(self.signature, call), wanted)
+            remember(self._backward_sites, key, site)
+        made = site.runner.run(_plain(tensors), site.attrs(values), site.wanted)
         assert made is not None
         return [gradient for gradient in made if gradient is not None]
 
@@ -188,6 +200,18 @@ class Kernels:
         call, wanted = self._read_backward(geometry, inputs, read_attrs(self.signature, values))
         device = next(tensor.device for tensor in tensors if tensor is not None)
         return [allocate(each, device) for each in self._gradient_layouts(call, wanted) if each]
+
+
+def _has_dtensor(tensors: Tensors) -> bool:
+    # Importing DTensor is slow, and no call can have one until somebody has.
+    module = sys.modules.get("torch.distributed.tensor")
+    return module is not None and any(isinstance(tensor, module.DTensor) for tensor in tensors)
+
+
+class _BackwardSite(NamedTuple):
+    runner: BackwardRunner
+    attrs: CheckedAttrs
+    wanted: tuple[bool, ...]
 
 
 def _plain(tensors: Tensors) -> Tensors:

@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from opspec.runtime.call import Call
+from opspec.runtime.call import Call, surely
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES, resolve
 
 
@@ -86,6 +86,11 @@ def prod(value: Tensor, dims: int | tuple[int, ...]) -> Tensor:
     for dim in (dims,) if isinstance(dims, int) else reversed(dims):
         value = value.prod(dim)
     return value
+
+
+def variance(value: Tensor, dims: int | tuple[int, ...]) -> Tensor:
+    # Of nothing it is NaN, as the mean is, but `var` also prints a warning.
+    return value.mean(dims) if surely(value.numel() == 0) else value.var(dims, correction=0)
 
 
 def along(function: Callable[[Tensor, int], Tensor], value: Tensor, dims: Sequence[int]) -> Tensor:

@@ -5,13 +5,14 @@ name or through the dispatcher.
 
 Each op is three torch ops. The public one is a composite, so that autocast, autograd and the
 transforms are decided in Python; the other two launch the kernels, and are opaque to compilers.
+An op that overwrites lists has a fourth, which takes them whole.
 """
 
 import importlib
 import re
 import sys
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -40,6 +41,11 @@ class Registration:
         self._library = torch.library.Library(namespace, "FRAGMENT")
         self._forward, self._backward = f"_{name}_forward", f"_{name}_backward"
         inputs, attrs = (re.sub("=[^,]+", "", part) for part in (entry.inputs, entry.attrs))
+        self._lists = ""
+        if "[]" in inputs and "!" in inputs and "[]" not in entry.returns:
+            self._lists = f"_{name}_lists"
+            self._define(self._lists, [inputs, attrs], entry.returns)
+            self._library.impl(self._lists, lambda *args: self.kernels.lists(*args), _ANY_DEVICE)
         # The kernels get a list as one tensor. An op that writes to its inputs saves nothing, and
         # PyTorch cannot functionalise one that returns a list.
         inputs = inputs.replace("[]", "")
@@ -50,8 +56,10 @@ class Registration:
         self._define(self._backward, [description, attrs], "Tensor[]")
         implement = self._library.impl
         implement(name, self._composite, "CompositeImplicitAutograd")
-        implement(self._forward, lambda *args: self.kernels.above_autograd(*args), "Autograd")
-        implement(self._forward, lambda *args: self.kernels.forward(*args), _ANY_DEVICE)
+        # In front of torch.func's transforms, the composite is like any Python code they run.
+        implement(name, self._composite, "FuncTorchDynamicLayerFrontMode")
+        implement(self._forward, lambda *args: self.kernels.forward(args, True), "Autograd")
+        implement(self._forward, lambda *args: self.kernels.forward(args, False), _ANY_DEVICE)
         implement(self._backward, lambda *args: self.kernels.backward(*args), _ANY_DEVICE)
 
     def _define(self, name: str, parameters: list[str], returns: str) -> None:
@@ -67,18 +75,17 @@ class Registration:
         return importlib.import_module(self.module)._op.kernels
 
     @cached_property
-    def overloads(self) -> tuple[Callable[..., Any], ...]:
-        """The public, forward and backward ops, with what only tracing needs now registered."""
-        for name, fake in [
-            (self._forward, lambda *args: self.kernels.fake_forward(*args)),
-            (self._backward, lambda *args: self.kernels.fake_backward(*args)),
-        ]:
-            torch.library.register_fake(f"{self.namespace}::{name}", fake, lib=self._library)
-        self._library.impl(self.name, self._composite, "FuncTorchBatchedDecomposition")
+    def overloads(self) -> tuple[Any, ...]:
+        """The public, forward, backward and lists ops. It registers what only tracing needs."""
+        fakes = {
+            self._forward: lambda *args: self.kernels.fake_forward(*args),
+            self._backward: lambda *args: self.kernels.fake_backward(*args),
+            self._lists: lambda *args: self.kernels.fake_lists(*args),
+        }
+        for name in filter(None, fakes):
+            torch.library.register_fake(f"{self.namespace}::{name}", fakes[name], lib=self._library)
         ops = getattr(torch.ops, self.namespace)
-        return tuple(
-            getattr(ops, name).default for name in (self.name, self._forward, self._backward)
-        )
+        return tuple(getattr(ops, name).default if name else None for name in (self.name, *fakes))
 
 
 _ANY_DEVICE = "CompositeExplicitAutograd"

@@ -47,6 +47,22 @@ def _comparable(value: Any) -> Any:
     return _Zero(value) if isinstance(value, float) and value == 0 else value
 
 
+class CheckedAttrs:
+    """From the values of a call's attrs to a mapping, which is the same one while they are."""
+
+    def __init__(self, signature: Signature, call: Call) -> None:
+        self._signature, self._call = signature, call
+        self.last: tuple[Values | None, Attrs] = None, call.attrs
+
+    def __call__(self, values: Values) -> Attrs:
+        known, attrs = self.last
+        if values != known:
+            attrs = read_attrs(self._signature, values)
+            check_requirements(self._signature, self._call._replace(attrs=attrs))
+            self.last = _comparable(values), attrs
+        return attrs
+
+
 class Site:
     """`run` is the op's function for these calls; `forward` gives outputs, then statistics."""
 
@@ -57,7 +73,7 @@ class Site:
         deterministic, tf32 = settings()
         self.call = call._replace(deterministic=deterministic, tf32=tf32)
         self.records = records_gradient(tensors)
-        self._last: tuple[Values | None, Attrs] = None, call.attrs
+        self.attrs = CheckedAttrs(op.signature, call)
         self._written = [
             number
             for number, declared in enumerate(op.signature.inputs)
@@ -69,15 +85,6 @@ class Site:
             check_writable(op.signature, call, tensors)
             self._check_overlap = OverlapCheck(op.signature, call)
         self.run = self._choose_run()
-
-    def attrs(self, values: Values) -> Attrs:
-        """The checked attrs: the same mapping for as long as their values stay the same."""
-        known, attrs = self._last
-        if values != known:
-            attrs = read_attrs(self.signature, values)
-            check_requirements(self.signature, self.call._replace(attrs=attrs))
-            self._last = _comparable(values), attrs
-        return attrs
 
     def forward(self, tensors: Tensors, attrs: Attrs, statistics: bool) -> Sequence[Any]:
         if not self._written:
@@ -145,7 +152,7 @@ class KernelSite(Site):
 
     def _run_one_output(self, tensors: Tensors, values: Values) -> Any:
         """`_run` for the commonest call, in as few steps as can be."""
-        known, attrs = self._last
+        known, attrs = self.attrs.last
         if values != known:
             attrs = self.attrs(values)
         return (self._runners.get(False) or self._plan(False))(tensors, attrs)[0]

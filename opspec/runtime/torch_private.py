@@ -35,16 +35,17 @@ def intercepted() -> bool:
 def only_profiled() -> bool:
     """Whether the profiler is all that makes a call `intercepted`."""
     return not (
-        is_dynamo_compiling()
-        or in_dispatch_mode()
-        or _is_torch_function_mode_enabled()
-        or transformed()
-        or _is_tracing()
+        is_dynamo_compiling() or observed() or _is_torch_function_mode_enabled() or _is_tracing()
     )
 
 
-def in_dispatch_mode() -> bool:
-    return _len_torch_dispatch_stack() > 0
+def observed() -> bool:
+    """Whether a dispatch mode or a transform still has to see a call that is in the dispatcher."""
+    return (
+        _len_torch_dispatch_stack() > 0
+        or _are_functorch_transforms_active()
+        or forward_ad._current_level >= 0
+    )
 
 
 def transformed() -> bool:

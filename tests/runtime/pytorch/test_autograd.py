@@ -106,7 +106,7 @@ def test_torch_func(ops, leaf, plain_norm):
 
 def test_a_specs_own_gradient_holds_in_every_mode(ops, leaf):
     x = leaf(3)
-    for function in ops.snap, ops.snap.reference:
+    for function in ops.snap, ops.snap.reference, lambda x: ops.snap.op.public(x):
         assert_close(grad(function(x).sum(), x)[0], x * x)
         [first] = grad(function(x).sum(), x, create_graph=True)
         assert_close(grad(first.sum(), x)[0], 2 * x)

@@ -158,6 +158,7 @@ def test_autocast_narrows_a_dot_and_widens_any_other_op(ops, randn, place):
         for function in ops.project, torch_op(ops.project), ops.project.reference:
             assert_close(function(x, weight), x @ weight.T)
         y = ops.norm(ops.project(x, weight), randn(2))
+        assert ops.moments(x.bfloat16(), randn(4))[0].dtype == torch.float32
     y.sum().backward()
     assert y.dtype == x.grad.dtype == weight.grad.dtype == torch.float32
     assert ops.project(x, weight).dtype == torch.float32

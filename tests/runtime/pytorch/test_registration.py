@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 import torch
@@ -55,8 +56,7 @@ def test_the_same_op_may_be_imported_twice_but_another_may_not_take_its_name(bui
 
 
 def test_a_name_that_another_library_took(build):
-    library = torch.library.Library("occupied", "FRAGMENT")
-    library.define("scale(Tensor x) -> Tensor")
+    torch.library.define("occupied::scale", "(Tensor x) -> Tensor")
     with pytest.raises(ImportError, match=r"torch\.ops\.occupied\.scale"):
         import_package("occupied", build("occupied", "occupied", 2))
 
@@ -68,13 +68,15 @@ def test_importing_an_ops_folder_leaves_its_function_in_the_package(build):
     assert not hasattr(package, "other")
 
 
-def test_a_changed_gradient_changes_the_key_of_the_compilers_cache(build):
-    tags = [torch.compiler.config.cache_key_tag]
+def test_a_changed_gradient_changes_the_key_of_the_compilers_cache(build, monkeypatch):
+    tags = set()
     for slope in 2, 3:
-        import_package(f"slope{slope}", build(f"slope{slope}", f"slope{slope}", slope))
-        added = torch.compiler.config.cache_key_tag.removeprefix(tags[-1])
-        assert added.replace(f"slope{slope}", "") not in tags[-1].replace("slope2", "")
-        tags.append(torch.compiler.config.cache_key_tag)
+        monkeypatch.setattr("opspec.runtime.registration._registered", {})
+        monkeypatch.setattr("opspec.runtime.registration.Registration", lambda *_: Mock())
+        with torch.compiler.config.patch(cache_key_tag="mine"):
+            import_package(f"slope{slope}", build(f"slope{slope}", "changing", slope))
+            tags.add(torch.compiler.config.cache_key_tag)
+    assert len(tags) == 2 and all(tag.startswith("mine") for tag in tags)
 
 
 def test_a_call_loads_its_own_op_and_no_compiler(ops):

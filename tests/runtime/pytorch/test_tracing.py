@@ -4,7 +4,6 @@ import io
 
 import pytest
 import torch
-from torch._dynamo.testing import CompileCounterWithBackend
 from torch.autograd import grad
 from torch.testing import assert_close
 
@@ -34,16 +33,19 @@ def test_the_fake_forward_describes_the_real_one(ops, device):
 
 
 def test_one_graph_serves_every_size(ops, randn, plain_norm):
-    counter = CompileCounterWithBackend("aot_eager")
     compiled = torch.compile(
-        lambda x, w: ops.pair(ops.norm(x.T, w), w)[1], backend=counter, fullgraph=True, dynamic=True
+        lambda x, w: ops.pair(ops.norm(x.T, w), w)[1],
+        backend="aot_eager",
+        fullgraph=True,
+        dynamic=True,
     )
     for rows, width in (3, 5), (6, 4), (2, 9):
         x, w = randn(width, rows, requires_grad=True), randn(width, requires_grad=True)
-        found, expected = compiled(x, w), (plain_norm(x.T, w) + w).sin()
+        with torch.compiler.set_stance("default" if rows == 3 else "fail_on_recompile"):
+            found = compiled(x, w)
+        expected = (plain_norm(x.T, w) + w).sin()
         assert_close(found, expected)
         assert_close(grad(found.sum(), (x, w)), grad(expected.sum(), (x, w)))
-    assert counter.frame_count == 1
 
 
 def test_inductor_forward_and_backward(ops, device):
@@ -56,6 +58,14 @@ def test_inductor_forward_and_backward(ops, device):
     found, expected = torch.compile(both, fullgraph=True)(*inputs), both(*inputs)
     assert_close(found, expected)
     assert_close(grad(found, inputs, incoming), grad(expected, inputs, incoming))
+
+
+def test_compiled_autograd(ops, device, plain_norm):
+    inputs = [torch.randn(shape, device=device, requires_grad=True) for shape in [(2, 7), 7]]
+    loss = ops.norm(*inputs).sum()
+    with torch._dynamo.config.patch(compiled_autograd=True):
+        torch.compile(lambda: loss.backward(), backend="aot_eager")()
+    assert_close([each.grad for each in inputs], list(grad(plain_norm(*inputs).sum(), inputs)))
 
 
 def test_sizes_that_depend_on_data(ops, randn, plain_norm):
