@@ -52,9 +52,9 @@ def write_reference(
                     also_saved.setdefault(name, []).append(condition)
         fold_attrs: tuple[str, ...] = ()
         if parts := split(formulas[number], op):
-            roots = [(tensor, _only_if(needed, value)) for tensor, value, needed in parts.folded]
-            bodies["fold"] = _body(op, formula.inputs, roots)
-            nodes = ancestors([*(value for _, value in roots), *formula.dims.values()])
+            folded = {tensor: _only_if(needed, value) for tensor, value, needed in parts.folded}
+            bodies["fold"] = _body(op, formula.inputs, list(folded.items()))
+            nodes = ancestors([*folded.values(), *formula.dims.values()])
             read = {node.params[0] for node in nodes if node.op in ("attr", "given", "is_choice")}
             fold_attrs = tuple(attr.name for attr in op.attrs if attr.name in read)
         suffix = "".join(f"_{kind}" for kind in formula.kinds.values()) * (len(formulas) > 1)

@@ -1,5 +1,6 @@
 """Under which flags each value of a formula is evaluated, and where a `where` then takes it."""
 
+import operator
 from collections.abc import Iterable, Iterator
 from functools import reduce
 
@@ -45,7 +46,7 @@ def _union(uses: dict[Mask, Condition], need: Condition) -> Mask:
         value = graph.const(True) if mask is None else mask
         return value if when == need else graph.apply("choose", as_flag(when, graph), value, False)
 
-    return reduce(Node.__or__, (lazily(mask, when) for mask, when in uses.items()))
+    return reduce(operator.or_, (lazily(mask, when) for mask, when in uses.items()))
 
 
 def _through(node: Node, mask: Mask) -> Mask:

@@ -120,10 +120,10 @@ class Kernels:
         if above_autograd:
             return self._redispatch(tensors, values, statistics)
         with torch.no_grad():
-            tensors = _plain(tensors)
-            site = self.op.site(tensors, values)
+            plain = _plain(tensors)
+            site = self.op.site(plain, values)
             assert site
-            return self._returned(site.forward(tensors, site.attrs(values), statistics))
+            return self._returned(site.forward(plain, site.attrs(values), statistics))
 
     def _redispatch(self, tensors: Tensors, values: Values, statistics: bool) -> Any:
         outputs: Sequence[Any] = ()

@@ -37,7 +37,7 @@ class OverlapCheck:
         self._layouts = {
             number: layout
             for number, layout in enumerate(call.inputs.values())
-            if layout is not None and math.prod(layout.shape)
+            if layout is not None and 0 not in layout.shape
         }
         written = [number for number in self._layouts if signature.inputs[number].inplace]
         for number in written:

@@ -136,7 +136,7 @@ class Op:
         """
         device = device_of(self.signature, tensors)
         read_attrs(self.signature, values)
-        if not all(tensor is None or has_memory(tensor) for tensor in tensors):
+        if device.type == "meta" or not all(t is None or has_memory(t) for t in tensors):
             return None
         key = self.key(tensors, values)
         if key is None or (

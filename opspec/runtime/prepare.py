@@ -12,7 +12,7 @@ from torch import Tensor
 from opspec.runtime.arguments import Tensors, Values, check_tensor, frozen, layout_of
 from opspec.runtime.call import Call
 from opspec.runtime.program import Programs
-from opspec.runtime.site import Attrs, KernelSite, remember
+from opspec.runtime.site import Attrs, KernelSite, Site, remember
 from opspec.runtime.torch_private import intercepted, only_profiled
 
 if TYPE_CHECKING:
@@ -118,9 +118,7 @@ class Folding:
 
 
 class _PreparedSite(KernelSite):
-    def __init__(
-        self, folding: Folding, programs: Programs, site: KernelSite, tensors: Tensors
-    ) -> None:
+    def __init__(self, folding: Folding, programs: Programs, site: Site, tensors: Tensors) -> None:
         super().__init__(site.op, site.call, site.device, tensors)
         self.programs, self._folding, self._given = programs, folding, site.call
         self._folded: tuple[Attrs | None, Sequence[Any]] = None, ()

@@ -48,7 +48,8 @@ class Evaluation:
     def run(self, tensors: Tensors) -> Sequence[Tensor]:
         """The outputs. PyTorch can differentiate them, and in-place inputs are overwritten."""
         signature = self.signature
-        if signature.has_own_gradient and (records_gradient(tensors) or transformed()):
+        own_gradient = signature.has_own_gradient and self.reference.backward is not None
+        if own_gradient and (records_gradient(tensors) or transformed()):
             # Dynamo refuses a function with a rule for forward mode.
             function = _OwnGradient if torch.compiler.is_dynamo_compiling() else _OwnTangent
             results = function.apply(self, *tensors)

@@ -117,7 +117,8 @@ def at(value: Tensor, *indices: Tensor) -> Tensor:
 
 def take(value: Tensor, dim: int, index: Tensor) -> Tensor:
     """`at` along one dimension, whose place the dimensions of the index take."""
-    return value[(*[slice(None)] * dim, torch.where(index < 0, value.shape[dim], index))]
+    before: list[Any] = [slice(None)] * dim
+    return value[(*before, torch.where(index < 0, value.shape[dim], index))]
 
 
 def at_or_zero(value: Tensor, *indices: Tensor) -> Tensor:

@@ -134,6 +134,7 @@ def test_meta_tensors(ops):
     y = ops.norm(x, torch.empty(8, device="meta"))
     y.sum().backward()
     assert y.is_meta and y.shape == x.grad.shape == (3, 8)
+    assert ops.blend(x.detach(), y.detach()).shape == (3,)
 
 
 def test_inference_mode(ops, randn, plain_norm):

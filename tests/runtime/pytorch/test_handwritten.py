@@ -52,6 +52,7 @@ def test_it_runs_the_function_and_the_formula_gives_the_gradient(by_hand, device
 def test_arguments_and_results_are_checked(by_hand, device):
     x = torch.ones(2, 3, device=device)
     assert by_hand.same(x).data_ptr() != x.data_ptr()
+    assert by_hand.missing(x.to("meta")).shape == x.shape
     with pytest.raises(ValueError, match="same: x must have 2 dimensions"):
         by_hand.same(x[0])
     with pytest.raises(ValueError, match=r"must return y as float32 of shape \(2, 3\).*\(3,\)"):
