@@ -2,7 +2,6 @@
 
 import ast
 import math
-import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
@@ -12,6 +11,8 @@ import jinja2
 from opspec.ir.graph import Node
 from opspec.ir.primitives import ELEMENTWISE
 
+_OPPOSITES: dict[Any, Any] = {ast.Is: ast.IsNot, ast.Eq: ast.NotEq, ast.In: ast.NotIn}
+_OPPOSITES |= {after: before for before, after in _OPPOSITES.items()}
 # Python's own operators, which also work on PyTorch's symbolic sizes and on flags left as None.
 _PLAIN = {
     ("floordiv", "int"): "{0} // {1}",
@@ -71,10 +72,17 @@ def fill(spelling: str, *operands: str) -> str:
     return tidy(spelling.format(*(f"({operand})" for operand in operands)))
 
 
+def _negated(condition: str) -> str:
+    match ast.parse(condition, mode="eval").body:
+        case ast.Compare(left, [test], rest) if type(test) in _OPPOSITES:
+            return tidy(ast.unparse(ast.Compare(left, [_OPPOSITES[type(test)]()], rest)))
+    return fill("not {0}", condition)
+
+
 def host_operation(node: Node, operands: Sequence[str], dtype: Callable[[str], str]) -> str:
     """An elementwise primitive on Python numbers. `dtype` spells what a type variable is."""
     if node.op == "invert" and node.kind == "bool":
-        return re.sub(r"^not (\w+) is not None$", r"\1 is None", fill("not {0}", *operands))
+        return _negated(operands[0])
     spelling = _PLAIN.get((node.op, node.kind))
     return fill(spelling or ELEMENTWISE[node.op].host, *operands, *map(dtype, node.params))
 

@@ -139,6 +139,8 @@ class Body:
                 "None" if arg.op == "absent" else self._expanded(arg, self._axes(node))
                 for arg in node.args[1:]
             ]
+            if branches[0] == branches[1]:
+                return branches[0]
             return fill("{1} if {0} else {2}", self._known[node.args[0]], *branches)
         if node.op in ELEMENTWISE:
             return self._elementwise(node)
