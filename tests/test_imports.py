@@ -23,6 +23,7 @@ LAYERS = [
     "build",
     "loading",
     "measure",
+    "explain",
     "cli",
     "__main__",
 ]
