@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from opspec.codegen.python import host_operation, literal, tidy
 from opspec.ir.graph import Node, ancestors
+from opspec.ir.tile import crossed
 from opspec.names import Namer, describe
 from opspec.passes.liveness import ALWAYS, as_flag, needs_of, presence
 from opspec.passes.ranges import structural_attrs
@@ -26,12 +27,15 @@ class HostValues:
         self._need = needs_of(stores, self.present)
         self._structural = structural_attrs(stores)
         self._made_up: Mapping[str, Node] = scheduled.memory.dims
-        # Training and inference share their binaries, where the difference is a small store.
+        # Training and inference share their binaries, where all that differs is a small store.
         outputs = scheduled.computation.outputs
         rank = max((len(t.axes) for t in scheduled.computation.inputs), default=0)
         is_forward = not all(output.optional for output in outputs)
         small = (t.name for t in outputs if is_forward and t.optional and len(t.axes) < rank)
-        self._keeps_statistic = set(map(self.graph.given, small))
+        values = scheduled.computation.values
+        done = set(ancestors(values[t.name] for t in outputs if not t.optional))
+        free = (n for n in small if done.issuperset(filter(crossed, ancestors([values[n]]))))
+        self._keeps_statistic = set(map(self.graph.given, free))
         self._namer = Namer(_RESERVED)
         self._names: dict[Node, str] = {}
 

@@ -90,7 +90,7 @@ class Accesses:
             if start := joined("+", self._offsets(tensor, range(len(window.axes) - 1))):
                 vector = window.parameter("vector")
                 terms.append(spell(f"{{}} // {vector} * {vector}", start))
-            terms.append(self._found("slot"))
+            terms.append(window.found("slot"))
         else:
             terms += self._offsets(tensor, window.positions(along))
             for dim, index in indices.items():
@@ -107,15 +107,11 @@ class Accesses:
         key = ("pointers", tensor, pointers)
         return self._body.define(key, f"{tensor}_ptrs", pointers)
 
-    def _found(self, key: str) -> Value:
-        found = self._body.find(key)
-        assert found
-        return found
-
-    def _edges(self, mask: Value | None, condition: Value | None) -> str:
-        whole, inside = (joined("&", [m, condition]) for m in (self._found("whole"), mask))
-        assert whole and inside
-        return f"{whole.text}, {inside.text}, {self._found('at_edge').text}"
+    def _vectors(self, which: str, mask: Value | None, condition: Value | None) -> str:
+        """The masks of a peeled row: for those vectors, and for its elements."""
+        vectors = self._body.define((which, "named"), which, self._window.found(which))
+        masks = (joined("&", [each, condition]) for each in (vectors, mask))
+        return ", ".join(each.text for each in masks if each)
 
     def load(
         self,
@@ -132,9 +128,11 @@ class Accesses:
         sides = pointers.sides
         mask = self._window.mask(tuple(side for side in sides if side != masks_itself))
         if self._is_peeled(along):
-            return Value(
-                f"tiles.load_peeled({pointers.text}, {self._edges(mask, condition)})", sides
+            masks, ends = (
+                self._vectors("touched", mask, condition),
+                self._window.parameter("ends_aligned"),
             )
+            return Value(f"tiles.load_peeled({pointers.text}, {masks}, {ends})", sides)
         masked = _masked([mask, condition], sides)
         return Value(f"tl.load({pointers.text}{masked}{options if masked else ''})", sides)
 
@@ -167,7 +165,8 @@ class Accesses:
             target = f"tl.broadcast_to({target}, {window.shape(sides)})"
         mask, arguments = window.mask(sides), f"{target}, {value.over(sides)}"
         if self._is_peeled(store.along):
-            return f"tiles.store_peeled({arguments}, {self._edges(mask, condition)})"
+            masks = self._vectors("whole", mask, condition)
+            return f"tiles.store_peeled({arguments}, {masks}, {window.found('at_edge').text})"
         arguments += _masked([mask, condition], sides)
         return (
             f'tl.atomic_add({arguments}, sem="relaxed")'

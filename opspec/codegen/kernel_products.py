@@ -28,7 +28,10 @@ class Products:
 
     def accumulate(self, node: Node) -> Finish:
         reducer, sides = self._reducer, self._window.sides(node.axes)
-        total = so_far = reducer.state(("total", node), describe(node), sides, "0", node.kind)
+        shape = self._window.shape(sides)
+        total = so_far = reducer.state(
+            ("total", node), describe(node), shape, sides, "0", node.kind
+        )
         if node.op == "sum_exp":
             self._values.compute(node.args[:1])
             terms, factor = reducer.softmax_terms(node, self._values.get(node.args[0]))

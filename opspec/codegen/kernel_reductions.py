@@ -47,7 +47,8 @@ class Reducer:
     def __init__(self, window: Window) -> None:
         self._window, self._body = window, window.body
         self.outside = self._body.top  # the block that holds the loop being written
-        self.carried = 0  # whole tiles, in the loop being written
+        self.folds: dict[int, None] = {}
+        self.carried = 0  # sums and the like, in the loop being written
 
     def _padded(self, node: Node, x: Value, op: str) -> Value:
         """`x` with a value that changes nothing in the lanes past the end."""
@@ -55,7 +56,9 @@ class Reducer:
         return self._window.padded(x, sides, _start(op, node.args[0].kind))
 
     def _along(self, node: Node, x: Value, op: str) -> Value:
-        for side in reversed(self._window.sides(crossed(node))):
+        for side in reversed(
+            [side for side in self._window.sides(crossed(node)) if side in x.sides]
+        ):
             rest = tuple(other for other in x.sides if other != side)
             x = Value(f"{FOLDS[op].along}({x.text}, {x.sides.index(side)})", rest)
         return x
@@ -75,11 +78,40 @@ class Reducer:
             return self._along(node, padded, node.op)
         return self._located(node, padded, self._position(node))
 
-    def state(self, key: Hashable, name: str, sides: Sides, start: str, kind: Kind) -> Value:
+    def state(
+        self, key: Hashable, name: str, shape: str, sides: Sides, start: str, kind: Kind
+    ) -> Value:
         """A variable that the loop carries."""
-        window = self._window
-        filled = f"tl.full({window.shape(sides)}, {start}, {triton_dtype(kind, window)})"
+        filled = f"tl.full({shape}, {start}, {triton_dtype(kind, self._window)})"
         return self._body.define(key, name, Value(filled, sides), self.outside)
+
+    def _lane_state(self, node: Node, role: str, like: Value, start: str, kind: Kind) -> Value:
+        """One for each thread. Reductions of the same values share those with the same role."""
+        window, side = self._window, self._fold_side(node)
+        sizes = (
+            window.parameter("lanes" if other == side else "block", window.axes[other])
+            for other in like.sides
+        )
+        key, name = (role, node.args[0], node.params), f"{describe(node.args[0])}_{role}"
+        return self.state(key, name, f"[{', '.join(sizes)}]", like.sides, start, kind)
+
+    def _fold_side(self, node: Node) -> int | None:
+        """None beside tensor cores, where a row lies in few threads and is reduced at each step."""
+        return None if self._window.has_products else self._window.loops(node.params)[-1]
+
+    def _place(self, node: Node, x: Value) -> tuple[int, str, str]:
+        """The axis of `x` that threads fold, and the names of its lanes and its width."""
+        side = self._fold_side(node)
+        assert side is not None
+        self.folds[side], axis = None, self._window.axes[side]
+        lanes, width = (self._window.parameter(what, axis) for what in ("lanes", "width"))
+        return x.sides.index(side), lanes, width
+
+    def _folded(self, node: Node, x: Value, op: str) -> Value:
+        if self._fold_side(node) is None:
+            return self._along(node, x, op)
+        axis, lanes, width = self._place(node, x)
+        return spell(f"tiles.fold({FOLDS[op].along}, {{}}, {axis}, {lanes}, {width})", x)
 
     def update(self, states: Sequence[Value], value: Value) -> None:
         targets = ", ".join(state.text for state in states)
@@ -94,7 +126,9 @@ class Reducer:
             return sums
         total = self._along(node, terms, "sum")
         key = ("before", node, len(self.outside.lines))  # afresh in each loop
-        before = self.state(key, f"{name}_before", total.sides, "0", node.kind)
+        before = self.state(
+            key, f"{name}_before", self._window.shape(total.sides), total.sides, "0", node.kind
+        )
         sums = self._body.define(node, name, spell("{} + {}", before, sums))
         self.update([before], spell("{} + {}", before, total))
         return sums
@@ -104,32 +138,34 @@ class Reducer:
         beside = {s.op for s in siblings if (s.args[0], s.params) == (node.args[0], node.params)}
         if node.op == "max" and "sum_exp" in beside:
             peak = self._peak(node, args[0])[0]
-            return lambda: peak
+            return lambda: self._top(node, peak)
         if node.op == "sum_exp":
             return self._sum_exp(node, args)
         if node.op in ("sum", "sum_squares") and "sum_squares" in beside:
-            moments = self._moments(node, args[0])
-            return lambda: moments[node.op != "sum"]
-        name, kind = describe(node), node.args[0].kind
-        x = self._padded(node, args[0], node.op)
-        lanes = self.state(("lanes", node), f"{name}_lanes", x.sides, _start(node.op, kind), kind)
+            return self._moments(node, args[0])
+        kind, x = node.args[0].kind, self._padded(node, args[0], node.op)
+        start = _start(node.op, kind)
         self.carried += 1
         if node.op in FOLDS:
-            self.update([lanes], spell(FOLDS[node.op].step, lanes, x))
+            part = self._folded(node, x, node.op)
+            lanes = self._lane_state(node, node.op, part, start, kind)
+            self.update([lanes], spell(FOLDS[node.op].step, lanes, part))
             return lambda: self._along(node, lanes, node.op)
-        places = self.state(("places", node), f"{name}_places", x.sides, "0", "int")
+        name, shape = describe(node), self._window.shape(x.sides)
+        best = self.state(("best", node), f"{name}_best", shape, x.sides, start, kind)
+        places = self.state(("places", node), f"{name}_places", shape, x.sides, "0", "int")
         step = f"words.{node.op}_step({{}}, {{}}, {{}}, {{}})"
-        self.update([lanes, places], spell(step, lanes, places, x, self._position(node)))
+        self.update([best, places], spell(step, best, places, x, self._position(node)))
         self.carried += 2
-        return lambda: self._located(node, lanes, places)
+        return lambda: self._located(node, best, places)
 
     def _peak(self, node: Node, x: Value) -> tuple[Value, Value, Value, Value]:
         """The running max, `x` padded, what to take from it, and the old sums' factor."""
         body, key, name = self._body, (node.args[0], node.params), describe(node.args[0])
         is_new = not body.find(("padded", key))
         x = body.define(("padded", key), f"{name}_padded", self._padded(node, x, "max"))
-        top = self._along(node, x, "max")
-        peak = self.state(("peak", key), f"{name}_peak", top.sides, _start("max", "float"), "float")
+        top = self._folded(node, x, "max")
+        peak = self._lane_state(node, "peak", top, _start("max", "float"), "float")
         shift, factor = (
             Value(body.name((role, key), f"{name}_{role}"), top.sides)
             for role in ("shift", "rescale")
@@ -138,46 +174,56 @@ class Reducer:
             self.update([peak, shift, factor], spell("tiles.raise_peak({}, {})", peak, top))
         return peak, x, shift, factor
 
+    def _top(self, node: Node, peak: Value) -> Value:
+        key, name = ("top", node.args[0], node.params), f"max_{describe(node.args[0])}"
+        return self._body.define(key, name, self._along(node, peak, "max"), self.outside)
+
     def softmax_terms(self, node: Node, x: Value) -> tuple[Value, Value]:
         """exp(x - max) for the max so far, and the factor for the sums of earlier blocks."""
         _, x, shift, factor = self._peak(node, x)
+        pattern = "{} - {}"
+        if self._fold_side(node) is not None:
+            axis, _, width = self._place(node, x)
+            pattern = f"tiles.less({{}}, {{}}, {axis}, {width})"
         key, name = ("exp", node.args[0], node.params), f"exp_{describe(node.args[0])}"
-        return self._body.define(key, name, spell("words.fast_exp({} - {})", x, shift)), factor
+        return self._body.define(key, name, spell(f"words.fast_exp({pattern})", x, shift)), factor
 
     def _sum_exp(self, node: Node, args: Sequence[Value]) -> Finish:
-        terms, factor = self.softmax_terms(node, args[0])
+        (terms, factor), peak = self.softmax_terms(node, args[0]), self._peak(node, args[0])[0]
+        role = "total"
         if len(args) > 1:
             terms = spell("{} * {}", terms, self._padded(node, args[1], "sum"))
-        part = self._along(node, terms, "sum")
-        total = self.state(("total", node), describe(node), part.sides, "0.0", "float")
+            role = self._body.name(("weighted", node), "weighted")
+        part = self._folded(node, terms, "sum")
+        total = self._lane_state(node, role, part, "0.0", "float")
         self.update([total], spell("{} * {} + {}", total, factor, part))
-        return lambda: total
+        if self._fold_side(node) is None:
+            return lambda: total
+        rescaled = "{} * tiles.raise_peak({}, {})[2]"
+        return lambda: self._along(node, spell(rescaled, total, peak, self._top(node, peak)), "sum")
 
-    def _moments(self, node: Node, x: Value) -> tuple[Value, Value]:
-        """The sum, and the sum of squared deviations. Each block is centred on its own mean."""
-        body, key, name = self._body, (node.args[0], node.params), describe(node.args[0])
-        is_new = not body.find(("block_sum", key))
-        block, lanes = body.blocks[-1], self._window.sides(node.params)
-        count = Value(" * ".join(map(self._window.count, lanes)))
-        count = spell(f"tl.cast({{}}, {triton_dtype('float', self._window)})", count)
-        count = body.define(("count", lanes), "count", count, block)
-        block_sum = self._along(node, self._padded(node, x, "sum"), "sum")
-        block_sum = body.define(("block_sum", key), f"{name}_block_sum", block_sum, block)
-        seen, total, squares = (
-            self.state((role, key), f"{name}_{role}", sides, "0.0", "float")
-            for role, sides in (
-                ("seen", ()),
-                ("sum", block_sum.sides),
-                ("squares", block_sum.sides),
+    def _moments(self, node: Node, x: Value) -> Finish:
+        body, key = self._body, ("moments", node.args[0], node.params)
+        inside = self._window.mask(self._window.sides(node.params))
+        assert inside
+        if not set(inside.sides) <= set(x.sides):
+            x = self._padded(node, x, "sum")
+        roles = ("count", "sum", "squares")
+        count, total, squares = (self._lane_state(node, role, x, "0.0", "float") for role in roles)
+        if not body.find(key):
+            body.blocks[-1].known[key], (axis, _, width) = x, self._place(node, x)
+            step = f"tiles.add_moments({{}}, {{}}, {{}}, {{}}, {{}}, {axis}, {width})"
+            self.update([count, total, squares], spell(step, count, total, squares, x, inside))
+
+        def finish() -> Value:
+            name = f"sum_{describe(node.args[0])}"
+            whole = body.define((key, "sum"), name, self._along(node, total, "sum"), self.outside)
+            if node.op == "sum":
+                return whole
+            mean = spell("{} / tl.maximum({}, 1.0)", whole, self._along(node, count, "sum"))
+            mean = body.define((key, "mean"), f"mean_{describe(node.args[0])}", mean, self.outside)
+            return self._along(
+                node, spell("tiles.about({}, {}, {}, {})", mean, count, total, squares), "sum"
             )
-        )
-        if is_new:
-            centred = self._padded(node, spell("{} - {} / {}", x, block_sum, count), "sum")
-            centred = body.define(("centred", key), f"{name}_centred", centred, block)
-            block_squares = self._along(node, spell("{0} * {0}", centred), "sum")
-            arguments = (seen, total, squares, count, block_sum, block_squares)
-            self.update(
-                [seen, total, squares],
-                Value(f"tiles.merge_moments({', '.join(a.text for a in arguments)})"),
-            )
-        return total, squares
+
+        return finish

@@ -11,7 +11,7 @@ from functools import reduce
 from opspec.codegen.kernel_host import HostValues
 from opspec.codegen.kernel_memory import Accesses
 from opspec.codegen.kernel_reductions import triton_dtype
-from opspec.codegen.kernel_text import Value, joined, spell
+from opspec.codegen.kernel_text import Block, Value, joined, spell
 from opspec.codegen.kernel_window import Window
 from opspec.codegen.python import literal
 from opspec.ir.graph import Node, without
@@ -52,6 +52,7 @@ class Values:
         self.paired: dict[str, None] = {}
         self.stretched: dict[tuple[int, str], None] = {}
         self.is_partial: Callable[[Node], Value | None] = lambda node: None
+        self.pinned: Block | None = None  # if set, nothing is hoisted out of it
         self.asserts = False
         self.eviction: Mapping[Node, str] = {}
 
@@ -66,7 +67,7 @@ class Values:
         return self._host.export(reduce(Node.__add__, outermost), "reach") if outermost else ""
 
     def compute(self, roots: Iterable[Node]) -> None:
-        """Loads go first, so that they are all in flight together."""
+        """Large loads go first, to be in flight together. Others would only hold registers."""
         body = self._body
 
         def asks_for_its_own(node: Node) -> bool:
@@ -76,10 +77,19 @@ class Values:
 
         nodes = computed(roots, stop=lambda node: body.find(node) or asks_for_its_own(node))
         missing = [node for node in nodes if not (node.on_host or body.find(node))]
-        for node in sorted(missing, key=lambda node: node.op != "input"):
+        widest = max((len(node.axes) for node in missing), default=0)
+        first_use = {arg: node.id for node in reversed(missing) for arg in node.args}
+
+        def turn(node: Node) -> float:
+            if node.op != "input":
+                return node.id
+            is_early = len(node.axes) == widest or not self._window.sides(node.axes)
+            return -1 if is_early else first_use.get(node, 0) - 0.5
+
+        for node in sorted(missing, key=turn):
             if body.find(node):
                 continue
-            block = body.home(self._window.sides(node.axes))
+            block = self.pinned or body.home(self._window.sides(node.axes))
             is_named = node.name or self._uses[node] > 1 or node.op not in ELEMENTWISE
             if node.args and node.op not in ELEMENTWISE:
                 block.remark(node.line)
@@ -204,7 +214,9 @@ class Values:
             or node.args[1] is not node.graph.index(dim).then("xor", 1)
         ):
             return False
-        return self._window.sides([dim]) == self._window.sides(node.axes)[-1:]
+        (position,) = self._window.positions([dim])
+        is_alone = len(self._window.folded_into(position)) == 1
+        return is_alone and (position,) == self._window.sides(node.axes)[-1:]
 
     def _widened(self, node: Node) -> Value:
         if node.op == "at" and self._swaps_pairs(node):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 
 from opspec.codegen.kernel_text import Block, Body, Sides, Value, joined, merged, spell
@@ -32,7 +32,11 @@ class Window:
         wanted = what.upper()
         if isinstance(of, Axis):
             label = describe_dims(of.dims)
-            wanted = f"{what}_{label}".upper() if what in ("block", "limit") else f"{label}_{what}"
+            wanted = (
+                f"{what}_{label}".upper()
+                if what in ("block", "limit", "lanes", "width")
+                else f"{label}_{what}"
+            )
         return self.body.name(Parameter(what, of), wanted)  # type: ignore[arg-type]
 
     def dtype(self, name: str) -> str:
@@ -79,11 +83,14 @@ class Window:
             ("index", position), describe_dims(axis.dims), spell(pattern, lanes)
         )
 
+    def found(self, key: Hashable) -> Value:
+        value = self.body.find(key)
+        assert value
+        return value
+
     def start(self, side: int) -> str:
         """The first position of this program's block, or of the loop's."""
-        found = self.body.find(("start", side))
-        assert found
-        return found.text
+        return self.found(("start", side)).text
 
     def is_last(self, side: int) -> Value:
         """Whether the loop's block runs past the end."""
@@ -95,6 +102,10 @@ class Window:
         """`x` with `fill` in the lanes past the end of these sides."""
         mask = self.mask(sides)
         assert mask
+        if sides == (self.peeled,) and self.peeled in x.sides:
+            return spell(
+                f"tiles.where_if({{}}, {{}}, {{}}, {fill})", self.found("at_edge"), mask, x
+            )
         if (
             self.has_products
             and len(sides) == 1
@@ -105,15 +116,6 @@ class Window:
                 f"tiles.where_if({{}}, {{}}, {{}}, {fill})", self.is_last(sides[0]), mask, x
             )
         return spell(f"tl.where({{}}, {{}}, {fill})", mask, x)
-
-    def count(self, side: int) -> str:
-        """How many lanes of the block hold an element."""
-        if self.axes[side].role == "resident":
-            return self.length(side)
-        start, width = self.start(side), self.parameter("block", self.axes[side])
-        if side == self.peeled:
-            start = f"{start} - {self.lead.text}"
-        return f"tiles.count_inside({start}, {width}, {self.length(side)})"
 
     def mask(self, sides: Sides) -> Value | None:
         """True in the lanes that hold an element."""
@@ -195,8 +197,9 @@ class Window:
         if side == self.peeled:
             slot = body.define("slot", "slot", lanes, block)
             lanes, inside = spell("{} - {}", slot, self.lead), f"({{0}} >= 0) & ({inside})"
-            vectors = f"tiles.whole_vectors({{}}, {{}}, {size}, {self.parameter('vector')})"
-            body.define("whole", "whole", spell(vectors, slot, self.lead), block)
+            for which in ("whole", "touched"):
+                vectors = f"tiles.{which}_vectors({{}}, {{}}, {size}, {self.parameter('vector')})"
+                block.known[which] = spell(vectors, slot, self.lead)
             edge = f"({step} == 0) | ({self.start(side)} + {width} > {size})"
             body.define("at_edge", "at_edge", Value(edge), block)
         index = body.define(("lanes", side), label, lanes, block)

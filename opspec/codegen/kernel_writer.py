@@ -18,7 +18,6 @@ from opspec.ir.tile import (
     Store,
     TileProgram,
     computed,
-    crossed,
     is_product,
     levels,
     reduces,
@@ -29,9 +28,6 @@ from opspec.names import describe
 from opspec.passes.limits import Limit, limits_of, limits_within
 from opspec.runtime.program import Kernel, Parameter, is_compound
 from opspec.runtime.source import digest_of
-
-_IN_LOCKSTEP = ("sum_exp", "sum_squares", "cumsum")
-_CONSTANT_PARAMETERS = ("block", "limit", "stages", "vector", "run", "tf32", "dtype")
 
 
 class WrittenKernel(NamedTuple):
@@ -106,7 +102,8 @@ class KernelWriter:
             dots=tuple(self._products.shapes),
             stretched=tuple(values.stretched),
             pairs=self._program.pairs,
-            lockstep=any(n.op in _IN_LOCKSTEP and window.loops(crossed(n)) for n in self._nodes),
+            folds=tuple(self._reducer.folds),
+            scans=any(node.op == "cumsum" for node in self._nodes),
             ragged=self._is_ragged(),
             described=tuple(self._memory.described),
             asserts=values.asserts,
@@ -123,7 +120,7 @@ class KernelWriter:
         if what == "scalar":
             return self._body.name(("scalar", of.name), of.name)
         name = self._window.dtype(of) if what == "dtype" else self._window.parameter(what, of)
-        return f"{name}: tl.constexpr" if what in _CONSTANT_PARAMETERS else name
+        return f"{name}: tl.constexpr" if parameter.is_constant else name
 
     def _find_sweeps(self) -> list[Sweep]:
         """Each pass takes all that it can. What needs no loop is stored at the end."""
@@ -199,12 +196,30 @@ class KernelWriter:
         outside, around = body.blocks[-1], reducer.outside
         reducer.outside = outside
         with self._window.walk(sweep.loops, backwards, spans):
+            if self._program.reloads and sweep.loops:
+                self._reduce_rows_first(sweep)
             self._values.compute(_roots(sweep))
             finishes = [self._accumulate(node, sweep) for node in sweep.reductions]
             self._store_all(sweep.stores)
         for node, finish in zip(sweep.reductions, finishes, strict=True):
             body.define(node, describe(node), finish(), outside)
-        reducer.outside = around
+        reducer.outside, self._values.pinned = around, None
+
+    def _reduce_rows_first(self, sweep: Sweep) -> None:
+        """Keep only the results, and let the rest be loaded again, from the cache."""
+        values, block = self._values, self._body.blocks[-1]
+        nodes = computed(_roots(sweep))
+        rows = [node for node in nodes if reduces(node)]
+        loaded = [node for node in nodes if node.op == "input"]
+        values.pinned, values.eviction = block, dict.fromkeys(loaded, _policy("evict_last"))
+        values.compute(rows)
+        reduced = {dim for node in rows for dim in node.params}
+        for node in nodes:
+            if reduced.intersection(node.axes):
+                block.known.pop(node, None)
+        values.eviction = {
+            node: _policy("evict_first") for node in loaded if self._window.loops(node.axes)
+        }
 
     def _accumulate(self, node: Node, sweep: Sweep) -> Finish:
         self._body.blocks[-1].remark(node.line)
@@ -262,6 +277,10 @@ def _roots(sweep: Sweep) -> list[Node]:
     return reduced + [node for store in sweep.stores for node in store.nodes]
 
 
+def _policy(name: str) -> str:
+    return f', eviction_policy="{name}"'
+
+
 def _eviction(earlier: Sequence[Sweep], sweep: Sweep, later: Sequence[Sweep]) -> dict[Node, str]:
     """Keep in the cache what a later pass reads again, and let it go after the last."""
 
@@ -277,4 +296,4 @@ def _eviction(earlier: Sequence[Sweep], sweep: Sweep, later: Sequence[Sweep]) ->
     rows = {node for node in own if len(node.axes) == widest}
     policy = dict.fromkeys(rows & loaded(earlier), "evict_first")
     policy |= dict.fromkeys(rows & loaded(later), "evict_last")
-    return {node: f', eviction_policy="{name}"' for node, name in policy.items()}
+    return {node: _policy(name) for node, name in policy.items()}

@@ -32,7 +32,8 @@ class WrittenProgram(NamedTuple):
 
 def write_program(computation: Computation, name: str) -> WrittenProgram:
     scheduled = schedule(computation, name)
-    host, kernels = HostValues(scheduled), []
+    host = HostValues(scheduled)
+    kernels: dict[TileProgram, WrittenKernel] = {}
 
     def written(step: TileProgram | Stage[TileProgram]) -> Any:
         if isinstance(step, Stage):
@@ -40,8 +41,9 @@ def write_program(computation: Computation, name: str) -> WrittenProgram:
             return Stage[Kernel](step.name, schedules, step.general)
         if step.routine:
             return describe_routine(step)
-        kernels.append(write_kernel(step, host))
-        return kernels[-1].record
+        if step not in kernels:  # schedules may share one
+            kernels[step] = write_kernel(step, host)
+        return kernels[step].record
 
     temporaries = tuple(scheduled.memory.temporaries)
     flags = {tensor.name: host.exists(tensor.name) for tensor in temporaries}
@@ -55,7 +57,7 @@ def write_program(computation: Computation, name: str) -> WrittenProgram:
         {dim: host.export(size) for dim, size in scheduled.memory.dims.items()},
         dict(computation.factors),
     )
-    return WrittenProgram(name, record, host, kernels)
+    return WrittenProgram(name, record, host, list(kernels.values()))
 
 
 def write_kernels(op_name: str, passes: Sequence[Passes]) -> dict[str, str]:

@@ -9,10 +9,11 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from opspec.ir.graph import Node
-from opspec.ir.tile import computed, crossed
+from opspec.ir.graph import Node, ancestors
+from opspec.ir.tile import computed, crossed, is_product
 
 _NEUTRAL = {"sum": 0.0, "dot": 0.0, "max": -math.inf, "sum_exp": -math.inf, "min": math.inf}
+_FAR = 2**58
 _OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
 
 
@@ -25,7 +26,9 @@ class Limit(NamedTuple):
 def limits_of(reductions: Sequence[Node], dim: str) -> list[Limit]:
     if not reductions or any(node.op not in _NEUTRAL for node in reductions):
         return []
-    blanks = _Blanks(dim)
+    if any(len(node.args) > 1 and not is_product(node) for node in reductions):
+        return []  # a weight that is not finite counts, even beside -inf
+    blanks = _Blanks(dim, absorbs=any(map(is_product, computed(reductions))))
     for node in computed(arg for each in reductions for arg in each.args):
         blanks.visit(node)
     found = [
@@ -46,8 +49,9 @@ def limits_within(test: Node, dim: str) -> list[Limit]:
 class _Blanks:
     """For each value, the limits outside which it is some constant."""
 
-    def __init__(self, dim: str) -> None:
-        self._dim = dim
+    def __init__(self, dim: str, absorbs: bool = False) -> None:
+        """`absorbs`: 0 * x counts as 0 and -inf + x as -inf, even where x is not finite."""
+        self._dim, self._absorbs = dim, absorbs
         self._outside: dict[Node, dict[Limit, float]] = {}
 
     def of(self, constant: float, *nodes: Node) -> dict[Limit, float]:
@@ -65,11 +69,12 @@ class _Blanks:
             return dict.fromkeys(self.of(-math.inf, *args), 0.0)
         if op == "mul" and any(arg.op == "const" and arg.params[0] > 0 for arg in args):
             return self._outside[args[0]] | self._outside[args[1]]
-        if op in ("mul", "neg", "div"):
+        if op == "neg" or (op in ("mul", "div") and self._absorbs):
             return self.of(0, *(args if op == "mul" else args[:1]))
         if op in ("add", "sub"):
             zeros = self.of(0, args[0]).keys() & self.of(0, args[1])
             lowest = self.of(-math.inf, *(args if op == "add" else args[:1]))
+            lowest = lowest if self._absorbs else {}
             return lowest | {limit: 0.0 for limit in self._outside[args[0]] if limit in zeros}
         if op == "repeat" or (op == "cast" and node.kind == "float"):
             return self.of(0, *args)
@@ -117,7 +122,7 @@ class _Blanks:
     def _linear(self, node: Node) -> tuple[int, Node] | None:
         """As a whole multiple of the position, and the rest."""
         if self._dim not in node.axes:
-            return 0, node
+            return 0, node if _is_small(node) else node.then("clamp", -_FAR, _FAR)
         if node.op == "index":
             return 1, node.graph.const(0)
         if node.op not in ("add", "sub", "neg"):
@@ -142,6 +147,15 @@ def _cases(test: Node, holds: bool) -> list[tuple[Node, Node]]:
 
 def _provided(limit: Limit, flag: Node) -> Limit:
     return limit._replace(flag=flag if limit.flag.is_const(True) else limit.flag & flag)
+
+
+def _is_small(node: Node) -> bool:
+    """Whether it is made of sizes and positions, so that sums of it cannot wrap."""
+    return all(
+        part.op in ("size", "index", "add", "sub")
+        or (part.op == "const" and abs(part.params[0]) < _FAR)
+        for part in ancestors([node])
+    )
 
 
 def _minus(left: Node, right: Node) -> Node:

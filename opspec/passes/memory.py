@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from opspec.ir.computation import Computation
-from opspec.ir.graph import Axes, Node, union, without
+from opspec.ir.graph import Axes, Node, ancestors, union, without
 from opspec.ir.rewrite import rebuild, rewritten
 from opspec.ir.tile import Store, computed, crossed, rewrite_stores
 from opspec.names import Namer, describe
@@ -29,6 +29,8 @@ class Memory:
         self._factors = computation.factors
         self._spaces = [set(self.axes_of(name)) for name in self.tensors]
         dims = union(*(tensor.axes for tensor in self.tensors.values()), computation.dims)
+        leaves = [n for n in ancestors(computation.values.values()) if n.op in ("size", "index")]
+        dims = union(dims, *(leaf.params for leaf in leaves))
         self._namer = Namer([*self.tensors, *dims, *union(*computation.factors.values())])
 
     def axes_of(self, tensor: str) -> Axes:
@@ -86,6 +88,12 @@ def to_stores(computation: Computation, memory: Memory) -> list[Store]:
         if node.op == "at":
             indices = dict(zip(node.params[0], node.args[1:], strict=True))
             return node.graph.read(in_memory(node.args[0]), indices, node.params[1])
+        if (
+            node.op == "dot"
+            and node.kind == "int"
+            and {*map(memory.dtype_of, node.args)} != {"int8"}
+        ):
+            return (node.args[0] * node.args[1]).reduce("sum", node.params)  # no tensor core has it
         if node.op == "dot":
             args = (in_memory(arg) if _is_costly(arg, memory) else arg for arg in node.args)
             return rebuild(node, list(args))

@@ -10,7 +10,7 @@ from opspec.ir.tile import Store, TileProgram, crossed, is_product, levels, tile
 from opspec.passes.fuse import Fused
 from opspec.passes.memory import Memory
 from opspec.passes.split import split
-from opspec.runtime.program import WITH_LANES, Role, Stage
+from opspec.runtime.program import WITH_LANES, Kernel, Role, Stage
 
 
 def pair_stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram] | None:
@@ -21,10 +21,12 @@ def pair_stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram] | 
     if (
         not group.reduced
         or not group.reduced <= pairs
-        or any(node.op == "cumsum" for node in nodes)
+        or any(node.op in ("cumsum", "sum_squares") for node in nodes)
     ):
         return None
     if any(set(node.axes) != pairs or not pairs.isdisjoint(node.params) for node in group.inner):
+        return None
+    if any(node.op == "sum_exp" or (node.op, node.kind) == ("dot", "int") for node in group.inner):
         return None
     summed = union(*(node.params for node in group.inner))
     beside = without(union(*(node.axes for node in outer)), pairs)
@@ -67,8 +69,11 @@ def _roles(stores: Sequence[Store], group: Fused, walked: Role) -> dict[str, Rol
 
 
 def _is_two_sided(product: Node, kernel: TileProgram) -> bool:
+    outline = Kernel("", "", kernel.axes, ())
+
     def sides(dims: Sequence[str]) -> int:
-        return sum(axis.role in WITH_LANES and axis.dims[0] in dims for axis in kernel.axes)
+        with_lanes = (axis for axis in kernel.axes if axis.role in WITH_LANES)
+        return sum(any(part.dims[0] in dims for part in outline.folded_into(a)) for a in with_lanes)
 
     matrices = (product, *product.args)
     return sides(product.params) == 1 and all(sides(node.axes) == 2 for node in matrices)

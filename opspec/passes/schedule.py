@@ -7,13 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 
 from opspec.ir.computation import Computation
 from opspec.ir.graph import Axes, Node
 from opspec.ir.tile import (
     Store,
     TileProgram,
+    computed,
     crossed,
     levels,
     reduces,
@@ -52,12 +53,16 @@ def schedule(computation: Computation, name: str) -> Scheduled:
 
 def _streamed(name: str, stores: Sequence[Store], memory: Memory) -> Steps:
     """The stages that keep every pairwise value on chip, if there are such values and stages."""
-    if not any(reduces(node) and memory.is_pairwise(node) for node in values_of(stores)):
+    nodes = values_of(stores)
+    pairwise = {node for node in nodes if reduces(node) and memory.is_pairwise(node)}
+    # Worked out twice, a sum may differ in its last bit, and then no longer equals its own max.
+    compared = computed(arg for node in nodes if node.op == "eq" for arg in node.args)
+    if not pairwise or pairwise.intersection(compared):
         return ()
     groups = fuse(rewrite_stores(stores, partial(_as_one_product, memory)), memory, stream=True)
     stages = [
         (pair_stage if group.inner else _stage)(own_name, group, memory)
-        for own_name, group in _numbered(name, groups)
+        for own_name, group in _numbered(f"{name}_tiles", groups)
     ]
     return tuple(filter(None, stages)) if all(stages) else ()
 
@@ -86,12 +91,13 @@ def _stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram]:
         return matrix_stage(name, stores, memory)
     if group.walked:
         walking = roles("resident") | dict.fromkeys(sorted(group.walked), "split")
-        schedules["walk"] = split(
+        schedules["walk"] = walk = split(
             f"{name}_walk", rewrite_stores(stores, _as_two_steps), walking, memory
         )
-        if BATCH not in group.crossed and all(
-            node.op in SELF_COMBINING for node in nodes if crossed(node)
-        ):
+        first, *rest = walk
+        if _passes(group) > 1:
+            schedules["wide"] = (replace(first, name=f"{name}_wide", reloads=True), *rest)
+        if BATCH not in group.crossed and all(n.op in SELF_COMBINING for n in nodes if crossed(n)):
             held = roles("looped") | dict.fromkeys(sorted(group.crossed), "resident")
             schedules["held"] = (TileProgram(f"{name}_held", tile_axes(stores, held), stores),)
         schedules["apart"] = _stages(f"{name}_apart", fuse(stores, memory, across=False), memory)
@@ -152,12 +158,26 @@ def _can_peel(kernel: TileProgram) -> bool:
 
 def _as_one_pass(node: Node) -> Node | None:
     """sum(exp(x - max(x)) * v) need not wait for the max: it can be rescaled as that grows."""
-    if node.op != "sum" or node.args[0].op != "mul":
+    if node.op != "sum":
         return None
-    for weight, v in (node.args[0].args, node.args[0].args[::-1]):
-        if (x := _exponent(weight, node.params)) and set(v.axes) <= set(x.axes):
-            return node.graph.make("sum_exp", (x, v), node.params, node.axes, "float")
+    factors = _factors(node.args[0])
+    for place, weight in enumerate(factors):
+        others = factors[:place] + factors[place + 1 :]
+        if others and (x := _exponent(weight, node.params)):
+            v = reduce(Node.__mul__, others)
+            if not v.axes:
+                return x.reduce("sum_exp", node.params) * v
+            if set(v.axes) <= set(x.axes):
+                return node.graph.make("sum_exp", (x, v), node.params, node.axes, "float")
     return None
+
+
+def _factors(product: Node, depth: int = 4) -> list[Node]:
+    if product.op == "neg" and product.kind == "float":
+        return [*_factors(product.args[0], depth), product.graph.const(-1.0)]
+    if product.op == "mul" and depth:
+        return [factor for arg in product.args for factor in _factors(arg, depth - 1)]
+    return [product]
 
 
 def _as_one_product(memory: Memory, node: Node) -> Node | None:

@@ -30,6 +30,7 @@ from opspec.runtime.tiling import (
     default_tiling,
     general_tiling,
     lanes_used,
+    thread_layout,
 )
 from opspec.runtime.tuning import Choice, Settings, Tuning, config_id, tilings
 from opspec.runtime.variants import fast_variant, fitted, general_variant, tiling_of
@@ -92,6 +93,8 @@ class _Planner:
         self._batch = batch_names(len(call.batch))
         self._sizes = {**call.sizes, **dict(zip(self._batch, call.batch, strict=True))}
         self._sizes |= {dim: int(self._host[name]) for dim, name in program.dims.items()}
+        kernels = (kernel for stage in program.stages for kernel in steps_of(stage))
+        self._sizes |= {axis.part: 1 for kernel in kernels for axis in kernel.axes if axis.part}
         self._bulk_rank = max(len(t.axes) for t in (*program.inputs, *program.outputs))
         self._steps: list[Launch | TorchStep] = []
         self._per_call: list[Scalar] = []
@@ -283,6 +286,10 @@ class _Planner:
                 arguments.append(resolve(of, dtypes))
             elif what in ("stages", "vector"):
                 arguments.append(tiling.stages if what == "stages" else view.peel_vector)
+            elif what in ("lanes", "width"):
+                arguments.append(thread_layout(view, tiling, of)[what == "width"])
+            elif what == "ends_aligned":
+                arguments.append(view.ends_aligned)
             elif what == "limit":
                 arguments.append(lanes_used(view.size[of], of_axis["block"][of]))  # type: ignore[index]
             elif what == "run":

@@ -16,6 +16,7 @@ from opspec.runtime.plan import Number
 Role = Literal["grid", "single", "resident", "looped", "split", "folded", "indexed"]
 WITH_LANES = ("grid", "resident", "looped", "split")
 Dims = tuple[str, ...]
+_AT_RUN_TIME = ("pointer", "scalar", "size", "shape", "blocks", "parts", "tiles", "strides")
 INDEX = "_index"  # among a kernel's dtypes: int32, or int64 where an offset needs it
 
 
@@ -54,10 +55,15 @@ class Scalar(NamedTuple):
 
 class Parameter(NamedTuple):
     what: Literal[
-        "pointer", "scalar", "size", "shape", "blocks", "parts", "strides",
-        "tiles", "run", "block", "limit", "dtype", "stages", "vector", "tf32",
+        "pointer", "scalar", "size", "shape", "blocks", "parts", "tiles", "strides",
+        "block", "limit", "stages", "vector", "ends_aligned", "lanes", "width", "run",
+        "tf32", "dtype",
     ]  # fmt: skip
     of: Any = None  # an Operand, Scalar or Axis, an Operand with Dims, or the name of a dtype
+
+    @property
+    def is_constant(self) -> bool:
+        return self.what not in _AT_RUN_TIME
 
 
 class Kernel(NamedTuple):
@@ -68,7 +74,7 @@ class Kernel(NamedTuple):
     scalars: tuple[Scalar, ...] = ()
     dtypes: tuple[str, ...] = ()
     passes: int = 0  # loops over its data, one after the other
-    accumulators: int = 0  # the most whole tiles that a loop carries
+    accumulators: int = 0  # the most sums and the like that a loop carries
     peeled: tuple[str, ...] = ()  # tensors whose unaligned rows it moves in aligned vectors
     reach: str = ""  # the host value that bounds its index arithmetic
     paired: Dims = ()  # dimensions along which neighbours swap, so that a block needs two
@@ -76,7 +82,8 @@ class Kernel(NamedTuple):
     stretched: tuple[tuple[int, str], ...] = ()
     dots: tuple[tuple[int, int, int], ...] = ()  # the axes that are M, N and K to each `tl.dot`
     pairs: bool = False  # it works out pairwise reductions inside its loop
-    lockstep: bool = False  # each step of a loop combines the lanes of its block
+    folds: tuple[int, ...] = ()  # axes along which each thread reduces its own elements
+    scans: bool = False
     ragged: bool = False  # its loop covers a run that is read from a tensor
     described: tuple[str, ...] = ()  # if any, each program takes tile after tile of these matrices
     routine: str = ""  # if set it has no code: PyTorch runs it
@@ -126,7 +133,9 @@ class Kernel(NamedTuple):
         if self.passes:
             yield Parameter("stages")
         if self.peeled:
-            yield Parameter("vector")
+            yield from (Parameter("vector"), Parameter("ends_aligned"))
+        for side in self.folds:
+            yield from (Parameter("lanes", self.axes[side]), Parameter("width", self.axes[side]))
         yield from (Parameter("run", stretch) for stretch in self.stretched)
         if self.dots:
             yield Parameter("tf32")

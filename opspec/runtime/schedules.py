@@ -34,7 +34,7 @@ def can_run(view: View, device: Device) -> bool:
         return device.target in _WITH_COPY_ENGINE and all(
             _can_describe(view, tensor) for tensor in kernel.described
         )
-    if kernel.dots:
+    if kernel.pairs:
         return _streams(view)
     return resident_elements(view) <= 2 * _LARGEST_TILE
 
@@ -93,6 +93,8 @@ def default_schedule(
         return "held"
     if offers("walk", lambda view: _fits_on_chip(view) and _has_small_parts(view, device)):
         return "walk"
+    if offers("wide", lambda view: _fits_reloaded(view) and _has_small_parts(view, device)):
+        return "wide"
     if "apart" in stage.schedules:
         return "apart"
     if offers("resident", _fits_on_chip):
@@ -152,8 +154,13 @@ def _fits_on_chip(view: View) -> bool:
     lanes = 1 if view.order[0].role == "resident" else 16  # of a kept axis, to fill a cache sector
     held = resident_elements(view) * lanes
     if view.kernel.accumulators:
-        return held * max(view.kernel.accumulators, inputs_held(view) - 1) <= _LARGEST_TILE // 2
+        return held * (view.kernel.accumulators + inputs_held(view)) <= _LARGEST_TILE * 5 // 4
     return held * inputs_held(view) <= _LARGEST_TILE
+
+
+def _fits_reloaded(view: View) -> bool:
+    sums = resident_elements(view) * view.kernel.accumulators * (2 if view.widest_vector < 4 else 1)
+    return view.order[0].role == "resident" and sums <= _LARGEST_TILE
 
 
 def _leaves_the_gpu_idle(view: View, device: Device) -> bool:
@@ -161,7 +168,7 @@ def _leaves_the_gpu_idle(view: View, device: Device) -> bool:
     if view.kernel.ragged:  # the runs share the loop's positions among them
         elements //= max(1, math.prod(view.size[axis] for axis in with_role(view, "grid")[1:]))
     waves = 1 if view.kernel.passes > 1 else 4
-    work = elements * max(view.bytes_read, 2) // programs
+    work = elements * max(view.bytes_read, 2) // max(programs, 1)
     return work >= _WORTH_A_LAUNCH and programs < waves * device.multiprocessors
 
 

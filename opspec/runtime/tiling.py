@@ -13,6 +13,7 @@ from opspec.runtime.program import Axis, Kernel
 from opspec.runtime.views import View
 
 WARP = 32
+_CACHE_REACH = 96 * 2**20  # bytes in flight up to which a second pass gains from the cache
 _SHORT_LOOP = 64  # steps
 
 
@@ -68,22 +69,31 @@ def default_tiling(view: View, device: Device) -> Tiling:
     if not loops:
         elements = 4096 if len(view.inner) > 1 else 256 * max(view.widest_vector, 4)
         return Tiling(shared_out(view, elements, device), _warps(elements, 16))
-    if view.order[0] not in loops:
-        return _columns(view, device)
-    row = math.prod(view.size[axis] for axis in loops)
-    if with_role(view, "split") or not view.inner:
-        elements = 4096
-    elif kernel.passes > 1:
-        # Few rows are in flight at once, so the next pass finds its row in the cache.
-        elements = max(2048, min(power_of_two(row) // 4, 32768 // inputs_held(view)))
-    else:
-        elements = max(2048, min(power_of_two(row) // 8, 8192))
-    elements = min(elements, 32768 // power_of_two(kernel.accumulators + 1))
-    return Tiling(shared_out(view, elements, device), _warps(elements, 16), programs_per_sm=4)
+    return _rows(view, device) if view.order[0] in loops else _columns(view, device)
 
 
 def _warps(elements: int, per_thread: int, least: int = 4, most: int = 32) -> int:
     return max(least, min(most, elements // (WARP * per_thread)))
+
+
+def _per_thread(view: View) -> int:
+    """Elements: enough loads in flight, in few enough registers."""
+    return 32 if inputs_held(view) == 1 and view.kernel.accumulators < 3 else 16
+
+
+def _rows(view: View, device: Device) -> Tiling:
+    """A looped axis is innermost."""
+    row = math.prod(view.size[axis] for axis in with_role(view, "looped", "split"))
+    per_thread, stages = _per_thread(view), 1
+    elements = min(128 * per_thread, max(2048, power_of_two(row)))
+    if view.kernel.passes > 1 and not with_role(view, "split"):
+        if row * view.bytes_read * device.multiprocessors <= _CACHE_REACH:
+            # Few rows are in flight at once, so the next pass finds its row in the cache.
+            elements = max(elements, min(power_of_two(row) // 4, 1024 * per_thread))
+        else:
+            elements, stages = 256 * per_thread, 3
+    warps = _warps(elements, per_thread)
+    return Tiling(shared_out(view, elements, device), warps, stages, programs_per_sm=32 // warps)
 
 
 def _filled(view: View, elements: int) -> int:
@@ -93,23 +103,25 @@ def _filled(view: View, elements: int) -> int:
 
 
 def _resident(view: View, device: Device) -> Tiling:
+    """Reductions across many warps are slow, so threads take many elements."""
     row = resident_elements(view)
-    if view.order[0].role == "resident":
-        elements = max(row, 2048)
-    else:
+    if view.order[0].role != "resident":
         elements = max(row * 16, min(row * 64, 8192), 2048)
-    warps = _warps(_filled(view, elements), 16 if elements <= 8192 else 32)
+        return Tiling(shared_out(view, elements, device), _warps(elements, 64 // inputs_held(view)))
+    elements = max(row, 2048)
+    warps = _warps(_filled(view, elements), 16 if elements <= 4096 else 32, least=2)
     return Tiling(shared_out(view, elements, device), warps)
 
 
 def _walk(view: View, device: Device) -> Tiling:
     """A few programs for each multiprocessor, each with the next rows on their way."""
-    row = resident_elements(view)
-    elements = max(row * (1 if view.order[0].role == "resident" else 16), 2048)
-    warps = _warps(_filled(view, elements), 16, most=16)
+    row, is_inner = resident_elements(view), view.order[0].role == "resident"
+    per_thread = 32 if not is_inner or (inputs_held(view) <= 2 and 256 <= row <= 1024) else 16
+    elements = max(row * (1 if is_inner else 16), 128 * per_thread)
+    warps = _warps(_filled(view, elements), per_thread, least=2, most=16)
     per_sm = max(1, 16 // warps)
     room = device.shared_memory * 7 // 8 // per_sm
-    stages = min(3, 1 + room // (elements * max(view.bytes_read, 1)))
+    stages = 1 if row > 8192 else min(3, 1 + room // (elements * max(view.bytes_read, 1)))
     return Tiling(shared_out(view, elements, device), warps, stages, per_sm)
 
 
@@ -117,29 +129,41 @@ def _columns(view: View, device: Device) -> Tiling:
     """A kept axis is innermost. Narrow strips of it make for many programs."""
     steps = math.prod(view.size[axis] for axis in with_role(view, "looped", "split"))
     kept = math.prod(view.size[axis] for axis in with_role(view, "grid"))
-    if steps <= _SHORT_LOOP and (steps <= 4 or kept >= 1024 * device.multiprocessors):
+    if steps <= _SHORT_LOOP and kept >= 256 * device.multiprocessors:
         # Each thread takes all the steps for its own elements, and nothing crosses threads.
         elements = 128 * max(view.widest_vector, 4)
         return Tiling(shared_out(view, elements, device, roles=("grid",)), num_warps=4)
-    if view.kernel.lockstep:
-        # All warps lie along the kept axis, so that a step never has to cross them.
-        strip = min(power_of_two(view.size[view.order[0]]), 2 * WARP * view.widest_vector)
-        warps = ceil_div(strip, WARP * view.widest_vector)
-        elements = warps * WARP * view.widest_vector * (4 if view.kernel.accumulators else 8)
-        return Tiling(shared_out(view, elements, device, strip), warps, programs_per_sm=16 // warps)
+    if view.kernel.scans:
+        # One warp, along the kept axis, so that a step of the scan never has to cross warps.
+        strip = WARP * view.widest_vector
+        return Tiling(shared_out(view, 8 * strip, device, strip), num_warps=1)
     is_small = not any(view.tensors[operand.tensor].is_bulk for operand in view.whole)
-    strip = (32 if is_small else 256 if with_role(view, "split") else 64) * view.widest_vector // 8
-    elements = 4096 // power_of_two(ceil_div(view.kernel.accumulators, 2))
-    blocks = shared_out(view, elements, device, strip)
-    return Tiling(blocks, _warps(elements, 16), programs_per_sm=4)
+    strip = (4 if is_small else 16 if with_role(view, "split") else 8) * view.widest_vector
+    elements = 128 * _per_thread(view)
+    blocks = shared_out(view, elements * (2 if is_small else 1), device, strip)
+    return Tiling(blocks, num_warps=8 if is_small else 4, programs_per_sm=8)
+
+
+def thread_layout(view: View, tiling: Tiling, axis: Axis) -> tuple[int, int]:
+    """How Triton lays an axis out: the threads along it, and the neighbours that each one has."""
+    blocks = dict(zip(view.kernel.axes, tiling.blocks, strict=True))
+    threads, first = WARP * tiling.num_warps, view.order[0]
+    per_thread = max(1, math.prod(blocks[each] for each in view.order) // threads)
+    vector = view.peel_vector if view.kernel.peeled else view.vector(first)
+    for each in view.order:
+        width = min(vector, per_thread, blocks[each]) if each == first else 1
+        lanes = min(threads, blocks[each] // width)
+        if each == axis:
+            return lanes, width
+        threads //= lanes
+    return blocks[axis], 1
 
 
 def _runs(view: View, device: Device) -> Tiling:
-    """Runs are short, so a program takes a long piece of one row, and a few steps at a time."""
+    """Runs are short, so a program takes a long piece of one row, and one step at a time."""
     blocks = dict(
-        zip(view.kernel.axes, shared_out(view, 1024, device, roles=("grid",)), strict=True)
+        zip(view.kernel.axes, shared_out(view, 2048, device, roles=("grid",)), strict=True)
     )
-    blocks |= dict.fromkeys(with_role(view, "looped", "split"), 2)
     return Tiling(_completed(view.kernel, blocks), num_warps=4, programs_per_sm=16)
 
 
@@ -170,6 +194,8 @@ def _pairs(view: View, device: Device) -> Tiling:
 def _matrices(view: View, device: Device) -> Tiling:
     """The largest tile that still gives every multiprocessor work."""
     kernel, itemsize = view.kernel, view.operand_bytes
+    if any(tensor.dtype == "float64" for tensor in view.tensors.values()):
+        itemsize = 8  # of the sums, at least
     axes = [kernel.axes[position] for position in kernel.dots[0]]
     m, n, k = (max(16, power_of_two(view.length[axis])) for axis in axes)
     batch = math.prod(view.size[axis] for axis in with_role(view, "single"))
@@ -196,7 +222,13 @@ def _matrices(view: View, device: Device) -> Tiling:
         (128 if rows + columns >= 192 else 256 if rows + columns > 96 else 512) // itemsize,
     )
     if itemsize == 8:
-        rows, columns, depth = min(rows, 32), min(columns, 32), 16
+        rows, columns, depth = (
+            min(rows, 32),
+            min(columns, 32),
+            32 if view.operand_bytes == 1 else 16,
+        )
+    elif any(tensor.dtype == "int8" for tensor in view.tensors.values()) and itemsize == 1:
+        rows, columns = min(rows, 64), min(columns, 128)
     step = (rows + columns * kernel.accumulators) * depth * itemsize
     stages = max(
         1,
@@ -244,7 +276,10 @@ def _completed(kernel: Kernel, blocks: dict[Axis, int]) -> tuple[int, ...]:
     """With room for pairs, and with blocks for the axes that only combine earlier parts."""
     blocks |= {axis: max(2, blocks[axis]) for axis in blocks if axis.dims[0] in kernel.paired}
     kept = math.prod(blocks[axis] for axis in kernel.axes if axis.role == "grid")
-    return tuple(blocks[a] if a in kernel.tile else max(8, 256 // kept) for a in kernel.axes)
+    return tuple(
+        blocks[a] if a in kernel.tile or a.role != "looped" else max(8, 256 // kept)
+        for a in kernel.axes
+    )
 
 
 def _well_filled(size: int, most: int) -> int:
@@ -266,7 +301,7 @@ def general_tiling(kernel: Kernel) -> Tiling:
     elif len(tile) > 1 and tile[-1] not in loops:
         blocks |= {(loops or tile[:-1])[-1]: 8, tile[-1]: 128}
     elif tile:
-        blocks[tile[-1]] = 1024
+        blocks[tile[-1]] = 128 if kernel.scans else 1024
     return Tiling(_completed(kernel, blocks), num_warps=4, programs_per_sm=8)
 
 
@@ -280,9 +315,12 @@ def counts(view: View, tiling: Tiling, device: Device) -> tuple[dict[Axis, int],
     if view.kernel.peeled and len(axes) > 1:
         blocks[axes[-1]] = ceil_div(view.size[axes[-1]] + view.peel_vector - 1, tiling.blocks[-1])
     # An empty axis still gets a program, for the values that do not have it.
-    programs = {axis: max(1, blocks[axis]) for axis in with_role(view, "grid", "single")}
+    programs = {axis: max(1, blocks[axis]) for axis in with_role(view, "grid")}
+    programs |= {axis: view.size[axis] for axis in with_role(view, "single")}
     blocks |= programs
     for axis in reversed(with_role(view, "split")):
-        room = device.multiprocessors * tiling.programs_per_sm // math.prod(programs.values())
+        room = (
+            device.multiprocessors * tiling.programs_per_sm // max(1, math.prod(programs.values()))
+        )
         programs[axis] = max(1, min(blocks[axis], room))
     return blocks, programs

@@ -74,7 +74,7 @@ def _all_tilings(view: View, device: Device) -> Iterator[Tiling]:
         [2**power for power in range(8, 17) if 2**power >= row],
         (1, 2, 4, 8, 16, 32),
         (0, 32, 64, 128, 256, 1024) if keeps_inner else (0,),
-        (1, 3) if view.kernel.passes else (1,),
+        (1, 2, 3) if view.kernel.passes else (1,),
         (1, 2, 4, 8, 16, 32) if is_split else (4,),
     ):
         fills_the_gpu = not is_split or 8 <= warps * per_sm <= 64
@@ -92,6 +92,6 @@ def _matrix_tilings(view: View, device: Device) -> Iterator[Tiling]:
     ]
     for *sides, warps, stages in itertools.product(*sizes, (4, 8), (2, 3, 4)):
         per_thread = sides[0] * sides[1] * max(1, kernel.accumulators) // (warps * WARP)
-        if 4 <= per_thread <= 128:
+        if 4 <= per_thread <= 128 and sides[2] * view.operand_bytes >= 32:
             blocks = default | dict(zip(axes, sides, strict=True))
             yield Tiling(tuple(blocks.values()), warps, stages, 1 if warps == 8 else 2)

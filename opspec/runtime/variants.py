@@ -10,7 +10,7 @@ from opspec.runtime.call import ALIGNMENT
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES, resolve
 from opspec.runtime.plan import Argument, Slot, Variant
 from opspec.runtime.program import INDEX, Dims, Kernel, Parameter, Scalar, is_compound
-from opspec.runtime.tiling import Tiling, general_tiling
+from opspec.runtime.tiling import WARP, Tiling, general_tiling
 from opspec.runtime.views import View
 
 ANY_RANK = 6  # as in the device function `offset`
@@ -48,7 +48,10 @@ def general_variant(
             return _constant(tiling.blocks[kernel.axes.index(of)])
         if what == "stages":
             return _constant(tiling.stages)
-        if what == "run":
+        if what == "lanes":
+            last = tiling.blocks[kernel.axes.index(kernel.tile[-1])]
+            return _constant(min(last, WARP * tiling.num_warps) if of == kernel.tile[-1] else 1)
+        if what in ("run", "width"):
             return _constant(1)
         if what == "tf32":
             return _constant(False)
@@ -134,6 +137,8 @@ def fitted(view: View, variant: Variant, arguments: Sequence[Any]) -> list[Argum
             fits = slots in (_pointer(tensor.dtype), tensor.aligned and _pointer(tensor.dtype, 16))
         elif what == "dtype" and of == INDEX and slots == _constant("int64"):
             fits, value = True, "int64"
+        elif what in ("lanes", "width"):
+            fits, value = True, slots.value  # type: ignore[union-attr]
         elif what == "run":
             fits, value = value % slots.value == 0, slots.value  # type: ignore[union-attr]
         elif what == "tf32" and slots == _constant(False):

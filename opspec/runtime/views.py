@@ -92,7 +92,7 @@ class View:
         ]
         self.order = sorted(kernel.tile, key=self._pace)
         self.inner = self._inner_axes()
-        extents = map(self._extent, kernel.operands)
+        extents = map(self._last, kernel.operands)
         self.is_wide = max(reach, *self.length.values(), *extents) > _INT32_REACH
 
     def _spread_out(self, dims: Dims) -> list[str]:
@@ -117,9 +117,10 @@ class View:
         touched = math.prod(self._sizes[name] for name in self._spread_out(operand.varies))
         return max(1, min(own, touched)) if self._is_there(operand) else 0
 
-    def _extent(self, operand: Operand) -> int:
+    def _last(self, operand: Operand) -> int:
+        """The offset of its last element."""
         strides = self.tensors[operand.tensor].strides
-        return sum(self._sizes.get(name, 1) * self._stride(operand, name) for name in strides)
+        return sum((self._sizes.get(name, 1) - 1) * self._stride(operand, name) for name in strides)
 
     def _users(self, axis: Axis) -> list[Operand]:
         return [operand for operand in self._operands if axis.dims in operand.strides]
@@ -195,6 +196,12 @@ class View:
         read = [each for each in self._operands if not each.written and len(each.varies) > 1]
         sizes = [self.tensors[each.tensor].itemsize for each in read if summed & set(each.varies)]
         return max(sizes, default=2)
+
+    @property
+    def ends_aligned(self) -> bool:
+        """Whether each peeled tensor ends where a vector does."""
+        read = [each for each in self.whole if each.tensor in self.kernel.peeled]
+        return all((self._last(each) + 1) % self.peel_vector == 0 for each in read)
 
     @property
     def peel_vector(self) -> int:

@@ -74,13 +74,18 @@ def whole_vectors(
 
 
 @triton.jit
+def touched_vectors(
+    slot: tl.tensor, lead: tl.tensor, size: tl.tensor, VECTOR: tl.constexpr
+) -> tl.tensor:
+    return slot < tl.cdiv(lead + size, VECTOR) * VECTOR
+
+
+@triton.jit
 def load_peeled(
-    pointers: tl.tensor, whole: tl.tensor, inside: tl.tensor, at_edge: tl.tensor
-) -> Any:
-    loaded = tl.load(pointers, mask=whole)
-    if at_edge:
-        loaded = tl.load(pointers, mask=inside & ~whole, other=loaded)
-    return loaded
+    pointers: tl.tensor, touched: tl.tensor, inside: tl.tensor, ENDS_ALIGNED: tl.constexpr
+) -> tl.tensor:
+    """Whole vectors, with other rows' elements in them, unless one would pass the tensor's end."""
+    return tl.load(pointers, mask=touched if ENDS_ALIGNED else inside)
 
 
 @triton.jit
@@ -92,7 +97,29 @@ def store_peeled(
         store(pointers, value, inside & ~whole)
 
 
-# Reductions that take one pass where their formulas take two.
+# In a loop, each thread reduces its own elements, and threads meet only once it has ended. Along an
+# axis there are LANES threads, each with runs of WIDTH elements.
+
+
+@triton.constexpr_function
+def _by_thread(shape: Any, axis: int, lanes: int, width: int) -> list[int]:
+    sizes = [int(size) for size in shape]
+    return [*sizes[:axis], sizes[axis] // (lanes * width), lanes, width, *sizes[axis + 1 :]]
+
+
+@triton.jit
+def fold(
+    along: tl.constexpr, x: tl.tensor, axis: tl.constexpr, LANES: tl.constexpr, WIDTH: tl.constexpr
+) -> tl.tensor:
+    """Reduce an axis to one value for each lane."""
+    return along(along(tl.reshape(x, _by_thread(x.shape, axis, LANES, WIDTH)), axis + 2), axis)
+
+
+@triton.jit
+def less(x: tl.tensor, of_lane: tl.tensor, axis: tl.constexpr, WIDTH: tl.constexpr) -> tl.tensor:
+    """Each element minus the value of its lane."""
+    runs = tl.reshape(x, _by_thread(x.shape, axis, of_lane.shape[axis], WIDTH))
+    return tl.reshape(runs - tl.expand_dims(of_lane, (axis, axis + 2)), x.shape)
 
 
 @triton.jit
@@ -104,28 +131,33 @@ def raise_peak(peak: tl.tensor, block_peak: tl.tensor) -> Any:
 
 
 @triton.jit
-def count_inside(start: tl.tensor, BLOCK: tl.constexpr, size: tl.tensor) -> tl.tensor:
-    return tl.minimum(start + BLOCK, size) - tl.maximum(start, 0)
+def add_moments(
+    count: tl.tensor,
+    total: tl.tensor,
+    squares: tl.tensor,
+    x: tl.tensor,
+    inside: tl.tensor,
+    axis: tl.constexpr,
+    WIDTH: tl.constexpr,
+) -> Any:
+    """Add a block to each lane's count, sum and sum of squared deviations."""
+    LANES: tl.constexpr = total.shape[axis]
+    x = tl.where(inside, x, 0.0)
+    new_count = fold(tl.sum, tl.where(inside, 1.0, x), axis, LANES, WIDTH)
+    new_total = fold(tl.sum, x, axis, LANES, WIDTH)
+    mean = new_total / tl.maximum(new_count, 1.0)
+    centred = tl.where(inside, less(x, mean, axis, WIDTH), 0.0)
+    drift = mean - total / tl.maximum(count, 1.0)
+    between = drift * (count * new_count / tl.maximum(count + new_count, 1.0)) * drift
+    squares += fold(tl.sum, centred * centred, axis, LANES, WIDTH) + between
+    return count + new_count, total + new_total, squares
 
 
 @triton.jit
-def merge_moments(
-    seen: tl.tensor,
-    total: tl.tensor,
-    squares: tl.tensor,
-    count: tl.tensor,
-    block_total: tl.tensor,
-    block_squares: tl.tensor,
-) -> Any:
-    """Add a block to a count, a sum and a sum of squared deviations."""
-    drift = block_total / count - total / tl.maximum(seen, 1.0)
-    between = tl.where(seen > 0, drift * drift * (seen * count / (seen + count)), 0.0)
-    is_block = count > 0  # the last of a peeled row may be empty
-    return (
-        tl.where(is_block, seen + count, seen),
-        total + block_total,
-        tl.where(is_block, squares + block_squares + between, squares),
-    )
+def about(mean: tl.tensor, count: tl.tensor, total: tl.tensor, squares: tl.tensor) -> tl.tensor:
+    """Each lane's sum of squared deviations, from `mean` in place of its own."""
+    drift = total - count * mean
+    return squares + drift / tl.maximum(count, 1.0) * drift
 
 
 # Products of matrices
@@ -144,14 +176,21 @@ def operand(x: tl.tensor, dtype: tl.constexpr) -> tl.tensor:
 def dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr) -> tl.tensor:
     """`total` plus the product. Operands of two dtypes take the wider."""
     if total.dtype.is_int():
-        if a.dtype == tl.int8 and b.dtype == tl.int8 and a.shape[1] >= 32:
-            return total + tl.dot(a, b, out_dtype=tl.int32)
-        else:
-            return total + tl.sum(a.to(tl.int64)[:, :, None] * b.to(tl.int64)[None, :, :], 1)
-    elif total.dtype == tl.float64:
-        a, b = words.widen(a, tl.float64), words.widen(b, tl.float64)
+        return total + tl.dot(a, b, out_dtype=tl.int32)
+    elif a.dtype == tl.float64 and b.dtype == tl.float64:
         return tl.dot(a, b, total, input_precision="ieee", out_dtype=tl.float64)
-    elif a.dtype.is_fp8() and b.dtype.is_fp8() and a.shape[1] >= 32:
+    elif a.dtype == tl.float64 or b.dtype == tl.float64:
+        a, b = words.widen(a, tl.float64), words.widen(b, tl.float64)
+        return total + tl.sum(a[:, :, None] * b[None, :, :], 1)
+    elif total.dtype == tl.float64:
+        return total + _narrow_dot(a, b, tl.zeros(total.shape, tl.float32), TF32)
+    else:
+        return _narrow_dot(a, b, total, TF32)
+
+
+@triton.jit
+def _narrow_dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr) -> tl.tensor:
+    if a.dtype.is_fp8() and b.dtype.is_fp8() and a.shape[1] >= 32:
         a, b = words.dot_operand(a), words.dot_operand(b)
         return tl.dot(a, b, total, max_num_imprecise_acc=a.shape[1])
     elif a.dtype.is_fp8() or b.dtype.is_fp8():
