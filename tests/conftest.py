@@ -24,6 +24,13 @@ def private_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def fast_variants_compile(caplog):
+    """A call would hide the failure by running another variant."""
+    yield
+    assert not [x for x in caplog.get_records("call") if "Triton failed" in x.getMessage()]
+
+
 @pytest.fixture(scope="session")
 def device():
     return torch.device("cuda", 0) if HAS_GPU else torch.device("cpu")

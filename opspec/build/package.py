@@ -90,7 +90,7 @@ class _Draft:
     def notes(self) -> list[str]:
         """What a user might expect in the stores, and will not find."""
         notes = [
-            f"{build.source.op}: left out the variants that cannot run, as {reason}"
+            f"warning: {build.source.op} lacks some variants, as {reason}"
             for build in self.builds
             for reason in sorted(set(build.store().unsupported.values()))
         ]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from opspec.build.variants import wanted_variants
-from opspec.build.workers import Job, compile_all
+from opspec.build.workers import Failure, Job, compile_all
 from opspec.diagnostics import OpspecError
 from opspec.ir.graph import Formula
 from opspec.runtime.plan import Device
@@ -66,7 +66,8 @@ class StoreBuild:
         ]
 
     def replan(self) -> None:
-        if any(binary.shared_memory > self._shared_memory for binary in self.built):
+        too_large = any(binary.shared_memory > self._shared_memory for binary in self.built)
+        if too_large or self.built.unsupported:
             self._wanted = self._plan()
 
     def store(self) -> KernelStore:
@@ -89,8 +90,10 @@ def complete(builds: Sequence[StoreBuild]) -> int:
     count = 0
     while jobs := [job for build in builds for job in build.missing()]:
         count += len(jobs)
-        for job, outcome in compile_all(jobs):
+        for job, outcome in compile_all(jobs, lenient=True):
             store = stores[job.source.op, job.target]
+            if isinstance(outcome, Failure) and job.variant.general:
+                raise OpspecError(f"{job.source.op}: {outcome}")
             if isinstance(outcome, str):
                 store.unsupported[variant_name(job.variant)] = outcome
             else:

@@ -14,7 +14,7 @@ from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES
 from opspec.runtime.plan import Device, Variant, Variants
 from opspec.runtime.planner import general_variants, make_plan
 from opspec.runtime.program import Program, Programs
-from opspec.runtime.store import KernelStore
+from opspec.runtime.store import KernelStore, variant_name
 from opspec.runtime.tuning_file import tuned_devices, tuning_for
 from opspec.spec.records import Example, OpInfo
 
@@ -34,7 +34,7 @@ def wanted_variants(
     built: KernelStore,
     all_sizes: bool,
 ) -> set[Variant]:
-    """The answer changes once `built` shows that one of them needs too much shared memory."""
+    """The answer changes once `built` shows that one of them is too large, or fails."""
     recorder = _Recorder(op, device, built)
     batched = [each.forward for each in programs] if item_axis(signature_of(op, formulas)) else []
 
@@ -86,8 +86,9 @@ class _Recorder:
         return OpspecError(f"{kernel} needs more shared memory than {self._device.target} has")
 
     def _fits(self, variant: Variant) -> bool:
-        binary = self._built.find(variant)
-        return binary is None or binary.shared_memory <= self._device.shared_memory
+        if binary := self._built.find(variant):
+            return binary.shared_memory <= self._device.shared_memory
+        return variant.general or variant_name(variant) not in self._built.unsupported
 
 
 def _general(op: OpInfo, programs: Sequence[Programs]) -> Iterator[tuple[Program, Variant]]:

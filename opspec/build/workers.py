@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from opspec.runtime.plan import Variant
 from opspec.runtime.source import Source
-from opspec.runtime.store import Binary, UnsupportedError
+from opspec.runtime.store import Binary, CompileError, UnsupportedError
 
 _MOST_WORKERS = 32  # each holds its own Triton in memory
 _JOBS_FOR_A_WORKER = 2  # fewer do not repay importing Triton
@@ -25,10 +25,14 @@ class Job(NamedTuple):
     target: str
 
 
+class Failure(str):
+    """Why Triton failed on a variant that the target should be able to have."""
+
+
 def compile_all(jobs: Sequence[Job], lenient: bool = False) -> Iterator[tuple[Job, Binary | str]]:
     """Each job, as it ends, with its binary or else why the target cannot have it.
 
-    Any other failure of Triton is raised or, if `lenient`, given as a reason too.
+    Any other failure of Triton is raised or, if `lenient`, given as a `Failure`.
     """
     if not jobs:
         return
@@ -48,6 +52,9 @@ def compile_all(jobs: Sequence[Job], lenient: bool = False) -> Iterator[tuple[Jo
 def _start_worker(scratch: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, with no traceback
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    with open(os.devnull, "w") as nowhere:  # Triton prints whole programs when it fails
+        os.dup2(nowhere.fileno(), 1)
+        os.dup2(nowhere.fileno(), 2)
     os.environ.pop("TRITON_INTERPRET", None)
     # Line information holds paths, and Triton's own cache may hold binaries that have it.
     os.environ.update(TRITON_DISABLE_LINE_INFO="1", TRITON_CACHE_DIR=scratch)
@@ -67,11 +74,7 @@ def _compile(job: Job, lenient: bool) -> Binary | str:
         return compile_binary(*job)
     except UnsupportedError as error:
         return str(error)
-    except OSError:
-        raise
-    except Exception as error:  # Triton's own errors do not all survive pickling
+    except CompileError as error:
         if lenient:
-            return str(error)
-        # The cause, with the reason that Triton gave, reaches the parent as text.
-        kernel = f"{job.variant.kernel} for {job.target}"
-        raise RuntimeError(f"{job.source.op}: Triton failed on {kernel}") from error
+            return Failure(error)
+        raise

@@ -11,7 +11,15 @@ from pathlib import Path
 from opspec.runtime.cache import cache_folder, write_atomically
 from opspec.runtime.plan import Device, Variant
 from opspec.runtime.source import Source
-from opspec.runtime.store import SUFFIX, Binary, KernelStore, StoreError, variant_name
+from opspec.runtime.store import (
+    SUFFIX,
+    Binary,
+    CompileError,
+    KernelStore,
+    StoreError,
+    UnsupportedError,
+    variant_name,
+)
 
 log = logging.getLogger("opspec")
 
@@ -36,6 +44,7 @@ class Binaries:
         self._device = device
         self._lock = threading.Lock()
         self._found: dict[Variant, tuple[Binary, str]] = {}  # with where each came from
+        self._failed: dict[Variant, str] = {}
         self._searched: set[str] = set()  # patterns of names, in the cache
         path = folder / f"{device.target}{SUFFIX}"
         try:
@@ -63,7 +72,8 @@ class Binaries:
             with self._lock:
                 if variant not in self._found:
                     self._read_cache(variant_name(variant))
-                if variant not in self._found and not _obstacle():
+                is_hopeless = variant in self._failed
+                if variant not in self._found and not is_hopeless and not _obstacle():
                     self._compile(variant)
         return variant in self._found and self._fits(variant)
 
@@ -82,6 +92,9 @@ class Binaries:
                 f"{op}: cannot run {kernel} on {target}: {self._store_fault}, and nothing can be "
                 f"compiled because {obstacle}. Build it with `opspec compile --target {target}`."
             )
+        for variant, reason in self._failed.items():
+            if variant.kernel == kernel:
+                return CompileError(f"{op}: {reason}")
         return StoreError(
             f"{op}: every variant of {kernel} needs more than the "
             f"{self._device.shared_memory} bytes of shared memory that this GPU has"
@@ -122,6 +135,11 @@ class Binaries:
             store.add(triton_private.compile_binary(self._source, variant, target))
             self._remember(store, "compiled in this process")
             write_atomically(self._cache() / f"{name}{SUFFIX}", store.build())
+        except CompileError as error:
+            if variant.general or isinstance(error, UnsupportedError):
+                raise type(error)(f"{self._source.op}: {error}") from error.__cause__
+            self._failed[variant] = str(error)
+            log.warning("%s: another variant will run, as %s", self._source.op, error)
         except OSError as error:  # a full or read-only disk leaves the stored variants to run
             log.warning("%s: %s is not in the cache: %s", self._source.op, name, error)
         else:

@@ -20,7 +20,11 @@ class StoreError(RuntimeError):
     """A store cannot be trusted, or lacks a kernel that may not be compiled."""
 
 
-class UnsupportedError(RuntimeError):
+class CompileError(RuntimeError):
+    """Triton could not compile a variant."""
+
+
+class UnsupportedError(CompileError):
     """A kernel needs a dtype that the target lacks."""
 
 
@@ -44,7 +48,7 @@ class KernelStore:
         self.target = target
         self.source = source  # a Source's digest
         self.triton = triton
-        self.unsupported: dict[str, str] = {}  # why the target cannot have a variant, by its name
+        self.unsupported: dict[str, str] = {}  # why a variant is left out, by its name
         self._binaries: dict[Variant, Binary] = {}
 
     def __iter__(self) -> Iterator[Binary]:

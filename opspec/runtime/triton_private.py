@@ -3,6 +3,7 @@
 import re
 import subprocess
 import tempfile
+import textwrap
 import threading
 from collections.abc import Iterator
 from typing import Any
@@ -10,13 +11,13 @@ from typing import Any
 import triton
 import triton.language as tl
 from triton.backends.compiler import GPUTarget
-from triton.compiler import ASTSource, CompilationError
+from triton.compiler import ASTSource
 
 from opspec.runtime.batching import kernel_function
 from opspec.runtime.dtypes import DTYPES
 from opspec.runtime.plan import Slot, Variant
 from opspec.runtime.source import Source
-from opspec.runtime.store import Binary, UnsupportedError
+from opspec.runtime.store import Binary, CompileError, UnsupportedError
 
 VERSION: str = triton.__version__
 
@@ -60,10 +61,15 @@ def compile_kernel(source: Source, variant: Variant, target: str) -> Any:
     program = ASTSource(function, signature, constants, attributes)
     try:
         return triton.compile(program, target=_gpu_target(target), options=options)
-    except (CompilationError, ValueError) as error:
-        if unsupported := _unsupported_dtype(error):
-            raise UnsupportedError(f"{target} has no {unsupported}") from None
+    except OSError:
         raise
+    except Exception as error:  # its errors have no common base
+        reason = _reason(error)
+        for name, dtype in DTYPES.items():
+            if f"type {dtype.triton} not supported in this architecture" in reason:
+                raise UnsupportedError(f"{target} has no {name}") from None
+        failure = f"Triton failed on {variant.kernel} for {target}"
+        raise CompileError(f"{failure}: {textwrap.shorten(reason, 200)}") from error
 
 
 def compile_binary(source: Source, variant: Variant, target: str) -> Binary:
@@ -105,13 +111,11 @@ def _gpu_target(target: str) -> GPUTarget:
     return GPUTarget("hip", target, 64 if target.startswith("gfx9") else 32)
 
 
-def _unsupported_dtype(error: BaseException | None) -> str | None:
-    while error is not None:
-        for name, dtype in DTYPES.items():
-            if f"type {dtype.triton} not supported in this architecture" in str(error):
-                return name
+def _reason(error: BaseException) -> str:
+    """Without the source that Triton quotes at each level."""
+    while error.__cause__:
         error = error.__cause__
-    return None
+    return getattr(error, "error_message", None) or str(error)
 
 
 def _resources(kernel: Any) -> tuple[int, int]:

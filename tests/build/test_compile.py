@@ -8,6 +8,7 @@ import pytest
 
 from opspec import compiler
 from opspec.build import stores, variants
+from opspec.build.workers import compile_all
 from opspec.cli import main
 
 ROOT = Path(__file__).parents[2]
@@ -35,8 +36,8 @@ def built(specs, first_build):
 @pytest.fixture
 def jobs(monkeypatch):
     """All that goes to Triton."""
-    sent, compile_all = [], stores.compile_all
-    monkeypatch.setattr(stores, "compile_all", lambda x: sent.extend(x) or compile_all(x))
+    sent = []
+    monkeypatch.setattr(stores, "compile_all", lambda x, **y: sent.extend(x) or compile_all(x, **y))
     return sent
 
 
@@ -172,3 +173,25 @@ def test_all_sizes_adds_fast_variants(specs, command, monkeypatch):
     edit(specs / "scale.yaml", "x * factor", "x * sum(x, N)")
     usual, every = planned(), planned("--all-sizes")
     assert usual < every and not any(variant.general for variant in every - usual)
+
+
+@pytest.mark.parametrize("general", [False, True])
+def test_a_failure_of_triton_stops_the_build_only_for_a_general_variant(
+    specs, command, monkeypatch, general
+):
+    def sabotaged(jobs, **options):
+        bad = {
+            job._replace(variant=job.variant._replace(num_warps=3)): job
+            for job in jobs
+            if job.variant.general == general
+        }
+        for job, outcome in compile_all([*bad, *set(jobs) - set(bad.values())], **options):
+            yield bad.get(job, job), outcome
+
+    monkeypatch.setattr(stores, "compile_all", sabotaged)
+    printed = command("compile", specs / "scale.yaml", *SM_90, status=int(general))
+    assert "Triton failed on scale_" in printed and "power of 2" in printed
+    assert Path("generated").exists() != general
+    if not general:
+        shutil.rmtree("generated/__pycache__")
+        command("compile", specs / "scale.yaml", "--check")

@@ -41,9 +41,10 @@ def registry():
 
 
 @pytest.mark.parametrize("name", OPS)
-def test_fast_variants_do_not_spill(package, name):
-    fast = [x for x in KernelStore.open(package / name / "sm_90.store") if not x.variant.general]
-    assert fast
+def test_fast_variants_compile_and_do_not_spill(package, name):
+    store = KernelStore.open(package / name / "sm_90.store")
+    fast = [binary for binary in store if not binary.variant.general]
+    assert fast and not store.unsupported
     assert not {binary.variant.kernel: binary.spills for binary in fast if binary.spills}
 
 

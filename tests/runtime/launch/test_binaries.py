@@ -12,7 +12,7 @@ from opspec.runtime.binaries import Binaries
 from opspec.runtime.cache import cache_folder
 from opspec.runtime.plan import Device
 from opspec.runtime.source import Source
-from opspec.runtime.store import StoreError
+from opspec.runtime.store import CompileError, StoreError
 
 H100 = Device("sm_90", 132, 232448)
 
@@ -179,3 +179,17 @@ def test_processes_and_threads_race_to_fill_a_cold_cache(
     monkeypatch.setenv("OPSPEC_JIT", "0")
     assert open_op(op_folder).stored("affine") == [by_hand.affine_variant()]
     assert len(list(cache_folder("kernels").glob("*/*"))) == 1
+
+
+def test_only_a_general_variant_that_fails_to_compile_raises(
+    op_folder, by_hand, compiled, monkeypatch, caplog
+):
+    def fail(source, variant, target):
+        raise CompileError("it broke")
+
+    monkeypatch.setattr(triton_private, "compile_binary", fail)
+    op, fast = open_op(op_folder), by_hand.affine_variant(stride=1)
+    assert not op.obtain(fast) and not op.obtain(fast)
+    assert caplog.text.count("another variant will run, as it broke") == 1
+    with pytest.raises(CompileError, match="op: it broke"):
+        op.obtain(by_hand.affine_variant())
