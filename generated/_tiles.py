@@ -1,0 +1,235 @@
+"""Device functions for walking tensors in tiles."""
+
+# Triton checks code after a `return`, even where a constant condition rules it out.
+# ruff: noqa: RET505
+
+from typing import Any
+
+import triton
+import triton.language as tl
+
+from . import _words as words
+
+ANY_RANK = tl.constexpr(6)  # the length of a shape in a general variant
+
+
+@triton.jit
+def offset(index: tl.tensor, shape: tl.tuple, strides: tl.tuple) -> tl.tensor:
+    """Where element `index` of some flattened dimensions lies. They are listed fastest first."""
+    if len(shape) == ANY_RANK:
+        found = index * strides[0]
+        if shape[1] != 1:
+            found = _unravel(index, shape, strides)
+        return found
+    else:
+        return _unravel(index, shape, strides)
+
+
+@triton.jit
+def _unravel(index: tl.tensor, shape: tl.tuple, strides: tl.tuple) -> tl.tensor:
+    found = 0
+    for dim in tl.static_range(len(shape) - 1):
+        found += index % shape[dim] * strides[dim]
+        index //= shape[dim]
+    return found + index * strides[len(shape) - 1]
+
+
+@triton.jit
+def store(pointers: tl.tensor, value: tl.tensor, mask: "tl.tensor | None" = None) -> None:
+    """Round to the tensor's dtype, once, and store."""
+    tl.store(pointers, words.narrow(value, pointers.dtype.element_ty), mask=mask)
+
+
+@triton.jit
+def where_if(may_be_false: tl.tensor, test: tl.tensor, x: tl.tensor, other: tl.tensor) -> tl.tensor:
+    """`tl.where`, which most blocks of a loop can skip."""
+    if may_be_false:
+        x = tl.where(test, x, other)
+    return x
+
+
+@triton.jit
+def stretch(x: tl.tensor, RUN: tl.constexpr, shape: tl.constexpr) -> tl.tensor:
+    """Each element of the last axis, RUN times."""
+    runs = tl.broadcast_to(tl.reshape(x, [x.numel, 1]), [x.numel, RUN])
+    return tl.reshape(runs, shape)
+
+
+@triton.jit
+def swap_pairs(x: tl.tensor) -> tl.tensor:
+    """Each element of the last axis in its neighbour's place."""
+    even, odd = tl.split(tl.reshape(x, [x.numel // 2, 2]))
+    return tl.reshape(tl.join(odd, even), x.shape)
+
+
+# A peeled row is walked in slots that start at an aligned address, `lead` elements before the row.
+
+
+@triton.jit
+def whole_vectors(
+    slot: tl.tensor, lead: tl.tensor, size: tl.tensor, VECTOR: tl.constexpr
+) -> tl.tensor:
+    """The slots of the vectors that lie wholly inside the row."""
+    return (slot >= tl.cdiv(lead, VECTOR) * VECTOR) & (slot < (lead + size) // VECTOR * VECTOR)
+
+
+@triton.jit
+def touched_vectors(
+    slot: tl.tensor, lead: tl.tensor, size: tl.tensor, VECTOR: tl.constexpr
+) -> tl.tensor:
+    return slot < tl.cdiv(lead + size, VECTOR) * VECTOR
+
+
+@triton.jit
+def load_peeled(
+    pointers: tl.tensor, touched: tl.tensor, inside: tl.tensor, ENDS_ALIGNED: tl.constexpr
+) -> tl.tensor:
+    """Whole vectors, with other rows' elements in them, unless one would pass the tensor's end."""
+    return tl.load(pointers, mask=touched if ENDS_ALIGNED else inside)
+
+
+@triton.jit
+def store_peeled(
+    pointers: tl.tensor, value: tl.tensor, whole: tl.tensor, inside: tl.tensor, at_edge: tl.tensor
+) -> None:
+    store(pointers, value, whole)
+    if at_edge:
+        store(pointers, value, inside & ~whole)
+
+
+# In a loop, each thread reduces its own elements, and threads meet only once it has ended. Along an
+# axis there are LANES threads, each with runs of WIDTH elements.
+
+
+@triton.constexpr_function
+def _by_thread(shape: Any, axis: int, lanes: int, width: int) -> list[int]:
+    sizes = [int(size) for size in shape]
+    return [*sizes[:axis], sizes[axis] // (lanes * width), lanes, width, *sizes[axis + 1 :]]
+
+
+@triton.jit
+def fold(
+    along: tl.constexpr, x: tl.tensor, axis: tl.constexpr, LANES: tl.constexpr, WIDTH: tl.constexpr
+) -> tl.tensor:
+    """Reduce an axis to one value for each lane."""
+    return along(along(tl.reshape(x, _by_thread(x.shape, axis, LANES, WIDTH)), axis + 2), axis)
+
+
+@triton.jit
+def less(x: tl.tensor, of_lane: tl.tensor, axis: tl.constexpr, WIDTH: tl.constexpr) -> tl.tensor:
+    """Each element minus the value of its lane."""
+    runs = tl.reshape(x, _by_thread(x.shape, axis, of_lane.shape[axis], WIDTH))
+    return tl.reshape(runs - tl.expand_dims(of_lane, (axis, axis + 2)), x.shape)
+
+
+@triton.jit
+def raise_peak(peak: tl.tensor, block_peak: tl.tensor) -> Any:
+    """The new maximum, what to subtract before `exp`, and the factor for the sums so far."""
+    new_peak = words.maximum(peak, block_peak)
+    shift = tl.where(new_peak == -words.INFINITY, 0.0, new_peak)
+    return new_peak, shift, words.fast_exp(peak - shift)
+
+
+@triton.jit
+def add_moments(
+    count: tl.tensor,
+    total: tl.tensor,
+    squares: tl.tensor,
+    x: tl.tensor,
+    inside: tl.tensor,
+    axis: tl.constexpr,
+    WIDTH: tl.constexpr,
+) -> Any:
+    """Add a block to each lane's count, sum and sum of squared deviations."""
+    LANES: tl.constexpr = total.shape[axis]
+    x = tl.where(inside, x, 0.0)
+    new_count = fold(tl.sum, tl.where(inside, 1.0, x), axis, LANES, WIDTH)
+    new_total = fold(tl.sum, x, axis, LANES, WIDTH)
+    mean = new_total / tl.maximum(new_count, 1.0)
+    centred = tl.where(inside, less(x, mean, axis, WIDTH), 0.0)
+    drift = mean - total / tl.maximum(count, 1.0)
+    between = drift * (count * new_count / tl.maximum(count + new_count, 1.0)) * drift
+    squares += fold(tl.sum, centred * centred, axis, LANES, WIDTH) + between
+    return count + new_count, total + new_total, squares
+
+
+@triton.jit
+def about(mean: tl.tensor, count: tl.tensor, total: tl.tensor, squares: tl.tensor) -> tl.tensor:
+    """Each lane's sum of squared deviations, from `mean` in place of its own."""
+    drift = total - count * mean
+    return squares + drift / tl.maximum(count, 1.0) * drift
+
+
+# Products of matrices
+
+
+@triton.jit
+def operand(x: tl.tensor, dtype: tl.constexpr) -> tl.tensor:
+    """A loaded tile, rounded to `dtype`."""
+    if x.dtype == dtype:
+        return x
+    else:
+        return words.narrow(x if x.dtype == tl.float64 else words.widen(x, tl.float32), dtype)
+
+
+@triton.jit
+def dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr) -> tl.tensor:
+    """`total` plus the product. Operands of two dtypes take the wider."""
+    if total.dtype.is_int():
+        return total + tl.dot(a, b, out_dtype=tl.int32)
+    elif a.dtype == tl.float64 and b.dtype == tl.float64:
+        return tl.dot(a, b, total, input_precision="ieee", out_dtype=tl.float64)
+    elif a.dtype == tl.float64 or b.dtype == tl.float64:
+        a, b = words.widen(a, tl.float64), words.widen(b, tl.float64)
+        return total + tl.sum(a[:, :, None] * b[None, :, :], 1)
+    elif total.dtype == tl.float64:
+        return total + _narrow_dot(a, b, tl.zeros(total.shape, tl.float32), TF32)
+    else:
+        return _narrow_dot(a, b, total, TF32)
+
+
+@triton.jit
+def _narrow_dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr) -> tl.tensor:
+    if a.dtype.is_fp8() and b.dtype.is_fp8() and a.shape[1] >= 32:
+        a, b = words.dot_operand(a), words.dot_operand(b)
+        return tl.dot(a, b, total, max_num_imprecise_acc=a.shape[1])
+    elif a.dtype.is_fp8() or b.dtype.is_fp8():
+        other: tl.constexpr = b.dtype if a.dtype.is_fp8() else a.dtype
+        wider: tl.constexpr = tl.float16 if other.is_fp8() else other
+        return tl.dot(operand(a, wider), operand(b, wider), total, input_precision="ieee")
+    elif a.dtype == b.dtype and a.dtype != tl.float32:
+        return tl.dot(a, b, total)
+    else:
+        precision: tl.constexpr = "tf32" if TF32 else "ieee"
+        return tl.dot(a.to(tl.float32), b.to(tl.float32), total, input_precision=precision)
+
+
+# Of a matrix's two strides, the variant has made the one that is 1 a constant.
+
+
+@triton.jit
+def describe(
+    pointer: tl.tensor,
+    row_stride: tl.tensor,
+    column_stride: tl.tensor,
+    rows: tl.tensor,
+    columns: tl.tensor,
+    ROWS: tl.constexpr,
+    COLUMNS: tl.constexpr,
+) -> Any:
+    if isinstance(column_stride, tl.tensor):
+        return tl.make_tensor_descriptor(
+            pointer, [columns, rows], [column_stride, 1], [COLUMNS, ROWS]
+        )
+    else:
+        return tl.make_tensor_descriptor(pointer, [rows, columns], [row_stride, 1], [ROWS, COLUMNS])
+
+
+@triton.jit
+def load_block(
+    blocks: tl.tensor, column_stride: tl.tensor, row: tl.tensor, column: tl.tensor
+) -> Any:
+    if isinstance(column_stride, tl.tensor):
+        return blocks.load([column, row]).T
+    else:
+        return blocks.load([row, column])

@@ -1,0 +1,815 @@
+"""What the planner knows of the kernels of causal_conv1d. Written by opspec: change the spec."""
+
+from opspec.runtime import host
+from opspec.runtime.call import Declared
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+
+
+def causal_conv1d_forward_scalars(call, attrs, given):
+    sub_w_count = call.sizes["W"] - 1
+    l_count = call.sizes["L"]
+    has_bias = "bias" in given
+    activation_is_silu = attrs["activation"] == "silu"
+    reach = l_count + call.sizes["W"] + host.abs(sub_w_count)
+    return {
+        "sub_w_count": sub_w_count,
+        "l_count": l_count,
+        "has_bias": has_bias,
+        "activation_is_silu": activation_is_silu,
+        "reach": reach,
+    }
+
+
+def causal_conv1d_backward_scalars(call, attrs, given):
+    sub_w_count = call.sizes["W"] - 1
+    l_count = call.sizes["L"]
+    has_bias = "bias" in given
+    activation_is_silu = attrs["activation"] == "silu"
+    has_d_x = "d_x" in given
+    and_has_bias = has_bias and "d_bias" in given
+    has_d_weight = "d_weight" in given
+    reach = l_count + call.sizes["W"] + host.abs(sub_w_count)
+    or_has_bias = (has_bias and activation_is_silu) and "d_bias" in given or (activation_is_silu and has_d_x)
+    or_has_bias_2 = or_has_bias or (activation_is_silu and has_d_weight)
+    sub_w_count_2 = 1 - call.sizes["W"]
+    abs_w_count = host.abs(sub_w_count_2)
+    reach_2 = l_count + (call.sizes["W"] + abs_w_count) + (l_count + abs_w_count + l_count + 1)
+    return {
+        "sub_w_count": sub_w_count,
+        "l_count": l_count,
+        "has_bias": has_bias,
+        "activation_is_silu": activation_is_silu,
+        "has_d_x": has_d_x,
+        "and_has_bias": and_has_bias,
+        "has_d_weight": has_d_weight,
+        "reach": reach,
+        "or_has_bias_2": or_has_bias_2,
+        "sub_w_count_2": sub_w_count_2,
+        "reach_2": reach_2,
+    }
+
+
+PROGRAMS = (
+    Programs(
+        {"T": "float"},
+        Program(
+            (
+                Declared("x", "T", ("B", "C", "L")),
+                Declared("weight", "T", ("C", "W")),
+                Declared("bias", "T", ("C",), optional=True),
+            ),
+            (Declared("y", "T", ("B", "C", "L")),),
+            (Declared("product_parts", "_float", ("w_piece", "B", "C", "L")),),
+            causal_conv1d_forward_scalars,
+            (
+                Stage(
+                    "causal_conv1d_forward",
+                    {
+                        "looped": (
+                            Kernel(
+                                "causal_conv1d_forward_looped",
+                                "1438af5a362a",
+                                (
+                                    Axis(("B",), "grid"),
+                                    Axis(("C",), "grid"),
+                                    Axis(("L",), "grid"),
+                                    Axis(("W",), "looped"),
+                                ),
+                                (
+                                    Operand("x", (("B",), ("C",), ("L",)), ("B", "C", "L", "W")),
+                                    Operand("weight", (("C",), ("W",)), ("C", "W")),
+                                    Operand("bias", (("C",),), ("C",)),
+                                    Operand(
+                                        "y",
+                                        (("B",), ("C",), ("L",)),
+                                        ("B", "C", "L"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("sub_w_count", "int", "plan"),
+                                    Scalar("l_count", "int", "plan"),
+                                    Scalar("has_bias", "bool", "variant"),
+                                    Scalar("activation_is_silu", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                reach="reach",
+                                folds=(3,),
+                            ),
+                        ),
+                        "split": (
+                            Kernel(
+                                "causal_conv1d_forward_split",
+                                "acb335beafd3",
+                                (
+                                    Axis(("B",), "grid"),
+                                    Axis(("C",), "grid"),
+                                    Axis(("L",), "grid"),
+                                    Axis(("W",), "split", part="w_piece"),
+                                ),
+                                (
+                                    Operand("x", (("B",), ("C",), ("L",)), ("B", "C", "L", "W")),
+                                    Operand("weight", (("C",), ("W",)), ("C", "W")),
+                                    Operand(
+                                        "product_parts",
+                                        (("B",), ("C",), ("L",), ("w_piece",)),
+                                        ("B", "C", "L"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("sub_w_count", "int", "plan"),
+                                    Scalar("l_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                reach="reach",
+                                folds=(3,),
+                            ),
+                            Kernel(
+                                "causal_conv1d_forward_split_finish",
+                                "5e9344611b95",
+                                (
+                                    Axis(("w_piece",), "looped"),
+                                    Axis(("B", "L"), "grid"),
+                                    Axis(("C",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "product_parts",
+                                        (("w_piece",), ("B", "L"), ("C",)),
+                                        ("w_piece", "B", "C", "L"),
+                                    ),
+                                    Operand("bias", (("C",),), ("C",)),
+                                    Operand(
+                                        "y",
+                                        (("B", "L"), ("C",)),
+                                        ("B", "C", "L"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("has_bias", "bool", "variant"),
+                                    Scalar("activation_is_silu", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
+                    },
+                    "looped",
+                ),
+            ),
+        ),
+        Program(
+            (
+                Declared("x", "T", ("B", "C", "L")),
+                Declared("weight", "T", ("C", "W")),
+                Declared("bias", "T", ("C",), optional=True),
+                Declared("d_y", "T", ("B", "C", "L")),
+            ),
+            (
+                Declared("d_x", "T", ("B", "C", "L"), optional=True),
+                Declared("d_weight", "T", ("C", "W"), optional=True),
+                Declared("d_bias", "T", ("C",), optional=True),
+            ),
+            (
+                Declared("d_z", "T", ("B", "C", "L")),
+                Declared("d_z_2", "T", ("B", "C", "L")),
+                Declared("d_weight_parts", "_float", ("b_piece", "l_piece", "C", "W")),
+                Declared("d_z_3", "T", ("B", "C", "L")),
+                Declared("product_parts", "_float", ("w_piece", "B", "C", "L")),
+                Declared("d_weight_parts_2", "_float", ("b_piece_2", "l_piece_2", "C", "W")),
+                Declared("d_bias_parts", "_float", ("b_l_piece", "C")),
+                Declared("d_x_parts", "_float", ("w_piece_2", "L", "B", "C")),
+            ),
+            causal_conv1d_backward_scalars,
+            (
+                Stage(
+                    "causal_conv1d_backward1",
+                    {
+                        "walk": (
+                            Kernel(
+                                "causal_conv1d_backward1_walk",
+                                "bd9c69146262",
+                                (
+                                    Axis(("B",), "split", part="b_piece"),
+                                    Axis(("C",), "grid"),
+                                    Axis(("L",), "split", part="l_piece"),
+                                    Axis(("W",), "resident"),
+                                ),
+                                (
+                                    Operand("x", (("B",), ("C",), ("L",)), ("B", "C", "L", "W")),
+                                    Operand("weight", (("C",), ("W",)), ("C", "W")),
+                                    Operand("bias", (("C",),), ("C",)),
+                                    Operand("d_y", (("B",), ("C",), ("L",)), ("B", "C", "L")),
+                                    Operand(
+                                        "d_z",
+                                        (("B",), ("C",), ("L",)),
+                                        ("B", "C", "L"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "d_z_2",
+                                        (("B",), ("C",), ("L",)),
+                                        ("B", "C", "L"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "d_weight_parts",
+                                        (("C",), ("W",), ("b_piece",), ("l_piece",)),
+                                        ("C", "W"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("sub_w_count", "int", "plan"),
+                                    Scalar("l_count", "int", "plan"),
+                                    Scalar("has_bias", "bool", "variant"),
+                                    Scalar("activation_is_silu", "bool", "variant"),
+                                    Scalar("has_d_x", "bool", "variant"),
+                                    Scalar("and_has_bias", "bool", "variant"),
+                                    Scalar("has_d_weight", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float", "T"),
+                                passes=1,
+                                accumulators=1,
+                                reach="reach",
+                                folds=(2,),
+                            ),
+                            Kernel(
+                                "causal_conv1d_backward1_walk_finish",
+                                "f0a2bdf1361d",
+                                (Axis(("b_piece", "l_piece"), "looped"), Axis(("C", "W"), "grid")),
+                                (
+                                    Operand(
+                                        "d_weight_parts",
+                                        (("b_piece", "l_piece"), ("C", "W")),
+                                        ("b_piece", "l_piece", "C", "W"),
+                                    ),
+                                    Operand("d_weight", (("C", "W"),), ("C", "W"), written=True),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
+                        "wide": (
+                            Kernel(
+                                "causal_conv1d_backward1_wide",
+                                "7f5bc5561862",
+                                (
+                                    Axis(("B",), "split", part="b_piece"),
+                                    Axis(("C",), "grid"),
+                                    Axis(("L",), "split", part="l_piece"),
+                                    Axis(("W",), "resident"),
+                                ),
+                                (
+                                    Operand("x", (("B",), ("C",), ("L",)), ("B", "C", "L", "W")),
+                                    Operand("weight", (("C",), ("W",)), ("C", "W")),
+                                    Operand("bias", (("C",),), ("C",)),
+                                    Operand("d_y", (("B",), ("C",), ("L",)), ("B", "C", "L")),
+                                    Operand(
+                                        "d_z",
+                                        (("B",), ("C",), ("L",)),
+                                        ("B", "C", "L"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "d_z_2",
+                                        (("B",), ("C",), ("L",)),
+                                        ("B", "C", "L"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "d_weight_parts",
+                                        (("C",), ("W",), ("b_piece",), ("l_piece",)),
+                                        ("C", "W"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("sub_w_count", "int", "plan"),
+                                    Scalar("l_count", "int", "plan"),
+                                    Scalar("has_bias", "bool", "variant"),
+                                    Scalar("activation_is_silu", "bool", "variant"),
+                                    Scalar("has_d_x", "bool", "variant"),
+                                    Scalar("and_has_bias", "bool", "variant"),
+                                    Scalar("has_d_weight", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float", "T"),
+                                passes=1,
+                                accumulators=1,
+                                reach="reach",
+                                folds=(2,),
+                            ),
+                            Kernel(
+                                "causal_conv1d_backward1_walk_finish",
+                                "f0a2bdf1361d",
+                                (Axis(("b_piece", "l_piece"), "looped"), Axis(("C", "W"), "grid")),
+                                (
+                                    Operand(
+                                        "d_weight_parts",
+                                        (("b_piece", "l_piece"), ("C", "W")),
+                                        ("b_piece", "l_piece", "C", "W"),
+                                    ),
+                                    Operand("d_weight", (("C", "W"),), ("C", "W"), written=True),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
+                        "held": (
+                            Kernel(
+                                "causal_conv1d_backward1_held",
+                                "f9e8e7d3ee15",
+                                (
+                                    Axis(("B",), "resident"),
+                                    Axis(("C",), "grid"),
+                                    Axis(("L",), "resident"),
+                                    Axis(("W",), "looped"),
+                                ),
+                                (
+                                    Operand("x", (("B",), ("C",), ("L",)), ("B", "C", "L", "W")),
+                                    Operand("weight", (("C",), ("W",)), ("C", "W")),
+                                    Operand("bias", (("C",),), ("C",)),
+                                    Operand("d_y", (("B",), ("C",), ("L",)), ("B", "C", "L")),
+                                    Operand("d_weight", (("C",), ("W",)), ("C", "W"), written=True),
+                                    Operand(
+                                        "d_z",
+                                        (("B",), ("C",), ("L",)),
+                                        ("B", "C", "L"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "d_z_2",
+                                        (("B",), ("C",), ("L",)),
+                                        ("B", "C", "L"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("sub_w_count", "int", "plan"),
+                                    Scalar("l_count", "int", "plan"),
+                                    Scalar("has_bias", "bool", "variant"),
+                                    Scalar("activation_is_silu", "bool", "variant"),
+                                    Scalar("has_d_weight", "bool", "variant"),
+                                    Scalar("has_d_x", "bool", "variant"),
+                                    Scalar("and_has_bias", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float", "T"),
+                                passes=2,
+                                accumulators=1,
+                                reach="reach",
+                                folds=(3,),
+                            ),
+                        ),
+                        "apart": (
+                            Stage(
+                                "causal_conv1d_backward1_apart1",
+                                {
+                                    "looped": (
+                                        Kernel(
+                                            "causal_conv1d_backward1_apart1_looped",
+                                            "dd291384aba5",
+                                            (
+                                                Axis(("B",), "grid"),
+                                                Axis(("C",), "grid"),
+                                                Axis(("L",), "grid"),
+                                                Axis(("W",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "x",
+                                                    (("B",), ("C",), ("L",)),
+                                                    ("B", "C", "L", "W"),
+                                                ),
+                                                Operand("weight", (("C",), ("W",)), ("C", "W")),
+                                                Operand(
+                                                    "d_y",
+                                                    (("B",), ("C",), ("L",)),
+                                                    ("B", "C", "L"),
+                                                ),
+                                                Operand("bias", (("C",),), ("C",)),
+                                                Operand(
+                                                    "d_z",
+                                                    (("B",), ("C",), ("L",)),
+                                                    ("B", "C", "L"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "d_z_2",
+                                                    (("B",), ("C",), ("L",)),
+                                                    ("B", "C", "L"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "d_z_3",
+                                                    (("B",), ("C",), ("L",)),
+                                                    ("B", "C", "L"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("sub_w_count", "int", "plan"),
+                                                Scalar("l_count", "int", "plan"),
+                                                Scalar("has_bias", "bool", "variant"),
+                                                Scalar("activation_is_silu", "bool", "variant"),
+                                                Scalar("has_d_x", "bool", "variant"),
+                                                Scalar("and_has_bias", "bool", "variant"),
+                                                Scalar("has_d_weight", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            accumulators=1,
+                                            reach="reach",
+                                            folds=(3,),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "causal_conv1d_backward1_apart1_split",
+                                            "acb335beafd3",
+                                            (
+                                                Axis(("B",), "grid"),
+                                                Axis(("C",), "grid"),
+                                                Axis(("L",), "grid"),
+                                                Axis(("W",), "split", part="w_piece"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "x",
+                                                    (("B",), ("C",), ("L",)),
+                                                    ("B", "C", "L", "W"),
+                                                ),
+                                                Operand("weight", (("C",), ("W",)), ("C", "W")),
+                                                Operand(
+                                                    "product_parts",
+                                                    (("B",), ("C",), ("L",), ("w_piece",)),
+                                                    ("B", "C", "L"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("sub_w_count", "int", "plan"),
+                                                Scalar("l_count", "int", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            accumulators=1,
+                                            reach="reach",
+                                            folds=(3,),
+                                        ),
+                                        Kernel(
+                                            "causal_conv1d_backward1_apart1_split_finish",
+                                            "8a7afdce42d5",
+                                            (
+                                                Axis(("w_piece",), "looped"),
+                                                Axis(("B", "L"), "grid"),
+                                                Axis(("C",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "product_parts",
+                                                    (("w_piece",), ("B", "L"), ("C",)),
+                                                    ("w_piece", "B", "C", "L"),
+                                                ),
+                                                Operand(
+                                                    "d_y",
+                                                    (("B", "L"), ("C",)),
+                                                    ("B", "C", "L"),
+                                                ),
+                                                Operand("bias", (("C",),), ("C",)),
+                                                Operand(
+                                                    "d_z",
+                                                    (("B", "L"), ("C",)),
+                                                    ("B", "C", "L"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "d_z_2",
+                                                    (("B", "L"), ("C",)),
+                                                    ("B", "C", "L"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "d_z_3",
+                                                    (("B", "L"), ("C",)),
+                                                    ("B", "C", "L"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("or_has_bias_2", "bool", "variant"),
+                                                Scalar("has_bias", "bool", "variant"),
+                                                Scalar("activation_is_silu", "bool", "variant"),
+                                                Scalar("has_d_x", "bool", "variant"),
+                                                Scalar("and_has_bias", "bool", "variant"),
+                                                Scalar("has_d_weight", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                },
+                                "looped",
+                            ),
+                            Stage(
+                                "causal_conv1d_backward1_apart2",
+                                {
+                                    "looped": (
+                                        Kernel(
+                                            "causal_conv1d_backward1_apart2_looped",
+                                            "93448f3d62f5",
+                                            (
+                                                Axis(("B",), "looped"),
+                                                Axis(("C",), "grid"),
+                                                Axis(("L",), "looped"),
+                                                Axis(("W",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "x",
+                                                    (("B",), ("C",), ("L",)),
+                                                    ("B", "C", "L", "W"),
+                                                ),
+                                                Operand(
+                                                    "d_z_3",
+                                                    (("B",), ("C",), ("L",)),
+                                                    ("B", "C", "L"),
+                                                ),
+                                                Operand(
+                                                    "d_weight",
+                                                    (("C",), ("W",)),
+                                                    ("C", "W"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("sub_w_count", "int", "plan"),
+                                                Scalar("l_count", "int", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            accumulators=1,
+                                            reach="reach",
+                                            folds=(2,),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "causal_conv1d_backward1_apart2_split",
+                                            "3c9eeb6aea9a",
+                                            (
+                                                Axis(("B",), "split", part="b_piece_2"),
+                                                Axis(("C",), "grid"),
+                                                Axis(("L",), "split", part="l_piece_2"),
+                                                Axis(("W",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "x",
+                                                    (("B",), ("C",), ("L",)),
+                                                    ("B", "C", "L", "W"),
+                                                ),
+                                                Operand(
+                                                    "d_z_3",
+                                                    (("B",), ("C",), ("L",)),
+                                                    ("B", "C", "L"),
+                                                ),
+                                                Operand(
+                                                    "d_weight_parts_2",
+                                                    (
+                                                        ("C",),
+                                                        ("W",),
+                                                        ("b_piece_2",),
+                                                        ("l_piece_2",),
+                                                    ),
+                                                    ("C", "W"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("sub_w_count", "int", "plan"),
+                                                Scalar("l_count", "int", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            accumulators=1,
+                                            reach="reach",
+                                            folds=(2,),
+                                        ),
+                                        Kernel(
+                                            "causal_conv1d_backward1_apart2_split_finish",
+                                            "5ce1f89feebb",
+                                            (
+                                                Axis(("b_piece_2", "l_piece_2"), "looped"),
+                                                Axis(("C", "W"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_weight_parts_2",
+                                                    (("b_piece_2", "l_piece_2"), ("C", "W")),
+                                                    ("b_piece_2", "l_piece_2", "C", "W"),
+                                                ),
+                                                Operand(
+                                                    "d_weight",
+                                                    (("C", "W"),),
+                                                    ("C", "W"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                },
+                                "looped",
+                            ),
+                        ),
+                    },
+                    "apart",
+                ),
+                Stage(
+                    "causal_conv1d_backward2",
+                    {
+                        "looped": (
+                            Kernel(
+                                "causal_conv1d_backward2_looped",
+                                "29b4da349b16",
+                                (Axis(("B", "L"), "looped"), Axis(("C",), "grid")),
+                                (
+                                    Operand("d_z_2", (("B", "L"), ("C",)), ("B", "C", "L")),
+                                    Operand("d_bias", (("C",),), ("C",), written=True),
+                                ),
+                                scalars=(
+                                    Scalar("and_has_bias", "bool", "variant"),
+                                    Scalar("has_bias", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
+                        "split": (
+                            Kernel(
+                                "causal_conv1d_backward2_split",
+                                "b2d2e3d81b81",
+                                (Axis(("B", "L"), "split", part="b_l_piece"), Axis(("C",), "grid")),
+                                (
+                                    Operand("d_z_2", (("B", "L"), ("C",)), ("B", "C", "L")),
+                                    Operand(
+                                        "d_bias_parts",
+                                        (("C",), ("b_l_piece",)),
+                                        ("C",),
+                                        written=True,
+                                    ),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                            Kernel(
+                                "causal_conv1d_backward2_split_finish",
+                                "74a8f16e97c5",
+                                (Axis(("b_l_piece",), "looped"), Axis(("C",), "grid")),
+                                (
+                                    Operand(
+                                        "d_bias_parts",
+                                        (("b_l_piece",), ("C",)),
+                                        ("b_l_piece", "C"),
+                                    ),
+                                    Operand("d_bias", (("C",),), ("C",), written=True),
+                                ),
+                                scalars=(
+                                    Scalar("and_has_bias", "bool", "variant"),
+                                    Scalar("has_bias", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
+                    },
+                    "looped",
+                ),
+                Stage(
+                    "causal_conv1d_backward3",
+                    {
+                        "looped": (
+                            Kernel(
+                                "causal_conv1d_backward3_looped",
+                                "c9154b696c10",
+                                (
+                                    Axis(("B",), "grid"),
+                                    Axis(("C",), "grid"),
+                                    Axis(("L",), "grid"),
+                                    Axis(("W",), "looped"),
+                                ),
+                                (
+                                    Operand("d_z", (("B",), ("C",), ("L",)), ("B", "C", "L", "W")),
+                                    Operand("weight", (("C",), ("W",)), ("C", "W")),
+                                    Operand(
+                                        "d_x",
+                                        (("B",), ("C",), ("L",)),
+                                        ("B", "C", "L"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("sub_w_count_2", "int", "plan"),
+                                    Scalar("l_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                reach="reach_2",
+                                folds=(3,),
+                            ),
+                        ),
+                        "split": (
+                            Kernel(
+                                "causal_conv1d_backward3_split",
+                                "a32cfb1a6f74",
+                                (
+                                    Axis(("L",), "grid"),
+                                    Axis(("B",), "grid"),
+                                    Axis(("C",), "grid"),
+                                    Axis(("W",), "split", part="w_piece_2"),
+                                ),
+                                (
+                                    Operand("d_z", (("B",), ("C",), ("L",)), ("B", "C", "L", "W")),
+                                    Operand("weight", (("C",), ("W",)), ("C", "W")),
+                                    Operand(
+                                        "d_x_parts",
+                                        (("L",), ("B",), ("C",), ("w_piece_2",)),
+                                        ("L", "B", "C"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("sub_w_count_2", "int", "plan"),
+                                    Scalar("l_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                reach="reach_2",
+                                folds=(3,),
+                            ),
+                            Kernel(
+                                "causal_conv1d_backward3_split_finish",
+                                "a3c322ea89f8",
+                                (Axis(("w_piece_2",), "looped"), Axis(("L", "B", "C"), "grid")),
+                                (
+                                    Operand(
+                                        "d_x_parts",
+                                        (("w_piece_2",), ("L", "B", "C")),
+                                        ("w_piece_2", "L", "B", "C"),
+                                    ),
+                                    Operand(
+                                        "d_x",
+                                        (("L", "B", "C"),),
+                                        ("B", "C", "L"),
+                                        written=True,
+                                    ),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
+                    },
+                    "looped",
+                ),
+            ),
+            conditions={
+                "d_z": "has_d_x",
+                "d_z_2": "and_has_bias",
+                "d_weight_parts": "has_d_weight",
+                "d_z_3": "has_d_weight",
+                "product_parts": "or_has_bias_2",
+                "d_weight_parts_2": "has_d_weight",
+                "d_bias_parts": "and_has_bias",
+                "d_x_parts": "has_d_x",
+            },
+        ),
+        {"x": "d_x", "weight": "d_weight", "bias": "d_bias"},
+    ),
+)

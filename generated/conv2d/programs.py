@@ -1,0 +1,959 @@
+"""What the planner knows of the kernels of conv2d. Written by opspec: change the spec."""
+
+from opspec.runtime import host
+from opspec.runtime.call import Declared
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+
+
+def conv2d_forward_scalars(call, attrs, given):
+    stride = attrs["stride"]
+    padding = attrs["padding"]
+    h_count = call.sizes["H"]
+    w_count = call.sizes["W"]
+    has_bias = "bias" in given
+    activation_is_silu = attrs["activation"] == "silu"
+    activation_is_relu = attrs["activation"] == "relu"
+    or_activation_is_relu = activation_is_relu or (activation_is_silu and (not activation_is_relu))
+    has_saved_z = "saved_z" in given
+    abs_stride = host.abs(stride)
+    abs_padding = host.abs(padding)
+    reach = call.sizes["P"] * abs_stride + call.sizes["R"] + abs_padding + (call.sizes["Q"] * abs_stride + call.sizes["S"] + abs_padding)
+    return {
+        "stride": stride,
+        "padding": padding,
+        "h_count": h_count,
+        "w_count": w_count,
+        "has_bias": has_bias,
+        "activation_is_silu": activation_is_silu,
+        "activation_is_relu": activation_is_relu,
+        "or_activation_is_relu": or_activation_is_relu,
+        "has_saved_z": has_saved_z,
+        "reach": reach,
+    }
+
+
+def conv2d_backward_scalars(call, attrs, given):
+    activation_is_silu = attrs["activation"] == "silu"
+    activation_is_relu = attrs["activation"] == "relu"
+    or_has_d_x = "d_x" in given or "d_weight" in given
+    has_d_bias = "d_bias" in given
+    stride = attrs["stride"] if or_has_d_x else 0
+    padding = attrs["padding"] if or_has_d_x else 0
+    h_count = call.sizes["H"]
+    w_count = call.sizes["W"]
+    abs_stride = host.abs(stride)
+    abs_padding = host.abs(padding)
+    reach = call.sizes["P"] * abs_stride + call.sizes["R"] + abs_padding + (call.sizes["Q"] * abs_stride + call.sizes["S"] + abs_padding)
+    gt_h_count = h_count * call.sizes["R"] > 0
+    p_count = call.sizes["P"]
+    gt_s_count = call.sizes["S"] * w_count > 0
+    q_count = call.sizes["Q"]
+    add_h_count = h_count + (call.sizes["R"] + abs_padding) + abs_stride
+    add_w_count = w_count + (call.sizes["S"] + abs_padding) + abs_stride
+    reach_2 = p_count + q_count + add_h_count + add_h_count + add_w_count + add_w_count
+    has_d_weight = "d_weight" in given
+    has_d_x = "d_x" in given
+    return {
+        "activation_is_silu": activation_is_silu,
+        "activation_is_relu": activation_is_relu,
+        "or_has_d_x": or_has_d_x,
+        "has_d_bias": has_d_bias,
+        "stride": stride,
+        "padding": padding,
+        "h_count": h_count,
+        "w_count": w_count,
+        "reach": reach,
+        "gt_h_count": gt_h_count,
+        "p_count": p_count,
+        "gt_s_count": gt_s_count,
+        "q_count": q_count,
+        "reach_2": reach_2,
+        "has_d_weight": has_d_weight,
+        "has_d_x": has_d_x,
+    }
+
+
+PROGRAMS = (
+    Programs(
+        {"T": "float"},
+        Program(
+            (
+                Declared("x", "T", ("B", "C", "H", "W")),
+                Declared("weight", "T", ("F", "C", "R", "S")),
+                Declared("bias", "T", ("F",), optional=True),
+            ),
+            (
+                Declared("y", "T", ("B", "F", "P", "Q")),
+                Declared("saved_z", "T", ("B", "F", "P", "Q"), optional=True),
+            ),
+            (
+                Declared("weight_repacked", "T", ("F", "R", "S", "C")),
+                Declared("x_repacked", "T", ("B", "H", "W", "C")),
+                Declared("product_parts", "_float", ("c_piece", "B", "P", "Q", "F")),
+            ),
+            conv2d_forward_scalars,
+            (
+                Stage(
+                    "conv2d_forward_all",
+                    {
+                        "repacked": (
+                            Stage(
+                                "conv2d_forward_weight_repacked",
+                                {
+                                    "in_place": (
+                                        Kernel(
+                                            "conv2d_forward_weight_repacked",
+                                            "alias",
+                                            (Axis(("F", "R", "S"), "grid"), Axis(("C",), "grid")),
+                                            (
+                                                Operand(
+                                                    "weight",
+                                                    (("F", "R", "S"), ("C",)),
+                                                    ("F", "C", "R", "S"),
+                                                ),
+                                                Operand(
+                                                    "weight_repacked",
+                                                    (("F", "R", "S"), ("C",)),
+                                                    ("F", "R", "S", "C"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="alias",
+                                        ),
+                                    ),
+                                    "pointwise": (
+                                        Kernel(
+                                            "conv2d_forward_weight_repacked",
+                                            "3c9fb2248499",
+                                            (Axis(("F", "R", "S"), "grid"), Axis(("C",), "grid")),
+                                            (
+                                                Operand(
+                                                    "weight",
+                                                    (("F", "R", "S"), ("C",)),
+                                                    ("F", "C", "R", "S"),
+                                                ),
+                                                Operand(
+                                                    "weight_repacked",
+                                                    (("F", "R", "S"), ("C",)),
+                                                    ("F", "R", "S", "C"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                        ),
+                                    ),
+                                },
+                                "pointwise",
+                            ),
+                            Stage(
+                                "conv2d_forward_x_repacked",
+                                {
+                                    "in_place": (
+                                        Kernel(
+                                            "conv2d_forward_x_repacked",
+                                            "alias",
+                                            (Axis(("B", "H", "W"), "grid"), Axis(("C",), "grid")),
+                                            (
+                                                Operand(
+                                                    "x",
+                                                    (("B", "H", "W"), ("C",)),
+                                                    ("B", "C", "H", "W"),
+                                                ),
+                                                Operand(
+                                                    "x_repacked",
+                                                    (("B", "H", "W"), ("C",)),
+                                                    ("B", "H", "W", "C"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="alias",
+                                        ),
+                                    ),
+                                    "pointwise": (
+                                        Kernel(
+                                            "conv2d_forward_x_repacked",
+                                            "014121b051c9",
+                                            (Axis(("B", "H", "W"), "grid"), Axis(("C",), "grid")),
+                                            (
+                                                Operand(
+                                                    "x",
+                                                    (("B", "H", "W"), ("C",)),
+                                                    ("B", "C", "H", "W"),
+                                                ),
+                                                Operand(
+                                                    "x_repacked",
+                                                    (("B", "H", "W"), ("C",)),
+                                                    ("B", "H", "W", "C"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                        ),
+                                    ),
+                                },
+                                "pointwise",
+                            ),
+                            Stage(
+                                "conv2d_forward",
+                                {
+                                    "tiled": (
+                                        Kernel(
+                                            "conv2d_forward_tiled",
+                                            "199ee4f6b281",
+                                            (
+                                                Axis(("F",), "grid"),
+                                                Axis(("B",), "folded"),
+                                                Axis(("P",), "folded"),
+                                                Axis(("Q",), "grid"),
+                                                Axis(("R",), "folded"),
+                                                Axis(("S",), "folded"),
+                                                Axis(("C",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "x_repacked",
+                                                    (("B",), ("C",), ("H",), ("W",)),
+                                                    ("B", "C", "P", "R", "Q", "S"),
+                                                ),
+                                                Operand(
+                                                    "weight_repacked",
+                                                    (("F",), ("R",), ("S",), ("C",)),
+                                                    ("F", "R", "S", "C"),
+                                                ),
+                                                Operand("bias", (("F",),), ("F",)),
+                                                Operand(
+                                                    "y",
+                                                    (("F",), ("B",), ("P",), ("Q",)),
+                                                    ("B", "F", "P", "Q"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_z",
+                                                    (("F",), ("B",), ("P",), ("Q",)),
+                                                    ("B", "F", "P", "Q"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("stride", "int", "plan"),
+                                                Scalar("padding", "int", "plan"),
+                                                Scalar("h_count", "int", "plan"),
+                                                Scalar("w_count", "int", "plan"),
+                                                Scalar("has_bias", "bool", "variant"),
+                                                Scalar("activation_is_silu", "bool", "variant"),
+                                                Scalar("activation_is_relu", "bool", "variant"),
+                                                Scalar("or_activation_is_relu", "bool", "variant"),
+                                                Scalar("has_saved_z", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            accumulators=1,
+                                            reach="reach",
+                                            dots=((0, 3, 6),),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "conv2d_forward_split",
+                                            "c1bcab92dbe8",
+                                            (
+                                                Axis(("F",), "grid"),
+                                                Axis(("B",), "folded"),
+                                                Axis(("P",), "folded"),
+                                                Axis(("Q",), "grid"),
+                                                Axis(("R",), "folded"),
+                                                Axis(("S",), "folded"),
+                                                Axis(("C",), "split", part="c_piece"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "x_repacked",
+                                                    (("B",), ("C",), ("H",), ("W",)),
+                                                    ("B", "C", "P", "R", "Q", "S"),
+                                                ),
+                                                Operand(
+                                                    "weight_repacked",
+                                                    (("F",), ("R",), ("S",), ("C",)),
+                                                    ("F", "R", "S", "C"),
+                                                ),
+                                                Operand(
+                                                    "product_parts",
+                                                    (("F",), ("B",), ("P",), ("Q",), ("c_piece",)),
+                                                    ("B", "P", "Q", "F"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("stride", "int", "plan"),
+                                                Scalar("padding", "int", "plan"),
+                                                Scalar("h_count", "int", "plan"),
+                                                Scalar("w_count", "int", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            accumulators=1,
+                                            reach="reach",
+                                            dots=((0, 3, 6),),
+                                        ),
+                                        Kernel(
+                                            "conv2d_forward_split_finish",
+                                            "07ea62be39e5",
+                                            (
+                                                Axis(("c_piece",), "looped"),
+                                                Axis(("B", "P", "Q"), "grid"),
+                                                Axis(("F",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "product_parts",
+                                                    (("c_piece",), ("B", "P", "Q"), ("F",)),
+                                                    ("c_piece", "B", "P", "Q", "F"),
+                                                ),
+                                                Operand("bias", (("F",),), ("F",)),
+                                                Operand(
+                                                    "y",
+                                                    (("B", "P", "Q"), ("F",)),
+                                                    ("B", "F", "P", "Q"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_z",
+                                                    (("B", "P", "Q"), ("F",)),
+                                                    ("B", "F", "P", "Q"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("has_bias", "bool", "variant"),
+                                                Scalar("activation_is_silu", "bool", "variant"),
+                                                Scalar("activation_is_relu", "bool", "variant"),
+                                                Scalar("or_activation_is_relu", "bool", "variant"),
+                                                Scalar("has_saved_z", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                },
+                                "tiled",
+                            ),
+                        ),
+                    },
+                    "repacked",
+                ),
+            ),
+        ),
+        Program(
+            (
+                Declared("x", "T", ("B", "C", "H", "W")),
+                Declared("weight", "T", ("F", "C", "R", "S")),
+                Declared("saved_z", "T", ("B", "F", "P", "Q")),
+                Declared("d_y", "T", ("B", "F", "P", "Q")),
+            ),
+            (
+                Declared("d_x", "T", ("B", "C", "H", "W"), optional=True),
+                Declared("d_weight", "T", ("F", "C", "R", "S"), optional=True),
+                Declared("d_bias", "T", ("F",), optional=True),
+            ),
+            (
+                Declared("cast_d_z", "T", ("B", "F", "P", "Q")),
+                Declared("d_bias_parts", "_float", ("b_p_q_piece", "F")),
+                Declared("x_repacked", "T", ("B", "H", "W", "C")),
+                Declared("cast_d_z_repacked", "T", ("B", "P", "Q", "F")),
+                Declared("d_weight_parts", "_float", ("q_piece", "F", "C", "R", "S")),
+                Declared("weight_repacked", "T", ("C", "R", "S", "F")),
+                Declared("cast_d_z_repacked_2", "T", ("B", "P", "Q", "F")),
+                Declared("d_x_parts", "_float", ("f_piece", "H", "W", "B", "C")),
+            ),
+            conv2d_backward_scalars,
+            (
+                Stage(
+                    "conv2d_backward1",
+                    {
+                        "looped": (
+                            Kernel(
+                                "conv2d_backward1_looped",
+                                "dc697a07f481",
+                                (Axis(("B", "P", "Q"), "looped"), Axis(("F",), "grid")),
+                                (
+                                    Operand("d_y", (("B", "P", "Q"), ("F",)), ("B", "F", "P", "Q")),
+                                    Operand(
+                                        "saved_z",
+                                        (("B", "P", "Q"), ("F",)),
+                                        ("B", "F", "P", "Q"),
+                                    ),
+                                    Operand(
+                                        "cast_d_z",
+                                        (("B", "P", "Q"), ("F",)),
+                                        ("B", "F", "P", "Q"),
+                                        written=True,
+                                    ),
+                                    Operand("d_bias", (("F",),), ("F",), written=True),
+                                ),
+                                scalars=(
+                                    Scalar("activation_is_silu", "bool", "variant"),
+                                    Scalar("activation_is_relu", "bool", "variant"),
+                                    Scalar("or_has_d_x", "bool", "variant"),
+                                    Scalar("has_d_bias", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float", "T"),
+                                passes=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
+                        "pointwise": (
+                            Kernel(
+                                "conv2d_backward1_pointwise",
+                                "5e92dbd998bd",
+                                (Axis(("B", "F", "P", "Q"), "grid"),),
+                                (
+                                    Operand("d_y", (("B", "F", "P", "Q"),), ("B", "F", "P", "Q")),
+                                    Operand(
+                                        "saved_z",
+                                        (("B", "F", "P", "Q"),),
+                                        ("B", "F", "P", "Q"),
+                                    ),
+                                    Operand(
+                                        "cast_d_z",
+                                        (("B", "F", "P", "Q"),),
+                                        ("B", "F", "P", "Q"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("activation_is_silu", "bool", "variant"),
+                                    Scalar("activation_is_relu", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float", "T"),
+                            ),
+                        ),
+                        "split": (
+                            Kernel(
+                                "conv2d_backward1_split",
+                                "f0b33f394a79",
+                                (
+                                    Axis(("B", "P", "Q"), "split", part="b_p_q_piece"),
+                                    Axis(("F",), "grid"),
+                                ),
+                                (
+                                    Operand("d_y", (("B", "P", "Q"), ("F",)), ("B", "F", "P", "Q")),
+                                    Operand(
+                                        "saved_z",
+                                        (("B", "P", "Q"), ("F",)),
+                                        ("B", "F", "P", "Q"),
+                                    ),
+                                    Operand(
+                                        "cast_d_z",
+                                        (("B", "P", "Q"), ("F",)),
+                                        ("B", "F", "P", "Q"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "d_bias_parts",
+                                        (("F",), ("b_p_q_piece",)),
+                                        ("F",),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("activation_is_silu", "bool", "variant"),
+                                    Scalar("activation_is_relu", "bool", "variant"),
+                                    Scalar("or_has_d_x", "bool", "variant"),
+                                    Scalar("has_d_bias", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float", "T"),
+                                passes=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                            Kernel(
+                                "conv2d_backward1_split_finish",
+                                "e4f81167c74d",
+                                (Axis(("b_p_q_piece",), "looped"), Axis(("F",), "grid")),
+                                (
+                                    Operand(
+                                        "d_bias_parts",
+                                        (("b_p_q_piece",), ("F",)),
+                                        ("b_p_q_piece", "F"),
+                                    ),
+                                    Operand("d_bias", (("F",),), ("F",), written=True),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
+                    },
+                    "looped",
+                ),
+                Stage(
+                    "conv2d_backward2_all",
+                    {
+                        "repacked": (
+                            Stage(
+                                "conv2d_backward2_x_repacked",
+                                {
+                                    "in_place": (
+                                        Kernel(
+                                            "conv2d_backward2_x_repacked",
+                                            "alias",
+                                            (Axis(("B", "H", "W"), "grid"), Axis(("C",), "grid")),
+                                            (
+                                                Operand(
+                                                    "x",
+                                                    (("B", "H", "W"), ("C",)),
+                                                    ("B", "C", "H", "W"),
+                                                ),
+                                                Operand(
+                                                    "x_repacked",
+                                                    (("B", "H", "W"), ("C",)),
+                                                    ("B", "H", "W", "C"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="alias",
+                                        ),
+                                    ),
+                                    "pointwise": (
+                                        Kernel(
+                                            "conv2d_backward2_x_repacked",
+                                            "014121b051c9",
+                                            (Axis(("B", "H", "W"), "grid"), Axis(("C",), "grid")),
+                                            (
+                                                Operand(
+                                                    "x",
+                                                    (("B", "H", "W"), ("C",)),
+                                                    ("B", "C", "H", "W"),
+                                                ),
+                                                Operand(
+                                                    "x_repacked",
+                                                    (("B", "H", "W"), ("C",)),
+                                                    ("B", "H", "W", "C"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                        ),
+                                    ),
+                                },
+                                "pointwise",
+                            ),
+                            Stage(
+                                "conv2d_backward2_cast_d_z_repacked",
+                                {
+                                    "in_place": (
+                                        Kernel(
+                                            "conv2d_backward2_cast_d_z_repacked",
+                                            "alias",
+                                            (Axis(("B", "P", "Q"), "grid"), Axis(("F",), "grid")),
+                                            (
+                                                Operand(
+                                                    "cast_d_z",
+                                                    (("B", "P", "Q"), ("F",)),
+                                                    ("B", "F", "P", "Q"),
+                                                ),
+                                                Operand(
+                                                    "cast_d_z_repacked",
+                                                    (("B", "P", "Q"), ("F",)),
+                                                    ("B", "P", "Q", "F"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="alias",
+                                        ),
+                                    ),
+                                    "pointwise": (
+                                        Kernel(
+                                            "conv2d_backward2_cast_d_z_repacked",
+                                            "adbab53b0f99",
+                                            (Axis(("B", "P", "Q"), "grid"), Axis(("F",), "grid")),
+                                            (
+                                                Operand(
+                                                    "cast_d_z",
+                                                    (("B", "P", "Q"), ("F",)),
+                                                    ("B", "F", "P", "Q"),
+                                                ),
+                                                Operand(
+                                                    "cast_d_z_repacked",
+                                                    (("B", "P", "Q"), ("F",)),
+                                                    ("B", "P", "Q", "F"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                        ),
+                                    ),
+                                },
+                                "pointwise",
+                            ),
+                            Stage(
+                                "conv2d_backward2",
+                                {
+                                    "tiled": (
+                                        Kernel(
+                                            "conv2d_backward2_tiled",
+                                            "6630bb47f8cf",
+                                            (
+                                                Axis(("F",), "grid"),
+                                                Axis(("R",), "folded"),
+                                                Axis(("S",), "folded"),
+                                                Axis(("C",), "grid"),
+                                                Axis(("B",), "folded"),
+                                                Axis(("P",), "folded"),
+                                                Axis(("Q",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "cast_d_z_repacked",
+                                                    (("F",), ("B",), ("P",), ("Q",)),
+                                                    ("B", "P", "Q", "F"),
+                                                ),
+                                                Operand(
+                                                    "x_repacked",
+                                                    (("C",), ("B",), ("H",), ("W",)),
+                                                    ("B", "C", "P", "R", "Q", "S"),
+                                                ),
+                                                Operand(
+                                                    "d_weight",
+                                                    (("F",), ("R",), ("S",), ("C",)),
+                                                    ("F", "C", "R", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("stride", "int", "plan"),
+                                                Scalar("padding", "int", "plan"),
+                                                Scalar("h_count", "int", "plan"),
+                                                Scalar("w_count", "int", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            accumulators=1,
+                                            reach="reach",
+                                            dots=((0, 3, 6),),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "conv2d_backward2_split",
+                                            "062339ecda64",
+                                            (
+                                                Axis(("F",), "grid"),
+                                                Axis(("R",), "folded"),
+                                                Axis(("S",), "folded"),
+                                                Axis(("C",), "grid"),
+                                                Axis(("B",), "folded"),
+                                                Axis(("P",), "folded"),
+                                                Axis(("Q",), "split", part="q_piece"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "cast_d_z_repacked",
+                                                    (("F",), ("B",), ("P",), ("Q",)),
+                                                    ("B", "P", "Q", "F"),
+                                                ),
+                                                Operand(
+                                                    "x_repacked",
+                                                    (("C",), ("B",), ("H",), ("W",)),
+                                                    ("B", "C", "P", "R", "Q", "S"),
+                                                ),
+                                                Operand(
+                                                    "d_weight_parts",
+                                                    (("F",), ("R",), ("S",), ("C",), ("q_piece",)),
+                                                    ("F", "C", "R", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("stride", "int", "plan"),
+                                                Scalar("padding", "int", "plan"),
+                                                Scalar("h_count", "int", "plan"),
+                                                Scalar("w_count", "int", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            accumulators=1,
+                                            reach="reach",
+                                            dots=((0, 3, 6),),
+                                        ),
+                                        Kernel(
+                                            "conv2d_backward2_split_finish",
+                                            "f62fe81106f9",
+                                            (
+                                                Axis(("q_piece",), "looped"),
+                                                Axis(("F", "C", "R", "S"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_weight_parts",
+                                                    (("q_piece",), ("F", "C", "R", "S")),
+                                                    ("q_piece", "F", "C", "R", "S"),
+                                                ),
+                                                Operand(
+                                                    "d_weight",
+                                                    (("F", "C", "R", "S"),),
+                                                    ("F", "C", "R", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                },
+                                "tiled",
+                            ),
+                        ),
+                    },
+                    "repacked",
+                ),
+                Stage(
+                    "conv2d_backward3_all",
+                    {
+                        "repacked": (
+                            Stage(
+                                "conv2d_backward3_weight_repacked",
+                                {
+                                    "in_place": (
+                                        Kernel(
+                                            "conv2d_backward3_weight_repacked",
+                                            "alias",
+                                            (Axis(("C", "R", "S"), "grid"), Axis(("F",), "grid")),
+                                            (
+                                                Operand(
+                                                    "weight",
+                                                    (("C", "R", "S"), ("F",)),
+                                                    ("F", "C", "R", "S"),
+                                                ),
+                                                Operand(
+                                                    "weight_repacked",
+                                                    (("C", "R", "S"), ("F",)),
+                                                    ("C", "R", "S", "F"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="alias",
+                                        ),
+                                    ),
+                                    "pointwise": (
+                                        Kernel(
+                                            "conv2d_backward3_weight_repacked",
+                                            "6ed84184c9fd",
+                                            (Axis(("C", "R", "S"), "grid"), Axis(("F",), "grid")),
+                                            (
+                                                Operand(
+                                                    "weight",
+                                                    (("C", "R", "S"), ("F",)),
+                                                    ("F", "C", "R", "S"),
+                                                ),
+                                                Operand(
+                                                    "weight_repacked",
+                                                    (("C", "R", "S"), ("F",)),
+                                                    ("C", "R", "S", "F"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                        ),
+                                    ),
+                                },
+                                "pointwise",
+                            ),
+                            Stage(
+                                "conv2d_backward3_cast_d_z_repacked_2",
+                                {
+                                    "in_place": (
+                                        Kernel(
+                                            "conv2d_backward3_cast_d_z_repacked_2",
+                                            "alias",
+                                            (Axis(("B", "P", "Q"), "grid"), Axis(("F",), "grid")),
+                                            (
+                                                Operand(
+                                                    "cast_d_z",
+                                                    (("B", "P", "Q"), ("F",)),
+                                                    ("B", "F", "P", "Q"),
+                                                ),
+                                                Operand(
+                                                    "cast_d_z_repacked_2",
+                                                    (("B", "P", "Q"), ("F",)),
+                                                    ("B", "P", "Q", "F"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="alias",
+                                        ),
+                                    ),
+                                    "pointwise": (
+                                        Kernel(
+                                            "conv2d_backward3_cast_d_z_repacked_2",
+                                            "8946d66e0d22",
+                                            (Axis(("B", "P", "Q"), "grid"), Axis(("F",), "grid")),
+                                            (
+                                                Operand(
+                                                    "cast_d_z",
+                                                    (("B", "P", "Q"), ("F",)),
+                                                    ("B", "F", "P", "Q"),
+                                                ),
+                                                Operand(
+                                                    "cast_d_z_repacked_2",
+                                                    (("B", "P", "Q"), ("F",)),
+                                                    ("B", "P", "Q", "F"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                        ),
+                                    ),
+                                },
+                                "pointwise",
+                            ),
+                            Stage(
+                                "conv2d_backward3",
+                                {
+                                    "tiled": (
+                                        Kernel(
+                                            "conv2d_backward3_tiled",
+                                            "c0ad98915381",
+                                            (
+                                                Axis(("C",), "grid"),
+                                                Axis(("B",), "folded"),
+                                                Axis(("H",), "folded"),
+                                                Axis(("W",), "grid"),
+                                                Axis(("R",), "folded"),
+                                                Axis(("S",), "folded"),
+                                                Axis(("F",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "cast_d_z_repacked_2",
+                                                    (("B",), ("F",), ("P",), ("Q",)),
+                                                    ("B", "F", "H", "R", "W", "S"),
+                                                ),
+                                                Operand(
+                                                    "weight_repacked",
+                                                    (("C",), ("R",), ("S",), ("F",)),
+                                                    ("C", "R", "S", "F"),
+                                                ),
+                                                Operand(
+                                                    "d_x",
+                                                    (("C",), ("B",), ("H",), ("W",)),
+                                                    ("B", "C", "H", "W"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("padding", "int", "plan"),
+                                                Scalar("stride", "int", "plan"),
+                                                Scalar("gt_h_count", "bool", "plan"),
+                                                Scalar("p_count", "int", "plan"),
+                                                Scalar("gt_s_count", "bool", "plan"),
+                                                Scalar("q_count", "int", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            accumulators=1,
+                                            reach="reach_2",
+                                            dots=((0, 3, 6),),
+                                            asserts=True,
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "conv2d_backward3_split",
+                                            "86d6a3f6b2c3",
+                                            (
+                                                Axis(("C",), "grid"),
+                                                Axis(("B",), "folded"),
+                                                Axis(("H",), "folded"),
+                                                Axis(("W",), "grid"),
+                                                Axis(("R",), "folded"),
+                                                Axis(("S",), "folded"),
+                                                Axis(("F",), "split", part="f_piece"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "cast_d_z_repacked_2",
+                                                    (("B",), ("F",), ("P",), ("Q",)),
+                                                    ("B", "F", "H", "R", "W", "S"),
+                                                ),
+                                                Operand(
+                                                    "weight_repacked",
+                                                    (("C",), ("R",), ("S",), ("F",)),
+                                                    ("C", "R", "S", "F"),
+                                                ),
+                                                Operand(
+                                                    "d_x_parts",
+                                                    (("C",), ("B",), ("H",), ("W",), ("f_piece",)),
+                                                    ("H", "W", "B", "C"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("padding", "int", "plan"),
+                                                Scalar("stride", "int", "plan"),
+                                                Scalar("gt_h_count", "bool", "plan"),
+                                                Scalar("p_count", "int", "plan"),
+                                                Scalar("gt_s_count", "bool", "plan"),
+                                                Scalar("q_count", "int", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            accumulators=1,
+                                            reach="reach_2",
+                                            dots=((0, 3, 6),),
+                                            asserts=True,
+                                        ),
+                                        Kernel(
+                                            "conv2d_backward3_split_finish",
+                                            "3e6d9ab1f535",
+                                            (
+                                                Axis(("f_piece",), "looped"),
+                                                Axis(("H", "W", "B", "C"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_x_parts",
+                                                    (("f_piece",), ("H", "W", "B", "C")),
+                                                    ("f_piece", "H", "W", "B", "C"),
+                                                ),
+                                                Operand(
+                                                    "d_x",
+                                                    (("H", "W", "B", "C"),),
+                                                    ("B", "C", "H", "W"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                },
+                                "tiled",
+                            ),
+                        ),
+                    },
+                    "repacked",
+                ),
+            ),
+            conditions={
+                "cast_d_z": "or_has_d_x",
+                "d_bias_parts": "has_d_bias",
+                "x_repacked": "has_d_weight",
+                "cast_d_z_repacked": "has_d_weight",
+                "d_weight_parts": "has_d_weight",
+                "weight_repacked": "has_d_x",
+                "cast_d_z_repacked_2": "has_d_x",
+                "d_x_parts": "has_d_x",
+            },
+        ),
+        {"x": "d_x", "weight": "d_weight", "bias": "d_bias"},
+    ),
+)

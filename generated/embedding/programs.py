@@ -1,0 +1,229 @@
+"""What the planner knows of the kernels of embedding. Written by opspec: change the spec."""
+
+from opspec.runtime.call import Declared
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+
+
+def embedding_forward_scalars(call, attrs, given):
+    v_count = call.sizes["V"]
+    return {
+        "v_count": v_count,
+    }
+
+
+def embedding_backward_scalars(call, attrs, given):
+    v_count = call.sizes["V"]
+    rows_count = call.sizes["..."]
+    and_has_padding_idx = "padding_idx" in given and "d_weight" in given
+    padding_idx = attrs["padding_idx"] if and_has_padding_idx else 0
+    add_padding_idx = padding_idx + v_count
+    has_padding_idx = "padding_idx" in given
+    reach = rows_count + v_count + 1
+    has_d_weight = "d_weight" in given
+    return {
+        "v_count": v_count,
+        "rows_count": rows_count,
+        "padding_idx": padding_idx,
+        "add_padding_idx": add_padding_idx,
+        "has_padding_idx": has_padding_idx,
+        "reach": reach,
+        "has_d_weight": has_d_weight,
+    }
+
+
+PROGRAMS = (
+    Programs(
+        {"T": "float"},
+        Program(
+            (Declared("ids", "int64", ("...",)), Declared("weight", "T", ("V", "D"))),
+            (Declared("y", "T", ("...", "D")),),
+            (),
+            embedding_forward_scalars,
+            (
+                Stage(
+                    "embedding_forward",
+                    {
+                        "pointwise": (
+                            Kernel(
+                                "embedding_forward_pointwise",
+                                "a3084e114143",
+                                (Axis(("...",), "grid"), Axis(("D",), "grid")),
+                                (
+                                    Operand("ids", (("...",),), ("...",)),
+                                    Operand("weight", (("D",), ("V",)), ("D", "...")),
+                                    Operand("y", (("...",), ("D",)), ("...", "D"), written=True),
+                                ),
+                                scalars=(Scalar("v_count", "int", "plan"),),
+                                dtypes=("_index", "_float"),
+                                asserts=True,
+                            ),
+                        ),
+                    },
+                    "pointwise",
+                ),
+            ),
+        ),
+        Program(
+            (Declared("ids", "int64", ("...",)), Declared("d_y", "T", ("...", "D"))),
+            (Declared("d_weight", "T", ("V", "D"), optional=True),),
+            (
+                Declared("keys", "int64", ("...",)),
+                Declared("runs", "int64", ("Entry",)),
+                Declared("d_weight_parts", "_float", ("rank_piece", "V", "D")),
+            ),
+            embedding_backward_scalars,
+            (
+                Stage(
+                    "embedding_backward1",
+                    {
+                        "pointwise": (
+                            Kernel(
+                                "embedding_backward1_pointwise",
+                                "ef4fff609da5",
+                                (Axis(("...",), "grid"),),
+                                (
+                                    Operand("ids", (("...",),), ("...",)),
+                                    Operand("keys", (("...",),), ("...",), written=True),
+                                ),
+                                scalars=(Scalar("v_count", "int", "plan"),),
+                                dtypes=("_index",),
+                                reach="v_count",
+                                asserts=True,
+                            ),
+                        ),
+                        "peeled": (
+                            Kernel(
+                                "embedding_backward1_peeled",
+                                "20b7fb0b61be",
+                                (Axis(("...",), "grid"),),
+                                (
+                                    Operand("ids", (("...",),), ("...",)),
+                                    Operand("keys", (("...",),), ("...",), written=True),
+                                ),
+                                scalars=(Scalar("v_count", "int", "plan"),),
+                                dtypes=("_index",),
+                                peeled=("ids", "keys"),
+                                reach="v_count",
+                                asserts=True,
+                            ),
+                        ),
+                    },
+                    "pointwise",
+                ),
+                Stage(
+                    "embedding_backward2",
+                    {
+                        "sort_into_runs": (
+                            Kernel(
+                                "embedding_backward2",
+                                "sort_into_runs",
+                                (),
+                                (
+                                    Operand("keys", (), ("...",)),
+                                    Operand("runs", (), ("Entry",), written=True),
+                                ),
+                                routine="sort_into_runs",
+                            ),
+                        ),
+                    },
+                    "sort_into_runs",
+                ),
+                Stage(
+                    "embedding_backward3",
+                    {
+                        "looped": (
+                            Kernel(
+                                "embedding_backward3_looped",
+                                "053e84e1ee25",
+                                (
+                                    Axis(("V",), "grid"),
+                                    Axis(("D",), "grid"),
+                                    Axis(("Rank",), "looped"),
+                                    Axis(("...",), "indexed"),
+                                ),
+                                (
+                                    Operand("runs", (("Entry",),), ("V", "Rank")),
+                                    Operand("ids", (("...",),), ("Rank", "V")),
+                                    Operand("d_y", (("D",), ("...",)), ("D", "Rank", "V")),
+                                    Operand("d_weight", (("V",), ("D",)), ("V", "D"), written=True),
+                                ),
+                                scalars=(
+                                    Scalar("rows_count", "int", "plan"),
+                                    Scalar("padding_idx", "int", "call"),
+                                    Scalar("add_padding_idx", "int", "call", sized=True),
+                                    Scalar("has_padding_idx", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                reach="reach",
+                                folds=(2,),
+                                ragged=True,
+                            ),
+                        ),
+                        "split": (
+                            Kernel(
+                                "embedding_backward3_split",
+                                "dfc77bdf28d1",
+                                (
+                                    Axis(("V",), "grid"),
+                                    Axis(("D",), "grid"),
+                                    Axis(("Rank",), "split", part="rank_piece"),
+                                    Axis(("...",), "indexed"),
+                                ),
+                                (
+                                    Operand("runs", (("Entry",),), ("V", "Rank")),
+                                    Operand("ids", (("...",),), ("Rank", "V")),
+                                    Operand("d_y", (("D",), ("...",)), ("D", "Rank", "V")),
+                                    Operand(
+                                        "d_weight_parts",
+                                        (("V",), ("D",), ("rank_piece",)),
+                                        ("V", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("rows_count", "int", "plan"),
+                                    Scalar("padding_idx", "int", "call"),
+                                    Scalar("add_padding_idx", "int", "call", sized=True),
+                                    Scalar("has_padding_idx", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                reach="reach",
+                                folds=(2,),
+                                ragged=True,
+                            ),
+                            Kernel(
+                                "embedding_backward3_split_finish",
+                                "12e90d3e5e0f",
+                                (Axis(("rank_piece",), "looped"), Axis(("V", "D"), "grid")),
+                                (
+                                    Operand(
+                                        "d_weight_parts",
+                                        (("rank_piece",), ("V", "D")),
+                                        ("rank_piece", "V", "D"),
+                                    ),
+                                    Operand("d_weight", (("V", "D"),), ("V", "D"), written=True),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
+                    },
+                    "looped",
+                ),
+            ),
+            conditions={
+                "keys": "has_d_weight",
+                "runs": "has_d_weight",
+                "d_weight_parts": "has_d_weight",
+            },
+            dims={"Entry": "reach", "Rank": "rows_count"},
+        ),
+        {"weight": "d_weight"},
+    ),
+)

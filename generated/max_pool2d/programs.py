@@ -1,0 +1,475 @@
+"""What the planner knows of the kernels of max_pool2d. Written by opspec: change the spec."""
+
+from opspec.runtime import host
+from opspec.runtime.call import Declared
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+
+
+def max_pool2d_forward_scalars(call, attrs, given):
+    stride = attrs["stride"]
+    clamp_padding = host.clamp(attrs["padding"], -288230376151711744, 288230376151711744)
+    h_count = call.sizes["H"]
+    w_count = call.sizes["W"]
+    padding = attrs["padding"]
+    abs_stride = host.abs(stride)
+    abs_padding = host.abs(padding)
+    add_h_count = h_count + w_count + (call.sizes["P"] * abs_stride + call.sizes["R"] + abs_padding)
+    add_h_count_2 = add_h_count + (call.sizes["Q"] * abs_stride + call.sizes["S"] + abs_padding)
+    reach = add_h_count_2 + host.abs(clamp_padding)
+    return {
+        "stride": stride,
+        "clamp_padding": clamp_padding,
+        "h_count": h_count,
+        "w_count": w_count,
+        "padding": padding,
+        "reach": reach,
+    }
+
+
+def max_pool2d_backward_scalars(call, attrs, given):
+    has_d_x = "d_x" in given
+    stride = attrs["stride"] if has_d_x else 0
+    padding = attrs["padding"] if has_d_x else 0
+    h_count = call.sizes["H"]
+    w_count = call.sizes["W"]
+    abs_stride = host.abs(stride)
+    abs_padding = host.abs(padding)
+    add_h_count = h_count + w_count + (call.sizes["P"] * abs_stride + call.sizes["R"] + abs_padding)
+    reach = add_h_count + (call.sizes["Q"] * abs_stride + call.sizes["S"] + abs_padding)
+    gt_h_count = h_count > 0
+    p_count = call.sizes["P"]
+    gt_w_count = w_count > 0
+    q_count = call.sizes["Q"]
+    r_count = call.sizes["R"]
+    s_count = call.sizes["S"]
+    maximum_kernel_size = max((attrs["kernel_size"] - 1) // max(stride, 1) + 1, 0)
+    p_back_count = maximum_kernel_size
+    q_back_count = maximum_kernel_size
+    add_h_count_2 = h_count + abs_padding + abs_stride
+    add_w_count = w_count + abs_padding + abs_stride
+    add_p_count = p_count + q_count + r_count + s_count + (add_h_count_2 + p_back_count)
+    add_p_count_2 = add_p_count + (abs_stride * p_back_count + add_h_count_2) + (add_w_count + q_back_count)
+    reach_2 = add_p_count_2 + (abs_stride * q_back_count + add_w_count)
+    return {
+        "stride": stride,
+        "padding": padding,
+        "h_count": h_count,
+        "w_count": w_count,
+        "reach": reach,
+        "gt_h_count": gt_h_count,
+        "p_count": p_count,
+        "gt_w_count": gt_w_count,
+        "q_count": q_count,
+        "r_count": r_count,
+        "s_count": s_count,
+        "reach_2": reach_2,
+        "has_d_x": has_d_x,
+        "maximum_kernel_size": maximum_kernel_size,
+    }
+
+
+PROGRAMS = (
+    Programs(
+        {"T": "float"},
+        Program(
+            (Declared("x", "T", ("B", "C", "H", "W")),),
+            (Declared("y", "T", ("B", "C", "P", "Q")),),
+            (Declared("y_parts", "_float", ("r_piece", "s_piece", "P", "Q", "B", "C")),),
+            max_pool2d_forward_scalars,
+            (
+                Stage(
+                    "max_pool2d_forward",
+                    {
+                        "looped": (
+                            Kernel(
+                                "max_pool2d_forward_looped",
+                                "417c94806ebd",
+                                (
+                                    Axis(("B", "C"), "grid"),
+                                    Axis(("P",), "grid"),
+                                    Axis(("Q",), "grid"),
+                                    Axis(("R",), "looped"),
+                                    Axis(("S",), "looped"),
+                                ),
+                                (
+                                    Operand(
+                                        "x",
+                                        (("B", "C"), ("H",), ("W",)),
+                                        ("B", "C", "P", "R", "Q", "S"),
+                                    ),
+                                    Operand(
+                                        "y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "P", "Q"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("stride", "int", "plan"),
+                                    Scalar("clamp_padding", "int", "plan"),
+                                    Scalar("h_count", "int", "plan"),
+                                    Scalar("w_count", "int", "plan"),
+                                    Scalar("padding", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                reach="reach",
+                                folds=(4,),
+                            ),
+                        ),
+                        "split": (
+                            Kernel(
+                                "max_pool2d_forward_split",
+                                "3182ba3928d2",
+                                (
+                                    Axis(("P",), "grid"),
+                                    Axis(("Q",), "grid"),
+                                    Axis(("B", "C"), "grid"),
+                                    Axis(("R",), "split", part="r_piece"),
+                                    Axis(("S",), "split", part="s_piece"),
+                                ),
+                                (
+                                    Operand(
+                                        "x",
+                                        (("B", "C"), ("H",), ("W",)),
+                                        ("B", "C", "P", "R", "Q", "S"),
+                                    ),
+                                    Operand(
+                                        "y_parts",
+                                        (("P",), ("Q",), ("B", "C"), ("r_piece",), ("s_piece",)),
+                                        ("P", "Q", "B", "C"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("stride", "int", "plan"),
+                                    Scalar("clamp_padding", "int", "plan"),
+                                    Scalar("h_count", "int", "plan"),
+                                    Scalar("w_count", "int", "plan"),
+                                    Scalar("padding", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                reach="reach",
+                                folds=(4,),
+                            ),
+                            Kernel(
+                                "max_pool2d_forward_split_finish",
+                                "5980b1afd041",
+                                (
+                                    Axis(("r_piece", "s_piece"), "looped"),
+                                    Axis(("P", "Q", "B", "C"), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "y_parts",
+                                        (("r_piece", "s_piece"), ("P", "Q", "B", "C")),
+                                        ("r_piece", "s_piece", "P", "Q", "B", "C"),
+                                    ),
+                                    Operand(
+                                        "y",
+                                        (("P", "Q", "B", "C"),),
+                                        ("B", "C", "P", "Q"),
+                                        written=True,
+                                    ),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
+                    },
+                    "looped",
+                ),
+            ),
+        ),
+        Program(
+            (
+                Declared("x", "T", ("B", "C", "H", "W")),
+                Declared("y", "T", ("B", "C", "P", "Q")),
+                Declared("d_y", "T", ("B", "C", "P", "Q")),
+            ),
+            (Declared("d_x", "T", ("B", "C", "H", "W"), optional=True),),
+            (
+                Declared("cast_d_y", "T", ("B", "C", "P", "Q")),
+                Declared("sum_row_parts", "_float", ("r_piece", "s_piece", "P", "Q", "B", "C")),
+                Declared(
+                    "d_x_parts",
+                    "_float",
+                    ("p_back_piece", "q_back_piece", "H", "W", "B", "C"),
+                ),
+            ),
+            max_pool2d_backward_scalars,
+            (
+                Stage(
+                    "max_pool2d_backward1",
+                    {
+                        "looped": (
+                            Kernel(
+                                "max_pool2d_backward1_looped",
+                                "4719f01039d6",
+                                (
+                                    Axis(("B", "C"), "grid"),
+                                    Axis(("P",), "grid"),
+                                    Axis(("Q",), "grid"),
+                                    Axis(("R",), "looped"),
+                                    Axis(("S",), "looped"),
+                                ),
+                                (
+                                    Operand(
+                                        "x",
+                                        (("B", "C"), ("H",), ("W",)),
+                                        ("B", "C", "P", "R", "Q", "S"),
+                                    ),
+                                    Operand(
+                                        "y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "P", "Q"),
+                                    ),
+                                    Operand(
+                                        "d_y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "P", "Q"),
+                                    ),
+                                    Operand(
+                                        "cast_d_y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "P", "Q"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("stride", "int", "plan"),
+                                    Scalar("padding", "int", "plan"),
+                                    Scalar("h_count", "int", "plan"),
+                                    Scalar("w_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float", "T"),
+                                passes=1,
+                                accumulators=1,
+                                reach="reach",
+                                folds=(4,),
+                            ),
+                        ),
+                        "split": (
+                            Kernel(
+                                "max_pool2d_backward1_split",
+                                "89fae2b54bc6",
+                                (
+                                    Axis(("P",), "grid"),
+                                    Axis(("Q",), "grid"),
+                                    Axis(("B", "C"), "grid"),
+                                    Axis(("R",), "split", part="r_piece"),
+                                    Axis(("S",), "split", part="s_piece"),
+                                ),
+                                (
+                                    Operand(
+                                        "x",
+                                        (("B", "C"), ("H",), ("W",)),
+                                        ("B", "C", "P", "R", "Q", "S"),
+                                    ),
+                                    Operand(
+                                        "y",
+                                        (("P",), ("Q",), ("B", "C")),
+                                        ("B", "C", "P", "Q"),
+                                    ),
+                                    Operand(
+                                        "sum_row_parts",
+                                        (("P",), ("Q",), ("B", "C"), ("r_piece",), ("s_piece",)),
+                                        ("P", "Q", "B", "C"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("stride", "int", "plan"),
+                                    Scalar("padding", "int", "plan"),
+                                    Scalar("h_count", "int", "plan"),
+                                    Scalar("w_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                reach="reach",
+                                folds=(4,),
+                            ),
+                            Kernel(
+                                "max_pool2d_backward1_split_finish",
+                                "663a66fe52ef",
+                                (
+                                    Axis(("r_piece", "s_piece"), "looped"),
+                                    Axis(("P", "Q", "B", "C"), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "sum_row_parts",
+                                        (("r_piece", "s_piece"), ("P", "Q", "B", "C")),
+                                        ("r_piece", "s_piece", "P", "Q", "B", "C"),
+                                    ),
+                                    Operand("d_y", (("P", "Q", "B", "C"),), ("B", "C", "P", "Q")),
+                                    Operand(
+                                        "cast_d_y",
+                                        (("P", "Q", "B", "C"),),
+                                        ("B", "C", "P", "Q"),
+                                        written=True,
+                                    ),
+                                ),
+                                dtypes=("_index", "_float", "T"),
+                                passes=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
+                    },
+                    "looped",
+                ),
+                Stage(
+                    "max_pool2d_backward2",
+                    {
+                        "looped": (
+                            Kernel(
+                                "max_pool2d_backward2_looped",
+                                "f6b5052d397d",
+                                (
+                                    Axis(("B", "C"), "grid"),
+                                    Axis(("H",), "grid"),
+                                    Axis(("W",), "grid"),
+                                    Axis(("P_back",), "looped"),
+                                    Axis(("Q_back",), "looped"),
+                                ),
+                                (
+                                    Operand(
+                                        "y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "H", "P_back", "W", "Q_back"),
+                                    ),
+                                    Operand(
+                                        "x",
+                                        (("B", "C"), ("H",), ("W",)),
+                                        ("B", "C", "H", "W"),
+                                    ),
+                                    Operand(
+                                        "cast_d_y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "H", "P_back", "W", "Q_back"),
+                                    ),
+                                    Operand(
+                                        "d_x",
+                                        (("B", "C"), ("H",), ("W",)),
+                                        ("B", "C", "H", "W"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("padding", "int", "plan"),
+                                    Scalar("stride", "int", "plan"),
+                                    Scalar("gt_h_count", "bool", "plan"),
+                                    Scalar("p_count", "int", "plan"),
+                                    Scalar("gt_w_count", "bool", "plan"),
+                                    Scalar("q_count", "int", "plan"),
+                                    Scalar("r_count", "int", "plan"),
+                                    Scalar("s_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                reach="reach_2",
+                                folds=(4,),
+                                asserts=True,
+                            ),
+                        ),
+                        "split": (
+                            Kernel(
+                                "max_pool2d_backward2_split",
+                                "84a5ca53f44b",
+                                (
+                                    Axis(("H",), "grid"),
+                                    Axis(("W",), "grid"),
+                                    Axis(("B", "C"), "grid"),
+                                    Axis(("P_back",), "split", part="p_back_piece"),
+                                    Axis(("Q_back",), "split", part="q_back_piece"),
+                                ),
+                                (
+                                    Operand(
+                                        "y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "H", "P_back", "W", "Q_back"),
+                                    ),
+                                    Operand(
+                                        "x",
+                                        (("H",), ("W",), ("B", "C")),
+                                        ("B", "C", "H", "W"),
+                                    ),
+                                    Operand(
+                                        "cast_d_y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "H", "P_back", "W", "Q_back"),
+                                    ),
+                                    Operand(
+                                        "d_x_parts",
+                                        (
+                                            ("H",),
+                                            ("W",),
+                                            ("B", "C"),
+                                            ("p_back_piece",),
+                                            ("q_back_piece",),
+                                        ),
+                                        ("H", "W", "B", "C"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("padding", "int", "plan"),
+                                    Scalar("stride", "int", "plan"),
+                                    Scalar("gt_h_count", "bool", "plan"),
+                                    Scalar("p_count", "int", "plan"),
+                                    Scalar("gt_w_count", "bool", "plan"),
+                                    Scalar("q_count", "int", "plan"),
+                                    Scalar("r_count", "int", "plan"),
+                                    Scalar("s_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                reach="reach_2",
+                                folds=(4,),
+                                asserts=True,
+                            ),
+                            Kernel(
+                                "max_pool2d_backward2_split_finish",
+                                "bffea29ffc9a",
+                                (
+                                    Axis(("p_back_piece", "q_back_piece"), "looped"),
+                                    Axis(("H", "W", "B", "C"), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "d_x_parts",
+                                        (("p_back_piece", "q_back_piece"), ("H", "W", "B", "C")),
+                                        ("p_back_piece", "q_back_piece", "H", "W", "B", "C"),
+                                    ),
+                                    Operand(
+                                        "d_x",
+                                        (("H", "W", "B", "C"),),
+                                        ("B", "C", "H", "W"),
+                                        written=True,
+                                    ),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
+                    },
+                    "looped",
+                ),
+            ),
+            conditions={"cast_d_y": "has_d_x", "sum_row_parts": "has_d_x", "d_x_parts": "has_d_x"},
+            dims={"P_back": "maximum_kernel_size", "Q_back": "maximum_kernel_size"},
+        ),
+        {"x": "d_x"},
+    ),
+)

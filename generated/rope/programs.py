@@ -1,0 +1,592 @@
+"""What the planner knows of the kernels of rope. Written by opspec: change the spec."""
+
+from opspec.runtime import host
+from opspec.runtime.call import Declared
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+
+
+def rope_forward_scalars(call, attrs, given):
+    floordiv_d_count = call.sizes["D"] // 2
+    d_count = call.sizes["D"]
+    reach = d_count + host.abs(floordiv_d_count) + d_count
+    return {
+        "floordiv_d_count": floordiv_d_count,
+        "d_count": d_count,
+        "reach": reach,
+    }
+
+
+def rope_backward_scalars(call, attrs, given):
+    has_d_q_out = "d_q_out" in given
+    floordiv_d_count = call.sizes["D"] // 2
+    d_count = call.sizes["D"]
+    has_d_q = "d_q" in given
+    has_d_sin = "d_sin" in given
+    has_d_cos = "d_cos" in given
+    reach = d_count + host.abs(floordiv_d_count) + d_count
+    and_has_d_q_out = has_d_q_out and has_d_sin
+    and_has_d_q_out_2 = has_d_q_out and has_d_cos
+    has_d_k_out = "d_k_out" in given
+    has_d_k = "d_k" in given
+    and_has_d_k_out = has_d_k_out and has_d_sin
+    and_has_d_k_out_2 = has_d_k_out and has_d_cos
+    reach_2 = host.abs(floordiv_d_count)
+    return {
+        "has_d_q_out": has_d_q_out,
+        "floordiv_d_count": floordiv_d_count,
+        "d_count": d_count,
+        "has_d_q": has_d_q,
+        "has_d_sin": has_d_sin,
+        "has_d_cos": has_d_cos,
+        "reach": reach,
+        "and_has_d_q_out": and_has_d_q_out,
+        "and_has_d_q_out_2": and_has_d_q_out_2,
+        "has_d_k_out": has_d_k_out,
+        "has_d_k": has_d_k,
+        "and_has_d_k_out": and_has_d_k_out,
+        "and_has_d_k_out_2": and_has_d_k_out_2,
+        "reach_2": reach_2,
+    }
+
+
+PROGRAMS = (
+    Programs(
+        {"T": "float"},
+        Program(
+            (
+                Declared("q", "T", ("...", "H", "S", "D")),
+                Declared("k", "T", ("...", "G", "S", "D")),
+                Declared("cos", "T", ("...", "S", "D")),
+                Declared("sin", "T", ("...", "S", "D")),
+            ),
+            (
+                Declared("q_out", "T", ("...", "H", "S", "D")),
+                Declared("k_out", "T", ("...", "G", "S", "D")),
+            ),
+            (),
+            rope_forward_scalars,
+            (
+                Stage(
+                    "rope_forward1",
+                    {
+                        "pointwise": (
+                            Kernel(
+                                "rope_forward1_pointwise",
+                                "cf7c1f918e09",
+                                (
+                                    Axis(("...", "S"), "grid"),
+                                    Axis(("H",), "grid"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "q",
+                                        (("...", "S"), ("H",), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                    ),
+                                    Operand("sin", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand("cos", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand(
+                                        "q_out",
+                                        (("...", "S"), ("H",), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                    Scalar("d_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reach="reach",
+                            ),
+                        ),
+                    },
+                    "pointwise",
+                ),
+                Stage(
+                    "rope_forward2",
+                    {
+                        "pointwise": (
+                            Kernel(
+                                "rope_forward2_pointwise",
+                                "c7aab9187790",
+                                (
+                                    Axis(("...", "S"), "grid"),
+                                    Axis(("G",), "grid"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "k",
+                                        (("...", "S"), ("G",), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                    ),
+                                    Operand("sin", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand("cos", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand(
+                                        "k_out",
+                                        (("...", "S"), ("G",), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                    Scalar("d_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reach="reach",
+                            ),
+                        ),
+                    },
+                    "pointwise",
+                ),
+            ),
+        ),
+        Program(
+            (
+                Declared("q", "T", ("...", "H", "S", "D")),
+                Declared("k", "T", ("...", "G", "S", "D")),
+                Declared("cos", "T", ("...", "S", "D")),
+                Declared("sin", "T", ("...", "S", "D")),
+                Declared("d_q_out", "T", ("...", "H", "S", "D"), optional=True),
+                Declared("d_k_out", "T", ("...", "G", "S", "D"), optional=True),
+            ),
+            (
+                Declared("d_q", "T", ("...", "H", "S", "D"), optional=True),
+                Declared("d_k", "T", ("...", "G", "S", "D"), optional=True),
+                Declared("d_cos", "T", ("...", "S", "D"), optional=True),
+                Declared("d_sin", "T", ("...", "S", "D"), optional=True),
+            ),
+            (
+                Declared("choose_d_q_out", "_float", ("...", "S", "D")),
+                Declared("choose_d_q_out_2", "_float", ("...", "S", "D")),
+                Declared("sum_d_q_out_parts", "_float", ("h_piece", "...", "S", "D")),
+                Declared("sum_d_q_out_parts_2", "_float", ("h_piece", "...", "S", "D")),
+                Declared("sum_d_k_out_parts", "_float", ("g_piece", "...", "S", "D")),
+                Declared("sum_d_k_out_parts_2", "_float", ("g_piece", "...", "S", "D")),
+            ),
+            rope_backward_scalars,
+            (
+                Stage(
+                    "rope_backward1",
+                    {
+                        "looped": (
+                            Kernel(
+                                "rope_backward1_looped",
+                                "8e8f8520141b",
+                                (
+                                    Axis(("...", "S"), "grid"),
+                                    Axis(("H",), "looped"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "q",
+                                        (("...", "S"), ("H",), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                    ),
+                                    Operand(
+                                        "d_q_out",
+                                        (("...", "S"), ("H",), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                    ),
+                                    Operand("cos", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand("sin", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand(
+                                        "d_q",
+                                        (("...", "S"), ("H",), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "choose_d_q_out",
+                                        (("...", "S"), ("D",)),
+                                        ("...", "S", "D"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "choose_d_q_out_2",
+                                        (("...", "S"), ("D",)),
+                                        ("...", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("has_d_q_out", "bool", "variant"),
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                    Scalar("d_count", "int", "plan"),
+                                    Scalar("has_d_q", "bool", "variant"),
+                                    Scalar("has_d_sin", "bool", "variant"),
+                                    Scalar("has_d_cos", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=2,
+                                reach="reach",
+                                folds=(1,),
+                            ),
+                        ),
+                        "pointwise": (
+                            Kernel(
+                                "rope_backward1_pointwise",
+                                "3fac03f01351",
+                                (
+                                    Axis(("...", "S"), "grid"),
+                                    Axis(("H",), "grid"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "d_q_out",
+                                        (("...", "S"), ("H",), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                    ),
+                                    Operand("cos", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand("sin", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand(
+                                        "d_q",
+                                        (("...", "S"), ("H",), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("has_d_q_out", "bool", "variant"),
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                    Scalar("d_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reach="reach",
+                            ),
+                        ),
+                        "split": (
+                            Kernel(
+                                "rope_backward1_split",
+                                "ba236eca884c",
+                                (
+                                    Axis(("...", "S"), "grid"),
+                                    Axis(("H",), "split", part="h_piece"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "q",
+                                        (("...", "S"), ("H",), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                    ),
+                                    Operand(
+                                        "d_q_out",
+                                        (("...", "S"), ("H",), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                    ),
+                                    Operand("cos", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand("sin", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand(
+                                        "d_q",
+                                        (("...", "S"), ("H",), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "sum_d_q_out_parts",
+                                        (("...", "S"), ("D",), ("h_piece",)),
+                                        ("...", "S", "D"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "sum_d_q_out_parts_2",
+                                        (("...", "S"), ("D",), ("h_piece",)),
+                                        ("...", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("has_d_q_out", "bool", "variant"),
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                    Scalar("d_count", "int", "plan"),
+                                    Scalar("has_d_q", "bool", "variant"),
+                                    Scalar("and_has_d_q_out", "bool", "variant"),
+                                    Scalar("and_has_d_q_out_2", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=2,
+                                reach="reach",
+                                folds=(1,),
+                            ),
+                            Kernel(
+                                "rope_backward1_split_finish",
+                                "5ed2801da2d1",
+                                (Axis(("h_piece",), "looped"), Axis(("...", "S", "D"), "grid")),
+                                (
+                                    Operand(
+                                        "sum_d_q_out_parts",
+                                        (("h_piece",), ("...", "S", "D")),
+                                        ("h_piece", "...", "S", "D"),
+                                    ),
+                                    Operand(
+                                        "sum_d_q_out_parts_2",
+                                        (("h_piece",), ("...", "S", "D")),
+                                        ("h_piece", "...", "S", "D"),
+                                    ),
+                                    Operand(
+                                        "choose_d_q_out",
+                                        (("...", "S", "D"),),
+                                        ("...", "S", "D"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "choose_d_q_out_2",
+                                        (("...", "S", "D"),),
+                                        ("...", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("and_has_d_q_out", "bool", "variant"),
+                                    Scalar("and_has_d_q_out_2", "bool", "variant"),
+                                    Scalar("has_d_q_out", "bool", "variant"),
+                                    Scalar("has_d_sin", "bool", "variant"),
+                                    Scalar("has_d_cos", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=2,
+                                folds=(0,),
+                            ),
+                        ),
+                    },
+                    "looped",
+                ),
+                Stage(
+                    "rope_backward2",
+                    {
+                        "looped": (
+                            Kernel(
+                                "rope_backward2_looped",
+                                "76112ba0a22d",
+                                (
+                                    Axis(("...", "S"), "grid"),
+                                    Axis(("G",), "looped"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "k",
+                                        (("...", "S"), ("G",), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                    ),
+                                    Operand(
+                                        "d_k_out",
+                                        (("...", "S"), ("G",), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                    ),
+                                    Operand("cos", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand("sin", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand(
+                                        "d_k",
+                                        (("...", "S"), ("G",), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "choose_d_q_out",
+                                        (("...", "S"), ("D",)),
+                                        ("...", "S", "D"),
+                                    ),
+                                    Operand(
+                                        "choose_d_q_out_2",
+                                        (("...", "S"), ("D",)),
+                                        ("...", "S", "D"),
+                                    ),
+                                    Operand(
+                                        "d_cos",
+                                        (("...", "S"), ("D",)),
+                                        ("...", "S", "D"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "d_sin",
+                                        (("...", "S"), ("D",)),
+                                        ("...", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("has_d_k_out", "bool", "variant"),
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                    Scalar("d_count", "int", "plan"),
+                                    Scalar("has_d_k", "bool", "variant"),
+                                    Scalar("has_d_sin", "bool", "variant"),
+                                    Scalar("has_d_cos", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=2,
+                                reach="reach",
+                                folds=(1,),
+                            ),
+                        ),
+                        "pointwise": (
+                            Kernel(
+                                "rope_backward2_pointwise",
+                                "c10123651867",
+                                (
+                                    Axis(("...", "S"), "grid"),
+                                    Axis(("G",), "grid"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "d_k_out",
+                                        (("...", "S"), ("G",), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                    ),
+                                    Operand("cos", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand("sin", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand(
+                                        "d_k",
+                                        (("...", "S"), ("G",), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("has_d_k_out", "bool", "variant"),
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                    Scalar("d_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reach="reach",
+                            ),
+                        ),
+                        "split": (
+                            Kernel(
+                                "rope_backward2_split",
+                                "1205272fc826",
+                                (
+                                    Axis(("...", "S"), "grid"),
+                                    Axis(("G",), "split", part="g_piece"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "k",
+                                        (("...", "S"), ("G",), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                    ),
+                                    Operand(
+                                        "d_k_out",
+                                        (("...", "S"), ("G",), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                    ),
+                                    Operand("cos", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand("sin", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand(
+                                        "d_k",
+                                        (("...", "S"), ("G",), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "sum_d_k_out_parts",
+                                        (("...", "S"), ("D",), ("g_piece",)),
+                                        ("...", "S", "D"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "sum_d_k_out_parts_2",
+                                        (("...", "S"), ("D",), ("g_piece",)),
+                                        ("...", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("has_d_k_out", "bool", "variant"),
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                    Scalar("d_count", "int", "plan"),
+                                    Scalar("has_d_k", "bool", "variant"),
+                                    Scalar("and_has_d_k_out", "bool", "variant"),
+                                    Scalar("and_has_d_k_out_2", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=2,
+                                reach="reach",
+                                folds=(1,),
+                            ),
+                            Kernel(
+                                "rope_backward2_split_finish",
+                                "e2e7fdb9d7cb",
+                                (
+                                    Axis(("g_piece",), "looped"),
+                                    Axis(("...", "S"), "grid"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "sum_d_k_out_parts",
+                                        (("g_piece",), ("...", "S"), ("D",)),
+                                        ("g_piece", "...", "S", "D"),
+                                    ),
+                                    Operand(
+                                        "sum_d_k_out_parts_2",
+                                        (("g_piece",), ("...", "S"), ("D",)),
+                                        ("g_piece", "...", "S", "D"),
+                                    ),
+                                    Operand(
+                                        "choose_d_q_out",
+                                        (("...", "S"), ("D",)),
+                                        ("...", "S", "D"),
+                                    ),
+                                    Operand(
+                                        "choose_d_q_out_2",
+                                        (("...", "S"), ("D",)),
+                                        ("...", "S", "D"),
+                                    ),
+                                    Operand(
+                                        "d_cos",
+                                        (("...", "S"), ("D",)),
+                                        ("...", "S", "D"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "d_sin",
+                                        (("...", "S"), ("D",)),
+                                        ("...", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("and_has_d_k_out", "bool", "variant"),
+                                    Scalar("and_has_d_k_out_2", "bool", "variant"),
+                                    Scalar("has_d_sin", "bool", "variant"),
+                                    Scalar("has_d_cos", "bool", "variant"),
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                    Scalar("has_d_k_out", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=2,
+                                reach="reach_2",
+                                folds=(0,),
+                            ),
+                        ),
+                    },
+                    "looped",
+                ),
+            ),
+            conditions={
+                "choose_d_q_out": "has_d_sin",
+                "choose_d_q_out_2": "has_d_cos",
+                "sum_d_q_out_parts": "and_has_d_q_out",
+                "sum_d_q_out_parts_2": "and_has_d_q_out_2",
+                "sum_d_k_out_parts": "and_has_d_k_out",
+                "sum_d_k_out_parts_2": "and_has_d_k_out_2",
+            },
+        ),
+        {"q": "d_q", "k": "d_k", "cos": "d_cos", "sin": "d_sin"},
+    ),
+)

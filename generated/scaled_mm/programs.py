@@ -1,0 +1,130 @@
+"""What the planner knows of the kernels of scaled_mm. Written by opspec: change the spec."""
+
+from opspec.runtime.call import Declared
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Stage
+
+
+def scaled_mm_forward_scalars(call, attrs, given):
+    return {
+    }
+
+
+PROGRAMS = (
+    Programs(
+        {"out_dtype": "float"},
+        Program(
+            (
+                Declared("x", "float8_e4m3fn", ("...", "K")),
+                Declared("weight", "float8_e4m3fn", ("N", "K")),
+                Declared("x_scale", "float32", ("...",)),
+                Declared("weight_scale", "float32", ("N",)),
+            ),
+            (Declared("y", "out_dtype", ("...", "N")),),
+            (Declared("dot_x_parts", "_float", ("k_piece", "...", "N")),),
+            scaled_mm_forward_scalars,
+            (
+                Stage(
+                    "scaled_mm_forward",
+                    {
+                        "tiled": (
+                            Kernel(
+                                "scaled_mm_forward_tiled",
+                                "6a1d1916e0a4",
+                                (
+                                    Axis(("...",), "grid"),
+                                    Axis(("N",), "grid"),
+                                    Axis(("K",), "looped"),
+                                ),
+                                (
+                                    Operand("x", (("...",), ("K",)), ("...", "K")),
+                                    Operand("weight", (("N",), ("K",)), ("N", "K")),
+                                    Operand("x_scale", (("...",),), ("...",)),
+                                    Operand("weight_scale", (("N",),), ("N",)),
+                                    Operand("y", (("...",), ("N",)), ("...", "N"), written=True),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                dots=((0, 1, 2),),
+                            ),
+                        ),
+                        "split": (
+                            Kernel(
+                                "scaled_mm_forward_split",
+                                "7354362c2cd8",
+                                (
+                                    Axis(("...",), "grid"),
+                                    Axis(("N",), "grid"),
+                                    Axis(("K",), "split", part="k_piece"),
+                                ),
+                                (
+                                    Operand("x", (("...",), ("K",)), ("...", "K")),
+                                    Operand("weight", (("N",), ("K",)), ("N", "K")),
+                                    Operand(
+                                        "dot_x_parts",
+                                        (("...",), ("N",), ("k_piece",)),
+                                        ("...", "N"),
+                                        written=True,
+                                    ),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                dots=((0, 1, 2),),
+                            ),
+                            Kernel(
+                                "scaled_mm_forward_split_finish",
+                                "e5eaa7a54d4f",
+                                (
+                                    Axis(("k_piece",), "looped"),
+                                    Axis(("...",), "grid"),
+                                    Axis(("N",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "dot_x_parts",
+                                        (("k_piece",), ("...",), ("N",)),
+                                        ("k_piece", "...", "N"),
+                                    ),
+                                    Operand("x_scale", (("...",),), ("...",)),
+                                    Operand("weight_scale", (("N",),), ("N",)),
+                                    Operand("y", (("...",), ("N",)), ("...", "N"), written=True),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
+                        "persistent": (
+                            Kernel(
+                                "scaled_mm_forward_persistent",
+                                "3152c229544b",
+                                (
+                                    Axis(("...",), "grid"),
+                                    Axis(("N",), "grid"),
+                                    Axis(("K",), "looped"),
+                                ),
+                                (
+                                    Operand("x", (("...",), ("K",)), ("...", "K")),
+                                    Operand("weight", (("N",), ("K",)), ("N", "K")),
+                                    Operand("x_scale", (("...",),), ("...",)),
+                                    Operand("weight_scale", (("N",),), ("N",)),
+                                    Operand("y", (("...",), ("N",)), ("...", "N"), written=True),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                accumulators=1,
+                                dots=((0, 1, 2),),
+                                described=("x", "weight"),
+                            ),
+                        ),
+                    },
+                    "tiled",
+                ),
+            ),
+        ),
+        None,
+        {},
+    ),
+)
