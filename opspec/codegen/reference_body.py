@@ -82,7 +82,7 @@ class Body:
         text = self._aligned(value, tensor.axes)
         if text == self._known[value] or not tensor.optional:
             return text
-        return f"None if {self._known[value]} is None else {text}"
+        return fill("None if {0} is None else {1}", self._known[value], text)
 
     def _write(self, node: Node, when: Node | None) -> None:
         """Give the value a statement, unless it is better written where it is used."""
