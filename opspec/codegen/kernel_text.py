@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Hashable, Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -45,33 +47,52 @@ def joined(symbol: str, values: Iterable[Value | None]) -> Value | None:
     return spell(f" {symbol} ".join(["{}"] * len(given)), *given) if given else None
 
 
-def _wrapped(statement: str, depth: int) -> list[str]:
+def finished(lines: Sequence[str]) -> list[str]:
+    """Without the assignments that nothing reads, and with long calls broken up."""
+    reads = Counter(name for line in lines for name in _names_read(line))
+    kept: list[str] = []
+    for line in reversed(lines):
+        target, assigns, _ = line.strip().partition(" = ")
+        if assigns and target.isidentifier() and not reads[target]:
+            reads.subtract(_names_read(line))
+        else:
+            kept += reversed(_wrapped(line))
+    return kept[::-1]
+
+
+def _names_read(line: str) -> list[str]:
+    is_remark = line.lstrip().startswith("#")
+    return [] if is_remark else re.findall(r"(?<![.\w])\w+(?![=\w])", line.split(" = ", 1)[-1])
+
+
+def _wrapped(line: str) -> list[str]:
     """A long statement that ends in a call gets a line for each argument."""
-    parsed = ast.parse(statement).body[0]
-    call = getattr(parsed, "value", None)
-    if len(statement) + depth * len(_INDENT) <= _WIDTH or not isinstance(call, ast.Call):
-        return [statement]
+    statement = line.lstrip()
+    if len(_INDENT + line) <= _WIDTH or not statement.endswith(")") or statement.startswith("#"):
+        return [line]
+    call = getattr(ast.parse(statement).body[0], "value", None)
+    if not isinstance(call, ast.Call):
+        return [line]
     arguments = [unparsed(arg) for arg in call.args]
     arguments += [f"{word.arg}={unparsed(word.value)}" for word in call.keywords]
-    head = statement.encode()[: call.func.end_col_offset].decode()
-    return [f"{head}(", *(f"{_INDENT}{argument}," for argument in arguments), ")"]
+    indent, head = line.removesuffix(statement), statement[: call.func.end_col_offset]
+    return [f"{indent}{head}(", *(f"{indent}{_INDENT}{each}," for each in arguments), f"{indent})"]
 
 
 @dataclass(eq=False)
 class Block:
     """The kernel's top level, or the body of the loop over one side."""
 
-    depth: int
     side: int | None = None
     lines: list[str] = field(default_factory=list)
     known: dict[Hashable, Value] = field(default_factory=dict)
     last_remark: str | None = None
 
     def add(self, statement: str) -> None:
-        self.lines += _wrapped(tidy(statement), self.depth)
+        self.lines.append(tidy(statement))
 
     def add_if(self, condition: str, statement: str) -> None:
-        self.nest(f"if {condition}", _wrapped(tidy(statement), self.depth + 1))
+        self.nest(f"if {condition}", [tidy(statement)])
 
     def remark(self, text: str | None) -> None:
         if text and text != self.last_remark:
@@ -89,10 +110,11 @@ class Block:
 class Body:
     """Each value is written in the outermost block that has all its sides, and so only once."""
 
-    def __init__(self, is_persistent: bool) -> None:
-        self.top = Block(depth=1 + is_persistent)
-        self.prelude = Block(depth=1)  # before the loop over tiles, where there is one
+    def __init__(self) -> None:
+        self.top = Block()
+        self.prelude = Block()  # before the loop over tiles, where there is one
         self.blocks = [self.top]
+        self.pinned: Block | None = None  # if set, nothing is hoisted out of it
         self._namer = Namer(_RESERVED)
         self._names: dict[Hashable, str] = {}
 
@@ -103,7 +125,8 @@ class Body:
         return self._names[key]
 
     def home(self, sides: Sides) -> Block:
-        return next((block for block in reversed(self.blocks) if block.side in sides), self.top)
+        holding = (block for block in reversed(self.blocks) if block.side in sides)
+        return self.pinned or next(holding, self.top)
 
     def find(self, key: Hashable) -> Value | None:
         return next((block.known[key] for block in self.blocks if key in block.known), None)
@@ -130,7 +153,7 @@ class Body:
     def loop(self, side: int, header: str) -> Iterator[Block]:
         """What goes to outer blocks meanwhile comes before the loop."""
         outer = self.blocks[-1]
-        self.blocks.append(Block(outer.depth + 1, side))
+        self.blocks.append(Block(side))
         yield self.blocks[-1]
         outer.nest(header, self.blocks.pop().lines)
         outer.last_remark = None

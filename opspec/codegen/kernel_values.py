@@ -11,7 +11,7 @@ from functools import reduce
 from opspec.codegen.kernel_host import HostValues
 from opspec.codegen.kernel_memory import Accesses
 from opspec.codegen.kernel_reductions import triton_dtype
-from opspec.codegen.kernel_text import Block, Value, joined, spell
+from opspec.codegen.kernel_text import Value, joined, spell
 from opspec.codegen.kernel_window import Window
 from opspec.codegen.python import literal
 from opspec.ir.graph import Node, without
@@ -52,7 +52,6 @@ class Values:
         self.paired: dict[str, None] = {}
         self.stretched: dict[tuple[int, str], None] = {}
         self.is_partial: Callable[[Node], Value | None] = lambda node: None
-        self.pinned: Block | None = None  # if set, nothing is hoisted out of it
         self.asserts = False
         self.eviction: Mapping[Node, str] = {}
 
@@ -89,7 +88,7 @@ class Values:
         for node in sorted(missing, key=turn):
             if body.find(node):
                 continue
-            block = self.pinned or body.home(self._window.sides(node.axes))
+            block = body.home(self._window.sides(node.axes))
             is_named = node.name or self._uses[node] > 1 or node.op not in ELEMENTWISE
             if node.args and node.op not in ELEMENTWISE:
                 block.remark(node.line)

@@ -10,7 +10,7 @@ from opspec.codegen.kernel_memory import Accesses
 from opspec.codegen.kernel_products import Products
 from opspec.codegen.kernel_reductions import Finish, Reducer
 from opspec.codegen.kernel_spans import Span
-from opspec.codegen.kernel_text import Body, Sides, Value, joined
+from opspec.codegen.kernel_text import Body, Sides, Value, finished, joined
 from opspec.codegen.kernel_values import Values
 from opspec.codegen.kernel_window import LOOPS, Window
 from opspec.ir.graph import Node
@@ -52,7 +52,7 @@ class KernelWriter:
     def __init__(self, program: TileProgram, host: HostValues) -> None:
         self._program, self._host = program, host
         self._nodes = values_of(program.stores)
-        self._body = Body(program.persistent)
+        self._body = Body()
         self._window = window = Window(program, self._body)
         self._sweeps = self._find_sweeps()
         self._limits = [self._find_limits(sweep) for sweep in self._sweeps]
@@ -86,7 +86,7 @@ class KernelWriter:
             spans = {side: Span(side, window, values).steps(own) for side, own in limits.items()}
             self._write_sweep(sweep, self._is_backwards(sweep, sweeps[:number]), spans)
             accumulators = max(accumulators, self._reducer.carried)
-        lines, reach = window.lines(), values.reach()
+        lines, reach = finished(window.lines()), values.reach()
         record = Kernel(
             self._program.name,
             digest_of(*lines)[:12],
@@ -203,7 +203,7 @@ class KernelWriter:
             self._store_all(sweep.stores)
         for node, finish in zip(sweep.reductions, finishes, strict=True):
             body.define(node, describe(node), finish(), outside)
-        reducer.outside, self._values.pinned = around, None
+        reducer.outside, body.pinned = around, None
 
     def _reduce_rows_first(self, sweep: Sweep) -> None:
         """Keep only the results, and let the rest be loaded again, from the cache."""
@@ -211,7 +211,7 @@ class KernelWriter:
         nodes = computed(_roots(sweep))
         rows = [node for node in nodes if reduces(node)]
         loaded = [node for node in nodes if node.op == "input"]
-        values.pinned, values.eviction = block, dict.fromkeys(loaded, _policy("evict_last"))
+        self._body.pinned, values.eviction = block, dict.fromkeys(loaded, _policy("evict_last"))
         values.compute(rows)
         reduced = {dim for node in rows for dim in node.params}
         for node in nodes:

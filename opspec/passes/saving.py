@@ -69,6 +69,14 @@ class _Saver:
         self.outputs: dict[Node, Declared] = {}  # nodes that backward reads from an output
         self.products: dict[Node, str] = {}  # nodes that it reads rounded, with their dtypes
         self.frames = self._frames()
+        # A value computed again may differ in its last bit, and then equals no saved maximum.
+        self.tied = {
+            peak
+            for node in self.in_backward
+            if node.op == "eq"
+            for x, peak in [node.args]
+            if peak.op in ("max", "min") and peak.args[0] is x and not _is_copy(x)
+        }
         self.candidates = self._possible_statistics()
 
     def _axes(self, tensor: Declared) -> Axes:
@@ -111,17 +119,9 @@ class _Saver:
         for node in self.in_forward:
             if node.op in REDUCTIONS:
                 taken[node.params] = max(taken.get(node.params, 0), passes[node])
-        # A value computed again may differ in its last bit, and then equals no saved maximum.
-        tied = {
-            peak
-            for node in nodes
-            if node.op == "eq"
-            for x, peak in [node.args]
-            if peak.op in ("max", "min") and peak.args[0] is x and not _is_copy(x)
-        }
         return {
             node
-            for node in descendants(filter(_reduces, nodes), nodes) - tied
+            for node in descendants(filter(_reduces, nodes), nodes) - self.tied
             if not self.incoming.reaches(node)
             if node in self.in_forward
             or (node.op in REDUCTIONS and passes[node] <= taken.get(node.params, 0))
@@ -158,6 +158,7 @@ class _Saver:
             for node, flags in _branches(self.values[tensor.name], ALWAYS):
                 if (
                     node.args
+                    and node not in self.tied
                     and set(node.axes) == set(self._axes(tensor))
                     and flags <= self.in_backward.get(node, ALWAYS)
                     and self._cost(node) < self._cost()
@@ -214,7 +215,8 @@ class _Saver:
 
     def finish(self) -> Saved:
         kept = {node: COMPUTE_DTYPE[node.kind] for node in self._statistics()} | self.products
-        namer = Namer(tensor.name for tensor in self.tensors)
+        attrs = (n.params[0] for n in (*self.in_forward, *self.in_backward) if n.op in ("attr", "given"))
+        namer = Namer([*(tensor.name for tensor in self.tensors), *attrs])
         tensors, statistics = dict(self.outputs), {}
         for node, dtype in kept.items():
             shape = self._shape(node)

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import ctypes
 import math
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from opspec.runtime.binding import Bound, as_passed, bind
 from opspec.runtime.call import BATCH, Call, Declared, Layout
-from opspec.runtime.dtypes import COMPUTE_FLOAT, resolve
-from opspec.runtime.host import wrap
+from opspec.runtime.dtypes import resolve
 from opspec.runtime.plan import Device, Launch, Number, Plan, TorchStep, Variant, Variants
 from opspec.runtime.program import (
-    INDEX,
     Kernel,
     Program,
     Scalar,
     Stage,
     first_kernel,
-    is_compound,
     steps_of,
 )
 from opspec.runtime.routines import ROUTINES, nothing
@@ -29,8 +26,6 @@ from opspec.runtime.tiling import (
     counts,
     default_tiling,
     general_tiling,
-    lanes_used,
-    thread_layout,
 )
 from opspec.runtime.tuning import Choice, Settings, Tuning, config_id, tilings
 from opspec.runtime.variants import fast_variant, fitted, general_variant, tiling_of
@@ -58,8 +53,12 @@ def make_plan(
 def general_variants(program: Program, dtypes: Mapping[str, str]) -> list[Variant]:
     declared = (*program.inputs, *program.outputs, *program.temporaries)
     tensors = {tensor.name: resolve(tensor.dtype, dtypes) for tensor in declared}
+    return [general_variant(kernel, tensors, dtypes) for kernel in _general_kernels(program)]
+
+
+def _general_kernels(program: Program) -> list[Kernel]:
     kernels = (kernel for stage in program.stages for kernel in steps_of(stage, only_general=True))
-    return [general_variant(kernel, tensors, dtypes) for kernel in kernels if not kernel.routine]
+    return [kernel for kernel in kernels if not kernel.routine]
 
 
 class _Planner:
@@ -106,7 +105,7 @@ class _Planner:
 
         def scalars(attrs: Mapping[str, Any]) -> list[Number]:
             host = program.scalars(call, attrs, given)
-            return [_as_passed(scalar, host[scalar.name], call) for scalar in per_call]
+            return [as_passed(scalar, host[scalar.name], call) for scalar in per_call]
 
         return Plan(
             tuple(self._layouts[name] for name in self._allocated),
@@ -223,87 +222,64 @@ class _Planner:
 
     def _add_launch(self, kernel: Kernel, tiling: Tiling | None) -> bool:
         view = self._view(kernel)
-        if kernel.routine:
-            function = ROUTINES[kernel.routine](view)
-            assert function
-            if function is nothing:
-                self._aliases[kernel.operands[1].tensor] = kernel.operands[0].tensor
-                return True
-            self._steps.append(TorchStep(function, self._buffers(kernel), kernel.name))
-            return True
         if not can_run(view, self._device):
             return False
+        if kernel.routine:
+            self._add_routine(view)
+            return True
         if not tiling or not _covers(tiling, view):
             tiling = default_tiling(view, self._device)
-        view, arguments, programs = self._bound(view, tiling)
-        variant = fast_variant(view, tiling, arguments, self._call.dtypes)
-        found: list[Any] | None = arguments
-        if self._variants.obtain(variant):
-            room = self._variants.occupancy(variant)
-            if room and room < tiling.programs_per_sm:  # one wave, with nobody waiting
-                view, found, programs = self._bound(view, tiling._replace(programs_per_sm=room))
-        else:
-            wanted = math.log2(math.prod(tiling.blocks))
-            options = []
-            for stored in self._variants.stored(kernel.name):
-                like = general_tiling(kernel) if stored.general else tiling
-                own = tiling_of(kernel, stored, like.programs_per_sm)
-                options.append(
-                    (stored.general, abs(math.log2(math.prod(own.blocks)) - wanted), own, stored)
-                )
-            for _, distance, own, variant in sorted(options, key=lambda option: option[:2]):
-                view, arguments, programs = self._bound(view, own)
-                found = fitted(view, variant, arguments)
-                if found and (variant.general or distance <= 2) and self._variants.obtain(variant):
-                    break
-            else:
-                return False
-        assert found is not None
-        self._launch(kernel, variant, programs, found)
-        return True
+        found = self._fast(view, tiling) or self._stored(view, tiling)
+        if found:
+            self._launch(*found)
+        return bool(found)
 
-    def _bound(self, view: View, tiling: Tiling) -> tuple[View, list[Any], int]:
-        """The view once the parts are counted, an argument for each parameter, and the programs."""
+    def _add_routine(self, view: View) -> None:
+        kernel, function = view.kernel, ROUTINES[view.kernel.routine](view)
+        if function is nothing:
+            self._aliases[kernel.operands[1].tensor] = kernel.operands[0].tensor
+        elif function:
+            self._steps.append(TorchStep(function, self._buffers(kernel), kernel.name))
+
+    def _fast(self, view: View, tiling: Tiling) -> tuple[Variant, Bound] | None:
+        bound = self._bind(view, tiling)
+        variant = fast_variant(bound.view, tiling, bound.arguments, self._call.dtypes)
+        if not self._variants.obtain(variant):
+            return None
+        room = self._variants.occupancy(variant)
+        if room and room < tiling.programs_per_sm:  # one wave, with nobody waiting
+            bound = self._bind(view, tiling._replace(programs_per_sm=room))
+        return variant, bound
+
+    def _stored(self, view: View, wanted: Tiling) -> tuple[Variant, Bound] | None:
+        """The fast variant with the nearest tile, if that is near, and else the general one."""
         kernel = view.kernel
-        blocks, programs = counts(view, tiling, self._device)
-        if parts := {axis.part: programs[axis] for axis in kernel.axes if axis.part}:
+
+        def distance(variant: Variant) -> float:
+            own = tiling_of(kernel, variant, wanted.programs_per_sm)
+            return abs(math.log2(math.prod(own.blocks) / math.prod(wanted.blocks)))
+
+        near = (v for v in self._variants.stored(kernel.name) if not v.general and distance(v) <= 2)
+        options = [(variant, wanted) for variant in sorted(near, key=distance)]
+        if kernel in _general_kernels(self._program):
+            dtypes = {name: tensor.dtype for name, tensor in view.tensors.items()}
+            options.append(
+                (general_variant(kernel, dtypes, self._call.dtypes), general_tiling(kernel))
+            )
+        for variant, like in options:
+            bound = self._bind(view, tiling_of(kernel, variant, like.programs_per_sm))
+            arguments = fitted(bound.view, variant, bound.arguments)
+            if arguments is not None and self._variants.obtain(variant):
+                return variant, bound._replace(arguments=arguments)
+        return None
+
+    def _bind(self, view: View, tiling: Tiling) -> Bound:
+        """The strides of partial results are known only once the parts are counted."""
+        _, programs = counts(view, tiling, self._device)
+        if parts := {axis.part: programs[axis] for axis in view.kernel.axes if axis.part}:
             self._sizes |= parts
-            view = self._view(kernel)
-        of_axis = {"size": view.size, "shape": view.shapes, "blocks": blocks, "parts": programs}
-        of_axis["block"] = dict(zip(kernel.axes, tiling.blocks, strict=True))
-        dtypes = {**self._call.dtypes, INDEX: "int64" if view.is_wide else "int32"}
-        arguments: list[Any] = []
-        total = math.prod(programs.values())
-        for what, of in kernel.parameters():
-            if what in of_axis:
-                arguments.append(of_axis[what][of])  # type: ignore[index]
-            elif what == "strides":
-                strides = view.strides[of[0].tensor, of[1]]
-                arguments.append(strides if is_compound(of[1]) else strides[0])
-            elif what == "scalar" and of.changes != "call":
-                arguments.append(_as_passed(of, self._host[of.name], self._call))
-            elif what == "dtype":
-                arguments.append(resolve(of, dtypes))
-            elif what in ("stages", "vector"):
-                arguments.append(tiling.stages if what == "stages" else view.peel_vector)
-            elif what in ("lanes", "width"):
-                arguments.append(thread_layout(view, tiling, of)[what == "width"])
-            elif what == "ends_aligned":
-                arguments.append(view.ends_aligned)
-            elif what == "limit":
-                arguments.append(lanes_used(view.size[of], of_axis["block"][of]))  # type: ignore[index]
-            elif what == "run":
-                arguments.append(
-                    math.gcd(
-                        tiling.blocks[of[0]], view.size[kernel.axes[of[0]]], int(self._host[of[1]])
-                    )
-                )
-            elif what == "tf32":
-                arguments.append(self._call.tf32 and view.operand_bytes == 4)
-            else:
-                arguments.append(total if what == "tiles" else None)
-        most = self._device.multiprocessors * tiling.programs_per_sm if kernel.described else total
-        return view, arguments, min(total, most)
+            view = self._view(view.kernel)
+        return bind(view, tiling, self._device, self._call, self._host)
 
     def _buffers(self, kernel: Kernel) -> tuple[int | None, ...]:
         """It allocates the temporaries that this kernel is the first to touch."""
@@ -315,9 +291,8 @@ class _Planner:
                 self._allocated.append(name)
         return tuple(map(self._buffer, names))
 
-    def _launch(
-        self, kernel: Kernel, variant: Variant, programs: int, arguments: list[Any]
-    ) -> None:
+    def _launch(self, variant: Variant, bound: Bound) -> None:
+        kernel, (_, arguments, programs) = bound.view.kernel, bound
         buffers = self._buffers(kernel)
         self._races |= kernel.races
         per_call = [scalar for scalar in kernel.scalars if scalar.changes == "call"]
@@ -339,10 +314,3 @@ def _covers(tiling: Tiling, view: View) -> bool:
     return len(tiling.blocks) == len(view.kernel.axes) and all(
         view.size[axis] <= block for axis, block in pairs if axis.role == "resident"
     )
-
-
-def _as_passed(scalar: Scalar, value: Number, call: Call) -> Number:
-    if scalar.kind == "float":
-        is_single = call.dtypes[COMPUTE_FLOAT] == "float32"
-        return ctypes.c_float(value).value if is_single else float(value)
-    return bool(value) if scalar.kind == "bool" else wrap(int(value))
