@@ -34,7 +34,7 @@ class HostValues:
         small = (t.name for t in outputs if is_forward and t.optional and len(t.axes) < rank)
         values = scheduled.computation.values
         done = set(ancestors(values[t.name] for t in outputs if not t.optional))
-        free = (n for n in small if done.issuperset(filter(crossed, ancestors([values[n]]))))
+        free = (n for n in small if all(v in done for v in ancestors([values[n]]) if crossed(v)))
         self._keeps_statistic = set(map(self.graph.given, free))
         self._namer = Namer(_RESERVED)
         self._names: dict[Node, str] = {}

@@ -96,7 +96,7 @@ class Accesses:
             for dim, index in indices.items():
                 strides = self.strides_name(tensor, (dim,))
                 if dim == BATCH:
-                    terms.append(window.offset(*window.positions([dim]), strides, index))
+                    terms.append(window.offset(window.positions([dim])[0], strides, index))
                 else:
                     terms.append(spell(f"{{}} * {strides}", index))
         pointers = spell(

@@ -253,7 +253,7 @@ class KernelWriter:
             block.add("tl.debug_barrier()")  # several threads may load one element
         for store in stores:
             exists = self._host.present[store.tensor]
-            mask = store.mask and values.get(store.mask)
+            mask = values.get(store.mask) if store.mask else None
             if indices := store.indices or store.checks:
                 inside = values.in_range(indices, store, store.tensor)
                 used = mask and joined("&", [mask, window.mask(mask.sides)])

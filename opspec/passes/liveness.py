@@ -6,6 +6,7 @@ run or read, and must not fail.
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 
@@ -49,8 +50,8 @@ def as_flag(condition: Condition, graph: Graph) -> Node:
     terms = []
     for term in sorted(sorted((flag.id, value, flag) for flag, value in t) for t in condition):
         flags = [flag if value else ~flag for _, value, flag in term]
-        terms.append(reduce(Node.__and__, flags) if flags else graph.const(True))
-    return reduce(Node.__or__, terms) if terms else graph.const(False)
+        terms.append(reduce(operator.and_, flags) if flags else graph.const(True))
+    return reduce(operator.or_, terms) if terms else graph.const(False)
 
 
 def needs(roots: Iterable[tuple[Node, Condition]]) -> dict[Node, Condition]:

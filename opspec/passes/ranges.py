@@ -43,7 +43,9 @@ def bounds(nodes: Iterable[Node], is_planned: Callable[[Node], bool]) -> dict[No
         elif node.op in ("index", "position"):
             bound[node] = graph.size(*node.params)
         elif node.op in (*_AT_MOST_THE_SUM, *_BITWISE) and all(arg in bound for arg in args):
-            total = reduce(Node.__mul__ if node.op == "mul" else Node.__add__, map(bound.get, args))
+            total = reduce(
+                Node.__mul__ if node.op == "mul" else Node.__add__, [bound[arg] for arg in args]
+            )
             bound[node] = total * 2 if node.op in _BITWISE else total
     return bound
 

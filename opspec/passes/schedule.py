@@ -79,8 +79,8 @@ def _stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram]:
     stores, nodes = group.stores, values_of(group.stores)
     schedules: dict[str, Steps] = {}
 
-    def roles(role: Role) -> dict[str, Role]:
-        return dict.fromkeys(sorted(group.reduced), role)
+    def roles(role: Role, dims: frozenset[str] = group.reduced) -> dict[str, Role]:
+        return dict.fromkeys(sorted(dims), role)
 
     def kernel(suffix: str, role: Role, own: Sequence[Store] = stores) -> TileProgram:
         return TileProgram(f"{name}_{suffix}", tile_axes(own, roles(role)), tuple(own))
@@ -90,7 +90,7 @@ def _stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram]:
     if any(node.op == "dot" for node in nodes):
         return matrix_stage(name, stores, memory)
     if group.walked:
-        walking = roles("resident") | dict.fromkeys(sorted(group.walked), "split")
+        walking = roles("resident") | roles("split", group.walked)
         schedules["walk"] = walk = split(
             f"{name}_walk", rewrite_stores(stores, _as_two_steps), walking, memory
         )
@@ -98,7 +98,7 @@ def _stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram]:
         if _passes(group) > 1:
             schedules["wide"] = (replace(first, name=f"{name}_wide", reloads=True), *rest)
         if BATCH not in group.crossed and all(n.op in SELF_COMBINING for n in nodes if crossed(n)):
-            held = roles("looped") | dict.fromkeys(sorted(group.crossed), "resident")
+            held = roles("looped") | roles("resident", group.crossed)
             schedules["held"] = (TileProgram(f"{name}_held", tile_axes(stores, held), stores),)
         schedules["apart"] = _stages(f"{name}_apart", fuse(stores, memory, across=False), memory)
         return Stage(name, schedules, general="apart")

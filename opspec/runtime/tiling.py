@@ -203,8 +203,9 @@ def _matrices(view: View, device: Device) -> Tiling:
     if any(view.vector(axis) < 4 for axis in view.inner) or not view.inner or kernel.stretched:
         area = min(area, 64 * 64)  # narrow loads go through registers
     results = [each for each in kernel.operands if all(a.dims[0] in each.varies for a in axes[:2])]
-    if len(results) > 2 or not all(each.written for each in results):
-        area = min(area, 128 * 128)  # the epilogue needs registers too
+    is_busy = len(results) > 2 or not all(each.written for each in results)
+    if is_busy or itemsize == 1 or with_role(view, "folded"):
+        area = min(area, 128 * 128)  # an epilogue, float8's second sums or addresses need registers
     shapes = [(128, 256), (128, 128), (64, 128), (64, 64), (64, 32)]
     for rows, columns in (shape for shape in shapes if math.prod(shape) <= area):
         if m > n:
@@ -221,6 +222,8 @@ def _matrices(view: View, device: Device) -> Tiling:
         max(k, 32),
         (128 if rows + columns >= 192 else 256 if rows + columns > 96 else 512) // itemsize,
     )
+    if kernel.accumulators > 1:
+        depth = min(depth, 256 // itemsize)
     if itemsize == 8:
         rows, columns, depth = (
             min(rows, 32),
