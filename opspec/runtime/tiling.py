@@ -239,7 +239,8 @@ def _matrices(view: View, device: Device) -> Tiling:
             3 if kernel.described or step >= 48 * 1024 else 4, device.shared_memory * 3 // 4 // step
         ),
     )
-    warps = 8 if rows * columns * kernel.accumulators >= 128 * 256 else 4
+    load = rows * columns * (kernel.accumulators + bool(with_role(view, "folded")))
+    warps = 8 if load >= 128 * 256 else 4
     blocks = dict.fromkeys(kernel.axes, 1) | dict(zip(axes, (rows, columns, depth), strict=True))
     return Tiling(tuple(blocks.values()), warps, stages, programs_per_sm=1 if warps == 8 else 2)
 
