@@ -84,6 +84,33 @@ OPS = {
         "y = argmin(sum((a - b) ** 2, D), S)",
     ),
     "logits": ("x: T[M, K]; w: T[V, K] -> y: T[M]", "y = logsumexp(dot(x, w, K), V)"),
+    # Corners in which a schedule's shortcut would be wrong.
+    "turned_off": (
+        f"{ROW} -> y: T[..., N]",
+        "y = x - mean(x, N) if centre else 2 * x",
+        "attrs: {centre: {type: bool, default: false}}",
+    ),
+    "no_limit": (
+        "x: T[L, S] -> y: T[L]",
+        "y = sum(where(index(S) - index(L) <= reach, x, 0), S)",
+        f"attrs: {{reach: {{type: int, default: {2**63 - 1}}}}}",
+    ),
+    "best_match": ("a: T[L, D]; b: T[S, D] -> y: T[L]", "y = max(dot(a, b, D), S)"),
+    "pairs_beside_product": (
+        "a: T[M, K]; w: T[H, D, K]; z: T[M, H, D] -> y: T[M, H, D]",
+        "y = dot(a, w, K) + at(z, D=index(D) ^ 1)",
+        "require: [D % 2 == 0]",
+    ),
+    "experts": (
+        f"a: T[M, L, K]; w: T[V, K, N]; {LABELS} -> y: T[M, L, N]",
+        "y = dot(a, at(w, V=i), K)",
+    ),
+    "zero_point": ("a: uint8[M, K]; b: int8[N, K] -> y: int32[M, N]", "y = dot(a - 3, b, K)"),
+    "own_names": (
+        f"w: T[V, N]; {LABELS} -> y: T[M, N]",
+        "y = at(w, V=i) / Rank * (1 if d_w is None else d_w)",
+        "dims: {Rank: N // 2}; attrs: {d_w: {type: float, default: null}}",
+    ),
 }
 
 
@@ -100,7 +127,7 @@ SINGLE = {"T": "float32"}
 # With the schedules that each must reach, so that none drops out of the test unseen.
 CASES = [
     case("gate", example(3, N=37, **SINGLE), "pointwise peeled looped split"),
-    case("norm", example(5, N=37, **SINGLE), f"{ROWS} walk apart"),
+    case("norm", example(5, N=37, **SINGLE), f"{ROWS} walk wide apart"),
     case("norm", example(2, 3, N=19, T="bfloat16"), "resident looped split walk", "transposed"),
     case("folds", example(3, N=37, **SINGLE), "looped peeled split"),
     case("divergence", example(3, N=37, **SINGLE), "looped peeled split"),
@@ -127,6 +154,13 @@ CASES = [
     case("attention", example(L=17, S=35, D=5, **SINGLE), "streamed streamed_split staged"),
     case("nearest", example(L=3, S=19, D=3, **SINGLE), PAIRS),
     case("logits", example(M=5, K=35, V=35, **SINGLE), PAIRS),
+    case("turned_off", example(2, N=19, **SINGLE), "split"),
+    case("no_limit", example(L=3, S=19, **SINGLE), "looped split"),
+    case("best_match", example(L=5, S=9, D=100, **SINGLE), "tiled"),
+    case("pairs_beside_product", example(M=5, K=8, H=3, D=4, **SINGLE), "tiled"),
+    case("experts", example(M=0, L=3, K=4, V=2, N=5, **SINGLE), "tiled"),
+    case("zero_point", example(M=3, K=19, N=3), ""),
+    case("own_names", example(M=7, N=4, V=3, **SINGLE), "sort_into_runs"),
 ]
 
 

@@ -14,7 +14,8 @@ def gradient_tensors(
     formula: Formula, incoming: Sequence[Declared], gradients: Mapping[str, Node]
 ) -> tuple[dict[str, str], dict[Declared, Node]]:
     """The name of the tensor for each input, and what backward has to store."""
-    namer = Namer(tensor.name for tensor in (*formula.inputs, *formula.outputs, *incoming))
+    attrs = (n.params[0] for n in ancestors(gradients.values()) if n.op in ("attr", "given"))
+    namer = Namer([*(t.name for t in (*formula.inputs, *formula.outputs, *incoming)), *attrs])
     holders, stored = {}, dict[Declared, Node]()
     for tensor in formula.inputs:
         if tensor.name not in gradients:
