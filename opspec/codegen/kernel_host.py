@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from opspec.codegen.python import host_operation, literal, tidy
 from opspec.ir.graph import Node, ancestors
-from opspec.ir.tile import crossed
+from opspec.ir.tile import crossed, values_of
 from opspec.names import Namer, describe
 from opspec.passes.liveness import ALWAYS, as_flag, needs_of, presence
 from opspec.passes.ranges import structural_attrs
@@ -26,6 +26,9 @@ class HostValues:
         self.exported: dict[str, None] = {}
         self._need = needs_of(stores, self.present)
         self._structural = structural_attrs(stores)
+        # Such as a window's stride. Dividing by a constant is several times cheaper.
+        divisions = (n for n in values_of(stores) if n.op in ("floordiv", "mod") and not n.on_host)
+        self._divisors = self._structural.intersection(node.args[1] for node in divisions)
         self._made_up: Mapping[str, Node] = scheduled.memory.dims
         # Training and inference share their binaries, where all that differs is a small store.
         outputs = scheduled.computation.outputs
@@ -53,7 +56,7 @@ class HostValues:
             return Scalar(name, node.kind, "call", any(n.op == "size" for n in ancestors([node])))
         is_flag = all(part.kind == "bool" for part in ancestors([node]))
         is_flag = is_flag and node not in self._keeps_statistic
-        return Scalar(name, node.kind, "variant" if is_flag else "plan")
+        return Scalar(name, node.kind, "variant" if is_flag or node in self._divisors else "plan")
 
     def export(self, node: Node, wanted: str | None = None) -> str:
         """The name under which the function returns a value."""

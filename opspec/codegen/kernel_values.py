@@ -191,7 +191,7 @@ class Values:
         divisor = node.args[1]
         is_own_size = divisor.op == "size" and divisor.params[0] in node.axes
         if not is_own_size and (divisor.op != "const" or divisor.is_const(0)):
-            holds = spell("{} != 0", self.get(divisor))
+            holds = spell("{} != 0", self.wide(divisor))
             has_elements = self.get(node.graph.size(*node.axes) > 0) if divisor.on_host else None
             self.check(holds, self._need[node], has_elements, "integer division by zero")
 

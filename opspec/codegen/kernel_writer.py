@@ -95,6 +95,7 @@ class KernelWriter:
             tuple(values.scalars.values()),
             tuple(window.dtypes),
             passes=len(loops),
+            reductions=sum(map(reduces, self._nodes)),
             accumulators=accumulators,
             peeled=tuple(self._memory.peeled),
             reach=reach,

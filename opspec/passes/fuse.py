@@ -201,6 +201,8 @@ class _Fusion:
         is_alike = _matrix_sides(anchor) == _matrix_sides(first) and not self._pairs[first]
         if self._pairs[anchor] or not (is_alike or is_epilogue):
             return False
+        if isinstance(anchor, Node) and is_product(anchor) and not self._gate(anchor, first):
+            return False
         sources = [source for source in self.fed_by[anchor] if source in group.members]
         if any(source in group.across for source in sources):
             return (
@@ -228,6 +230,11 @@ class _Fusion:
             and not group.scans
             and not any(store.overwrites_input for store in group.stores)
         )
+
+    def _gate(self, product: Node, other: Anchor) -> bool:
+        """Whether two products share an operand and a result. Any others run faster apart."""
+        shares_operand = isinstance(other, Node) and not set(product.args).isdisjoint(other.args)
+        return shares_operand and any({product, other} <= fed for fed in self.fed_by.values())
 
     def _needs(self, anchors: Iterable[Anchor]) -> set[Anchor]:
         return {need for a in anchors for need in self.fed_by[a] | self.waits_for[a]}

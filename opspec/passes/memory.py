@@ -27,7 +27,7 @@ class Memory:
         self._has_only_optional_outputs = all(tensor.optional for tensor in computation.outputs)
         self.dims = dict(computation.dims)
         self._factors = computation.factors
-        self._spaces = [set(self.axes_of(name)) for name in self.tensors]
+        self._spaces = [self.axes_of(name) for name in self.tensors]
         dims = union(*(tensor.axes for tensor in self.tensors.values()), computation.dims)
         leaves = [n for n in ancestors(computation.values.values()) if n.op in ("size", "index")]
         dims = union(dims, *(leaf.params for leaf in leaves))
@@ -38,7 +38,7 @@ class Memory:
 
     def is_pairwise(self, value: Node) -> bool:
         """Whether it has dimensions that no one tensor of the op has together."""
-        return not any(set(value.axes) <= space for space in self._spaces)
+        return not any(set(value.axes) <= set(space) for space in self._spaces)
 
     def is_optional(self, tensor: str) -> bool:
         """Whether a call may do without it. A temporary serves outputs, so it is if they are."""
@@ -68,8 +68,9 @@ class Memory:
     def spill(self, value: Node, parts: Axes = (), order: Axes = ()) -> tuple[Store, Node]:
         """A store that keeps `value` as it is, and the value that reads it back."""
         name = describe(value) + ("_parts" if parts else "_repacked" if order else "")
-        tensor = self.temporary(name, self.dtype_of(value), parts + (order or value.axes))
-        store = Store(tensor.name, value, order or value.axes, parts=parts)
+        order = order or next((a for a in self._spaces if set(a) == set(value.axes)), value.axes)
+        tensor = self.temporary(name, self.dtype_of(value), parts + order)
+        store = Store(tensor.name, value, order, parts=parts)
         return store, self.graph.input(tensor, value.kind)
 
 

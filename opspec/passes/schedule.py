@@ -11,6 +11,7 @@ from functools import partial, reduce
 
 from opspec.ir.computation import Computation
 from opspec.ir.graph import Axes, Node
+from opspec.ir.primitives import ELEMENTWISE
 from opspec.ir.tile import (
     Store,
     TileProgram,
@@ -26,6 +27,7 @@ from opspec.passes.fuse import SELF_COMBINING, Fused, fuse
 from opspec.passes.matrices import matrix_stage
 from opspec.passes.memory import Memory, to_stores
 from opspec.passes.pairs import pair_stage
+from opspec.passes.repack import Stores, repacked, weights_to_repack
 from opspec.passes.split import split
 from opspec.runtime.call import BATCH
 from opspec.runtime.program import Role, Stage
@@ -56,8 +58,12 @@ def _streamed(name: str, stores: Sequence[Store], memory: Memory) -> Steps:
     nodes = values_of(stores)
     pairwise = {node for node in nodes if reduces(node) and memory.is_pairwise(node)}
     # Worked out twice, a sum may differ in its last bit, and then no longer equals its own max.
-    compared = computed(arg for node in nodes if node.op == "eq" for arg in node.args)
-    if not pairwise or pairwise.intersection(compared):
+    tests = (
+        node for node in nodes if node.op in ELEMENTWISE and ELEMENTWISE[node.op].rule == "compare"
+    )
+    if not pairwise or any(
+        all(pairwise & {*computed([arg])} for arg in test.args) for test in tests
+    ):
         return ()
     groups = fuse(rewrite_stores(stores, partial(_as_one_product, memory)), memory, stream=True)
     stages = [
@@ -76,7 +82,17 @@ def _stages(name: str, groups: Sequence[Fused], memory: Memory) -> tuple[Stage[T
 
 
 def _stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram]:
-    stores, nodes = group.stores, values_of(group.stores)
+    stores = group.stores
+    if routine := stores[0].routine:
+        return Stage(name, {routine: (TileProgram(name, (), stores, routine=routine),)}, routine)
+    if any(node.op == "dot" for node in values_of(stores)):
+        return matrix_stage(name, stores, memory)
+    weights = {} if group.walked else weights_to_repack(stores, group.reduced)
+    return repacked(name, stores, weights, memory, partial(_plain_stage, name, group, memory))
+
+
+def _plain_stage(name: str, group: Fused, memory: Memory, stores: Stores) -> Stage[TileProgram]:
+    nodes = values_of(stores)
     schedules: dict[str, Steps] = {}
 
     def roles(role: Role, dims: frozenset[str] = group.reduced) -> dict[str, Role]:
@@ -85,10 +101,6 @@ def _stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram]:
     def kernel(suffix: str, role: Role, own: Sequence[Store] = stores) -> TileProgram:
         return TileProgram(f"{name}_{suffix}", tile_axes(own, roles(role)), tuple(own))
 
-    if routine := stores[0].routine:
-        return Stage(name, {routine: (TileProgram(name, (), stores, routine=routine),)}, routine)
-    if any(node.op == "dot" for node in nodes):
-        return matrix_stage(name, stores, memory)
     if group.walked:
         walking = roles("resident") | roles("split", group.walked)
         schedules["walk"] = walk = split(

@@ -7,12 +7,12 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from opspec.runtime.blocks import Tiling, counts, lanes_used, thread_layout
 from opspec.runtime.call import Call
 from opspec.runtime.dtypes import COMPUTE_FLOAT, resolve
 from opspec.runtime.host import wrap
 from opspec.runtime.plan import Device, Number
 from opspec.runtime.program import INDEX, Dims, Operand, Scalar, is_compound
-from opspec.runtime.tiling import Tiling, counts, lanes_used, thread_layout
 from opspec.runtime.views import View
 
 

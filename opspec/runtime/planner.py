@@ -8,8 +8,10 @@ from functools import cache
 from typing import Any
 
 from opspec.runtime.binding import Bound, as_passed, bind
+from opspec.runtime.blocks import Tiling, counts
 from opspec.runtime.call import BATCH, Call, Declared, Layout
 from opspec.runtime.dtypes import resolve
+from opspec.runtime.layouts import dense
 from opspec.runtime.plan import Device, Launch, Number, Plan, TorchStep, Variant, Variants
 from opspec.runtime.program import (
     Kernel,
@@ -21,15 +23,10 @@ from opspec.runtime.program import (
 )
 from opspec.runtime.routines import ROUTINES, nothing
 from opspec.runtime.schedules import can_run, default_schedule
-from opspec.runtime.tiling import (
-    Tiling,
-    counts,
-    default_tiling,
-    general_tiling,
-)
+from opspec.runtime.tiling import default_tiling, general_tiling
 from opspec.runtime.tuning import Choice, Settings, Tuning, config_id, tilings
 from opspec.runtime.variants import fast_variant, fitted, general_variant, tiling_of
-from opspec.runtime.views import Placed, View, batch_names, dense_strides, strides_by_name
+from opspec.runtime.views import Placed, View, batch_names, strides_by_name
 
 
 def make_plan(
@@ -86,7 +83,9 @@ class _Planner:
             if layout and not tensor.inplace:
                 self._layouts[tensor.name] = layout
                 self._allocated.append(tensor.name)
-        attrs = (name for name, value in call.attrs.items() if value is not None)
+        attrs = (
+            n for n, value in call.attrs.items() if value is not None and n not in self._declared
+        )
         self._given = frozenset([*self._layouts, *attrs])
         self._host = program.scalars(call, call.attrs, self._given)
         self._batch = batch_names(len(call.batch))
@@ -127,9 +126,22 @@ class _Planner:
         return [*inputs, *self._allocated].index(name) if name in self._layouts else None
 
     def _dense(self, tensor: Declared) -> Layout:
+        """In the memory format of a tensor of the op with the same dimensions, if there is one."""
         dims = [name for dim in tensor.shape for name in (self._batch if dim == BATCH else [dim])]
-        shape = tuple(self._sizes.get(dim, 1) for dim in dims)
-        return Layout(shape, dense_strides(shape), resolve(tensor.dtype, self._call.dtypes))
+        shape, dtype = (
+            tuple(self._sizes.get(d, 1) for d in dims),
+            resolve(tensor.dtype, self._call.dtypes),
+        )
+        for name, layout in self._layouts.items():
+            if (
+                self._declared[name].shape == tensor.shape
+                and layout.shape == shape
+                and all(layout.strides)
+            ):
+                return dense(
+                    shape, dtype, sorted(range(len(dims)), key=lambda d: -layout.strides[d])
+                )
+        return dense(shape, dtype)
 
     def _placed(self, name: str) -> Placed:
         """A tensor that is absent is taken to be dense, so that it costs no variant."""
@@ -229,7 +241,10 @@ class _Planner:
             return True
         if not tiling or not _covers(tiling, view):
             tiling = default_tiling(view, self._device)
-        found = self._fast(view, tiling) or self._stored(view, tiling)
+        # Fewer steps in flight need less shared memory.
+        shallower = (tiling._replace(stages=stages) for stages in range(tiling.stages, 0, -1))
+        found = next(filter(None, (self._fast(view, each) for each in shallower)), None)
+        found = found or self._stored(view, tiling)
         if found:
             self._launch(*found)
         return bool(found)

@@ -52,7 +52,7 @@ def _matmul(view: View) -> Callable[..., object] | None:
     def multiply(a: Tensor, b: Tensor, out: Tensor) -> None:
         import torch
 
-        a, b = (b, a) if is_swapped else (a, b)
+        a, b = (b.detach(), a.detach()) if is_swapped else (a.detach(), b.detach())
         wider = () if a.dtype == out.dtype else (out.dtype,)
         product: Any = torch.bmm if batch else torch.mm
         product(a.as_strided(*first), b.as_strided(*second), *wider, out=out.as_strided(*third))

@@ -5,17 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
+from opspec.runtime.blocks import counts, inputs_held, resident_elements, with_role
 from opspec.runtime.call import ALIGNMENT
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Kernel, Stage, first_kernel
 from opspec.runtime.routines import ROUTINES
-from opspec.runtime.tiling import (
-    counts,
-    default_tiling,
-    inputs_held,
-    resident_elements,
-    with_role,
-)
+from opspec.runtime.tiling import default_tiling
 from opspec.runtime.views import View
 
 _LARGEST_TILE = 32768  # elements that one program can hold in registers, over all its inputs
@@ -153,9 +148,12 @@ def _has_small_parts(view: View, device: Device) -> bool:
 def _fits_on_chip(view: View) -> bool:
     lanes = 1 if view.order[0].role == "resident" else 16  # of a kept axis, to fill a cache sector
     held = resident_elements(view) * lanes
+    if held > 8 and not all(map(view.is_direct, with_role(view, "resident"))):
+        return False  # a window, whose loads would have to cross threads
     if view.kernel.accumulators:
         return held * (view.kernel.accumulators + inputs_held(view)) <= _LARGEST_TILE * 5 // 4
-    return held * inputs_held(view) <= _LARGEST_TILE
+    # Each further reduction tends to keep its own operand, for the elementwise work that follows.
+    return held * max(inputs_held(view), 8 if view.kernel.reductions > 2 else 1) <= _LARGEST_TILE
 
 
 def _fits_reloaded(view: View) -> bool:

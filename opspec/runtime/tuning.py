@@ -7,17 +7,10 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from opspec.runtime.blocks import WARP, Tiling, power_of_two, resident_elements, with_role
 from opspec.runtime.plan import Device
 from opspec.runtime.source import digest_of
-from opspec.runtime.tiling import (
-    WARP,
-    Tiling,
-    default_tiling,
-    power_of_two,
-    resident_elements,
-    shared_out,
-    with_role,
-)
+from opspec.runtime.tiling import default_tiling, shared_out
 from opspec.runtime.views import View
 
 

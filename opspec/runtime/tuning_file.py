@@ -11,8 +11,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from opspec.runtime.blocks import Tiling
 from opspec.runtime.plan import Device
-from opspec.runtime.tiling import Tiling
 from opspec.runtime.tuning import Settings, Tuning
 
 FORMAT = 1

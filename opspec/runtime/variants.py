@@ -6,13 +6,15 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from opspec.runtime.call import ALIGNMENT
+from opspec.runtime.blocks import WARP, Tiling
+from opspec.runtime.call import ALIGNMENT, BATCH
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES, resolve
 from opspec.runtime.plan import Argument, Slot, Variant
-from opspec.runtime.program import INDEX, Dims, Kernel, Parameter, Scalar, is_compound
-from opspec.runtime.tiling import WARP, Tiling, general_tiling
+from opspec.runtime.program import INDEX, Axis, Dims, Kernel, Parameter, Scalar, is_compound
+from opspec.runtime.tiling import general_tiling
 from opspec.runtime.views import View
 
+_UNROLLED = 8  # steps of a loop, such as a window's
 ANY_RANK = 6  # as in the device function `offset`
 Slots = Slot | tuple[Slot, ...]
 
@@ -108,12 +110,21 @@ def fast_variant(
             return (multiple(value[0], vector), *(Slot(integer) for _ in value[1:]))
         if what == "size" and of.role == "resident" and value == blocks[of]:
             return _constant(value)  # no lane is empty, so the masks go
+        if what == "blocks" and blocks[of] == 1 and _is_short_loop(view, of):
+            return _constant(value)  # so that it is unrolled, and its loads are in flight together
         if what in ("size", "blocks", "parts", "tiles"):
             return multiple(value, vector)
         return _constant(value)
 
     slots = tuple(slot(*pair) for pair in zip(kernel.parameters(), arguments, strict=True))
     return Variant(kernel.name, slots, tiling.num_warps, asserts=kernel.asserts)
+
+
+def _is_short_loop(view: View, axis: Axis) -> bool:
+    """Over a window or the like: not over a batch, nor over the parts of one."""
+    reads_data = any(view.tensors[each.tensor].is_bulk and not each.written for each in view.large)
+    is_steps = axis.role == "looped" and BATCH not in axis.dims and view.order[0].role == "grid"
+    return reads_data and is_steps and view.size[axis] <= _UNROLLED
 
 
 def tiling_of(kernel: Kernel, variant: Variant, programs_per_sm: int) -> Tiling:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from opspec.runtime.call import ALIGNMENT, BATCH, Declared, Layout
 from opspec.runtime.dtypes import DTYPES
+from opspec.runtime.layouts import dense
 from opspec.runtime.program import Axis, Dims, Kernel, Operand
 
 _INT32_REACH = 2**31 - 2**20  # leaves room for a block that runs past the end
@@ -46,10 +47,6 @@ def strides_by_name(
         for factor in reversed(factors.get(name, ())):
             strides[factor], stride = stride, stride * sizes[factor]
     return strides
-
-
-def dense_strides(shape: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple(math.prod(max(size, 1) for size in shape[dim + 1 :]) for dim in range(len(shape)))
 
 
 class View:
@@ -100,7 +97,7 @@ class View:
 
     def _counter(self, operand: Operand) -> Placed:
         names = self._spread_out(operand.counts)
-        strides = dense_strides(tuple(self._sizes[name] for name in names))
+        strides = dense([self._sizes[name] for name in names], "int32").strides
         return Placed("int32", dict(zip(names, strides, strict=True)))
 
     def _is_there(self, operand: Operand) -> bool:
@@ -153,8 +150,7 @@ class View:
         names = self._spread_out(axis.dims)
         moving = [name for name in names if self._sizes[name] != 1] or names
         step = min((self._step(axis, name) for name in moving), default=math.inf)
-        is_minor = not any(axis.dims in operand.strides for operand in self.large)
-        return is_minor, step, self.size[axis] == 1, -self.kernel.axes.index(axis)
+        return not self.is_direct(axis), step, self.size[axis] == 1, -self.kernel.axes.index(axis)
 
     def _inner_axes(self) -> list[Axis]:
         """Those along which a large tensor is contiguous, and wide loads are worth a variant."""
@@ -173,6 +169,10 @@ class View:
     def _is_contiguous(self, operand: Operand, axis: Axis) -> bool:
         is_worth_it = BATCH not in axis.dims or self.tensors[operand.tensor].is_bulk
         return is_worth_it and self.strides.get((operand.tensor, axis.dims), (0,))[0] == 1
+
+    def is_direct(self, axis: Axis) -> bool:
+        """Whether a large tensor lies along it, and is not only read at positions made from it."""
+        return any(axis.dims in operand.strides for operand in self.large)
 
     @property
     def widest_vector(self) -> int:

@@ -7,10 +7,10 @@ import pytest
 from opspec.codegen.examples import example_calls
 from opspec.compiler import generate_op
 from opspec.measure.tune import AnyVariant
+from opspec.runtime.blocks import Tiling
 from opspec.runtime.plan import Launch, Slot
 from opspec.runtime.planner import general_variants, make_plan
 from opspec.runtime.source import import_text
-from opspec.runtime.tiling import Tiling
 from opspec.runtime.tuning import Settings
 from tests.planning import H100, example, read_op
 

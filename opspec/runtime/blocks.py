@@ -1,0 +1,84 @@
+"""Tilings, and what follows from one: how many blocks and programs, and where the threads lie."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from opspec.runtime.plan import Device
+from opspec.runtime.program import Axis
+from opspec.runtime.views import View
+
+WARP = 32
+
+
+class Tiling(NamedTuple):
+    blocks: tuple[int, ...]  # one for each axis of the kernel
+    num_warps: int
+    stages: int = 1  # steps of a loop that are in flight together
+    programs_per_sm: int = 4  # what a split aims for
+
+
+def power_of_two(size: int) -> int:
+    """The least that is no less than `size`."""
+    return 1 << max(size - 1, 0).bit_length()
+
+
+def ceil_div(a: int, b: int) -> int:
+    return -(-a // b)
+
+
+def lanes_used(size: int, block: int) -> int:
+    """A size class: in a long block, the next eighth of it."""
+    return block if block < 1024 else min(block, ceil_div(size, block // 8) * (block // 8))
+
+
+def with_role(view: View, *roles: str) -> list[Axis]:
+    """Innermost first."""
+    return [axis for axis in view.order if axis.role in roles]
+
+
+def resident_elements(view: View) -> int:
+    return math.prod(power_of_two(view.size[axis]) for axis in with_role(view, "resident"))
+
+
+def inputs_held(view: View) -> int:
+    """Whole tiles of 32-bit values that a program keeps through its reductions."""
+    reads = [view.tensors[each.tensor] for each in view.whole if not each.written]
+    return max(1, sum(2 if tensor.itemsize == 8 else 1 for tensor in reads))
+
+
+def thread_layout(view: View, tiling: Tiling, axis: Axis) -> tuple[int, int]:
+    """How Triton lays an axis out: the threads along it, and the neighbours that each one has."""
+    blocks = dict(zip(view.kernel.axes, tiling.blocks, strict=True))
+    threads, first = WARP * tiling.num_warps, view.order[0]
+    per_thread = max(1, math.prod(blocks[each] for each in view.order) // threads)
+    vector = view.peel_vector if view.kernel.peeled else view.vector(first)
+    for each in view.order:
+        width = min(vector, per_thread, blocks[each]) if each == first else 1
+        lanes = min(threads, blocks[each] // width)
+        if each == axis:
+            return lanes, width
+        threads //= lanes
+    return blocks[axis], 1
+
+
+def counts(view: View, tiling: Tiling, device: Device) -> tuple[dict[Axis, int], dict[Axis, int]]:
+    """The blocks along each axis, and the programs along each axis that is shared out."""
+    axes = view.kernel.axes
+    blocks = {
+        axis: ceil_div(view.length[axis], block)
+        for axis, block in zip(axes, tiling.blocks, strict=True)
+    }
+    if view.kernel.peeled and len(axes) > 1:
+        blocks[axes[-1]] = ceil_div(view.size[axes[-1]] + view.peel_vector - 1, tiling.blocks[-1])
+    # An empty axis still gets a program, for the values that do not have it.
+    programs = {axis: max(1, blocks[axis]) for axis in with_role(view, "grid")}
+    programs |= {axis: view.size[axis] for axis in with_role(view, "single")}
+    blocks |= programs
+    for axis in reversed(with_role(view, "split")):
+        room = (
+            device.multiprocessors * tiling.programs_per_sm // max(1, math.prod(programs.values()))
+        )
+        programs[axis] = max(1, min(blocks[axis], room))
+    return blocks, programs

@@ -1,0 +1,85 @@
+"""The default blocks for kernels that use tensor cores, or that stream pairs."""
+
+from __future__ import annotations
+
+import math
+
+from opspec.runtime.blocks import Tiling, ceil_div, power_of_two, with_role
+from opspec.runtime.plan import Device
+from opspec.runtime.views import View
+
+_SHAPES = ((128, 256), (128, 128), (64, 128), (64, 64))
+
+
+def for_matrices(view: View, device: Device) -> Tiling:
+    kernel, sums = view.kernel, view.kernel.accumulators
+    axes = [kernel.axes[position] for position in kernel.dots[0]]
+    rows, columns = _result_tile(view, device)
+    line = 128 if rows + columns >= 192 else 256 if rows + columns > 96 or sums > 1 else 512
+    depth = min(line // view.operand_bytes, max(32, power_of_two(view.length[axes[2]])))
+    if _has_float64(view):
+        depth = 32 if view.operand_bytes == 1 else 16
+    step = (rows + columns * sums) * depth * view.operand_bytes
+    is_folded = bool(with_role(view, "folded"))
+    most = 3 if is_folded or step >= 48 * 1024 or kernel.described else 4
+    stages = max(1, min(most, device.shared_memory * 3 // 4 // step))
+    warps = 8 if rows * columns * (sums + is_folded) >= 128 * 256 else 4
+    blocks = dict.fromkeys(kernel.axes, 1) | dict(zip(axes, (rows, columns, depth), strict=True))
+    return Tiling(tuple(blocks.values()), warps, stages, programs_per_sm=8 // warps)
+
+
+def _has_float64(view: View) -> bool:
+    return any(tensor.dtype == "float64" for tensor in view.tensors.values())
+
+
+def _largest_area(view: View) -> int:
+    """The results that a program has registers for."""
+    kernel = view.kernel
+    if _has_float64(view):
+        return 32 * 32
+    is_narrow = not view.inner or any(view.vector(axis) < 4 for axis in view.inner)
+    if view.operand_bytes >= 4 or is_narrow or kernel.stretched:
+        return 64 * 64  # operands go through registers
+    if view.operand_bytes == 1:  # each block is summed apart, and then added to the total
+        return (64 if any(t.dtype == "int8" for t in view.tensors.values()) else 128) * 128
+    sides = [kernel.axes[position].dims[0] for position in kernel.dots[0][:2]]
+    tiles = [each for each in kernel.operands if set(sides) <= set(each.varies)]
+    is_busy = len(tiles) > 2 or not all(each.written for each in tiles) or with_role(view, "folded")
+    return 128 * 256 // max(2 if is_busy else 1, power_of_two(kernel.accumulators))
+
+
+def _result_tile(view: View, device: Device) -> tuple[int, int]:
+    """The largest that still gives every multiprocessor work."""
+    m, n = (view.length[view.kernel.axes[position]] for position in view.kernel.dots[0][:2])
+    batch = math.prod(view.size[axis] for axis in with_role(view, "single"))
+    is_skinny = min(m, n) <= 64
+    wanted = device.multiprocessors * (6 if is_skinny else 3) // 4
+    for short, long in [s for s in _SHAPES if math.prod(s) <= _largest_area(view)] or [(32, 32)]:
+        rows, columns = (long, short) if n < long <= m else (short, long)
+        rows, columns = min(rows, max(16, power_of_two(m))), min(columns, max(16, power_of_two(n)))
+        if with_role(view, "split") and short * long <= 128 * 128:
+            break  # the parts fill the GPU
+        if batch * ceil_div(m, rows) * ceil_div(n, columns) >= wanted:
+            break
+    return rows, columns
+
+
+def for_pairs(view: View, device: Device) -> Tiling:
+    kernel, least = view.kernel, 16 if view.kernel.dots else 1
+    held = {axis: max(least, power_of_two(view.size[axis])) for axis in with_role(view, "resident")}
+    blocks = dict.fromkeys(kernel.axes, 1) | held
+    rows = [axis for axis in kernel.axes if axis.role == "grid"][-1:]
+    columns, *inner = [axis for axis in kernel.axes if axis.role in ("looped", "split")]
+    if not kernel.dots:
+        columns = max([columns, *inner], key=view.size.__getitem__)
+        blocks |= dict.fromkeys(rows, 64 // max(held.values(), default=2)) | {columns: 64}
+        return Tiling(tuple(blocks.values()), num_warps=4, programs_per_sm=8)
+    width = max(held.values(), default=64) * view.operand_bytes // 2  # in units of 16 bits
+    carried = width * max(1, kernel.accumulators)
+    tall = 64 if carried > 256 or view.operand_bytes > 2 else 128
+    blocks |= {axis: min(tall, max(16, power_of_two(view.length[axis]))) for axis in rows}
+    blocks |= dict.fromkeys(inner, 128 // view.operand_bytes)
+    blocks[columns] = 128 if len(inner) == 1 else 32 if carried > 128 else 64
+    warps = 8 if blocks[rows[0]] == 128 else 4
+    stages = 3 if width <= 128 and device.shared_memory > 160 * 1024 else 2
+    return Tiling(tuple(blocks.values()), warps, stages, programs_per_sm=1 if inner else 4)
