@@ -11,6 +11,11 @@ if not HAS_GPU:
     os.environ["TRITON_INTERPRET"] = "1"  # Triton reads it once, when it is imported
 
 
+def pytest_addoption(parser):
+    text = "with -m slow: build each general kernel of the library for all its dtypes"
+    parser.addoption("--every-dtype", action="store_true", help=text)
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
         if not HAS_GPU and item.get_closest_marker("gpu"):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import opspec
+from opspec.build import variants
 from opspec.build.targets import TARGETS
 from opspec.cli import main
 from opspec.codegen.examples import example_calls
@@ -27,11 +28,33 @@ H100 = TARGETS["sm_90"]
 LARGE = 4 << 20  # bytes
 WIDE_LOAD = re.compile(r"\bLDG(STS)?\.[\w.]*128\b|\bUTMALDG")
 
+# A window slides along the contiguous dimension in these ops' examples. Its neighbouring lanes are
+# then a stride apart, or start at any element, so they are not 16 aligned bytes in a row.
+SLIDING = {
+    "avg_pool2d",
+    "causal_conv1d",
+    "depthwise_conv2d",
+    "max_pool2d",
+    "resize_bilinear",
+    "resize_nearest",
+}
+
+
+def one_for_each_kernel(op, programs, every_general=variants._general):
+    """The general variants of a kernel differ only in dtypes, so the kernels take turns at those."""
+    kernels = {}
+    for program, variant in every_general(op, programs):
+        kernels.setdefault(variant.kernel, []).append((program, variant))
+    return [each[turn % len(each)] for turn, each in enumerate(kernels.values())]
+
 
 @pytest.fixture(scope="module")
-def package(tmp_path_factory):
+def package(tmp_path_factory, pytestconfig):
     folder = tmp_path_factory.mktemp("library") / "generated"
-    assert main(["compile", str(SPECS), "-o", str(folder), "--target", "sm_90"]) == 0
+    with pytest.MonkeyPatch.context() as patch:
+        if not pytestconfig.getoption("--every-dtype"):
+            patch.setattr(variants, "_general", one_for_each_kernel)
+        assert main(["compile", str(SPECS), "-o", str(folder), "--target", "sm_90"]) == 0
     return folder
 
 
@@ -48,7 +71,7 @@ def test_fast_variants_compile_and_do_not_spill(package, name):
     assert not {binary.variant.kernel: binary.spills for binary in fast if binary.spills}
 
 
-@pytest.mark.parametrize("name", OPS)
+@pytest.mark.parametrize("name", [name for name in OPS if name not in SLIDING])
 def test_examples_read_their_large_inputs_16_bytes_wide(package, registry, name, monkeypatch):
     monkeypatch.setenv("OPSPEC_JIT", "0")
     op, folder = registry[name], package / name
