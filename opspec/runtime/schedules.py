@@ -110,12 +110,11 @@ def _is_large_product(view: View) -> bool:
 
 
 def _suits_the_library(view: View, tiled: View, device: Device) -> bool:
-    """Its calls cost the host more than ours. It is ahead only where arithmetic is the limit."""
+    """Its calls cost the host more than ours, which only a long product hides."""
     widens = len({tensor.dtype for tensor in view.tensors.values()}) > 1
     if device.target == "interpreter":
         return not widens and _is_large_product(tiled)
-    is_long = math.prod(tiled.size.values()) >= 2**27
-    return is_long and (_is_large_product(tiled) or tiled.operand_bytes >= 4)
+    return math.prod(tiled.size.values()) >= 2**27
 
 
 def _streams(view: View) -> bool:

@@ -35,7 +35,7 @@ def default_tiling(view: View, device: Device) -> Tiling:
     if kernel.ragged:
         return _runs(view, device)
     if with_role(view, "resident") and with_role(view, "looped"):
-        return Tiling(shared_out(view, 4096, device), num_warps=8)
+        return Tiling(shared_out(view, 512 * resident_elements(view), device), num_warps=2)
     if with_role(view, "resident"):
         return _walk(view, device) if with_role(view, "split") else _resident(view, device)
     loops = with_role(view, "looped", "split")
@@ -105,14 +105,26 @@ def _walk(view: View, device: Device) -> Tiling:
     return Tiling(shared_out(view, elements, device), warps, stages, per_sm)
 
 
+def _stepwise(view: View, device: Device, steps: int) -> Tiling:
+    """Each thread takes all the steps for its own elements.
+
+    The warps all lie along the inner axis, so that tensors with fewer axes need no exchange.
+    """
+    inner, vector = view.order[0], max(view.widest_vector, 4)
+    strip = _well_filled(view.size[inner], 4 * WARP * vector)
+    warps = ceil_div(strip, WARP * vector)
+    is_gathered = any(inner.dims not in each.strides for each in view.large)
+    has_reuse = steps > 16 or any(_shares_loads(view, axis) for axis in view.order[1:])
+    elements = warps * WARP * vector * (1 if is_gathered else 4 if has_reuse else 2)
+    return Tiling(shared_out(view, elements, device, strip, roles=("grid",)), warps)
+
+
 def _columns(view: View, device: Device) -> Tiling:
     """A kept axis is innermost. Narrow strips of it make for many programs."""
     steps = math.prod(view.size[axis] for axis in with_role(view, "looped", "split"))
     kept = math.prod(view.size[axis] for axis in with_role(view, "grid"))
     if steps <= _SHORT_LOOP and kept >= 256 * device.multiprocessors:
-        # Each thread takes all the steps for its own elements, and nothing crosses threads.
-        elements = 128 * max(view.widest_vector, 4) * (4 if steps > 16 else 2)
-        return Tiling(shared_out(view, elements, device, roles=("grid",)), num_warps=4)
+        return _stepwise(view, device, steps)
     if view.kernel.scans:
         # One warp, along the kept axis, so that a step of the scan never has to cross warps.
         strip = WARP * view.widest_vector

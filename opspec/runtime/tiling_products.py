@@ -16,6 +16,8 @@ def for_matrices(view: View, device: Device) -> Tiling:
     axes = [kernel.axes[position] for position in kernel.dots[0]]
     rows, columns = _result_tile(view, device)
     line = 128 if rows + columns >= 192 else 256 if rows + columns > 96 or sums > 1 else 512
+    if any(strides[0] > 1 for (_, dims), strides in view.strides.items() if dims == axes[2].dims):
+        line = 128  # an operand that lies across the summed axis passes through registers
     depth = min(line // view.operand_bytes, max(32, power_of_two(view.length[axes[2]])))
     if _has_float64(view):
         depth = 32 if view.operand_bytes == 1 else 16
@@ -23,7 +25,7 @@ def for_matrices(view: View, device: Device) -> Tiling:
     is_folded = bool(with_role(view, "folded"))
     most = 3 if is_folded or step >= 48 * 1024 or kernel.described else 4
     stages = max(1, min(most, device.shared_memory * 3 // 4 // step))
-    warps = 8 if rows * columns * (sums + is_folded) >= 128 * 256 else 4
+    warps = 8 if rows * columns >= max(_largest_area(view), 128 * 128) else 4
     blocks = dict.fromkeys(kernel.axes, 1) | dict(zip(axes, (rows, columns, depth), strict=True))
     return Tiling(tuple(blocks.values()), warps, stages, programs_per_sm=8 // warps)
 
