@@ -8,7 +8,7 @@ from opspec.codegen.kernel_text import Sides, Value, merged, spell
 from opspec.codegen.kernel_values import Values
 from opspec.codegen.kernel_window import Window
 from opspec.ir.graph import Node
-from opspec.ir.tile import tensor_read
+from opspec.ir.tile import masked_read
 from opspec.names import describe
 
 
@@ -63,8 +63,8 @@ class Products:
         sides = window.sides(node.axes)
         if self._described:
             value = self._memory.load_block(node)
-        elif tensor_read(source) and source.kind == node.kind:
-            value = self._values.load(source, padded=True)
+        elif (read := masked_read(source)) and source.kind == node.kind:
+            value = self._values.load(read[0], padded=True, where=read[1])
             value = spell(f"tiles.operand({{}}, {dtype})", value) if dtype else value
         else:
             self._values.compute([source])

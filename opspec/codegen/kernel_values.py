@@ -227,8 +227,8 @@ class Values:
             return spell(f"words.widen({{}}, {self._window.dtype(COMPUTE_FLOAT)})", loaded)
         return spell("{}.to(tl.int64)", loaded) if node.kind == "int" else loaded
 
-    def load(self, node: Node, padded: bool) -> Value:
-        """In the tensor's own dtype. If `padded`, what is not read is 0."""
+    def load(self, node: Node, padded: bool, where: Node | None = None) -> Value:
+        """In the tensor's own dtype. If `padded`, what is not read is 0. `where` masks an input."""
         tensor, indices, inside = tensor_read(node), {}, None
         assert tensor
         if node.op == "at" and not padded and self._stretches(node):
@@ -242,6 +242,9 @@ class Values:
                 self.check(
                     inside, self._need[node], None, f"an index into {tensor} is out of range"
                 )
+        if where:
+            self.compute([where])
+            inside = self.get(where)
         condition = joined("&", [inside, self.holds(self._host.present[tensor])])
         options = self.eviction.get(node, "")
         options += (", other=0.0" if node.kind == "float" else ", other=0") if padded else ""

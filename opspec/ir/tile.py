@@ -68,6 +68,14 @@ def tensor_read(node: Node) -> str | None:
     return source.params[0] if source.op == "input" else None
 
 
+def masked_read(node: Node) -> tuple[Node, Node | None] | None:
+    """If a value is only what lies in memory, or 0 where a test fails: that read and that test."""
+    if node.op == "where" and node.args[2].is_const(0) and node.args[1].op == "input":
+        test, read, _ = node.args
+        return (read, test) if set(test.axes) <= set(read.axes) else None
+    return (node, None) if tensor_read(node) else None
+
+
 def computed(roots: Iterable[Node], stop: Callable[[Node], object] | None = None) -> list[Node]:
     """The values that a kernel holds on its way to `roots`, arguments first."""
     seen: set[Node] = set()

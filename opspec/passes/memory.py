@@ -8,7 +8,7 @@ from dataclasses import replace
 from opspec.ir.computation import Computation
 from opspec.ir.graph import Axes, Node, ancestors, union, without
 from opspec.ir.rewrite import rebuild, rewritten
-from opspec.ir.tile import Store, computed, crossed, rewrite_stores
+from opspec.ir.tile import Store, computed, crossed, masked_read, rewrite_stores
 from opspec.names import Namer, describe
 from opspec.passes.segments import adds_rows, summed_by_segments
 from opspec.runtime.call import Declared
@@ -135,7 +135,9 @@ def _is_costly(operand: Node, memory: Memory) -> bool:
 
     Windows, dequantised weights and pairwise values are larger than what they are made from.
     """
-    if memory.is_pairwise(operand):
+    if memory.is_pairwise(operand) or masked_read(
+        operand.args[0] if operand.op == "cast" else operand
+    ):
         return False
     nodes = computed([operand], stop=crossed)
     if any(crossed(node) and set(node.axes) == set(operand.axes) for node in nodes):
@@ -145,7 +147,6 @@ def _is_costly(operand: Node, memory: Memory) -> bool:
         and node.kind == "float"
         and set(node.axes) == set(operand.axes)
         and not memory.tensors[node.params[0]].dtype.startswith("float8")
-        and node is not (operand.args[0] if operand.args else None)
         for node in nodes
     )
 

@@ -65,9 +65,7 @@ def default_schedule(
     if "staged" in stage.schedules:
         steps = [step for step in stage.schedules["streamed"] if isinstance(step, Stage)]
         pairs = [step for step in steps if "streamed" in step.schedules]
-        fit = (
-            "nested" in s.schedules or _streams(seen_by(first_kernel(s, "streamed"))) for s in pairs
-        )
+        fit = (_suits_streaming(pair, seen_by, device) for pair in pairs)
         return "streamed" if all(fit) else "staged"
     if "streamed" in stage.schedules:
         is_held = offers("streamed", lambda held: held.kernel.dots and _streams(held))
@@ -121,6 +119,19 @@ def _streams(view: View) -> bool:
     """Whether a tile of pairs can hold all that each pair is made from."""
     most = 512 // view.operand_bytes if view.kernel.dots else 16
     return all(view.size[axis] <= most for axis in with_role(view, "resident"))
+
+
+def _suits_streaming(
+    stage: Stage[Kernel], seen_by: Callable[[Kernel], View], device: Device
+) -> bool:
+    if _streams(seen_by(first_kernel(stage, "streamed"))):
+        return True
+    if "nested" not in stage.schedules:
+        return False
+    nested = seen_by(first_kernel(stage, "nested"))
+    return (
+        "nested_split" in stage.schedules or 2 * _programs(nested, device) >= device.multiprocessors
+    )
 
 
 def _has_few_pairs(view: View, device: Device) -> bool:

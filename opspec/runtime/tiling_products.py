@@ -46,6 +46,8 @@ def _largest_area(view: View) -> int:
         return (64 if any(t.dtype == "int8" for t in view.tensors.values()) else 128) * 128
     sides = [kernel.axes[position].dims[0] for position in kernel.dots[0][:2]]
     tiles = [each for each in kernel.operands if set(sides) <= set(each.varies)]
+    if len(tiles) > 3:
+        return 64 * 64
     is_busy = len(tiles) > 2 or not all(each.written for each in tiles) or with_role(view, "folded")
     return 128 * 256 // max(2 if is_busy else 1, power_of_two(kernel.accumulators))
 
