@@ -27,7 +27,15 @@ from transformers.models.llama import modeling_llama as llama
 import opspec
 
 SPECS = Path(__file__).parents[1] / "specs"
-OPS = ("rms_norm", "add_rms_norm", "rope", "swiglu", "cross_entropy", "adamw")
+OPS = (
+    "rms_norm",
+    "add_rms_norm",
+    "rope",
+    "swiglu",
+    "cross_entropy",
+    "linear_cross_entropy",
+    "adamw",
+)
 IGNORED = -100
 
 
@@ -73,10 +81,10 @@ def patched(ops: ModuleType) -> Iterator[None]:
 def language_model_loss(
     ops: ModuleType, model: llama.LlamaForCausalLM, input_ids: Tensor, labels: Tensor, **kwargs: Any
 ) -> Tensor:
-    """The same as `model(input_ids, labels=labels).loss`."""
+    """The same as `model(input_ids, labels=labels).loss`, without holding all the logits."""
     hidden = model.model(input_ids, use_cache=False, **kwargs).last_hidden_state
     next_labels = F.pad(labels[..., 1:], (0, 1), value=IGNORED)
-    return ops.cross_entropy(model.lm_head(hidden), next_labels, IGNORED)
+    return ops.linear_cross_entropy(hidden, model.lm_head.weight, next_labels, IGNORED)
 
 
 class AdamW(torch.optim.Optimizer):

@@ -202,3 +202,37 @@ def resize_bilinear(x, height, width):
 
 def qk_norm_rope(q, k, q_weight, k_weight, cos, sin, eps):
     return rope(rms_norm(q, q_weight, eps), rms_norm(k, k_weight, eps), cos.detach(), sin.detach())
+
+
+def attention(q, k, v, causal, window, softcap, scale):
+    queries, keys = q.shape[-2], k.shape[-2]
+    seen = torch.ones(queries, keys, dtype=torch.bool, device=q.device)
+    if causal:
+        seen = seen.tril(keys - queries)
+    if window is not None:
+        seen = seen.tril(keys - queries + window - 1).triu(keys - queries - window + 1)
+    if softcap is None:
+        return F.scaled_dot_product_attention(q, k, v, seen, scale=scale, enable_gqa=True)
+    k, v = (each.repeat_interleave(q.shape[1] // k.shape[1], 1) for each in (k, v))
+    scores = softcap * torch.tanh(q @ k.mT * (scale or q.shape[-1] ** -0.5) / softcap)
+    return scores.masked_fill(~seen, -math.inf).softmax(-1) @ v
+
+
+def decode_attention(q, k, v, lengths):
+    filled = torch.arange(k.shape[-2], device=k.device) < lengths[:, None, None, None]
+    return F.scaled_dot_product_attention(q[:, :, None], k, v, filled, enable_gqa=True)[
+        :, :, 0
+    ].detach()
+
+
+def linear_cross_entropy(x, weight, target, **options):
+    return cross_entropy(F.linear(x, weight), target, **options)
+
+
+def linear_jsd(student, student_weight, teacher, teacher_weight, beta):
+    return jsd(F.linear(student, student_weight), F.linear(teacher, teacher_weight).detach(), beta)
+
+
+def gaussian_density(queries, points, bandwidth):
+    normal = torch.distributions.Normal(points, bandwidth)
+    return normal.log_prob(queries[:, None]).sum(-1).exp().mean(-1)

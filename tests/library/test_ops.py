@@ -1,6 +1,7 @@
 """Every op in specs/ against PyTorch's own functions, and through PyTorch's own checks."""
 
 import re
+import textwrap
 from functools import cache
 from pathlib import Path
 
@@ -138,3 +139,22 @@ def test_dropout_drops_its_share_and_follows_its_seed(device):
     assert dropped(1).float().mean().item() == pytest.approx(0.25, abs=0.015)
     assert torch.equal(dropped(1), dropped(1))
     assert (dropped(1) & dropped(2)).float().mean().item() == pytest.approx(0.25**2, abs=0.015)
+
+
+def test_a_fully_masked_row_gives_zeros_as_the_docs_say(load_spec, device):
+    page = (SPECS.parent / "docs" / "library.md").read_text()
+    (lines,) = re.findall(r"```text\n(weights = .*?)```", page, re.DOTALL)
+    tensors = "q: 'float32[L, D]', k: 'float32[S, D]', v: 'float32[S, D]', seen: 'bool[L, S]'"
+    compute = textwrap.indent(f"score = dot(q, k, D)\n{lines}", "  ")
+    head = f"op: masked\ninputs: {{{tensors}}}\noutputs: {{out: 'float32[L, D]'}}"
+    op = load_spec(f"{head}\ncompute: |\n{compute}").masked
+    torch.manual_seed(0)
+    qkv = torch.randn(3, 5, 16, device=device, requires_grad=True)
+    seen = torch.ones(5, 5, dtype=torch.bool, device=device).tril(-1)
+    found = op(*qkv, seen)
+    expected = torch.nn.functional.scaled_dot_product_attention(
+        *qkv.double(), seen, scale=1
+    ).float()
+    assert not found[0].any()
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(*(torch.autograd.grad(y.sum(), qkv) for y in (found, expected)))
