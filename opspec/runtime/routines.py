@@ -53,9 +53,12 @@ def _matmul(view: View) -> Callable[..., object] | None:
         import torch
 
         a, b = (b.detach(), a.detach()) if is_swapped else (a.detach(), b.detach())
+        a, b = a.as_strided(*first), b.as_strided(*second)
+        if not out.is_cuda:  # only the GPU's product takes a dtype for its result
+            a, b = a.to(out.dtype), b.to(out.dtype)
         wider = () if a.dtype == out.dtype else (out.dtype,)
         product: Any = torch.bmm if batch else torch.mm
-        product(a.as_strided(*first), b.as_strided(*second), *wider, out=out.as_strided(*third))
+        product(a, b, *wider, out=out.as_strided(*third))
 
     return multiply
 

@@ -15,6 +15,7 @@ from opspec.runtime.views import View
 
 _LARGEST_TILE = 32768  # elements that one program can hold in registers, over all its inputs
 _WORTH_A_LAUNCH = 256 * 1024  # bytes that one program streams in the time of one more launch
+_WORTH_THE_LIBRARY = 2**27  # multiplications; its calls cost the host more than ours
 _WORTH_PEELING = 2048  # elements in a row
 _WITH_COPY_ENGINE = ("sm_90", "sm_100", "interpreter")
 
@@ -77,7 +78,7 @@ def default_schedule(
         )
     if "tiled" in stage.schedules:
         tiled = view_of("tiled")
-        if offers("library", lambda view: _suits_the_library(view, tiled, device)):
+        if offers("library", lambda view: math.prod(view.size.values()) >= _WORTH_THE_LIBRARY):
             return "library"
         if _has_few_tiles(tiled, device):
             return "split"
@@ -105,14 +106,6 @@ def _programs(view: View, device: Device) -> int:
 
 def _is_large_product(view: View) -> bool:
     return min(view.length[view.kernel.axes[side]] for side in view.kernel.dots[0]) >= 256
-
-
-def _suits_the_library(view: View, tiled: View, device: Device) -> bool:
-    """Its calls cost the host more than ours, which only a long product hides."""
-    widens = len({tensor.dtype for tensor in view.tensors.values()}) > 1
-    if device.target == "interpreter":
-        return not widens and _is_large_product(tiled)
-    return math.prod(tiled.size.values()) >= 2**27
 
 
 def _streams(view: View) -> bool:

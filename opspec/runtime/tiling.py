@@ -51,6 +51,8 @@ def _warps(elements: int, per_thread: int, least: int = 4, most: int = 32) -> in
 
 def _per_thread(view: View) -> int:
     """Elements: enough loads in flight, in few enough registers."""
+    if view.bytes_read >= 8:
+        return 8
     return 32 if inputs_held(view) == 1 and view.kernel.accumulators < 3 else 16
 
 
