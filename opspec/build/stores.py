@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from opspec.build.variants import wanted_variants
-from opspec.build.workers import Failure, Job, compile_all
+from opspec.build.workers import Job, compile_all
 from opspec.diagnostics import OpspecError
 from opspec.ir.graph import Formula
 from opspec.runtime.plan import Device
@@ -92,7 +92,7 @@ def complete(builds: Sequence[StoreBuild]) -> int:
         count += len(jobs)
         for job, outcome in compile_all(jobs, lenient=True):
             store = stores[job.source.op, job.target]
-            if isinstance(outcome, Failure) and job.variant.general:
+            if isinstance(outcome, str) and job.variant.general:
                 raise OpspecError(f"{job.source.op}: {outcome}")
             if isinstance(outcome, str):
                 store.unsupported[variant_name(job.variant)] = outcome

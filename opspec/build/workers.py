@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from opspec.runtime.plan import Variant
 from opspec.runtime.source import Source
-from opspec.runtime.store import Binary, CompileError, UnsupportedError
+from opspec.runtime.store import Binary, CompileError
 
 _MOST_WORKERS = 32  # each holds its own Triton in memory
 _JOBS_FOR_A_WORKER = 2  # fewer do not repay importing Triton
@@ -25,15 +25,8 @@ class Job(NamedTuple):
     target: str
 
 
-class Failure(str):
-    """Why Triton failed on a variant that the target should be able to have."""
-
-
 def compile_all(jobs: Sequence[Job], lenient: bool = False) -> Iterator[tuple[Job, Binary | str]]:
-    """Each job, as it ends, with its binary or else why the target cannot have it.
-
-    Any other failure of Triton is raised or, if `lenient`, given as a `Failure`.
-    """
+    """Each job, as it ends, with its binary. If `lenient`, a failure comes as text, not raised."""
     if not jobs:
         return
     workers = min(len(os.sched_getaffinity(0)), _MOST_WORKERS, -(-len(jobs) // _JOBS_FOR_A_WORKER))
@@ -72,9 +65,7 @@ def _compile(job: Job, lenient: bool) -> Binary | str:
 
     try:
         return compile_binary(*job)
-    except UnsupportedError as error:
-        return str(error)
     except CompileError as error:
         if lenient:
-            return Failure(error)
+            return str(error)
         raise

@@ -17,7 +17,6 @@ from opspec.runtime.store import (
     CompileError,
     KernelStore,
     StoreError,
-    UnsupportedError,
     variant_name,
 )
 
@@ -136,8 +135,8 @@ class Binaries:
             self._remember(store, "compiled in this process")
             write_atomically(self._cache() / f"{name}{SUFFIX}", store.build())
         except CompileError as error:
-            if variant.general or isinstance(error, UnsupportedError):
-                raise type(error)(f"{self._source.op}: {error}") from error.__cause__
+            if variant.general:
+                raise CompileError(f"{self._source.op}: {error}") from error.__cause__
             self._failed[variant] = str(error)
             log.warning("%s: another variant will run, as %s", self._source.op, error)
         except OSError as error:  # a full or read-only disk leaves the stored variants to run

@@ -24,10 +24,6 @@ class CompileError(RuntimeError):
     """Triton could not compile a variant."""
 
 
-class UnsupportedError(CompileError):
-    """A kernel needs a dtype that the target lacks."""
-
-
 class Binary(NamedTuple):
     """A compiled variant, with what its launch needs."""
 

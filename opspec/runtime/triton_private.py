@@ -17,7 +17,7 @@ from opspec.runtime.batching import kernel_function
 from opspec.runtime.dtypes import DTYPES
 from opspec.runtime.plan import Slot, Variant
 from opspec.runtime.source import Source
-from opspec.runtime.store import Binary, CompileError, UnsupportedError
+from opspec.runtime.store import Binary, CompileError
 
 VERSION: str = triton.__version__
 
@@ -57,6 +57,7 @@ def compile_kernel(source: Source, variant: Variant, target: str) -> Any:
         "sanitize_overflow": False,
         "enable_fp_fusion": True,  # its default differs between versions
         "enable_reflect_ftz": False,  # PyTorch keeps subnormal numbers
+        "supported_fp8_dtypes": ("fp8e4nv", "fp8e5"),  # `_words.py` converts where a GPU cannot
     }
     program = ASTSource(function, signature, constants, attributes)
     try:
@@ -64,12 +65,8 @@ def compile_kernel(source: Source, variant: Variant, target: str) -> Any:
     except OSError:
         raise
     except Exception as error:  # its errors have no common base
-        reason = _reason(error)
-        for name, dtype in DTYPES.items():
-            if f"type {dtype.triton} not supported in this architecture" in reason:
-                raise UnsupportedError(f"{target} has no {name}") from None
         failure = f"Triton failed on {variant.kernel} for {target}"
-        raise CompileError(f"{failure}: {textwrap.shorten(reason, 200)}") from error
+        raise CompileError(f"{failure}: {textwrap.shorten(_reason(error), 200)}") from error
 
 
 def compile_binary(source: Source, variant: Variant, target: str) -> Binary:

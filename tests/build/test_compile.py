@@ -145,10 +145,10 @@ def test_too_many_variants_are_refused(specs, command, monkeypatch, jobs):
     assert not jobs
 
 
-def test_variants_that_a_target_cannot_have_are_left_out(specs, command):
+def test_float8_builds_for_a_gpu_without_it(specs, command):
     edit(specs / "total.yaml", "int64[...]", "float8_e4m3fn[...]")
     arguments = ("compile", specs / "total.yaml", "--target", "sm_80")
-    assert "sm_80 has no float8_e4m3fn" in command(*arguments)
+    assert "warning" not in command(*arguments)
     shutil.rmtree("generated/__pycache__")
     command(*arguments, "--check")
 

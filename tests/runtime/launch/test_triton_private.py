@@ -4,7 +4,6 @@ import pytest
 
 from opspec.build.targets import TARGETS
 from opspec.build.workers import Job, compile_all
-from opspec.runtime.plan import Slot
 from opspec.runtime.triton_private import inspect_cubin
 
 
@@ -24,9 +23,7 @@ def test_assertions_are_kept_and_hold_no_path(sm_90_store, by_hand):
 
 @pytest.fixture(scope="module")
 def outcomes(by_hand):
-    float8 = by_hand.positive._replace(slots=(Slot("*fp8e4nv"),))
     jobs = {target: Job(by_hand.source, by_hand.affine_variant(), target) for target in TARGETS}
-    jobs["float8"] = Job(by_hand.source, float8, "sm_80")
     jobs["few registers"] = Job(
         by_hand.source, by_hand.square._replace(max_registers=96, num_warps=4), "sm_80"
     )
@@ -40,10 +37,6 @@ def test_every_target_compiles(outcomes, target):
     assert binary.code.startswith(b"\x7fELF")
     assert binary.threads == (128 if target == "gfx942" else 64)
     assert binary.registers > 0 and binary.spills == 0
-
-
-def test_a_dtype_that_the_target_lacks_is_named(outcomes):
-    assert outcomes["float8"] == "sm_80 has no float8_e4m3fn"
 
 
 def test_registers_are_capped_and_spills_recorded(outcomes):
