@@ -60,7 +60,15 @@ def stored(value: Tensor, dtype: str) -> Tensor:
         high = value >= float(limits.max + 1)
         inside = torch.where(high | value.isnan(), 0, value).clamp(min=limits.min)
         return torch.where(high, limits.max, inside.to(target))
+    if value.dtype == torch.float64 and DTYPES[dtype].kind == "float" and target.itemsize < 4:
+        value = _with_gradient_of(value, _nearest(value.detach(), torch.finfo(target)))
     return saturated(value, dtype).to(target)
+
+
+def _nearest(value: Tensor, limits: torch.finfo) -> Tensor:
+    """`Tensor.to` would round twice, by way of float32."""
+    step = value.abs().clamp(limits.tiny, limits.max).log2().floor().exp2() * limits.eps
+    return (value / step).round() * step
 
 
 def rounded(value: Tensor, dtype: str) -> Tensor:

@@ -14,6 +14,7 @@ import torch.nn.functional as F
 from opspec.ir.primitives import ELEMENTWISE
 from opspec.runtime import host, interpreter
 from opspec.runtime.philox import philox
+from opspec.runtime.reference_words import stored
 
 INF, NAN = math.inf, math.nan
 FLOATS = [torch.float32, torch.float64]
@@ -229,8 +230,8 @@ def every_value(dtype):
 @pytest.mark.parametrize("wide", FLOATS)
 @pytest.mark.parametrize("name", SMALL_FLOATS)
 def test_widen_every_value(evaluate, name, wide):
-    stored = every_value(getattr(torch, name))
-    assert_same(evaluate("words.widen(a, FLOAT)", stored, out=wide), stored.to(wide))
+    values = every_value(getattr(torch, name))
+    assert_same(evaluate("words.widen(a, FLOAT)", values, out=wide), values.to(wide))
 
 
 @pytest.mark.parametrize("wide", FLOATS)
@@ -332,3 +333,9 @@ def test_the_host_words_import_nothing_heavy():
     check = "import sys, opspec.runtime.host; print({'torch', 'numpy'} & set(sys.modules))"
     root = Path(__file__).parents[2]
     assert subprocess.check_output([sys.executable, "-c", check], cwd=root).strip() == b"set()"
+
+
+def test_the_reference_rounds_float64_once():
+    above_a_tie = torch.tensor([1 + 2**-11 + 2**-40, 1e-9, 1e9, -INF, NAN], dtype=torch.float64)
+    expected = torch.tensor([1 + 2**-10, 0, INF, -INF, NAN], dtype=torch.float16)
+    assert_same(stored(above_a_tie, "float16"), expected)

@@ -10,11 +10,17 @@ from opspec.measure.samples import LAYOUTS
 from opspec.runtime.dtypes import DTYPES
 
 from .oracle import BATCH, Undefined
-from .specs import DERIVED
+from .specs import CHOICES, DERIVED
 
 SIZES = (1, 1, 2, 3, 4, 5, 7, 8, 16, 16, 17, 32, 33, 48, 64, 100, 128, 200)
 LONG_SIZES = (512, 768, 1000, 2304, 4096, 5003, 16384, 20000, 50257, 70000)
-ATTR_VALUES = {"float": (0.5, -1.5, 2.0, 0.125), "int": (0, 1, 2, 3, -1), "bool": (False, True)}
+ATTR_VALUES = {
+    "float": (0.5, -1.5, 2.0, 0.125),
+    "int": (0, 1, 2, 3, -1),
+    "bool": (False, True),
+    "floats": ((1.0, 0.25), (0.0, -2.0)),
+    "str": CHOICES,
+}
 
 
 @dataclass(frozen=True)
@@ -141,4 +147,6 @@ def laid_out(spec, call, value, device):
     layout = call.layouts.get(value.name, "contiguous")
     if layout == "expanded" and value.name in spec.overwritten():
         layout = "contiguous"
+    if value.is_list and call.shape(value)[0] == 0:
+        raise Undefined("an empty list has no shape, dtype or device")
     return LAYOUTS[layout](tensor_for(spec, call, value).to(device))

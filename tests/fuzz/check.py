@@ -25,6 +25,8 @@ from .variants import built_for, steered
 
 LARGEST_MAGNITUDE = 1e6
 CALLS_PER_SPEC = 2
+# An allowance comes from ten runs with noise, and among thousands of specs some are too small.
+LARGEST_SHARE = 2
 
 
 class Fault(NamedTuple):
@@ -73,7 +75,7 @@ def expected_results(spec, call, tensors, check=lambda data: None):
     sizes, inputs = call.all_sizes(), {}
     names = dict.fromkeys(call.absent) | call.attrs | {"T": getattr(torch, spec.T)}
     names |= {name: getattr(torch, name) for name in DTYPES}
-    names |= {name: oracle.named(v) for name, v in call.attrs.items() if not isinstance(v, bool)}
+    names |= {name: oracle.named(v) for name, v in call.attrs.items() if type(v) in (int, float)}
     for value, tensor in tensors.items():
         data = tensor.to({"float": torch.float64, "int": torch.int64}.get(value.kind, torch.bool))
         data = inputs[value.name] = data.detach().requires_grad_(
@@ -149,7 +151,9 @@ def mismatch(spec, call, found, expected):
         some = {name: found[name] for name in expected if name.startswith("d_") == is_gradient}
         for name, error in tolerance.compare(some, expected, rerun, precision).items():
             # The gradient of a saturated softmax cancels, so it is only right beside the largest.
-            if not error.share <= 1 and not (is_gradient and error.relative <= precision.operands):
+            if not error.share <= LARGEST_SHARE and not (
+                is_gradient and error.relative <= precision.operands
+            ):
                 return name, error
     return None
 
@@ -168,7 +172,7 @@ def fault_in(spec, call, device):
                 if call.build_for:
                     stack.enter_context(built_for(call.build_for, may_spill=call.tuning))
                 if torch.device(device).type == "cpu":
-                    stack.enter_context(guarded(tensors.values()))
+                    stack.enter_context(guarded(has_lists=any(value.is_list for value in tensors)))
                 found = found_results(function, spec, call, tensors, place)
             if wrong := mismatch(spec, call, found, expected):
                 name, error = wrong

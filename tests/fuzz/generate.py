@@ -126,8 +126,10 @@ class Generator:
     def host_number(self):
         if self.sometimes(0.6):
             return self.chance.choice(["0.5", "2", "-1.25", "1", "0", "3"])
-        form = self.chance.choice(["{a}", "{a}", "({a} * {a} + 1)", "{n}", "rsqrt({d} + 1)"])
-        return form.format(a=self.attr("float"), n=self.attr("int"), d=self.dims[0])
+        forms = ["{a}", "{a}", "({a} * {a} + 1)", "{n}", "{pair}[1]", "rsqrt({d} + 1)", "pi"]
+        form = self.chance.choice(forms + ["(size(...) % 5)"] * len(self.batch))
+        a, n, pair = map(self.attr, ("float", "int", "floats"))
+        return form.format(a=a, n=n, pair=pair, d=self.dims[0])
 
     def positions(self, dim, dims, **fields):
         dtype = self.chance.choice(["int64", "int32"])
@@ -254,8 +256,8 @@ class Generator:
     def flags(self):
         x, dim = self.pick_along("float")
         other = self.chance.choice(["tanh({0})", "{0} * 2", "{0} - max({0}, {1})"])
-        condition = self.chance.choice(["{0}", "not {0}", "{0} and {1}"])
-        condition = condition.format(self.attr("bool"), self.attr("bool"))
+        condition = self.chance.choice(["{0}", "not {0}", "{0} and {1}", "{0} or {2} == 'up'"])
+        condition = condition.format(*map(self.attr, ("bool", "bool", "str")))
         self.add(f"{other.format(x.name, dim)} if {condition} else {x.name}", x.dims, "float")
 
     def optional(self):

@@ -13,7 +13,7 @@ from opspec.runtime.launch_triton import Interpreter
 
 from .oracle import Undefined
 
-MOST_ACCESSES = 1500  # loads and stores of a block, in one call
+MOST_ACCESSES = 2000  # loads and stores of a block, in one call
 
 
 def wrapped(owner, name, before=None, after=None):
@@ -37,8 +37,8 @@ def check_multiple(value, factors):
 
 
 @contextlib.contextmanager
-def guarded(tensors):
-    """Kernels may touch these tensors, and those that a plan is given or allocates."""
+def guarded(has_lists):
+    """Kernels may touch what a plan is given or allocates. Lists go by tables, unchecked."""
     extents, accesses = set(), itertools.count()
 
     def allow(*tensors):
@@ -51,13 +51,12 @@ def guarded(tensors):
         if next(accesses) > MOST_ACCESSES:
             raise Undefined("too slow to interpret")
         addresses = pointers.data[np.broadcast_to(mask.data, pointers.data.shape)]
-        if addresses.size:
+        if addresses.size and not has_lists:
             low, high = int(addresses.min()), int(addresses.max())
             inside = any(start <= low and high <= end for start, end in extents)
             assert inside, "a kernel touches memory outside its tensors"
 
     adapt()  # before the patches below, which would undo it
-    allow(*tensors)
     builder = InterpreterBuilder
     with (
         wrapped(Interpreter, "run", lambda _, plan, inputs, attrs: allow(*inputs)),

@@ -88,8 +88,16 @@ def inexact(function):
     return lambda first, *others: function(first * 1, *others) * 1
 
 
-def floordiv(a, b):
-    return a.detach() // b.detach()
+def nonzero(divisor):
+    if not divisor.all():
+        raise ZeroDivisionError
+    return divisor
+
+
+DIVISIONS = {
+    "floordiv": lambda a, b: a.detach() // nonzero(b).detach(),
+    "mod": lambda a, b: a % nonzero(b),
+}
 
 
 def _add_operators():
@@ -100,7 +108,7 @@ def _add_operators():
     }
     for convert, names in conversions.items():
         for name in names.split():
-            function = floordiv if name == "floordiv" else getattr(operator, f"__{name}__")
+            function = DIVISIONS.get(name) or getattr(operator, f"__{name}__")
             word = elementwise(function, convert)
             setattr(Named, f"__{name}__", word)
             setattr(Named, f"__r{name}__", lambda a, b, word=word: word(b, a))
@@ -134,6 +142,12 @@ def along(function, convert):
     return word
 
 
+def gelu(x, **options):
+    """Its left tail cancels in float32. With noise, so does the term that is otherwise zero."""
+    part = x.detach().nan_to_num(0, 0, 0) / math.pi
+    return F.gelu(x, **options) + (part - part)
+
+
 def variance(data, dim):
     return (data - data.mean(dim, True)).square().mean(dim)
 
@@ -160,8 +174,11 @@ def rounded(data, dtype):
     data = data.double()
     result = data.clone()
     with torch.no_grad():
-        limit = torch.finfo(dtype).max if dtype.itemsize == 1 else math.inf
-        result.copy_(data.clamp(-limit, limit).to(dtype))
+        info = torch.finfo(dtype)
+        limit = info.max if dtype.itemsize == 1 else math.inf
+        # PyTorch would round twice, by way of float32.
+        step = data.abs().clamp(min=info.tiny).frexp()[1].double().exp2() * (info.eps / 2)
+        result.copy_((data / step).round().mul_(step).clamp(-limit, limit).to(dtype))
     return result
 
 
@@ -241,8 +258,8 @@ def _words():
     words = {name: elementwise(getattr(torch, name), number) for name in exact}
     in_torch = "sqrt rsqrt exp exp2 expm1 log log2 log1p sin cos tan atan2 tanh erf sigmoid xlogy"
     smooth = {name: getattr(torch, name) for name in in_torch.split()}
-    smooth |= {name: getattr(F, name) for name in ("logsigmoid", "softplus", "silu", "gelu")}
-    smooth["gelu_tanh"] = functools.partial(F.gelu, approximate="tanh")
+    smooth |= {name: getattr(F, name) for name in ("logsigmoid", "softplus", "silu")}
+    smooth |= {"gelu": gelu, "gelu_tanh": functools.partial(gelu, approximate="tanh")}
     words |= {name: elementwise(inexact(function), real) for name, function in smooth.items()}
     return words | {
         "isnan": elementwise(torch.isnan),

@@ -10,6 +10,7 @@ from .oracle import BATCH
 
 # Dimensions computed from another, so that they appear in no input of their own accord.
 DERIVED = {"H": "(N + 1) // 2", "Q": "M + 2", "L": "K"}
+CHOICES = ("up", "down")  # of every str attr
 
 INLINED = """
 op: center
@@ -97,7 +98,10 @@ class Spec:
             "op": "fuzzed",
             "types": {"T": [self.T]} if has_variable else None,
             "inputs": {value.name: declared(value) for value in self.inputs},
-            "attrs": {name: {"type": kind} for name, kind in attrs.items()},
+            "attrs": {
+                name: {"type": kind} | ({"choices": CHOICES} if kind == "str" else {})
+                for name, kind in attrs.items()
+            },
             "dims": {dim: f"size_{dim.lower()}" for dim in self.free_dims()}
             | {dim: DERIVED[dim] for dim in self.dims() if dim in DERIVED},
             "outputs": {v.name: declared(v) for v in self.outputs if v.name not in inplace},

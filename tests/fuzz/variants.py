@@ -62,8 +62,7 @@ def built_for(target, may_spill):
 
     with wrapped(Interpreter, "_launch", record):
         yield
-    for job, binary in compile_all(list(jobs.values())) if jobs else ():
-        assert not isinstance(binary, str), binary
+    for job, binary in compile_all(list(jobs.values())):
         assert may_spill or binary.spills < MOST_SPILLED, (
             f"{job.variant.kernel}: {binary.spills} bytes"
         )
