@@ -2,6 +2,7 @@
 
 import math
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -41,11 +42,18 @@ SLIDING = {
 
 
 def one_for_each_kernel(op, programs, every_general=variants._general):
-    """The general variants of a kernel differ only in dtypes, so the kernels take turns at those."""
+    """A kernel's general variants differ only in dtypes, which the kernels take in turn."""
     kernels = {}
     for program, variant in every_general(op, programs):
         kernels.setdefault(variant.kernel, []).append((program, variant))
     return [each[turn % len(each)] for turn, each in enumerate(kernels.values())]
+
+
+def wide_loads(binaries):
+    """How many each has. Disassembling is slow, so it uses every core."""
+    with ThreadPoolExecutor() as pool:
+        listings = pool.map(lambda binary: inspect_cubin(binary.code, "-sass"), binaries)
+    return [len(WIDE_LOAD.findall(listing)) for listing in listings]
 
 
 @pytest.fixture(scope="module")
@@ -77,7 +85,7 @@ def test_examples_read_their_large_inputs_16_bytes_wide(package, registry, name,
     op, folder = registry[name], package / name
     binaries = Binaries(Source.read(folder), folder, H100)
     programs = import_text(f"_programs_{name}", (folder / "programs.py").read_text()).PROGRAMS
-    narrow = set()
+    readers = {}
     for program, call, inputs, outputs in example_calls(op, formulas(op, registry), programs):
         large = {
             position
@@ -87,9 +95,9 @@ def test_examples_read_their_large_inputs_16_bytes_wide(package, registry, name,
         for step in make_plan(program, call, inputs, outputs, H100, binaries).steps:
             if isinstance(step, Launch) and large.intersection(step.buffers):
                 assert not step.variant.general
-                if not WIDE_LOAD.search(inspect_cubin(binaries[step.variant].code, "-sass")):
-                    narrow.add(step.variant.kernel)
-    assert not narrow
+                readers[step.variant] = binaries[step.variant]
+    counts = zip(readers, wide_loads(readers.values()), strict=True)
+    assert not {variant.kernel for variant, count in counts if not count}
 
 
 def test_listed_variants_keep_their_wide_loads(package):
@@ -97,5 +105,5 @@ def test_listed_variants_keep_their_wide_loads(package):
     pairs = [(store.find(x.variant.item), x) for store in stores for x in store if x.variant.item]
     assert pairs
     for plain, listed in pairs:
-        counts = [len(WIDE_LOAD.findall(inspect_cubin(x.code, "-sass"))) for x in (plain, listed)]
+        counts = wide_loads([plain, listed])
         assert counts[0] == counts[1], listed.variant.kernel
