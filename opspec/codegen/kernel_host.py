@@ -21,6 +21,7 @@ class HostValues:
         kernels = [kernel for stage in scheduled.stages for kernel in steps_of(stage)]
         stores = [store for kernel in kernels for store in kernel.stores]
         self.graph = scheduled.computation.graph
+        self.memory = scheduled.memory
         self.present = presence(scheduled)
         self.lines: list[str] = []
         self.exported: dict[str, None] = {}

@@ -220,6 +220,8 @@ class Window:
                     steps = [first, end, self.parameter("parts", axis)]
                 if side == sides[-1]:
                     steps.append(f"num_stages={self.parameter('stages')}")
+                if side == sides[-1] and not self.has_products:
+                    steps.append(f"loop_unroll_factor={self.parameter('unroll')}")
                 arguments = ", ".join(filter(None, steps))
                 header = f"for {self.parameter('step', axis)} in tl.range({arguments})"
                 self.lay_out(side, loops.enter_context(self.body.loop(side, header)), backwards)

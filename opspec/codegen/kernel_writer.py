@@ -105,6 +105,7 @@ class KernelWriter:
             pairs=self._program.pairs,
             folds=tuple(self._reducer.folds),
             scans=any(node.op == "cumsum" for node in self._nodes),
+            multiplied=self._multiplied(),
             ragged=self._is_ragged(),
             described=tuple(self._memory.described),
             asserts=values.asserts,
@@ -174,6 +175,11 @@ class KernelWriter:
                 if limits and limits == self._outside_loops(limits):
                     found[node] = loops[0], limits
         return found
+
+    def _multiplied(self) -> tuple[str, ...]:
+        products = filter(is_product, self._nodes)
+        operands = (arg for node in products for arg in node.args[node.op != "dot" :])
+        return tuple(dict.fromkeys(map(self._host.memory.dtype_of, operands)))
 
     def _is_ragged(self) -> bool:
         limits = [limit for sweep in self._limits for side in sweep.values() for limit in side]

@@ -36,7 +36,7 @@ def pair_stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram] | 
             continue
         inner: dict[str, Role] = dict.fromkeys(union(summed, beside), held)  # type: ignore[arg-type]
         roles = _roles(stores, group, "looped") | inner
-        kernel = TileProgram(f"{name}_{suffix}", tile_axes(stores, roles), stores, pairs=True)
+        kernel = _of_pairs(TileProgram(f"{name}_{suffix}", tile_axes(stores, roles), stores), group)
         if not all(_is_two_sided(node, kernel) for node in nodes if is_product(node)):
             return None
         schedules[suffix] = (kernel,)
@@ -44,10 +44,18 @@ def pair_stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram] | 
         if max(levels(nodes, group.reduced).values()) > 1:
             continue  # later passes would have to combine the parts beside their own loops
         walks = split(f"{name}_{suffix}_split", stores, roles, memory)
-        schedules[f"{suffix}_split"] = tuple(
-            replace(k, pairs=any(a.part for a in k.axes)) for k in walks
-        )
+        schedules[f"{suffix}_split"] = tuple(_of_pairs(walk, group) for walk in walks)
     return Stage[TileProgram](name, schedules, general="streamed")
+
+
+def _of_pairs(kernel: TileProgram, group: Fused) -> TileProgram:
+    """Without tensor cores, the walked axes go last, where the threads lie."""
+    if not any(group.reduced.intersection(axis.dims) for axis in kernel.axes):
+        return kernel  # it only combines parts
+    if any(map(is_product, values_of(kernel.stores))):
+        return replace(kernel, pairs=True)
+    axes = sorted(kernel.axes, key=lambda axis: axis.dims[0] in group.reduced)
+    return replace(kernel, axes=tuple(axes), pairs=True)
 
 
 def _roles(stores: Sequence[Store], group: Fused, walked: Role) -> dict[str, Role]:

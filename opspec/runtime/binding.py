@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from opspec.runtime.blocks import Tiling, counts, lanes_used, thread_layout
+from opspec.runtime.blocks import Tiling, counts, lanes_used, thread_layout, unrolled_steps
 from opspec.runtime.call import Call
 from opspec.runtime.dtypes import COMPUTE_FLOAT, resolve
 from opspec.runtime.host import wrap
@@ -50,6 +50,7 @@ def bind(
         "block": blocks.get,
         "limit": lambda axis: lanes_used(view.size[axis], blocks[axis]),
         "stages": lambda _: tiling.stages,
+        "unroll": lambda _: unrolled_steps(view, tiling),
         "vector": lambda _: view.peel_vector,
         "ends_aligned": lambda _: view.ends_aligned,
         "lanes": lambda axis: thread_layout(view, tiling, axis)[0],

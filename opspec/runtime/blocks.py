@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
+from opspec.runtime.call import BATCH
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Axis
 from opspec.runtime.views import View
 
 WARP = 32
+_MOST_UNROLLED = 8
 
 
 class Tiling(NamedTuple):
@@ -82,3 +84,16 @@ def counts(view: View, tiling: Tiling, device: Device) -> tuple[dict[Axis, int],
         )
         programs[axis] = max(1, min(blocks[axis], room))
     return blocks, programs
+
+
+def unrolled_steps(view: View, tiling: Tiling) -> int:
+    """Those of a short innermost loop, such as a window's, so that its loads go out together."""
+    kernel = view.kernel
+    loops = [axis for axis in kernel.axes if axis.role in ("looped", "split")]
+    if kernel.dots or kernel.pairs or kernel.ragged or not loops or view.order[0].role != "grid":
+        return 1
+    last = loops[-1]
+    reads_data = any(view.tensors[each.tensor].is_bulk and not each.written for each in view.large)
+    is_stepwise = last.role == "looped" and tiling.blocks[kernel.axes.index(last)] == 1
+    is_short = BATCH not in last.dims and 1 < view.size[last] <= _MOST_UNROLLED
+    return view.size[last] if reads_data and is_stepwise and is_short else 1

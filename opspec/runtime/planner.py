@@ -158,7 +158,7 @@ class _Planner:
     def _view(self, kernel: Kernel) -> View:
         tensors = {op.tensor: self._placed(op.tensor) for op in kernel.operands if not op.counts}
         reach = int(self._host[kernel.reach]) if kernel.reach else 0
-        return View(kernel, tensors, self._sizes, self._batch, reach)
+        return View(kernel, tensors, self._sizes, self._batch, reach, self._call.dtypes)
 
     def _is_needed(self, kernel: Kernel) -> bool:
         return any(operand.written and self._exists(operand.tensor) for operand in kernel.operands)

@@ -56,8 +56,8 @@ class Scalar(NamedTuple):
 class Parameter(NamedTuple):
     what: Literal[
         "pointer", "scalar", "size", "shape", "blocks", "parts", "tiles", "strides",
-        "block", "limit", "stages", "vector", "ends_aligned", "lanes", "width", "run",
-        "tf32", "dtype",
+        "block", "limit", "stages", "unroll", "vector", "ends_aligned", "lanes", "width",
+        "run", "tf32", "dtype",
     ]  # fmt: skip
     of: Any = None  # an Operand, Scalar or Axis, an Operand with Dims, or the name of a dtype
 
@@ -82,6 +82,7 @@ class Kernel(NamedTuple):
     # Axes along which it reads one element for each so many positions, which the host value counts.
     stretched: tuple[tuple[int, str], ...] = ()
     dots: tuple[tuple[int, int, int], ...] = ()  # the axes that are M, N and K to each `tl.dot`
+    multiplied: tuple[str, ...] = ()  # the dtypes of their operands
     pairs: bool = False  # it works out pairwise reductions inside its loop
     folds: tuple[int, ...] = ()  # axes along which each thread reduces its own elements
     scans: bool = False
@@ -133,6 +134,8 @@ class Kernel(NamedTuple):
         yield from (Parameter("limit", axis) for axis in self.axes if axis.role == "resident")
         if self.passes:
             yield Parameter("stages")
+        if self.passes and not self.dots:
+            yield Parameter("unroll")
         if self.peeled:
             yield from (Parameter("vector"), Parameter("ends_aligned"))
         for side in self.folds:

@@ -46,7 +46,7 @@ def default_tiling(view: View, device: Device) -> Tiling:
 
 
 def _warps(elements: int, per_thread: int, least: int = 4, most: int = 32) -> int:
-    return max(least, min(most, elements // (WARP * per_thread)))
+    return max(least, min(most, power_of_two(elements // (WARP * per_thread))))
 
 
 def _per_thread(view: View) -> int:
@@ -115,9 +115,8 @@ def _stepwise(view: View, device: Device, steps: int) -> Tiling:
     inner, vector = view.order[0], max(view.widest_vector, 4)
     strip = _well_filled(view.size[inner], 4 * WARP * vector)
     warps = ceil_div(strip, WARP * vector)
-    is_gathered = any(inner.dims not in each.strides for each in view.large)
     has_reuse = steps > 16 or any(_shares_loads(view, axis) for axis in view.order[1:])
-    elements = warps * WARP * vector * (1 if is_gathered else 4 if has_reuse else 2)
+    elements = warps * WARP * vector * (4 if has_reuse and not _is_gathered(view, inner) else 2)
     return Tiling(shared_out(view, elements, device, strip, roles=("grid",)), warps)
 
 
@@ -163,7 +162,12 @@ def shared_out(
             blocks[axis] = power_of_two(view.size[axis])
             free.remove(axis)
     first = [axis for axis in free if axis in view.inner or axis == view.order[0]]
-    free = first + sorted((a for a in free if a not in first), key=lambda a: a.role == "grid")
+    # Where each element has its own address, the other axes should share that arithmetic.
+    is_costly = {
+        a: bool(first) and _is_gathered(view, first[0]) and _is_gathered(view, a) for a in free
+    }
+    rest = (axis for axis in free if axis not in first)
+    free = first + sorted(rest, key=lambda axis: (axis.role == "grid", is_costly[axis]))
     for axis in free:
         left = max(1, elements // math.prod(blocks.values()))
         if axis in first and len(first) > 1:
@@ -179,6 +183,11 @@ def shared_out(
             wastes_the_gpu = 2 * view.size[axis] <= left and others > 16 * device.multiprocessors
             blocks[axis] = power_of_two(view.size[axis]) if wastes_the_gpu else left
     return _completed(view.kernel, blocks)
+
+
+def _is_gathered(view: View, axis: Axis) -> bool:
+    """Whether a large tensor is read at positions computed from it."""
+    return any(axis.dims[0] in each.varies and axis.dims not in each.strides for each in view.large)
 
 
 def _shares_loads(view: View, axis: Axis) -> bool:

@@ -6,15 +6,14 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from opspec.runtime.blocks import WARP, Tiling
-from opspec.runtime.call import ALIGNMENT, BATCH
+from opspec.runtime.blocks import WARP, Tiling, unrolled_steps
+from opspec.runtime.call import ALIGNMENT
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES, resolve
 from opspec.runtime.plan import Argument, Slot, Variant
-from opspec.runtime.program import INDEX, Axis, Dims, Kernel, Parameter, Scalar, is_compound
+from opspec.runtime.program import INDEX, Dims, Kernel, Parameter, Scalar, is_compound
 from opspec.runtime.tiling import general_tiling
 from opspec.runtime.views import View
 
-_UNROLLED = 8  # steps of a loop, such as a window's
 ANY_RANK = 6  # as in the device function `offset`
 Slots = Slot | tuple[Slot, ...]
 
@@ -53,7 +52,7 @@ def general_variant(
         if what == "lanes":
             last = tiling.blocks[kernel.axes.index(kernel.tile[-1])]
             return _constant(min(last, WARP * tiling.num_warps) if of == kernel.tile[-1] else 1)
-        if what in ("run", "width"):
+        if what in ("run", "width", "unroll"):
             return _constant(1)
         if what == "tf32":
             return _constant(False)
@@ -110,21 +109,14 @@ def fast_variant(
             return (multiple(value[0], vector), *(Slot(integer) for _ in value[1:]))
         if what == "size" and of.role == "resident" and value == blocks[of]:
             return _constant(value)  # no lane is empty, so the masks go
-        if what == "blocks" and blocks[of] == 1 and _is_short_loop(view, of):
-            return _constant(value)  # so that it is unrolled, and its loads are in flight together
+        if what == "blocks" and of.role == "looped" and 1 < value == unrolled_steps(view, tiling):
+            return _constant(value)  # which leaves no steps over
         if what in ("size", "blocks", "parts", "tiles"):
             return multiple(value, vector)
         return _constant(value)
 
     slots = tuple(slot(*pair) for pair in zip(kernel.parameters(), arguments, strict=True))
     return Variant(kernel.name, slots, tiling.num_warps, asserts=kernel.asserts)
-
-
-def _is_short_loop(view: View, axis: Axis) -> bool:
-    """Over a window or the like: not over a batch, nor over the parts of one."""
-    reads_data = any(view.tensors[each.tensor].is_bulk and not each.written for each in view.large)
-    is_steps = axis.role == "looped" and BATCH not in axis.dims and view.order[0].role == "grid"
-    return reads_data and is_steps and view.size[axis] <= _UNROLLED
 
 
 def tiling_of(kernel: Kernel, variant: Variant, programs_per_sm: int) -> Tiling:
@@ -148,7 +140,7 @@ def fitted(view: View, variant: Variant, arguments: Sequence[Any]) -> list[Argum
             fits = slots in (_pointer(tensor.dtype), tensor.aligned and _pointer(tensor.dtype, 16))
         elif what == "dtype" and of == INDEX and slots == _constant("int64"):
             fits, value = True, "int64"
-        elif what in ("lanes", "width"):
+        elif what in ("lanes", "width", "unroll"):
             fits, value = True, slots.value  # type: ignore[union-attr]
         elif what == "run":
             fits, value = value % slots.value == 0, slots.value  # type: ignore[union-attr]

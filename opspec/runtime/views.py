@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from opspec.runtime.call import ALIGNMENT, BATCH, Declared, Layout
-from opspec.runtime.dtypes import DTYPES
+from opspec.runtime.dtypes import DTYPES, resolve
 from opspec.runtime.layouts import dense
 from opspec.runtime.program import Axis, Dims, Kernel, Operand
 
@@ -53,10 +53,18 @@ class View:
     """Shapes and strides are listed fastest first, and merged where all tensors allow."""
 
     def __init__(
-        self, kernel: Kernel, tensors: Mapping[str, Placed], sizes: Sizes, batch: Dims, reach: int
+        self,
+        kernel: Kernel,
+        tensors: Mapping[str, Placed],
+        sizes: Sizes,
+        batch: Dims,
+        reach: int,
+        dtypes: Mapping[str, str],
     ) -> None:
         self.kernel = kernel
         self._sizes, self._batch = sizes, batch
+        multiplied = (DTYPES[resolve(dtype, dtypes)].itemsize for dtype in kernel.multiplied)
+        self.operand_bytes = max(multiplied, default=2)  # of the widest that a product takes
         self.tensors = {
             operand.tensor: self._counter(operand) if operand.counts else tensors[operand.tensor]
             for operand in kernel.operands
@@ -89,6 +97,9 @@ class View:
         ]
         self.order = sorted(kernel.tile, key=self._pace)
         self.inner = self._inner_axes()
+        if kernel.pairs and not kernel.dots:
+            # The inputs are small. Told nothing of them, Triton lays threads along the last axis.
+            self.order, self.inner = kernel.tile[::-1], []
         extents = map(self._last, kernel.operands)
         self.is_wide = max(reach, *self.length.values(), *extents) > _INT32_REACH
 
@@ -188,14 +199,6 @@ class View:
     def bytes_read(self) -> int:
         """For each element of the tile."""
         return sum(self.tensors[each.tensor].itemsize for each in self.whole if not each.written)
-
-    @property
-    def operand_bytes(self) -> int:
-        """Of the widest matrix that a product reads."""
-        summed = {self.kernel.axes[inner].dims[0] for _, _, inner in self.kernel.dots}
-        read = [each for each in self._operands if not each.written and len(each.varies) > 1]
-        sizes = [self.tensors[each.tensor].itemsize for each in read if summed & set(each.varies)]
-        return max(sizes, default=2)
 
     @property
     def ends_aligned(self) -> bool:
