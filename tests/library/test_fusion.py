@@ -95,8 +95,11 @@ def test_an_operator_and_its_tail_are_one_kernel(load_spec, device, plans, name)
         torch.randn([SIZES[axis] for axis in axes.split(", ")], device=device)
         for axes in (IMAGE, w_axes)
     )
-    if name == "conv2d":  # in other layouts its operands are copied to this one first
+    # With channels innermost, as Arm's are. Operands in other layouts may be copied first.
+    if name == "conv2d":
         x, w = map(channels_last, (x, w))
+    if name == "depthwise_conv2d":
+        x, w = channels_last(x), channels_last(w[None])[0]
     expected = (in_pytorch(x.double(), w.double()) * 0.5 + 1).clamp(-2, 2).tanh()
     torch.testing.assert_close(op(x, w), expected.float())
     ((_, plan),) = plans
