@@ -66,6 +66,7 @@ def _rows(view: View, device: Device) -> Tiling:
         warps = 32 if cached < 2 else 16 if cached < 4 else 8 if cached < 8 else 4
         is_light = view.kernel.accumulators < 2 and not view.kernel.peeled
         per_thread = 32 if warps == 32 and is_light else 16
+        warps = min(warps, 16 if view.kernel.reductions > 4 else 32)  # 32 get 64 registers each
         if cached < 0.5:  # no use
             per_thread, warps, stages = _per_thread(view), 8, 3
     elif inputs_held(view) > 1 and row >= 32768 and not with_role(view, "split"):
@@ -107,7 +108,7 @@ def _walk(view: View, device: Device) -> Tiling:
     return Tiling(shared_out(view, elements, device), warps, stages, per_sm)
 
 
-def _stepwise(view: View, device: Device, steps: int) -> Tiling:
+def _stepwise(view: View, device: Device) -> Tiling:
     """Each thread takes all the steps for its own elements.
 
     The warps all lie along the inner axis, so that tensors with fewer axes need no exchange.
@@ -115,8 +116,8 @@ def _stepwise(view: View, device: Device, steps: int) -> Tiling:
     inner, vector = view.order[0], max(view.widest_vector, 4)
     strip = _well_filled(view.size[inner], 4 * WARP * vector)
     warps = ceil_div(strip, WARP * vector)
-    has_reuse = steps > 16 or any(_shares_loads(view, axis) for axis in view.order[1:])
-    elements = warps * WARP * vector * (4 if has_reuse and not _is_gathered(view, inner) else 2)
+    has_reuse = any(_shares_loads(view, axis) for axis in view.order[1:])
+    elements = warps * WARP * vector * (1 if _is_gathered(view, inner) else 4 if has_reuse else 2)
     return Tiling(shared_out(view, elements, device, strip, roles=("grid",)), warps)
 
 
@@ -125,7 +126,7 @@ def _columns(view: View, device: Device) -> Tiling:
     steps = math.prod(view.size[axis] for axis in with_role(view, "looped", "split"))
     kept = math.prod(view.size[axis] for axis in with_role(view, "grid"))
     if steps <= _SHORT_LOOP and kept >= 256 * device.multiprocessors:
-        return _stepwise(view, device, steps)
+        return _stepwise(view, device)
     if view.kernel.scans:
         # One warp, along the kept axis, so that a step of the scan never has to cross warps.
         strip = WARP * view.widest_vector

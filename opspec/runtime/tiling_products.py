@@ -83,7 +83,7 @@ def for_pairs(view: View, device: Device) -> Tiling:
     tall = 64 if carried > 256 or view.operand_bytes > 2 else 128
     blocks |= {axis: min(tall, max(16, power_of_two(view.length[axis]))) for axis in rows}
     blocks |= dict.fromkeys(inner, 128 // view.operand_bytes)
-    blocks[columns] = 256 if len(inner) == 1 and tall == 128 else 32 if width > 128 else 64
+    blocks[columns] = 256 if len(inner) == 1 and tall == 128 else 32 if carried > 128 else 64
     warps = 8 if blocks[rows[0]] == 128 else 4
     stages = 3 if width <= 128 and device.shared_memory > 160 * 1024 else 2
     return Tiling(tuple(blocks.values()), warps, stages, programs_per_sm=1 if inner else 4)
