@@ -127,6 +127,11 @@ def _plain_stage(name: str, group: Fused, memory: Memory, stores: Stores) -> Sta
         rows = tuple(axis._replace(role="single") for axis in plain.axes[:-1])
         peeled = replace(plain, name=f"{name}_peeled", axes=rows + plain.axes[-1:], peeled=True)
         schedules["peeled"] = (peeled,)
+    if not group.reduced:
+        shapes = [*(store.along for store in stores), *(n.axes for n in nodes if n.op == "input")]
+        axes = tile_axes(stores, {}, apart=[shape[-1] for shape in shapes if shape])
+        if len(axes) > len(plain.axes):
+            schedules["transposed"] = (TileProgram(f"{name}_transposed", axes, stores),)
     free = [s for s in stores if not any(crossed(node) for node in values_of([s]))]
     if (
         group.reduced

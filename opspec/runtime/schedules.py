@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 from opspec.runtime.blocks import counts, inputs_held, resident_elements, with_role
 from opspec.runtime.call import ALIGNMENT
@@ -46,58 +47,91 @@ def _can_describe(view: View, name: str) -> bool:
     return is_flat and has_constant_stride and pitch >= ALIGNMENT and pitch % ALIGNMENT == 0
 
 
+def complete_schedules(stage: Stage[Kernel], exists: Callable[[str], bool]) -> Stage[Kernel]:
+    """A pointwise schedule beside others is for calls that want none of the reductions."""
+    if not {"pointwise", "looped"} <= stage.schedules.keys():
+        return stage
+    done, due = (
+        {operand.tensor for operand in first_kernel(stage, name).operands if operand.written}
+        for name in ("pointwise", "looped")
+    )
+    if any(map(exists, due - done)):
+        names = [name for name in stage.schedules if name != "pointwise"]
+    else:
+        names = ["pointwise", stage.general]
+    return stage._replace(schedules={name: stage.schedules[name] for name in names})
+
+
+class _Offer(NamedTuple):
+    """A stage's schedules, each judged by the view of its first kernel."""
+
+    stage: Stage[Kernel]
+    view_of: Callable[[Kernel], View]
+    device: Device
+
+    def view(self, schedule: str) -> View:
+        return self.view_of(first_kernel(self.stage, schedule))
+
+    def has(self, schedule: str, suits: Callable[[View], object] = bool) -> bool:
+        if schedule not in self.stage.schedules:
+            return False
+        return can_run(self.view(schedule), self.device) and bool(suits(self.view(schedule)))
+
+
 def default_schedule(
-    stage: Stage[Kernel], seen_by: Callable[[Kernel], View], device: Device
+    stage: Stage[Kernel], view_of: Callable[[Kernel], View], device: Device
 ) -> str:
-    def view_of(schedule: str) -> View:
-        return seen_by(first_kernel(stage, schedule))
-
-    def offers(name: str, suits: Callable[[View], object] = bool) -> bool:
-        return (
-            name in stage.schedules
-            and can_run(view_of(name), device)
-            and bool(suits(view_of(name)))
-        )
-
+    offer = _Offer(stage, view_of, device)
     if len(stage.schedules) == 1:
         return stage.general
-    if offers("in_place"):
+    if offer.has("in_place"):
         return "in_place"
-    if "staged" in stage.schedules:
-        steps = [step for step in stage.schedules["streamed"] if isinstance(step, Stage)]
-        pairs = [step for step in steps if "streamed" in step.schedules]
-        fit = (_suits_streaming(pair, seen_by, device) for pair in pairs)
-        return "streamed" if all(fit) else "staged"
-    if "streamed" in stage.schedules:
-        is_held = offers("streamed", lambda held: held.kernel.dots and _streams(held))
-        name = "nested" if "nested" in stage.schedules and not is_held else "streamed"
-        return (
-            f"{name}_split"
-            if f"{name}_split" in stage.schedules and _has_few_pairs(view_of(name), device)
-            else name
-        )
-    if "tiled" in stage.schedules:
-        tiled = view_of("tiled")
-        if offers("library", lambda view: math.prod(view.size.values()) >= _WORTH_THE_LIBRARY):
-            return "library"
-        if _has_few_tiles(tiled, device):
-            return "split"
-        return "persistent" if offers("persistent", _is_large_product) else "tiled"
-    if offers("held", lambda view: resident_elements(view) <= 16):
-        return "held"
-    if offers("walk", lambda view: _fits_on_chip(view) and _has_small_parts(view, device)):
-        return "walk"
-    if offers("wide", lambda view: _fits_reloaded(view) and _has_small_parts(view, device)):
-        return "wide"
-    if "apart" in stage.schedules:
-        return "apart"
-    if offers("resident", _fits_on_chip):
-        return "resident"
-    plain = "pointwise" if "pointwise" in stage.schedules else "looped"
-    view = view_of(plain)
-    if plain == "looped" and "split" in stage.schedules and _leaves_the_gpu_idle(view, device):
+    rules = {"staged": _whole_pass, "streamed": _pairs, "tiled": _product, "apart": _both_ways}
+    return rules.get(stage.general, _rows)(offer)
+
+
+def _whole_pass(offer: _Offer) -> str:
+    steps = (step for step in offer.stage.schedules["streamed"] if isinstance(step, Stage))
+    pairs = [offer._replace(stage=step) for step in steps if step.general == "streamed"]
+    return "streamed" if all(map(_suits_streaming, pairs)) else "staged"
+
+
+def _pairs(offer: _Offer) -> str:
+    is_held = offer.has("streamed", lambda view: view.kernel.dots)
+    name = "nested" if offer.has("nested") and not is_held else "streamed"
+    is_idle = _has_few_pairs(offer.view(name), offer.device)
+    return f"{name}_split" if is_idle and offer.has(f"{name}_split") else name
+
+
+def _product(offer: _Offer) -> str:
+    if offer.has("library", lambda view: math.prod(view.size.values()) >= _WORTH_THE_LIBRARY):
+        return "library"
+    if _has_few_tiles(offer.view("tiled"), offer.device):
         return "split"
-    return "peeled" if offers("peeled") and _is_unaligned(view) else plain
+    return "persistent" if offer.has("persistent", _is_large_product) else "tiled"
+
+
+def _both_ways(offer: _Offer) -> str:
+    if offer.has("held", lambda view: resident_elements(view) <= 16):
+        return "held"
+    if not _has_small_parts(offer.view("walk")):
+        return "apart"
+    if offer.has("walk", _fits_on_chip):
+        return "walk"
+    return "wide" if offer.has("wide", _fits_reloaded) else "apart"
+
+
+def _rows(offer: _Offer) -> str:
+    if offer.has("resident", _fits_on_chip):
+        return "resident"
+    plain = "pointwise" if offer.has("pointwise") else "looped"
+    view = offer.view(plain)
+    is_merged = all(len(shape) == 1 for shape in view.shapes.values())
+    if not is_merged and offer.has("transposed", lambda apart: len(apart.inner) > 1):
+        return "transposed"
+    if plain == "looped" and offer.has("split") and _leaves_the_gpu_idle(view, offer.device):
+        return "split"
+    return "peeled" if offer.has("peeled") and _is_unaligned(view) else plain
 
 
 def _programs(view: View, device: Device) -> int:
@@ -114,16 +148,11 @@ def _streams(view: View) -> bool:
     return all(view.size[axis] <= most for axis in with_role(view, "resident"))
 
 
-def _suits_streaming(
-    stage: Stage[Kernel], seen_by: Callable[[Kernel], View], device: Device
-) -> bool:
-    if _streams(seen_by(first_kernel(stage, "streamed"))):
+def _suits_streaming(offer: _Offer) -> bool:
+    if offer.has("streamed") or offer.has("nested_split"):
         return True
-    if "nested" not in stage.schedules:
-        return False
-    nested = seen_by(first_kernel(stage, "nested"))
-    return (
-        "nested_split" in stage.schedules or 2 * _programs(nested, device) >= device.multiprocessors
+    return offer.has(
+        "nested", lambda v: 2 * _programs(v, offer.device) >= offer.device.multiprocessors
     )
 
 
@@ -137,7 +166,7 @@ def _has_few_tiles(view: View, device: Device) -> bool:
     return depth >= 2048 and _programs(view, device) <= device.multiprocessors * 2 // 3
 
 
-def _has_small_parts(view: View, device: Device) -> bool:
+def _has_small_parts(view: View) -> bool:
     """False too when the call wants none of the sums across rows, as with frozen weights."""
     parts = {(axis.part,) for axis in view.kernel.axes}
     partials = [each for each in view.kernel.operands if parts.intersection(each.strides)]

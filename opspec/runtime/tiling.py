@@ -59,7 +59,7 @@ def _per_thread(view: View) -> int:
 def _rows(view: View, device: Device) -> Tiling:
     """A looped axis is innermost."""
     row = math.prod(view.size[axis] for axis in with_role(view, "looped", "split"))
-    per_thread, warps, stages = _per_thread(view), 4, 1
+    per_thread, warps, stages = 8 if _is_gathered(view, view.order[0]) else _per_thread(view), 4, 1
     if view.kernel.passes > 1 and not with_role(view, "split"):
         # Large programs keep few rows in flight, so that the next pass finds its row in the cache.
         cached = _CACHE_PER_SM / max(1, row * view.bytes_read)
