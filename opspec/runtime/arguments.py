@@ -1,6 +1,7 @@
 """From a call's torch arguments to what the signature check reads, and back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import Any
 
 import torch
@@ -87,6 +88,13 @@ def allocate(layout: Layout, device: torch.device) -> Tensor:
 
 def records_gradient(tensors: Tensors) -> bool:
     return torch.is_grad_enabled() and any(t is not None and t.requires_grad for t in tensors)
+
+
+def picker(positions: Sequence[int]) -> Callable[[Sequence[Any]], Any]:
+    """An `itemgetter` that gives a sequence for any number of positions."""
+    if len(positions) > 1:
+        return itemgetter(*positions)
+    return itemgetter(slice(positions[0], positions[0] + 1) if positions else slice(0))
 
 
 def packed(outputs: Sequence[Any]) -> Any:

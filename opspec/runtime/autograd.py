@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING, Any, Protocol
 
 import torch
 
-from opspec.runtime.arguments import Tensors, packed
+from opspec.runtime.arguments import Tensors, packed, picker
 from opspec.runtime.call import BATCH, Call, surely
 from opspec.runtime.dtypes import DTYPES
-from opspec.runtime.site import Attrs, must_not_race, returned
-from opspec.runtime.torch_private import bare_apply, has_memory, intercepted, transformed
+from opspec.runtime.site import Attrs, BackwardRunner, Runner, must_not_race, returned
+from opspec.runtime.torch_private import (
+    bare_apply,
+    has_memory,
+    intercepted,
+    set_node_apply,
+    transformed,
+)
 
 if TYPE_CHECKING:
     from opspec.runtime.op import Op
@@ -21,18 +27,23 @@ if TYPE_CHECKING:
 class Launcher(Protocol):
     """A site, or the dispatcher's stand-in for one."""
 
-    def forward(self, tensors: Tensors, attrs: Attrs, statistics: bool) -> Sequence[Any]: ...
+    backward: BackwardRunner | None
 
-    def backward(self, tensors: Tensors, attrs: Attrs, wanted: Sequence[bool]) -> Any: ...
+    @property
+    def saving(self) -> Runner:
+        """It gives the outputs, and then the statistics that the backward pass reads."""
 
 
 class Recording:
-    """What autograd saves and runs for the calls of one site."""
+    """What autograd saves and runs for the calls of one site.
+
+    `apply` takes a pair of this and the attrs, and then the op's tensors.
+    """
 
     def __init__(self, op: Op, call: Call, device: torch.device, launcher: Launcher) -> None:
         self.op, self.call, self.device, self.launcher = op, call, device, launcher
         signature, self.programs = op.signature, op.programs(call)
-        self.apply = partial(_function(signature.name), self)
+        self.apply = _function(signature.name)
         self._kernels = op.kernels  # now, since compiled autograd cannot trace a first use
         incoming = [f"d_{tensor.name}" for tensor in signature.outputs]
         if self.programs:
@@ -50,15 +61,20 @@ class Recording:
             taken, made, gradients = [], [], {}
             needed, used = known if signature.has_formula else [], incoming
         self._saved_names = [name for name in known if name in needed]
-        self._saved = [known.index(name) for name in self._saved_names]
-        self._taken = [[*self._saved_names, *incoming].index(name) for name in taken]
+        self._saved = picker([known.index(name) for name in self._saved_names])
+        self._outputs = len(incoming)
+        self._taken = picker([[*self._saved_names, *incoming].index(name) for name in taken])
         # Each gradient's place among the backward program's outputs, then the incoming ones.
         self._sources = [
-            [*made, *incoming].index(gradients[name]) if name in gradients else None
-            for name in call.inputs
+            [*made, *incoming].index(gradients[name]) if layout and name in gradients else None
+            for name, layout in call.inputs.items()
         ]
         self._made = len(made)
         self._broadcast = [number for number in range(len(call.inputs)) if self._broadcasts(number)]
+        # An incoming gradient that is only passed on is not among the tensors that a runner tests.
+        is_all_tested = all(name in taken for name in incoming)
+        self._repeats = launcher.backward if is_all_tested and not self._broadcast else None
+        self._returned = picker([-1, *(-1 if n is None else n for n in self._sources)])
         floats = [
             n for n, t in enumerate(signature.outputs) if DTYPES[call.dtype_of(t)].kind == "float"
         ]
@@ -76,18 +92,9 @@ class Recording:
             surely(own == size) for own, size in zip(layout.shape, full, strict=True)
         )
 
-    def forward(self, ctx: Any, attrs: Attrs, tensors: Tensors) -> Any:
-        results = self.launcher.forward(tensors, attrs, True)
-        known = (*tensors, *results)
-        ctx.save_for_backward(*[known[number] for number in self._saved])
-        ctx.set_materialize_grads(False)
-        ctx.recording, ctx.attrs = self, attrs
-        if self._constant:
-            ctx.mark_non_differentiable(*[results[number] for number in self._constant])
-        return packed(results[: len(self.op.signature.outputs)])
-
-    def backward(self, ctx: Any, incoming: Tensors) -> Sequence[Any]:
-        saved, wanted = ctx.saved_tensors, ctx.needs_input_grad[2:]
+    def backward(
+        self, saved: Tensors, incoming: Tensors, attrs: Attrs, wanted: Sequence[bool]
+    ) -> Sequence[Any]:
         if all(gradient is None for gradient in incoming):
             return [None] * len(wanted)
         # Grad mode is on when the gradient will be differentiated again.
@@ -98,8 +105,8 @@ class Recording:
             or must_not_race(self.programs.backward)
             or not all(gradient is None or has_memory(gradient) for gradient in incoming)
         ):
-            return self._by_reference(saved, incoming, ctx.attrs)
-        made = self._run([*saved, *incoming], ctx.attrs, wanted) if self._made else ()
+            return self._by_reference(saved, incoming, attrs)
+        made = self._run([*saved, *incoming], attrs, wanted) if self._made else ()
         found = (*made, *incoming)
         gradients = [
             found[source] if want and source is not None else None
@@ -115,8 +122,9 @@ class Recording:
         return gradients
 
     def _run(self, known: Tensors, attrs: Attrs, wanted: Sequence[bool]) -> Sequence[Any]:
-        tensors = [known[number] for number in self._taken]
-        made = None if intercepted() else self.launcher.backward(tensors, attrs, wanted)
+        tensors = self._taken(known)
+        runner = self.launcher.backward
+        made = None if intercepted() or runner is None else runner.run(tensors, attrs, wanted)
         if made is None:
             return self._kernels.trace_backward(self.call, tensors, attrs, wanted)
         return made
@@ -129,16 +137,36 @@ class Recording:
         return evaluation.gradients(inputs, outputs, incoming)
 
 
-def _forward(ctx: Any, recording: Recording, attrs: Attrs, *tensors: Any) -> Any:
-    return recording.forward(ctx, attrs, tensors)
+def _forward(ctx: Any, call: tuple[Recording, Attrs], *tensors: Any) -> Any:
+    recording, attrs = ctx.call = call
+    results = recording.launcher.saving(tensors, attrs)
+    ctx.save_for_backward(*recording._saved((*tensors, *results)))
+    ctx.set_materialize_grads(False)
+    if recording._constant:
+        ctx.mark_non_differentiable(*[results[number] for number in recording._constant])
+    return results[0] if recording._outputs == 1 else packed(results[: recording._outputs])
 
 
 def _backward(ctx: Any, *incoming: Any) -> Any:
-    return None, None, *ctx.recording.backward(ctx, incoming)
+    recording, attrs = ctx.call
+    return None, *recording.backward(ctx.saved_tensors, incoming, attrs, ctx.needs_input_grad[1:])
+
+
+def _quick_backward(ctx: Any, *incoming: Any) -> Any:
+    """`_backward`, which skips its decisions when the call is like one that ran the kernels."""
+    recording, attrs = ctx.call
+    saved, wanted = ctx.saved_tensors, ctx.needs_input_grad[1:]
+    if recording._repeats and not (torch.is_grad_enabled() or intercepted()):
+        made = recording._repeats.again(recording._taken(saved + incoming), attrs, wanted)
+        if made is not None:
+            return recording._returned((*made, *incoming, None))
+    return None, *recording.backward(saved, incoming, attrs, wanted)
 
 
 @cache
 def _function(name: str) -> Callable[..., Any]:
     """A class for each op, so that `grad_fn` and the profiler show its name."""
     methods = {"forward": staticmethod(_forward), "backward": staticmethod(_backward)}
-    return bare_apply(type(name, (torch.autograd.Function,), methods))
+    function = type(name, (torch.autograd.Function,), methods)
+    set_node_apply(function, _quick_backward)
+    return bare_apply(function)

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from opspec.runtime.call import Call
 from opspec.runtime.dtypes import DTYPES
-from opspec.runtime.plan import Launch, Number, Plan, Slot, Variant, Variants
+from opspec.runtime.plan import Launch, Number, Plan, Slot, Variant, Variants, fixed_arguments
 from opspec.runtime.planner import general_variants
 from opspec.runtime.program import Kernel, Program, Scalar, steps_of
 from opspec.runtime.signature import Signature
@@ -163,15 +163,6 @@ def _buckets(members: list[tuple[Launch, Item]]) -> Iterator[list[tuple[Launch, 
 
 def _in_grids(bucket: list[Any]) -> Iterator[list[Any]]:
     return (bucket[start : start + _MOST_ROWS] for start in range(0, len(bucket), _MOST_ROWS))
-
-
-def fixed_arguments(launch: Launch) -> Iterator[tuple[Slot, Any]]:
-    """Each of `launch.fixed` that its binary takes as a parameter, with tuples spread out."""
-    slots: Sequence[Any] = launch.variant.slots[len(launch.buffers) + len(launch.scalars) :]
-    fixed: Sequence[Any] = launch.fixed
-    for slot, value in zip(slots, fixed, strict=True):
-        pairs = [(slot, value)] if isinstance(slot, Slot) else zip(slot, value, strict=True)
-        yield from (pair for pair in pairs if pair[0].type != "constexpr")
 
 
 def _row(launch: Launch) -> list[int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import torch
@@ -29,7 +29,13 @@ from opspec.runtime.inplace import check_writable
 from opspec.runtime.layouts import backward_layouts, forward_layouts, output_layout
 from opspec.runtime.signature import check, read_attrs
 from opspec.runtime.site import Attrs, BackwardRunner, CheckedAttrs, Site, remember, returned
-from opspec.runtime.torch_private import below_autograd, observed, transformed
+from opspec.runtime.torch_private import (
+    below_autograd,
+    intercepted,
+    observed,
+    set_shortcut,
+    transformed,
+)
 
 if TYPE_CHECKING:
     from opspec.runtime.op import Op
@@ -43,8 +49,12 @@ class Kernels:
         self._inplace = any(tensor.inplace for tensor in signature.inputs)
         self._has_list_attrs = any(attr.type in ("ints", "floats") for attr in signature.attrs)
         self._defaults = values_of(signature, {attr.name: attr.default for attr in signature.attrs})
+        self._planned = list(enumerate(attr.planned for attr in signature.attrs))
         self._omitted = (None,) * self._count + self._defaults
         self._backward_sites: dict[Hashable, _BackwardSite] = {}
+        op.registration.register_fakes()
+        set_shortcut(op.forward, self._forward_shortcut)
+        set_shortcut(op.backward, self._backward_shortcut)
 
     def composite(self, *args: Any) -> Any:
         """The public op."""
@@ -101,7 +111,7 @@ class Kernels:
         if records_gradient(tensors):
             recording = Recording(op, call, device, _Dispatched(op))
             if recording.differentiable:
-                return recording.apply(call.attrs, *tensors)
+                return recording.apply((recording, call.attrs), *tensors)
         with torch.no_grad():
             return packed(_Dispatched(op).forward(tensors, call.attrs, False))
 
@@ -122,8 +132,29 @@ class Kernels:
         with torch.no_grad():
             plain = _plain(tensors)
             site = self.op.site(plain, values)
-            assert site
+            if site is None:  # the op's first call, on fake tensors, came before its fakes
+                return self.fake_forward(*args)
             return self._returned(site.forward(plain, site.attrs(values), statistics))
+
+    def _forward_shortcut(self, dispatched: Callable[..., Any], /, *args: Any, **named: Any) -> Any:
+        """A compiled graph's call of a known site skips the dispatcher, which would only box it."""
+        if named or intercepted():
+            return dispatched(*args, **named)
+        op, tensors, values = self.op, args[: self._count], args[self._count : -1]
+        if self._has_list_attrs:
+            values = tuple(map(frozen, values))
+        try:
+            site = op.sites[op.key(tensors, values)]
+        except (KeyError, TypeError, ValueError, RuntimeError):
+            site = None
+        if site is None or site.records:
+            return dispatched(*args)
+        known, attrs = site.attrs.last
+        if values != known:
+            attrs = site.attrs(values)
+        if self._inplace:
+            return packed(site.forward(tensors, attrs, args[-1]))
+        return [*(site.saving if args[-1] else site.plain)(tensors, attrs)]
 
     def _redispatch(self, tensors: Tensors, values: Values, statistics: bool) -> Any:
         outputs: Sequence[Any] = ()
@@ -180,14 +211,39 @@ class Kernels:
         assert programs
         return backward_layouts(self.signature, programs, call, wanted)
 
+    def _backward_key(
+        self, tensors: Tensors, geometry: list[int], inputs: str, values: Values
+    ) -> tuple[Any, ...]:
+        """It starts with the device."""
+        for first in tensors:
+            if first is not None:
+                break
+        key = [first.device, inputs, *geometry]
+        for number, is_planned in self._planned:
+            key.append(values[number] if is_planned else values[number] is None)
+        return tuple(key)
+
+    def _backward_shortcut(
+        self, dispatched: Callable[..., Any], /, *args: Any, **named: Any
+    ) -> Any:
+        """Like `_forward_shortcut`."""
+        if named or intercepted() or torch.is_grad_enabled():
+            return dispatched(*args, **named)
+        tensors, values = args[0], args[3:]
+        if self._has_list_attrs:
+            values = tuple(map(frozen, values))
+        if site := self._backward_sites.get(self._backward_key(tensors, args[1], args[2], values)):
+            made = site.runner.run(tensors, site.attrs(values), site.wanted)
+            if made is not None:
+                return [gradient for gradient in made if gradient is not None]
+        return dispatched(*args)
+
     def backward(self, tensors: Tensors, geometry: list[int], inputs: str, *values: Any) -> Any:
         values = tuple(map(frozen, values)) if self._has_list_attrs else values
-        device = next(tensor.device for tensor in tensors if tensor is not None)
-        pairs = zip(self.signature.attrs, values, strict=True)
-        key = device, inputs, *geometry, *[v if attr.planned else v is None for attr, v in pairs]
+        key = self._backward_key(tensors, geometry, inputs, values)
         if (site := self._backward_sites.get(key)) is None:
             call, wanted = self._read_backward(geometry, inputs, read_attrs(self.signature, values))
-            runner = BackwardRunner(self.op, call, device)
+            runner = BackwardRunner(self.op, call, key[0])
             site = _BackwardSite(runner, CheckedAttrs(self.signature, call), wanted)
             remember(self._backward_sites, key, site)
         made = site.runner.run(_plain(tensors), site.attrs(values), site.wanted)
@@ -227,6 +283,8 @@ def _plain(tensors: Tensors) -> Tensors:
 class _Dispatched:
     """Stands in for a site, and calls the op's private torch ops."""
 
+    backward: BackwardRunner | None = None
+
     def __init__(self, op: Op) -> None:
         self.op = op
 
@@ -234,5 +292,5 @@ class _Dispatched:
         results = self.op.forward(*tensors, *values_of(self.op.signature, attrs), statistics)
         return results if isinstance(results, list) else unpacked(results)
 
-    def backward(self, tensors: Tensors, attrs: Attrs, wanted: Sequence[bool]) -> None:
-        return None
+    def saving(self, tensors: Tensors, attrs: Attrs) -> Sequence[Any]:
+        return self.forward(tensors, attrs, True)

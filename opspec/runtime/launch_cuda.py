@@ -9,17 +9,16 @@ import struct
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from ctypes import addressof, c_char, c_float, c_void_p
-from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
 
 from opspec.runtime import cuda_driver, torch_private
-from opspec.runtime.batching import fixed_arguments
+from opspec.runtime.arguments import picker
 from opspec.runtime.binaries import Binaries
 from opspec.runtime.execute import Buffers, Runner
-from opspec.runtime.plan import Launch, Number, Plan, TorchStep, Variant
+from opspec.runtime.plan import Launch, Number, Plan, TorchStep, Variant, fixed_arguments
 from opspec.runtime.source import Source
 from opspec.runtime.store import Binary
 
@@ -101,11 +100,12 @@ class _Cells:
 class _Frame:
     """One thread's copy of a plan's cells. The driver reads them without holding the GIL."""
 
-    __slots__ = ("_cells", "_layout", "_parameters", "addresses", "attrs", "steps")
+    __slots__ = ("_cells", "_layout", "_parameters", "addresses", "attrs", "steps", "stream")
 
     def __init__(self, layout: _Cells) -> None:
         self._layout = layout
         self.attrs: Mapping[str, Any] | None = None
+        self.stream: int | None = None
         self._cells = bytearray(layout.initial)  # it cannot move while a view of it is held
         self.addresses = memoryview(self._cells).cast("Q")
         self._parameters: list[Any] = []  # the driver is given only their addresses
@@ -119,6 +119,12 @@ class _Frame:
             start = _CELL * len(layout.buffers)
             self._cells[start : start + len(packed)] = packed
         self.attrs = attrs
+
+    def set_stream(self, stream: int) -> None:
+        for config, _, _ in self.steps:
+            if config is not None:
+                config.hStream = stream
+        self.stream = stream
 
     def _bind(self, step: _Kernel | TorchStep) -> tuple[Any, Any, Any]:
         """A configuration, a function and its parameters; or None and a step of torch's."""
@@ -150,6 +156,8 @@ def _runner(layout: _Cells, index: int) -> Runner:
             frame = local.frame = _Frame(layout)
         if attrs is not frame.attrs:
             frame.set_scalars(attrs)
+        if (stream := current_stream(index)) != frame.stream:
+            frame.set_stream(stream)
         # Plain loops are quicker here than comprehensions, `map` or one `struct.pack_into`.
         buffers: list[Any] = [None, *inputs]
         for shape, strides, dtype in allocations:
@@ -160,10 +168,8 @@ def _runner(layout: _Cells, index: int) -> Runner:
         for config, function, parameters in frame.steps:
             if config is None:
                 function(*parameters(buffers))
-            else:
-                config.hStream = current_stream(index)
-                if status := launch(config, function, parameters, 0)[0]:
-                    raise cuda_driver.error("a kernel's launch", status)
+            elif status := launch(config, function, parameters, 0)[0]:
+                raise cuda_driver.error("a kernel's launch", status)
         return results(buffers)
 
     return run
@@ -195,7 +201,4 @@ def _pack(type_: str, value: Number) -> bytes:
 
 
 def _picker(positions: Sequence[int | None]) -> Callable[[list[Any]], Sequence[Any]]:
-    chosen = [0 if position is None else position + 1 for position in positions]
-    if len(chosen) > 1:
-        return itemgetter(*chosen)
-    return itemgetter(slice(chosen[0], chosen[0] + 1) if chosen else slice(0))
+    return picker([0 if position is None else position + 1 for position in positions])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from functools import reduce
 from itertools import accumulate, pairwise
-from operator import or_
+from operator import attrgetter, or_
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from opspec.runtime.op import Op
 
 _MOST_ALIKE = 16  # lists of one length and first item, but otherwise different
+_is_nested = attrgetter("is_nested")
 
 
 class ListCalls:
@@ -64,6 +65,8 @@ class ListCalls:
             flat += items
             firsts.append(None if given is None else items[0])
             lengths.append(len(items))
+        if any(map(_is_nested, flat)):  # a guard would abort the process
+            return None, flat, []
         addresses = list(map(Tensor.data_ptr, flat))
         all_aligned = reduce(or_, addresses) % ALIGNMENT == 0
         aligned = all_aligned or tuple(address % ALIGNMENT for address in addresses)

@@ -81,7 +81,8 @@ class Op:
     ) -> None:
         self.module, self.signature, self.key, self.references = module, signature, key, references
         self.folder = Path(sys.modules[module].__path__[0]).absolute()
-        self.public, self.forward, self.backward, self.lists = registration_of(module).overloads
+        self.registration = registration_of(module)
+        self.public, self.forward, self.backward, self.lists = self.registration.overloads
         self.has_lists = any(tensor.is_list for tensor in signature.inputs + signature.outputs)
         self.sites: dict[Hashable, Site] = {}
         self._executors: dict[torch.device, Executor] = {}

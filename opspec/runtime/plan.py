@@ -1,6 +1,6 @@
 """A plan: what to allocate and launch for every call with the same sizes, layouts and flags."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from opspec.runtime.call import Layout
@@ -38,6 +38,15 @@ class Launch(NamedTuple):
     scalars: tuple[int, ...]  # positions in what `Plan.scalars` returns
     fixed: tuple[Argument, ...]  # constexprs too
     rows: int = 1  # the grid's second dimension, for a variant with an `item`
+
+
+def fixed_arguments(launch: Launch) -> Iterator[tuple[Slot, Any]]:
+    """Each of `launch.fixed` that its binary takes as a parameter, with tuples spread out."""
+    slots: Sequence[Any] = launch.variant.slots[len(launch.buffers) + len(launch.scalars) :]
+    fixed: Sequence[Any] = launch.fixed
+    for slot, value in zip(slots, fixed, strict=True):
+        pairs = [(slot, value)] if isinstance(slot, Slot) else zip(slot, value, strict=True)
+        yield from (pair for pair in pairs if pair[0].type != "constexpr")
 
 
 class TorchStep(NamedTuple):

@@ -38,6 +38,7 @@ class Registration:
     def __init__(self, namespace: str, name: str, entry: Entry) -> None:
         self.namespace, self.name, self.digest = namespace, name, entry.digest
         self.module = ""  # the one imported last, if a package is imported from two places
+        self._has_fakes = False
         self._library = torch.library.Library(namespace, "FRAGMENT")
         self._forward, self._backward = f"_{name}_forward", f"_{name}_backward"
         inputs, attrs = (re.sub("=[^,]+", "", part) for part in (entry.inputs, entry.attrs))
@@ -76,7 +77,16 @@ class Registration:
 
     @cached_property
     def overloads(self) -> tuple[Any, ...]:
-        """The public, forward, backward and lists ops. It registers what only tracing needs."""
+        """The public, forward, backward and lists ops."""
+        ops = getattr(torch.ops, self.namespace)
+        names = self.name, self._forward, self._backward, self._lists
+        return tuple(getattr(ops, name).default if name else None for name in names)
+
+    def register_fakes(self) -> None:
+        """Only tracing needs them, and the first takes as long as the rest of an op's import."""
+        if self._has_fakes:
+            return
+        self._has_fakes = True
         fakes = {
             self._forward: lambda *args: self.kernels.fake_forward(*args),
             self._backward: lambda *args: self.kernels.fake_backward(*args),
@@ -84,8 +94,6 @@ class Registration:
         }
         for name in filter(None, fakes):
             torch.library.register_fake(f"{self.namespace}::{name}", fakes[name], lib=self._library)
-        ops = getattr(torch.ops, self.namespace)
-        return tuple(getattr(ops, name).default if name else None for name in (self.name, *fakes))
 
 
 _ANY_DEVICE = "CompositeExplicitAutograd"

@@ -4,17 +4,25 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import torch
 
-from opspec.runtime.arguments import PLAIN, Tensors, Values, layout_of, packed, records_gradient
+from opspec.runtime.arguments import (
+    PLAIN,
+    Tensors,
+    Values,
+    layout_of,
+    packed,
+    picker,
+    records_gradient,
+)
 from opspec.runtime.call import ALIGNMENT, Call, Layout
 from opspec.runtime.layouts import backward_layouts, forward_layouts
 from opspec.runtime.program import Kernel, Program, steps_of
 from opspec.runtime.signature import Signature, check_requirements, read_attrs
-from opspec.runtime.torch_private import increment_versions, settings
+from opspec.runtime.torch_private import has_memory, increment_versions, settings, tensor_guard
 
 if TYPE_CHECKING:
     from opspec.runtime.autograd import Recording
@@ -67,6 +75,7 @@ class Site:
     """`run` is the op's function for these calls; `forward` gives outputs, then statistics."""
 
     run: Callable[[Tensors, Values], Any]
+    backward: BackwardRunner | None = None
 
     def __init__(self, op: Op, call: Call, device: torch.device, tensors: Tensors) -> None:
         self.op, self.signature, self.device = op, op.signature, device
@@ -95,6 +104,16 @@ class Site:
         return results
 
     @cached_property
+    def plain(self) -> Runner:
+        """`forward` without statistics, in fewer steps, for an op that overwrites nothing."""
+        return partial(self.forward, statistics=False)
+
+    @cached_property
+    def saving(self) -> Runner:
+        """The same with statistics."""
+        return partial(self.forward, statistics=True)
+
+    @cached_property
     def recording(self) -> Recording:
         from opspec.runtime.autograd import Recording
 
@@ -107,12 +126,13 @@ class Site:
         return packed(self.forward(tensors, self.attrs(values), False))
 
     def _record(self, tensors: Tensors, values: Values) -> Any:
-        return self.recording.apply(self.attrs(values), *tensors)
+        known, attrs = self.attrs.last
+        if values != known:
+            attrs = self.attrs(values)
+        recording = self.recording
+        return recording.apply((recording, attrs), *tensors)
 
     def _compute(self, tensors: Tensors, attrs: Attrs, statistics: bool) -> Sequence[Any]:
-        raise NotImplementedError
-
-    def backward(self, tensors: Tensors, attrs: Attrs, wanted: Sequence[bool]) -> Any:
         raise NotImplementedError
 
 
@@ -140,34 +160,39 @@ class KernelSite(Site):
         programs = op.programs(call)
         assert programs
         self.programs = programs
-        self._runners: dict[bool, Runner] = {}
-        self._backward = BackwardRunner(op, call, device)
-        self.backward = self._backward.run  # type: ignore[method-assign]
+        self.backward = BackwardRunner(op, call, device)
         super().__init__(op, call, device, tensors)
 
-    def _choose_run(self) -> Callable[[Tensors, Values], Any]:
-        if self.records or self._written or len(self.signature.outputs) != 1:
-            return super()._choose_run()
-        return self._run_one_output
+    @cached_property
+    def saving(self) -> Runner:
+        return self._plan(statistics=True)
 
-    def _run_one_output(self, tensors: Tensors, values: Values) -> Any:
+    @cached_property
+    def plain(self) -> Runner:
+        return self._plan(statistics=False)
+
+    def _choose_run(self) -> Callable[[Tensors, Values], Any]:
+        if self.records or self._written:
+            return super()._choose_run()
+        return self._run_directly
+
+    def _run_directly(self, tensors: Tensors, values: Values) -> Any:
         """`_run` for the commonest call, in as few steps as can be."""
         known, attrs = self.attrs.last
         if values != known:
             attrs = self.attrs(values)
-        return (self._runners.get(False) or self._plan(False))(tensors, attrs)[0]
+        results = self.plain(tensors, attrs)
+        return results[0] if len(results) == 1 else packed(results)
 
     def _compute(self, tensors: Tensors, attrs: Attrs, statistics: bool) -> Sequence[Any]:
-        return (self._runners.get(statistics) or self._plan(statistics))(tensors, attrs)
+        return (self.saving if statistics else self.plain)(tensors, attrs)
 
     def _plan(self, statistics: bool) -> Runner:
         program = self.programs.forward
         outputs = forward_layouts(self.signature, program, self.call, statistics)
         kept = returned(self.signature, program, statistics)
         inputs = list(self.call.inputs.values())
-        runner = _runner(self.op, self.device, program, self.call, inputs, outputs, kept)
-        self._runners[statistics] = runner
-        return runner
+        return _runner(self.op, self.device, program, self.call, inputs, outputs, kept)
 
 
 def returned(signature: Signature, program: Program, statistics: bool) -> list[int]:
@@ -183,20 +208,33 @@ class BackwardRunner:
     def __init__(self, op: Op, call: Call, device: torch.device) -> None:
         self.op, self.call, self.device = op, call, device
         self._runners: dict[Hashable, Runner] = {}
+        self._last: tuple[Any, Any, Any] = None, None, None  # wanted and settings, a test, a runner
+
+    def again(self, tensors: Tensors, attrs: Attrs, wanted: Sequence[bool]) -> Sequence[Any] | None:
+        """The program's outputs if this call is like the last that `run` ran, and else None."""
+        flags, are_alike, runner = self._last
+        if flags == (wanted, settings()) and are_alike(tensors):
+            return runner(tensors, attrs)
+        return None
 
     def run(self, tensors: Tensors, attrs: Attrs, wanted: Sequence[bool]) -> Sequence[Any] | None:
         """The program's outputs, or None if the tensors need the dispatcher."""
-        key: list[Hashable] = [wanted, settings()]
+        if (made := self.again(tensors, attrs, wanted)) is not None:
+            return made
+        flags = wanted, settings()
+        key: list[Hashable] = [flags]
         for tensor in tensors:
             if tensor is None:
                 key.append(None)
-            elif tensor.__class__ in PLAIN and not tensor.is_neg():
+            elif tensor.__class__ in PLAIN and not tensor.is_neg() and has_memory(tensor):
                 # Autograd has checked shapes and dtypes. Hooks on saved tensors can change these.
                 key += tensor.stride(), tensor.data_ptr() % ALIGNMENT == 0
             else:
                 return None
         runner = self._runners.get(tuple(key))
         runner = runner or remember(self._runners, tuple(key), self._plan(tensors, wanted))
+        if all(tensor is None or tensor.data_ptr() % ALIGNMENT == 0 for tensor in tensors):
+            self._last = flags, _likeness(tensors), runner
         return runner(tensors, attrs)
 
     def _plan(self, tensors: Tensors, wanted: Sequence[bool]) -> Runner:
@@ -211,6 +249,32 @@ class BackwardRunner:
         )
 
 
+def _likeness(known: Tensors) -> Callable[[Tensors], bool]:
+    """A quick test that tensors are aligned, and like these in all but address and values."""
+    identities = list(map(id, known))
+    absent = [number for number, tensor in enumerate(known) if tensor is None]
+    firsts = {n: identities.index(id(t)) for n, t in enumerate(known) if t is not None}
+    repeats = [(number, first) for number, first in firsts.items() if number != first]
+    distinct = picker(sorted(set(firsts.values())))
+    guard = tensor_guard(list(distinct(known)))
+
+    def are_alike(tensors: Tensors) -> bool:
+        for number in absent:
+            if tensors[number] is not None:
+                return False
+        for number, first in repeats:
+            if tensors[number] is not tensors[first]:
+                return False
+        tensors, addresses = distinct(tensors), 0
+        if not guard(*tensors):
+            return False
+        for tensor in tensors:
+            addresses |= tensor.data_ptr()
+        return addresses % ALIGNMENT == 0
+
+    return are_alike
+
+
 def _runner(
     op: Op,
     device: torch.device,
@@ -222,12 +286,25 @@ def _runner(
 ) -> Runner:
     """It returns the outputs at the positions in `kept`."""
     from opspec.runtime.planner import make_plan
+    from opspec.runtime.store import StoreError
 
     executor = op.executor(device)
-    plan = make_plan(
-        program, call, inputs, outputs, executor.device, executor.variants, executor.tuning
-    )
-    return executor.runner(plan._replace(results=tuple(plan.results[n] for n in kept)))
+
+    def planned(
+        inputs: Sequence[Layout | None], outputs: Sequence[Layout | None], kept: Sequence[int]
+    ) -> Runner:
+        plan = make_plan(
+            program, call, inputs, outputs, executor.device, executor.variants, executor.tuning
+        )
+        return executor.runner(plan._replace(results=tuple(plan.results[n] for n in kept)))
+
+    try:
+        return planned(inputs, outputs, kept)
+    except StoreError:  # a general variant takes only so many dimensions that do not merge
+        pass
+    from opspec.runtime.copies import on_copies
+
+    return on_copies(program, call, inputs, outputs, kept, planned)
 
 
 def must_not_race(program: Program | None) -> bool:

@@ -1,6 +1,7 @@
 """Every private name of PyTorch that opspec uses."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import torch
@@ -72,6 +73,22 @@ def settings() -> tuple[bool, bool]:
 def bare_apply(function: type[torch.autograd.Function]) -> Callable[..., Any]:
     """`function.apply` without the Python wrapper, which is there for torch.func."""
     return super(torch.autograd.Function, function).apply  # type: ignore[misc]
+
+
+def set_node_apply(function: type[torch.autograd.Function], apply: Callable[..., Any]) -> None:
+    """Make the engine call `apply` in place of `backward`, which compiled autograd still traces."""
+    function._backward_cls.apply = apply  # type: ignore[attr-defined]
+
+
+class _Shortcut(partial[Any]):
+    def __hash__(self) -> int:  # an overload's hash is that of what it calls, and must not change
+        return hash(self.args[0])
+
+
+def set_shortcut(overload: Any, shortcut: Callable[..., Any]) -> None:
+    """Send Python's calls of a torch op to `shortcut`, whose first argument is the dispatcher's."""
+    dispatched = overload._op.args[0] if isinstance(overload._op, _Shortcut) else overload._op
+    overload._op = _Shortcut(shortcut, dispatched)
 
 
 def cuda_allocator() -> Callable[[tuple[int, ...], tuple[int, ...], torch.dtype], torch.Tensor]:
