@@ -177,7 +177,10 @@ ELEMENTWISE: dict[str, Elementwise] = {
         steps=True,
     ),
     "pow": _function("pow", _pow_gradient, arity=2, rule="number", torch="{0} ** {1}", word=False),
-    "neg": Elementwise(1, "number", "-{0}", "-{0}", "-{0}", lambda g, y, x: (-g,), word=False),
+    # Triton 3.6 takes -x for 0 - x, which loses the sign of a zero.
+    "neg": Elementwise(
+        1, "number", "-1.0 * {0}", "-{0}", "-{0}", lambda g, y, x: (-g,), "-{0}", word=False
+    ),
     "lt": _infix("<", "compare"),
     "le": _infix("<=", "compare"),
     "gt": _infix(">", "compare"),

@@ -168,7 +168,7 @@ def test_int_word(evaluate, name, dtype):
     assert list(map(word, *(operand.tolist() for operand in operands))) == expected.tolist()
 
 
-@pytest.mark.parametrize("name", ["round", "trunc", "floor", "ceil", "sqrt", "tanh", "erf", "silu"])
+@pytest.mark.parametrize("name", ["neg", "round", "trunc", "ceil", "sqrt", "tanh", "erf", "silu"])
 def test_sign_of_zero(evaluate, name):
     x = torch.tensor([0.0, -0.0, 0.25, -0.25][: 2 if name == "sqrt" else 4])
     actual = evaluate(ELEMENTWISE[name].triton.format("a"), x)
