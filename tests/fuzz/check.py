@@ -84,6 +84,9 @@ def expected_results(spec, call, tensors, check=lambda data: None):
         if value.name in call.broadcast and len(call.batch) > 1:
             data = data.unsqueeze(value.dims.index(BATCH))
         data = data.expand(call.shape(value, full=True)).reshape([sizes[dim] for dim in value.dims])
+        if value.name in call.broadcast and data.requires_grad:
+            # An identity with noise in its gradient, which is stored before it is summed.
+            data = torch.nn.functional.leaky_relu(data, 1.0)
         names[value.name] = Named(data, value.dims)
     scope = oracle.evaluate([(v.name, v.text) for v in spec.statements], sizes, names, check)
     outputs = {}

@@ -182,7 +182,7 @@ def with_gradients(result, inputs):
 def test_samples(name, database, load_spec, device):
     info, match, compared = database[name], MATCHES[name], 0
     op = load_spec(spec_text(match)).sampled
-    for sample in info.sample_inputs(device, torch.float32):
+    for sample in info.sample_inputs(str(device), torch.float32):
         args, options, inputs = leaves(sample, torch.float32)
         if translated := match.translate(*args, **options):
             wide_args, wide_options, wide_inputs = leaves(sample, torch.float64)
