@@ -16,8 +16,11 @@ def for_matrices(view: View, device: Device) -> Tiling:
     axes = [kernel.axes[position] for position in kernel.dots[0]]
     rows, columns = _result_tile(view, device)
     line = 128 if rows + columns >= 192 else 256 if rows + columns > 96 or sums > 1 else 512
-    if any(strides[0] > 1 for (_, dims), strides in view.strides.items() if dims == axes[2].dims):
-        line = 128  # an operand that lies across the summed axis passes through registers
+    along_depth = (
+        strides[0] for (_, dims), strides in view.strides.items() if dims == axes[2].dims
+    )
+    if kernel.stretched or any(stride > 1 for stride in along_depth):
+        line = 128  # an operand that is unpacked, or lies the other way, passes through registers
     depth = min(line // view.operand_bytes, max(32, power_of_two(view.length[axes[2]])))
     if _has_float64(view):
         depth = 32 if view.operand_bytes == 1 else 16
