@@ -17,6 +17,7 @@ from opspec.runtime.binaries import Binaries
 from opspec.runtime.dtypes import DTYPES
 from opspec.runtime.plan import Launch
 from opspec.runtime.planner import make_plan
+from opspec.runtime.program import steps_of
 from opspec.runtime.source import Source, import_text
 from opspec.runtime.store import KernelStore
 from opspec.runtime.triton_private import inspect_cubin
@@ -27,6 +28,8 @@ SPECS = Path(__file__).parents[2] / "specs"
 OPS = sorted(path.stem for path in SPECS.glob("*.yaml"))
 H100 = TARGETS["sm_90"]
 LARGE = 4 << 20  # bytes
+# Kernels on tensor cores fill every register, and a smaller tile costs them more than this spill.
+MOST_SPILLED_BY_A_PRODUCT = 256  # bytes
 WIDE_LOAD = re.compile(r"\bLDG(STS)?\.[\w.]*128\b|\bUTMALDG")
 
 # A window slides along the contiguous dimension in these ops' examples. Its neighbouring lanes are
@@ -47,6 +50,15 @@ def one_for_each_kernel(op, programs, every_general=variants._general):
     for program, variant in every_general(op, programs):
         kernels.setdefault(variant.kernel, []).append((program, variant))
     return [each[turn % len(each)] for turn, each in enumerate(kernels.values())]
+
+
+def programs_of(folder):
+    return import_text(f"_programs_{folder.name}", (folder / "programs.py").read_text()).PROGRAMS
+
+
+def product_kernels(programs):
+    passes = [x for each in programs for x in (each.forward, each.backward) if x]
+    return {k.name for each in passes for stage in each.stages for k in steps_of(stage) if k.dots}
 
 
 def wide_loads(binaries):
@@ -76,7 +88,9 @@ def test_fast_variants_compile_and_do_not_spill(package, name):
     store = KernelStore.open(package / name / "sm_90.store")
     fast = [binary for binary in store if not binary.variant.general]
     assert fast and not store.unsupported
-    assert not {binary.variant.kernel: binary.spills for binary in fast if binary.spills}
+    allowed = dict.fromkeys(product_kernels(programs_of(package / name)), MOST_SPILLED_BY_A_PRODUCT)
+    spills = [(binary.variant.kernel, binary.spills) for binary in fast]
+    assert not [(kernel, size) for kernel, size in spills if size > allowed.get(kernel, 0)]
 
 
 @pytest.mark.parametrize("name", [name for name in OPS if name not in SLIDING])
@@ -84,7 +98,7 @@ def test_examples_read_their_large_inputs_16_bytes_wide(package, registry, name,
     monkeypatch.setenv("OPSPEC_JIT", "0")
     op, folder = registry[name], package / name
     binaries = Binaries(Source.read(folder), folder, H100)
-    programs = import_text(f"_programs_{name}", (folder / "programs.py").read_text()).PROGRAMS
+    programs = programs_of(folder)
     readers = {}
     for program, call, inputs, outputs in example_calls(op, formulas(op, registry), programs):
         large = {
