@@ -113,6 +113,7 @@ class Body:
     def __init__(self) -> None:
         self.top = Block()
         self.prelude = Block()  # before the loop over tiles, where there is one
+        self.ending = Block()  # after all of the top level
         self.blocks = [self.top]
         self.pinned: Block | None = None  # if set, nothing is hoisted out of it
         self._namer = Namer(_RESERVED)

@@ -41,6 +41,7 @@ class Values:
     ) -> None:
         self._host, self._memory, self._window, self._body = host, memory, window, window.body
         self._combine = combine
+        self._may_store_first = not any(store.overwrites_input for store in stores)
         stored = [node for store in stores for node in store.nodes]
         nodes = computed([*stored, *extra])
         self._need = needs_of(stores, host.present)
@@ -185,7 +186,10 @@ class Values:
         self.asserts = True
         applies = joined("&", [self._window.mask(holds.sides), self.holds(need), unless])
         passes = spell("tl.where({}, {}, True)", applies, holds) if applies else holds
-        self._body.home(passes.sides).add(f"tl.device_assert({passes.text}, {message!r})")
+        block = self._body.home(passes.sides)
+        # Threads wait for each other after an assertion, so it comes last where it can.
+        block = self._body.ending if block is self._body.top and self._may_store_first else block
+        block.add(f"tl.device_assert({passes.text}, {message!r})")
 
     def _check_divisor(self, node: Node) -> None:
         divisor = node.args[1]

@@ -174,12 +174,12 @@ class Window:
 
     def lines(self) -> list[str]:
         """The whole body."""
-        prelude, top = self.body.prelude, self.body.top
+        prelude, lines = self.body.prelude, self.body.top.lines + self.body.ending.lines
         if not self._is_persistent:
-            return top.lines
+            return lines
         tiles = f"tl.program_id(0), {self.parameter('tiles')}, tl.num_programs(0)"
         steps = f"tl.range({tiles}, flatten=True, num_stages={self.parameter('stages')})"
-        prelude.nest(f"for {self.body.name('program', '')} in {steps}", top.lines)
+        prelude.nest(f"for {self.body.name('program', '')} in {steps}", lines)
         return prelude.lines
 
     def lay_out(self, side: int, block: Block, backwards: bool = False) -> None:
