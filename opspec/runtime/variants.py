@@ -7,13 +7,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from opspec.runtime.blocks import WARP, Tiling, unrolled_steps
-from opspec.runtime.call import ALIGNMENT
+from opspec.runtime.call import ALIGNMENT, BATCH
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES, resolve
 from opspec.runtime.plan import Argument, Slot, Variant
 from opspec.runtime.program import INDEX, Dims, Kernel, Parameter, Scalar, is_compound
 from opspec.runtime.tiling import general_tiling
 from opspec.runtime.views import View
 
+_FEW = 16  # positions: the heads of a group, or the side of a window
 ANY_RANK = 6  # as in the device function `offset`
 Slots = Slot | tuple[Slot, ...]
 
@@ -109,6 +110,8 @@ def fast_variant(
             return (multiple(value[0], vector), *(Slot(integer) for _ in value[1:]))
         if what == "size" and of.role == "resident" and value == blocks[of]:
             return _constant(value)  # no lane is empty, so the masks go
+        if what == "size" and _divides_lanes(view, of):
+            return _constant(value)
         if what == "blocks" and of.role == "looped" and 1 < value == unrolled_steps(view, tiling):
             return _constant(value)  # which leaves no steps over
         if what in ("size", "blocks", "parts", "tiles"):
@@ -117,6 +120,16 @@ def fast_variant(
 
     slots = tuple(slot(*pair) for pair in zip(kernel.parameters(), arguments, strict=True))
     return Variant(kernel.name, slots, tiling.num_warps, asserts=kernel.asserts)
+
+
+def _divides_lanes(view: View, axis: Axis) -> bool:
+    """Whether folded positions are divided by its size, and that is one that a model fixes."""
+    for host in view.kernel.axes:
+        if axis in view.kernel.folded_into(host)[1:] and BATCH not in axis.dims:
+            return view.size[axis] in range(1, _FEW + 1) or (
+                axis == host and axis.role != "grid" and axis in view.inner
+            )
+    return False
 
 
 def tiling_of(kernel: Kernel, variant: Variant, programs_per_sm: int) -> Tiling:
