@@ -42,7 +42,9 @@ def _largest_area(view: View) -> int:
     kernel = view.kernel
     if _has_float64(view):
         return 32 * 32
-    is_narrow = not view.inner or any(view.vector(axis) < 4 for axis in view.inner)
+    read = [each.tensor for each in kernel.operands if not each.written]
+    loaded = [a for a in view.inner if any(view.strides.get((t, a.dims)) == (1,) for t in read)]
+    is_narrow = not view.inner or any(view.vector(axis) < 4 for axis in loaded)
     if view.operand_bytes >= 4 or is_narrow or kernel.stretched:
         return 64 * 64  # operands go through registers
     if view.operand_bytes == 1:  # each block is summed apart, and then added to the total

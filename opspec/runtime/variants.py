@@ -10,7 +10,7 @@ from opspec.runtime.blocks import WARP, Tiling, unrolled_steps
 from opspec.runtime.call import ALIGNMENT, BATCH
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES, resolve
 from opspec.runtime.plan import Argument, Slot, Variant
-from opspec.runtime.program import INDEX, Dims, Kernel, Parameter, Scalar, is_compound
+from opspec.runtime.program import INDEX, Axis, Dims, Kernel, Parameter, Scalar, is_compound
 from opspec.runtime.tiling import general_tiling
 from opspec.runtime.views import View
 
@@ -124,12 +124,10 @@ def fast_variant(
 
 def _divides_lanes(view: View, axis: Axis) -> bool:
     """Whether folded positions are divided by its size, and that is one that a model fixes."""
-    for host in view.kernel.axes:
-        if axis in view.kernel.folded_into(host)[1:] and BATCH not in axis.dims:
-            return view.size[axis] in range(1, _FEW + 1) or (
-                axis == host and axis.role != "grid" and axis in view.inner
-            )
-    return False
+    kernel = view.kernel
+    is_divisor = any(axis in kernel.folded_into(host)[1:] for host in kernel.axes)
+    is_channels = axis.role in ("looped", "split") and axis in view.inner and view.size[axis] > 0
+    return is_divisor and BATCH not in axis.dims and (0 < view.size[axis] <= _FEW or is_channels)
 
 
 def tiling_of(kernel: Kernel, variant: Variant, programs_per_sm: int) -> Tiling:
