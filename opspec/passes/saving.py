@@ -215,7 +215,9 @@ class _Saver:
 
     def finish(self) -> Saved:
         kept = {node: COMPUTE_DTYPE[node.kind] for node in self._statistics()} | self.products
-        attrs = (n.params[0] for n in (*self.in_forward, *self.in_backward) if n.op in ("attr", "given"))
+        attrs = (
+            n.params[0] for n in (*self.in_forward, *self.in_backward) if n.op in ("attr", "given")
+        )
         namer = Namer([*(tensor.name for tensor in self.tensors), *attrs])
         tensors, statistics = dict(self.outputs), {}
         for node, dtype in kept.items():
