@@ -89,7 +89,7 @@ def inexact(function):
 
 
 def nonzero(divisor):
-    if not divisor.all():
+    if not divisor.is_floating_point() and not divisor.all():
         raise ZeroDivisionError
     return divisor
 
