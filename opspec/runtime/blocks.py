@@ -11,7 +11,6 @@ from opspec.runtime.program import Axis
 from opspec.runtime.views import View
 
 WARP = 32
-_MOST_UNROLLED = 8
 
 
 class Tiling(NamedTuple):
@@ -95,5 +94,8 @@ def unrolled_steps(view: View, tiling: Tiling) -> int:
     last = loops[-1]
     reads_data = any(view.tensors[each.tensor].is_bulk and not each.written for each in view.large)
     is_stepwise = last.role == "looped" and tiling.blocks[kernel.axes.index(last)] == 1
-    is_short = BATCH not in last.dims and 1 < view.size[last] <= _MOST_UNROLLED
+    most = (
+        4 if view.is_gathered(view.order[0]) else 8
+    )  # an address for each element takes registers
+    is_short = BATCH not in last.dims and 1 < view.size[last] <= most
     return view.size[last] if reads_data and is_stepwise and is_short else 1

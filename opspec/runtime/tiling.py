@@ -59,7 +59,7 @@ def _per_thread(view: View) -> int:
 def _rows(view: View, device: Device) -> Tiling:
     """A looped axis is innermost."""
     row = math.prod(view.size[axis] for axis in with_role(view, "looped", "split"))
-    per_thread, warps, stages = 8 if _is_gathered(view, view.order[0]) else _per_thread(view), 4, 1
+    per_thread, warps, stages = 8 if view.is_gathered(view.order[0]) else _per_thread(view), 4, 1
     if view.kernel.passes > 1 and not with_role(view, "split"):
         # Large programs keep few rows in flight, so that the next pass finds its row in the cache.
         cached = _CACHE_PER_SM / max(1, row * view.bytes_read)
@@ -69,9 +69,13 @@ def _rows(view: View, device: Device) -> Tiling:
         warps = min(warps, 16 if view.kernel.reductions > 4 else 32)  # 32 get 64 registers each
         if cached < 0.5:  # no use
             per_thread, warps, stages = _per_thread(view), 8, 3
+    elif not view.kernel.spread:
+        per_thread, warps = 8, 16  # the only program
     elif inputs_held(view) > 1 and row >= 32768 and not with_role(view, "split"):
         stages = 3
-    elements = min(WARP * warps * per_thread, max(2048, power_of_two(row)))
+    elements = min(
+        WARP * warps * per_thread, max(2048 if view.kernel.spread else 4096, power_of_two(row))
+    )
     return Tiling(shared_out(view, elements, device), warps, stages, programs_per_sm=32 // warps)
 
 
@@ -101,6 +105,8 @@ def _walk(view: View, device: Device) -> Tiling:
         return Tiling(shared_out(view, row, device), 32, min(2, view.kernel.accumulators), 1)
     per_thread = 32 if not is_inner or (inputs_held(view) <= 2 and 256 <= row <= 1024) else 16
     elements = max(row * (1 if is_inner else 16), 128 * per_thread)
+    if is_inner and _filled(view, row) == 4096 == row and inputs_held(view) <= 2:
+        elements *= 2  # half as many programs, and so half as many partial sums
     warps = _warps(_filled(view, elements), per_thread, least=2, most=16)
     per_sm = max(1, 16 // warps)
     room = device.shared_memory * 7 // 8 // per_sm
@@ -117,7 +123,7 @@ def _stepwise(view: View, device: Device) -> Tiling:
     strip = _well_filled(view.size[inner], 4 * WARP * vector)
     warps = ceil_div(strip, WARP * vector)
     has_reuse = any(_shares_loads(view, axis) for axis in view.order[1:])
-    elements = warps * WARP * vector * (1 if _is_gathered(view, inner) else 4 if has_reuse else 2)
+    elements = warps * WARP * vector * (1 if view.is_gathered(inner) else 4 if has_reuse else 2)
     return Tiling(shared_out(view, elements, device, strip, roles=("grid",)), warps)
 
 
@@ -165,7 +171,7 @@ def shared_out(
     first = [axis for axis in free if axis in view.inner or axis == view.order[0]]
     # Where each element has its own address, the other axes should share that arithmetic.
     is_costly = {
-        a: bool(first) and _is_gathered(view, first[0]) and _is_gathered(view, a) for a in free
+        a: bool(first) and view.is_gathered(first[0]) and view.is_gathered(a) for a in free
     }
     rest = (axis for axis in free if axis not in first)
     free = first + sorted(rest, key=lambda axis: (axis.role == "grid", is_costly[axis]))
@@ -184,11 +190,6 @@ def shared_out(
             wastes_the_gpu = 2 * view.size[axis] <= left and others > 16 * device.multiprocessors
             blocks[axis] = power_of_two(view.size[axis]) if wastes_the_gpu else left
     return _completed(view.kernel, blocks)
-
-
-def _is_gathered(view: View, axis: Axis) -> bool:
-    """Whether a large tensor is read at positions computed from it."""
-    return any(axis.dims[0] in each.varies and axis.dims not in each.strides for each in view.large)
 
 
 def _shares_loads(view: View, axis: Axis) -> bool:

@@ -181,6 +181,10 @@ class View:
         is_worth_it = BATCH not in axis.dims or self.tensors[operand.tensor].is_bulk
         return is_worth_it and self.strides.get((operand.tensor, axis.dims), (0,))[0] == 1
 
+    def is_gathered(self, axis: Axis) -> bool:
+        """Whether a large tensor is read at positions computed from it."""
+        return any(axis.dims[0] in t.varies and axis.dims not in t.strides for t in self.large)
+
     def is_direct(self, axis: Axis) -> bool:
         """Whether a large tensor lies along it, and is not only read at positions made from it."""
         return any(axis.dims in operand.strides for operand in self.large)
