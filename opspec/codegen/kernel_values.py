@@ -13,7 +13,7 @@ from opspec.codegen.kernel_memory import Accesses
 from opspec.codegen.kernel_reductions import triton_dtype
 from opspec.codegen.kernel_text import Value, joined, spell
 from opspec.codegen.kernel_window import Window
-from opspec.codegen.python import literal
+from opspec.codegen.python import literal, tidy
 from opspec.ir.graph import Node, without
 from opspec.ir.primitives import ELEMENTWISE
 from opspec.ir.tile import Store, computed, crossed, is_product, operands, tensor_read
@@ -189,7 +189,9 @@ class Values:
         block = self._body.home(passes.sides)
         # Threads wait for each other after an assertion, so it comes last where it can.
         block = self._body.ending if block is self._body.top and self._may_store_first else block
-        block.add(f"tl.device_assert({passes.text}, {message!r})")
+        assertion = tidy(f"tl.device_assert({passes.text}, {message!r})")
+        if assertion not in block.lines:
+            block.add(assertion)
 
     def _check_divisor(self, node: Node) -> None:
         divisor = node.args[1]

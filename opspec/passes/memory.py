@@ -65,10 +65,16 @@ class Memory:
             return self.tensors[value.params[0]].dtype
         return value.params[0] if value.op == "cast" else COMPUTE_DTYPE[value.kind]
 
+    def _usual_order(self, axes: Axes) -> Axes:
+        """As a tensor of the op has them, or else each at its place in the largest that has it."""
+        places = {d: n for space in sorted(self._spaces, key=len) for n, d in enumerate(space)}
+        mixed = tuple(sorted(axes, key=lambda dim: places.get(dim, 0)))
+        return next((space for space in self._spaces if set(space) == set(axes)), mixed)
+
     def spill(self, value: Node, parts: Axes = (), order: Axes = ()) -> tuple[Store, Node]:
         """A store that keeps `value` as it is, and the value that reads it back."""
         name = describe(value) + ("_parts" if parts else "_repacked" if order else "")
-        order = order or next((a for a in self._spaces if set(a) == set(value.axes)), value.axes)
+        order = order or self._usual_order(value.axes)
         tensor = self.temporary(name, self.dtype_of(value), parts + order)
         store = Store(tensor.name, value, order, parts=parts)
         return store, self.graph.input(tensor, value.kind)
