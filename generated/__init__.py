@@ -11,6 +11,7 @@ from opspec.runtime.registration import register as _register
 if _typing.TYPE_CHECKING:
     from .adamw import adamw
     from .add_rms_norm import add_rms_norm
+    from .attention import attention
     from .avg_pool2d import avg_pool2d
     from .batch_norm import batch_norm
     from .bias_gelu import bias_gelu
@@ -18,10 +19,12 @@ if _typing.TYPE_CHECKING:
     from .conv2d import conv2d
     from .cross_entropy import cross_entropy
     from .cross_entropy_per_token import cross_entropy_per_token
+    from .decode_attention import decode_attention
     from .depthwise_conv2d import depthwise_conv2d
     from .dropout_add_layer_norm import dropout_add_layer_norm
     from .embedding import embedding
     from .gated_mlp import gated_mlp
+    from .gaussian_density import gaussian_density
     from .geglu import geglu
     from .group_norm import group_norm
     from .int4_linear import int4_linear
@@ -29,6 +32,8 @@ if _typing.TYPE_CHECKING:
     from .kl_div import kl_div
     from .layer_norm import layer_norm
     from .linear import linear
+    from .linear_cross_entropy import linear_cross_entropy
+    from .linear_jsd import linear_jsd
     from .log_softmax import log_softmax
     from .logsumexp import logsumexp
     from .max_pool2d import max_pool2d
@@ -50,6 +55,7 @@ if _typing.TYPE_CHECKING:
 __all__ = [
     "adamw",
     "add_rms_norm",
+    "attention",
     "avg_pool2d",
     "batch_norm",
     "bias_gelu",
@@ -57,10 +63,12 @@ __all__ = [
     "conv2d",
     "cross_entropy",
     "cross_entropy_per_token",
+    "decode_attention",
     "depthwise_conv2d",
     "dropout_add_layer_norm",
     "embedding",
     "gated_mlp",
+    "gaussian_density",
     "geglu",
     "group_norm",
     "int4_linear",
@@ -68,6 +76,8 @@ __all__ = [
     "kl_div",
     "layer_norm",
     "linear",
+    "linear_cross_entropy",
+    "linear_jsd",
     "log_softmax",
     "logsumexp",
     "max_pool2d",
@@ -93,223 +103,253 @@ _register(
     namespace="generated",
     entries={
         "adamw": _Entry(
-            digest="943949b17b403475",
+            digest="98722280576a0bb7",
             inputs="Tensor(a0!)[] params, Tensor[] grads, Tensor(a2!)[] exp_avgs, Tensor(a3!)[] exp_avg_sqs",
             attrs="SymInt step, float lr=0.001, float beta1=0.9, float beta2=0.999, float eps=1e-08, float weight_decay=0.01",
             returns="()",
         ),
         "add_rms_norm": _Entry(
-            digest="589e97e4e12aac47",
+            digest="0924749b7ec37191",
             inputs="Tensor x, Tensor residual, Tensor weight",
             attrs="float eps=1e-06",
             returns="(Tensor, Tensor)",
         ),
+        "attention": _Entry(
+            digest="b43c7ba93e6fde85",
+            inputs="Tensor q, Tensor k, Tensor v",
+            attrs="bool causal=False, SymInt? window=None, float? softcap=None, float? scale=None",
+            returns="Tensor",
+        ),
         "avg_pool2d": _Entry(
-            digest="a2db01dc806f61bf",
+            digest="8d7bbd1b8bba4ba4",
             inputs="Tensor x",
             attrs="SymInt kernel_size=2, SymInt stride=2, SymInt padding=0",
             returns="Tensor",
         ),
         "batch_norm": _Entry(
-            digest="6405ac90e7c16374",
+            digest="edc2ab27788fab00",
             inputs="Tensor x, Tensor running_mean, Tensor running_var, Tensor weight, Tensor bias",
             attrs="bool training=True, float momentum=0.1, float eps=1e-05",
             returns="(Tensor, Tensor, Tensor)",
         ),
         "bias_gelu": _Entry(
-            digest="ccb3fe5fa5f295b9",
+            digest="88c35929c6b5856d",
             inputs="Tensor x, Tensor bias",
             attrs='str approximate="none"',
             returns="Tensor",
         ),
         "causal_conv1d": _Entry(
-            digest="81f92db8f0d99a0b",
+            digest="a584270b388f0540",
             inputs="Tensor x, Tensor weight, Tensor? bias=None",
             attrs='str activation="none"',
             returns="Tensor",
         ),
         "conv2d": _Entry(
-            digest="fc0e46fc5d4a0e0f",
+            digest="8e1894c756697a1b",
             inputs="Tensor x, Tensor weight, Tensor? bias=None",
             attrs='SymInt stride=1, SymInt padding=0, str activation="none"',
             returns="Tensor",
         ),
         "cross_entropy": _Entry(
-            digest="205dc5356d87cad6",
+            digest="17c9328f6b3ce74c",
             inputs="Tensor logits, Tensor target",
             attrs="SymInt ignore_index=-100, float? label_smoothing=None, float? z_loss=None, float? softcap=None",
             returns="Tensor",
         ),
         "cross_entropy_per_token": _Entry(
-            digest="9c1dcf38746fe5a5",
+            digest="f1559b25f4ba5ff1",
             inputs="Tensor logits, Tensor target",
             attrs="SymInt ignore_index=-100, float? label_smoothing=None, float? z_loss=None, float? softcap=None",
             returns="Tensor",
         ),
+        "decode_attention": _Entry(
+            digest="c0fea271f30bbfb2",
+            inputs="Tensor q, Tensor k, Tensor v, Tensor lengths",
+            attrs="",
+            returns="Tensor",
+        ),
         "depthwise_conv2d": _Entry(
-            digest="dd99ca474ad378dd",
+            digest="997c4d9e2286f16d",
             inputs="Tensor x, Tensor weight, Tensor? bias=None",
             attrs='SymInt stride=1, SymInt padding=0, str activation="none"',
             returns="Tensor",
         ),
         "dropout_add_layer_norm": _Entry(
-            digest="ad3b27ca841467de",
+            digest="fd42254649ac9adf",
             inputs="Tensor x, Tensor residual, Tensor weight, Tensor bias, Tensor seed",
             attrs="float p=0.1, float eps=1e-05",
             returns="(Tensor, Tensor)",
         ),
         "embedding": _Entry(
-            digest="630c6fff1250497c",
+            digest="ce6d0865702294c7",
             inputs="Tensor ids, Tensor weight",
             attrs="SymInt? padding_idx=None",
             returns="Tensor",
         ),
         "gated_mlp": _Entry(
-            digest="393ed455ecf81a39",
+            digest="628da81565e77e5f",
             inputs="Tensor x, Tensor gate_weight, Tensor up_weight",
             attrs="",
             returns="Tensor",
         ),
+        "gaussian_density": _Entry(
+            digest="4c806437975e9763",
+            inputs="Tensor queries, Tensor points",
+            attrs="float bandwidth=1.0",
+            returns="Tensor",
+        ),
         "geglu": _Entry(
-            digest="2f294f84da9964cf",
+            digest="ed9548823a99e376",
             inputs="Tensor gate, Tensor up",
             attrs='str approximate="tanh"',
             returns="Tensor",
         ),
         "group_norm": _Entry(
-            digest="4cb8d62441f571a0",
+            digest="9cec7072c7add037",
             inputs="Tensor x, Tensor weight, Tensor bias",
             attrs="SymInt groups=32, float eps=1e-05",
             returns="Tensor",
         ),
         "int4_linear": _Entry(
-            digest="b47ce064d435003b",
+            digest="1c91bc50a86518ea",
             inputs="Tensor x, Tensor packed, Tensor scales",
             attrs="SymInt group_size=128",
             returns="Tensor",
         ),
         "jsd": _Entry(
-            digest="09de06d75ac0167e",
+            digest="aecfc523dad0c784",
             inputs="Tensor student, Tensor teacher",
             attrs="float beta=0.5",
             returns="Tensor",
         ),
         "kl_div": _Entry(
-            digest="e7cc112026cf20b3",
+            digest="f69122af1dc25fbd",
             inputs="Tensor student, Tensor teacher",
             attrs="",
             returns="Tensor",
         ),
         "layer_norm": _Entry(
-            digest="c4bbae9ee384dacd",
+            digest="f2612d6471e228b7",
             inputs="Tensor x, Tensor weight, Tensor? bias=None",
             attrs="float eps=1e-05",
             returns="Tensor",
         ),
         "linear": _Entry(
-            digest="91a305a6d28cda3a",
+            digest="dce26a5fe67ae9ee",
             inputs="Tensor x, Tensor weight, Tensor? bias=None",
             attrs='str activation="none"',
             returns="Tensor",
         ),
+        "linear_cross_entropy": _Entry(
+            digest="113b714136d43418",
+            inputs="Tensor x, Tensor weight, Tensor target",
+            attrs="SymInt ignore_index=-100, float? label_smoothing=None, float? z_loss=None, float? softcap=None",
+            returns="Tensor",
+        ),
+        "linear_jsd": _Entry(
+            digest="7e27f2eaad163fb3",
+            inputs="Tensor student, Tensor student_weight, Tensor teacher, Tensor teacher_weight",
+            attrs="float beta=0.5",
+            returns="Tensor",
+        ),
         "log_softmax": _Entry(
-            digest="941c082e87835951",
+            digest="46dbcb3caaaff1fa",
             inputs="Tensor x",
             attrs="",
             returns="Tensor",
         ),
         "logsumexp": _Entry(
-            digest="559efd48515d617e",
+            digest="d60465be4b6bdea9",
             inputs="Tensor x",
             attrs="",
             returns="Tensor",
         ),
         "max_pool2d": _Entry(
-            digest="12ae6a1b217f384f",
+            digest="bef2f373aab43772",
             inputs="Tensor x",
             attrs="SymInt kernel_size=2, SymInt stride=2, SymInt padding=0",
             returns="Tensor",
         ),
         "paged_kv_write": _Entry(
-            digest="8dfac8c1585231ae",
+            digest="efba4fffaefe9781",
             inputs="Tensor key, Tensor value, Tensor(a2!) key_cache, Tensor(a3!) value_cache, Tensor slots",
             attrs="",
             returns="()",
         ),
         "qk_norm_rope": _Entry(
-            digest="4a1840b7b5f9aabf",
+            digest="395e35cd55a21792",
             inputs="Tensor q, Tensor k, Tensor q_weight, Tensor k_weight, Tensor cos, Tensor sin",
             attrs="float eps=1e-06",
             returns="(Tensor, Tensor)",
         ),
         "quantize_fp8": _Entry(
-            digest="8ec31d1dde67af2b",
+            digest="468710fc7200a4f7",
             inputs="Tensor x",
             attrs="",
             returns="(Tensor, Tensor)",
         ),
         "quantize_fp8_groups": _Entry(
-            digest="c63906a995f83bef",
+            digest="16fc42977b533ec6",
             inputs="Tensor x",
             attrs="SymInt group_size=128",
             returns="(Tensor, Tensor)",
         ),
         "quantize_int8": _Entry(
-            digest="67b8e749c8728b6a",
+            digest="498b1ab619dcacfd",
             inputs="Tensor x",
             attrs="",
             returns="(Tensor, Tensor)",
         ),
         "resize_bilinear": _Entry(
-            digest="a032223b46adbfd8",
+            digest="1f404a88ff78def8",
             inputs="Tensor x",
             attrs="SymInt height, SymInt width",
             returns="Tensor",
         ),
         "resize_nearest": _Entry(
-            digest="8bd388f7c3e310ec",
+            digest="b2f9761a3c6e3d1e",
             inputs="Tensor x",
             attrs="SymInt height, SymInt width",
             returns="Tensor",
         ),
         "rms_norm": _Entry(
-            digest="9286ea50e1643017",
+            digest="5460c0dc66d5528d",
             inputs="Tensor x, Tensor weight",
             attrs="float eps=1e-06",
             returns="Tensor",
         ),
         "rope": _Entry(
-            digest="df5a34c6f6a64e55",
+            digest="1b4a4aa7729d1bda",
             inputs="Tensor q, Tensor k, Tensor cos, Tensor sin",
             attrs="",
             returns="(Tensor, Tensor)",
         ),
         "rope_interleaved": _Entry(
-            digest="0288ec12acb24101",
+            digest="eda3934e9fd3eed7",
             inputs="Tensor q, Tensor k, Tensor cos, Tensor sin",
             attrs="",
             returns="(Tensor, Tensor)",
         ),
         "rope_positions": _Entry(
-            digest="e70b091d11ec77f1",
+            digest="8d32232657213f38",
             inputs="Tensor q, Tensor k, Tensor cos, Tensor sin, Tensor positions",
             attrs="",
             returns="(Tensor, Tensor)",
         ),
         "scaled_mm": _Entry(
-            digest="ab7ee60b23143448",
+            digest="08e9429e65d7297c",
             inputs="Tensor x, Tensor weight, Tensor x_scale, Tensor weight_scale",
             attrs="ScalarType? out_dtype=None",
             returns="Tensor",
         ),
         "softmax": _Entry(
-            digest="3806e6db9e4cd79e",
+            digest="caff9771d32d9ccc",
             inputs="Tensor x",
             attrs="",
             returns="Tensor",
         ),
         "swiglu": _Entry(
-            digest="85e3d818e7a6a2cd",
+            digest="56e6fb5239b3a5be",
             inputs="Tensor gate, Tensor up",
             attrs="",
             returns="Tensor",

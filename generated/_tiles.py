@@ -8,7 +8,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-from . import _words as words
+from . import _words as words  # type: ignore[attr-defined]
 
 ANY_RANK = tl.constexpr(6)  # the length of a shape in a general variant
 

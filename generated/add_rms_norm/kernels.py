@@ -56,8 +56,8 @@ def add_rms_norm_forward_looped(
     rows_size, rows_shape, n_size, n_blocks, x_strides_rows, x_stride_n, residual_strides_rows,
     residual_stride_n, total_strides_rows, total_stride_n, weight_stride_n, y_strides_rows,
     y_stride_n, saved_rstd_strides_rows, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -67,7 +67,7 @@ def add_rms_norm_forward_looped(
     residual_rows = tiles.offset(rows, rows_shape, residual_strides_rows)
     mul_total_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -89,7 +89,7 @@ def add_rms_norm_forward_looped(
     # rstd = rsqrt(mean(total * total, N) + eps)
     rstd = words.rsqrt(sum_total / n_count + eps)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -119,8 +119,8 @@ def add_rms_norm_forward_peeled(
     rows_size, rows_shape, n_size, n_blocks, x_strides_rows, x_stride_n, residual_stride_n,
     residual_strides_rows, total_stride_n, total_strides_rows, weight_stride_n, y_stride_n,
     y_strides_rows, saved_rstd_strides_rows, BLOCK_N: tl.constexpr, STAGES: tl.constexpr,
-    VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    UNROLL: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr,
+    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -129,7 +129,7 @@ def add_rms_norm_forward_peeled(
     residual_rows = tiles.offset(rows, rows_shape, residual_strides_rows)
     mul_total_sum = tl.full([LANES_N], 0.0, FLOAT)
     total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_step == 0) | (n_step * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -154,7 +154,7 @@ def add_rms_norm_forward_peeled(
     # rstd = rsqrt(mean(total * total, N) + eps)
     rstd = words.rsqrt(sum_total / n_count + eps)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_blocks - 1 - n_step == 0) | ((n_blocks - 1 - n_step) * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -187,8 +187,8 @@ def add_rms_norm_forward_split(
     n_parts, x_strides_rows, x_stride_n, residual_strides_rows, residual_stride_n,
     total_strides_rows, total_stride_n, sum_total_parts_strides_rows,
     sum_total_parts_stride_n_piece, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -200,7 +200,7 @@ def add_rms_norm_forward_split(
     residual_rows = tiles.offset(rows, rows_shape, residual_strides_rows)
     mul_total_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -228,8 +228,9 @@ def add_rms_norm_forward_split_finish(
     sum_total_parts_strides_rows, sum_total_parts_stride_n_piece, x_strides_rows, x_stride_n,
     residual_strides_rows, residual_stride_n, weight_stride_n, y_strides_rows, y_stride_n,
     saved_rstd_strides_rows, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    BLOCK_N_PIECE: tl.constexpr, STAGES: tl.constexpr, LANES_N_PIECE: tl.constexpr,
-    WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    BLOCK_N_PIECE: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -239,7 +240,7 @@ def add_rms_norm_forward_split_finish(
 
     sum_total_parts_rows = tiles.offset(rows, rows_shape, sum_total_parts_strides_rows)
     sum_total_parts_sum = tl.full([BLOCK_ROWS, LANES_N_PIECE], 0.0, FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = n_piece_step * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         sum_total_parts_ptrs = sum_total_parts_ptr + sum_total_parts_rows[:, None] + (n_piece * sum_total_parts_stride_n_piece)[None, :]
@@ -254,7 +255,7 @@ def add_rms_norm_forward_split_finish(
     # rstd = rsqrt(mean(total * total, N) + eps)
     rstd = words.rsqrt(sum_total / n_count + eps)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -283,7 +284,8 @@ def add_rms_norm_backward_walk(
     total_strides_rows, total_stride_n, weight_stride_n, saved_rstd_strides_rows, d_x_strides_rows,
     d_x_stride_n, d_weight_parts_stride_n, d_weight_parts_stride_rows_piece,
     BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, LIMIT_N: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     rows_part = tl.program_id(0).to(INDEX)
     n = tl.arange(0, BLOCK_N)
@@ -291,7 +293,7 @@ def add_rms_norm_backward_walk(
 
     weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
@@ -332,15 +334,15 @@ def add_rms_norm_backward_walk_finish(
     d_weight_parts_ptr, d_weight_ptr, and_has_d_y, has_d_y, rows_piece_size, rows_piece_blocks,
     n_size, d_weight_parts_stride_rows_piece, d_weight_parts_stride_n, d_weight_stride_n,
     BLOCK_ROWS_PIECE: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS_PIECE: tl.constexpr, WIDTH_ROWS_PIECE: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS_PIECE: tl.constexpr, WIDTH_ROWS_PIECE: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     n_step = tl.program_id(0).to(INDEX)
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
     n_mask = n < n_size
 
     d_weight_parts_sum = tl.full([LANES_ROWS_PIECE, BLOCK_N], 0.0, FLOAT)
-    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES):
+    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece = rows_piece_step * BLOCK_ROWS_PIECE + tl.arange(0, BLOCK_ROWS_PIECE)
         rows_piece_mask = rows_piece < rows_piece_size
         d_weight_parts_ptrs = d_weight_parts_ptr + (rows_piece * d_weight_parts_stride_rows_piece)[:, None] + (n * d_weight_parts_stride_n)[None, :]
@@ -362,14 +364,15 @@ def add_rms_norm_backward_wide(
     weight_stride_n, d_total_strides_rows, d_total_stride_n, saved_rstd_strides_rows,
     d_x_strides_rows, d_x_stride_n, d_weight_parts_stride_n, d_weight_parts_stride_rows_piece,
     BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, LIMIT_N: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     rows_part = tl.program_id(0).to(INDEX)
     n = tl.arange(0, BLOCK_N)
     n_mask = (n < n_size) & (n < LIMIT_N)
 
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
@@ -430,15 +433,15 @@ def add_rms_norm_backward_apart1_looped(
     d_y_ptr, total_ptr, saved_rstd_ptr, d_weight_ptr, has_d_y, rows_size, rows_shape, rows_blocks,
     n_size, d_y_strides_rows, d_y_stride_n, total_strides_rows, total_stride_n,
     saved_rstd_strides_rows, d_weight_stride_n, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     n_step = tl.program_id(0).to(INDEX)
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
     n_mask = n < n_size
 
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+    for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
@@ -464,8 +467,8 @@ def add_rms_norm_backward_apart1_split(
     rows_parts, n_size, n_blocks, d_y_strides_rows, d_y_stride_n, total_strides_rows,
     total_stride_n, saved_rstd_strides_rows, d_weight_parts_2_stride_n,
     d_weight_parts_2_stride_rows_piece_2, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_step = program % n_blocks
@@ -474,7 +477,7 @@ def add_rms_norm_backward_apart1_split(
     n_mask = n < n_size
 
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
@@ -499,15 +502,15 @@ def add_rms_norm_backward_apart1_split_finish(
     d_weight_parts_2_ptr, d_weight_ptr, and_has_d_y, has_d_y, rows_piece_2_size,
     rows_piece_2_blocks, n_size, d_weight_parts_2_stride_rows_piece_2, d_weight_parts_2_stride_n,
     d_weight_stride_n, BLOCK_ROWS_PIECE_2: tl.constexpr, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, LANES_ROWS_PIECE_2: tl.constexpr, WIDTH_ROWS_PIECE_2: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS_PIECE_2: tl.constexpr,
+    WIDTH_ROWS_PIECE_2: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     n_step = tl.program_id(0).to(INDEX)
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
     n_mask = n < n_size
 
     d_weight_parts_2_sum = tl.full([LANES_ROWS_PIECE_2, BLOCK_N], 0.0, FLOAT)
-    for rows_piece_2_step in tl.range(rows_piece_2_blocks, num_stages=STAGES):
+    for rows_piece_2_step in tl.range(rows_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece_2 = rows_piece_2_step * BLOCK_ROWS_PIECE_2 + tl.arange(0, BLOCK_ROWS_PIECE_2)
         rows_piece_2_mask = rows_piece_2 < rows_piece_2_size
         d_weight_parts_2_ptrs = d_weight_parts_2_ptr + (rows_piece_2 * d_weight_parts_2_stride_rows_piece_2)[:, None] + (n * d_weight_parts_2_stride_n)[None, :]
@@ -570,8 +573,8 @@ def add_rms_norm_backward_apart2_looped(
     div_n_count, rows_size, rows_shape, n_size, n_blocks, d_y_strides_rows, d_y_stride_n,
     total_strides_rows, total_stride_n, weight_stride_n, d_total_strides_rows, d_total_stride_n,
     saved_rstd_strides_rows, d_x_strides_rows, d_x_stride_n, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr,
+    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -580,7 +583,7 @@ def add_rms_norm_backward_apart2_looped(
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
     mul_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
@@ -603,7 +606,7 @@ def add_rms_norm_backward_apart2_looped(
     # gradient of rstd = rsqrt(mean(total * total, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
@@ -632,8 +635,8 @@ def add_rms_norm_backward_apart2_peeled(
     div_n_count, rows_size, rows_shape, n_size, n_blocks, d_y_strides_rows, d_y_stride_n,
     total_stride_n, total_strides_rows, weight_stride_n, d_total_stride_n, d_total_strides_rows,
     saved_rstd_strides_rows, d_x_stride_n, d_x_strides_rows, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr,
-    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
+    LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
@@ -641,7 +644,7 @@ def add_rms_norm_backward_apart2_peeled(
 
     total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
     mul_d_y_sum = tl.full([LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_step == 0) | (n_step * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -666,7 +669,7 @@ def add_rms_norm_backward_apart2_peeled(
     # gradient of rstd = rsqrt(mean(total * total, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_blocks - 1 - n_step == 0) | ((n_blocks - 1 - n_step) * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -700,8 +703,8 @@ def add_rms_norm_backward_apart2_split(
     d_y_ptr, total_ptr, weight_ptr, d_rstd_parts_ptr, rows_size, rows_shape, n_size, n_blocks,
     n_parts, d_y_strides_rows, d_y_stride_n, total_strides_rows, total_stride_n, weight_stride_n,
     d_rstd_parts_strides_rows, d_rstd_parts_stride_n_piece, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr,
+    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -712,7 +715,7 @@ def add_rms_norm_backward_apart2_split(
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
     mul_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
@@ -738,8 +741,8 @@ def add_rms_norm_backward_apart2_split_finish(
     d_y_strides_rows, d_y_stride_n, d_total_strides_rows, d_total_stride_n, total_strides_rows,
     total_stride_n, weight_stride_n, saved_rstd_strides_rows, d_x_strides_rows, d_x_stride_n,
     BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, BLOCK_N_PIECE: tl.constexpr,
-    STAGES: tl.constexpr, LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N_PIECE: tl.constexpr,
+    WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -749,7 +752,7 @@ def add_rms_norm_backward_apart2_split_finish(
 
     d_rstd_parts_rows = tiles.offset(rows, rows_shape, d_rstd_parts_strides_rows)
     d_rstd_parts_sum = tl.full([BLOCK_ROWS, LANES_N_PIECE], 0.0, FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = n_piece_step * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         d_rstd_parts_ptrs = d_rstd_parts_ptr + d_rstd_parts_rows[:, None] + (n_piece * d_rstd_parts_stride_n_piece)[None, :]
@@ -767,7 +770,7 @@ def add_rms_norm_backward_apart2_split_finish(
     # gradient of rstd = rsqrt(mean(total * total, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]

@@ -77,12 +77,13 @@ PROGRAMS = (
                                     Scalar("has_saved_rstd", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
+                                reductions=1,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "add_rms_norm_forward_looped",
-                                "a8b472fe3798",
+                                "a1778bf28c32",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -104,6 +105,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
@@ -111,7 +113,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "add_rms_norm_forward_peeled",
-                                "6b4c1edc36f9",
+                                "ac616f7ed496",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -133,6 +135,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 peeled=("x", "residual", "total", "y"),
                                 folds=(1,),
@@ -141,7 +144,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "add_rms_norm_forward_split",
-                                "08c8258a38f9",
+                                "7967dbed0631",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -161,12 +164,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "add_rms_norm_forward_split_finish",
-                                "ef776e8fdbae",
+                                "1ca84bfa6381",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -191,6 +195,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(2,),
                             ),
@@ -225,7 +230,7 @@ PROGRAMS = (
                         "walk": (
                             Kernel(
                                 "add_rms_norm_backward_walk",
-                                "4d1d0bf9670b",
+                                "880d0314f98e",
                                 (
                                     Axis(("...",), "split", part="rows_piece"),
                                     Axis(("N",), "resident"),
@@ -253,12 +258,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "add_rms_norm_backward_walk_finish",
-                                "169f842c07bd",
+                                "893a5dacb6bd",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -274,6 +280,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -281,7 +288,7 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "add_rms_norm_backward_wide",
-                                "0ac433e440a9",
+                                "69ccf5c8b557",
                                 (
                                     Axis(("...",), "split", part="rows_piece"),
                                     Axis(("N",), "resident"),
@@ -309,12 +316,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "add_rms_norm_backward_walk_finish",
-                                "169f842c07bd",
+                                "893a5dacb6bd",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -330,6 +338,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -341,7 +350,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "add_rms_norm_backward_apart1_looped",
-                                            "514093896187",
+                                            "684a6d19eff9",
                                             (Axis(("...",), "looped"), Axis(("N",), "grid")),
                                             (
                                                 Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -357,6 +366,7 @@ PROGRAMS = (
                                             scalars=(Scalar("has_d_y", "bool", "variant"),),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),
@@ -364,7 +374,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "add_rms_norm_backward_apart1_split",
-                                            "7f3560f118ff",
+                                            "fd1b5f0645f3",
                                             (
                                                 Axis(("...",), "split", part="rows_piece_2"),
                                                 Axis(("N",), "grid"),
@@ -382,12 +392,13 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),
                                         Kernel(
                                             "add_rms_norm_backward_apart1_split_finish",
-                                            "d8e18a00e264",
+                                            "6ffac966a3a4",
                                             (
                                                 Axis(("rows_piece_2",), "looped"),
                                                 Axis(("N",), "grid"),
@@ -411,6 +422,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),
@@ -449,12 +461,13 @@ PROGRAMS = (
                                                 Scalar("div_n_count", "float", "plan"),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            reductions=1,
                                         ),
                                     ),
                                     "looped": (
                                         Kernel(
                                             "add_rms_norm_backward_apart2_looped",
-                                            "6f9674db7b6e",
+                                            "838c9b6a9aca",
                                             (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                             (
                                                 Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -480,6 +493,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(1,),
                                         ),
@@ -487,7 +501,7 @@ PROGRAMS = (
                                     "peeled": (
                                         Kernel(
                                             "add_rms_norm_backward_apart2_peeled",
-                                            "20cec5d5a79b",
+                                            "e0e8b5b8138e",
                                             (Axis(("...",), "single"), Axis(("N",), "looped")),
                                             (
                                                 Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -513,6 +527,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=1,
                                             accumulators=1,
                                             peeled=("d_y", "total", "d_total", "d_x"),
                                             folds=(1,),
@@ -521,7 +536,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "add_rms_norm_backward_apart2_split",
-                                            "e8fd0ebd4832",
+                                            "b3359caf8791",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("N",), "split", part="n_piece"),
@@ -539,12 +554,13 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(1,),
                                         ),
                                         Kernel(
                                             "add_rms_norm_backward_apart2_split_finish",
-                                            "bc5b881585de",
+                                            "83eb0eb0cbf8",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("N",), "split", part="n_piece_2"),
@@ -580,6 +596,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(2,),
                                         ),

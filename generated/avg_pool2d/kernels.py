@@ -16,7 +16,8 @@ def avg_pool2d_forward_looped(
     q_size, q_blocks, r_size, r_blocks, s_size, s_blocks, x_strides_b_c, x_stride_h, x_stride_w,
     y_strides_b_c, y_stride_p, y_stride_q, BLOCK_B_C: tl.constexpr, BLOCK_P: tl.constexpr,
     BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr, BLOCK_S: tl.constexpr, STAGES: tl.constexpr,
-    LANES_S: tl.constexpr, WIDTH_S: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_S: tl.constexpr, WIDTH_S: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     q_step = program % q_blocks
@@ -36,7 +37,7 @@ def avg_pool2d_forward_looped(
         r_mask = r < r_size
         # row = index(P) * stride + index(R) - padding
         row = (p * stride)[:, None] + r[None, :] - padding
-        for s_step in tl.range(s_blocks, num_stages=STAGES):
+        for s_step in tl.range(s_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
             s_mask = s < s_size
             # column = index(Q) * stride + index(S) - padding
@@ -68,8 +69,8 @@ def avg_pool2d_forward_split(
     x_stride_h, x_stride_w, sum_x_parts_strides_b_c, sum_x_parts_stride_p, sum_x_parts_stride_q,
     sum_x_parts_stride_r_piece, sum_x_parts_stride_s_piece, BLOCK_B_C: tl.constexpr,
     BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr, BLOCK_S: tl.constexpr,
-    STAGES: tl.constexpr, LANES_S: tl.constexpr, WIDTH_S: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_S: tl.constexpr, WIDTH_S: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     s_part = program % s_parts
@@ -91,7 +92,7 @@ def avg_pool2d_forward_split(
         r_mask = r < r_size
         # row = index(P) * stride + index(R) - padding
         row = (p * stride)[:, None] + r[None, :] - padding
-        for s_step in tl.range(s_part, s_blocks, s_parts, num_stages=STAGES):
+        for s_step in tl.range(s_part, s_blocks, s_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
             s_mask = s < s_size
             # column = index(Q) * stride + index(S) - padding
@@ -119,8 +120,9 @@ def avg_pool2d_forward_split_finish(
     sum_x_parts_ptr, y_ptr, r_count, r_piece_s_piece_size, r_piece_s_piece_shape,
     r_piece_s_piece_blocks, b_c_p_q_size, b_c_p_q_shape, sum_x_parts_strides_r_piece_s_piece,
     sum_x_parts_strides_b_c_p_q, y_strides_b_c_p_q, BLOCK_R_PIECE_S_PIECE: tl.constexpr,
-    BLOCK_B_C_P_Q: tl.constexpr, STAGES: tl.constexpr, LANES_R_PIECE_S_PIECE: tl.constexpr,
-    WIDTH_R_PIECE_S_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_B_C_P_Q: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_R_PIECE_S_PIECE: tl.constexpr, WIDTH_R_PIECE_S_PIECE: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     b_c_p_q_step = tl.program_id(0).to(INDEX)
     b_c_p_q = b_c_p_q_step * BLOCK_B_C_P_Q + tl.arange(0, BLOCK_B_C_P_Q)
@@ -128,7 +130,7 @@ def avg_pool2d_forward_split_finish(
 
     sum_x_parts_b_c_p_q = tiles.offset(b_c_p_q, b_c_p_q_shape, sum_x_parts_strides_b_c_p_q)
     sum_x_parts_sum = tl.full([LANES_R_PIECE_S_PIECE, BLOCK_B_C_P_Q], 0.0, FLOAT)
-    for r_piece_s_piece_step in tl.range(r_piece_s_piece_blocks, num_stages=STAGES):
+    for r_piece_s_piece_step in tl.range(r_piece_s_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         r_piece_s_piece = r_piece_s_piece_step * BLOCK_R_PIECE_S_PIECE + tl.arange(0, BLOCK_R_PIECE_S_PIECE)
         r_piece_s_piece_mask = r_piece_s_piece < r_piece_s_piece_size
         sum_x_parts_r_piece_s_piece = tiles.offset(
@@ -156,8 +158,8 @@ def avg_pool2d_backward_looped(
     p_back_blocks, q_back_size, q_back_blocks, d_y_strides_b_c, d_y_stride_p, d_y_stride_q,
     d_x_strides_b_c, d_x_stride_h, d_x_stride_w, BLOCK_B_C: tl.constexpr, BLOCK_H: tl.constexpr,
     BLOCK_W: tl.constexpr, BLOCK_P_BACK: tl.constexpr, BLOCK_Q_BACK: tl.constexpr,
-    STAGES: tl.constexpr, LANES_Q_BACK: tl.constexpr, WIDTH_Q_BACK: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_Q_BACK: tl.constexpr,
+    WIDTH_Q_BACK: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     w_step = program % w_blocks
@@ -172,7 +174,6 @@ def avg_pool2d_backward_looped(
 
     # gradient of y = mean(at(x, H=row, W=column, fill=0), R, S)
     add_h = h + padding
-    tl.device_assert(tl.where(gt_h_count, stride != 0, True), "integer division by zero")
     floordiv_h = words.floordiv(add_h, stride)
     clamp_h = words.clamp(
         tl.cast(floordiv_h, tl.int64),
@@ -184,7 +185,6 @@ def avg_pool2d_backward_looped(
     p_back_end = tl.minimum(p_back_size, tl.max(tl.where(h_mask, clamp_h + 1, 0)))
     p_back_end_2 = tl.maximum(p_back_end, 0).to(INDEX)
     add_w = w + padding
-    tl.device_assert(tl.where(gt_w_count, stride != 0, True), "integer division by zero")
     floordiv_w = words.floordiv(add_w, stride)
     clamp_w = words.clamp(
         tl.cast(floordiv_w, tl.int64),
@@ -195,8 +195,6 @@ def avg_pool2d_backward_looped(
     q_back_first_2 = tl.minimum(q_back_first, q_back_size).to(INDEX)
     q_back_end = tl.minimum(q_back_size, tl.max(tl.where(w_mask, clamp_w + 1, 0)))
     q_back_end_2 = tl.maximum(q_back_end, 0).to(INDEX)
-    tl.device_assert(tl.where(gt_h_count, stride != 0, True), "integer division by zero")
-    tl.device_assert(tl.where(gt_w_count, stride != 0, True), "integer division by zero")
     d_y_b_c = tiles.offset(b_c, b_c_shape, d_y_strides_b_c)
     where_h_sum = tl.full([BLOCK_B_C, BLOCK_H, BLOCK_W, BLOCK_P_BACK, LANES_Q_BACK], 0.0, FLOAT)
     for p_back_step in tl.range(p_back_first_2 // BLOCK_P_BACK, tl.cdiv(p_back_end_2, BLOCK_P_BACK)):
@@ -206,7 +204,7 @@ def avg_pool2d_backward_looped(
         sub_h = floordiv_h[:, None] - p_back[None, :]
         add_p_back = (stride * p_back)[None, :] + words.mod(add_h, stride)[:, None]
         and_h = (sub_h >= 0) & (sub_h < p_count) & (add_p_back < r_count)
-        for q_back_step in tl.range(q_back_first_2 // BLOCK_Q_BACK, tl.cdiv(q_back_end_2, BLOCK_Q_BACK), num_stages=STAGES):
+        for q_back_step in tl.range(q_back_first_2 // BLOCK_Q_BACK, tl.cdiv(q_back_end_2, BLOCK_Q_BACK), num_stages=STAGES, loop_unroll_factor=UNROLL):
             q_back = q_back_step * BLOCK_Q_BACK + tl.arange(0, BLOCK_Q_BACK)
             q_back_mask = q_back < q_back_size
             # gradient of y = mean(at(x, H=row, W=column, fill=0), R, S)
@@ -233,35 +231,43 @@ def avg_pool2d_backward_looped(
     d_x_ptrs = d_x_ptr + d_x_b_c[:, None, None] + (h * d_x_stride_h)[None, :, None] + (w * d_x_stride_w)[None, None, :]
     mask_3 = b_c_mask[:, None, None] & h_mask[None, :, None] & w_mask[None, None, :]
     tiles.store(d_x_ptrs, d_x, mask=mask_3)
+    tl.device_assert(
+        tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+        "integer division by zero",
+    )
+    tl.device_assert(
+        tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
+        "integer division by zero",
+    )
 
 
 @triton.jit
 def avg_pool2d_backward_split(
     d_y_ptr, d_x_parts_ptr, padding, stride, gt_h_count, p_count, gt_w_count, q_count, r_count,
-    s_count, div_r_count, h_size, w_size, w_blocks, b_c_size, b_c_shape, b_c_blocks, p_back_size,
+    s_count, div_r_count, b_c_size, b_c_shape, h_size, h_blocks, w_size, w_blocks, p_back_size,
     p_back_blocks, p_back_parts, q_back_size, q_back_blocks, q_back_parts, d_y_strides_b_c,
-    d_y_stride_p, d_y_stride_q, d_x_parts_stride_h, d_x_parts_stride_w, d_x_parts_strides_b_c,
-    d_x_parts_stride_p_back_piece, d_x_parts_stride_q_back_piece, BLOCK_H: tl.constexpr,
-    BLOCK_W: tl.constexpr, BLOCK_B_C: tl.constexpr, BLOCK_P_BACK: tl.constexpr,
-    BLOCK_Q_BACK: tl.constexpr, STAGES: tl.constexpr, LANES_Q_BACK: tl.constexpr,
-    WIDTH_Q_BACK: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    d_y_stride_p, d_y_stride_q, d_x_parts_strides_b_c, d_x_parts_stride_h, d_x_parts_stride_w,
+    d_x_parts_stride_p_back_piece, d_x_parts_stride_q_back_piece, BLOCK_B_C: tl.constexpr,
+    BLOCK_H: tl.constexpr, BLOCK_W: tl.constexpr, BLOCK_P_BACK: tl.constexpr,
+    BLOCK_Q_BACK: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_Q_BACK: tl.constexpr, WIDTH_Q_BACK: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     q_back_part = program % q_back_parts
     p_back_part = program // q_back_parts % p_back_parts
-    b_c_step = program // q_back_parts // p_back_parts % b_c_blocks
-    w_step = program // q_back_parts // p_back_parts // b_c_blocks % w_blocks
-    h_step = program // q_back_parts // p_back_parts // b_c_blocks // w_blocks
+    w_step = program // q_back_parts // p_back_parts % w_blocks
+    h_step = program // q_back_parts // p_back_parts // w_blocks % h_blocks
+    b_c_step = program // q_back_parts // p_back_parts // w_blocks // h_blocks
+    b_c = b_c_step * BLOCK_B_C + tl.arange(0, BLOCK_B_C)
+    b_c_mask = b_c < b_c_size
     h = h_step * BLOCK_H + tl.arange(0, BLOCK_H)
     h_mask = h < h_size
     w = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
     w_mask = w < w_size
-    b_c = b_c_step * BLOCK_B_C + tl.arange(0, BLOCK_B_C)
-    b_c_mask = b_c < b_c_size
 
     # gradient of y = mean(at(x, H=row, W=column, fill=0), R, S)
     add_h = h + padding
-    tl.device_assert(tl.where(gt_h_count, stride != 0, True), "integer division by zero")
     floordiv_h = words.floordiv(add_h, stride)
     clamp_h = words.clamp(
         tl.cast(floordiv_h, tl.int64),
@@ -273,7 +279,6 @@ def avg_pool2d_backward_split(
     p_back_end = tl.minimum(p_back_size, tl.max(tl.where(h_mask, clamp_h + 1, 0)))
     p_back_end_2 = tl.maximum(p_back_end, 0).to(INDEX)
     add_w = w + padding
-    tl.device_assert(tl.where(gt_w_count, stride != 0, True), "integer division by zero")
     floordiv_w = words.floordiv(add_w, stride)
     clamp_w = words.clamp(
         tl.cast(floordiv_w, tl.int64),
@@ -284,10 +289,8 @@ def avg_pool2d_backward_split(
     q_back_first_2 = tl.minimum(q_back_first, q_back_size).to(INDEX)
     q_back_end = tl.minimum(q_back_size, tl.max(tl.where(w_mask, clamp_w + 1, 0)))
     q_back_end_2 = tl.maximum(q_back_end, 0).to(INDEX)
-    tl.device_assert(tl.where(gt_h_count, stride != 0, True), "integer division by zero")
-    tl.device_assert(tl.where(gt_w_count, stride != 0, True), "integer division by zero")
     d_y_b_c = tiles.offset(b_c, b_c_shape, d_y_strides_b_c)
-    where_h_sum = tl.full([BLOCK_H, BLOCK_W, BLOCK_B_C, BLOCK_P_BACK, LANES_Q_BACK], 0.0, FLOAT)
+    where_h_sum = tl.full([BLOCK_B_C, BLOCK_H, BLOCK_W, BLOCK_P_BACK, LANES_Q_BACK], 0.0, FLOAT)
     for p_back_step in tl.range(p_back_first_2 // BLOCK_P_BACK + p_back_part, tl.cdiv(p_back_end_2, BLOCK_P_BACK), p_back_parts):
         p_back = p_back_step * BLOCK_P_BACK + tl.arange(0, BLOCK_P_BACK)
         p_back_mask = p_back < p_back_size
@@ -295,22 +298,22 @@ def avg_pool2d_backward_split(
         sub_h = floordiv_h[:, None] - p_back[None, :]
         add_p_back = (stride * p_back)[None, :] + words.mod(add_h, stride)[:, None]
         and_h = (sub_h >= 0) & (sub_h < p_count) & (add_p_back < r_count)
-        for q_back_step in tl.range(q_back_first_2 // BLOCK_Q_BACK + q_back_part, tl.cdiv(q_back_end_2, BLOCK_Q_BACK), q_back_parts, num_stages=STAGES):
+        for q_back_step in tl.range(q_back_first_2 // BLOCK_Q_BACK + q_back_part, tl.cdiv(q_back_end_2, BLOCK_Q_BACK), q_back_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             q_back = q_back_step * BLOCK_Q_BACK + tl.arange(0, BLOCK_Q_BACK)
             q_back_mask = q_back < q_back_size
             # gradient of y = mean(at(x, H=row, W=column, fill=0), R, S)
             sub_w = floordiv_w[:, None] - q_back[None, :]
             add_q_back = (stride * q_back)[None, :] + words.mod(add_w, stride)[:, None]
             d_y_in_range = ((sub_h >= 0) & (sub_h < p_count))[:, None, :, None] & ((sub_w >= 0) & (sub_w < q_count))[None, :, None, :]
-            d_y_ptrs = d_y_ptr + d_y_b_c[None, None, :, None, None] + (sub_h * d_y_stride_p)[:, None, None, :, None] + (sub_w * d_y_stride_q)[None, :, None, None, :]
-            mask = h_mask[:, None, None, None, None] & w_mask[None, :, None, None, None] & b_c_mask[None, None, :, None, None] & p_back_mask[None, None, None, :, None] & q_back_mask[None, None, None, None, :]
+            d_y_ptrs = d_y_ptr + d_y_b_c[:, None, None, None, None] + (sub_h * d_y_stride_p)[None, :, None, :, None] + (sub_w * d_y_stride_q)[None, None, :, None, :]
+            mask = b_c_mask[:, None, None, None, None] & h_mask[None, :, None, None, None] & w_mask[None, None, :, None, None] & p_back_mask[None, None, None, :, None] & q_back_mask[None, None, None, None, :]
             at_d_y = words.widen(
-                tl.load(d_y_ptrs, mask=mask & d_y_in_range[:, :, None, :, :], other=0.0),
+                tl.load(d_y_ptrs, mask=mask & d_y_in_range[None, :, :, :, :], other=0.0),
                 FLOAT,
             )
             and_h_2 = and_h[:, None, :, None] & (sub_w >= 0)[None, :, None, :] & (sub_w < q_count)[None, :, None, :]
             where_h = tl.where(
-                (and_h_2 & (add_q_back < s_count)[None, :, None, :])[:, :, None, :, :],
+                (and_h_2 & (add_q_back < s_count)[None, :, None, :])[None, :, :, :, :],
                 at_d_y * div_r_count,
                 0.0,
             )
@@ -319,27 +322,35 @@ def avg_pool2d_backward_split(
     d_x = tl.sum(tl.sum(where_h_sum, 4), 3)
 
     d_x_parts_b_c = tiles.offset(b_c, b_c_shape, d_x_parts_strides_b_c)
-    d_x_parts_ptrs = d_x_parts_ptr + p_back_part * d_x_parts_stride_p_back_piece + q_back_part * d_x_parts_stride_q_back_piece + (h * d_x_parts_stride_h)[:, None, None] + (w * d_x_parts_stride_w)[None, :, None] + d_x_parts_b_c[None, None, :]
-    mask_3 = h_mask[:, None, None] & w_mask[None, :, None] & b_c_mask[None, None, :]
+    d_x_parts_ptrs = d_x_parts_ptr + p_back_part * d_x_parts_stride_p_back_piece + q_back_part * d_x_parts_stride_q_back_piece + d_x_parts_b_c[:, None, None] + (h * d_x_parts_stride_h)[None, :, None] + (w * d_x_parts_stride_w)[None, None, :]
+    mask_3 = b_c_mask[:, None, None] & h_mask[None, :, None] & w_mask[None, None, :]
     tiles.store(d_x_parts_ptrs, d_x, mask=mask_3)
+    tl.device_assert(
+        tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+        "integer division by zero",
+    )
+    tl.device_assert(
+        tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
+        "integer division by zero",
+    )
 
 
 @triton.jit
 def avg_pool2d_backward_split_finish(
     d_x_parts_ptr, d_x_ptr, p_back_piece_q_back_piece_size, p_back_piece_q_back_piece_shape,
-    p_back_piece_q_back_piece_blocks, h_w_b_c_size, h_w_b_c_shape,
-    d_x_parts_strides_p_back_piece_q_back_piece, d_x_parts_strides_h_w_b_c, d_x_strides_h_w_b_c,
-    BLOCK_P_BACK_PIECE_Q_BACK_PIECE: tl.constexpr, BLOCK_H_W_B_C: tl.constexpr,
-    STAGES: tl.constexpr, LANES_P_BACK_PIECE_Q_BACK_PIECE: tl.constexpr,
+    p_back_piece_q_back_piece_blocks, b_c_h_w_size, b_c_h_w_shape,
+    d_x_parts_strides_p_back_piece_q_back_piece, d_x_parts_strides_b_c_h_w, d_x_strides_b_c_h_w,
+    BLOCK_P_BACK_PIECE_Q_BACK_PIECE: tl.constexpr, BLOCK_B_C_H_W: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_P_BACK_PIECE_Q_BACK_PIECE: tl.constexpr,
     WIDTH_P_BACK_PIECE_Q_BACK_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
-    h_w_b_c_step = tl.program_id(0).to(INDEX)
-    h_w_b_c = h_w_b_c_step * BLOCK_H_W_B_C + tl.arange(0, BLOCK_H_W_B_C)
-    h_w_b_c_mask = h_w_b_c < h_w_b_c_size
+    b_c_h_w_step = tl.program_id(0).to(INDEX)
+    b_c_h_w = b_c_h_w_step * BLOCK_B_C_H_W + tl.arange(0, BLOCK_B_C_H_W)
+    b_c_h_w_mask = b_c_h_w < b_c_h_w_size
 
-    d_x_parts_h_w_b_c = tiles.offset(h_w_b_c, h_w_b_c_shape, d_x_parts_strides_h_w_b_c)
-    d_x_parts_sum = tl.full([LANES_P_BACK_PIECE_Q_BACK_PIECE, BLOCK_H_W_B_C], 0.0, FLOAT)
-    for p_back_piece_q_back_piece_step in tl.range(p_back_piece_q_back_piece_blocks, num_stages=STAGES):
+    d_x_parts_b_c_h_w = tiles.offset(b_c_h_w, b_c_h_w_shape, d_x_parts_strides_b_c_h_w)
+    d_x_parts_sum = tl.full([LANES_P_BACK_PIECE_Q_BACK_PIECE, BLOCK_B_C_H_W], 0.0, FLOAT)
+    for p_back_piece_q_back_piece_step in tl.range(p_back_piece_q_back_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         p_back_piece_q_back_piece = p_back_piece_q_back_piece_step * BLOCK_P_BACK_PIECE_Q_BACK_PIECE + tl.arange(0, BLOCK_P_BACK_PIECE_Q_BACK_PIECE)
         p_back_piece_q_back_piece_mask = p_back_piece_q_back_piece < p_back_piece_q_back_piece_size
         d_x_parts_p_back_piece_q_back_piece = tiles.offset(
@@ -347,12 +358,12 @@ def avg_pool2d_backward_split_finish(
             p_back_piece_q_back_piece_shape,
             d_x_parts_strides_p_back_piece_q_back_piece,
         )
-        d_x_parts_ptrs = d_x_parts_ptr + d_x_parts_p_back_piece_q_back_piece[:, None] + d_x_parts_h_w_b_c[None, :]
-        mask = p_back_piece_q_back_piece_mask[:, None] & h_w_b_c_mask[None, :]
+        d_x_parts_ptrs = d_x_parts_ptr + d_x_parts_p_back_piece_q_back_piece[:, None] + d_x_parts_b_c_h_w[None, :]
+        mask = p_back_piece_q_back_piece_mask[:, None] & b_c_h_w_mask[None, :]
         d_x_parts = words.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
         # gradient of y = mean(at(x, H=row, W=column, fill=0), R, S)
         d_x_parts_sum = d_x_parts_sum + tiles.fold(tl.sum, tl.where(p_back_piece_q_back_piece_mask[:, None], d_x_parts, 0.0), 0, LANES_P_BACK_PIECE_Q_BACK_PIECE, WIDTH_P_BACK_PIECE_Q_BACK_PIECE)
     d_x = tl.sum(d_x_parts_sum, 0)
 
-    d_x_h_w_b_c = tiles.offset(h_w_b_c, h_w_b_c_shape, d_x_strides_h_w_b_c)
-    tiles.store(d_x_ptr + d_x_h_w_b_c, d_x, mask=h_w_b_c_mask)
+    d_x_b_c_h_w = tiles.offset(b_c_h_w, b_c_h_w_shape, d_x_strides_b_c_h_w)
+    tiles.store(d_x_ptr + d_x_b_c_h_w, d_x, mask=b_c_h_w_mask)

@@ -76,7 +76,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "avg_pool2d_forward_looped",
-                                "a820973c6f05",
+                                "4397f3d80d00",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -106,6 +106,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
@@ -114,7 +115,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "avg_pool2d_forward_split",
-                                "ee045c274a7d",
+                                "7e828894b501",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -143,13 +144,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
                             ),
                             Kernel(
                                 "avg_pool2d_forward_split_finish",
-                                "6c43fe8bbba5",
+                                "2e6bbe1a06e6",
                                 (
                                     Axis(("r_piece", "s_piece"), "looped"),
                                     Axis(("B", "C", "P", "Q"), "grid"),
@@ -170,6 +172,7 @@ PROGRAMS = (
                                 scalars=(Scalar("r_count", "float", "plan"),),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -186,7 +189,7 @@ PROGRAMS = (
                 Declared(
                     "d_x_parts",
                     "_float",
-                    ("p_back_piece", "q_back_piece", "H", "W", "B", "C"),
+                    ("p_back_piece", "q_back_piece", "B", "C", "H", "W"),
                 ),
             ),
             avg_pool2d_backward_scalars,
@@ -197,7 +200,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "avg_pool2d_backward_looped",
-                                "27b0bf4c6c5a",
+                                "cbdecab09431",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
@@ -220,7 +223,7 @@ PROGRAMS = (
                                 ),
                                 scalars=(
                                     Scalar("padding", "int", "plan"),
-                                    Scalar("stride", "int", "plan"),
+                                    Scalar("stride", "int", "variant"),
                                     Scalar("gt_h_count", "bool", "plan"),
                                     Scalar("p_count", "int", "plan"),
                                     Scalar("gt_w_count", "bool", "plan"),
@@ -231,6 +234,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
@@ -240,11 +244,11 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "avg_pool2d_backward_split",
-                                "ce46a4852edb",
+                                "959a87be6897",
                                 (
+                                    Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
                                     Axis(("W",), "grid"),
-                                    Axis(("B", "C"), "grid"),
                                     Axis(("P_back",), "split", part="p_back_piece"),
                                     Axis(("Q_back",), "split", part="q_back_piece"),
                                 ),
@@ -257,19 +261,19 @@ PROGRAMS = (
                                     Operand(
                                         "d_x_parts",
                                         (
+                                            ("B", "C"),
                                             ("H",),
                                             ("W",),
-                                            ("B", "C"),
                                             ("p_back_piece",),
                                             ("q_back_piece",),
                                         ),
-                                        ("H", "W", "B", "C"),
+                                        ("B", "C", "H", "W"),
                                         written=True,
                                     ),
                                 ),
                                 scalars=(
                                     Scalar("padding", "int", "plan"),
-                                    Scalar("stride", "int", "plan"),
+                                    Scalar("stride", "int", "variant"),
                                     Scalar("gt_h_count", "bool", "plan"),
                                     Scalar("p_count", "int", "plan"),
                                     Scalar("gt_w_count", "bool", "plan"),
@@ -280,6 +284,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
@@ -287,26 +292,27 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "avg_pool2d_backward_split_finish",
-                                "abad5731335b",
+                                "cf3a4408da8b",
                                 (
                                     Axis(("p_back_piece", "q_back_piece"), "looped"),
-                                    Axis(("H", "W", "B", "C"), "grid"),
+                                    Axis(("B", "C", "H", "W"), "grid"),
                                 ),
                                 (
                                     Operand(
                                         "d_x_parts",
-                                        (("p_back_piece", "q_back_piece"), ("H", "W", "B", "C")),
-                                        ("p_back_piece", "q_back_piece", "H", "W", "B", "C"),
+                                        (("p_back_piece", "q_back_piece"), ("B", "C", "H", "W")),
+                                        ("p_back_piece", "q_back_piece", "B", "C", "H", "W"),
                                     ),
                                     Operand(
                                         "d_x",
-                                        (("H", "W", "B", "C"),),
+                                        (("B", "C", "H", "W"),),
                                         ("B", "C", "H", "W"),
                                         written=True,
                                     ),
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),

@@ -83,8 +83,8 @@ def batch_norm_forward_looped(
     running_var_stride_c, weight_stride_c, bias_stride_c, y_strides_b_rows, y_stride_c,
     new_mean_stride_c, new_var_stride_c, saved_mean_stride_c, saved_centre_stride_c,
     saved_rsqrt_stride_c, BLOCK_B_ROWS: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr,
-    LANES_B_ROWS: tl.constexpr, WIDTH_B_ROWS: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_B_ROWS: tl.constexpr, WIDTH_B_ROWS: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     c_step = tl.program_id(0).to(INDEX)
     c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
@@ -93,7 +93,7 @@ def batch_norm_forward_looped(
     x_count = tl.full([LANES_B_ROWS, BLOCK_C], 0.0, FLOAT)
     x_sum = tl.full([LANES_B_ROWS, BLOCK_C], 0.0, FLOAT)
     x_squares = tl.full([LANES_B_ROWS, BLOCK_C], 0.0, FLOAT)
-    for b_rows_step in tl.range(b_rows_blocks, num_stages=STAGES):
+    for b_rows_step in tl.range(b_rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_rows = b_rows_step * BLOCK_B_ROWS + tl.arange(0, BLOCK_B_ROWS)
         b_rows_mask = b_rows < b_rows_size
         x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)
@@ -128,7 +128,7 @@ def batch_norm_forward_looped(
     rsqrt_variance = words.rsqrt(variance + eps)
     weight = words.widen(tl.load(weight_ptr + c * weight_stride_c, mask=c_mask), FLOAT)
     bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask), FLOAT)
-    for b_rows_step in tl.range(b_rows_blocks, num_stages=STAGES):
+    for b_rows_step in tl.range(b_rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_rows = (b_rows_blocks - 1 - b_rows_step) * BLOCK_B_ROWS + tl.arange(0, BLOCK_B_ROWS)
         b_rows_mask = b_rows < b_rows_size
         x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)
@@ -168,7 +168,7 @@ def batch_norm_forward_split(
     b_rows_blocks, b_rows_parts, c_size, c_blocks, x_strides_b_rows, x_stride_c,
     sum_x_parts_stride_c, sum_x_parts_stride_b_rows_piece, sum_const_parts_stride_b_rows_piece,
     sum_squares_x_parts_stride_c, sum_squares_x_parts_stride_b_rows_piece,
-    BLOCK_B_ROWS: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr,
+    BLOCK_B_ROWS: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
     LANES_B_ROWS: tl.constexpr, WIDTH_B_ROWS: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
@@ -182,7 +182,7 @@ def batch_norm_forward_split(
     x_sum = tl.full([LANES_B_ROWS, BLOCK_C], 0.0, FLOAT)
     x_squares = tl.full([LANES_B_ROWS, BLOCK_C], 0.0, FLOAT)
     const_sum = tl.full([LANES_B_ROWS], 0.0, FLOAT)
-    for b_rows_step in tl.range(b_rows_part, b_rows_blocks, b_rows_parts, num_stages=STAGES):
+    for b_rows_step in tl.range(b_rows_part, b_rows_blocks, b_rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_rows = b_rows_step * BLOCK_B_ROWS + tl.arange(0, BLOCK_B_ROWS)
         b_rows_mask = b_rows < b_rows_size
         x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)
@@ -229,8 +229,9 @@ def batch_norm_forward_split_finish(
     x_stride_c, running_mean_stride_c, running_var_stride_c, weight_stride_c, bias_stride_c,
     y_strides_b_rows, y_stride_c, new_mean_stride_c, new_var_stride_c, saved_mean_stride_c,
     saved_centre_stride_c, saved_rsqrt_stride_c, BLOCK_B_ROWS: tl.constexpr, BLOCK_C: tl.constexpr,
-    BLOCK_B_ROWS_PIECE: tl.constexpr, STAGES: tl.constexpr, LANES_B_ROWS_PIECE: tl.constexpr,
-    WIDTH_B_ROWS_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_B_ROWS_PIECE: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_B_ROWS_PIECE: tl.constexpr, WIDTH_B_ROWS_PIECE: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     c_step = program % c_blocks
@@ -239,7 +240,7 @@ def batch_norm_forward_split_finish(
     c_mask = c < c_size
 
     sum_x_parts_sum = tl.full([BLOCK_C, LANES_B_ROWS_PIECE], 0.0, FLOAT)
-    for b_rows_piece_step in tl.range(b_rows_piece_blocks, num_stages=STAGES):
+    for b_rows_piece_step in tl.range(b_rows_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_rows_piece = b_rows_piece_step * BLOCK_B_ROWS_PIECE + tl.arange(0, BLOCK_B_ROWS_PIECE)
         b_rows_piece_mask = b_rows_piece < b_rows_piece_size
         sum_x_parts_ptrs = sum_x_parts_ptr + (c * sum_x_parts_stride_c)[:, None] + (b_rows_piece * sum_x_parts_stride_b_rows_piece)[None, :]
@@ -255,7 +256,7 @@ def batch_norm_forward_split_finish(
     # variance = var(x, B, ...) if training else detach(running_var)
     div_sum_x = sum_x / rows_count
     add_sum_squares_x_parts_sum = tl.full([BLOCK_C, LANES_B_ROWS_PIECE], 0.0, FLOAT)
-    for b_rows_piece_step in tl.range(b_rows_piece_blocks, num_stages=STAGES):
+    for b_rows_piece_step in tl.range(b_rows_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_rows_piece = (b_rows_piece_blocks - 1 - b_rows_piece_step) * BLOCK_B_ROWS_PIECE + tl.arange(0, BLOCK_B_ROWS_PIECE)
         b_rows_piece_mask = b_rows_piece < b_rows_piece_size
         sum_x_parts_ptrs = sum_x_parts_ptr + (c * sum_x_parts_stride_c)[:, None] + (b_rows_piece * sum_x_parts_stride_b_rows_piece)[None, :]
@@ -293,7 +294,7 @@ def batch_norm_forward_split_finish(
     rsqrt_variance = words.rsqrt(variance + eps)
     weight = words.widen(tl.load(weight_ptr + c * weight_stride_c, mask=c_mask), FLOAT)
     bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask), FLOAT)
-    for b_rows_step in tl.range(b_rows_part, b_rows_blocks, b_rows_parts, num_stages=STAGES):
+    for b_rows_step in tl.range(b_rows_part, b_rows_blocks, b_rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_rows = b_rows_step * BLOCK_B_ROWS + tl.arange(0, BLOCK_B_ROWS)
         b_rows_mask = b_rows < b_rows_size
         x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)
@@ -368,7 +369,7 @@ def batch_norm_backward_resident(
     mul_d_y_2 = mul_d_y * saved_rsqrt[None, :]
     sum_d_y = tl.sum(tl.where(b_rows_mask[:, None], mul_d_y * sub_x, 0.0), 0)
     d_variance = sum_d_y * saved_rsqrt * saved_rsqrt * saved_rsqrt * -0.5
-    d_centre = tl.sum(tl.where(b_rows_mask[:, None], -mul_d_y_2, 0.0), 0)
+    d_centre = tl.sum(tl.where(b_rows_mask[:, None], -1.0 * mul_d_y_2, 0.0), 0)
     d_weight = tl.sum(tl.where(b_rows_mask[:, None], d_y * (sub_x * saved_rsqrt[None, :]), 0.0), 0)
     # gradient of variance = var(x, B, ...) if training else detach(running_var)
     mul_d_variance = (d_variance * div_rows_count * 2.0)[None, :] * (x - saved_mean[None, :])
@@ -396,7 +397,7 @@ def batch_norm_backward_looped(
     b_rows_size, b_rows_shape, b_rows_blocks, c_size, x_strides_b_rows, x_stride_c,
     d_y_strides_b_rows, d_y_stride_c, weight_stride_c, saved_centre_stride_c, saved_rsqrt_stride_c,
     saved_mean_stride_c, d_x_strides_b_rows, d_x_stride_c, d_weight_stride_c, d_bias_stride_c,
-    BLOCK_B_ROWS: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr,
+    BLOCK_B_ROWS: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
     LANES_B_ROWS: tl.constexpr, WIDTH_B_ROWS: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
@@ -413,7 +414,7 @@ def batch_norm_backward_looped(
     mul_d_y_sum = tl.full([LANES_B_ROWS, BLOCK_C], 0.0, FLOAT)
     neg_d_y_sum = tl.full([LANES_B_ROWS, BLOCK_C], 0.0, FLOAT)
     mul_d_y_sum_2 = tl.full([LANES_B_ROWS, BLOCK_C], 0.0, FLOAT)
-    for b_rows_step in tl.range(b_rows_blocks, num_stages=STAGES):
+    for b_rows_step in tl.range(b_rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_rows = b_rows_step * BLOCK_B_ROWS + tl.arange(0, BLOCK_B_ROWS)
         b_rows_mask = b_rows < b_rows_size
         x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)
@@ -431,7 +432,7 @@ def batch_norm_backward_looped(
         mul_d_y_2 = mul_d_y * saved_rsqrt[None, :]
         d_y_sum = d_y_sum + tiles.fold(tl.sum, tl.where(b_rows_mask[:, None], d_y, 0.0), 0, LANES_B_ROWS, WIDTH_B_ROWS)
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(b_rows_mask[:, None], mul_d_y * sub_x, 0.0), 0, LANES_B_ROWS, WIDTH_B_ROWS)
-        neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(b_rows_mask[:, None], -mul_d_y_2, 0.0), 0, LANES_B_ROWS, WIDTH_B_ROWS)
+        neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(b_rows_mask[:, None], -1.0 * mul_d_y_2, 0.0), 0, LANES_B_ROWS, WIDTH_B_ROWS)
         mul_d_y_sum_2 = mul_d_y_sum_2 + tiles.fold(tl.sum, tl.where(b_rows_mask[:, None], d_y * (sub_x * saved_rsqrt[None, :]), 0.0), 0, LANES_B_ROWS, WIDTH_B_ROWS)
     d_bias = tl.sum(d_y_sum, 0)
     sum_d_y = tl.sum(mul_d_y_sum, 0)
@@ -442,7 +443,7 @@ def batch_norm_backward_looped(
     saved_mean = words.widen(tl.load(saved_mean_ptrs, mask=c_mask), FLOAT)
     # gradient of y = (x - centre) * rsqrt(variance + eps) * weight + bias
     d_variance = sum_d_y * saved_rsqrt * saved_rsqrt * saved_rsqrt * -0.5
-    for b_rows_step in tl.range(b_rows_blocks, num_stages=STAGES):
+    for b_rows_step in tl.range(b_rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_rows = (b_rows_blocks - 1 - b_rows_step) * BLOCK_B_ROWS + tl.arange(0, BLOCK_B_ROWS)
         b_rows_mask = b_rows < b_rows_size
         x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)
@@ -485,8 +486,8 @@ def batch_norm_backward_split(
     d_bias_parts_stride_b_rows_piece, sum_d_y_parts_stride_c, sum_d_y_parts_stride_b_rows_piece,
     d_centre_parts_stride_c, d_centre_parts_stride_b_rows_piece, d_weight_parts_stride_c,
     d_weight_parts_stride_b_rows_piece, BLOCK_B_ROWS: tl.constexpr, BLOCK_C: tl.constexpr,
-    STAGES: tl.constexpr, LANES_B_ROWS: tl.constexpr, WIDTH_B_ROWS: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_B_ROWS: tl.constexpr,
+    WIDTH_B_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     c_step = program % c_blocks
@@ -503,7 +504,7 @@ def batch_norm_backward_split(
     mul_d_y_sum = tl.full([LANES_B_ROWS, BLOCK_C], 0.0, FLOAT)
     neg_d_y_sum = tl.full([LANES_B_ROWS, BLOCK_C], 0.0, FLOAT)
     mul_d_y_sum_2 = tl.full([LANES_B_ROWS, BLOCK_C], 0.0, FLOAT)
-    for b_rows_step in tl.range(b_rows_part, b_rows_blocks, b_rows_parts, num_stages=STAGES):
+    for b_rows_step in tl.range(b_rows_part, b_rows_blocks, b_rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_rows = b_rows_step * BLOCK_B_ROWS + tl.arange(0, BLOCK_B_ROWS)
         b_rows_mask = b_rows < b_rows_size
         x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)
@@ -520,7 +521,7 @@ def batch_norm_backward_split(
         # gradient of y = (x - centre) * rsqrt(variance + eps) * weight + bias
         d_y_sum = d_y_sum + tiles.fold(tl.sum, tl.where(b_rows_mask[:, None], d_y, 0.0), 0, LANES_B_ROWS, WIDTH_B_ROWS)
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(b_rows_mask[:, None], mul_d_y * sub_x, 0.0), 0, LANES_B_ROWS, WIDTH_B_ROWS)
-        neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(b_rows_mask[:, None], -(mul_d_y * saved_rsqrt[None, :]), 0.0), 0, LANES_B_ROWS, WIDTH_B_ROWS)
+        neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(b_rows_mask[:, None], -1.0 * (mul_d_y * saved_rsqrt[None, :]), 0.0), 0, LANES_B_ROWS, WIDTH_B_ROWS)
         mul_d_y_sum_2 = mul_d_y_sum_2 + tiles.fold(tl.sum, tl.where(b_rows_mask[:, None], d_y * (sub_x * saved_rsqrt[None, :]), 0.0), 0, LANES_B_ROWS, WIDTH_B_ROWS)
     d_bias = tl.sum(d_y_sum, 0)
     sum_d_y = tl.sum(mul_d_y_sum, 0)
@@ -553,8 +554,8 @@ def batch_norm_backward_split_finish(
     d_y_strides_b_rows, d_y_stride_c, weight_stride_c, saved_mean_stride_c, saved_rsqrt_stride_c,
     d_x_strides_b_rows, d_x_stride_c, d_weight_stride_c, d_bias_stride_c,
     BLOCK_B_ROWS: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_B_ROWS_PIECE: tl.constexpr,
-    STAGES: tl.constexpr, LANES_B_ROWS_PIECE: tl.constexpr, WIDTH_B_ROWS_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_B_ROWS_PIECE: tl.constexpr,
+    WIDTH_B_ROWS_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     c_step = program % c_blocks
@@ -566,7 +567,7 @@ def batch_norm_backward_split_finish(
     sum_d_y_parts_sum = tl.full([BLOCK_C, LANES_B_ROWS_PIECE], 0.0, FLOAT)
     d_centre_parts_sum = tl.full([BLOCK_C, LANES_B_ROWS_PIECE], 0.0, FLOAT)
     d_weight_parts_sum = tl.full([BLOCK_C, LANES_B_ROWS_PIECE], 0.0, FLOAT)
-    for b_rows_piece_step in tl.range(b_rows_piece_blocks, num_stages=STAGES):
+    for b_rows_piece_step in tl.range(b_rows_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_rows_piece = b_rows_piece_step * BLOCK_B_ROWS_PIECE + tl.arange(0, BLOCK_B_ROWS_PIECE)
         b_rows_piece_mask = b_rows_piece < b_rows_piece_size
         d_bias_parts_ptrs = d_bias_parts_ptr + (c * d_bias_parts_stride_c)[:, None] + (b_rows_piece * d_bias_parts_stride_b_rows_piece)[None, :]
@@ -595,7 +596,7 @@ def batch_norm_backward_split_finish(
     saved_rsqrt = words.widen(tl.load(saved_rsqrt_ptrs, mask=c_mask), FLOAT)
     # gradient of y = (x - centre) * rsqrt(variance + eps) * weight + bias
     d_variance = sum_d_y * saved_rsqrt * saved_rsqrt * saved_rsqrt * -0.5
-    for b_rows_step in tl.range(b_rows_part, b_rows_blocks, b_rows_parts, num_stages=STAGES):
+    for b_rows_step in tl.range(b_rows_part, b_rows_blocks, b_rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_rows = b_rows_step * BLOCK_B_ROWS + tl.arange(0, BLOCK_B_ROWS)
         b_rows_mask = b_rows < b_rows_size
         x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)

@@ -110,12 +110,13 @@ PROGRAMS = (
                                     Scalar("has_saved_rsqrt", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                reductions=2,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "batch_norm_forward_looped",
-                                "1d439eae2555",
+                                "7b52b971fdff",
                                 (Axis(("B", "..."), "looped"), Axis(("C",), "grid")),
                                 (
                                     Operand("x", (("B", "..."), ("C",)), ("B", "C", "...")),
@@ -148,13 +149,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=2,
                                 folds=(0,),
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "batch_norm_forward_split",
-                                "2902bd1866c6",
+                                "247ae317f94a",
                                 (
                                     Axis(("B", "..."), "split", part="b_rows_piece"),
                                     Axis(("C",), "grid"),
@@ -182,12 +184,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=3,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "batch_norm_forward_split_finish",
-                                "f144e732c4ab",
+                                "69526d17b794",
                                 (
                                     Axis(("B", "..."), "split", part="b_rows_piece_2"),
                                     Axis(("C",), "grid"),
@@ -239,6 +242,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=3,
+                                reductions=2,
                                 accumulators=1,
                                 folds=(2,),
                             ),
@@ -281,7 +285,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "batch_norm_backward_resident",
-                                "e70e122222a4",
+                                "02dbdcfcf9e0",
                                 (Axis(("B", "..."), "resident"), Axis(("C",), "grid")),
                                 (
                                     Operand("x", (("B", "..."), ("C",)), ("B", "C", "...")),
@@ -307,12 +311,13 @@ PROGRAMS = (
                                     Scalar("has_d_bias", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                reductions=4,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "batch_norm_backward_looped",
-                                "e086bb7f1b14",
+                                "d5527a945236",
                                 (Axis(("B", "..."), "looped"), Axis(("C",), "grid")),
                                 (
                                     Operand("x", (("B", "..."), ("C",)), ("B", "C", "...")),
@@ -339,6 +344,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=4,
                                 accumulators=4,
                                 folds=(0,),
                             ),
@@ -346,7 +352,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "batch_norm_backward_split",
-                                "6c691f3737fc",
+                                "a1c1740cf0ed",
                                 (
                                     Axis(("B", "..."), "split", part="b_rows_piece"),
                                     Axis(("C",), "grid"),
@@ -389,12 +395,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=4,
                                 accumulators=4,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "batch_norm_backward_split_finish",
-                                "b77007e28654",
+                                "8c32b315a387",
                                 (
                                     Axis(("B", "..."), "split", part="b_rows_piece_2"),
                                     Axis(("C",), "grid"),
@@ -445,6 +452,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=4,
                                 accumulators=4,
                                 folds=(2,),
                             ),

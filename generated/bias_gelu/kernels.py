@@ -73,8 +73,8 @@ def bias_gelu_backward_looped(
     x_ptr, d_y_ptr, bias_ptr, d_x_ptr, d_bias_ptr, approximate_is_tanh, has_d_x, has_d_bias,
     rows_size, rows_shape, rows_blocks, n_size, x_strides_rows, x_stride_n, d_y_strides_rows,
     d_y_stride_n, bias_stride_n, d_x_strides_rows, d_x_stride_n, d_bias_stride_n,
-    BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS: tl.constexpr,
-    WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     n_step = tl.program_id(0).to(INDEX)
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
@@ -82,7 +82,7 @@ def bias_gelu_backward_looped(
 
     bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
     d_biased_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+    for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -165,8 +165,8 @@ def bias_gelu_backward_split(
     rows_size, rows_shape, rows_blocks, rows_parts, n_size, n_blocks, x_strides_rows, x_stride_n,
     d_y_strides_rows, d_y_stride_n, bias_stride_n, d_x_strides_rows, d_x_stride_n,
     d_bias_parts_stride_n, d_bias_parts_stride_rows_piece, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr,
+    WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_step = program % n_blocks
@@ -176,7 +176,7 @@ def bias_gelu_backward_split(
 
     bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
     d_biased_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -217,15 +217,15 @@ def bias_gelu_backward_split_finish(
     d_bias_parts_ptr, d_bias_ptr, rows_piece_size, rows_piece_blocks, n_size,
     d_bias_parts_stride_rows_piece, d_bias_parts_stride_n, d_bias_stride_n,
     BLOCK_ROWS_PIECE: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS_PIECE: tl.constexpr, WIDTH_ROWS_PIECE: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS_PIECE: tl.constexpr, WIDTH_ROWS_PIECE: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     n_step = tl.program_id(0).to(INDEX)
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
     n_mask = n < n_size
 
     d_bias_parts_sum = tl.full([LANES_ROWS_PIECE, BLOCK_N], 0.0, FLOAT)
-    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES):
+    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece = rows_piece_step * BLOCK_ROWS_PIECE + tl.arange(0, BLOCK_ROWS_PIECE)
         rows_piece_mask = rows_piece < rows_piece_size
         d_bias_parts_ptrs = d_bias_parts_ptr + (rows_piece * d_bias_parts_stride_rows_piece)[:, None] + (n * d_bias_parts_stride_n)[None, :]

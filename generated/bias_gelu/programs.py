@@ -87,7 +87,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "bias_gelu_backward_looped",
-                                "98a3acc9f966",
+                                "46d52f2d2b09",
                                 (Axis(("...",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -103,6 +103,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -125,7 +126,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "bias_gelu_backward_split",
-                                "4d43ecbe838e",
+                                "4ab2347af15a",
                                 (Axis(("...",), "split", part="rows_piece"), Axis(("N",), "grid")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -146,12 +147,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "bias_gelu_backward_split_finish",
-                                "5c7d0277e9ea",
+                                "17b0b31ea72e",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -163,6 +165,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),

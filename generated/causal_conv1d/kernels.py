@@ -16,8 +16,8 @@ def causal_conv1d_forward_looped(
     c_size, c_blocks, l_size, l_blocks, w_size, w_blocks, x_stride_b, x_stride_c, x_stride_l,
     weight_stride_c, weight_stride_w, bias_stride_c, y_stride_b, y_stride_c, y_stride_l,
     BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr,
-    STAGES: tl.constexpr, LANES_W: tl.constexpr, WIDTH_W: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_W: tl.constexpr, WIDTH_W: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     l_step = program % l_blocks
@@ -31,7 +31,7 @@ def causal_conv1d_forward_looped(
     l_mask = l < l_size
 
     mul_window_sum = tl.full([BLOCK_B, BLOCK_C, BLOCK_L, LANES_W], 0.0, FLOAT)
-    for w_step in tl.range(w_blocks, num_stages=STAGES):
+    for w_step in tl.range(w_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         w = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
         w_mask = w < w_size
         # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
@@ -65,8 +65,8 @@ def causal_conv1d_forward_split(
     l_blocks, w_size, w_blocks, w_parts, x_stride_b, x_stride_c, x_stride_l, weight_stride_c,
     weight_stride_w, product_parts_stride_b, product_parts_stride_c, product_parts_stride_l,
     product_parts_stride_w_piece, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr,
-    BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, STAGES: tl.constexpr, LANES_W: tl.constexpr,
-    WIDTH_W: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_W: tl.constexpr, WIDTH_W: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     w_part = program % w_parts
@@ -81,7 +81,7 @@ def causal_conv1d_forward_split(
     l_mask = l < l_size
 
     mul_window_sum = tl.full([BLOCK_B, BLOCK_C, BLOCK_L, LANES_W], 0.0, FLOAT)
-    for w_step in tl.range(w_part, w_blocks, w_parts, num_stages=STAGES):
+    for w_step in tl.range(w_part, w_blocks, w_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         w = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
         w_mask = w < w_size
         # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
@@ -109,7 +109,7 @@ def causal_conv1d_forward_split_finish(
     product_parts_ptr, bias_ptr, y_ptr, has_bias, activation_is_silu, w_piece_size, w_piece_blocks,
     b_l_size, b_l_shape, c_size, c_blocks, product_parts_stride_w_piece, product_parts_strides_b_l,
     product_parts_stride_c, bias_stride_c, y_strides_b_l, y_stride_c, BLOCK_W_PIECE: tl.constexpr,
-    BLOCK_B_L: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr,
+    BLOCK_B_L: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
     LANES_W_PIECE: tl.constexpr, WIDTH_W_PIECE: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
@@ -123,7 +123,7 @@ def causal_conv1d_forward_split_finish(
 
     product_parts_b_l = tiles.offset(b_l, b_l_shape, product_parts_strides_b_l)
     product_parts_sum = tl.full([LANES_W_PIECE, BLOCK_B_L, BLOCK_C], 0.0, FLOAT)
-    for w_piece_step in tl.range(w_piece_blocks, num_stages=STAGES):
+    for w_piece_step in tl.range(w_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         w_piece = w_piece_step * BLOCK_W_PIECE + tl.arange(0, BLOCK_W_PIECE)
         w_piece_mask = w_piece < w_piece_size
         product_parts_ptrs = product_parts_ptr + (w_piece * product_parts_stride_w_piece)[:, None, None] + product_parts_b_l[None, :, None] + (c * product_parts_stride_c)[None, None, :]
@@ -154,8 +154,8 @@ def causal_conv1d_backward1_walk(
     d_z_2_stride_l, d_weight_parts_stride_c, d_weight_parts_stride_w, d_weight_parts_stride_b_piece,
     d_weight_parts_stride_l_piece, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr,
     BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, LIMIT_W: tl.constexpr, STAGES: tl.constexpr,
-    LANES_L: tl.constexpr, WIDTH_L: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-    T: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_L: tl.constexpr, WIDTH_L: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     l_part = program % l_parts
@@ -175,7 +175,7 @@ def causal_conv1d_backward1_walk(
     for b_step in tl.range(b_part, b_blocks, b_parts):
         b = b_step * BLOCK_B + tl.arange(0, BLOCK_B)
         b_mask = b < b_size
-        for l_step in tl.range(l_part, l_blocks, l_parts, num_stages=STAGES):
+        for l_step in tl.range(l_part, l_blocks, l_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             l = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
             l_mask = l < l_size
             # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
@@ -222,8 +222,9 @@ def causal_conv1d_backward1_walk_finish(
     d_weight_parts_ptr, d_weight_ptr, b_piece_l_piece_size, b_piece_l_piece_shape,
     b_piece_l_piece_blocks, c_w_size, c_w_shape, d_weight_parts_strides_b_piece_l_piece,
     d_weight_parts_strides_c_w, d_weight_strides_c_w, BLOCK_B_PIECE_L_PIECE: tl.constexpr,
-    BLOCK_C_W: tl.constexpr, STAGES: tl.constexpr, LANES_B_PIECE_L_PIECE: tl.constexpr,
-    WIDTH_B_PIECE_L_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_C_W: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_B_PIECE_L_PIECE: tl.constexpr, WIDTH_B_PIECE_L_PIECE: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     c_w_step = tl.program_id(0).to(INDEX)
     c_w = c_w_step * BLOCK_C_W + tl.arange(0, BLOCK_C_W)
@@ -231,7 +232,7 @@ def causal_conv1d_backward1_walk_finish(
 
     d_weight_parts_c_w = tiles.offset(c_w, c_w_shape, d_weight_parts_strides_c_w)
     d_weight_parts_sum = tl.full([LANES_B_PIECE_L_PIECE, BLOCK_C_W], 0.0, FLOAT)
-    for b_piece_l_piece_step in tl.range(b_piece_l_piece_blocks, num_stages=STAGES):
+    for b_piece_l_piece_step in tl.range(b_piece_l_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_piece_l_piece = b_piece_l_piece_step * BLOCK_B_PIECE_L_PIECE + tl.arange(0, BLOCK_B_PIECE_L_PIECE)
         b_piece_l_piece_mask = b_piece_l_piece < b_piece_l_piece_size
         d_weight_parts_b_piece_l_piece = tiles.offset(
@@ -260,8 +261,8 @@ def causal_conv1d_backward1_wide(
     d_z_2_stride_l, d_weight_parts_stride_c, d_weight_parts_stride_w, d_weight_parts_stride_b_piece,
     d_weight_parts_stride_l_piece, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr,
     BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, LIMIT_W: tl.constexpr, STAGES: tl.constexpr,
-    LANES_L: tl.constexpr, WIDTH_L: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-    T: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_L: tl.constexpr, WIDTH_L: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     l_part = program % l_parts
@@ -272,13 +273,11 @@ def causal_conv1d_backward1_wide(
     w = tl.arange(0, BLOCK_W)
     w_mask = (w < w_size) & (w < LIMIT_W)
 
-    weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None] + (w * weight_stride_w)[None, :]
-    mask_2 = c_mask[:, None] & w_mask[None, :]
     mul_d_z_sum = tl.full([BLOCK_B, BLOCK_C, LANES_L, BLOCK_W], 0.0, FLOAT)
     for b_step in tl.range(b_part, b_blocks, b_parts):
         b = b_step * BLOCK_B + tl.arange(0, BLOCK_B)
         b_mask = b < b_size
-        for l_step in tl.range(l_part, l_blocks, l_parts, num_stages=STAGES):
+        for l_step in tl.range(l_part, l_blocks, l_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             l = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
             l_mask = l < l_size
             w_2 = w.to(INDEX)
@@ -290,6 +289,8 @@ def causal_conv1d_backward1_wide(
                 tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :], other=0.0),
                 FLOAT,
             )
+            weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None] + (w * weight_stride_w)[None, :]
+            mask_2 = c_mask[:, None] & w_mask[None, :]
             weight = words.widen(
                 tl.load(weight_ptrs, mask=mask_2, eviction_policy="evict_last"),
                 FLOAT,
@@ -328,6 +329,7 @@ def causal_conv1d_backward1_wide(
     d_weight = tl.sum(tl.sum(mul_d_z_sum, 2), 0)
 
     d_weight_parts_ptrs = d_weight_parts_ptr + b_part * d_weight_parts_stride_b_piece + l_part * d_weight_parts_stride_l_piece + (c * d_weight_parts_stride_c)[:, None] + (w * d_weight_parts_stride_w)[None, :]
+    mask_2 = c_mask[:, None] & w_mask[None, :]
     if has_d_weight:
         tiles.store(d_weight_parts_ptrs, d_weight, mask=mask_2)
 
@@ -340,8 +342,9 @@ def causal_conv1d_backward1_held(
     bias_stride_c, d_y_stride_b, d_y_stride_c, d_y_stride_l, d_weight_stride_c, d_weight_stride_w,
     d_z_stride_b, d_z_stride_c, d_z_stride_l, d_z_2_stride_b, d_z_2_stride_c, d_z_2_stride_l,
     BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr,
-    LIMIT_B: tl.constexpr, LIMIT_L: tl.constexpr, STAGES: tl.constexpr, LANES_W: tl.constexpr,
-    WIDTH_W: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    LIMIT_B: tl.constexpr, LIMIT_L: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_W: tl.constexpr, WIDTH_W: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    T: tl.constexpr,
 ):
     c_step = tl.program_id(0).to(INDEX)
     b = tl.arange(0, BLOCK_B)
@@ -353,7 +356,7 @@ def causal_conv1d_backward1_held(
 
     l_2 = l.to(INDEX)
     mul_window_sum = tl.full([BLOCK_B, BLOCK_C, BLOCK_L, LANES_W], 0.0, FLOAT)
-    for w_step in tl.range(w_blocks, num_stages=STAGES):
+    for w_step in tl.range(w_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         w = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
         w_mask = w < w_size
         # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
@@ -383,7 +386,7 @@ def causal_conv1d_backward1_held(
     d_z = tl.where(activation_is_silu, d_y * sigmoid_z * (1.0 + z * (1.0 - sigmoid_z)), d_y)
     d_z_2 = words.round_to(d_z, T, FLOAT)
     mask_4 = b_mask[:, None] & l_mask[None, :]
-    for w_step in tl.range(w_blocks, num_stages=STAGES):
+    for w_step in tl.range(w_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         w = (w_blocks - 1 - w_step) * BLOCK_W + tl.arange(0, BLOCK_W)
         w_mask = w < w_size
         # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
@@ -420,8 +423,9 @@ def causal_conv1d_backward1_apart1_looped(
     weight_stride_w, d_y_stride_b, d_y_stride_c, d_y_stride_l, bias_stride_c, d_z_stride_b,
     d_z_stride_c, d_z_stride_l, d_z_2_stride_b, d_z_2_stride_c, d_z_2_stride_l, d_z_3_stride_b,
     d_z_3_stride_c, d_z_3_stride_l, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr,
-    BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, STAGES: tl.constexpr, LANES_W: tl.constexpr,
-    WIDTH_W: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_W: tl.constexpr, WIDTH_W: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     l_step = program % l_blocks
@@ -435,7 +439,7 @@ def causal_conv1d_backward1_apart1_looped(
     l_mask = l < l_size
 
     mul_window_sum = tl.full([BLOCK_B, BLOCK_C, BLOCK_L, LANES_W], 0.0, FLOAT)
-    for w_step in tl.range(w_blocks, num_stages=STAGES):
+    for w_step in tl.range(w_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         w = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
         w_mask = w < w_size
         # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
@@ -481,8 +485,8 @@ def causal_conv1d_backward1_apart1_split(
     l_blocks, w_size, w_blocks, w_parts, x_stride_b, x_stride_c, x_stride_l, weight_stride_c,
     weight_stride_w, product_parts_stride_b, product_parts_stride_c, product_parts_stride_l,
     product_parts_stride_w_piece, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr,
-    BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, STAGES: tl.constexpr, LANES_W: tl.constexpr,
-    WIDTH_W: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_W: tl.constexpr, WIDTH_W: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     w_part = program % w_parts
@@ -497,7 +501,7 @@ def causal_conv1d_backward1_apart1_split(
     l_mask = l < l_size
 
     mul_window_sum = tl.full([BLOCK_B, BLOCK_C, BLOCK_L, LANES_W], 0.0, FLOAT)
-    for w_step in tl.range(w_part, w_blocks, w_parts, num_stages=STAGES):
+    for w_step in tl.range(w_part, w_blocks, w_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         w = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
         w_mask = w < w_size
         # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
@@ -528,8 +532,8 @@ def causal_conv1d_backward1_apart1_split_finish(
     product_parts_stride_c, d_y_strides_b_l, d_y_stride_c, bias_stride_c, d_z_strides_b_l,
     d_z_stride_c, d_z_2_strides_b_l, d_z_2_stride_c, d_z_3_strides_b_l, d_z_3_stride_c,
     BLOCK_W_PIECE: tl.constexpr, BLOCK_B_L: tl.constexpr, BLOCK_C: tl.constexpr,
-    STAGES: tl.constexpr, LANES_W_PIECE: tl.constexpr, WIDTH_W_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_W_PIECE: tl.constexpr,
+    WIDTH_W_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     c_step = program % c_blocks
@@ -541,7 +545,7 @@ def causal_conv1d_backward1_apart1_split_finish(
 
     product_parts_b_l = tiles.offset(b_l, b_l_shape, product_parts_strides_b_l)
     product_parts_sum = tl.full([LANES_W_PIECE, BLOCK_B_L, BLOCK_C], 0.0, FLOAT)
-    for w_piece_step in tl.range(w_piece_blocks, num_stages=STAGES):
+    for w_piece_step in tl.range(w_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         w_piece = w_piece_step * BLOCK_W_PIECE + tl.arange(0, BLOCK_W_PIECE)
         w_piece_mask = w_piece < w_piece_size
         product_parts_ptrs = product_parts_ptr + (w_piece * product_parts_stride_w_piece)[:, None, None] + product_parts_b_l[None, :, None] + (c * product_parts_stride_c)[None, None, :]
@@ -583,7 +587,8 @@ def causal_conv1d_backward1_apart2_looped(
     l_blocks, w_size, w_blocks, x_stride_b, x_stride_c, x_stride_l, d_z_3_stride_b, d_z_3_stride_c,
     d_z_3_stride_l, d_weight_stride_c, d_weight_stride_w, BLOCK_B: tl.constexpr,
     BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, STAGES: tl.constexpr,
-    LANES_L: tl.constexpr, WIDTH_L: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_L: tl.constexpr, WIDTH_L: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     w_step = program % w_blocks
@@ -597,7 +602,7 @@ def causal_conv1d_backward1_apart2_looped(
     for b_step in tl.range(b_blocks):
         b = b_step * BLOCK_B + tl.arange(0, BLOCK_B)
         b_mask = b < b_size
-        for l_step in tl.range(l_blocks, num_stages=STAGES):
+        for l_step in tl.range(l_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             l = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
             l_mask = l < l_size
             # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
@@ -628,8 +633,8 @@ def causal_conv1d_backward1_apart2_split(
     d_z_3_stride_b, d_z_3_stride_c, d_z_3_stride_l, d_weight_parts_2_stride_c,
     d_weight_parts_2_stride_w, d_weight_parts_2_stride_b_piece_2, d_weight_parts_2_stride_l_piece_2,
     BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr,
-    STAGES: tl.constexpr, LANES_L: tl.constexpr, WIDTH_L: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_L: tl.constexpr, WIDTH_L: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     w_step = program % w_blocks
@@ -645,7 +650,7 @@ def causal_conv1d_backward1_apart2_split(
     for b_step in tl.range(b_part, b_blocks, b_parts):
         b = b_step * BLOCK_B + tl.arange(0, BLOCK_B)
         b_mask = b < b_size
-        for l_step in tl.range(l_part, l_blocks, l_parts, num_stages=STAGES):
+        for l_step in tl.range(l_part, l_blocks, l_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             l = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
             l_mask = l < l_size
             # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
@@ -674,8 +679,9 @@ def causal_conv1d_backward1_apart2_split_finish(
     d_weight_parts_2_ptr, d_weight_ptr, b_piece_2_l_piece_2_size, b_piece_2_l_piece_2_shape,
     b_piece_2_l_piece_2_blocks, c_w_size, c_w_shape, d_weight_parts_2_strides_b_piece_2_l_piece_2,
     d_weight_parts_2_strides_c_w, d_weight_strides_c_w, BLOCK_B_PIECE_2_L_PIECE_2: tl.constexpr,
-    BLOCK_C_W: tl.constexpr, STAGES: tl.constexpr, LANES_B_PIECE_2_L_PIECE_2: tl.constexpr,
-    WIDTH_B_PIECE_2_L_PIECE_2: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_C_W: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_B_PIECE_2_L_PIECE_2: tl.constexpr, WIDTH_B_PIECE_2_L_PIECE_2: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     c_w_step = tl.program_id(0).to(INDEX)
     c_w = c_w_step * BLOCK_C_W + tl.arange(0, BLOCK_C_W)
@@ -683,7 +689,7 @@ def causal_conv1d_backward1_apart2_split_finish(
 
     d_weight_parts_2_c_w = tiles.offset(c_w, c_w_shape, d_weight_parts_2_strides_c_w)
     d_weight_parts_2_sum = tl.full([LANES_B_PIECE_2_L_PIECE_2, BLOCK_C_W], 0.0, FLOAT)
-    for b_piece_2_l_piece_2_step in tl.range(b_piece_2_l_piece_2_blocks, num_stages=STAGES):
+    for b_piece_2_l_piece_2_step in tl.range(b_piece_2_l_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_piece_2_l_piece_2 = b_piece_2_l_piece_2_step * BLOCK_B_PIECE_2_L_PIECE_2 + tl.arange(0, BLOCK_B_PIECE_2_L_PIECE_2)
         b_piece_2_l_piece_2_mask = b_piece_2_l_piece_2 < b_piece_2_l_piece_2_size
         d_weight_parts_2_b_piece_2_l_piece_2 = tiles.offset(
@@ -706,15 +712,15 @@ def causal_conv1d_backward1_apart2_split_finish(
 def causal_conv1d_backward2_looped(
     d_z_2_ptr, d_bias_ptr, and_has_bias, has_bias, b_l_size, b_l_shape, b_l_blocks, c_size,
     d_z_2_strides_b_l, d_z_2_stride_c, d_bias_stride_c, BLOCK_B_L: tl.constexpr,
-    BLOCK_C: tl.constexpr, STAGES: tl.constexpr, LANES_B_L: tl.constexpr, WIDTH_B_L: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_C: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_B_L: tl.constexpr,
+    WIDTH_B_L: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     c_step = tl.program_id(0).to(INDEX)
     c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
     c_mask = c < c_size
 
     d_z_2_sum = tl.full([LANES_B_L, BLOCK_C], 0.0, FLOAT)
-    for b_l_step in tl.range(b_l_blocks, num_stages=STAGES):
+    for b_l_step in tl.range(b_l_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_l = b_l_step * BLOCK_B_L + tl.arange(0, BLOCK_B_L)
         b_l_mask = b_l < b_l_size
         d_z_2_b_l = tiles.offset(b_l, b_l_shape, d_z_2_strides_b_l)
@@ -733,8 +739,8 @@ def causal_conv1d_backward2_looped(
 def causal_conv1d_backward2_split(
     d_z_2_ptr, d_bias_parts_ptr, b_l_size, b_l_shape, b_l_blocks, b_l_parts, c_size, c_blocks,
     d_z_2_strides_b_l, d_z_2_stride_c, d_bias_parts_stride_c, d_bias_parts_stride_b_l_piece,
-    BLOCK_B_L: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr, LANES_B_L: tl.constexpr,
-    WIDTH_B_L: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_B_L: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_B_L: tl.constexpr, WIDTH_B_L: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     c_step = program % c_blocks
@@ -743,7 +749,7 @@ def causal_conv1d_backward2_split(
     c_mask = c < c_size
 
     d_z_2_sum = tl.full([LANES_B_L, BLOCK_C], 0.0, FLOAT)
-    for b_l_step in tl.range(b_l_part, b_l_blocks, b_l_parts, num_stages=STAGES):
+    for b_l_step in tl.range(b_l_part, b_l_blocks, b_l_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_l = b_l_step * BLOCK_B_L + tl.arange(0, BLOCK_B_L)
         b_l_mask = b_l < b_l_size
         d_z_2_b_l = tiles.offset(b_l, b_l_shape, d_z_2_strides_b_l)
@@ -763,15 +769,15 @@ def causal_conv1d_backward2_split_finish(
     d_bias_parts_ptr, d_bias_ptr, and_has_bias, has_bias, b_l_piece_size, b_l_piece_blocks, c_size,
     d_bias_parts_stride_b_l_piece, d_bias_parts_stride_c, d_bias_stride_c,
     BLOCK_B_L_PIECE: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr,
-    LANES_B_L_PIECE: tl.constexpr, WIDTH_B_L_PIECE: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_B_L_PIECE: tl.constexpr, WIDTH_B_L_PIECE: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     c_step = tl.program_id(0).to(INDEX)
     c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
     c_mask = c < c_size
 
     d_bias_parts_sum = tl.full([LANES_B_L_PIECE, BLOCK_C], 0.0, FLOAT)
-    for b_l_piece_step in tl.range(b_l_piece_blocks, num_stages=STAGES):
+    for b_l_piece_step in tl.range(b_l_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_l_piece = b_l_piece_step * BLOCK_B_L_PIECE + tl.arange(0, BLOCK_B_L_PIECE)
         b_l_piece_mask = b_l_piece < b_l_piece_size
         d_bias_parts_ptrs = d_bias_parts_ptr + (b_l_piece * d_bias_parts_stride_b_l_piece)[:, None] + (c * d_bias_parts_stride_c)[None, :]
@@ -791,7 +797,8 @@ def causal_conv1d_backward3_looped(
     l_blocks, w_size, w_blocks, d_z_stride_b, d_z_stride_c, d_z_stride_l, weight_stride_c,
     weight_stride_w, d_x_stride_b, d_x_stride_c, d_x_stride_l, BLOCK_B: tl.constexpr,
     BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, STAGES: tl.constexpr,
-    LANES_W: tl.constexpr, WIDTH_W: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_W: tl.constexpr, WIDTH_W: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     l_step = program % l_blocks
@@ -807,7 +814,7 @@ def causal_conv1d_backward3_looped(
     w_first = tl.maximum(0, tl.min(tl.where(l_mask, l - sub_w_count_2 - l_count + 1, w_size)))
     w_first_2 = tl.minimum(w_first, w_size).to(INDEX)
     where_l_sum = tl.full([BLOCK_B, BLOCK_C, BLOCK_L, LANES_W], 0.0, FLOAT)
-    for w_step in tl.range(w_first_2 // BLOCK_W, w_blocks, num_stages=STAGES):
+    for w_step in tl.range(w_first_2 // BLOCK_W, w_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         w = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
         w_mask = w < w_size
         # gradient of window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
@@ -839,39 +846,39 @@ def causal_conv1d_backward3_looped(
 
 @triton.jit
 def causal_conv1d_backward3_split(
-    d_z_ptr, weight_ptr, d_x_parts_ptr, sub_w_count_2, l_count, l_size, b_size, b_blocks, c_size,
-    c_blocks, w_size, w_blocks, w_parts, d_z_stride_b, d_z_stride_c, d_z_stride_l, weight_stride_c,
-    weight_stride_w, d_x_parts_stride_l, d_x_parts_stride_b, d_x_parts_stride_c,
-    d_x_parts_stride_w_piece_2, BLOCK_L: tl.constexpr, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr,
-    BLOCK_W: tl.constexpr, STAGES: tl.constexpr, LANES_W: tl.constexpr, WIDTH_W: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    d_z_ptr, weight_ptr, d_x_parts_ptr, sub_w_count_2, l_count, b_size, c_size, c_blocks, l_size,
+    l_blocks, w_size, w_blocks, w_parts, d_z_stride_b, d_z_stride_c, d_z_stride_l, weight_stride_c,
+    weight_stride_w, d_x_parts_stride_b, d_x_parts_stride_c, d_x_parts_stride_l,
+    d_x_parts_stride_w_piece_2, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr,
+    BLOCK_W: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_W: tl.constexpr,
+    WIDTH_W: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     w_part = program % w_parts
-    c_step = program // w_parts % c_blocks
-    b_step = program // w_parts // c_blocks % b_blocks
-    l_step = program // w_parts // c_blocks // b_blocks
-    l = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
-    l_mask = l < l_size
+    l_step = program // w_parts % l_blocks
+    c_step = program // w_parts // l_blocks % c_blocks
+    b_step = program // w_parts // l_blocks // c_blocks
     b = b_step * BLOCK_B + tl.arange(0, BLOCK_B)
     b_mask = b < b_size
     c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
     c_mask = c < c_size
+    l = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
+    l_mask = l < l_size
 
     w_first = tl.maximum(0, tl.min(tl.where(l_mask, l - sub_w_count_2 - l_count + 1, w_size)))
     w_first_2 = tl.minimum(w_first, w_size).to(INDEX)
-    where_l_sum = tl.full([BLOCK_L, BLOCK_B, BLOCK_C, LANES_W], 0.0, FLOAT)
-    for w_step in tl.range(w_first_2 // BLOCK_W + w_part, w_blocks, w_parts, num_stages=STAGES):
+    where_l_sum = tl.full([BLOCK_B, BLOCK_C, BLOCK_L, LANES_W], 0.0, FLOAT)
+    for w_step in tl.range(w_first_2 // BLOCK_W + w_part, w_blocks, w_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         w = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
         w_mask = w < w_size
         # gradient of window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
         sub_l = l[:, None] - (w + sub_w_count_2)[None, :]
         # gradient of z = product if bias is None else product + bias
         d_z_in_range = (sub_l >= 0) & (sub_l < l_count)
-        d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[None, :, None, None] + (c * d_z_stride_c)[None, None, :, None] + (sub_l * d_z_stride_l)[:, None, None, :]
-        mask = l_mask[:, None, None, None] & b_mask[None, :, None, None] & c_mask[None, None, :, None] & w_mask[None, None, None, :]
+        d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None, None] + (c * d_z_stride_c)[None, :, None, None] + (sub_l * d_z_stride_l)[None, None, :, :]
+        mask = b_mask[:, None, None, None] & c_mask[None, :, None, None] & l_mask[None, None, :, None] & w_mask[None, None, None, :]
         at_d_z = words.widen(
-            tl.load(d_z_ptrs, mask=mask & d_z_in_range[:, None, None, :], other=0.0),
+            tl.load(d_z_ptrs, mask=mask & d_z_in_range[None, None, :, :], other=0.0),
             FLOAT,
         )
         weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None] + (w * weight_stride_w)[None, :]
@@ -879,41 +886,41 @@ def causal_conv1d_backward3_split(
         weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
         # gradient of window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
         where_l = tl.where(
-            (sub_l < l_count)[:, None, None, :],
-            at_d_z * weight[None, None, :, :],
+            (sub_l < l_count)[None, None, :, :],
+            at_d_z * weight[None, :, None, :],
             0.0,
         )
         where_l_sum = where_l_sum + tiles.fold(tl.sum, tl.where(w_mask[None, None, None, :], where_l, 0.0), 3, LANES_W, WIDTH_W)
     d_x = tl.sum(where_l_sum, 3)
 
-    d_x_parts_ptrs = d_x_parts_ptr + w_part * d_x_parts_stride_w_piece_2 + (l * d_x_parts_stride_l)[:, None, None] + (b * d_x_parts_stride_b)[None, :, None] + (c * d_x_parts_stride_c)[None, None, :]
-    mask_3 = l_mask[:, None, None] & b_mask[None, :, None] & c_mask[None, None, :]
+    d_x_parts_ptrs = d_x_parts_ptr + w_part * d_x_parts_stride_w_piece_2 + (b * d_x_parts_stride_b)[:, None, None] + (c * d_x_parts_stride_c)[None, :, None] + (l * d_x_parts_stride_l)[None, None, :]
+    mask_3 = b_mask[:, None, None] & c_mask[None, :, None] & l_mask[None, None, :]
     tiles.store(d_x_parts_ptrs, d_x, mask=mask_3)
 
 
 @triton.jit
 def causal_conv1d_backward3_split_finish(
-    d_x_parts_ptr, d_x_ptr, w_piece_2_size, w_piece_2_blocks, l_b_c_size, l_b_c_shape,
-    d_x_parts_stride_w_piece_2, d_x_parts_strides_l_b_c, d_x_strides_l_b_c,
-    BLOCK_W_PIECE_2: tl.constexpr, BLOCK_L_B_C: tl.constexpr, STAGES: tl.constexpr,
-    LANES_W_PIECE_2: tl.constexpr, WIDTH_W_PIECE_2: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    d_x_parts_ptr, d_x_ptr, w_piece_2_size, w_piece_2_blocks, b_c_l_size, b_c_l_shape,
+    d_x_parts_stride_w_piece_2, d_x_parts_strides_b_c_l, d_x_strides_b_c_l,
+    BLOCK_W_PIECE_2: tl.constexpr, BLOCK_B_C_L: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_W_PIECE_2: tl.constexpr, WIDTH_W_PIECE_2: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
-    l_b_c_step = tl.program_id(0).to(INDEX)
-    l_b_c = l_b_c_step * BLOCK_L_B_C + tl.arange(0, BLOCK_L_B_C)
-    l_b_c_mask = l_b_c < l_b_c_size
+    b_c_l_step = tl.program_id(0).to(INDEX)
+    b_c_l = b_c_l_step * BLOCK_B_C_L + tl.arange(0, BLOCK_B_C_L)
+    b_c_l_mask = b_c_l < b_c_l_size
 
-    d_x_parts_l_b_c = tiles.offset(l_b_c, l_b_c_shape, d_x_parts_strides_l_b_c)
-    d_x_parts_sum = tl.full([LANES_W_PIECE_2, BLOCK_L_B_C], 0.0, FLOAT)
-    for w_piece_2_step in tl.range(w_piece_2_blocks, num_stages=STAGES):
+    d_x_parts_b_c_l = tiles.offset(b_c_l, b_c_l_shape, d_x_parts_strides_b_c_l)
+    d_x_parts_sum = tl.full([LANES_W_PIECE_2, BLOCK_B_C_L], 0.0, FLOAT)
+    for w_piece_2_step in tl.range(w_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         w_piece_2 = w_piece_2_step * BLOCK_W_PIECE_2 + tl.arange(0, BLOCK_W_PIECE_2)
         w_piece_2_mask = w_piece_2 < w_piece_2_size
-        d_x_parts_ptrs = d_x_parts_ptr + (w_piece_2 * d_x_parts_stride_w_piece_2)[:, None] + d_x_parts_l_b_c[None, :]
-        mask = w_piece_2_mask[:, None] & l_b_c_mask[None, :]
+        d_x_parts_ptrs = d_x_parts_ptr + (w_piece_2 * d_x_parts_stride_w_piece_2)[:, None] + d_x_parts_b_c_l[None, :]
+        mask = w_piece_2_mask[:, None] & b_c_l_mask[None, :]
         d_x_parts = words.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
         # gradient of window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
         d_x_parts_sum = d_x_parts_sum + tiles.fold(tl.sum, tl.where(w_piece_2_mask[:, None], d_x_parts, 0.0), 0, LANES_W_PIECE_2, WIDTH_W_PIECE_2)
     d_x = tl.sum(d_x_parts_sum, 0)
 
-    d_x_l_b_c = tiles.offset(l_b_c, l_b_c_shape, d_x_strides_l_b_c)
-    tiles.store(d_x_ptr + d_x_l_b_c, d_x, mask=l_b_c_mask)
+    d_x_b_c_l = tiles.offset(b_c_l, b_c_l_shape, d_x_strides_b_c_l)
+    tiles.store(d_x_ptr + d_x_b_c_l, d_x, mask=b_c_l_mask)

@@ -68,7 +68,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "causal_conv1d_forward_looped",
-                                "1438af5a362a",
+                                "e8ad76a52f98",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("C",), "grid"),
@@ -94,6 +94,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(3,),
@@ -102,7 +103,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "causal_conv1d_forward_split",
-                                "acb335beafd3",
+                                "59b67bcbef31",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("C",), "grid"),
@@ -125,13 +126,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(3,),
                             ),
                             Kernel(
                                 "causal_conv1d_forward_split_finish",
-                                "5e9344611b95",
+                                "e555045e7aa0",
                                 (
                                     Axis(("w_piece",), "looped"),
                                     Axis(("B", "L"), "grid"),
@@ -157,6 +159,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -186,7 +189,7 @@ PROGRAMS = (
                 Declared("product_parts", "_float", ("w_piece", "B", "C", "L")),
                 Declared("d_weight_parts_2", "_float", ("b_piece_2", "l_piece_2", "C", "W")),
                 Declared("d_bias_parts", "_float", ("b_l_piece", "C")),
-                Declared("d_x_parts", "_float", ("w_piece_2", "L", "B", "C")),
+                Declared("d_x_parts", "_float", ("w_piece_2", "B", "C", "L")),
             ),
             causal_conv1d_backward_scalars,
             (
@@ -196,7 +199,7 @@ PROGRAMS = (
                         "walk": (
                             Kernel(
                                 "causal_conv1d_backward1_walk",
-                                "bd9c69146262",
+                                "0c0e22dcd8cf",
                                 (
                                     Axis(("B",), "split", part="b_piece"),
                                     Axis(("C",), "grid"),
@@ -238,13 +241,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(2,),
                             ),
                             Kernel(
                                 "causal_conv1d_backward1_walk_finish",
-                                "f0a2bdf1361d",
+                                "a63b6acc0c0a",
                                 (Axis(("b_piece", "l_piece"), "looped"), Axis(("C", "W"), "grid")),
                                 (
                                     Operand(
@@ -256,6 +260,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -263,7 +268,7 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "causal_conv1d_backward1_wide",
-                                "7f5bc5561862",
+                                "b5050c5b6e21",
                                 (
                                     Axis(("B",), "split", part="b_piece"),
                                     Axis(("C",), "grid"),
@@ -305,13 +310,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(2,),
                             ),
                             Kernel(
                                 "causal_conv1d_backward1_walk_finish",
-                                "f0a2bdf1361d",
+                                "a63b6acc0c0a",
                                 (Axis(("b_piece", "l_piece"), "looped"), Axis(("C", "W"), "grid")),
                                 (
                                     Operand(
@@ -323,6 +329,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -330,7 +337,7 @@ PROGRAMS = (
                         "held": (
                             Kernel(
                                 "causal_conv1d_backward1_held",
-                                "f9e8e7d3ee15",
+                                "31acc72cb36d",
                                 (
                                     Axis(("B",), "resident"),
                                     Axis(("C",), "grid"),
@@ -367,6 +374,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=2,
+                                reductions=2,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(3,),
@@ -379,7 +387,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "causal_conv1d_backward1_apart1_looped",
-                                            "dd291384aba5",
+                                            "6a7f967b2d73",
                                             (
                                                 Axis(("B",), "grid"),
                                                 Axis(("C",), "grid"),
@@ -429,6 +437,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             folds=(3,),
@@ -437,7 +446,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "causal_conv1d_backward1_apart1_split",
-                                            "acb335beafd3",
+                                            "59b67bcbef31",
                                             (
                                                 Axis(("B",), "grid"),
                                                 Axis(("C",), "grid"),
@@ -464,13 +473,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             folds=(3,),
                                         ),
                                         Kernel(
                                             "causal_conv1d_backward1_apart1_split_finish",
-                                            "8a7afdce42d5",
+                                            "069e9c4d65cf",
                                             (
                                                 Axis(("w_piece",), "looped"),
                                                 Axis(("B", "L"), "grid"),
@@ -517,6 +527,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),
@@ -530,7 +541,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "causal_conv1d_backward1_apart2_looped",
-                                            "93448f3d62f5",
+                                            "5f99b138f355",
                                             (
                                                 Axis(("B",), "looped"),
                                                 Axis(("C",), "grid"),
@@ -561,6 +572,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             folds=(2,),
@@ -569,7 +581,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "causal_conv1d_backward1_apart2_split",
-                                            "3c9eeb6aea9a",
+                                            "cd8b5bc5ef44",
                                             (
                                                 Axis(("B",), "split", part="b_piece_2"),
                                                 Axis(("C",), "grid"),
@@ -605,13 +617,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             folds=(2,),
                                         ),
                                         Kernel(
                                             "causal_conv1d_backward1_apart2_split_finish",
-                                            "5ce1f89feebb",
+                                            "e14cca8585b3",
                                             (
                                                 Axis(("b_piece_2", "l_piece_2"), "looped"),
                                                 Axis(("C", "W"), "grid"),
@@ -631,6 +644,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),
@@ -648,7 +662,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "causal_conv1d_backward2_looped",
-                                "29b4da349b16",
+                                "0f9a9a4a5075",
                                 (Axis(("B", "L"), "looped"), Axis(("C",), "grid")),
                                 (
                                     Operand("d_z_2", (("B", "L"), ("C",)), ("B", "C", "L")),
@@ -660,6 +674,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -667,7 +682,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "causal_conv1d_backward2_split",
-                                "b2d2e3d81b81",
+                                "d62aec708666",
                                 (Axis(("B", "L"), "split", part="b_l_piece"), Axis(("C",), "grid")),
                                 (
                                     Operand("d_z_2", (("B", "L"), ("C",)), ("B", "C", "L")),
@@ -680,12 +695,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "causal_conv1d_backward2_split_finish",
-                                "74a8f16e97c5",
+                                "b097c0924961",
                                 (Axis(("b_l_piece",), "looped"), Axis(("C",), "grid")),
                                 (
                                     Operand(
@@ -701,6 +717,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -714,7 +731,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "causal_conv1d_backward3_looped",
-                                "c9154b696c10",
+                                "1516eb2c8cfa",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("C",), "grid"),
@@ -737,6 +754,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach_2",
                                 folds=(3,),
@@ -745,11 +763,11 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "causal_conv1d_backward3_split",
-                                "a32cfb1a6f74",
+                                "05ffda6a562f",
                                 (
-                                    Axis(("L",), "grid"),
                                     Axis(("B",), "grid"),
                                     Axis(("C",), "grid"),
+                                    Axis(("L",), "grid"),
                                     Axis(("W",), "split", part="w_piece_2"),
                                 ),
                                 (
@@ -757,8 +775,8 @@ PROGRAMS = (
                                     Operand("weight", (("C",), ("W",)), ("C", "W")),
                                     Operand(
                                         "d_x_parts",
-                                        (("L",), ("B",), ("C",), ("w_piece_2",)),
-                                        ("L", "B", "C"),
+                                        (("B",), ("C",), ("L",), ("w_piece_2",)),
+                                        ("B", "C", "L"),
                                         written=True,
                                     ),
                                 ),
@@ -768,29 +786,31 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach_2",
                                 folds=(3,),
                             ),
                             Kernel(
                                 "causal_conv1d_backward3_split_finish",
-                                "a3c322ea89f8",
-                                (Axis(("w_piece_2",), "looped"), Axis(("L", "B", "C"), "grid")),
+                                "587bc8dbf12d",
+                                (Axis(("w_piece_2",), "looped"), Axis(("B", "C", "L"), "grid")),
                                 (
                                     Operand(
                                         "d_x_parts",
-                                        (("w_piece_2",), ("L", "B", "C")),
-                                        ("w_piece_2", "L", "B", "C"),
+                                        (("w_piece_2",), ("B", "C", "L")),
+                                        ("w_piece_2", "B", "C", "L"),
                                     ),
                                     Operand(
                                         "d_x",
-                                        (("L", "B", "C"),),
+                                        (("B", "C", "L"),),
                                         ("B", "C", "L"),
                                         written=True,
                                     ),
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),

@@ -178,7 +178,7 @@ def conv2d_forward_split_finish(
     b_p_q_size, b_p_q_shape, f_size, f_blocks, product_parts_stride_c_piece,
     product_parts_strides_b_p_q, product_parts_stride_f, bias_stride_f, y_strides_b_p_q, y_stride_f,
     saved_z_strides_b_p_q, saved_z_stride_f, BLOCK_C_PIECE: tl.constexpr, BLOCK_B_P_Q: tl.constexpr,
-    BLOCK_F: tl.constexpr, STAGES: tl.constexpr, LANES_C_PIECE: tl.constexpr,
+    BLOCK_F: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_C_PIECE: tl.constexpr,
     WIDTH_C_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
@@ -191,7 +191,7 @@ def conv2d_forward_split_finish(
 
     product_parts_b_p_q = tiles.offset(b_p_q, b_p_q_shape, product_parts_strides_b_p_q)
     product_parts_sum = tl.full([LANES_C_PIECE, BLOCK_B_P_Q, BLOCK_F], 0.0, FLOAT)
-    for c_piece_step in tl.range(c_piece_blocks, num_stages=STAGES):
+    for c_piece_step in tl.range(c_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         c_piece = c_piece_step * BLOCK_C_PIECE + tl.arange(0, BLOCK_C_PIECE)
         c_piece_mask = c_piece < c_piece_size
         product_parts_ptrs = product_parts_ptr + (c_piece * product_parts_stride_c_piece)[:, None, None] + product_parts_b_p_q[None, :, None] + (f * product_parts_stride_f)[None, None, :]
@@ -223,15 +223,15 @@ def conv2d_backward1_looped(
     or_has_d_x, has_d_bias, b_p_q_size, b_p_q_shape, b_p_q_blocks, f_size, d_y_strides_b_p_q,
     d_y_stride_f, saved_z_strides_b_p_q, saved_z_stride_f, cast_d_z_strides_b_p_q,
     cast_d_z_stride_f, d_bias_stride_f, BLOCK_B_P_Q: tl.constexpr, BLOCK_F: tl.constexpr,
-    STAGES: tl.constexpr, LANES_B_P_Q: tl.constexpr, WIDTH_B_P_Q: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_B_P_Q: tl.constexpr,
+    WIDTH_B_P_Q: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     f_step = tl.program_id(0).to(INDEX)
     f = f_step * BLOCK_F + tl.arange(0, BLOCK_F)
     f_mask = f < f_size
 
     d_z_sum = tl.full([LANES_B_P_Q, BLOCK_F], 0.0, FLOAT)
-    for b_p_q_step in tl.range(b_p_q_blocks, num_stages=STAGES):
+    for b_p_q_step in tl.range(b_p_q_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_p_q = b_p_q_step * BLOCK_B_P_Q + tl.arange(0, BLOCK_B_P_Q)
         b_p_q_mask = b_p_q < b_p_q_size
         d_y_b_p_q = tiles.offset(b_p_q, b_p_q_shape, d_y_strides_b_p_q)
@@ -300,8 +300,8 @@ def conv2d_backward1_split(
     d_y_strides_b_p_q, d_y_stride_f, saved_z_strides_b_p_q, saved_z_stride_f,
     cast_d_z_strides_b_p_q, cast_d_z_stride_f, d_bias_parts_stride_f,
     d_bias_parts_stride_b_p_q_piece, BLOCK_B_P_Q: tl.constexpr, BLOCK_F: tl.constexpr,
-    STAGES: tl.constexpr, LANES_B_P_Q: tl.constexpr, WIDTH_B_P_Q: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_B_P_Q: tl.constexpr,
+    WIDTH_B_P_Q: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     f_step = program % f_blocks
@@ -310,7 +310,7 @@ def conv2d_backward1_split(
     f_mask = f < f_size
 
     d_z_sum = tl.full([LANES_B_P_Q, BLOCK_F], 0.0, FLOAT)
-    for b_p_q_step in tl.range(b_p_q_part, b_p_q_blocks, b_p_q_parts, num_stages=STAGES):
+    for b_p_q_step in tl.range(b_p_q_part, b_p_q_blocks, b_p_q_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_p_q = b_p_q_step * BLOCK_B_P_Q + tl.arange(0, BLOCK_B_P_Q)
         b_p_q_mask = b_p_q < b_p_q_size
         d_y_b_p_q = tiles.offset(b_p_q, b_p_q_shape, d_y_strides_b_p_q)
@@ -349,15 +349,15 @@ def conv2d_backward1_split_finish(
     d_bias_parts_ptr, d_bias_ptr, b_p_q_piece_size, b_p_q_piece_blocks, f_size,
     d_bias_parts_stride_b_p_q_piece, d_bias_parts_stride_f, d_bias_stride_f,
     BLOCK_B_P_Q_PIECE: tl.constexpr, BLOCK_F: tl.constexpr, STAGES: tl.constexpr,
-    LANES_B_P_Q_PIECE: tl.constexpr, WIDTH_B_P_Q_PIECE: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_B_P_Q_PIECE: tl.constexpr, WIDTH_B_P_Q_PIECE: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     f_step = tl.program_id(0).to(INDEX)
     f = f_step * BLOCK_F + tl.arange(0, BLOCK_F)
     f_mask = f < f_size
 
     d_bias_parts_sum = tl.full([LANES_B_P_Q_PIECE, BLOCK_F], 0.0, FLOAT)
-    for b_p_q_piece_step in tl.range(b_p_q_piece_blocks, num_stages=STAGES):
+    for b_p_q_piece_step in tl.range(b_p_q_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_p_q_piece = b_p_q_piece_step * BLOCK_B_P_Q_PIECE + tl.arange(0, BLOCK_B_P_Q_PIECE)
         b_p_q_piece_mask = b_p_q_piece < b_p_q_piece_size
         d_bias_parts_ptrs = d_bias_parts_ptr + (b_p_q_piece * d_bias_parts_stride_b_p_q_piece)[:, None] + (f * d_bias_parts_stride_f)[None, :]
@@ -526,8 +526,8 @@ def conv2d_backward2_split_finish(
     d_weight_parts_ptr, d_weight_ptr, q_piece_size, q_piece_blocks, f_c_r_s_size, f_c_r_s_shape,
     d_weight_parts_stride_q_piece, d_weight_parts_strides_f_c_r_s, d_weight_strides_f_c_r_s,
     BLOCK_Q_PIECE: tl.constexpr, BLOCK_F_C_R_S: tl.constexpr, STAGES: tl.constexpr,
-    LANES_Q_PIECE: tl.constexpr, WIDTH_Q_PIECE: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_Q_PIECE: tl.constexpr, WIDTH_Q_PIECE: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     f_c_r_s_step = tl.program_id(0).to(INDEX)
     f_c_r_s = f_c_r_s_step * BLOCK_F_C_R_S + tl.arange(0, BLOCK_F_C_R_S)
@@ -535,7 +535,7 @@ def conv2d_backward2_split_finish(
 
     d_weight_parts_f_c_r_s = tiles.offset(f_c_r_s, f_c_r_s_shape, d_weight_parts_strides_f_c_r_s)
     d_weight_parts_sum = tl.full([LANES_Q_PIECE, BLOCK_F_C_R_S], 0.0, FLOAT)
-    for q_piece_step in tl.range(q_piece_blocks, num_stages=STAGES):
+    for q_piece_step in tl.range(q_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         q_piece = q_piece_step * BLOCK_Q_PIECE + tl.arange(0, BLOCK_Q_PIECE)
         q_piece_mask = q_piece < q_piece_size
         d_weight_parts_ptrs = d_weight_parts_ptr + (q_piece * d_weight_parts_stride_q_piece)[:, None] + d_weight_parts_f_c_r_s[None, :]
@@ -619,10 +619,6 @@ def conv2d_backward3_tiled(
     d_x = tl.full([BLOCK_C, BLOCK_W], 0, FLOAT)
     h = b_h_w // w_size % h_size
     w = b_h_w % w_size
-    tl.device_assert(tl.where(gt_h_count, stride != 0, True), "integer division by zero")
-    tl.device_assert(tl.where(gt_h_count, stride != 0, True), "integer division by zero")
-    tl.device_assert(tl.where(gt_s_count, stride != 0, True), "integer division by zero")
-    tl.device_assert(tl.where(gt_s_count, stride != 0, True), "integer division by zero")
     b = b_h_w // w_size // h_size
     for f_step in tl.range(f_blocks, num_stages=STAGES):
         r_s_f = f_step * BLOCK_F + tl.arange(0, BLOCK_F)
@@ -655,6 +651,14 @@ def conv2d_backward3_tiled(
     d_x_ptrs = d_x_ptr + (c * d_x_stride_c)[:, None] + (b * d_x_stride_b)[None, :] + (h * d_x_stride_h)[None, :] + (w * d_x_stride_w)[None, :]
     mask_3 = c_mask[:, None] & b_h_w_mask[None, :]
     tiles.store(d_x_ptrs, d_x, mask=mask_3)
+    tl.device_assert(
+        tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+        "integer division by zero",
+    )
+    tl.device_assert(
+        tl.where(gt_s_count, tl.cast(stride, tl.int64) != 0, True),
+        "integer division by zero",
+    )
 
 
 @triton.jit
@@ -682,10 +686,6 @@ def conv2d_backward3_split(
     d_x = tl.full([BLOCK_C, BLOCK_W], 0, FLOAT)
     h = b_h_w // w_size % h_size
     w = b_h_w % w_size
-    tl.device_assert(tl.where(gt_h_count, stride != 0, True), "integer division by zero")
-    tl.device_assert(tl.where(gt_h_count, stride != 0, True), "integer division by zero")
-    tl.device_assert(tl.where(gt_s_count, stride != 0, True), "integer division by zero")
-    tl.device_assert(tl.where(gt_s_count, stride != 0, True), "integer division by zero")
     b = b_h_w // w_size // h_size
     for f_step in tl.range(f_part, f_blocks, f_parts, num_stages=STAGES):
         r_s_f = f_step * BLOCK_F + tl.arange(0, BLOCK_F)
@@ -718,31 +718,39 @@ def conv2d_backward3_split(
     d_x_parts_ptrs = d_x_parts_ptr + f_part * d_x_parts_stride_f_piece + (c * d_x_parts_stride_c)[:, None] + (b * d_x_parts_stride_b)[None, :] + (h * d_x_parts_stride_h)[None, :] + (w * d_x_parts_stride_w)[None, :]
     mask_3 = c_mask[:, None] & b_h_w_mask[None, :]
     tiles.store(d_x_parts_ptrs, d_x, mask=mask_3)
+    tl.device_assert(
+        tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+        "integer division by zero",
+    )
+    tl.device_assert(
+        tl.where(gt_s_count, tl.cast(stride, tl.int64) != 0, True),
+        "integer division by zero",
+    )
 
 
 @triton.jit
 def conv2d_backward3_split_finish(
-    d_x_parts_ptr, d_x_ptr, f_piece_size, f_piece_blocks, h_w_b_c_size, h_w_b_c_shape,
-    d_x_parts_stride_f_piece, d_x_parts_strides_h_w_b_c, d_x_strides_h_w_b_c,
-    BLOCK_F_PIECE: tl.constexpr, BLOCK_H_W_B_C: tl.constexpr, STAGES: tl.constexpr,
-    LANES_F_PIECE: tl.constexpr, WIDTH_F_PIECE: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    d_x_parts_ptr, d_x_ptr, f_piece_size, f_piece_blocks, b_c_h_w_size, b_c_h_w_shape,
+    d_x_parts_stride_f_piece, d_x_parts_strides_b_c_h_w, d_x_strides_b_c_h_w,
+    BLOCK_F_PIECE: tl.constexpr, BLOCK_B_C_H_W: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_F_PIECE: tl.constexpr, WIDTH_F_PIECE: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
-    h_w_b_c_step = tl.program_id(0).to(INDEX)
-    h_w_b_c = h_w_b_c_step * BLOCK_H_W_B_C + tl.arange(0, BLOCK_H_W_B_C)
-    h_w_b_c_mask = h_w_b_c < h_w_b_c_size
+    b_c_h_w_step = tl.program_id(0).to(INDEX)
+    b_c_h_w = b_c_h_w_step * BLOCK_B_C_H_W + tl.arange(0, BLOCK_B_C_H_W)
+    b_c_h_w_mask = b_c_h_w < b_c_h_w_size
 
-    d_x_parts_h_w_b_c = tiles.offset(h_w_b_c, h_w_b_c_shape, d_x_parts_strides_h_w_b_c)
-    d_x_parts_sum = tl.full([LANES_F_PIECE, BLOCK_H_W_B_C], 0.0, FLOAT)
-    for f_piece_step in tl.range(f_piece_blocks, num_stages=STAGES):
+    d_x_parts_b_c_h_w = tiles.offset(b_c_h_w, b_c_h_w_shape, d_x_parts_strides_b_c_h_w)
+    d_x_parts_sum = tl.full([LANES_F_PIECE, BLOCK_B_C_H_W], 0.0, FLOAT)
+    for f_piece_step in tl.range(f_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         f_piece = f_piece_step * BLOCK_F_PIECE + tl.arange(0, BLOCK_F_PIECE)
         f_piece_mask = f_piece < f_piece_size
-        d_x_parts_ptrs = d_x_parts_ptr + (f_piece * d_x_parts_stride_f_piece)[:, None] + d_x_parts_h_w_b_c[None, :]
-        mask = f_piece_mask[:, None] & h_w_b_c_mask[None, :]
+        d_x_parts_ptrs = d_x_parts_ptr + (f_piece * d_x_parts_stride_f_piece)[:, None] + d_x_parts_b_c_h_w[None, :]
+        mask = f_piece_mask[:, None] & b_c_h_w_mask[None, :]
         d_x_parts = words.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
         # gradient of product = dot(at(x, H=row, W=column, fill=0), weight, C, R, S)
         d_x_parts_sum = d_x_parts_sum + tiles.fold(tl.sum, tl.where(f_piece_mask[:, None], d_x_parts, 0.0), 0, LANES_F_PIECE, WIDTH_F_PIECE)
     d_x = tl.sum(d_x_parts_sum, 0)
 
-    d_x_h_w_b_c = tiles.offset(h_w_b_c, h_w_b_c_shape, d_x_strides_h_w_b_c)
-    tiles.store(d_x_ptr + d_x_h_w_b_c, d_x, mask=h_w_b_c_mask)
+    d_x_b_c_h_w = tiles.offset(b_c_h_w, b_c_h_w_shape, d_x_strides_b_c_h_w)
+    tiles.store(d_x_ptr + d_x_b_c_h_w, d_x, mask=b_c_h_w_mask)

@@ -89,7 +89,7 @@ PROGRAMS = (
             (
                 Declared("weight_repacked", "T", ("F", "R", "S", "C")),
                 Declared("x_repacked", "T", ("B", "H", "W", "C")),
-                Declared("product_parts", "_float", ("c_piece", "B", "P", "Q", "F")),
+                Declared("product_parts", "_float", ("c_piece", "B", "F", "P", "Q")),
             ),
             conv2d_forward_scalars,
             (
@@ -247,9 +247,11 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             dots=((0, 3, 6),),
+                                            multiplied=("T",),
                                         ),
                                     ),
                                     "split": (
@@ -279,7 +281,7 @@ PROGRAMS = (
                                                 Operand(
                                                     "product_parts",
                                                     (("F",), ("B",), ("P",), ("Q",), ("c_piece",)),
-                                                    ("B", "P", "Q", "F"),
+                                                    ("B", "F", "P", "Q"),
                                                     written=True,
                                                 ),
                                             ),
@@ -291,13 +293,15 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             dots=((0, 3, 6),),
+                                            multiplied=("T",),
                                         ),
                                         Kernel(
                                             "conv2d_forward_split_finish",
-                                            "07ea62be39e5",
+                                            "0e5f33a27063",
                                             (
                                                 Axis(("c_piece",), "looped"),
                                                 Axis(("B", "P", "Q"), "grid"),
@@ -307,7 +311,7 @@ PROGRAMS = (
                                                 Operand(
                                                     "product_parts",
                                                     (("c_piece",), ("B", "P", "Q"), ("F",)),
-                                                    ("c_piece", "B", "P", "Q", "F"),
+                                                    ("c_piece", "B", "F", "P", "Q"),
                                                 ),
                                                 Operand("bias", (("F",),), ("F",)),
                                                 Operand(
@@ -332,6 +336,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),
@@ -365,7 +370,7 @@ PROGRAMS = (
                 Declared("d_weight_parts", "_float", ("q_piece", "F", "C", "R", "S")),
                 Declared("weight_repacked", "T", ("C", "R", "S", "F")),
                 Declared("cast_d_z_repacked_2", "T", ("B", "P", "Q", "F")),
-                Declared("d_x_parts", "_float", ("f_piece", "H", "W", "B", "C")),
+                Declared("d_x_parts", "_float", ("f_piece", "B", "C", "H", "W")),
             ),
             conv2d_backward_scalars,
             (
@@ -375,7 +380,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "conv2d_backward1_looped",
-                                "dc697a07f481",
+                                "9584fc08936d",
                                 (Axis(("B", "P", "Q"), "looped"), Axis(("F",), "grid")),
                                 (
                                     Operand("d_y", (("B", "P", "Q"), ("F",)), ("B", "F", "P", "Q")),
@@ -400,6 +405,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -433,7 +439,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "conv2d_backward1_split",
-                                "f0b33f394a79",
+                                "16d9de691ce0",
                                 (
                                     Axis(("B", "P", "Q"), "split", part="b_p_q_piece"),
                                     Axis(("F",), "grid"),
@@ -466,12 +472,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "conv2d_backward1_split_finish",
-                                "e4f81167c74d",
+                                "0285d0c0872f",
                                 (Axis(("b_p_q_piece",), "looped"), Axis(("F",), "grid")),
                                 (
                                     Operand(
@@ -483,6 +490,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -625,16 +633,18 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             scalars=(
-                                                Scalar("stride", "int", "plan"),
+                                                Scalar("stride", "int", "variant"),
                                                 Scalar("padding", "int", "plan"),
                                                 Scalar("h_count", "int", "plan"),
                                                 Scalar("w_count", "int", "plan"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             dots=((0, 3, 6),),
+                                            multiplied=("T",),
                                         ),
                                     ),
                                     "split": (
@@ -669,20 +679,22 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             scalars=(
-                                                Scalar("stride", "int", "plan"),
+                                                Scalar("stride", "int", "variant"),
                                                 Scalar("padding", "int", "plan"),
                                                 Scalar("h_count", "int", "plan"),
                                                 Scalar("w_count", "int", "plan"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             dots=((0, 3, 6),),
+                                            multiplied=("T",),
                                         ),
                                         Kernel(
                                             "conv2d_backward2_split_finish",
-                                            "f62fe81106f9",
+                                            "6c2fb1061cfc",
                                             (
                                                 Axis(("q_piece",), "looped"),
                                                 Axis(("F", "C", "R", "S"), "grid"),
@@ -702,6 +714,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),
@@ -819,7 +832,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "conv2d_backward3_tiled",
-                                            "c0ad98915381",
+                                            "5ec1215871d3",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -849,7 +862,7 @@ PROGRAMS = (
                                             ),
                                             scalars=(
                                                 Scalar("padding", "int", "plan"),
-                                                Scalar("stride", "int", "plan"),
+                                                Scalar("stride", "int", "variant"),
                                                 Scalar("gt_h_count", "bool", "plan"),
                                                 Scalar("p_count", "int", "plan"),
                                                 Scalar("gt_s_count", "bool", "plan"),
@@ -857,16 +870,18 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach_2",
                                             dots=((0, 3, 6),),
+                                            multiplied=("T",),
                                             asserts=True,
                                         ),
                                     ),
                                     "split": (
                                         Kernel(
                                             "conv2d_backward3_split",
-                                            "86d6a3f6b2c3",
+                                            "9078b646082d",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -890,13 +905,13 @@ PROGRAMS = (
                                                 Operand(
                                                     "d_x_parts",
                                                     (("C",), ("B",), ("H",), ("W",), ("f_piece",)),
-                                                    ("H", "W", "B", "C"),
+                                                    ("B", "C", "H", "W"),
                                                     written=True,
                                                 ),
                                             ),
                                             scalars=(
                                                 Scalar("padding", "int", "plan"),
-                                                Scalar("stride", "int", "plan"),
+                                                Scalar("stride", "int", "variant"),
                                                 Scalar("gt_h_count", "bool", "plan"),
                                                 Scalar("p_count", "int", "plan"),
                                                 Scalar("gt_s_count", "bool", "plan"),
@@ -904,33 +919,36 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach_2",
                                             dots=((0, 3, 6),),
+                                            multiplied=("T",),
                                             asserts=True,
                                         ),
                                         Kernel(
                                             "conv2d_backward3_split_finish",
-                                            "3e6d9ab1f535",
+                                            "eb40cdd8652c",
                                             (
                                                 Axis(("f_piece",), "looped"),
-                                                Axis(("H", "W", "B", "C"), "grid"),
+                                                Axis(("B", "C", "H", "W"), "grid"),
                                             ),
                                             (
                                                 Operand(
                                                     "d_x_parts",
-                                                    (("f_piece",), ("H", "W", "B", "C")),
-                                                    ("f_piece", "H", "W", "B", "C"),
+                                                    (("f_piece",), ("B", "C", "H", "W")),
+                                                    ("f_piece", "B", "C", "H", "W"),
                                                 ),
                                                 Operand(
                                                     "d_x",
-                                                    (("H", "W", "B", "C"),),
+                                                    (("B", "C", "H", "W"),),
                                                     ("B", "C", "H", "W"),
                                                     written=True,
                                                 ),
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),

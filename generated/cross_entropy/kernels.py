@@ -17,8 +17,8 @@ def cross_entropy_forward1_looped(
     v_count_2, has_label_smoothing, has_saved_peak, has_saved_denominator, rows_size, rows_shape,
     v_size, v_blocks, logits_strides_rows, logits_stride_v, target_strides_rows,
     saved_peak_strides_rows, saved_denominator_strides_rows, where_valid_strides_rows,
-    BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, STAGES: tl.constexpr, LANES_V: tl.constexpr,
-    WIDTH_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_V: tl.constexpr, WIDTH_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -28,7 +28,7 @@ def cross_entropy_forward1_looped(
     z_sum = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
     z_peak = tl.full([BLOCK_ROWS, LANES_V], float("-inf"), FLOAT)
     z_total = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
+    for v_step in tl.range(v_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
         v_mask = v < v_size
         logits_ptrs = logits_ptr + logits_rows[:, None] + (v * logits_stride_v)[None, :]
@@ -61,10 +61,6 @@ def cross_entropy_forward1_looped(
     penalty = tl.where(has_z_loss, z_loss * lse * lse, 0.0)
     # label = at(z, V=where(valid, target, 0))
     logits_in_range = (tl.where(valid, target, 0) >= 0) & (tl.where(valid, target, 0) < v_count_2)
-    tl.device_assert(
-        tl.where(rows_mask, logits_in_range, True),
-        "an index into logits is out of range",
-    )
     logits_ptrs_2 = logits_ptr + logits_rows + tl.where(valid, target, 0) * logits_stride_v
     at_logits = words.widen(tl.load(logits_ptrs_2, mask=rows_mask & logits_in_range), FLOAT)
     # z = logits if softcap is None else softcap * tanh(logits / softcap)
@@ -83,6 +79,10 @@ def cross_entropy_forward1_looped(
         tiles.store(saved_denominator_ptrs, denominator, mask=rows_mask)
     where_valid_rows = tiles.offset(rows, rows_shape, where_valid_strides_rows)
     tiles.store(where_valid_ptr + where_valid_rows, where_valid, mask=rows_mask)
+    tl.device_assert(
+        tl.where(rows_mask, logits_in_range, True),
+        "an index into logits is out of range",
+    )
 
 
 @triton.jit
@@ -92,8 +92,9 @@ def cross_entropy_forward1_peeled(
     v_count_2, has_label_smoothing, has_saved_peak, has_saved_denominator, rows_size, rows_shape,
     v_size, v_blocks, logits_strides_rows, logits_stride_v, target_strides_rows,
     saved_peak_strides_rows, saved_denominator_strides_rows, where_valid_strides_rows,
-    BLOCK_V: tl.constexpr, STAGES: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
-    LANES_V: tl.constexpr, WIDTH_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_V: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, VECTOR: tl.constexpr,
+    ENDS_ALIGNED: tl.constexpr, LANES_V: tl.constexpr, WIDTH_V: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     logits_rows = tiles.offset(rows, rows_shape, logits_strides_rows)
@@ -102,7 +103,7 @@ def cross_entropy_forward1_peeled(
     z_sum = tl.full([LANES_V], 0.0, FLOAT)
     z_peak = tl.full([LANES_V], float("-inf"), FLOAT)
     z_total = tl.full([LANES_V], 0.0, FLOAT)
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
+    for v_step in tl.range(v_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
         at_edge = (v_step == 0) | (v_step * BLOCK_V + BLOCK_V > v_size)
         v = slot - lead
@@ -137,7 +138,6 @@ def cross_entropy_forward1_peeled(
     penalty = tl.where(has_z_loss, z_loss * lse * lse, 0.0)
     # label = at(z, V=where(valid, target, 0))
     logits_in_range = (tl.where(valid, target, 0) >= 0) & (tl.where(valid, target, 0) < v_count_2)
-    tl.device_assert(logits_in_range, "an index into logits is out of range")
     logits_ptrs_2 = logits_ptr + logits_rows + tl.where(valid, target, 0) * logits_stride_v
     at_logits = words.widen(tl.load(logits_ptrs_2, mask=logits_in_range), FLOAT)
     # z = logits if softcap is None else softcap * tanh(logits / softcap)
@@ -156,6 +156,7 @@ def cross_entropy_forward1_peeled(
         tiles.store(saved_denominator_ptrs, denominator)
     where_valid_rows = tiles.offset(rows, rows_shape, where_valid_strides_rows)
     tiles.store(where_valid_ptr + where_valid_rows, where_valid)
+    tl.device_assert(logits_in_range, "an index into logits is out of range")
 
 
 @triton.jit
@@ -164,8 +165,8 @@ def cross_entropy_forward1_split(
     has_label_smoothing, rows_size, rows_shape, v_size, v_blocks, v_parts, logits_strides_rows,
     logits_stride_v, sum_z_parts_strides_rows, sum_z_parts_stride_v_piece, peak_parts_strides_rows,
     peak_parts_stride_v_piece, denominator_parts_strides_rows, denominator_parts_stride_v_piece,
-    BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, STAGES: tl.constexpr, LANES_V: tl.constexpr,
-    WIDTH_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_V: tl.constexpr, WIDTH_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     v_part = program % v_parts
@@ -177,7 +178,7 @@ def cross_entropy_forward1_split(
     z_sum = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
     z_peak = tl.full([BLOCK_ROWS, LANES_V], float("-inf"), FLOAT)
     z_total = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
-    for v_step in tl.range(v_part, v_blocks, v_parts, num_stages=STAGES):
+    for v_step in tl.range(v_part, v_blocks, v_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
         v_mask = v < v_size
         logits_ptrs = logits_ptr + logits_rows[:, None] + (v * logits_stride_v)[None, :]
@@ -221,8 +222,9 @@ def cross_entropy_forward1_split_finish(
     peak_parts_strides_rows, denominator_parts_stride_v_piece, denominator_parts_strides_rows,
     target_strides_rows, logits_strides_rows, logits_stride_v, saved_peak_strides_rows,
     saved_denominator_strides_rows, where_valid_strides_rows, BLOCK_V_PIECE: tl.constexpr,
-    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, LANES_V_PIECE: tl.constexpr,
-    WIDTH_V_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_V_PIECE: tl.constexpr, WIDTH_V_PIECE: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -232,7 +234,7 @@ def cross_entropy_forward1_split_finish(
     peak_parts_rows = tiles.offset(rows, rows_shape, peak_parts_strides_rows)
     sum_z_parts_sum = tl.full([LANES_V_PIECE, BLOCK_ROWS], 0.0, FLOAT)
     peak_parts_max = tl.full([LANES_V_PIECE, BLOCK_ROWS], float("-inf"), FLOAT)
-    for v_piece_step in tl.range(v_piece_blocks, num_stages=STAGES):
+    for v_piece_step in tl.range(v_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v_piece = v_piece_step * BLOCK_V_PIECE + tl.arange(0, BLOCK_V_PIECE)
         v_piece_mask = v_piece < v_piece_size
         sum_z_parts_ptrs = sum_z_parts_ptr + (v_piece * sum_z_parts_stride_v_piece)[:, None] + sum_z_parts_rows[None, :]
@@ -255,7 +257,7 @@ def cross_entropy_forward1_split_finish(
 
     denominator_parts_rows = tiles.offset(rows, rows_shape, denominator_parts_strides_rows)
     mul_denominator_parts_sum = tl.full([LANES_V_PIECE, BLOCK_ROWS], 0.0, FLOAT)
-    for v_piece_step in tl.range(v_piece_blocks, num_stages=STAGES):
+    for v_piece_step in tl.range(v_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v_piece = (v_piece_blocks - 1 - v_piece_step) * BLOCK_V_PIECE + tl.arange(0, BLOCK_V_PIECE)
         v_piece_mask = v_piece < v_piece_size
         peak_parts_ptrs = peak_parts_ptr + (v_piece * peak_parts_stride_v_piece)[:, None] + peak_parts_rows[None, :]
@@ -277,10 +279,6 @@ def cross_entropy_forward1_split_finish(
     valid = target != ignore_index
     # label = at(z, V=where(valid, target, 0))
     logits_in_range = (tl.where(valid, target, 0) >= 0) & (tl.where(valid, target, 0) < v_count_2)
-    tl.device_assert(
-        tl.where(rows_mask, logits_in_range, True),
-        "an index into logits is out of range",
-    )
     logits_rows = tiles.offset(rows, rows_shape, logits_strides_rows)
     logits_ptrs = logits_ptr + logits_rows + tl.where(valid, target, 0) * logits_stride_v
     at_logits = words.widen(tl.load(logits_ptrs, mask=rows_mask & logits_in_range), FLOAT)
@@ -305,18 +303,22 @@ def cross_entropy_forward1_split_finish(
         tiles.store(saved_denominator_ptrs, denominator, mask=rows_mask)
     where_valid_rows = tiles.offset(rows, rows_shape, where_valid_strides_rows)
     tiles.store(where_valid_ptr + where_valid_rows, where_valid, mask=rows_mask)
+    tl.device_assert(
+        tl.where(rows_mask, logits_in_range, True),
+        "an index into logits is out of range",
+    )
 
 
 @triton.jit
 def cross_entropy_forward2_looped(
     target_ptr, where_valid_ptr, loss_ptr, saved_sum_ptr, ignore_index, has_saved_sum, rows_size,
     rows_shape, rows_blocks, target_strides_rows, where_valid_strides_rows,
-    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr,
     WIDTH_ROWS: tl.constexpr, FLOAT: tl.constexpr,
 ):
     valid_sum = tl.full([LANES_ROWS], 0, tl.int64)
     where_valid_sum = tl.full([LANES_ROWS], 0.0, FLOAT)
-    for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+    for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
@@ -347,14 +349,14 @@ def cross_entropy_forward2_split(
     target_ptr, where_valid_ptr, sum_valid_parts_ptr, sum_where_valid_parts_ptr, ignore_index,
     rows_size, rows_shape, rows_blocks, rows_parts, target_strides_rows, where_valid_strides_rows,
     sum_valid_parts_stride_rows_piece, sum_where_valid_parts_stride_rows_piece,
-    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr,
     WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_part = tl.program_id(0).to(INDEX)
 
     valid_sum = tl.full([LANES_ROWS], 0, tl.int64)
     where_valid_sum = tl.full([LANES_ROWS], 0.0, FLOAT)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
@@ -383,11 +385,12 @@ def cross_entropy_forward2_split_finish(
     sum_valid_parts_ptr, sum_where_valid_parts_ptr, loss_ptr, saved_sum_ptr, has_saved_sum,
     rows_piece_size, rows_piece_blocks, sum_valid_parts_stride_rows_piece,
     sum_where_valid_parts_stride_rows_piece, BLOCK_ROWS_PIECE: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS_PIECE: tl.constexpr, WIDTH_ROWS_PIECE: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS_PIECE: tl.constexpr, WIDTH_ROWS_PIECE: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     sum_valid_parts_sum = tl.full([LANES_ROWS_PIECE], 0, tl.int64)
     sum_where_valid_parts_sum = tl.full([LANES_ROWS_PIECE], 0.0, FLOAT)
-    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES):
+    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece = rows_piece_step * BLOCK_ROWS_PIECE + tl.arange(0, BLOCK_ROWS_PIECE)
         rows_piece_mask = rows_piece < rows_piece_size
         sum_valid_parts_ptrs = sum_valid_parts_ptr + rows_piece * sum_valid_parts_stride_rows_piece
@@ -454,7 +457,7 @@ def cross_entropy_backward_pointwise(
     d_label = choose_has_label_smoothi - d_penalty
     where_v = tl.where(v[None, :] == tl.where(valid, target, 0)[:, None], d_label, 0.0)
     # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
-    where_label_smoothing = tl.where(gt_label_smoothing, -mul_d_penalty * div_v_count, 0.0)
+    where_label_smoothing = tl.where(gt_label_smoothing, -1.0 * mul_d_penalty * div_v_count, 0.0)
     choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
     saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
@@ -529,7 +532,7 @@ def cross_entropy_backward_peeled(
     )
     d_label = choose_has_label_smoothi - d_penalty
     # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
-    where_label_smoothing = tl.where(gt_label_smoothing, -mul_d_penalty * div_v_count, 0.0)
+    where_label_smoothing = tl.where(gt_label_smoothing, -1.0 * mul_d_penalty * div_v_count, 0.0)
     choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
     # gradient of lse = logsumexp(z, V)
     numerator = words.fast_exp(z - saved_peak)

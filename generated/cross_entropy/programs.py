@@ -90,7 +90,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "cross_entropy_forward1_looped",
-                                "1067830892fc",
+                                "0a9bcac39647",
                                 (Axis(("...",), "grid"), Axis(("V",), "looped")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -120,6 +120,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=3,
                                 accumulators=1,
                                 folds=(1,),
                                 asserts=True,
@@ -128,7 +129,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "cross_entropy_forward1_peeled",
-                                "5b4f0cf39cba",
+                                "bf04dc8384b1",
                                 (Axis(("...",), "single"), Axis(("V",), "looped")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -158,6 +159,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=3,
                                 accumulators=1,
                                 peeled=("logits",),
                                 folds=(1,),
@@ -167,7 +169,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "cross_entropy_forward1_split",
-                                "03f72a889d66",
+                                "bfc547cc5d48",
                                 (Axis(("...",), "grid"), Axis(("V",), "split", part="v_piece")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -197,12 +199,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=3,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "cross_entropy_forward1_split_finish",
-                                "61d46ff4bbcf",
+                                "f2c192fc31c2",
                                 (Axis(("v_piece",), "looped"), Axis(("...",), "grid")),
                                 (
                                     Operand(
@@ -247,6 +250,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=3,
                                 accumulators=2,
                                 folds=(0,),
                                 asserts=True,
@@ -261,7 +265,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "cross_entropy_forward2_looped",
-                                "dce44250952f",
+                                "d0d603a192d8",
                                 (Axis(("...",), "looped"),),
                                 (
                                     Operand("target", (("...",),), ("...",)),
@@ -275,6 +279,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_float",),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 folds=(0,),
                             ),
@@ -282,7 +287,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "cross_entropy_forward2_split",
-                                "f6918c1dd48f",
+                                "932d9882569e",
                                 (Axis(("...",), "split", part="rows_piece"),),
                                 (
                                     Operand("target", (("...",),), ("...",)),
@@ -303,12 +308,13 @@ PROGRAMS = (
                                 scalars=(Scalar("ignore_index", "int", "call"),),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "cross_entropy_forward2_split_finish",
-                                "2191fc4f28c8",
+                                "0106d5a5ae81",
                                 (Axis(("rows_piece",), "looped"),),
                                 (
                                     Operand("sum_valid_parts", (("rows_piece",),), ("rows_piece",)),
@@ -323,6 +329,7 @@ PROGRAMS = (
                                 scalars=(Scalar("has_saved_sum", "bool", "plan"),),
                                 dtypes=("_float",),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 folds=(0,),
                             ),
@@ -352,7 +359,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "cross_entropy_backward_pointwise",
-                                "74ad4c531ff3",
+                                "1199f9823319",
                                 (Axis(("...",), "grid"), Axis(("V",), "grid")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -385,7 +392,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "cross_entropy_backward_peeled",
-                                "c7ffe6171020",
+                                "52b75c13596c",
                                 (Axis(("...",), "single"), Axis(("V",), "grid")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),

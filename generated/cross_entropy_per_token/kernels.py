@@ -17,8 +17,8 @@ def cross_entropy_per_token_forward_looped(
     has_label_smoothing, has_saved_peak, has_saved_denominator, rows_size, rows_shape, v_size,
     v_blocks, logits_strides_rows, logits_stride_v, target_strides_rows, loss_strides_rows,
     saved_peak_strides_rows, saved_denominator_strides_rows, BLOCK_ROWS: tl.constexpr,
-    BLOCK_V: tl.constexpr, STAGES: tl.constexpr, LANES_V: tl.constexpr, WIDTH_V: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_V: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_V: tl.constexpr,
+    WIDTH_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -28,7 +28,7 @@ def cross_entropy_per_token_forward_looped(
     z_sum = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
     z_peak = tl.full([BLOCK_ROWS, LANES_V], float("-inf"), FLOAT)
     z_total = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
+    for v_step in tl.range(v_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
         v_mask = v < v_size
         logits_ptrs = logits_ptr + logits_rows[:, None] + (v * logits_stride_v)[None, :]
@@ -61,10 +61,6 @@ def cross_entropy_per_token_forward_looped(
     penalty = tl.where(has_z_loss, z_loss * lse * lse, 0.0)
     # label = at(z, V=where(valid, target, 0))
     logits_in_range = (tl.where(valid, target, 0) >= 0) & (tl.where(valid, target, 0) < v_count_2)
-    tl.device_assert(
-        tl.where(rows_mask, logits_in_range, True),
-        "an index into logits is out of range",
-    )
     logits_ptrs_2 = logits_ptr + logits_rows + tl.where(valid, target, 0) * logits_stride_v
     at_logits = words.widen(tl.load(logits_ptrs_2, mask=rows_mask & logits_in_range), FLOAT)
     # z = logits if softcap is None else softcap * tanh(logits / softcap)
@@ -83,6 +79,10 @@ def cross_entropy_per_token_forward_looped(
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
     if has_saved_denominator:
         tiles.store(saved_denominator_ptrs, denominator, mask=rows_mask)
+    tl.device_assert(
+        tl.where(rows_mask, logits_in_range, True),
+        "an index into logits is out of range",
+    )
 
 
 @triton.jit
@@ -92,8 +92,8 @@ def cross_entropy_per_token_forward_peeled(
     has_label_smoothing, has_saved_peak, has_saved_denominator, rows_size, rows_shape, v_size,
     v_blocks, logits_strides_rows, logits_stride_v, target_strides_rows, loss_strides_rows,
     saved_peak_strides_rows, saved_denominator_strides_rows, BLOCK_V: tl.constexpr,
-    STAGES: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_V: tl.constexpr,
-    WIDTH_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
+    LANES_V: tl.constexpr, WIDTH_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     logits_rows = tiles.offset(rows, rows_shape, logits_strides_rows)
@@ -102,7 +102,7 @@ def cross_entropy_per_token_forward_peeled(
     z_sum = tl.full([LANES_V], 0.0, FLOAT)
     z_peak = tl.full([LANES_V], float("-inf"), FLOAT)
     z_total = tl.full([LANES_V], 0.0, FLOAT)
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
+    for v_step in tl.range(v_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
         at_edge = (v_step == 0) | (v_step * BLOCK_V + BLOCK_V > v_size)
         v = slot - lead
@@ -137,7 +137,6 @@ def cross_entropy_per_token_forward_peeled(
     penalty = tl.where(has_z_loss, z_loss * lse * lse, 0.0)
     # label = at(z, V=where(valid, target, 0))
     logits_in_range = (tl.where(valid, target, 0) >= 0) & (tl.where(valid, target, 0) < v_count_2)
-    tl.device_assert(logits_in_range, "an index into logits is out of range")
     logits_ptrs_2 = logits_ptr + logits_rows + tl.where(valid, target, 0) * logits_stride_v
     at_logits = words.widen(tl.load(logits_ptrs_2, mask=logits_in_range), FLOAT)
     # z = logits if softcap is None else softcap * tanh(logits / softcap)
@@ -156,6 +155,7 @@ def cross_entropy_per_token_forward_peeled(
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
     if has_saved_denominator:
         tiles.store(saved_denominator_ptrs, denominator)
+    tl.device_assert(logits_in_range, "an index into logits is out of range")
 
 
 @triton.jit
@@ -164,8 +164,8 @@ def cross_entropy_per_token_forward_split(
     has_label_smoothing, rows_size, rows_shape, v_size, v_blocks, v_parts, logits_strides_rows,
     logits_stride_v, sum_z_parts_strides_rows, sum_z_parts_stride_v_piece, peak_parts_strides_rows,
     peak_parts_stride_v_piece, denominator_parts_strides_rows, denominator_parts_stride_v_piece,
-    BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, STAGES: tl.constexpr, LANES_V: tl.constexpr,
-    WIDTH_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_V: tl.constexpr, WIDTH_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     v_part = program % v_parts
@@ -177,7 +177,7 @@ def cross_entropy_per_token_forward_split(
     z_sum = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
     z_peak = tl.full([BLOCK_ROWS, LANES_V], float("-inf"), FLOAT)
     z_total = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
-    for v_step in tl.range(v_part, v_blocks, v_parts, num_stages=STAGES):
+    for v_step in tl.range(v_part, v_blocks, v_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
         v_mask = v < v_size
         logits_ptrs = logits_ptr + logits_rows[:, None] + (v * logits_stride_v)[None, :]
@@ -221,8 +221,9 @@ def cross_entropy_per_token_forward_split_finish(
     peak_parts_strides_rows, denominator_parts_stride_v_piece, denominator_parts_strides_rows,
     target_strides_rows, logits_strides_rows, logits_stride_v, loss_strides_rows,
     saved_peak_strides_rows, saved_denominator_strides_rows, BLOCK_V_PIECE: tl.constexpr,
-    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, LANES_V_PIECE: tl.constexpr,
-    WIDTH_V_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_V_PIECE: tl.constexpr, WIDTH_V_PIECE: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -232,7 +233,7 @@ def cross_entropy_per_token_forward_split_finish(
     peak_parts_rows = tiles.offset(rows, rows_shape, peak_parts_strides_rows)
     sum_z_parts_sum = tl.full([LANES_V_PIECE, BLOCK_ROWS], 0.0, FLOAT)
     peak_parts_max = tl.full([LANES_V_PIECE, BLOCK_ROWS], float("-inf"), FLOAT)
-    for v_piece_step in tl.range(v_piece_blocks, num_stages=STAGES):
+    for v_piece_step in tl.range(v_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v_piece = v_piece_step * BLOCK_V_PIECE + tl.arange(0, BLOCK_V_PIECE)
         v_piece_mask = v_piece < v_piece_size
         sum_z_parts_ptrs = sum_z_parts_ptr + (v_piece * sum_z_parts_stride_v_piece)[:, None] + sum_z_parts_rows[None, :]
@@ -255,7 +256,7 @@ def cross_entropy_per_token_forward_split_finish(
 
     denominator_parts_rows = tiles.offset(rows, rows_shape, denominator_parts_strides_rows)
     mul_denominator_parts_sum = tl.full([LANES_V_PIECE, BLOCK_ROWS], 0.0, FLOAT)
-    for v_piece_step in tl.range(v_piece_blocks, num_stages=STAGES):
+    for v_piece_step in tl.range(v_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v_piece = (v_piece_blocks - 1 - v_piece_step) * BLOCK_V_PIECE + tl.arange(0, BLOCK_V_PIECE)
         v_piece_mask = v_piece < v_piece_size
         peak_parts_ptrs = peak_parts_ptr + (v_piece * peak_parts_stride_v_piece)[:, None] + peak_parts_rows[None, :]
@@ -277,10 +278,6 @@ def cross_entropy_per_token_forward_split_finish(
     valid = target != ignore_index
     # label = at(z, V=where(valid, target, 0))
     logits_in_range = (tl.where(valid, target, 0) >= 0) & (tl.where(valid, target, 0) < v_count_2)
-    tl.device_assert(
-        tl.where(rows_mask, logits_in_range, True),
-        "an index into logits is out of range",
-    )
     logits_rows = tiles.offset(rows, rows_shape, logits_strides_rows)
     logits_ptrs = logits_ptr + logits_rows + tl.where(valid, target, 0) * logits_stride_v
     at_logits = words.widen(tl.load(logits_ptrs, mask=rows_mask & logits_in_range), FLOAT)
@@ -305,6 +302,10 @@ def cross_entropy_per_token_forward_split_finish(
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
     if has_saved_denominator:
         tiles.store(saved_denominator_ptrs, denominator, mask=rows_mask)
+    tl.device_assert(
+        tl.where(rows_mask, logits_in_range, True),
+        "an index into logits is out of range",
+    )
 
 
 @triton.jit
@@ -349,7 +350,7 @@ def cross_entropy_per_token_backward_pointwise(
     d_label = choose_d_loss - d_loss
     where_v = tl.where(v[None, :] == tl.where(valid, target, 0)[:, None], d_label[:, None], 0.0)
     # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
-    where_d_loss = tl.where(gt_label_smoothing, -mul_d_loss * div_v_count, 0.0)
+    where_d_loss = tl.where(gt_label_smoothing, -1.0 * mul_d_loss * div_v_count, 0.0)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
     saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     # gradient of lse = logsumexp(z, V)
@@ -422,7 +423,7 @@ def cross_entropy_per_token_backward_peeled(
     )
     d_label = choose_d_loss - d_loss
     # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
-    where_d_loss = tl.where(gt_label_smoothing, -mul_d_loss * div_v_count, 0.0)
+    where_d_loss = tl.where(gt_label_smoothing, -1.0 * mul_d_loss * div_v_count, 0.0)
     # gradient of lse = logsumexp(z, V)
     numerator = words.fast_exp(z - saved_peak)
     normaliser = 1.0 / saved_denominator

@@ -84,7 +84,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "cross_entropy_per_token_forward_looped",
-                                "d3030cdd447c",
+                                "a6bd5351d4af",
                                 (Axis(("...",), "grid"), Axis(("V",), "looped")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -114,6 +114,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=3,
                                 accumulators=1,
                                 folds=(1,),
                                 asserts=True,
@@ -122,7 +123,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "cross_entropy_per_token_forward_peeled",
-                                "8afee32822df",
+                                "68ac3aa11466",
                                 (Axis(("...",), "single"), Axis(("V",), "looped")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -152,6 +153,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=3,
                                 accumulators=1,
                                 peeled=("logits",),
                                 folds=(1,),
@@ -161,7 +163,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "cross_entropy_per_token_forward_split",
-                                "03f72a889d66",
+                                "bfc547cc5d48",
                                 (Axis(("...",), "grid"), Axis(("V",), "split", part="v_piece")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -191,12 +193,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=3,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "cross_entropy_per_token_forward_split_finish",
-                                "9ee8b8fcf6b4",
+                                "25c24712a81a",
                                 (Axis(("v_piece",), "looped"), Axis(("...",), "grid")),
                                 (
                                     Operand(
@@ -241,6 +244,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=3,
                                 accumulators=2,
                                 folds=(0,),
                                 asserts=True,
@@ -270,7 +274,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "cross_entropy_per_token_backward_pointwise",
-                                "6cda55a183ea",
+                                "0f0c5b174368",
                                 (Axis(("...",), "grid"), Axis(("V",), "grid")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -302,7 +306,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "cross_entropy_per_token_backward_peeled",
-                                "72f5f5ad0237",
+                                "c65335a29772",
                                 (Axis(("...",), "single"), Axis(("V",), "grid")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),

@@ -11,14 +11,38 @@ from .. import _words as words
 
 
 @triton.jit
+def depthwise_conv2d_forward_weight_repacked(
+    weight_ptr, weight_repacked_ptr, r_s_size, r_s_shape, c_size, c_blocks, weight_strides_r_s,
+    weight_stride_c, weight_repacked_strides_r_s, weight_repacked_stride_c, BLOCK_R_S: tl.constexpr,
+    BLOCK_C: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    c_step = program % c_blocks
+    r_s_step = program // c_blocks
+    r_s = r_s_step * BLOCK_R_S + tl.arange(0, BLOCK_R_S)
+    r_s_mask = r_s < r_s_size
+    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
+    c_mask = c < c_size
+
+    weight_r_s = tiles.offset(r_s, r_s_shape, weight_strides_r_s)
+    weight_ptrs = weight_ptr + weight_r_s[:, None] + (c * weight_stride_c)[None, :]
+    mask = r_s_mask[:, None] & c_mask[None, :]
+    weight = words.widen(tl.load(weight_ptrs, mask=mask), FLOAT)
+    weight_repacked_r_s = tiles.offset(r_s, r_s_shape, weight_repacked_strides_r_s)
+    weight_repacked_ptrs = weight_repacked_ptr + weight_repacked_r_s[:, None] + (c * weight_repacked_stride_c)[None, :]
+    tiles.store(weight_repacked_ptrs, weight, mask=mask)
+
+
+@triton.jit
 def depthwise_conv2d_forward_looped(
-    x_ptr, weight_ptr, bias_ptr, y_ptr, stride, padding, h_count, w_count, has_bias,
+    x_ptr, weight_repacked_ptr, bias_ptr, y_ptr, stride, padding, h_count, w_count, has_bias,
     activation_is_gelu, activation_is_relu, b_size, c_size, c_blocks, p_size, p_blocks, q_size,
     q_blocks, r_size, r_blocks, s_size, s_blocks, x_stride_b, x_stride_c, x_stride_h, x_stride_w,
-    weight_stride_c, weight_stride_r, weight_stride_s, bias_stride_c, y_stride_b, y_stride_c,
-    y_stride_p, y_stride_q, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_P: tl.constexpr,
-    BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr, BLOCK_S: tl.constexpr, STAGES: tl.constexpr,
-    LANES_S: tl.constexpr, WIDTH_S: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    weight_repacked_stride_c, weight_repacked_stride_r, weight_repacked_stride_s, bias_stride_c,
+    y_stride_b, y_stride_c, y_stride_p, y_stride_q, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr,
+    BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr, BLOCK_S: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_S: tl.constexpr, WIDTH_S: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     q_step = program % q_blocks
@@ -40,7 +64,7 @@ def depthwise_conv2d_forward_looped(
         r_mask = r < r_size
         # row = index(P) * stride + index(R) - padding
         row = (p * stride)[:, None] + r[None, :] - padding
-        for s_step in tl.range(s_blocks, num_stages=STAGES):
+        for s_step in tl.range(s_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
             s_mask = s < s_size
             # column = index(Q) * stride + index(S) - padding
@@ -53,11 +77,11 @@ def depthwise_conv2d_forward_looped(
                 tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :, :, :], other=0.0),
                 FLOAT,
             )
-            weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None, None] + (r * weight_stride_r)[None, :, None] + (s * weight_stride_s)[None, None, :]
+            weight_repacked_ptrs = weight_repacked_ptr + (c * weight_repacked_stride_c)[:, None, None] + (r * weight_repacked_stride_r)[None, :, None] + (s * weight_repacked_stride_s)[None, None, :]
             mask_2 = c_mask[:, None, None] & r_mask[None, :, None] & s_mask[None, None, :]
-            weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+            weight_repacked = words.widen(tl.load(weight_repacked_ptrs, mask=mask_2), FLOAT)
             mask_3 = r_mask[:, None] & s_mask[None, :]
-            mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tl.where(mask_3[None, None, None, None, :, :], at_x * weight[None, :, None, None, :, :], 0.0), 5, LANES_S, WIDTH_S)
+            mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tl.where(mask_3[None, None, None, None, :, :], at_x * weight_repacked[None, :, None, None, :, :], 0.0), 5, LANES_S, WIDTH_S)
     product = tl.sum(tl.sum(mul_x_sum, 5), 4)
 
     bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
@@ -72,13 +96,14 @@ def depthwise_conv2d_forward_looped(
 
 @triton.jit
 def depthwise_conv2d_forward_split(
-    x_ptr, weight_ptr, product_parts_ptr, stride, padding, h_count, w_count, b_size, c_size,
-    c_blocks, p_size, p_blocks, q_size, q_blocks, r_size, r_blocks, r_parts, s_size, s_blocks,
-    s_parts, x_stride_b, x_stride_c, x_stride_h, x_stride_w, weight_stride_c, weight_stride_r,
-    weight_stride_s, product_parts_stride_b, product_parts_stride_c, product_parts_stride_p,
-    product_parts_stride_q, product_parts_stride_r_piece, product_parts_stride_s_piece,
-    BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr,
-    BLOCK_R: tl.constexpr, BLOCK_S: tl.constexpr, STAGES: tl.constexpr, LANES_S: tl.constexpr,
+    x_ptr, weight_repacked_ptr, product_parts_ptr, stride, padding, h_count, w_count, b_size,
+    c_size, c_blocks, p_size, p_blocks, q_size, q_blocks, r_size, r_blocks, r_parts, s_size,
+    s_blocks, s_parts, x_stride_b, x_stride_c, x_stride_h, x_stride_w, weight_repacked_stride_c,
+    weight_repacked_stride_r, weight_repacked_stride_s, product_parts_stride_b,
+    product_parts_stride_c, product_parts_stride_p, product_parts_stride_q,
+    product_parts_stride_r_piece, product_parts_stride_s_piece, BLOCK_B: tl.constexpr,
+    BLOCK_C: tl.constexpr, BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr,
+    BLOCK_S: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_S: tl.constexpr,
     WIDTH_S: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
@@ -103,7 +128,7 @@ def depthwise_conv2d_forward_split(
         r_mask = r < r_size
         # row = index(P) * stride + index(R) - padding
         row = (p * stride)[:, None] + r[None, :] - padding
-        for s_step in tl.range(s_part, s_blocks, s_parts, num_stages=STAGES):
+        for s_step in tl.range(s_part, s_blocks, s_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
             s_mask = s < s_size
             # column = index(Q) * stride + index(S) - padding
@@ -116,11 +141,11 @@ def depthwise_conv2d_forward_split(
                 tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :, :, :], other=0.0),
                 FLOAT,
             )
-            weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None, None] + (r * weight_stride_r)[None, :, None] + (s * weight_stride_s)[None, None, :]
+            weight_repacked_ptrs = weight_repacked_ptr + (c * weight_repacked_stride_c)[:, None, None] + (r * weight_repacked_stride_r)[None, :, None] + (s * weight_repacked_stride_s)[None, None, :]
             mask_2 = c_mask[:, None, None] & r_mask[None, :, None] & s_mask[None, None, :]
-            weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+            weight_repacked = words.widen(tl.load(weight_repacked_ptrs, mask=mask_2), FLOAT)
             mask_3 = r_mask[:, None] & s_mask[None, :]
-            mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tl.where(mask_3[None, None, None, None, :, :], at_x * weight[None, :, None, None, :, :], 0.0), 5, LANES_S, WIDTH_S)
+            mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tl.where(mask_3[None, None, None, None, :, :], at_x * weight_repacked[None, :, None, None, :, :], 0.0), 5, LANES_S, WIDTH_S)
     product = tl.sum(tl.sum(mul_x_sum, 5), 4)
 
     product_parts_ptrs = product_parts_ptr + r_part * product_parts_stride_r_piece + s_part * product_parts_stride_s_piece + (b * product_parts_stride_b)[:, None, None, None] + (c * product_parts_stride_c)[None, :, None, None] + (p * product_parts_stride_p)[None, None, :, None] + (q * product_parts_stride_q)[None, None, None, :]
@@ -135,8 +160,8 @@ def depthwise_conv2d_forward_split_finish(
     c_size, c_blocks, product_parts_strides_r_piece_s_piece, product_parts_strides_b_p_q,
     product_parts_stride_c, bias_stride_c, y_strides_b_p_q, y_stride_c,
     BLOCK_R_PIECE_S_PIECE: tl.constexpr, BLOCK_B_P_Q: tl.constexpr, BLOCK_C: tl.constexpr,
-    STAGES: tl.constexpr, LANES_R_PIECE_S_PIECE: tl.constexpr, WIDTH_R_PIECE_S_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_R_PIECE_S_PIECE: tl.constexpr,
+    WIDTH_R_PIECE_S_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     c_step = program % c_blocks
@@ -148,7 +173,7 @@ def depthwise_conv2d_forward_split_finish(
 
     product_parts_b_p_q = tiles.offset(b_p_q, b_p_q_shape, product_parts_strides_b_p_q)
     product_parts_sum = tl.full([LANES_R_PIECE_S_PIECE, BLOCK_B_P_Q, BLOCK_C], 0.0, FLOAT)
-    for r_piece_s_piece_step in tl.range(r_piece_s_piece_blocks, num_stages=STAGES):
+    for r_piece_s_piece_step in tl.range(r_piece_s_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         r_piece_s_piece = r_piece_s_piece_step * BLOCK_R_PIECE_S_PIECE + tl.arange(0, BLOCK_R_PIECE_S_PIECE)
         r_piece_s_piece_mask = r_piece_s_piece < r_piece_s_piece_size
         product_parts_r_piece_s_piece = tiles.offset(
@@ -187,8 +212,8 @@ def depthwise_conv2d_backward1_walk(
     d_weight_parts_stride_p_piece, d_weight_parts_stride_q_piece, BLOCK_B: tl.constexpr,
     BLOCK_C: tl.constexpr, BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr,
     BLOCK_S: tl.constexpr, LIMIT_R: tl.constexpr, LIMIT_S: tl.constexpr, STAGES: tl.constexpr,
-    LANES_Q: tl.constexpr, WIDTH_Q: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-    T: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_Q: tl.constexpr, WIDTH_Q: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     q_part = program % q_parts
@@ -218,7 +243,7 @@ def depthwise_conv2d_backward1_walk(
             p_mask = p < p_size
             # row = index(P) * stride + index(R) - padding
             row = (p * stride)[:, None] + r_2[None, :] - padding
-            for q_step in tl.range(q_part, q_blocks, q_parts, num_stages=STAGES):
+            for q_step in tl.range(q_part, q_blocks, q_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
                 q = q_step * BLOCK_Q + tl.arange(0, BLOCK_Q)
                 q_mask = q < q_size
                 # column = index(Q) * stride + index(S) - padding
@@ -271,7 +296,7 @@ def depthwise_conv2d_backward1_walk_finish(
     b_piece_p_piece_q_piece_blocks, c_r_s_size, c_r_s_shape,
     d_weight_parts_strides_b_piece_p_piece_q_piece, d_weight_parts_strides_c_r_s,
     d_weight_strides_c_r_s, BLOCK_B_PIECE_P_PIECE_Q_PIECE: tl.constexpr, BLOCK_C_R_S: tl.constexpr,
-    STAGES: tl.constexpr, LANES_B_PIECE_P_PIECE_Q_PIECE: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_B_PIECE_P_PIECE_Q_PIECE: tl.constexpr,
     WIDTH_B_PIECE_P_PIECE_Q_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     c_r_s_step = tl.program_id(0).to(INDEX)
@@ -280,7 +305,7 @@ def depthwise_conv2d_backward1_walk_finish(
 
     d_weight_parts_c_r_s = tiles.offset(c_r_s, c_r_s_shape, d_weight_parts_strides_c_r_s)
     d_weight_parts_sum = tl.full([LANES_B_PIECE_P_PIECE_Q_PIECE, BLOCK_C_R_S], 0.0, FLOAT)
-    for b_piece_p_piece_q_piece_step in tl.range(b_piece_p_piece_q_piece_blocks, num_stages=STAGES):
+    for b_piece_p_piece_q_piece_step in tl.range(b_piece_p_piece_q_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_piece_p_piece_q_piece = b_piece_p_piece_q_piece_step * BLOCK_B_PIECE_P_PIECE_Q_PIECE + tl.arange(0, BLOCK_B_PIECE_P_PIECE_Q_PIECE)
         b_piece_p_piece_q_piece_mask = b_piece_p_piece_q_piece < b_piece_p_piece_q_piece_size
         d_weight_parts_b_piece_p_piece_q_piece = tiles.offset(
@@ -312,8 +337,8 @@ def depthwise_conv2d_backward1_wide(
     d_weight_parts_stride_p_piece, d_weight_parts_stride_q_piece, BLOCK_B: tl.constexpr,
     BLOCK_C: tl.constexpr, BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr,
     BLOCK_S: tl.constexpr, LIMIT_R: tl.constexpr, LIMIT_S: tl.constexpr, STAGES: tl.constexpr,
-    LANES_Q: tl.constexpr, WIDTH_Q: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-    T: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_Q: tl.constexpr, WIDTH_Q: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     q_part = program % q_parts
@@ -327,9 +352,6 @@ def depthwise_conv2d_backward1_wide(
     s = tl.arange(0, BLOCK_S)
     s_mask = (s < s_size) & (s < LIMIT_S)
 
-    weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None, None] + (r * weight_stride_r)[None, :, None] + (s * weight_stride_s)[None, None, :]
-    mask_2 = c_mask[:, None, None] & r_mask[None, :, None] & s_mask[None, None, :]
-    mask_3 = r_mask[:, None] & s_mask[None, :]
     mul_d_z_sum = tl.full([BLOCK_B, BLOCK_C, BLOCK_P, LANES_Q, BLOCK_R, BLOCK_S], 0.0, FLOAT)
     for b_step in tl.range(b_part, b_blocks, b_parts):
         b = b_step * BLOCK_B + tl.arange(0, BLOCK_B)
@@ -337,7 +359,7 @@ def depthwise_conv2d_backward1_wide(
         for p_step in tl.range(p_part, p_blocks, p_parts):
             p = p_step * BLOCK_P + tl.arange(0, BLOCK_P)
             p_mask = p < p_size
-            for q_step in tl.range(q_part, q_blocks, q_parts, num_stages=STAGES):
+            for q_step in tl.range(q_part, q_blocks, q_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
                 q = q_step * BLOCK_Q + tl.arange(0, BLOCK_Q)
                 q_mask = q < q_size
                 r_2 = r.to(INDEX)
@@ -354,10 +376,13 @@ def depthwise_conv2d_backward1_wide(
                     tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :, :, :], other=0.0),
                     FLOAT,
                 )
+                weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None, None] + (r * weight_stride_r)[None, :, None] + (s * weight_stride_s)[None, None, :]
+                mask_2 = c_mask[:, None, None] & r_mask[None, :, None] & s_mask[None, None, :]
                 weight = words.widen(
                     tl.load(weight_ptrs, mask=mask_2, eviction_policy="evict_last"),
                     FLOAT,
                 )
+                mask_3 = r_mask[:, None] & s_mask[None, :]
                 product = tl.sum(
                     tl.sum(tl.where(mask_3[None, None, None, None, :, :], at_x * weight[None, :, None, None, :, :], 0.0), 5),
                     4,
@@ -406,6 +431,7 @@ def depthwise_conv2d_backward1_wide(
     d_weight = tl.sum(tl.sum(tl.sum(mul_d_z_sum, 3), 2), 0)
 
     d_weight_parts_ptrs = d_weight_parts_ptr + b_part * d_weight_parts_stride_b_piece + p_part * d_weight_parts_stride_p_piece + q_part * d_weight_parts_stride_q_piece + (c * d_weight_parts_stride_c)[:, None, None] + (r * d_weight_parts_stride_r)[None, :, None] + (s * d_weight_parts_stride_s)[None, None, :]
+    mask_2 = c_mask[:, None, None] & r_mask[None, :, None] & s_mask[None, None, :]
     if has_d_weight:
         tiles.store(d_weight_parts_ptrs, d_weight, mask=mask_2)
 
@@ -421,8 +447,8 @@ def depthwise_conv2d_backward1_held(
     d_z_2_stride_b, d_z_2_stride_c, d_z_2_stride_p, d_z_2_stride_q, BLOCK_B: tl.constexpr,
     BLOCK_C: tl.constexpr, BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr,
     BLOCK_S: tl.constexpr, LIMIT_B: tl.constexpr, LIMIT_P: tl.constexpr, LIMIT_Q: tl.constexpr,
-    STAGES: tl.constexpr, LANES_S: tl.constexpr, WIDTH_S: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_S: tl.constexpr, WIDTH_S: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     c_step = tl.program_id(0).to(INDEX)
     b = tl.arange(0, BLOCK_B)
@@ -442,7 +468,7 @@ def depthwise_conv2d_backward1_held(
         r_mask = r < r_size
         # row = index(P) * stride + index(R) - padding
         row = (p_2 * stride)[:, None] + r[None, :] - padding
-        for s_step in tl.range(s_blocks, num_stages=STAGES):
+        for s_step in tl.range(s_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
             s_mask = s < s_size
             # column = index(Q) * stride + index(S) - padding
@@ -483,7 +509,7 @@ def depthwise_conv2d_backward1_held(
         r_mask = r < r_size
         # row = index(P) * stride + index(R) - padding
         row = (p_2 * stride)[:, None] + r[None, :] - padding
-        for s_step in tl.range(s_blocks, num_stages=STAGES):
+        for s_step in tl.range(s_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             s = (s_blocks - 1 - s_step) * BLOCK_S + tl.arange(0, BLOCK_S)
             s_mask = s < s_size
             # column = index(Q) * stride + index(S) - padding
@@ -515,18 +541,41 @@ def depthwise_conv2d_backward1_held(
 
 
 @triton.jit
+def depthwise_conv2d_backward1_apart1_weight_repacked(
+    weight_ptr, weight_repacked_ptr, r_s_size, r_s_shape, c_size, c_blocks, weight_strides_r_s,
+    weight_stride_c, weight_repacked_strides_r_s, weight_repacked_stride_c, BLOCK_R_S: tl.constexpr,
+    BLOCK_C: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    c_step = program % c_blocks
+    r_s_step = program // c_blocks
+    r_s = r_s_step * BLOCK_R_S + tl.arange(0, BLOCK_R_S)
+    r_s_mask = r_s < r_s_size
+    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
+    c_mask = c < c_size
+
+    weight_r_s = tiles.offset(r_s, r_s_shape, weight_strides_r_s)
+    weight_ptrs = weight_ptr + weight_r_s[:, None] + (c * weight_stride_c)[None, :]
+    mask = r_s_mask[:, None] & c_mask[None, :]
+    weight = words.widen(tl.load(weight_ptrs, mask=mask), FLOAT)
+    weight_repacked_r_s = tiles.offset(r_s, r_s_shape, weight_repacked_strides_r_s)
+    weight_repacked_ptrs = weight_repacked_ptr + weight_repacked_r_s[:, None] + (c * weight_repacked_stride_c)[None, :]
+    tiles.store(weight_repacked_ptrs, weight, mask=mask)
+
+
+@triton.jit
 def depthwise_conv2d_backward1_apart1_looped(
-    x_ptr, weight_ptr, d_y_ptr, bias_ptr, d_z_ptr, d_z_2_ptr, d_z_3_ptr, stride, padding, h_count,
-    w_count, has_bias, activation_is_gelu, activation_is_relu, has_d_x, and_has_bias_2,
-    has_d_weight, b_size, c_size, c_blocks, p_size, p_blocks, q_size, q_blocks, r_size, r_blocks,
-    s_size, s_blocks, x_stride_b, x_stride_c, x_stride_h, x_stride_w, weight_stride_c,
-    weight_stride_r, weight_stride_s, d_y_stride_b, d_y_stride_c, d_y_stride_p, d_y_stride_q,
-    bias_stride_c, d_z_stride_b, d_z_stride_c, d_z_stride_p, d_z_stride_q, d_z_2_stride_b,
-    d_z_2_stride_c, d_z_2_stride_p, d_z_2_stride_q, d_z_3_stride_b, d_z_3_stride_c, d_z_3_stride_p,
-    d_z_3_stride_q, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_P: tl.constexpr,
-    BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr, BLOCK_S: tl.constexpr, STAGES: tl.constexpr,
-    LANES_S: tl.constexpr, WIDTH_S: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-    T: tl.constexpr,
+    x_ptr, weight_repacked_ptr, d_y_ptr, bias_ptr, d_z_ptr, d_z_2_ptr, d_z_3_ptr, stride, padding,
+    h_count, w_count, or_has_bias_4, has_bias, activation_is_gelu, activation_is_relu, has_d_x,
+    and_has_bias_2, has_d_weight, b_size, c_size, c_blocks, p_size, p_blocks, q_size, q_blocks,
+    r_size, r_blocks, s_size, s_blocks, x_stride_b, x_stride_c, x_stride_h, x_stride_w,
+    weight_repacked_stride_c, weight_repacked_stride_r, weight_repacked_stride_s, d_y_stride_b,
+    d_y_stride_c, d_y_stride_p, d_y_stride_q, bias_stride_c, d_z_stride_b, d_z_stride_c,
+    d_z_stride_p, d_z_stride_q, d_z_2_stride_b, d_z_2_stride_c, d_z_2_stride_p, d_z_2_stride_q,
+    d_z_3_stride_b, d_z_3_stride_c, d_z_3_stride_p, d_z_3_stride_q, BLOCK_B: tl.constexpr,
+    BLOCK_C: tl.constexpr, BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr,
+    BLOCK_S: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_S: tl.constexpr,
+    WIDTH_S: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     q_step = program % q_blocks
@@ -548,7 +597,7 @@ def depthwise_conv2d_backward1_apart1_looped(
         r_mask = r < r_size
         # row = index(P) * stride + index(R) - padding
         row = (p * stride)[:, None] + r[None, :] - padding
-        for s_step in tl.range(s_blocks, num_stages=STAGES):
+        for s_step in tl.range(s_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
             s_mask = s < s_size
             # column = index(Q) * stride + index(S) - padding
@@ -561,11 +610,14 @@ def depthwise_conv2d_backward1_apart1_looped(
                 tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :, :, :], other=0.0),
                 FLOAT,
             )
-            weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None, None] + (r * weight_stride_r)[None, :, None] + (s * weight_stride_s)[None, None, :]
+            weight_repacked_ptrs = weight_repacked_ptr + (c * weight_repacked_stride_c)[:, None, None] + (r * weight_repacked_stride_r)[None, :, None] + (s * weight_repacked_stride_s)[None, None, :]
             mask_2 = c_mask[:, None, None] & r_mask[None, :, None] & s_mask[None, None, :]
-            weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+            weight_repacked = words.widen(
+                tl.load(weight_repacked_ptrs, mask=mask_2 & or_has_bias_4),
+                FLOAT,
+            )
             mask_3 = r_mask[:, None] & s_mask[None, :]
-            mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tl.where(mask_3[None, None, None, None, :, :], at_x * weight[None, :, None, None, :, :], 0.0), 5, LANES_S, WIDTH_S)
+            mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tl.where(mask_3[None, None, None, None, :, :], at_x * weight_repacked[None, :, None, None, :, :], 0.0), 5, LANES_S, WIDTH_S)
     product = tl.sum(tl.sum(mul_x_sum, 5), 4)
 
     d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None, None] + (c * d_y_stride_c)[None, :, None, None] + (p * d_y_stride_p)[None, None, :, None] + (q * d_y_stride_q)[None, None, None, :]
@@ -596,13 +648,14 @@ def depthwise_conv2d_backward1_apart1_looped(
 
 @triton.jit
 def depthwise_conv2d_backward1_apart1_split(
-    x_ptr, weight_ptr, product_parts_ptr, stride, padding, h_count, w_count, b_size, c_size,
-    c_blocks, p_size, p_blocks, q_size, q_blocks, r_size, r_blocks, r_parts, s_size, s_blocks,
-    s_parts, x_stride_b, x_stride_c, x_stride_h, x_stride_w, weight_stride_c, weight_stride_r,
-    weight_stride_s, product_parts_stride_b, product_parts_stride_c, product_parts_stride_p,
-    product_parts_stride_q, product_parts_stride_r_piece, product_parts_stride_s_piece,
-    BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr,
-    BLOCK_R: tl.constexpr, BLOCK_S: tl.constexpr, STAGES: tl.constexpr, LANES_S: tl.constexpr,
+    x_ptr, weight_repacked_ptr, product_parts_ptr, stride, padding, h_count, w_count, b_size,
+    c_size, c_blocks, p_size, p_blocks, q_size, q_blocks, r_size, r_blocks, r_parts, s_size,
+    s_blocks, s_parts, x_stride_b, x_stride_c, x_stride_h, x_stride_w, weight_repacked_stride_c,
+    weight_repacked_stride_r, weight_repacked_stride_s, product_parts_stride_b,
+    product_parts_stride_c, product_parts_stride_p, product_parts_stride_q,
+    product_parts_stride_r_piece, product_parts_stride_s_piece, BLOCK_B: tl.constexpr,
+    BLOCK_C: tl.constexpr, BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr,
+    BLOCK_S: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_S: tl.constexpr,
     WIDTH_S: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
@@ -627,7 +680,7 @@ def depthwise_conv2d_backward1_apart1_split(
         r_mask = r < r_size
         # row = index(P) * stride + index(R) - padding
         row = (p * stride)[:, None] + r[None, :] - padding
-        for s_step in tl.range(s_part, s_blocks, s_parts, num_stages=STAGES):
+        for s_step in tl.range(s_part, s_blocks, s_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
             s_mask = s < s_size
             # column = index(Q) * stride + index(S) - padding
@@ -640,11 +693,11 @@ def depthwise_conv2d_backward1_apart1_split(
                 tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :, :, :], other=0.0),
                 FLOAT,
             )
-            weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None, None] + (r * weight_stride_r)[None, :, None] + (s * weight_stride_s)[None, None, :]
+            weight_repacked_ptrs = weight_repacked_ptr + (c * weight_repacked_stride_c)[:, None, None] + (r * weight_repacked_stride_r)[None, :, None] + (s * weight_repacked_stride_s)[None, None, :]
             mask_2 = c_mask[:, None, None] & r_mask[None, :, None] & s_mask[None, None, :]
-            weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+            weight_repacked = words.widen(tl.load(weight_repacked_ptrs, mask=mask_2), FLOAT)
             mask_3 = r_mask[:, None] & s_mask[None, :]
-            mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tl.where(mask_3[None, None, None, None, :, :], at_x * weight[None, :, None, None, :, :], 0.0), 5, LANES_S, WIDTH_S)
+            mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tl.where(mask_3[None, None, None, None, :, :], at_x * weight_repacked[None, :, None, None, :, :], 0.0), 5, LANES_S, WIDTH_S)
     product = tl.sum(tl.sum(mul_x_sum, 5), 4)
 
     product_parts_ptrs = product_parts_ptr + r_part * product_parts_stride_r_piece + s_part * product_parts_stride_s_piece + (b * product_parts_stride_b)[:, None, None, None] + (c * product_parts_stride_c)[None, :, None, None] + (p * product_parts_stride_p)[None, None, :, None] + (q * product_parts_stride_q)[None, None, None, :]
@@ -661,8 +714,8 @@ def depthwise_conv2d_backward1_apart1_split_finish(
     product_parts_stride_c, d_y_strides_b_p_q, d_y_stride_c, bias_stride_c, d_z_strides_b_p_q,
     d_z_stride_c, d_z_2_strides_b_p_q, d_z_2_stride_c, d_z_3_strides_b_p_q, d_z_3_stride_c,
     BLOCK_R_PIECE_S_PIECE: tl.constexpr, BLOCK_B_P_Q: tl.constexpr, BLOCK_C: tl.constexpr,
-    STAGES: tl.constexpr, LANES_R_PIECE_S_PIECE: tl.constexpr, WIDTH_R_PIECE_S_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_R_PIECE_S_PIECE: tl.constexpr,
+    WIDTH_R_PIECE_S_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     c_step = program % c_blocks
@@ -674,7 +727,7 @@ def depthwise_conv2d_backward1_apart1_split_finish(
 
     product_parts_b_p_q = tiles.offset(b_p_q, b_p_q_shape, product_parts_strides_b_p_q)
     product_parts_sum = tl.full([LANES_R_PIECE_S_PIECE, BLOCK_B_P_Q, BLOCK_C], 0.0, FLOAT)
-    for r_piece_s_piece_step in tl.range(r_piece_s_piece_blocks, num_stages=STAGES):
+    for r_piece_s_piece_step in tl.range(r_piece_s_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         r_piece_s_piece = r_piece_s_piece_step * BLOCK_R_PIECE_S_PIECE + tl.arange(0, BLOCK_R_PIECE_S_PIECE)
         r_piece_s_piece_mask = r_piece_s_piece < r_piece_s_piece_size
         product_parts_r_piece_s_piece = tiles.offset(
@@ -726,8 +779,8 @@ def depthwise_conv2d_backward1_apart2_looped(
     x_stride_h, x_stride_w, d_z_3_stride_b, d_z_3_stride_c, d_z_3_stride_p, d_z_3_stride_q,
     d_weight_stride_c, d_weight_stride_r, d_weight_stride_s, BLOCK_B: tl.constexpr,
     BLOCK_C: tl.constexpr, BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr,
-    BLOCK_S: tl.constexpr, STAGES: tl.constexpr, LANES_Q: tl.constexpr, WIDTH_Q: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_S: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_Q: tl.constexpr,
+    WIDTH_Q: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     s_step = program % s_blocks
@@ -749,7 +802,7 @@ def depthwise_conv2d_backward1_apart2_looped(
             p_mask = p < p_size
             # row = index(P) * stride + index(R) - padding
             row = (p * stride)[:, None] + r[None, :] - padding
-            for q_step in tl.range(q_blocks, num_stages=STAGES):
+            for q_step in tl.range(q_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
                 q = q_step * BLOCK_Q + tl.arange(0, BLOCK_Q)
                 q_mask = q < q_size
                 # column = index(Q) * stride + index(S) - padding
@@ -784,8 +837,8 @@ def depthwise_conv2d_backward1_apart2_split(
     d_weight_parts_2_stride_r, d_weight_parts_2_stride_s, d_weight_parts_2_stride_b_piece_2,
     d_weight_parts_2_stride_p_piece_2, d_weight_parts_2_stride_q_piece_2, BLOCK_B: tl.constexpr,
     BLOCK_C: tl.constexpr, BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr,
-    BLOCK_S: tl.constexpr, STAGES: tl.constexpr, LANES_Q: tl.constexpr, WIDTH_Q: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_S: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_Q: tl.constexpr,
+    WIDTH_Q: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     s_step = program % s_blocks
@@ -810,7 +863,7 @@ def depthwise_conv2d_backward1_apart2_split(
             p_mask = p < p_size
             # row = index(P) * stride + index(R) - padding
             row = (p * stride)[:, None] + r[None, :] - padding
-            for q_step in tl.range(q_part, q_blocks, q_parts, num_stages=STAGES):
+            for q_step in tl.range(q_part, q_blocks, q_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
                 q = q_step * BLOCK_Q + tl.arange(0, BLOCK_Q)
                 q_mask = q < q_size
                 # column = index(Q) * stride + index(S) - padding
@@ -843,7 +896,7 @@ def depthwise_conv2d_backward1_apart2_split_finish(
     c_r_s_shape, d_weight_parts_2_strides_b_piece_2_p_piece_2_q_piece_2,
     d_weight_parts_2_strides_c_r_s, d_weight_strides_c_r_s,
     BLOCK_B_PIECE_2_P_PIECE_2_Q_PIECE_2: tl.constexpr, BLOCK_C_R_S: tl.constexpr,
-    STAGES: tl.constexpr, LANES_B_PIECE_2_P_PIECE_2_Q_PIECE_2: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_B_PIECE_2_P_PIECE_2_Q_PIECE_2: tl.constexpr,
     WIDTH_B_PIECE_2_P_PIECE_2_Q_PIECE_2: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     c_r_s_step = tl.program_id(0).to(INDEX)
@@ -852,7 +905,7 @@ def depthwise_conv2d_backward1_apart2_split_finish(
 
     d_weight_parts_2_c_r_s = tiles.offset(c_r_s, c_r_s_shape, d_weight_parts_2_strides_c_r_s)
     d_weight_parts_2_sum = tl.full([LANES_B_PIECE_2_P_PIECE_2_Q_PIECE_2, BLOCK_C_R_S], 0.0, FLOAT)
-    for b_piece_2_p_piece_2_q_piece_2_step in tl.range(b_piece_2_p_piece_2_q_piece_2_blocks, num_stages=STAGES):
+    for b_piece_2_p_piece_2_q_piece_2_step in tl.range(b_piece_2_p_piece_2_q_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_piece_2_p_piece_2_q_piece_2 = b_piece_2_p_piece_2_q_piece_2_step * BLOCK_B_PIECE_2_P_PIECE_2_Q_PIECE_2 + tl.arange(0, BLOCK_B_PIECE_2_P_PIECE_2_Q_PIECE_2)
         b_piece_2_p_piece_2_q_piece_2_mask = b_piece_2_p_piece_2_q_piece_2 < b_piece_2_p_piece_2_q_piece_2_size
         d_weight_parts_2_b_piece_2_p_piece_2_q_piece_2 = tiles.offset(
@@ -875,7 +928,7 @@ def depthwise_conv2d_backward1_apart2_split_finish(
 def depthwise_conv2d_backward2_looped(
     d_z_2_ptr, d_bias_ptr, and_has_bias_2, has_bias, b_p_q_size, b_p_q_shape, b_p_q_blocks, c_size,
     d_z_2_strides_b_p_q, d_z_2_stride_c, d_bias_stride_c, BLOCK_B_P_Q: tl.constexpr,
-    BLOCK_C: tl.constexpr, STAGES: tl.constexpr, LANES_B_P_Q: tl.constexpr,
+    BLOCK_C: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_B_P_Q: tl.constexpr,
     WIDTH_B_P_Q: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     c_step = tl.program_id(0).to(INDEX)
@@ -883,7 +936,7 @@ def depthwise_conv2d_backward2_looped(
     c_mask = c < c_size
 
     d_z_2_sum = tl.full([LANES_B_P_Q, BLOCK_C], 0.0, FLOAT)
-    for b_p_q_step in tl.range(b_p_q_blocks, num_stages=STAGES):
+    for b_p_q_step in tl.range(b_p_q_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_p_q = b_p_q_step * BLOCK_B_P_Q + tl.arange(0, BLOCK_B_P_Q)
         b_p_q_mask = b_p_q < b_p_q_size
         d_z_2_b_p_q = tiles.offset(b_p_q, b_p_q_shape, d_z_2_strides_b_p_q)
@@ -903,8 +956,8 @@ def depthwise_conv2d_backward2_split(
     d_z_2_ptr, d_bias_parts_ptr, b_p_q_size, b_p_q_shape, b_p_q_blocks, b_p_q_parts, c_size,
     c_blocks, d_z_2_strides_b_p_q, d_z_2_stride_c, d_bias_parts_stride_c,
     d_bias_parts_stride_b_p_q_piece, BLOCK_B_P_Q: tl.constexpr, BLOCK_C: tl.constexpr,
-    STAGES: tl.constexpr, LANES_B_P_Q: tl.constexpr, WIDTH_B_P_Q: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_B_P_Q: tl.constexpr,
+    WIDTH_B_P_Q: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     c_step = program % c_blocks
@@ -913,7 +966,7 @@ def depthwise_conv2d_backward2_split(
     c_mask = c < c_size
 
     d_z_2_sum = tl.full([LANES_B_P_Q, BLOCK_C], 0.0, FLOAT)
-    for b_p_q_step in tl.range(b_p_q_part, b_p_q_blocks, b_p_q_parts, num_stages=STAGES):
+    for b_p_q_step in tl.range(b_p_q_part, b_p_q_blocks, b_p_q_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_p_q = b_p_q_step * BLOCK_B_P_Q + tl.arange(0, BLOCK_B_P_Q)
         b_p_q_mask = b_p_q < b_p_q_size
         d_z_2_b_p_q = tiles.offset(b_p_q, b_p_q_shape, d_z_2_strides_b_p_q)
@@ -933,15 +986,15 @@ def depthwise_conv2d_backward2_split_finish(
     d_bias_parts_ptr, d_bias_ptr, and_has_bias_2, has_bias, b_p_q_piece_size, b_p_q_piece_blocks,
     c_size, d_bias_parts_stride_b_p_q_piece, d_bias_parts_stride_c, d_bias_stride_c,
     BLOCK_B_P_Q_PIECE: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr,
-    LANES_B_P_Q_PIECE: tl.constexpr, WIDTH_B_P_Q_PIECE: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_B_P_Q_PIECE: tl.constexpr, WIDTH_B_P_Q_PIECE: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     c_step = tl.program_id(0).to(INDEX)
     c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
     c_mask = c < c_size
 
     d_bias_parts_sum = tl.full([LANES_B_P_Q_PIECE, BLOCK_C], 0.0, FLOAT)
-    for b_p_q_piece_step in tl.range(b_p_q_piece_blocks, num_stages=STAGES):
+    for b_p_q_piece_step in tl.range(b_p_q_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_p_q_piece = b_p_q_piece_step * BLOCK_B_P_Q_PIECE + tl.arange(0, BLOCK_B_P_Q_PIECE)
         b_p_q_piece_mask = b_p_q_piece < b_p_q_piece_size
         d_bias_parts_ptrs = d_bias_parts_ptr + (b_p_q_piece * d_bias_parts_stride_b_p_q_piece)[:, None] + (c * d_bias_parts_stride_c)[None, :]
@@ -956,14 +1009,38 @@ def depthwise_conv2d_backward2_split_finish(
 
 
 @triton.jit
+def depthwise_conv2d_backward3_weight_repacked_2(
+    weight_ptr, weight_repacked_2_ptr, r_s_size, r_s_shape, c_size, c_blocks, weight_strides_r_s,
+    weight_stride_c, weight_repacked_2_strides_r_s, weight_repacked_2_stride_c,
+    BLOCK_R_S: tl.constexpr, BLOCK_C: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    c_step = program % c_blocks
+    r_s_step = program // c_blocks
+    r_s = r_s_step * BLOCK_R_S + tl.arange(0, BLOCK_R_S)
+    r_s_mask = r_s < r_s_size
+    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
+    c_mask = c < c_size
+
+    weight_r_s = tiles.offset(r_s, r_s_shape, weight_strides_r_s)
+    weight_ptrs = weight_ptr + weight_r_s[:, None] + (c * weight_stride_c)[None, :]
+    mask = r_s_mask[:, None] & c_mask[None, :]
+    weight = words.widen(tl.load(weight_ptrs, mask=mask), FLOAT)
+    weight_repacked_2_r_s = tiles.offset(r_s, r_s_shape, weight_repacked_2_strides_r_s)
+    weight_repacked_2_ptrs = weight_repacked_2_ptr + weight_repacked_2_r_s[:, None] + (c * weight_repacked_2_stride_c)[None, :]
+    tiles.store(weight_repacked_2_ptrs, weight, mask=mask)
+
+
+@triton.jit
 def depthwise_conv2d_backward3_looped(
-    weight_ptr, d_z_ptr, d_x_ptr, padding, stride, gt_h_count, p_count, gt_w_count, q_count,
-    r_count, s_count, b_size, c_size, c_blocks, h_size, h_blocks, w_size, w_blocks, p_back_size,
-    p_back_blocks, q_back_size, q_back_blocks, weight_stride_c, weight_stride_r, weight_stride_s,
-    d_z_stride_b, d_z_stride_c, d_z_stride_p, d_z_stride_q, d_x_stride_b, d_x_stride_c,
-    d_x_stride_h, d_x_stride_w, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_H: tl.constexpr,
-    BLOCK_W: tl.constexpr, BLOCK_P_BACK: tl.constexpr, BLOCK_Q_BACK: tl.constexpr,
-    STAGES: tl.constexpr, LANES_Q_BACK: tl.constexpr, WIDTH_Q_BACK: tl.constexpr,
+    d_z_ptr, weight_repacked_2_ptr, d_x_ptr, padding, stride, gt_h_count, p_count, gt_w_count,
+    q_count, r_count, s_count, b_size, c_size, c_blocks, h_size, h_blocks, w_size, w_blocks,
+    p_back_size, p_back_blocks, q_back_size, q_back_blocks, d_z_stride_b, d_z_stride_c,
+    d_z_stride_p, d_z_stride_q, weight_repacked_2_stride_c, weight_repacked_2_stride_r,
+    weight_repacked_2_stride_s, d_x_stride_b, d_x_stride_c, d_x_stride_h, d_x_stride_w,
+    BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_H: tl.constexpr, BLOCK_W: tl.constexpr,
+    BLOCK_P_BACK: tl.constexpr, BLOCK_Q_BACK: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_Q_BACK: tl.constexpr, WIDTH_Q_BACK: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
@@ -982,7 +1059,6 @@ def depthwise_conv2d_backward3_looped(
 
     # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
     add_h = h + padding
-    tl.device_assert(tl.where(gt_h_count, stride != 0, True), "integer division by zero")
     floordiv_h = words.floordiv(add_h, stride)
     clamp_h = words.clamp(
         tl.cast(floordiv_h, tl.int64),
@@ -994,7 +1070,6 @@ def depthwise_conv2d_backward3_looped(
     p_back_end = tl.minimum(p_back_size, tl.max(tl.where(h_mask, clamp_h + 1, 0)))
     p_back_end_2 = tl.maximum(p_back_end, 0).to(INDEX)
     add_w = w + padding
-    tl.device_assert(tl.where(gt_w_count, stride != 0, True), "integer division by zero")
     floordiv_w = words.floordiv(add_w, stride)
     clamp_w = words.clamp(
         tl.cast(floordiv_w, tl.int64),
@@ -1005,8 +1080,6 @@ def depthwise_conv2d_backward3_looped(
     q_back_first_2 = tl.minimum(q_back_first, q_back_size).to(INDEX)
     q_back_end = tl.minimum(q_back_size, tl.max(tl.where(w_mask, clamp_w + 1, 0)))
     q_back_end_2 = tl.maximum(q_back_end, 0).to(INDEX)
-    tl.device_assert(tl.where(gt_h_count, stride != 0, True), "integer division by zero")
-    tl.device_assert(tl.where(gt_w_count, stride != 0, True), "integer division by zero")
     where_h_sum = tl.full(
         [BLOCK_B, BLOCK_C, BLOCK_H, BLOCK_W, BLOCK_P_BACK, LANES_Q_BACK],
         0.0,
@@ -1019,32 +1092,32 @@ def depthwise_conv2d_backward3_looped(
         sub_h = floordiv_h[:, None] - p_back[None, :]
         add_p_back = (stride * p_back)[None, :] + words.mod(add_h, stride)[:, None]
         and_h = (sub_h >= 0) & (sub_h < p_count) & (add_p_back < r_count)
-        for q_back_step in tl.range(q_back_first_2 // BLOCK_Q_BACK, tl.cdiv(q_back_end_2, BLOCK_Q_BACK), num_stages=STAGES):
+        for q_back_step in tl.range(q_back_first_2 // BLOCK_Q_BACK, tl.cdiv(q_back_end_2, BLOCK_Q_BACK), num_stages=STAGES, loop_unroll_factor=UNROLL):
             q_back = q_back_step * BLOCK_Q_BACK + tl.arange(0, BLOCK_Q_BACK)
             q_back_mask = q_back < q_back_size
             # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
             sub_w = floordiv_w[:, None] - q_back[None, :]
             add_q_back = (stride * q_back)[None, :] + words.mod(add_w, stride)[:, None]
-            weight_in_range = ((add_p_back >= 0) & (add_p_back < r_count))[:, None, :, None] & ((add_q_back >= 0) & (add_q_back < s_count))[None, :, None, :]
-            weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None, None, None, None] + (add_p_back * weight_stride_r)[None, :, None, :, None] + (add_q_back * weight_stride_s)[None, None, :, None, :]
-            mask = c_mask[:, None, None, None, None] & h_mask[None, :, None, None, None] & w_mask[None, None, :, None, None] & p_back_mask[None, None, None, :, None] & q_back_mask[None, None, None, None, :]
-            at_weight = words.widen(
-                tl.load(weight_ptrs, mask=mask & weight_in_range[None, :, :, :, :], other=0.0),
-                FLOAT,
-            )
             and_h_2 = and_h[:, None, :, None] & (sub_w >= 0)[None, :, None, :] & (sub_w < q_count)[None, :, None, :]
             # gradient of z = product if bias is None else product + bias
             d_z_in_range = ((sub_h >= 0) & (sub_h < p_count))[:, None, :, None] & ((sub_w >= 0) & (sub_w < q_count))[None, :, None, :]
             d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None, None, None, None] + (c * d_z_stride_c)[None, :, None, None, None, None] + (sub_h * d_z_stride_p)[None, None, :, None, :, None] + (sub_w * d_z_stride_q)[None, None, None, :, None, :]
-            mask_2 = b_mask[:, None, None, None, None, None] & c_mask[None, :, None, None, None, None] & h_mask[None, None, :, None, None, None] & w_mask[None, None, None, :, None, None] & p_back_mask[None, None, None, None, :, None] & q_back_mask[None, None, None, None, None, :]
+            mask = b_mask[:, None, None, None, None, None] & c_mask[None, :, None, None, None, None] & h_mask[None, None, :, None, None, None] & w_mask[None, None, None, :, None, None] & p_back_mask[None, None, None, None, :, None] & q_back_mask[None, None, None, None, None, :]
             at_d_z = words.widen(
-                tl.load(d_z_ptrs, mask=mask_2 & d_z_in_range[None, None, :, :, :, :], other=0.0),
+                tl.load(d_z_ptrs, mask=mask & d_z_in_range[None, None, :, :, :, :], other=0.0),
                 FLOAT,
             )
             # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
+            weight_repacked_2_in_range = ((add_p_back >= 0) & (add_p_back < r_count))[:, None, :, None] & ((add_q_back >= 0) & (add_q_back < s_count))[None, :, None, :]
+            weight_repacked_2_ptrs = weight_repacked_2_ptr + (c * weight_repacked_2_stride_c)[:, None, None, None, None] + (add_p_back * weight_repacked_2_stride_r)[None, :, None, :, None] + (add_q_back * weight_repacked_2_stride_s)[None, None, :, None, :]
+            mask_2 = c_mask[:, None, None, None, None] & h_mask[None, :, None, None, None] & w_mask[None, None, :, None, None] & p_back_mask[None, None, None, :, None] & q_back_mask[None, None, None, None, :]
+            at_weight_repacked_2 = words.widen(
+                tl.load(weight_repacked_2_ptrs, mask=mask_2 & weight_repacked_2_in_range[None, :, :, :, :], other=0.0),
+                FLOAT,
+            )
             where_h = tl.where(
                 (and_h_2 & (add_q_back < s_count)[None, :, None, :])[None, None, :, :, :, :],
-                at_d_z * at_weight[None, :, :, :, :, :],
+                at_d_z * at_weight_repacked_2[None, :, :, :, :, :],
                 0.0,
             )
             mask_3 = p_back_mask[:, None] & q_back_mask[None, :]
@@ -1054,39 +1127,48 @@ def depthwise_conv2d_backward3_looped(
     d_x_ptrs = d_x_ptr + (b * d_x_stride_b)[:, None, None, None] + (c * d_x_stride_c)[None, :, None, None] + (h * d_x_stride_h)[None, None, :, None] + (w * d_x_stride_w)[None, None, None, :]
     mask_4 = b_mask[:, None, None, None] & c_mask[None, :, None, None] & h_mask[None, None, :, None] & w_mask[None, None, None, :]
     tiles.store(d_x_ptrs, d_x, mask=mask_4)
+    tl.device_assert(
+        tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+        "integer division by zero",
+    )
+    tl.device_assert(
+        tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
+        "integer division by zero",
+    )
 
 
 @triton.jit
 def depthwise_conv2d_backward3_split(
-    weight_ptr, d_z_ptr, d_x_parts_ptr, padding, stride, gt_h_count, p_count, gt_w_count, q_count,
-    r_count, s_count, h_size, w_size, w_blocks, b_size, b_blocks, c_size, c_blocks, p_back_size,
-    p_back_blocks, p_back_parts, q_back_size, q_back_blocks, q_back_parts, weight_stride_c,
-    weight_stride_r, weight_stride_s, d_z_stride_b, d_z_stride_c, d_z_stride_p, d_z_stride_q,
-    d_x_parts_stride_h, d_x_parts_stride_w, d_x_parts_stride_b, d_x_parts_stride_c,
-    d_x_parts_stride_p_back_piece, d_x_parts_stride_q_back_piece, BLOCK_H: tl.constexpr,
-    BLOCK_W: tl.constexpr, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_P_BACK: tl.constexpr,
-    BLOCK_Q_BACK: tl.constexpr, STAGES: tl.constexpr, LANES_Q_BACK: tl.constexpr,
-    WIDTH_Q_BACK: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    d_z_ptr, weight_repacked_2_ptr, d_x_parts_ptr, padding, stride, gt_h_count, p_count, gt_w_count,
+    q_count, r_count, s_count, b_size, c_size, c_blocks, h_size, h_blocks, w_size, w_blocks,
+    p_back_size, p_back_blocks, p_back_parts, q_back_size, q_back_blocks, q_back_parts,
+    d_z_stride_b, d_z_stride_c, d_z_stride_p, d_z_stride_q, weight_repacked_2_stride_c,
+    weight_repacked_2_stride_r, weight_repacked_2_stride_s, d_x_parts_stride_b, d_x_parts_stride_c,
+    d_x_parts_stride_h, d_x_parts_stride_w, d_x_parts_stride_p_back_piece,
+    d_x_parts_stride_q_back_piece, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr,
+    BLOCK_H: tl.constexpr, BLOCK_W: tl.constexpr, BLOCK_P_BACK: tl.constexpr,
+    BLOCK_Q_BACK: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_Q_BACK: tl.constexpr, WIDTH_Q_BACK: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     q_back_part = program % q_back_parts
     p_back_part = program // q_back_parts % p_back_parts
-    c_step = program // q_back_parts // p_back_parts % c_blocks
-    b_step = program // q_back_parts // p_back_parts // c_blocks % b_blocks
-    w_step = program // q_back_parts // p_back_parts // c_blocks // b_blocks % w_blocks
-    h_step = program // q_back_parts // p_back_parts // c_blocks // b_blocks // w_blocks
-    h = h_step * BLOCK_H + tl.arange(0, BLOCK_H)
-    h_mask = h < h_size
-    w = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
-    w_mask = w < w_size
+    w_step = program // q_back_parts // p_back_parts % w_blocks
+    h_step = program // q_back_parts // p_back_parts // w_blocks % h_blocks
+    c_step = program // q_back_parts // p_back_parts // w_blocks // h_blocks % c_blocks
+    b_step = program // q_back_parts // p_back_parts // w_blocks // h_blocks // c_blocks
     b = b_step * BLOCK_B + tl.arange(0, BLOCK_B)
     b_mask = b < b_size
     c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
     c_mask = c < c_size
+    h = h_step * BLOCK_H + tl.arange(0, BLOCK_H)
+    h_mask = h < h_size
+    w = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
+    w_mask = w < w_size
 
     # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
     add_h = h + padding
-    tl.device_assert(tl.where(gt_h_count, stride != 0, True), "integer division by zero")
     floordiv_h = words.floordiv(add_h, stride)
     clamp_h = words.clamp(
         tl.cast(floordiv_h, tl.int64),
@@ -1098,7 +1180,6 @@ def depthwise_conv2d_backward3_split(
     p_back_end = tl.minimum(p_back_size, tl.max(tl.where(h_mask, clamp_h + 1, 0)))
     p_back_end_2 = tl.maximum(p_back_end, 0).to(INDEX)
     add_w = w + padding
-    tl.device_assert(tl.where(gt_w_count, stride != 0, True), "integer division by zero")
     floordiv_w = words.floordiv(add_w, stride)
     clamp_w = words.clamp(
         tl.cast(floordiv_w, tl.int64),
@@ -1109,10 +1190,8 @@ def depthwise_conv2d_backward3_split(
     q_back_first_2 = tl.minimum(q_back_first, q_back_size).to(INDEX)
     q_back_end = tl.minimum(q_back_size, tl.max(tl.where(w_mask, clamp_w + 1, 0)))
     q_back_end_2 = tl.maximum(q_back_end, 0).to(INDEX)
-    tl.device_assert(tl.where(gt_h_count, stride != 0, True), "integer division by zero")
-    tl.device_assert(tl.where(gt_w_count, stride != 0, True), "integer division by zero")
     where_h_sum = tl.full(
-        [BLOCK_H, BLOCK_W, BLOCK_B, BLOCK_C, BLOCK_P_BACK, LANES_Q_BACK],
+        [BLOCK_B, BLOCK_C, BLOCK_H, BLOCK_W, BLOCK_P_BACK, LANES_Q_BACK],
         0.0,
         FLOAT,
     )
@@ -1123,59 +1202,67 @@ def depthwise_conv2d_backward3_split(
         sub_h = floordiv_h[:, None] - p_back[None, :]
         add_p_back = (stride * p_back)[None, :] + words.mod(add_h, stride)[:, None]
         and_h = (sub_h >= 0) & (sub_h < p_count) & (add_p_back < r_count)
-        for q_back_step in tl.range(q_back_first_2 // BLOCK_Q_BACK + q_back_part, tl.cdiv(q_back_end_2, BLOCK_Q_BACK), q_back_parts, num_stages=STAGES):
+        for q_back_step in tl.range(q_back_first_2 // BLOCK_Q_BACK + q_back_part, tl.cdiv(q_back_end_2, BLOCK_Q_BACK), q_back_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             q_back = q_back_step * BLOCK_Q_BACK + tl.arange(0, BLOCK_Q_BACK)
             q_back_mask = q_back < q_back_size
             # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
             sub_w = floordiv_w[:, None] - q_back[None, :]
             add_q_back = (stride * q_back)[None, :] + words.mod(add_w, stride)[:, None]
-            weight_in_range = ((add_p_back >= 0) & (add_p_back < r_count))[:, None, :, None] & ((add_q_back >= 0) & (add_q_back < s_count))[None, :, None, :]
-            weight_ptrs = weight_ptr + (c * weight_stride_c)[None, None, :, None, None] + (add_p_back * weight_stride_r)[:, None, None, :, None] + (add_q_back * weight_stride_s)[None, :, None, None, :]
-            mask = h_mask[:, None, None, None, None] & w_mask[None, :, None, None, None] & c_mask[None, None, :, None, None] & p_back_mask[None, None, None, :, None] & q_back_mask[None, None, None, None, :]
-            at_weight = words.widen(
-                tl.load(weight_ptrs, mask=mask & weight_in_range[:, :, None, :, :], other=0.0),
-                FLOAT,
-            )
             and_h_2 = and_h[:, None, :, None] & (sub_w >= 0)[None, :, None, :] & (sub_w < q_count)[None, :, None, :]
             # gradient of z = product if bias is None else product + bias
             d_z_in_range = ((sub_h >= 0) & (sub_h < p_count))[:, None, :, None] & ((sub_w >= 0) & (sub_w < q_count))[None, :, None, :]
-            d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[None, None, :, None, None, None] + (c * d_z_stride_c)[None, None, None, :, None, None] + (sub_h * d_z_stride_p)[:, None, None, None, :, None] + (sub_w * d_z_stride_q)[None, :, None, None, None, :]
-            mask_2 = h_mask[:, None, None, None, None, None] & w_mask[None, :, None, None, None, None] & b_mask[None, None, :, None, None, None] & c_mask[None, None, None, :, None, None] & p_back_mask[None, None, None, None, :, None] & q_back_mask[None, None, None, None, None, :]
+            d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None, None, None, None] + (c * d_z_stride_c)[None, :, None, None, None, None] + (sub_h * d_z_stride_p)[None, None, :, None, :, None] + (sub_w * d_z_stride_q)[None, None, None, :, None, :]
+            mask = b_mask[:, None, None, None, None, None] & c_mask[None, :, None, None, None, None] & h_mask[None, None, :, None, None, None] & w_mask[None, None, None, :, None, None] & p_back_mask[None, None, None, None, :, None] & q_back_mask[None, None, None, None, None, :]
             at_d_z = words.widen(
-                tl.load(d_z_ptrs, mask=mask_2 & d_z_in_range[:, :, None, None, :, :], other=0.0),
+                tl.load(d_z_ptrs, mask=mask & d_z_in_range[None, None, :, :, :, :], other=0.0),
                 FLOAT,
             )
             # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
+            weight_repacked_2_in_range = ((add_p_back >= 0) & (add_p_back < r_count))[:, None, :, None] & ((add_q_back >= 0) & (add_q_back < s_count))[None, :, None, :]
+            weight_repacked_2_ptrs = weight_repacked_2_ptr + (c * weight_repacked_2_stride_c)[:, None, None, None, None] + (add_p_back * weight_repacked_2_stride_r)[None, :, None, :, None] + (add_q_back * weight_repacked_2_stride_s)[None, None, :, None, :]
+            mask_2 = c_mask[:, None, None, None, None] & h_mask[None, :, None, None, None] & w_mask[None, None, :, None, None] & p_back_mask[None, None, None, :, None] & q_back_mask[None, None, None, None, :]
+            at_weight_repacked_2 = words.widen(
+                tl.load(weight_repacked_2_ptrs, mask=mask_2 & weight_repacked_2_in_range[None, :, :, :, :], other=0.0),
+                FLOAT,
+            )
             where_h = tl.where(
-                (and_h_2 & (add_q_back < s_count)[None, :, None, :])[:, :, None, None, :, :],
-                at_d_z * at_weight[:, :, None, :, :, :],
+                (and_h_2 & (add_q_back < s_count)[None, :, None, :])[None, None, :, :, :, :],
+                at_d_z * at_weight_repacked_2[None, :, :, :, :, :],
                 0.0,
             )
             mask_3 = p_back_mask[:, None] & q_back_mask[None, :]
             where_h_sum = where_h_sum + tiles.fold(tl.sum, tl.where(mask_3[None, None, None, None, :, :], where_h, 0.0), 5, LANES_Q_BACK, WIDTH_Q_BACK)
     d_x = tl.sum(tl.sum(where_h_sum, 5), 4)
 
-    d_x_parts_ptrs = d_x_parts_ptr + p_back_part * d_x_parts_stride_p_back_piece + q_back_part * d_x_parts_stride_q_back_piece + (h * d_x_parts_stride_h)[:, None, None, None] + (w * d_x_parts_stride_w)[None, :, None, None] + (b * d_x_parts_stride_b)[None, None, :, None] + (c * d_x_parts_stride_c)[None, None, None, :]
-    mask_4 = h_mask[:, None, None, None] & w_mask[None, :, None, None] & b_mask[None, None, :, None] & c_mask[None, None, None, :]
+    d_x_parts_ptrs = d_x_parts_ptr + p_back_part * d_x_parts_stride_p_back_piece + q_back_part * d_x_parts_stride_q_back_piece + (b * d_x_parts_stride_b)[:, None, None, None] + (c * d_x_parts_stride_c)[None, :, None, None] + (h * d_x_parts_stride_h)[None, None, :, None] + (w * d_x_parts_stride_w)[None, None, None, :]
+    mask_4 = b_mask[:, None, None, None] & c_mask[None, :, None, None] & h_mask[None, None, :, None] & w_mask[None, None, None, :]
     tiles.store(d_x_parts_ptrs, d_x, mask=mask_4)
+    tl.device_assert(
+        tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+        "integer division by zero",
+    )
+    tl.device_assert(
+        tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
+        "integer division by zero",
+    )
 
 
 @triton.jit
 def depthwise_conv2d_backward3_split_finish(
     d_x_parts_ptr, d_x_ptr, p_back_piece_q_back_piece_size, p_back_piece_q_back_piece_shape,
-    p_back_piece_q_back_piece_blocks, h_w_b_c_size, h_w_b_c_shape,
-    d_x_parts_strides_p_back_piece_q_back_piece, d_x_parts_strides_h_w_b_c, d_x_strides_h_w_b_c,
-    BLOCK_P_BACK_PIECE_Q_BACK_PIECE: tl.constexpr, BLOCK_H_W_B_C: tl.constexpr,
-    STAGES: tl.constexpr, LANES_P_BACK_PIECE_Q_BACK_PIECE: tl.constexpr,
+    p_back_piece_q_back_piece_blocks, b_c_h_w_size, b_c_h_w_shape,
+    d_x_parts_strides_p_back_piece_q_back_piece, d_x_parts_strides_b_c_h_w, d_x_strides_b_c_h_w,
+    BLOCK_P_BACK_PIECE_Q_BACK_PIECE: tl.constexpr, BLOCK_B_C_H_W: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_P_BACK_PIECE_Q_BACK_PIECE: tl.constexpr,
     WIDTH_P_BACK_PIECE_Q_BACK_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
-    h_w_b_c_step = tl.program_id(0).to(INDEX)
-    h_w_b_c = h_w_b_c_step * BLOCK_H_W_B_C + tl.arange(0, BLOCK_H_W_B_C)
-    h_w_b_c_mask = h_w_b_c < h_w_b_c_size
+    b_c_h_w_step = tl.program_id(0).to(INDEX)
+    b_c_h_w = b_c_h_w_step * BLOCK_B_C_H_W + tl.arange(0, BLOCK_B_C_H_W)
+    b_c_h_w_mask = b_c_h_w < b_c_h_w_size
 
-    d_x_parts_h_w_b_c = tiles.offset(h_w_b_c, h_w_b_c_shape, d_x_parts_strides_h_w_b_c)
-    d_x_parts_sum = tl.full([LANES_P_BACK_PIECE_Q_BACK_PIECE, BLOCK_H_W_B_C], 0.0, FLOAT)
-    for p_back_piece_q_back_piece_step in tl.range(p_back_piece_q_back_piece_blocks, num_stages=STAGES):
+    d_x_parts_b_c_h_w = tiles.offset(b_c_h_w, b_c_h_w_shape, d_x_parts_strides_b_c_h_w)
+    d_x_parts_sum = tl.full([LANES_P_BACK_PIECE_Q_BACK_PIECE, BLOCK_B_C_H_W], 0.0, FLOAT)
+    for p_back_piece_q_back_piece_step in tl.range(p_back_piece_q_back_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         p_back_piece_q_back_piece = p_back_piece_q_back_piece_step * BLOCK_P_BACK_PIECE_Q_BACK_PIECE + tl.arange(0, BLOCK_P_BACK_PIECE_Q_BACK_PIECE)
         p_back_piece_q_back_piece_mask = p_back_piece_q_back_piece < p_back_piece_q_back_piece_size
         d_x_parts_p_back_piece_q_back_piece = tiles.offset(
@@ -1183,12 +1270,12 @@ def depthwise_conv2d_backward3_split_finish(
             p_back_piece_q_back_piece_shape,
             d_x_parts_strides_p_back_piece_q_back_piece,
         )
-        d_x_parts_ptrs = d_x_parts_ptr + d_x_parts_p_back_piece_q_back_piece[:, None] + d_x_parts_h_w_b_c[None, :]
-        mask = p_back_piece_q_back_piece_mask[:, None] & h_w_b_c_mask[None, :]
+        d_x_parts_ptrs = d_x_parts_ptr + d_x_parts_p_back_piece_q_back_piece[:, None] + d_x_parts_b_c_h_w[None, :]
+        mask = p_back_piece_q_back_piece_mask[:, None] & b_c_h_w_mask[None, :]
         d_x_parts = words.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
         # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
         d_x_parts_sum = d_x_parts_sum + tiles.fold(tl.sum, tl.where(p_back_piece_q_back_piece_mask[:, None], d_x_parts, 0.0), 0, LANES_P_BACK_PIECE_Q_BACK_PIECE, WIDTH_P_BACK_PIECE_Q_BACK_PIECE)
     d_x = tl.sum(d_x_parts_sum, 0)
 
-    d_x_h_w_b_c = tiles.offset(h_w_b_c, h_w_b_c_shape, d_x_strides_h_w_b_c)
-    tiles.store(d_x_ptr + d_x_h_w_b_c, d_x, mask=h_w_b_c_mask)
+    d_x_b_c_h_w = tiles.offset(b_c_h_w, b_c_h_w_shape, d_x_strides_b_c_h_w)
+    tiles.store(d_x_ptr + d_x_b_c_h_w, d_x, mask=b_c_h_w_mask)

@@ -99,135 +99,209 @@ PROGRAMS = (
                 Declared("bias", "T", ("C",), optional=True),
             ),
             (Declared("y", "T", ("B", "C", "P", "Q")),),
-            (Declared("product_parts", "_float", ("r_piece", "s_piece", "B", "C", "P", "Q")),),
+            (
+                Declared("weight_repacked", "T", ("R", "S", "C")),
+                Declared("product_parts", "_float", ("r_piece", "s_piece", "B", "C", "P", "Q")),
+            ),
             depthwise_conv2d_forward_scalars,
             (
                 Stage(
-                    "depthwise_conv2d_forward",
+                    "depthwise_conv2d_forward_all",
                     {
-                        "looped": (
-                            Kernel(
-                                "depthwise_conv2d_forward_looped",
-                                "44ee6070e202",
-                                (
-                                    Axis(("B",), "grid"),
-                                    Axis(("C",), "grid"),
-                                    Axis(("P",), "grid"),
-                                    Axis(("Q",), "grid"),
-                                    Axis(("R",), "looped"),
-                                    Axis(("S",), "looped"),
-                                ),
-                                (
-                                    Operand(
-                                        "x",
-                                        (("B",), ("C",), ("H",), ("W",)),
-                                        ("B", "C", "P", "R", "Q", "S"),
-                                    ),
-                                    Operand("weight", (("C",), ("R",), ("S",)), ("C", "R", "S")),
-                                    Operand("bias", (("C",),), ("C",)),
-                                    Operand(
-                                        "y",
-                                        (("B",), ("C",), ("P",), ("Q",)),
-                                        ("B", "C", "P", "Q"),
-                                        written=True,
-                                    ),
-                                ),
-                                scalars=(
-                                    Scalar("stride", "int", "plan"),
-                                    Scalar("padding", "int", "plan"),
-                                    Scalar("h_count", "int", "plan"),
-                                    Scalar("w_count", "int", "plan"),
-                                    Scalar("has_bias", "bool", "variant"),
-                                    Scalar("activation_is_gelu", "bool", "variant"),
-                                    Scalar("activation_is_relu", "bool", "variant"),
-                                ),
-                                dtypes=("_index", "_float"),
-                                passes=1,
-                                accumulators=1,
-                                reach="reach",
-                                folds=(5,),
-                            ),
-                        ),
-                        "split": (
-                            Kernel(
-                                "depthwise_conv2d_forward_split",
-                                "994ac6608d2d",
-                                (
-                                    Axis(("B",), "grid"),
-                                    Axis(("C",), "grid"),
-                                    Axis(("P",), "grid"),
-                                    Axis(("Q",), "grid"),
-                                    Axis(("R",), "split", part="r_piece"),
-                                    Axis(("S",), "split", part="s_piece"),
-                                ),
-                                (
-                                    Operand(
-                                        "x",
-                                        (("B",), ("C",), ("H",), ("W",)),
-                                        ("B", "C", "P", "R", "Q", "S"),
-                                    ),
-                                    Operand("weight", (("C",), ("R",), ("S",)), ("C", "R", "S")),
-                                    Operand(
-                                        "product_parts",
-                                        (
-                                            ("B",),
-                                            ("C",),
-                                            ("P",),
-                                            ("Q",),
-                                            ("r_piece",),
-                                            ("s_piece",),
+                        "repacked": (
+                            Stage(
+                                "depthwise_conv2d_forward_weight_repacked",
+                                {
+                                    "in_place": (
+                                        Kernel(
+                                            "depthwise_conv2d_forward_weight_repacked",
+                                            "alias",
+                                            (Axis(("R", "S"), "grid"), Axis(("C",), "grid")),
+                                            (
+                                                Operand(
+                                                    "weight",
+                                                    (("R", "S"), ("C",)),
+                                                    ("C", "R", "S"),
+                                                ),
+                                                Operand(
+                                                    "weight_repacked",
+                                                    (("R", "S"), ("C",)),
+                                                    ("R", "S", "C"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="alias",
                                         ),
-                                        ("B", "C", "P", "Q"),
-                                        written=True,
                                     ),
-                                ),
-                                scalars=(
-                                    Scalar("stride", "int", "plan"),
-                                    Scalar("padding", "int", "plan"),
-                                    Scalar("h_count", "int", "plan"),
-                                    Scalar("w_count", "int", "plan"),
-                                ),
-                                dtypes=("_index", "_float"),
-                                passes=1,
-                                accumulators=1,
-                                reach="reach",
-                                folds=(5,),
+                                    "pointwise": (
+                                        Kernel(
+                                            "depthwise_conv2d_forward_weight_repacked",
+                                            "7df6405aa977",
+                                            (Axis(("R", "S"), "grid"), Axis(("C",), "grid")),
+                                            (
+                                                Operand(
+                                                    "weight",
+                                                    (("R", "S"), ("C",)),
+                                                    ("C", "R", "S"),
+                                                ),
+                                                Operand(
+                                                    "weight_repacked",
+                                                    (("R", "S"), ("C",)),
+                                                    ("R", "S", "C"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                        ),
+                                    ),
+                                },
+                                "pointwise",
                             ),
-                            Kernel(
-                                "depthwise_conv2d_forward_split_finish",
-                                "9873d5359e26",
-                                (
-                                    Axis(("r_piece", "s_piece"), "looped"),
-                                    Axis(("B", "P", "Q"), "grid"),
-                                    Axis(("C",), "grid"),
-                                ),
-                                (
-                                    Operand(
-                                        "product_parts",
-                                        (("r_piece", "s_piece"), ("B", "P", "Q"), ("C",)),
-                                        ("r_piece", "s_piece", "B", "C", "P", "Q"),
+                            Stage(
+                                "depthwise_conv2d_forward",
+                                {
+                                    "looped": (
+                                        Kernel(
+                                            "depthwise_conv2d_forward_looped",
+                                            "f9297dcfce0b",
+                                            (
+                                                Axis(("B",), "grid"),
+                                                Axis(("C",), "grid"),
+                                                Axis(("P",), "grid"),
+                                                Axis(("Q",), "grid"),
+                                                Axis(("R",), "looped"),
+                                                Axis(("S",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "x",
+                                                    (("B",), ("C",), ("H",), ("W",)),
+                                                    ("B", "C", "P", "R", "Q", "S"),
+                                                ),
+                                                Operand(
+                                                    "weight_repacked",
+                                                    (("C",), ("R",), ("S",)),
+                                                    ("R", "S", "C"),
+                                                ),
+                                                Operand("bias", (("C",),), ("C",)),
+                                                Operand(
+                                                    "y",
+                                                    (("B",), ("C",), ("P",), ("Q",)),
+                                                    ("B", "C", "P", "Q"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("stride", "int", "plan"),
+                                                Scalar("padding", "int", "plan"),
+                                                Scalar("h_count", "int", "plan"),
+                                                Scalar("w_count", "int", "plan"),
+                                                Scalar("has_bias", "bool", "variant"),
+                                                Scalar("activation_is_gelu", "bool", "variant"),
+                                                Scalar("activation_is_relu", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            reach="reach",
+                                            folds=(5,),
+                                        ),
                                     ),
-                                    Operand("bias", (("C",),), ("C",)),
-                                    Operand(
-                                        "y",
-                                        (("B", "P", "Q"), ("C",)),
-                                        ("B", "C", "P", "Q"),
-                                        written=True,
+                                    "split": (
+                                        Kernel(
+                                            "depthwise_conv2d_forward_split",
+                                            "7558ec0fe0de",
+                                            (
+                                                Axis(("B",), "grid"),
+                                                Axis(("C",), "grid"),
+                                                Axis(("P",), "grid"),
+                                                Axis(("Q",), "grid"),
+                                                Axis(("R",), "split", part="r_piece"),
+                                                Axis(("S",), "split", part="s_piece"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "x",
+                                                    (("B",), ("C",), ("H",), ("W",)),
+                                                    ("B", "C", "P", "R", "Q", "S"),
+                                                ),
+                                                Operand(
+                                                    "weight_repacked",
+                                                    (("C",), ("R",), ("S",)),
+                                                    ("R", "S", "C"),
+                                                ),
+                                                Operand(
+                                                    "product_parts",
+                                                    (
+                                                        ("B",),
+                                                        ("C",),
+                                                        ("P",),
+                                                        ("Q",),
+                                                        ("r_piece",),
+                                                        ("s_piece",),
+                                                    ),
+                                                    ("B", "C", "P", "Q"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("stride", "int", "plan"),
+                                                Scalar("padding", "int", "plan"),
+                                                Scalar("h_count", "int", "plan"),
+                                                Scalar("w_count", "int", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            reach="reach",
+                                            folds=(5,),
+                                        ),
+                                        Kernel(
+                                            "depthwise_conv2d_forward_split_finish",
+                                            "d8753c21f56b",
+                                            (
+                                                Axis(("r_piece", "s_piece"), "looped"),
+                                                Axis(("B", "P", "Q"), "grid"),
+                                                Axis(("C",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "product_parts",
+                                                    (
+                                                        ("r_piece", "s_piece"),
+                                                        ("B", "P", "Q"),
+                                                        ("C",),
+                                                    ),
+                                                    ("r_piece", "s_piece", "B", "C", "P", "Q"),
+                                                ),
+                                                Operand("bias", (("C",),), ("C",)),
+                                                Operand(
+                                                    "y",
+                                                    (("B", "P", "Q"), ("C",)),
+                                                    ("B", "C", "P", "Q"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("has_bias", "bool", "variant"),
+                                                Scalar("activation_is_gelu", "bool", "variant"),
+                                                Scalar("activation_is_relu", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
                                     ),
-                                ),
-                                scalars=(
-                                    Scalar("has_bias", "bool", "variant"),
-                                    Scalar("activation_is_gelu", "bool", "variant"),
-                                    Scalar("activation_is_relu", "bool", "variant"),
-                                ),
-                                dtypes=("_index", "_float"),
-                                passes=1,
-                                accumulators=1,
-                                folds=(0,),
+                                },
+                                "looped",
                             ),
                         ),
                     },
-                    "looped",
+                    "repacked",
                 ),
             ),
         ),
@@ -252,6 +326,7 @@ PROGRAMS = (
                     ("b_piece", "p_piece", "q_piece", "C", "R", "S"),
                 ),
                 Declared("d_z_3", "T", ("B", "C", "P", "Q")),
+                Declared("weight_repacked", "T", ("R", "S", "C")),
                 Declared("product_parts", "_float", ("r_piece", "s_piece", "B", "C", "P", "Q")),
                 Declared(
                     "d_weight_parts_2",
@@ -259,10 +334,11 @@ PROGRAMS = (
                     ("b_piece_2", "p_piece_2", "q_piece_2", "C", "R", "S"),
                 ),
                 Declared("d_bias_parts", "_float", ("b_p_q_piece", "C")),
+                Declared("weight_repacked_2", "T", ("R", "S", "C")),
                 Declared(
                     "d_x_parts",
                     "_float",
-                    ("p_back_piece", "q_back_piece", "H", "W", "B", "C"),
+                    ("p_back_piece", "q_back_piece", "B", "C", "H", "W"),
                 ),
             ),
             depthwise_conv2d_backward_scalars,
@@ -273,7 +349,7 @@ PROGRAMS = (
                         "walk": (
                             Kernel(
                                 "depthwise_conv2d_backward1_walk",
-                                "6091ac20ff04",
+                                "80d4bb3ae40b",
                                 (
                                     Axis(("B",), "split", part="b_piece"),
                                     Axis(("C",), "grid"),
@@ -322,7 +398,7 @@ PROGRAMS = (
                                     ),
                                 ),
                                 scalars=(
-                                    Scalar("stride", "int", "plan"),
+                                    Scalar("stride", "int", "variant"),
                                     Scalar("padding", "int", "plan"),
                                     Scalar("h_count", "int", "plan"),
                                     Scalar("w_count", "int", "plan"),
@@ -335,13 +411,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(3,),
                             ),
                             Kernel(
                                 "depthwise_conv2d_backward1_walk_finish",
-                                "9b50873ba9ac",
+                                "6788c8e5e461",
                                 (
                                     Axis(("b_piece", "p_piece", "q_piece"), "looped"),
                                     Axis(("C", "R", "S"), "grid"),
@@ -361,6 +438,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -368,7 +446,7 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "depthwise_conv2d_backward1_wide",
-                                "0ea0428f6246",
+                                "d1093daaf988",
                                 (
                                     Axis(("B",), "split", part="b_piece"),
                                     Axis(("C",), "grid"),
@@ -417,7 +495,7 @@ PROGRAMS = (
                                     ),
                                 ),
                                 scalars=(
-                                    Scalar("stride", "int", "plan"),
+                                    Scalar("stride", "int", "variant"),
                                     Scalar("padding", "int", "plan"),
                                     Scalar("h_count", "int", "plan"),
                                     Scalar("w_count", "int", "plan"),
@@ -430,13 +508,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(3,),
                             ),
                             Kernel(
                                 "depthwise_conv2d_backward1_walk_finish",
-                                "9b50873ba9ac",
+                                "6788c8e5e461",
                                 (
                                     Axis(("b_piece", "p_piece", "q_piece"), "looped"),
                                     Axis(("C", "R", "S"), "grid"),
@@ -456,6 +535,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -463,7 +543,7 @@ PROGRAMS = (
                         "held": (
                             Kernel(
                                 "depthwise_conv2d_backward1_held",
-                                "a69f88ba2df7",
+                                "2703eb60c0c5",
                                 (
                                     Axis(("B",), "resident"),
                                     Axis(("C",), "grid"),
@@ -505,7 +585,7 @@ PROGRAMS = (
                                     ),
                                 ),
                                 scalars=(
-                                    Scalar("stride", "int", "plan"),
+                                    Scalar("stride", "int", "variant"),
                                     Scalar("padding", "int", "plan"),
                                     Scalar("h_count", "int", "plan"),
                                     Scalar("w_count", "int", "plan"),
@@ -518,6 +598,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=2,
+                                reductions=2,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(5,),
@@ -525,184 +606,297 @@ PROGRAMS = (
                         ),
                         "apart": (
                             Stage(
-                                "depthwise_conv2d_backward1_apart1",
+                                "depthwise_conv2d_backward1_apart1_all",
                                 {
-                                    "looped": (
-                                        Kernel(
-                                            "depthwise_conv2d_backward1_apart1_looped",
-                                            "e7c4a7a24535",
-                                            (
-                                                Axis(("B",), "grid"),
-                                                Axis(("C",), "grid"),
-                                                Axis(("P",), "grid"),
-                                                Axis(("Q",), "grid"),
-                                                Axis(("R",), "looped"),
-                                                Axis(("S",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "x",
-                                                    (("B",), ("C",), ("H",), ("W",)),
-                                                    ("B", "C", "P", "R", "Q", "S"),
-                                                ),
-                                                Operand(
-                                                    "weight",
-                                                    (("C",), ("R",), ("S",)),
-                                                    ("C", "R", "S"),
-                                                ),
-                                                Operand(
-                                                    "d_y",
-                                                    (("B",), ("C",), ("P",), ("Q",)),
-                                                    ("B", "C", "P", "Q"),
-                                                ),
-                                                Operand("bias", (("C",),), ("C",)),
-                                                Operand(
-                                                    "d_z",
-                                                    (("B",), ("C",), ("P",), ("Q",)),
-                                                    ("B", "C", "P", "Q"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "d_z_2",
-                                                    (("B",), ("C",), ("P",), ("Q",)),
-                                                    ("B", "C", "P", "Q"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "d_z_3",
-                                                    (("B",), ("C",), ("P",), ("Q",)),
-                                                    ("B", "C", "P", "Q"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("stride", "int", "plan"),
-                                                Scalar("padding", "int", "plan"),
-                                                Scalar("h_count", "int", "plan"),
-                                                Scalar("w_count", "int", "plan"),
-                                                Scalar("has_bias", "bool", "variant"),
-                                                Scalar("activation_is_gelu", "bool", "variant"),
-                                                Scalar("activation_is_relu", "bool", "variant"),
-                                                Scalar("has_d_x", "bool", "variant"),
-                                                Scalar("and_has_bias_2", "bool", "variant"),
-                                                Scalar("has_d_weight", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float", "T"),
-                                            passes=1,
-                                            accumulators=1,
-                                            reach="reach",
-                                            folds=(5,),
-                                        ),
-                                    ),
-                                    "split": (
-                                        Kernel(
-                                            "depthwise_conv2d_backward1_apart1_split",
-                                            "994ac6608d2d",
-                                            (
-                                                Axis(("B",), "grid"),
-                                                Axis(("C",), "grid"),
-                                                Axis(("P",), "grid"),
-                                                Axis(("Q",), "grid"),
-                                                Axis(("R",), "split", part="r_piece"),
-                                                Axis(("S",), "split", part="s_piece"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "x",
-                                                    (("B",), ("C",), ("H",), ("W",)),
-                                                    ("B", "C", "P", "R", "Q", "S"),
-                                                ),
-                                                Operand(
-                                                    "weight",
-                                                    (("C",), ("R",), ("S",)),
-                                                    ("C", "R", "S"),
-                                                ),
-                                                Operand(
-                                                    "product_parts",
-                                                    (
-                                                        ("B",),
-                                                        ("C",),
-                                                        ("P",),
-                                                        ("Q",),
-                                                        ("r_piece",),
-                                                        ("s_piece",),
+                                    "repacked": (
+                                        Stage(
+                                            "depthwise_conv2d_backward1_apart1_weight_repacked",
+                                            {
+                                                "in_place": (
+                                                    Kernel(
+                                                        "depthwise_conv2d_backward1_apart1_weight_repacked",
+                                                        "alias",
+                                                        (
+                                                            Axis(("R", "S"), "grid"),
+                                                            Axis(("C",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "weight",
+                                                                (("R", "S"), ("C",)),
+                                                                ("C", "R", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "weight_repacked",
+                                                                (("R", "S"), ("C",)),
+                                                                ("R", "S", "C"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="alias",
                                                     ),
-                                                    ("B", "C", "P", "Q"),
-                                                    written=True,
                                                 ),
-                                            ),
-                                            scalars=(
-                                                Scalar("stride", "int", "plan"),
-                                                Scalar("padding", "int", "plan"),
-                                                Scalar("h_count", "int", "plan"),
-                                                Scalar("w_count", "int", "plan"),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            accumulators=1,
-                                            reach="reach",
-                                            folds=(5,),
-                                        ),
-                                        Kernel(
-                                            "depthwise_conv2d_backward1_apart1_split_finish",
-                                            "ad5c70caf179",
-                                            (
-                                                Axis(("r_piece", "s_piece"), "looped"),
-                                                Axis(("B", "P", "Q"), "grid"),
-                                                Axis(("C",), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "product_parts",
-                                                    (
-                                                        ("r_piece", "s_piece"),
-                                                        ("B", "P", "Q"),
-                                                        ("C",),
+                                                "pointwise": (
+                                                    Kernel(
+                                                        "depthwise_conv2d_backward1_apart1_weight_repacked",
+                                                        "7df6405aa977",
+                                                        (
+                                                            Axis(("R", "S"), "grid"),
+                                                            Axis(("C",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "weight",
+                                                                (("R", "S"), ("C",)),
+                                                                ("C", "R", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "weight_repacked",
+                                                                (("R", "S"), ("C",)),
+                                                                ("R", "S", "C"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
                                                     ),
-                                                    ("r_piece", "s_piece", "B", "C", "P", "Q"),
                                                 ),
-                                                Operand(
-                                                    "d_y",
-                                                    (("B", "P", "Q"), ("C",)),
-                                                    ("B", "C", "P", "Q"),
+                                            },
+                                            "pointwise",
+                                        ),
+                                        Stage(
+                                            "depthwise_conv2d_backward1_apart1",
+                                            {
+                                                "looped": (
+                                                    Kernel(
+                                                        "depthwise_conv2d_backward1_apart1_looped",
+                                                        "884c1955d513",
+                                                        (
+                                                            Axis(("B",), "grid"),
+                                                            Axis(("C",), "grid"),
+                                                            Axis(("P",), "grid"),
+                                                            Axis(("Q",), "grid"),
+                                                            Axis(("R",), "looped"),
+                                                            Axis(("S",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "x",
+                                                                (("B",), ("C",), ("H",), ("W",)),
+                                                                ("B", "C", "P", "R", "Q", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "weight_repacked",
+                                                                (("C",), ("R",), ("S",)),
+                                                                ("R", "S", "C"),
+                                                            ),
+                                                            Operand(
+                                                                "d_y",
+                                                                (("B",), ("C",), ("P",), ("Q",)),
+                                                                ("B", "C", "P", "Q"),
+                                                            ),
+                                                            Operand("bias", (("C",),), ("C",)),
+                                                            Operand(
+                                                                "d_z",
+                                                                (("B",), ("C",), ("P",), ("Q",)),
+                                                                ("B", "C", "P", "Q"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "d_z_2",
+                                                                (("B",), ("C",), ("P",), ("Q",)),
+                                                                ("B", "C", "P", "Q"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "d_z_3",
+                                                                (("B",), ("C",), ("P",), ("Q",)),
+                                                                ("B", "C", "P", "Q"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("stride", "int", "variant"),
+                                                            Scalar("padding", "int", "plan"),
+                                                            Scalar("h_count", "int", "plan"),
+                                                            Scalar("w_count", "int", "plan"),
+                                                            Scalar(
+                                                                "or_has_bias_4",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar("has_bias", "bool", "variant"),
+                                                            Scalar(
+                                                                "activation_is_gelu",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar(
+                                                                "activation_is_relu",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar("has_d_x", "bool", "variant"),
+                                                            Scalar(
+                                                                "and_has_bias_2",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar(
+                                                                "has_d_weight",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        reach="reach",
+                                                        folds=(5,),
+                                                    ),
                                                 ),
-                                                Operand("bias", (("C",),), ("C",)),
-                                                Operand(
-                                                    "d_z",
-                                                    (("B", "P", "Q"), ("C",)),
-                                                    ("B", "C", "P", "Q"),
-                                                    written=True,
+                                                "split": (
+                                                    Kernel(
+                                                        "depthwise_conv2d_backward1_apart1_split",
+                                                        "7558ec0fe0de",
+                                                        (
+                                                            Axis(("B",), "grid"),
+                                                            Axis(("C",), "grid"),
+                                                            Axis(("P",), "grid"),
+                                                            Axis(("Q",), "grid"),
+                                                            Axis(("R",), "split", part="r_piece"),
+                                                            Axis(("S",), "split", part="s_piece"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "x",
+                                                                (("B",), ("C",), ("H",), ("W",)),
+                                                                ("B", "C", "P", "R", "Q", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "weight_repacked",
+                                                                (("C",), ("R",), ("S",)),
+                                                                ("R", "S", "C"),
+                                                            ),
+                                                            Operand(
+                                                                "product_parts",
+                                                                (
+                                                                    ("B",),
+                                                                    ("C",),
+                                                                    ("P",),
+                                                                    ("Q",),
+                                                                    ("r_piece",),
+                                                                    ("s_piece",),
+                                                                ),
+                                                                ("B", "C", "P", "Q"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("stride", "int", "variant"),
+                                                            Scalar("padding", "int", "plan"),
+                                                            Scalar("h_count", "int", "plan"),
+                                                            Scalar("w_count", "int", "plan"),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        reach="reach",
+                                                        folds=(5,),
+                                                    ),
+                                                    Kernel(
+                                                        "depthwise_conv2d_backward1_apart1_split_finish",
+                                                        "815f294415f8",
+                                                        (
+                                                            Axis(("r_piece", "s_piece"), "looped"),
+                                                            Axis(("B", "P", "Q"), "grid"),
+                                                            Axis(("C",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "product_parts",
+                                                                (
+                                                                    ("r_piece", "s_piece"),
+                                                                    ("B", "P", "Q"),
+                                                                    ("C",),
+                                                                ),
+                                                                (
+                                                                    "r_piece",
+                                                                    "s_piece",
+                                                                    "B",
+                                                                    "C",
+                                                                    "P",
+                                                                    "Q",
+                                                                ),
+                                                            ),
+                                                            Operand(
+                                                                "d_y",
+                                                                (("B", "P", "Q"), ("C",)),
+                                                                ("B", "C", "P", "Q"),
+                                                            ),
+                                                            Operand("bias", (("C",),), ("C",)),
+                                                            Operand(
+                                                                "d_z",
+                                                                (("B", "P", "Q"), ("C",)),
+                                                                ("B", "C", "P", "Q"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "d_z_2",
+                                                                (("B", "P", "Q"), ("C",)),
+                                                                ("B", "C", "P", "Q"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "d_z_3",
+                                                                (("B", "P", "Q"), ("C",)),
+                                                                ("B", "C", "P", "Q"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "or_has_bias_4",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar("has_bias", "bool", "variant"),
+                                                            Scalar(
+                                                                "activation_is_gelu",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar(
+                                                                "activation_is_relu",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar("has_d_x", "bool", "variant"),
+                                                            Scalar(
+                                                                "and_has_bias_2",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar(
+                                                                "has_d_weight",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
                                                 ),
-                                                Operand(
-                                                    "d_z_2",
-                                                    (("B", "P", "Q"), ("C",)),
-                                                    ("B", "C", "P", "Q"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "d_z_3",
-                                                    (("B", "P", "Q"), ("C",)),
-                                                    ("B", "C", "P", "Q"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("or_has_bias_4", "bool", "variant"),
-                                                Scalar("has_bias", "bool", "variant"),
-                                                Scalar("activation_is_gelu", "bool", "variant"),
-                                                Scalar("activation_is_relu", "bool", "variant"),
-                                                Scalar("has_d_x", "bool", "variant"),
-                                                Scalar("and_has_bias_2", "bool", "variant"),
-                                                Scalar("has_d_weight", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float", "T"),
-                                            passes=1,
-                                            accumulators=1,
-                                            folds=(0,),
+                                            },
+                                            "looped",
                                         ),
                                     ),
                                 },
-                                "looped",
+                                "repacked",
                             ),
                             Stage(
                                 "depthwise_conv2d_backward1_apart2",
@@ -710,7 +904,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "depthwise_conv2d_backward1_apart2_looped",
-                                            "e15513f10b65",
+                                            "16a9db149314",
                                             (
                                                 Axis(("B",), "looped"),
                                                 Axis(("C",), "grid"),
@@ -738,13 +932,14 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             scalars=(
-                                                Scalar("stride", "int", "plan"),
+                                                Scalar("stride", "int", "variant"),
                                                 Scalar("padding", "int", "plan"),
                                                 Scalar("h_count", "int", "plan"),
                                                 Scalar("w_count", "int", "plan"),
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             folds=(3,),
@@ -753,7 +948,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "depthwise_conv2d_backward1_apart2_split",
-                                            "25a7d444e659",
+                                            "a0e3eb1cf95a",
                                             (
                                                 Axis(("B",), "split", part="b_piece_2"),
                                                 Axis(("C",), "grid"),
@@ -788,20 +983,21 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             scalars=(
-                                                Scalar("stride", "int", "plan"),
+                                                Scalar("stride", "int", "variant"),
                                                 Scalar("padding", "int", "plan"),
                                                 Scalar("h_count", "int", "plan"),
                                                 Scalar("w_count", "int", "plan"),
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             folds=(3,),
                                         ),
                                         Kernel(
                                             "depthwise_conv2d_backward1_apart2_split_finish",
-                                            "61c75a1ff576",
+                                            "d09e80f41b60",
                                             (
                                                 Axis(
                                                     ("b_piece_2", "p_piece_2", "q_piece_2"),
@@ -834,6 +1030,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),
@@ -851,7 +1048,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "depthwise_conv2d_backward2_looped",
-                                "0742d2df766f",
+                                "1b7c1b026f8d",
                                 (Axis(("B", "P", "Q"), "looped"), Axis(("C",), "grid")),
                                 (
                                     Operand(
@@ -867,6 +1064,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -874,7 +1072,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "depthwise_conv2d_backward2_split",
-                                "883cfeebe945",
+                                "0ddf3c5e89ef",
                                 (
                                     Axis(("B", "P", "Q"), "split", part="b_p_q_piece"),
                                     Axis(("C",), "grid"),
@@ -894,12 +1092,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "depthwise_conv2d_backward2_split_finish",
-                                "8105a8b199f9",
+                                "c97b3e0a7523",
                                 (Axis(("b_p_q_piece",), "looped"), Axis(("C",), "grid")),
                                 (
                                     Operand(
@@ -915,6 +1114,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -923,138 +1123,207 @@ PROGRAMS = (
                     "looped",
                 ),
                 Stage(
-                    "depthwise_conv2d_backward3",
+                    "depthwise_conv2d_backward3_all",
                     {
-                        "looped": (
-                            Kernel(
-                                "depthwise_conv2d_backward3_looped",
-                                "7908d114bac6",
-                                (
-                                    Axis(("B",), "grid"),
-                                    Axis(("C",), "grid"),
-                                    Axis(("H",), "grid"),
-                                    Axis(("W",), "grid"),
-                                    Axis(("P_back",), "looped"),
-                                    Axis(("Q_back",), "looped"),
-                                ),
-                                (
-                                    Operand(
-                                        "weight",
-                                        (("C",), ("R",), ("S",)),
-                                        ("C", "P_back", "H", "Q_back", "W"),
-                                    ),
-                                    Operand(
-                                        "d_z",
-                                        (("B",), ("C",), ("P",), ("Q",)),
-                                        ("B", "C", "H", "P_back", "W", "Q_back"),
-                                    ),
-                                    Operand(
-                                        "d_x",
-                                        (("B",), ("C",), ("H",), ("W",)),
-                                        ("B", "C", "H", "W"),
-                                        written=True,
-                                    ),
-                                ),
-                                scalars=(
-                                    Scalar("padding", "int", "plan"),
-                                    Scalar("stride", "int", "plan"),
-                                    Scalar("gt_h_count", "bool", "plan"),
-                                    Scalar("p_count", "int", "plan"),
-                                    Scalar("gt_w_count", "bool", "plan"),
-                                    Scalar("q_count", "int", "plan"),
-                                    Scalar("r_count", "int", "plan"),
-                                    Scalar("s_count", "int", "plan"),
-                                ),
-                                dtypes=("_index", "_float"),
-                                passes=1,
-                                accumulators=1,
-                                reach="reach_2",
-                                folds=(5,),
-                                asserts=True,
-                            ),
-                        ),
-                        "split": (
-                            Kernel(
-                                "depthwise_conv2d_backward3_split",
-                                "ef69e5df4892",
-                                (
-                                    Axis(("H",), "grid"),
-                                    Axis(("W",), "grid"),
-                                    Axis(("B",), "grid"),
-                                    Axis(("C",), "grid"),
-                                    Axis(("P_back",), "split", part="p_back_piece"),
-                                    Axis(("Q_back",), "split", part="q_back_piece"),
-                                ),
-                                (
-                                    Operand(
-                                        "weight",
-                                        (("C",), ("R",), ("S",)),
-                                        ("C", "P_back", "H", "Q_back", "W"),
-                                    ),
-                                    Operand(
-                                        "d_z",
-                                        (("B",), ("C",), ("P",), ("Q",)),
-                                        ("B", "C", "H", "P_back", "W", "Q_back"),
-                                    ),
-                                    Operand(
-                                        "d_x_parts",
-                                        (
-                                            ("H",),
-                                            ("W",),
-                                            ("B",),
-                                            ("C",),
-                                            ("p_back_piece",),
-                                            ("q_back_piece",),
+                        "repacked": (
+                            Stage(
+                                "depthwise_conv2d_backward3_weight_repacked_2",
+                                {
+                                    "in_place": (
+                                        Kernel(
+                                            "depthwise_conv2d_backward3_weight_repacked_2",
+                                            "alias",
+                                            (Axis(("R", "S"), "grid"), Axis(("C",), "grid")),
+                                            (
+                                                Operand(
+                                                    "weight",
+                                                    (("R", "S"), ("C",)),
+                                                    ("C", "R", "S"),
+                                                ),
+                                                Operand(
+                                                    "weight_repacked_2",
+                                                    (("R", "S"), ("C",)),
+                                                    ("R", "S", "C"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="alias",
                                         ),
-                                        ("H", "W", "B", "C"),
-                                        written=True,
                                     ),
-                                ),
-                                scalars=(
-                                    Scalar("padding", "int", "plan"),
-                                    Scalar("stride", "int", "plan"),
-                                    Scalar("gt_h_count", "bool", "plan"),
-                                    Scalar("p_count", "int", "plan"),
-                                    Scalar("gt_w_count", "bool", "plan"),
-                                    Scalar("q_count", "int", "plan"),
-                                    Scalar("r_count", "int", "plan"),
-                                    Scalar("s_count", "int", "plan"),
-                                ),
-                                dtypes=("_index", "_float"),
-                                passes=1,
-                                accumulators=1,
-                                reach="reach_2",
-                                folds=(5,),
-                                asserts=True,
+                                    "pointwise": (
+                                        Kernel(
+                                            "depthwise_conv2d_backward3_weight_repacked_2",
+                                            "aaea7d3a3aaa",
+                                            (Axis(("R", "S"), "grid"), Axis(("C",), "grid")),
+                                            (
+                                                Operand(
+                                                    "weight",
+                                                    (("R", "S"), ("C",)),
+                                                    ("C", "R", "S"),
+                                                ),
+                                                Operand(
+                                                    "weight_repacked_2",
+                                                    (("R", "S"), ("C",)),
+                                                    ("R", "S", "C"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                        ),
+                                    ),
+                                },
+                                "pointwise",
                             ),
-                            Kernel(
-                                "depthwise_conv2d_backward3_split_finish",
-                                "98f29c6f14da",
-                                (
-                                    Axis(("p_back_piece", "q_back_piece"), "looped"),
-                                    Axis(("H", "W", "B", "C"), "grid"),
-                                ),
-                                (
-                                    Operand(
-                                        "d_x_parts",
-                                        (("p_back_piece", "q_back_piece"), ("H", "W", "B", "C")),
-                                        ("p_back_piece", "q_back_piece", "H", "W", "B", "C"),
+                            Stage(
+                                "depthwise_conv2d_backward3",
+                                {
+                                    "looped": (
+                                        Kernel(
+                                            "depthwise_conv2d_backward3_looped",
+                                            "cd9d6f99bcd3",
+                                            (
+                                                Axis(("B",), "grid"),
+                                                Axis(("C",), "grid"),
+                                                Axis(("H",), "grid"),
+                                                Axis(("W",), "grid"),
+                                                Axis(("P_back",), "looped"),
+                                                Axis(("Q_back",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_z",
+                                                    (("B",), ("C",), ("P",), ("Q",)),
+                                                    ("B", "C", "H", "P_back", "W", "Q_back"),
+                                                ),
+                                                Operand(
+                                                    "weight_repacked_2",
+                                                    (("C",), ("R",), ("S",)),
+                                                    ("C", "P_back", "H", "Q_back", "W"),
+                                                ),
+                                                Operand(
+                                                    "d_x",
+                                                    (("B",), ("C",), ("H",), ("W",)),
+                                                    ("B", "C", "H", "W"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("padding", "int", "plan"),
+                                                Scalar("stride", "int", "variant"),
+                                                Scalar("gt_h_count", "bool", "plan"),
+                                                Scalar("p_count", "int", "plan"),
+                                                Scalar("gt_w_count", "bool", "plan"),
+                                                Scalar("q_count", "int", "plan"),
+                                                Scalar("r_count", "int", "plan"),
+                                                Scalar("s_count", "int", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            reach="reach_2",
+                                            folds=(5,),
+                                            asserts=True,
+                                        ),
                                     ),
-                                    Operand(
-                                        "d_x",
-                                        (("H", "W", "B", "C"),),
-                                        ("B", "C", "H", "W"),
-                                        written=True,
+                                    "split": (
+                                        Kernel(
+                                            "depthwise_conv2d_backward3_split",
+                                            "88f8b27d4383",
+                                            (
+                                                Axis(("B",), "grid"),
+                                                Axis(("C",), "grid"),
+                                                Axis(("H",), "grid"),
+                                                Axis(("W",), "grid"),
+                                                Axis(("P_back",), "split", part="p_back_piece"),
+                                                Axis(("Q_back",), "split", part="q_back_piece"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_z",
+                                                    (("B",), ("C",), ("P",), ("Q",)),
+                                                    ("B", "C", "H", "P_back", "W", "Q_back"),
+                                                ),
+                                                Operand(
+                                                    "weight_repacked_2",
+                                                    (("C",), ("R",), ("S",)),
+                                                    ("C", "P_back", "H", "Q_back", "W"),
+                                                ),
+                                                Operand(
+                                                    "d_x_parts",
+                                                    (
+                                                        ("B",),
+                                                        ("C",),
+                                                        ("H",),
+                                                        ("W",),
+                                                        ("p_back_piece",),
+                                                        ("q_back_piece",),
+                                                    ),
+                                                    ("B", "C", "H", "W"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("padding", "int", "plan"),
+                                                Scalar("stride", "int", "variant"),
+                                                Scalar("gt_h_count", "bool", "plan"),
+                                                Scalar("p_count", "int", "plan"),
+                                                Scalar("gt_w_count", "bool", "plan"),
+                                                Scalar("q_count", "int", "plan"),
+                                                Scalar("r_count", "int", "plan"),
+                                                Scalar("s_count", "int", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            reach="reach_2",
+                                            folds=(5,),
+                                            asserts=True,
+                                        ),
+                                        Kernel(
+                                            "depthwise_conv2d_backward3_split_finish",
+                                            "8c6f564d26fa",
+                                            (
+                                                Axis(("p_back_piece", "q_back_piece"), "looped"),
+                                                Axis(("B", "C", "H", "W"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_x_parts",
+                                                    (
+                                                        ("p_back_piece", "q_back_piece"),
+                                                        ("B", "C", "H", "W"),
+                                                    ),
+                                                    (
+                                                        "p_back_piece",
+                                                        "q_back_piece",
+                                                        "B",
+                                                        "C",
+                                                        "H",
+                                                        "W",
+                                                    ),
+                                                ),
+                                                Operand(
+                                                    "d_x",
+                                                    (("B", "C", "H", "W"),),
+                                                    ("B", "C", "H", "W"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
                                     ),
-                                ),
-                                dtypes=("_index", "_float"),
-                                passes=1,
-                                accumulators=1,
-                                folds=(0,),
+                                },
+                                "looped",
                             ),
                         ),
                     },
-                    "looped",
+                    "repacked",
                 ),
             ),
             conditions={
@@ -1062,9 +1331,11 @@ PROGRAMS = (
                 "d_z_2": "and_has_bias_2",
                 "d_weight_parts": "has_d_weight",
                 "d_z_3": "has_d_weight",
+                "weight_repacked": "or_has_bias_4",
                 "product_parts": "or_has_bias_4",
                 "d_weight_parts_2": "has_d_weight",
                 "d_bias_parts": "and_has_bias_2",
+                "weight_repacked_2": "has_d_x",
                 "d_x_parts": "has_d_x",
             },
             dims={"P_back": "maximum_r_count", "Q_back": "maximum_s_count"},

@@ -73,8 +73,8 @@ def dropout_add_layer_norm_forward_looped(
     order_of_N_strides_rows, order_of_N_stride_n, total_strides_rows, total_stride_n,
     weight_stride_n, bias_stride_n, y_strides_rows, y_stride_n, saved_mean_strides_rows,
     saved_rstd_strides_rows, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr,
-    LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-    T: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -88,7 +88,7 @@ def dropout_add_layer_norm_forward_looped(
     total_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     total_squares = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -129,7 +129,7 @@ def dropout_add_layer_norm_forward_looped(
     # rstd = rsqrt(var(total, N) + eps)
     rstd = words.rsqrt(sum_squares_total / n_count + eps)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -168,9 +168,9 @@ def dropout_add_layer_norm_forward_peeled(
     n_size, n_blocks, x_strides_rows, x_stride_n, residual_stride_n, residual_strides_rows,
     order_of_N_strides_rows, order_of_N_stride_n, total_stride_n, total_strides_rows,
     weight_stride_n, bias_stride_n, y_stride_n, y_strides_rows, saved_mean_strides_rows,
-    saved_rstd_strides_rows, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, VECTOR: tl.constexpr,
-    ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    saved_rstd_strides_rows, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -183,7 +183,7 @@ def dropout_add_layer_norm_forward_peeled(
     total_sum = tl.full([LANES_N], 0.0, FLOAT)
     total_squares = tl.full([LANES_N], 0.0, FLOAT)
     total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_step == 0) | (n_step * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -224,7 +224,7 @@ def dropout_add_layer_norm_forward_peeled(
     # rstd = rsqrt(var(total, N) + eps)
     rstd = words.rsqrt(sum_squares_total / n_count + eps)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_blocks - 1 - n_step == 0) | ((n_blocks - 1 - n_step) * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -266,8 +266,9 @@ def dropout_add_layer_norm_forward_split(
     order_of_N_stride_n, total_strides_rows, total_stride_n, sum_total_parts_strides_rows,
     sum_total_parts_stride_n_piece, sum_const_parts_stride_n_piece,
     sum_squares_total_parts_strides_rows, sum_squares_total_parts_stride_n_piece,
-    BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_N: tl.constexpr,
-    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -284,7 +285,7 @@ def dropout_add_layer_norm_forward_split(
     total_squares = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     const_sum = tl.full([LANES_N], 0.0, FLOAT)
     total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -347,8 +348,8 @@ def dropout_add_layer_norm_forward_split_finish(
     residual_stride_n, order_of_N_strides_rows, order_of_N_stride_n, weight_stride_n, bias_stride_n,
     y_strides_rows, y_stride_n, saved_mean_strides_rows, saved_rstd_strides_rows,
     BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, BLOCK_N_PIECE: tl.constexpr,
-    STAGES: tl.constexpr, LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N_PIECE: tl.constexpr,
+    WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -358,7 +359,7 @@ def dropout_add_layer_norm_forward_split_finish(
 
     sum_total_parts_rows = tiles.offset(rows, rows_shape, sum_total_parts_strides_rows)
     sum_total_parts_sum = tl.full([BLOCK_ROWS, LANES_N_PIECE], 0.0, FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = n_piece_step * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         sum_total_parts_ptrs = sum_total_parts_ptr + sum_total_parts_rows[:, None] + (n_piece * sum_total_parts_stride_n_piece)[None, :]
@@ -379,7 +380,7 @@ def dropout_add_layer_norm_forward_split_finish(
     # rstd = rsqrt(var(total, N) + eps)
     div_sum_total = sum_total / n_count
     add_sum_squares_total_pa_sum = tl.full([BLOCK_ROWS, LANES_N_PIECE], 0.0, FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = (n_piece_blocks - 1 - n_piece_step) * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         sum_total_parts_ptrs = sum_total_parts_ptr + sum_total_parts_rows[:, None] + (n_piece * sum_total_parts_stride_n_piece)[None, :]
@@ -409,7 +410,7 @@ def dropout_add_layer_norm_forward_split_finish(
     # rstd = rsqrt(var(total, N) + eps)
     rstd = words.rsqrt(sum_squares_total / n_count + eps)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -449,8 +450,8 @@ def dropout_add_layer_norm_backward_walk(
     d_x_strides_rows, d_x_stride_n, d_residual_strides_rows, d_residual_stride_n,
     d_bias_parts_stride_n, d_bias_parts_stride_rows_piece, d_weight_parts_stride_n,
     d_weight_parts_stride_rows_piece, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    LIMIT_N: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    LIMIT_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr,
+    WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_part = tl.program_id(0).to(INDEX)
     n = tl.arange(0, BLOCK_N)
@@ -460,7 +461,7 @@ def dropout_add_layer_norm_backward_walk(
     weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
     d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
@@ -488,7 +489,7 @@ def dropout_add_layer_norm_backward_walk(
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         mul_d_y_2 = mul_d_y * saved_rstd[:, None]
         d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * sub_total, 0.0), 1)
-        sum_d_y = tl.sum(tl.where(n_mask[None, :], -mul_d_y_2, 0.0), 1)
+        sum_d_y = tl.sum(tl.where(n_mask[None, :], -1.0 * mul_d_y_2, 0.0), 1)
         # gradient of rstd = rsqrt(var(total, N) + eps)
         mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
         # gradient of total = cast(where(keep, x * (1 / (1 - p)), 0) + residual, T)
@@ -524,8 +525,9 @@ def dropout_add_layer_norm_backward_walk_finish(
     has_d_y, has_d_weight, has_d_bias, rows_piece_size, rows_piece_blocks, n_size,
     d_bias_parts_stride_rows_piece, d_bias_parts_stride_n, d_weight_parts_stride_rows_piece,
     d_weight_parts_stride_n, d_weight_stride_n, d_bias_stride_n, BLOCK_ROWS_PIECE: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS_PIECE: tl.constexpr,
-    WIDTH_ROWS_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_ROWS_PIECE: tl.constexpr, WIDTH_ROWS_PIECE: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     n_step = tl.program_id(0).to(INDEX)
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
@@ -533,7 +535,7 @@ def dropout_add_layer_norm_backward_walk_finish(
 
     d_bias_parts_sum = tl.full([LANES_ROWS_PIECE, BLOCK_N], 0.0, FLOAT)
     d_weight_parts_sum = tl.full([LANES_ROWS_PIECE, BLOCK_N], 0.0, FLOAT)
-    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES):
+    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece = rows_piece_step * BLOCK_ROWS_PIECE + tl.arange(0, BLOCK_ROWS_PIECE)
         rows_piece_mask = rows_piece < rows_piece_size
         d_bias_parts_ptrs = d_bias_parts_ptr + (rows_piece * d_bias_parts_stride_rows_piece)[:, None] + (n * d_bias_parts_stride_n)[None, :]
@@ -566,8 +568,8 @@ def dropout_add_layer_norm_backward_wide(
     d_x_strides_rows, d_x_stride_n, d_residual_strides_rows, d_residual_stride_n,
     d_bias_parts_stride_n, d_bias_parts_stride_rows_piece, d_weight_parts_stride_n,
     d_weight_parts_stride_rows_piece, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    LIMIT_N: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    LIMIT_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr,
+    WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_part = tl.program_id(0).to(INDEX)
     n = tl.arange(0, BLOCK_N)
@@ -575,7 +577,7 @@ def dropout_add_layer_norm_backward_wide(
 
     d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
@@ -609,7 +611,7 @@ def dropout_add_layer_norm_backward_wide(
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         mul_d_y_2 = mul_d_y * saved_rstd[:, None]
         d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * sub_total, 0.0), 1)
-        sum_d_y = tl.sum(tl.where(n_mask[None, :], -mul_d_y_2, 0.0), 1)
+        sum_d_y = tl.sum(tl.where(n_mask[None, :], -1.0 * mul_d_y_2, 0.0), 1)
         seed = tl.load(seed_ptr).to(tl.int64)
         d_y = words.widen(
             tl.load(d_y_ptrs, mask=mask & has_d_y, eviction_policy="evict_first"),
@@ -668,8 +670,8 @@ def dropout_add_layer_norm_backward_apart1_looped(
     has_d_weight, has_d_bias, rows_size, rows_shape, rows_blocks, n_size, d_y_strides_rows,
     d_y_stride_n, total_strides_rows, total_stride_n, saved_mean_strides_rows,
     saved_rstd_strides_rows, d_weight_stride_n, d_bias_stride_n, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr,
+    WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     n_step = tl.program_id(0).to(INDEX)
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
@@ -677,7 +679,7 @@ def dropout_add_layer_norm_backward_apart1_looped(
 
     d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+    for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
@@ -713,8 +715,8 @@ def dropout_add_layer_norm_backward_apart1_split(
     d_y_strides_rows, d_y_stride_n, total_strides_rows, total_stride_n, saved_mean_strides_rows,
     saved_rstd_strides_rows, d_bias_parts_2_stride_n, d_bias_parts_2_stride_rows_piece_2,
     d_weight_parts_2_stride_n, d_weight_parts_2_stride_rows_piece_2, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr,
+    WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_step = program % n_blocks
@@ -724,7 +726,7 @@ def dropout_add_layer_norm_backward_apart1_split(
 
     d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
@@ -760,8 +762,8 @@ def dropout_add_layer_norm_backward_apart1_split_finish(
     d_bias_parts_2_stride_rows_piece_2, d_bias_parts_2_stride_n,
     d_weight_parts_2_stride_rows_piece_2, d_weight_parts_2_stride_n, d_weight_stride_n,
     d_bias_stride_n, BLOCK_ROWS_PIECE_2: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS_PIECE_2: tl.constexpr, WIDTH_ROWS_PIECE_2: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS_PIECE_2: tl.constexpr, WIDTH_ROWS_PIECE_2: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     n_step = tl.program_id(0).to(INDEX)
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
@@ -769,7 +771,7 @@ def dropout_add_layer_norm_backward_apart1_split_finish(
 
     d_bias_parts_2_sum = tl.full([LANES_ROWS_PIECE_2, BLOCK_N], 0.0, FLOAT)
     d_weight_parts_2_sum = tl.full([LANES_ROWS_PIECE_2, BLOCK_N], 0.0, FLOAT)
-    for rows_piece_2_step in tl.range(rows_piece_2_blocks, num_stages=STAGES):
+    for rows_piece_2_step in tl.range(rows_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece_2 = rows_piece_2_step * BLOCK_ROWS_PIECE_2 + tl.arange(0, BLOCK_ROWS_PIECE_2)
         rows_piece_2_mask = rows_piece_2 < rows_piece_2_size
         d_bias_parts_2_ptrs = d_bias_parts_2_ptr + (rows_piece_2 * d_bias_parts_2_stride_rows_piece_2)[:, None] + (n * d_bias_parts_2_stride_n)[None, :]
@@ -837,7 +839,7 @@ def dropout_add_layer_norm_backward_apart2_resident(
     # gradient of y = (total - mean(total, N)) * rstd * weight + bias
     mul_d_y_2 = mul_d_y * saved_rstd[:, None]
     d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * sub_total, 0.0), 1)
-    sum_d_y = tl.sum(tl.where(n_mask[None, :], -mul_d_y_2, 0.0), 1)
+    sum_d_y = tl.sum(tl.where(n_mask[None, :], -1.0 * mul_d_y_2, 0.0), 1)
     # gradient of rstd = rsqrt(var(total, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     # gradient of total = cast(where(keep, x * (1 / (1 - p)), 0) + residual, T)
@@ -863,8 +865,8 @@ def dropout_add_layer_norm_backward_apart2_looped(
     total_stride_n, weight_stride_n, saved_mean_strides_rows, saved_rstd_strides_rows,
     d_total_strides_rows, d_total_stride_n, order_of_N_strides_rows, order_of_N_stride_n,
     d_x_strides_rows, d_x_stride_n, d_residual_strides_rows, d_residual_stride_n,
-    BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_N: tl.constexpr,
-    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -878,7 +880,7 @@ def dropout_add_layer_norm_backward_apart2_looped(
     saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     mul_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     neg_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
@@ -897,7 +899,7 @@ def dropout_add_layer_norm_backward_apart2_looped(
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         mul_d_y_2 = mul_d_y * saved_rstd[:, None]
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], mul_d_y * sub_total, 0.0), 1, LANES_N, WIDTH_N)
-        neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], -mul_d_y_2, 0.0), 1, LANES_N, WIDTH_N)
+        neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], -1.0 * mul_d_y_2, 0.0), 1, LANES_N, WIDTH_N)
     d_rstd = tl.sum(mul_d_y_sum, 1)
     sum_d_y = tl.sum(neg_d_y_sum, 1)
 
@@ -908,7 +910,7 @@ def dropout_add_layer_norm_backward_apart2_looped(
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
     d_residual_rows = tiles.offset(rows, rows_shape, d_residual_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
@@ -952,8 +954,9 @@ def dropout_add_layer_norm_backward_apart2_peeled(
     total_strides_rows, saved_mean_strides_rows, saved_rstd_strides_rows, weight_stride_n,
     d_total_stride_n, d_total_strides_rows, order_of_N_strides_rows, order_of_N_stride_n,
     d_x_stride_n, d_x_strides_rows, d_residual_stride_n, d_residual_strides_rows,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
-    LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, VECTOR: tl.constexpr,
+    ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
@@ -966,7 +969,7 @@ def dropout_add_layer_norm_backward_apart2_peeled(
     saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows), FLOAT)
     mul_d_y_sum = tl.full([LANES_N], 0.0, FLOAT)
     neg_d_y_sum = tl.full([LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_step == 0) | (n_step * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -987,7 +990,7 @@ def dropout_add_layer_norm_backward_apart2_peeled(
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         mul_d_y_2 = mul_d_y * saved_rstd
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tiles.where_if(at_edge, n_mask, mul_d_y * sub_total, 0.0), 0, LANES_N, WIDTH_N)
-        neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tiles.where_if(at_edge, n_mask, -mul_d_y_2, 0.0), 0, LANES_N, WIDTH_N)
+        neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tiles.where_if(at_edge, n_mask, -1.0 * mul_d_y_2, 0.0), 0, LANES_N, WIDTH_N)
     d_rstd = tl.sum(mul_d_y_sum, 0)
     sum_d_y = tl.sum(neg_d_y_sum, 0)
 
@@ -998,7 +1001,7 @@ def dropout_add_layer_norm_backward_apart2_peeled(
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
     d_residual_rows = tiles.offset(rows, rows_shape, d_residual_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_blocks - 1 - n_step == 0) | ((n_blocks - 1 - n_step) * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -1047,8 +1050,8 @@ def dropout_add_layer_norm_backward_apart2_split(
     d_y_stride_n, total_strides_rows, total_stride_n, weight_stride_n, saved_mean_strides_rows,
     saved_rstd_strides_rows, d_rstd_parts_strides_rows, d_rstd_parts_stride_n_piece,
     sum_d_y_parts_strides_rows, sum_d_y_parts_stride_n_piece, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr,
+    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -1064,7 +1067,7 @@ def dropout_add_layer_norm_backward_apart2_split(
     saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     mul_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     neg_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
@@ -1076,7 +1079,7 @@ def dropout_add_layer_norm_backward_apart2_split(
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         mul_d_y = d_y * weight[None, :]
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], mul_d_y * (total - saved_mean[:, None]), 0.0), 1, LANES_N, WIDTH_N)
-        neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], -(mul_d_y * saved_rstd[:, None]), 0.0), 1, LANES_N, WIDTH_N)
+        neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], -1.0 * (mul_d_y * saved_rstd[:, None]), 0.0), 1, LANES_N, WIDTH_N)
     d_rstd = tl.sum(mul_d_y_sum, 1)
     sum_d_y = tl.sum(neg_d_y_sum, 1)
 
@@ -1099,8 +1102,9 @@ def dropout_add_layer_norm_backward_apart2_split_finish(
     order_of_N_strides_rows, order_of_N_stride_n, weight_stride_n, saved_mean_strides_rows,
     saved_rstd_strides_rows, d_x_strides_rows, d_x_stride_n, d_residual_strides_rows,
     d_residual_stride_n, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    BLOCK_N_PIECE: tl.constexpr, STAGES: tl.constexpr, LANES_N_PIECE: tl.constexpr,
-    WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N_PIECE: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -1112,7 +1116,7 @@ def dropout_add_layer_norm_backward_apart2_split_finish(
     sum_d_y_parts_rows = tiles.offset(rows, rows_shape, sum_d_y_parts_strides_rows)
     d_rstd_parts_sum = tl.full([BLOCK_ROWS, LANES_N_PIECE], 0.0, FLOAT)
     sum_d_y_parts_sum = tl.full([BLOCK_ROWS, LANES_N_PIECE], 0.0, FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = n_piece_step * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         d_rstd_parts_ptrs = d_rstd_parts_ptr + d_rstd_parts_rows[:, None] + (n_piece * d_rstd_parts_stride_n_piece)[None, :]
@@ -1139,7 +1143,7 @@ def dropout_add_layer_norm_backward_apart2_split_finish(
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
     d_residual_rows = tiles.offset(rows, rows_shape, d_residual_strides_rows)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]

@@ -114,12 +114,13 @@ PROGRAMS = (
                                     Scalar("has_saved_rstd", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
+                                reductions=2,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "dropout_add_layer_norm_forward_looped",
-                                "996dd0a2f2e1",
+                                "26dea4913ae1",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -153,13 +154,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=2,
+                                reductions=2,
                                 folds=(1,),
                             ),
                         ),
                         "peeled": (
                             Kernel(
                                 "dropout_add_layer_norm_forward_peeled",
-                                "341da4d78060",
+                                "8ee48d3bdd4f",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -193,6 +195,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=2,
+                                reductions=2,
                                 peeled=("x", "residual", "total", "y"),
                                 folds=(1,),
                             ),
@@ -200,7 +203,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "dropout_add_layer_norm_forward_split",
-                                "edd793b0c185",
+                                "124493ca0695",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -238,12 +241,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                reductions=3,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "dropout_add_layer_norm_forward_split_finish",
-                                "35be2a1d995e",
+                                "c85f133d6fdc",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -286,6 +290,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=3,
+                                reductions=2,
                                 accumulators=1,
                                 folds=(2,),
                             ),
@@ -327,7 +332,7 @@ PROGRAMS = (
                         "walk": (
                             Kernel(
                                 "dropout_add_layer_norm_backward_walk",
-                                "0e2575e9df3f",
+                                "ed011b8a69bf",
                                 (
                                     Axis(("...",), "split", part="rows_piece"),
                                     Axis(("N",), "resident"),
@@ -379,12 +384,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=4,
                                 accumulators=2,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "dropout_add_layer_norm_backward_walk_finish",
-                                "453e244d8e90",
+                                "e0ad2e49be98",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -409,6 +415,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 folds=(0,),
                             ),
@@ -416,7 +423,7 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "dropout_add_layer_norm_backward_wide",
-                                "9bd99cd0fcfc",
+                                "07992b0db140",
                                 (
                                     Axis(("...",), "split", part="rows_piece"),
                                     Axis(("N",), "resident"),
@@ -468,12 +475,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=4,
                                 accumulators=2,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "dropout_add_layer_norm_backward_walk_finish",
-                                "453e244d8e90",
+                                "e0ad2e49be98",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -498,6 +506,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 folds=(0,),
                             ),
@@ -509,7 +518,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "dropout_add_layer_norm_backward_apart1_looped",
-                                            "b8dceb885a36",
+                                            "4ab1f4514402",
                                             (Axis(("...",), "looped"), Axis(("N",), "grid")),
                                             (
                                                 Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -531,6 +540,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(0,),
                                         ),
@@ -538,7 +548,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "dropout_add_layer_norm_backward_apart1_split",
-                                            "bd8309be61ee",
+                                            "f83dd5c9c053",
                                             (
                                                 Axis(("...",), "split", part="rows_piece_2"),
                                                 Axis(("N",), "grid"),
@@ -567,12 +577,13 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(0,),
                                         ),
                                         Kernel(
                                             "dropout_add_layer_norm_backward_apart1_split_finish",
-                                            "32f25e718445",
+                                            "163b5a5dffc8",
                                             (
                                                 Axis(("rows_piece_2",), "looped"),
                                                 Axis(("N",), "grid"),
@@ -605,6 +616,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(0,),
                                         ),
@@ -618,7 +630,7 @@ PROGRAMS = (
                                     "resident": (
                                         Kernel(
                                             "dropout_add_layer_norm_backward_apart2_resident",
-                                            "56e3dfdc863c",
+                                            "a0fe01c64e31",
                                             (Axis(("...",), "grid"), Axis(("N",), "resident")),
                                             (
                                                 Operand("seed", (), ()),
@@ -661,12 +673,13 @@ PROGRAMS = (
                                                 Scalar("has_d_residual", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            reductions=2,
                                         ),
                                     ),
                                     "looped": (
                                         Kernel(
                                             "dropout_add_layer_norm_backward_apart2_looped",
-                                            "117655cf0ab8",
+                                            "338c9aaed298",
                                             (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                             (
                                                 Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -710,6 +723,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(1,),
                                         ),
@@ -717,7 +731,7 @@ PROGRAMS = (
                                     "peeled": (
                                         Kernel(
                                             "dropout_add_layer_norm_backward_apart2_peeled",
-                                            "107154a658e5",
+                                            "c84e87a07202",
                                             (Axis(("...",), "single"), Axis(("N",), "looped")),
                                             (
                                                 Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -761,6 +775,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=2,
                                             accumulators=2,
                                             peeled=("d_y", "total", "d_total", "d_x", "d_residual"),
                                             folds=(1,),
@@ -769,7 +784,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "dropout_add_layer_norm_backward_apart2_split",
-                                            "c9c29fea8d4e",
+                                            "d599fe1156a8",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("N",), "split", part="n_piece"),
@@ -795,12 +810,13 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(1,),
                                         ),
                                         Kernel(
                                             "dropout_add_layer_norm_backward_apart2_split_finish",
-                                            "d302a1bc77cb",
+                                            "de6c74ac8d58",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("N",), "split", part="n_piece_2"),
@@ -859,6 +875,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(2,),
                                         ),

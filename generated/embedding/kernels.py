@@ -28,16 +28,16 @@ def embedding_forward_pointwise(
     ids = tl.load(ids_ptr + ids_rows, mask=rows_mask).to(tl.int64)
     # rows = at(weight, V=ids)
     weight_in_range = (ids >= 0) & (ids < v_count)
-    tl.device_assert(
-        tl.where(rows_mask, weight_in_range, True),
-        "an index into weight is out of range",
-    )
     weight_ptrs = weight_ptr + (d * weight_stride_d)[None, :] + (ids * weight_stride_v)[:, None]
     mask = rows_mask[:, None] & d_mask[None, :]
     rows_2 = words.widen(tl.load(weight_ptrs, mask=mask & weight_in_range[:, None]), FLOAT)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
     y_ptrs = y_ptr + y_rows[:, None] + (d * y_stride_d)[None, :]
     tiles.store(y_ptrs, rows_2, mask=mask)
+    tl.device_assert(
+        tl.where(rows_mask, weight_in_range, True),
+        "an index into weight is out of range",
+    )
 
 
 @triton.jit
@@ -56,12 +56,12 @@ def embedding_backward1_pointwise(
     where_ids = tl.where(and_ids, ids, v_count)
     where_ids_2 = tl.where(and_ids, ids, 0)
     keys_in_range = (where_ids_2 >= 0) & (where_ids_2 < v_count)
+    keys_rows = tiles.offset(rows, rows_shape, keys_strides_rows)
+    tiles.store(keys_ptr + keys_rows, where_ids, mask=rows_mask)
     tl.device_assert(
         tl.where(rows_mask, keys_in_range, True),
         "an index to write at is out of range",
     )
-    keys_rows = tiles.offset(rows, rows_shape, keys_strides_rows)
-    tiles.store(keys_ptr + keys_rows, where_ids, mask=rows_mask)
 
 
 @triton.jit
@@ -82,12 +82,12 @@ def embedding_backward1_peeled(
     where_ids = tl.where(and_ids, ids, v_count)
     where_ids_2 = tl.where(and_ids, ids, 0)
     keys_in_range = (where_ids_2 >= 0) & (where_ids_2 < v_count)
+    whole = tiles.whole_vectors(slot, 0, rows_size, VECTOR)
+    tiles.store_peeled(keys_ptr + slot, where_ids, whole, rows_mask, at_edge)
     tl.device_assert(
         tl.where(rows_mask, keys_in_range, True),
         "an index to write at is out of range",
     )
-    whole = tiles.whole_vectors(slot, 0, rows_size, VECTOR)
-    tiles.store_peeled(keys_ptr + slot, where_ids, whole, rows_mask, at_edge)
 
 
 @triton.jit
@@ -96,8 +96,8 @@ def embedding_backward3_looped(
     has_padding_idx, v_size, d_size, d_blocks, rank_size, rank_blocks, rows_size, rows_shape,
     runs_stride_entry, ids_strides_rows, d_y_stride_d, d_y_strides_rows, d_weight_stride_v,
     d_weight_stride_d, BLOCK_V: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_RANK: tl.constexpr,
-    STAGES: tl.constexpr, LANES_RANK: tl.constexpr, WIDTH_RANK: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_RANK: tl.constexpr, WIDTH_RANK: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -119,7 +119,7 @@ def embedding_backward3_looped(
     rank_end = tl.minimum(rank_size, tl.max(tl.where(v_mask, clamp_runs_2, 0)))
     rank_end_2 = tl.maximum(rank_end, 0).to(INDEX)
     where_rank_sum = tl.full([BLOCK_V, BLOCK_D, LANES_RANK], 0.0, FLOAT)
-    for rank_step in tl.range(rank_first_2 // BLOCK_RANK, tl.cdiv(rank_end_2, BLOCK_RANK), num_stages=STAGES):
+    for rank_step in tl.range(rank_first_2 // BLOCK_RANK, tl.cdiv(rank_end_2, BLOCK_RANK), num_stages=STAGES, loop_unroll_factor=UNROLL):
         rank = rank_step * BLOCK_RANK + tl.arange(0, BLOCK_RANK)
         rank_mask = rank < rank_size
         # gradient of rows = at(weight, V=ids)
@@ -162,7 +162,8 @@ def embedding_backward3_split(
     rows_shape, runs_stride_entry, ids_strides_rows, d_y_stride_d, d_y_strides_rows,
     d_weight_parts_stride_v, d_weight_parts_stride_d, d_weight_parts_stride_rank_piece,
     BLOCK_V: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_RANK: tl.constexpr, STAGES: tl.constexpr,
-    LANES_RANK: tl.constexpr, WIDTH_RANK: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_RANK: tl.constexpr, WIDTH_RANK: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     rank_part = program % rank_parts
@@ -185,7 +186,7 @@ def embedding_backward3_split(
     rank_end = tl.minimum(rank_size, tl.max(tl.where(v_mask, clamp_runs_2, 0)))
     rank_end_2 = tl.maximum(rank_end, 0).to(INDEX)
     where_rank_sum = tl.full([BLOCK_V, BLOCK_D, LANES_RANK], 0.0, FLOAT)
-    for rank_step in tl.range(rank_first_2 // BLOCK_RANK + rank_part, tl.cdiv(rank_end_2, BLOCK_RANK), rank_parts, num_stages=STAGES):
+    for rank_step in tl.range(rank_first_2 // BLOCK_RANK + rank_part, tl.cdiv(rank_end_2, BLOCK_RANK), rank_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rank = rank_step * BLOCK_RANK + tl.arange(0, BLOCK_RANK)
         rank_mask = rank < rank_size
         # gradient of rows = at(weight, V=ids)
@@ -226,8 +227,8 @@ def embedding_backward3_split_finish(
     d_weight_parts_ptr, d_weight_ptr, rank_piece_size, rank_piece_blocks, v_d_size, v_d_shape,
     d_weight_parts_stride_rank_piece, d_weight_parts_strides_v_d, d_weight_strides_v_d,
     BLOCK_RANK_PIECE: tl.constexpr, BLOCK_V_D: tl.constexpr, STAGES: tl.constexpr,
-    LANES_RANK_PIECE: tl.constexpr, WIDTH_RANK_PIECE: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_RANK_PIECE: tl.constexpr, WIDTH_RANK_PIECE: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     v_d_step = tl.program_id(0).to(INDEX)
     v_d = v_d_step * BLOCK_V_D + tl.arange(0, BLOCK_V_D)
@@ -235,7 +236,7 @@ def embedding_backward3_split_finish(
 
     d_weight_parts_v_d = tiles.offset(v_d, v_d_shape, d_weight_parts_strides_v_d)
     d_weight_parts_sum = tl.full([LANES_RANK_PIECE, BLOCK_V_D], 0.0, FLOAT)
-    for rank_piece_step in tl.range(rank_piece_blocks, num_stages=STAGES):
+    for rank_piece_step in tl.range(rank_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rank_piece = rank_piece_step * BLOCK_RANK_PIECE + tl.arange(0, BLOCK_RANK_PIECE)
         rank_piece_mask = rank_piece < rank_piece_size
         d_weight_parts_ptrs = d_weight_parts_ptr + (rank_piece * d_weight_parts_stride_rank_piece)[:, None] + d_weight_parts_v_d[None, :]

@@ -46,7 +46,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "embedding_forward_pointwise",
-                                "a3084e114143",
+                                "edf1b35c5f27",
                                 (Axis(("...",), "grid"), Axis(("D",), "grid")),
                                 (
                                     Operand("ids", (("...",),), ("...",)),
@@ -79,7 +79,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "embedding_backward1_pointwise",
-                                "ef4fff609da5",
+                                "cfbc053dee86",
                                 (Axis(("...",), "grid"),),
                                 (
                                     Operand("ids", (("...",),), ("...",)),
@@ -94,7 +94,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "embedding_backward1_peeled",
-                                "20b7fb0b61be",
+                                "a97257885539",
                                 (Axis(("...",), "grid"),),
                                 (
                                     Operand("ids", (("...",),), ("...",)),
@@ -134,7 +134,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "embedding_backward3_looped",
-                                "053e84e1ee25",
+                                "c64a4dcbf8e9",
                                 (
                                     Axis(("V",), "grid"),
                                     Axis(("D",), "grid"),
@@ -155,6 +155,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(2,),
@@ -164,7 +165,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "embedding_backward3_split",
-                                "dfc77bdf28d1",
+                                "3c48dc1133f9",
                                 (
                                     Axis(("V",), "grid"),
                                     Axis(("D",), "grid"),
@@ -190,6 +191,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(2,),
@@ -197,7 +199,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "embedding_backward3_split_finish",
-                                "12e90d3e5e0f",
+                                "c01e0851749f",
                                 (Axis(("rank_piece",), "looped"), Axis(("V", "D"), "grid")),
                                 (
                                     Operand(
@@ -209,6 +211,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),

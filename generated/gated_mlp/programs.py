@@ -16,15 +16,15 @@ def gated_mlp_forward_scalars(call, attrs, given):
 def gated_mlp_backward_scalars(call, attrs, given):
     or_has_d_x = "d_x" in given or "d_up_weight" in given
     or_has_d_x_2 = "d_x" in given or "d_gate_weight" in given
-    has_d_gate_weight = "d_gate_weight" in given
-    has_d_up_weight = "d_up_weight" in given
     has_d_x = "d_x" in given
+    has_d_up_weight = "d_up_weight" in given
+    has_d_gate_weight = "d_gate_weight" in given
     return {
         "or_has_d_x": or_has_d_x,
         "or_has_d_x_2": or_has_d_x_2,
-        "has_d_gate_weight": has_d_gate_weight,
-        "has_d_up_weight": has_d_up_weight,
         "has_d_x": has_d_x,
+        "has_d_up_weight": has_d_up_weight,
+        "has_d_gate_weight": has_d_gate_weight,
     }
 
 
@@ -84,8 +84,10 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                             ),
                         ),
                         "split": (
@@ -116,12 +118,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                             ),
                             Kernel(
                                 "gated_mlp_forward_split_finish",
-                                "0a841b8d65ac",
+                                "bb1c5147632e",
                                 (Axis(("k_piece",), "looped"), Axis(("...", "N"), "grid")),
                                 (
                                     Operand(
@@ -154,6 +158,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 folds=(0,),
                             ),
@@ -161,7 +166,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "gated_mlp_forward_persistent",
-                                "d9692f5dab06",
+                                "533d22208305",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -191,8 +196,10 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                                 described=("x", "gate_weight", "up_weight"),
                             ),
                         ),
@@ -218,10 +225,11 @@ PROGRAMS = (
             (
                 Declared("cast_d_y", "T", ("...", "N")),
                 Declared("cast_d_y_2", "T", ("...", "N")),
+                Declared("dot_cast_d_y", "_float", ("...", "K")),
                 Declared("dot_cast_d_y_parts", "_float", ("n_piece", "...", "K")),
-                Declared("dot_cast_d_y_2_parts", "_float", ("n_piece", "...", "K")),
                 Declared("d_up_weight_parts", "_float", ("rows_piece", "N", "K")),
-                Declared("d_gate_weight_parts", "_float", ("rows_piece", "N", "K")),
+                Declared("dot_cast_d_y_2_parts", "_float", ("n_piece_2", "...", "K")),
+                Declared("d_gate_weight_parts", "_float", ("rows_piece_2", "N", "K")),
             ),
             gated_mlp_backward_scalars,
             (
@@ -293,6 +301,35 @@ PROGRAMS = (
                                 ),
                             ),
                         ),
+                        "transposed": (
+                            Kernel(
+                                "gated_mlp_backward1_transposed",
+                                "83140a6f0002",
+                                (Axis(("...",), "grid"), Axis(("N",), "grid")),
+                                (
+                                    Operand("d_y", (("...",), ("N",)), ("...", "N")),
+                                    Operand("saved_dot", (("...",), ("N",)), ("...", "N")),
+                                    Operand("saved_dot_2", (("...",), ("N",)), ("...", "N")),
+                                    Operand(
+                                        "cast_d_y",
+                                        (("...",), ("N",)),
+                                        ("...", "N"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "cast_d_y_2",
+                                        (("...",), ("N",)),
+                                        ("...", "N"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("or_has_d_x", "bool", "variant"),
+                                    Scalar("or_has_d_x_2", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float", "T"),
+                            ),
+                        ),
                     },
                     "pointwise",
                 ),
@@ -302,7 +339,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "gated_mlp_backward2_tiled",
-                                "10700f769c41",
+                                "70e5e91de1a0",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -311,20 +348,25 @@ PROGRAMS = (
                                 (
                                     Operand("cast_d_y", (("...",), ("N",)), ("...", "N")),
                                     Operand("up_weight", (("K",), ("N",)), ("N", "K")),
-                                    Operand("cast_d_y_2", (("...",), ("N",)), ("...", "N")),
-                                    Operand("gate_weight", (("K",), ("N",)), ("N", "K")),
-                                    Operand("d_x", (("...",), ("K",)), ("...", "K"), written=True),
+                                    Operand(
+                                        "dot_cast_d_y",
+                                        (("...",), ("K",)),
+                                        ("...", "K"),
+                                        written=True,
+                                    ),
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
-                                accumulators=2,
+                                reductions=1,
+                                accumulators=1,
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "gated_mlp_backward2_split",
-                                "95f548a8f05f",
+                                "5747a547c855",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -333,16 +375,8 @@ PROGRAMS = (
                                 (
                                     Operand("cast_d_y", (("...",), ("N",)), ("...", "N")),
                                     Operand("up_weight", (("K",), ("N",)), ("N", "K")),
-                                    Operand("cast_d_y_2", (("...",), ("N",)), ("...", "N")),
-                                    Operand("gate_weight", (("K",), ("N",)), ("N", "K")),
                                     Operand(
                                         "dot_cast_d_y_parts",
-                                        (("...",), ("K",), ("n_piece",)),
-                                        ("...", "K"),
-                                        written=True,
-                                    ),
-                                    Operand(
-                                        "dot_cast_d_y_2_parts",
                                         (("...",), ("K",), ("n_piece",)),
                                         ("...", "K"),
                                         written=True,
@@ -350,12 +384,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
-                                accumulators=2,
+                                reductions=1,
+                                accumulators=1,
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                             ),
                             Kernel(
                                 "gated_mlp_backward2_split_finish",
-                                "9f5be158c4be",
+                                "d4e0329dcb8e",
                                 (Axis(("n_piece",), "looped"), Axis(("...", "K"), "grid")),
                                 (
                                     Operand(
@@ -364,22 +400,23 @@ PROGRAMS = (
                                         ("n_piece", "...", "K"),
                                     ),
                                     Operand(
-                                        "dot_cast_d_y_2_parts",
-                                        (("n_piece",), ("...", "K")),
-                                        ("n_piece", "...", "K"),
+                                        "dot_cast_d_y",
+                                        (("...", "K"),),
+                                        ("...", "K"),
+                                        written=True,
                                     ),
-                                    Operand("d_x", (("...", "K"),), ("...", "K"), written=True),
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
-                                accumulators=2,
+                                reductions=1,
+                                accumulators=1,
                                 folds=(0,),
                             ),
                         ),
                         "persistent": (
                             Kernel(
                                 "gated_mlp_backward2_persistent",
-                                "408e6e552454",
+                                "1bf2e793f59d",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -388,15 +425,42 @@ PROGRAMS = (
                                 (
                                     Operand("cast_d_y", (("...",), ("N",)), ("...", "N")),
                                     Operand("up_weight", (("K",), ("N",)), ("N", "K")),
-                                    Operand("cast_d_y_2", (("...",), ("N",)), ("...", "N")),
-                                    Operand("gate_weight", (("K",), ("N",)), ("N", "K")),
-                                    Operand("d_x", (("...",), ("K",)), ("...", "K"), written=True),
+                                    Operand(
+                                        "dot_cast_d_y",
+                                        (("...",), ("K",)),
+                                        ("...", "K"),
+                                        written=True,
+                                    ),
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
-                                accumulators=2,
+                                reductions=1,
+                                accumulators=1,
                                 dots=((0, 1, 2),),
-                                described=("cast_d_y", "up_weight", "cast_d_y_2", "gate_weight"),
+                                multiplied=("T",),
+                                described=("cast_d_y", "up_weight"),
+                            ),
+                        ),
+                        "library": (
+                            Kernel(
+                                "gated_mlp_backward2_library",
+                                "matmul",
+                                (
+                                    Axis(("...",), "grid"),
+                                    Axis(("K",), "grid"),
+                                    Axis(("N",), "looped"),
+                                ),
+                                (
+                                    Operand("up_weight", (("K",), ("N",)), ("N", "K")),
+                                    Operand("cast_d_y", (("...",), ("N",)), ("...", "N")),
+                                    Operand(
+                                        "dot_cast_d_y",
+                                        (("...",), ("K",)),
+                                        ("...", "K"),
+                                        written=True,
+                                    ),
+                                ),
+                                routine="matmul",
                             ),
                         ),
                     },
@@ -408,7 +472,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "gated_mlp_backward3_tiled",
-                                "70af0e928e3b",
+                                "5766c2154331",
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),
@@ -417,13 +481,6 @@ PROGRAMS = (
                                 (
                                     Operand("cast_d_y", (("N",), ("...",)), ("...", "N")),
                                     Operand("x", (("K",), ("...",)), ("...", "K")),
-                                    Operand("cast_d_y_2", (("N",), ("...",)), ("...", "N")),
-                                    Operand(
-                                        "d_gate_weight",
-                                        (("N",), ("K",)),
-                                        ("N", "K"),
-                                        written=True,
-                                    ),
                                     Operand(
                                         "d_up_weight",
                                         (("N",), ("K",)),
@@ -431,22 +488,18 @@ PROGRAMS = (
                                         written=True,
                                     ),
                                 ),
-                                scalars=(
-                                    Scalar("or_has_d_x", "bool", "variant"),
-                                    Scalar("or_has_d_x_2", "bool", "variant"),
-                                    Scalar("has_d_gate_weight", "bool", "variant"),
-                                    Scalar("has_d_up_weight", "bool", "variant"),
-                                ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
-                                accumulators=2,
+                                reductions=1,
+                                accumulators=1,
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "gated_mlp_backward3_split",
-                                "fdfbfc51b661",
+                                "93b67a3c694a",
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),
@@ -455,34 +508,23 @@ PROGRAMS = (
                                 (
                                     Operand("cast_d_y", (("N",), ("...",)), ("...", "N")),
                                     Operand("x", (("K",), ("...",)), ("...", "K")),
-                                    Operand("cast_d_y_2", (("N",), ("...",)), ("...", "N")),
                                     Operand(
                                         "d_up_weight_parts",
                                         (("N",), ("K",), ("rows_piece",)),
                                         ("N", "K"),
                                         written=True,
                                     ),
-                                    Operand(
-                                        "d_gate_weight_parts",
-                                        (("N",), ("K",), ("rows_piece",)),
-                                        ("N", "K"),
-                                        written=True,
-                                    ),
-                                ),
-                                scalars=(
-                                    Scalar("or_has_d_x", "bool", "variant"),
-                                    Scalar("or_has_d_x_2", "bool", "variant"),
-                                    Scalar("has_d_up_weight", "bool", "variant"),
-                                    Scalar("has_d_gate_weight", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
-                                accumulators=2,
+                                reductions=1,
+                                accumulators=1,
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                             ),
                             Kernel(
                                 "gated_mlp_backward3_split_finish",
-                                "ff33e0c71e49",
+                                "c069bb2754b4",
                                 (Axis(("rows_piece",), "looped"), Axis(("N", "K"), "grid")),
                                 (
                                     Operand(
@@ -490,33 +532,19 @@ PROGRAMS = (
                                         (("rows_piece",), ("N", "K")),
                                         ("rows_piece", "N", "K"),
                                     ),
-                                    Operand(
-                                        "d_gate_weight_parts",
-                                        (("rows_piece",), ("N", "K")),
-                                        ("rows_piece", "N", "K"),
-                                    ),
-                                    Operand(
-                                        "d_gate_weight",
-                                        (("N", "K"),),
-                                        ("N", "K"),
-                                        written=True,
-                                    ),
                                     Operand("d_up_weight", (("N", "K"),), ("N", "K"), written=True),
-                                ),
-                                scalars=(
-                                    Scalar("has_d_up_weight", "bool", "variant"),
-                                    Scalar("has_d_gate_weight", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
-                                accumulators=2,
+                                reductions=1,
+                                accumulators=1,
                                 folds=(0,),
                             ),
                         ),
                         "persistent": (
                             Kernel(
                                 "gated_mlp_backward3_persistent",
-                                "688e38374ee6",
+                                "e2e54f754977",
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),
@@ -525,13 +553,6 @@ PROGRAMS = (
                                 (
                                     Operand("cast_d_y", (("N",), ("...",)), ("...", "N")),
                                     Operand("x", (("K",), ("...",)), ("...", "K")),
-                                    Operand("cast_d_y_2", (("N",), ("...",)), ("...", "N")),
-                                    Operand(
-                                        "d_gate_weight",
-                                        (("N",), ("K",)),
-                                        ("N", "K"),
-                                        written=True,
-                                    ),
                                     Operand(
                                         "d_up_weight",
                                         (("N",), ("K",)),
@@ -539,15 +560,243 @@ PROGRAMS = (
                                         written=True,
                                     ),
                                 ),
-                                scalars=(
-                                    Scalar("has_d_gate_weight", "bool", "variant"),
-                                    Scalar("has_d_up_weight", "bool", "variant"),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                dots=((0, 1, 2),),
+                                multiplied=("T",),
+                                described=("cast_d_y", "x"),
+                            ),
+                        ),
+                        "library": (
+                            Kernel(
+                                "gated_mlp_backward3_library",
+                                "matmul",
+                                (
+                                    Axis(("N",), "grid"),
+                                    Axis(("K",), "grid"),
+                                    Axis(("...",), "looped"),
+                                ),
+                                (
+                                    Operand("x", (("K",), ("...",)), ("...", "K")),
+                                    Operand("cast_d_y", (("N",), ("...",)), ("...", "N")),
+                                    Operand(
+                                        "d_up_weight",
+                                        (("N",), ("K",)),
+                                        ("N", "K"),
+                                        written=True,
+                                    ),
+                                ),
+                                routine="matmul",
+                            ),
+                        ),
+                    },
+                    "tiled",
+                ),
+                Stage(
+                    "gated_mlp_backward4",
+                    {
+                        "tiled": (
+                            Kernel(
+                                "gated_mlp_backward4_tiled",
+                                "5d27133bc949",
+                                (
+                                    Axis(("...",), "grid"),
+                                    Axis(("K",), "grid"),
+                                    Axis(("N",), "looped"),
+                                ),
+                                (
+                                    Operand("cast_d_y_2", (("...",), ("N",)), ("...", "N")),
+                                    Operand("gate_weight", (("K",), ("N",)), ("N", "K")),
+                                    Operand("dot_cast_d_y", (("...",), ("K",)), ("...", "K")),
+                                    Operand("d_x", (("...",), ("K",)), ("...", "K"), written=True),
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
-                                accumulators=2,
+                                reductions=1,
+                                accumulators=1,
                                 dots=((0, 1, 2),),
-                                described=("cast_d_y", "x", "cast_d_y_2"),
+                                multiplied=("T",),
+                            ),
+                        ),
+                        "split": (
+                            Kernel(
+                                "gated_mlp_backward4_split",
+                                "e6d6b13d81b1",
+                                (
+                                    Axis(("...",), "grid"),
+                                    Axis(("K",), "grid"),
+                                    Axis(("N",), "split", part="n_piece_2"),
+                                ),
+                                (
+                                    Operand("cast_d_y_2", (("...",), ("N",)), ("...", "N")),
+                                    Operand("gate_weight", (("K",), ("N",)), ("N", "K")),
+                                    Operand(
+                                        "dot_cast_d_y_2_parts",
+                                        (("...",), ("K",), ("n_piece_2",)),
+                                        ("...", "K"),
+                                        written=True,
+                                    ),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                dots=((0, 1, 2),),
+                                multiplied=("T",),
+                            ),
+                            Kernel(
+                                "gated_mlp_backward4_split_finish",
+                                "7d02782886e5",
+                                (Axis(("n_piece_2",), "looped"), Axis(("...", "K"), "grid")),
+                                (
+                                    Operand(
+                                        "dot_cast_d_y_2_parts",
+                                        (("n_piece_2",), ("...", "K")),
+                                        ("n_piece_2", "...", "K"),
+                                    ),
+                                    Operand("dot_cast_d_y", (("...", "K"),), ("...", "K")),
+                                    Operand("d_x", (("...", "K"),), ("...", "K"), written=True),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
+                    },
+                    "tiled",
+                ),
+                Stage(
+                    "gated_mlp_backward5",
+                    {
+                        "tiled": (
+                            Kernel(
+                                "gated_mlp_backward5_tiled",
+                                "bba5deadf3c3",
+                                (
+                                    Axis(("N",), "grid"),
+                                    Axis(("K",), "grid"),
+                                    Axis(("...",), "looped"),
+                                ),
+                                (
+                                    Operand("cast_d_y_2", (("N",), ("...",)), ("...", "N")),
+                                    Operand("x", (("K",), ("...",)), ("...", "K")),
+                                    Operand(
+                                        "d_gate_weight",
+                                        (("N",), ("K",)),
+                                        ("N", "K"),
+                                        written=True,
+                                    ),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                dots=((0, 1, 2),),
+                                multiplied=("T",),
+                            ),
+                        ),
+                        "split": (
+                            Kernel(
+                                "gated_mlp_backward5_split",
+                                "1e0203806f9f",
+                                (
+                                    Axis(("N",), "grid"),
+                                    Axis(("K",), "grid"),
+                                    Axis(("...",), "split", part="rows_piece_2"),
+                                ),
+                                (
+                                    Operand("cast_d_y_2", (("N",), ("...",)), ("...", "N")),
+                                    Operand("x", (("K",), ("...",)), ("...", "K")),
+                                    Operand(
+                                        "d_gate_weight_parts",
+                                        (("N",), ("K",), ("rows_piece_2",)),
+                                        ("N", "K"),
+                                        written=True,
+                                    ),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                dots=((0, 1, 2),),
+                                multiplied=("T",),
+                            ),
+                            Kernel(
+                                "gated_mlp_backward5_split_finish",
+                                "c745f1c102b5",
+                                (Axis(("rows_piece_2",), "looped"), Axis(("N", "K"), "grid")),
+                                (
+                                    Operand(
+                                        "d_gate_weight_parts",
+                                        (("rows_piece_2",), ("N", "K")),
+                                        ("rows_piece_2", "N", "K"),
+                                    ),
+                                    Operand(
+                                        "d_gate_weight",
+                                        (("N", "K"),),
+                                        ("N", "K"),
+                                        written=True,
+                                    ),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
+                        "persistent": (
+                            Kernel(
+                                "gated_mlp_backward5_persistent",
+                                "0984f912963f",
+                                (
+                                    Axis(("N",), "grid"),
+                                    Axis(("K",), "grid"),
+                                    Axis(("...",), "looped"),
+                                ),
+                                (
+                                    Operand("cast_d_y_2", (("N",), ("...",)), ("...", "N")),
+                                    Operand("x", (("K",), ("...",)), ("...", "K")),
+                                    Operand(
+                                        "d_gate_weight",
+                                        (("N",), ("K",)),
+                                        ("N", "K"),
+                                        written=True,
+                                    ),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                dots=((0, 1, 2),),
+                                multiplied=("T",),
+                                described=("cast_d_y_2", "x"),
+                            ),
+                        ),
+                        "library": (
+                            Kernel(
+                                "gated_mlp_backward5_library",
+                                "matmul",
+                                (
+                                    Axis(("N",), "grid"),
+                                    Axis(("K",), "grid"),
+                                    Axis(("...",), "looped"),
+                                ),
+                                (
+                                    Operand("x", (("K",), ("...",)), ("...", "K")),
+                                    Operand("cast_d_y_2", (("N",), ("...",)), ("...", "N")),
+                                    Operand(
+                                        "d_gate_weight",
+                                        (("N",), ("K",)),
+                                        ("N", "K"),
+                                        written=True,
+                                    ),
+                                ),
+                                routine="matmul",
                             ),
                         ),
                     },
@@ -557,9 +806,10 @@ PROGRAMS = (
             conditions={
                 "cast_d_y": "or_has_d_x",
                 "cast_d_y_2": "or_has_d_x_2",
+                "dot_cast_d_y": "has_d_x",
                 "dot_cast_d_y_parts": "has_d_x",
-                "dot_cast_d_y_2_parts": "has_d_x",
                 "d_up_weight_parts": "has_d_up_weight",
+                "dot_cast_d_y_2_parts": "has_d_x",
                 "d_gate_weight_parts": "has_d_gate_weight",
             },
         ),

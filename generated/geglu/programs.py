@@ -63,6 +63,20 @@ PROGRAMS = (
                                 peeled=("gate", "up", "y"),
                             ),
                         ),
+                        "transposed": (
+                            Kernel(
+                                "geglu_forward_transposed",
+                                "189c0b334588",
+                                (Axis(("...",), "grid"), Axis(("N",), "grid")),
+                                (
+                                    Operand("gate", (("...",), ("N",)), ("...", "N")),
+                                    Operand("up", (("...",), ("N",)), ("...", "N")),
+                                    Operand("y", (("...",), ("N",)), ("...", "N"), written=True),
+                                ),
+                                scalars=(Scalar("approximate_is_tanh", "bool", "variant"),),
+                                dtypes=("_index", "_float"),
+                            ),
+                        ),
                     },
                     "pointwise",
                 ),
@@ -123,6 +137,31 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 peeled=("gate", "up", "d_y", "d_gate", "d_up"),
+                            ),
+                        ),
+                        "transposed": (
+                            Kernel(
+                                "geglu_backward_transposed",
+                                "51faa6056fb7",
+                                (Axis(("...",), "grid"), Axis(("N",), "grid")),
+                                (
+                                    Operand("gate", (("...",), ("N",)), ("...", "N")),
+                                    Operand("up", (("...",), ("N",)), ("...", "N")),
+                                    Operand("d_y", (("...",), ("N",)), ("...", "N")),
+                                    Operand(
+                                        "d_gate",
+                                        (("...",), ("N",)),
+                                        ("...", "N"),
+                                        written=True,
+                                    ),
+                                    Operand("d_up", (("...",), ("N",)), ("...", "N"), written=True),
+                                ),
+                                scalars=(
+                                    Scalar("approximate_is_tanh", "bool", "variant"),
+                                    Scalar("has_d_gate", "bool", "variant"),
+                                    Scalar("has_d_up", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
                             ),
                         ),
                     },

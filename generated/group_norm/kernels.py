@@ -73,7 +73,7 @@ def group_norm_forward_looped(
     weight_stride_k, bias_stride_g, bias_stride_k, y_stride_b, y_stride_g, y_stride_k,
     y_strides_rows, saved_centre_stride_b, saved_centre_stride_g, saved_rstd_stride_b,
     saved_rstd_stride_g, BLOCK_B: tl.constexpr, BLOCK_G: tl.constexpr, BLOCK_K: tl.constexpr,
-    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr,
     WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
@@ -90,7 +90,7 @@ def group_norm_forward_looped(
     for k_step in tl.range(k_blocks):
         k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
         k_mask = k < k_size
-        for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+        for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -128,7 +128,7 @@ def group_norm_forward_looped(
         weight = words.widen(tl.load(weight_ptrs, mask=mask_3), FLOAT)
         bias_ptrs = bias_ptr + (g * bias_stride_g)[:, None] + (k * bias_stride_k)[None, :]
         bias = words.widen(tl.load(bias_ptrs, mask=mask_3), FLOAT)
-        for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+        for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = (rows_blocks - 1 - rows_step) * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -159,7 +159,7 @@ def group_norm_forward_split(
     sum_x_parts_stride_k_piece, sum_const_parts_stride_rows_piece, sum_const_parts_stride_k_piece,
     sum_squares_x_parts_strides_b_g, sum_squares_x_parts_stride_rows_piece,
     sum_squares_x_parts_stride_k_piece, BLOCK_B_G: tl.constexpr, BLOCK_K: tl.constexpr,
-    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr,
     WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
@@ -177,7 +177,7 @@ def group_norm_forward_split(
     for k_step in tl.range(k_part, k_blocks, k_parts):
         k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
         k_mask = k < k_size
-        for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+        for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -231,7 +231,7 @@ def group_norm_forward_split_finish(
     bias_stride_g, bias_stride_k, y_stride_b, y_stride_g, y_stride_k, y_strides_rows,
     saved_centre_stride_b, saved_centre_stride_g, saved_rstd_stride_b, saved_rstd_stride_g,
     BLOCK_B: tl.constexpr, BLOCK_G: tl.constexpr, BLOCK_K: tl.constexpr, BLOCK_ROWS: tl.constexpr,
-    BLOCK_ROWS_PIECE_K_PIECE: tl.constexpr, STAGES: tl.constexpr,
+    BLOCK_ROWS_PIECE_K_PIECE: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
     LANES_ROWS_PIECE_K_PIECE: tl.constexpr, WIDTH_ROWS_PIECE_K_PIECE: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
@@ -246,7 +246,7 @@ def group_norm_forward_split_finish(
     g_mask = g < g_size
 
     sum_x_parts_sum = tl.full([BLOCK_B, BLOCK_G, LANES_ROWS_PIECE_K_PIECE], 0.0, FLOAT)
-    for rows_piece_k_piece_step in tl.range(rows_piece_k_piece_blocks, num_stages=STAGES):
+    for rows_piece_k_piece_step in tl.range(rows_piece_k_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece_k_piece = rows_piece_k_piece_step * BLOCK_ROWS_PIECE_K_PIECE + tl.arange(0, BLOCK_ROWS_PIECE_K_PIECE)
         rows_piece_k_piece_mask = rows_piece_k_piece < rows_piece_k_piece_size
         sum_x_parts_rows_piece_k_piece = tiles.offset(
@@ -267,7 +267,7 @@ def group_norm_forward_split_finish(
     # rstd = rsqrt(var(grouped, K, ...) + eps)
     centre = sum_x / rows_count
     add_sum_squares_x_parts_sum = tl.full([BLOCK_B, BLOCK_G, LANES_ROWS_PIECE_K_PIECE], 0.0, FLOAT)
-    for rows_piece_k_piece_step in tl.range(rows_piece_k_piece_blocks, num_stages=STAGES):
+    for rows_piece_k_piece_step in tl.range(rows_piece_k_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece_k_piece = (rows_piece_k_piece_blocks - 1 - rows_piece_k_piece_step) * BLOCK_ROWS_PIECE_K_PIECE + tl.arange(0, BLOCK_ROWS_PIECE_K_PIECE)
         rows_piece_k_piece_mask = rows_piece_k_piece < rows_piece_k_piece_size
         sum_x_parts_rows_piece_k_piece = tiles.offset(
@@ -319,7 +319,7 @@ def group_norm_forward_split_finish(
         weight = words.widen(tl.load(weight_ptrs, mask=mask_3), FLOAT)
         bias_ptrs = bias_ptr + (g * bias_stride_g)[:, None] + (k * bias_stride_k)[None, :]
         bias = words.widen(tl.load(bias_ptrs, mask=mask_3), FLOAT)
-        for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+        for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -353,8 +353,8 @@ def group_norm_backward_walk(
     d_bias_parts_stride_g, d_bias_parts_stride_k, d_bias_parts_stride_b_piece,
     d_weight_parts_stride_g, d_weight_parts_stride_k, d_weight_parts_stride_b_piece,
     BLOCK_B: tl.constexpr, BLOCK_G: tl.constexpr, BLOCK_K: tl.constexpr, BLOCK_ROWS: tl.constexpr,
-    LIMIT_K: tl.constexpr, LIMIT_ROWS: tl.constexpr, STAGES: tl.constexpr, LANES_B: tl.constexpr,
-    WIDTH_B: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    LIMIT_K: tl.constexpr, LIMIT_ROWS: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_B: tl.constexpr, WIDTH_B: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     g_step = program % g_blocks
@@ -375,7 +375,7 @@ def group_norm_backward_walk(
     d_y_sum = tl.full([LANES_B, BLOCK_G, BLOCK_K, BLOCK_ROWS], 0.0, FLOAT)
     mul_d_y_sum = tl.full([LANES_B, BLOCK_G, BLOCK_K, BLOCK_ROWS], 0.0, FLOAT)
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    for b_step in tl.range(b_part, b_blocks, b_parts, num_stages=STAGES):
+    for b_step in tl.range(b_part, b_blocks, b_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b = b_step * BLOCK_B + tl.arange(0, BLOCK_B)
         b_mask = b < b_size
         x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
@@ -395,7 +395,7 @@ def group_norm_backward_walk(
         # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
         mul_d_y_2 = mul_d_y * saved_rstd[:, :, None, None]
         d_rstd = tl.sum(tl.sum(tl.where(mask_4[None, None, :, :], mul_d_y * sub_x, 0.0), 3), 2)
-        d_centre = tl.sum(tl.sum(tl.where(mask_4[None, None, :, :], -mul_d_y_2, 0.0), 3), 2)
+        d_centre = tl.sum(tl.sum(tl.where(mask_4[None, None, :, :], -1.0 * mul_d_y_2, 0.0), 3), 2)
         # gradient of rstd = rsqrt(var(grouped, K, ...) + eps)
         mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_rows_count
         # gradient of centre = mean(grouped, K, ...)
@@ -424,8 +424,8 @@ def group_norm_backward_walk_finish(
     b_piece_size, b_piece_blocks, g_k_size, g_k_shape, d_bias_parts_stride_b_piece,
     d_bias_parts_strides_g_k, d_weight_parts_stride_b_piece, d_weight_parts_strides_g_k,
     d_weight_strides_g_k, d_bias_strides_g_k, BLOCK_B_PIECE: tl.constexpr, BLOCK_G_K: tl.constexpr,
-    STAGES: tl.constexpr, LANES_B_PIECE: tl.constexpr, WIDTH_B_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_B_PIECE: tl.constexpr,
+    WIDTH_B_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     g_k_step = tl.program_id(0).to(INDEX)
     g_k = g_k_step * BLOCK_G_K + tl.arange(0, BLOCK_G_K)
@@ -435,7 +435,7 @@ def group_norm_backward_walk_finish(
     d_weight_parts_g_k = tiles.offset(g_k, g_k_shape, d_weight_parts_strides_g_k)
     d_bias_parts_sum = tl.full([LANES_B_PIECE, BLOCK_G_K], 0.0, FLOAT)
     d_weight_parts_sum = tl.full([LANES_B_PIECE, BLOCK_G_K], 0.0, FLOAT)
-    for b_piece_step in tl.range(b_piece_blocks, num_stages=STAGES):
+    for b_piece_step in tl.range(b_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_piece = b_piece_step * BLOCK_B_PIECE + tl.arange(0, BLOCK_B_PIECE)
         b_piece_mask = b_piece < b_piece_size
         d_bias_parts_ptrs = d_bias_parts_ptr + (b_piece * d_bias_parts_stride_b_piece)[:, None] + d_bias_parts_g_k[None, :]
@@ -468,8 +468,8 @@ def group_norm_backward_wide(
     d_bias_parts_stride_g, d_bias_parts_stride_k, d_bias_parts_stride_b_piece,
     d_weight_parts_stride_g, d_weight_parts_stride_k, d_weight_parts_stride_b_piece,
     BLOCK_B: tl.constexpr, BLOCK_G: tl.constexpr, BLOCK_K: tl.constexpr, BLOCK_ROWS: tl.constexpr,
-    LIMIT_K: tl.constexpr, LIMIT_ROWS: tl.constexpr, STAGES: tl.constexpr, LANES_B: tl.constexpr,
-    WIDTH_B: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    LIMIT_K: tl.constexpr, LIMIT_ROWS: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_B: tl.constexpr, WIDTH_B: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     g_step = program % g_blocks
@@ -481,22 +481,20 @@ def group_norm_backward_wide(
     rows = tl.arange(0, BLOCK_ROWS)
     rows_mask = (rows < rows_size) & (rows < LIMIT_ROWS)
 
-    x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
-    d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
-    weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
-    mask_2 = g_mask[:, None] & k_mask[None, :]
-    mask_4 = k_mask[:, None] & rows_mask[None, :]
     d_y_sum = tl.full([LANES_B, BLOCK_G, BLOCK_K, BLOCK_ROWS], 0.0, FLOAT)
     mul_d_y_sum = tl.full([LANES_B, BLOCK_G, BLOCK_K, BLOCK_ROWS], 0.0, FLOAT)
-    d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    for b_step in tl.range(b_part, b_blocks, b_parts, num_stages=STAGES):
+    for b_step in tl.range(b_part, b_blocks, b_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b = b_step * BLOCK_B + tl.arange(0, BLOCK_B)
         b_mask = b < b_size
+        x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
         x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
         mask = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
         x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None, None] + (g * d_y_stride_g)[None, :, None, None] + (k * d_y_stride_k)[None, None, :, None] + d_y_rows[None, None, None, :]
         d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
+        mask_2 = g_mask[:, None] & k_mask[None, :]
         weight = words.widen(tl.load(weight_ptrs, mask=mask_2, eviction_policy="evict_last"), FLOAT)
         # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
         mul_d_y = d_y * weight[None, :, :, None]
@@ -515,8 +513,9 @@ def group_norm_backward_wide(
         )
         # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
         mul_d_y_2 = mul_d_y * saved_rstd[:, :, None, None]
+        mask_4 = k_mask[:, None] & rows_mask[None, :]
         d_rstd = tl.sum(tl.sum(tl.where(mask_4[None, None, :, :], mul_d_y * sub_x, 0.0), 3), 2)
-        d_centre = tl.sum(tl.sum(tl.where(mask_4[None, None, :, :], -mul_d_y_2, 0.0), 3), 2)
+        d_centre = tl.sum(tl.sum(tl.where(mask_4[None, None, :, :], -1.0 * mul_d_y_2, 0.0), 3), 2)
         x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
@@ -533,6 +532,7 @@ def group_norm_backward_wide(
         mask_5 = b_mask[:, None] & rows_mask[None, :]
         d_y_sum = d_y_sum + tiles.fold(tl.sum, tl.where(mask_5[:, None, None, :], d_y, 0.0), 0, LANES_B, WIDTH_B)
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(mask_5[:, None, None, :], d_y * (sub_x * saved_rstd[:, :, None, None]), 0.0), 0, LANES_B, WIDTH_B)
+        d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
         d_x_ptrs = d_x_ptr + (b * d_x_stride_b)[:, None, None, None] + (g * d_x_stride_g)[None, :, None, None] + (k * d_x_stride_k)[None, None, :, None] + d_x_rows[None, None, None, :]
         if has_d_x:
             tiles.store(d_x_ptrs, d_x, mask=mask)
@@ -540,6 +540,7 @@ def group_norm_backward_wide(
     d_weight = tl.sum(tl.sum(mul_d_y_sum, 3), 0)
 
     d_bias_parts_ptrs = d_bias_parts_ptr + b_part * d_bias_parts_stride_b_piece + (g * d_bias_parts_stride_g)[:, None] + (k * d_bias_parts_stride_k)[None, :]
+    mask_2 = g_mask[:, None] & k_mask[None, :]
     if has_d_bias:
         tiles.store(d_bias_parts_ptrs, d_bias, mask=mask_2)
     d_weight_parts_ptrs = d_weight_parts_ptr + b_part * d_weight_parts_stride_b_piece + (g * d_weight_parts_stride_g)[:, None] + (k * d_weight_parts_stride_k)[None, :]
@@ -557,7 +558,8 @@ def group_norm_backward_held(
     d_weight_stride_g, d_weight_stride_k, d_bias_stride_g, d_bias_stride_k, d_x_stride_b,
     d_x_stride_g, d_x_stride_k, d_x_strides_rows, BLOCK_B: tl.constexpr, BLOCK_G: tl.constexpr,
     BLOCK_K: tl.constexpr, BLOCK_ROWS: tl.constexpr, LIMIT_B: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     g_step = tl.program_id(0).to(INDEX)
     b = tl.arange(0, BLOCK_B)
@@ -578,7 +580,7 @@ def group_norm_backward_held(
         weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = g_mask[:, None] & k_mask[None, :]
         weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
-        for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+        for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -596,16 +598,16 @@ def group_norm_backward_held(
             mul_d_y_2 = mul_d_y * saved_rstd[:, :, None, None]
             mask_4 = k_mask[:, None] & rows_mask[None, :]
             mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(mask_4[None, None, :, :], mul_d_y * sub_x, 0.0), 3, LANES_ROWS, WIDTH_ROWS)
-            neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(mask_4[None, None, :, :], -mul_d_y_2, 0.0), 3, LANES_ROWS, WIDTH_ROWS)
+            neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(mask_4[None, None, :, :], -1.0 * mul_d_y_2, 0.0), 3, LANES_ROWS, WIDTH_ROWS)
     d_rstd = tl.sum(tl.sum(mul_d_y_sum, 3), 2)
     d_centre = tl.sum(tl.sum(neg_d_y_sum, 3), 2)
 
-    for k_step in tl.range(k_blocks, num_stages=STAGES):
+    for k_step in tl.range(k_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
         k_mask = k < k_size
         # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
         d_y_sum = tl.full([BLOCK_B, BLOCK_G, BLOCK_K, LANES_ROWS], 0.0, FLOAT)
-        for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+        for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
@@ -618,7 +620,7 @@ def group_norm_backward_held(
         d_bias = tl.sum(tl.sum(d_y_sum, 3), 0)
         # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
         mul_d_y_sum_2 = tl.full([BLOCK_B, BLOCK_G, BLOCK_K, LANES_ROWS], 0.0, FLOAT)
-        for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+        for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -651,7 +653,7 @@ def group_norm_backward_held(
         weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = g_mask[:, None] & k_mask[None, :]
         weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
-        for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+        for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = (rows_blocks - 1 - rows_step) * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -683,8 +685,8 @@ def group_norm_backward_apart1_looped(
     d_y_strides_rows, saved_centre_stride_b, saved_centre_stride_g, saved_rstd_stride_b,
     saved_rstd_stride_g, d_weight_stride_g, d_weight_stride_k, d_bias_stride_g, d_bias_stride_k,
     BLOCK_B: tl.constexpr, BLOCK_G: tl.constexpr, BLOCK_K: tl.constexpr, BLOCK_ROWS: tl.constexpr,
-    STAGES: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     k_step = program % k_blocks
@@ -704,7 +706,7 @@ def group_norm_backward_apart1_looped(
         saved_centre = words.widen(tl.load(saved_centre_ptrs, mask=mask_2), FLOAT)
         saved_rstd_ptrs = saved_rstd_ptr + (b * saved_rstd_stride_b)[:, None] + (g * saved_rstd_stride_g)[None, :]
         saved_rstd = words.widen(tl.load(saved_rstd_ptrs, mask=mask_2), FLOAT)
-        for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+        for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -743,7 +745,8 @@ def group_norm_backward_apart1_split(
     d_bias_parts_2_stride_b_piece_2, d_weight_parts_2_stride_g, d_weight_parts_2_stride_k,
     d_weight_parts_2_stride_rows_piece, d_weight_parts_2_stride_b_piece_2, BLOCK_B: tl.constexpr,
     BLOCK_G: tl.constexpr, BLOCK_K: tl.constexpr, BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     rows_part = program % rows_parts
@@ -765,7 +768,7 @@ def group_norm_backward_apart1_split(
         saved_centre = words.widen(tl.load(saved_centre_ptrs, mask=mask_2), FLOAT)
         saved_rstd_ptrs = saved_rstd_ptr + (b * saved_rstd_stride_b)[:, None] + (g * saved_rstd_stride_g)[None, :]
         saved_rstd = words.widen(tl.load(saved_rstd_ptrs, mask=mask_2), FLOAT)
-        for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+        for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -800,8 +803,9 @@ def group_norm_backward_apart1_split_finish(
     g_k_shape, d_bias_parts_2_strides_rows_piece_b_piece_2, d_bias_parts_2_strides_g_k,
     d_weight_parts_2_strides_rows_piece_b_piece_2, d_weight_parts_2_strides_g_k,
     d_weight_strides_g_k, d_bias_strides_g_k, BLOCK_ROWS_PIECE_B_PIECE_2: tl.constexpr,
-    BLOCK_G_K: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS_PIECE_B_PIECE_2: tl.constexpr,
-    WIDTH_ROWS_PIECE_B_PIECE_2: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_G_K: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_ROWS_PIECE_B_PIECE_2: tl.constexpr, WIDTH_ROWS_PIECE_B_PIECE_2: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     g_k_step = tl.program_id(0).to(INDEX)
     g_k = g_k_step * BLOCK_G_K + tl.arange(0, BLOCK_G_K)
@@ -811,7 +815,7 @@ def group_norm_backward_apart1_split_finish(
     d_weight_parts_2_g_k = tiles.offset(g_k, g_k_shape, d_weight_parts_2_strides_g_k)
     d_bias_parts_2_sum = tl.full([LANES_ROWS_PIECE_B_PIECE_2, BLOCK_G_K], 0.0, FLOAT)
     d_weight_parts_2_sum = tl.full([LANES_ROWS_PIECE_B_PIECE_2, BLOCK_G_K], 0.0, FLOAT)
-    for rows_piece_b_piece_2_step in tl.range(rows_piece_b_piece_2_blocks, num_stages=STAGES):
+    for rows_piece_b_piece_2_step in tl.range(rows_piece_b_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece_b_piece_2 = rows_piece_b_piece_2_step * BLOCK_ROWS_PIECE_B_PIECE_2 + tl.arange(0, BLOCK_ROWS_PIECE_B_PIECE_2)
         rows_piece_b_piece_2_mask = rows_piece_b_piece_2 < rows_piece_b_piece_2_size
         d_bias_parts_2_rows_piece_b_piece_2 = tiles.offset(
@@ -891,7 +895,7 @@ def group_norm_backward_apart2_resident(
     mul_d_y_2 = mul_d_y * saved_rstd[:, :, None, None]
     mask_4 = k_mask[:, None] & rows_mask[None, :]
     d_rstd = tl.sum(tl.sum(tl.where(mask_4[None, None, :, :], mul_d_y * sub_x, 0.0), 3), 2)
-    d_centre = tl.sum(tl.sum(tl.where(mask_4[None, None, :, :], -mul_d_y_2, 0.0), 3), 2)
+    d_centre = tl.sum(tl.sum(tl.where(mask_4[None, None, :, :], -1.0 * mul_d_y_2, 0.0), 3), 2)
     # gradient of rstd = rsqrt(var(grouped, K, ...) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_rows_count
     # gradient of centre = mean(grouped, K, ...)
@@ -909,7 +913,7 @@ def group_norm_backward_apart2_looped(
     weight_stride_g, weight_stride_k, saved_centre_stride_b, saved_centre_stride_g,
     saved_rstd_stride_b, saved_rstd_stride_g, d_x_stride_b, d_x_stride_g, d_x_stride_k,
     d_x_strides_rows, BLOCK_B: tl.constexpr, BLOCK_G: tl.constexpr, BLOCK_K: tl.constexpr,
-    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr,
     WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
@@ -933,7 +937,7 @@ def group_norm_backward_apart2_looped(
         weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = g_mask[:, None] & k_mask[None, :]
         weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
-        for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+        for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -951,7 +955,7 @@ def group_norm_backward_apart2_looped(
             mul_d_y_2 = mul_d_y * saved_rstd[:, :, None, None]
             mask_4 = k_mask[:, None] & rows_mask[None, :]
             mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(mask_4[None, None, :, :], mul_d_y * sub_x, 0.0), 3, LANES_ROWS, WIDTH_ROWS)
-            neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(mask_4[None, None, :, :], -mul_d_y_2, 0.0), 3, LANES_ROWS, WIDTH_ROWS)
+            neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(mask_4[None, None, :, :], -1.0 * mul_d_y_2, 0.0), 3, LANES_ROWS, WIDTH_ROWS)
     d_rstd = tl.sum(tl.sum(mul_d_y_sum, 3), 2)
     d_centre = tl.sum(tl.sum(neg_d_y_sum, 3), 2)
 
@@ -963,7 +967,7 @@ def group_norm_backward_apart2_looped(
         weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = g_mask[:, None] & k_mask[None, :]
         weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
-        for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+        for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = (rows_blocks - 1 - rows_step) * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -997,7 +1001,8 @@ def group_norm_backward_apart2_split(
     d_rstd_parts_stride_k_piece, d_centre_parts_stride_b, d_centre_parts_stride_g,
     d_centre_parts_stride_rows_piece_2, d_centre_parts_stride_k_piece, BLOCK_B: tl.constexpr,
     BLOCK_G: tl.constexpr, BLOCK_K: tl.constexpr, BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     rows_part = program % rows_parts
@@ -1022,7 +1027,7 @@ def group_norm_backward_apart2_split(
         weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = g_mask[:, None] & k_mask[None, :]
         weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
-        for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+        for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -1036,7 +1041,7 @@ def group_norm_backward_apart2_split(
             mul_d_y = d_y * weight[None, :, :, None]
             mask_4 = k_mask[:, None] & rows_mask[None, :]
             mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(mask_4[None, None, :, :], mul_d_y * (x - saved_centre[:, :, None, None]), 0.0), 3, LANES_ROWS, WIDTH_ROWS)
-            neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(mask_4[None, None, :, :], -(mul_d_y * saved_rstd[:, :, None, None]), 0.0), 3, LANES_ROWS, WIDTH_ROWS)
+            neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(mask_4[None, None, :, :], -1.0 * (mul_d_y * saved_rstd[:, :, None, None]), 0.0), 3, LANES_ROWS, WIDTH_ROWS)
     d_rstd = tl.sum(tl.sum(mul_d_y_sum, 3), 2)
     d_centre = tl.sum(tl.sum(neg_d_y_sum, 3), 2)
 
@@ -1059,8 +1064,8 @@ def group_norm_backward_apart2_split_finish(
     saved_rstd_stride_b, saved_rstd_stride_g, d_x_stride_b, d_x_stride_g, d_x_stride_k,
     d_x_strides_rows, BLOCK_B: tl.constexpr, BLOCK_G: tl.constexpr, BLOCK_K: tl.constexpr,
     BLOCK_ROWS: tl.constexpr, BLOCK_ROWS_PIECE_2_K_PIECE: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS_PIECE_2_K_PIECE: tl.constexpr, WIDTH_ROWS_PIECE_2_K_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS_PIECE_2_K_PIECE: tl.constexpr,
+    WIDTH_ROWS_PIECE_2_K_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     rows_part = program % rows_parts
@@ -1074,7 +1079,7 @@ def group_norm_backward_apart2_split_finish(
 
     d_rstd_parts_sum = tl.full([BLOCK_B, BLOCK_G, LANES_ROWS_PIECE_2_K_PIECE], 0.0, FLOAT)
     d_centre_parts_sum = tl.full([BLOCK_B, BLOCK_G, LANES_ROWS_PIECE_2_K_PIECE], 0.0, FLOAT)
-    for rows_piece_2_k_piece_step in tl.range(rows_piece_2_k_piece_blocks, num_stages=STAGES):
+    for rows_piece_2_k_piece_step in tl.range(rows_piece_2_k_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece_2_k_piece = rows_piece_2_k_piece_step * BLOCK_ROWS_PIECE_2_K_PIECE + tl.arange(0, BLOCK_ROWS_PIECE_2_K_PIECE)
         rows_piece_2_k_piece_mask = rows_piece_2_k_piece < rows_piece_2_k_piece_size
         d_rstd_parts_rows_piece_2_k_piece = tiles.offset(
@@ -1111,7 +1116,7 @@ def group_norm_backward_apart2_split_finish(
         weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
         mask_3 = g_mask[:, None] & k_mask[None, :]
         weight = words.widen(tl.load(weight_ptrs, mask=mask_3), FLOAT)
-        for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+        for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)

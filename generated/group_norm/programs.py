@@ -99,12 +99,13 @@ PROGRAMS = (
                                     Scalar("has_saved_rstd", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                reductions=2,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "group_norm_forward_looped",
-                                "4f401fdb512b",
+                                "620ba0b5058a",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("G",), "grid"),
@@ -146,13 +147,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=2,
                                 folds=(3,),
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "group_norm_forward_split",
-                                "a562129b13ab",
+                                "7e333b212800",
                                 (
                                     Axis(("B", "G"), "grid"),
                                     Axis(("K",), "split", part="k_piece"),
@@ -185,12 +187,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=3,
                                 accumulators=1,
                                 folds=(2,),
                             ),
                             Kernel(
                                 "group_norm_forward_split_finish",
-                                "2c58a73218b7",
+                                "89a84d4a56e7",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("G",), "grid"),
@@ -248,6 +251,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=3,
+                                reductions=2,
                                 accumulators=1,
                                 folds=(4,),
                             ),
@@ -287,7 +291,7 @@ PROGRAMS = (
                         "walk": (
                             Kernel(
                                 "group_norm_backward_walk",
-                                "f3e07c4ceb18",
+                                "c08d1e270271",
                                 (
                                     Axis(("B",), "split", part="b_piece"),
                                     Axis(("G",), "grid"),
@@ -335,12 +339,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=4,
                                 accumulators=2,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "group_norm_backward_walk_finish",
-                                "7944f91631ae",
+                                "8aad3a442daf",
                                 (Axis(("b_piece",), "looped"), Axis(("G", "K"), "grid")),
                                 (
                                     Operand(
@@ -362,6 +367,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 folds=(0,),
                             ),
@@ -369,7 +375,7 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "group_norm_backward_wide",
-                                "5969d7e531d4",
+                                "57fa71a3aa36",
                                 (
                                     Axis(("B",), "split", part="b_piece"),
                                     Axis(("G",), "grid"),
@@ -417,12 +423,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=4,
                                 accumulators=2,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "group_norm_backward_walk_finish",
-                                "7944f91631ae",
+                                "8aad3a442daf",
                                 (Axis(("b_piece",), "looped"), Axis(("G", "K"), "grid")),
                                 (
                                     Operand(
@@ -444,6 +451,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 folds=(0,),
                             ),
@@ -451,7 +459,7 @@ PROGRAMS = (
                         "held": (
                             Kernel(
                                 "group_norm_backward_held",
-                                "23c7b1d85a31",
+                                "4b92b5e8949a",
                                 (
                                     Axis(("B",), "resident"),
                                     Axis(("G",), "grid"),
@@ -489,6 +497,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=3,
+                                reductions=4,
                                 accumulators=2,
                                 folds=(3,),
                             ),
@@ -500,7 +509,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "group_norm_backward_apart1_looped",
-                                            "b641a1986e6e",
+                                            "95ea4e53c8a1",
                                             (
                                                 Axis(("B",), "looped"),
                                                 Axis(("G",), "grid"),
@@ -543,6 +552,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(3,),
                                         ),
@@ -550,7 +560,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "group_norm_backward_apart1_split",
-                                            "4a4e6fa3f947",
+                                            "94fa2687a019",
                                             (
                                                 Axis(("B",), "split", part="b_piece_2"),
                                                 Axis(("G",), "grid"),
@@ -603,12 +613,13 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(3,),
                                         ),
                                         Kernel(
                                             "group_norm_backward_apart1_split_finish",
-                                            "8f294e8ea756",
+                                            "58afdbd1e3e5",
                                             (
                                                 Axis(("rows_piece", "b_piece_2"), "looped"),
                                                 Axis(("G", "K"), "grid"),
@@ -643,6 +654,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(0,),
                                         ),
@@ -656,7 +668,7 @@ PROGRAMS = (
                                     "resident": (
                                         Kernel(
                                             "group_norm_backward_apart2_resident",
-                                            "c364e1b9b08d",
+                                            "bb109910134b",
                                             (
                                                 Axis(("B",), "grid"),
                                                 Axis(("G",), "grid"),
@@ -690,12 +702,13 @@ PROGRAMS = (
                                             ),
                                             scalars=(Scalar("div_rows_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
+                                            reductions=2,
                                         ),
                                     ),
                                     "looped": (
                                         Kernel(
                                             "group_norm_backward_apart2_looped",
-                                            "21609c1dbc32",
+                                            "df26bcca56c8",
                                             (
                                                 Axis(("B",), "grid"),
                                                 Axis(("G",), "grid"),
@@ -730,6 +743,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_rows_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(3,),
                                         ),
@@ -737,7 +751,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "group_norm_backward_apart2_split",
-                                            "cf8098e0cebf",
+                                            "29cc5fb96bc3",
                                             (
                                                 Axis(("B",), "grid"),
                                                 Axis(("G",), "grid"),
@@ -787,12 +801,13 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(3,),
                                         ),
                                         Kernel(
                                             "group_norm_backward_apart2_split_finish",
-                                            "32dbf68d26d5",
+                                            "e72f042981b0",
                                             (
                                                 Axis(("B",), "grid"),
                                                 Axis(("G",), "grid"),
@@ -838,6 +853,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_rows_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(4,),
                                         ),

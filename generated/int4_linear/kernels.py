@@ -30,7 +30,6 @@ def int4_linear_forward_tiled(
 
     y = tl.full([BLOCK_ROWS, BLOCK_N], 0, FLOAT)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
-    tl.device_assert(tl.where(gt_k_count, group_size != 0, True), "integer division by zero")
     for k_step in tl.range(k_blocks, num_stages=STAGES):
         k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
         k_mask = k < k_size
@@ -61,6 +60,10 @@ def int4_linear_forward_tiled(
     y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
     mask_2 = rows_mask[:, None] & n_mask[None, :]
     tiles.store(y_ptrs, y, mask=mask_2)
+    tl.device_assert(
+        tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
+        "integer division by zero",
+    )
 
 
 @triton.jit
@@ -84,7 +87,6 @@ def int4_linear_forward_split(
 
     y = tl.full([BLOCK_ROWS, BLOCK_N], 0, FLOAT)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
-    tl.device_assert(tl.where(gt_k_count, group_size != 0, True), "integer division by zero")
     for k_step in tl.range(k_part, k_blocks, k_parts, num_stages=STAGES):
         k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
         k_mask = k < k_size
@@ -115,14 +117,19 @@ def int4_linear_forward_split(
     y_parts_ptrs = y_parts_ptr + k_part * y_parts_stride_k_piece + y_parts_rows[:, None] + (n * y_parts_stride_n)[None, :]
     mask_2 = rows_mask[:, None] & n_mask[None, :]
     tiles.store(y_parts_ptrs, y, mask=mask_2)
+    tl.device_assert(
+        tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
+        "integer division by zero",
+    )
 
 
 @triton.jit
 def int4_linear_forward_split_finish(
     y_parts_ptr, y_ptr, k_piece_size, k_piece_blocks, rows_n_size, rows_n_shape,
     y_parts_stride_k_piece, y_parts_strides_rows_n, y_strides_rows_n, BLOCK_K_PIECE: tl.constexpr,
-    BLOCK_ROWS_N: tl.constexpr, STAGES: tl.constexpr, LANES_K_PIECE: tl.constexpr,
-    WIDTH_K_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_ROWS_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_K_PIECE: tl.constexpr, WIDTH_K_PIECE: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     rows_n_step = tl.program_id(0).to(INDEX)
     rows_n = rows_n_step * BLOCK_ROWS_N + tl.arange(0, BLOCK_ROWS_N)
@@ -130,7 +137,7 @@ def int4_linear_forward_split_finish(
 
     y_parts_rows_n = tiles.offset(rows_n, rows_n_shape, y_parts_strides_rows_n)
     y_parts_sum = tl.full([LANES_K_PIECE, BLOCK_ROWS_N], 0.0, FLOAT)
-    for k_piece_step in tl.range(k_piece_blocks, num_stages=STAGES):
+    for k_piece_step in tl.range(k_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         k_piece = k_piece_step * BLOCK_K_PIECE + tl.arange(0, BLOCK_K_PIECE)
         k_piece_mask = k_piece < k_piece_size
         y_parts_ptrs = y_parts_ptr + (k_piece * y_parts_stride_k_piece)[:, None] + y_parts_rows_n[None, :]
@@ -164,7 +171,6 @@ def int4_linear_backward_tiled(
 
     d_x = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
-    tl.device_assert(tl.where(gt_k_count, group_size != 0, True), "integer division by zero")
     for n_step in tl.range(n_blocks, num_stages=STAGES):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
@@ -189,6 +195,10 @@ def int4_linear_backward_tiled(
     d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (k * d_x_stride_k)[None, :]
     mask_3 = rows_mask[:, None] & k_mask[None, :]
     tiles.store(d_x_ptrs, d_x, mask=mask_3)
+    tl.device_assert(
+        tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
+        "integer division by zero",
+    )
 
 
 @triton.jit
@@ -212,7 +222,6 @@ def int4_linear_backward_split(
 
     d_x = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
-    tl.device_assert(tl.where(gt_k_count, group_size != 0, True), "integer division by zero")
     for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
@@ -237,6 +246,10 @@ def int4_linear_backward_split(
     d_x_parts_ptrs = d_x_parts_ptr + n_part * d_x_parts_stride_n_piece + d_x_parts_rows[:, None] + (k * d_x_parts_stride_k)[None, :]
     mask_3 = rows_mask[:, None] & k_mask[None, :]
     tiles.store(d_x_parts_ptrs, d_x, mask=mask_3)
+    tl.device_assert(
+        tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
+        "integer division by zero",
+    )
 
 
 @triton.jit
@@ -244,8 +257,8 @@ def int4_linear_backward_split_finish(
     d_x_parts_ptr, d_x_ptr, n_piece_size, n_piece_blocks, rows_k_size, rows_k_shape,
     d_x_parts_stride_n_piece, d_x_parts_strides_rows_k, d_x_strides_rows_k,
     BLOCK_N_PIECE: tl.constexpr, BLOCK_ROWS_K: tl.constexpr, STAGES: tl.constexpr,
-    LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_k_step = tl.program_id(0).to(INDEX)
     rows_k = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
@@ -253,7 +266,7 @@ def int4_linear_backward_split_finish(
 
     d_x_parts_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_parts_strides_rows_k)
     d_x_parts_sum = tl.full([LANES_N_PIECE, BLOCK_ROWS_K], 0.0, FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = n_piece_step * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         d_x_parts_ptrs = d_x_parts_ptr + (n_piece * d_x_parts_stride_n_piece)[:, None] + d_x_parts_rows_k[None, :]

@@ -54,7 +54,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "int4_linear_forward_tiled",
-                                "ab9373fef915",
+                                "c3bbcd44925f",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -67,22 +67,24 @@ PROGRAMS = (
                                     Operand("y", (("...",), ("N",)), ("...", "N"), written=True),
                                 ),
                                 scalars=(
-                                    Scalar("group_size", "int", "plan"),
+                                    Scalar("group_size", "int", "variant"),
                                     Scalar("gt_k_count", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 stretched=((2, "const"), (2, "group_size")),
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                                 asserts=True,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "int4_linear_forward_split",
-                                "b135b4ec74d4",
+                                "9efcfd15374b",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -100,20 +102,22 @@ PROGRAMS = (
                                     ),
                                 ),
                                 scalars=(
-                                    Scalar("group_size", "int", "plan"),
+                                    Scalar("group_size", "int", "variant"),
                                     Scalar("gt_k_count", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 stretched=((2, "const"), (2, "group_size")),
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                                 asserts=True,
                             ),
                             Kernel(
                                 "int4_linear_forward_split_finish",
-                                "e79117584c38",
+                                "c122d7532959",
                                 (Axis(("k_piece",), "looped"), Axis(("...", "N"), "grid")),
                                 (
                                     Operand(
@@ -125,6 +129,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -150,7 +155,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "int4_linear_backward_tiled",
-                                "996b48f5d948",
+                                "490264ef25a7",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -163,21 +168,23 @@ PROGRAMS = (
                                     Operand("d_x", (("...",), ("K",)), ("...", "K"), written=True),
                                 ),
                                 scalars=(
-                                    Scalar("group_size", "int", "plan"),
+                                    Scalar("group_size", "int", "variant"),
                                     Scalar("gt_k_count", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                                 asserts=True,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "int4_linear_backward_split",
-                                "50b225f09bd6",
+                                "65e533d367ff",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -195,19 +202,21 @@ PROGRAMS = (
                                     ),
                                 ),
                                 scalars=(
-                                    Scalar("group_size", "int", "plan"),
+                                    Scalar("group_size", "int", "variant"),
                                     Scalar("gt_k_count", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                                 asserts=True,
                             ),
                             Kernel(
                                 "int4_linear_backward_split_finish",
-                                "1c2289ecb15b",
+                                "6c25f1bb90eb",
                                 (Axis(("n_piece",), "looped"), Axis(("...", "K"), "grid")),
                                 (
                                     Operand(
@@ -219,6 +228,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),

@@ -74,7 +74,7 @@ def jsd_forward1_resident(
     sub_log_q = log_q - log_mixture
     sum_p = tl.sum(tl.where(v_mask[None, :], p * sub_log_p + q * sub_log_q, 0.0), 1)
     # gradient of log_mixture = log(maximum(p + q, 1e-30))
-    div_q = (-q - p) / maximum_p
+    div_q = (-1.0 * q - p) / maximum_p
     where_p = tl.where(add_p == tl.full([], 1e-30, FLOAT), div_q * 0.5, div_q)
     where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
     # gradient of log_q = log_softmax(student, V)
@@ -135,7 +135,8 @@ def jsd_forward1_looped(
     saved_log_denominator_2_strides_rows, saved_normaliser_strides_rows,
     saved_normaliser_2_strides_rows, saved_sum_strides_rows, saved_sum_2_strides_rows,
     sum_p_strides_rows, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, STAGES: tl.constexpr,
-    LANES_V: tl.constexpr, WIDTH_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_V: tl.constexpr, WIDTH_V: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -147,7 +148,7 @@ def jsd_forward1_looped(
     teacher_total = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
     student_peak = tl.full([BLOCK_ROWS, LANES_V], float("-inf"), FLOAT)
     student_total = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
+    for v_step in tl.range(v_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
         v_mask = v < v_size
         student_ptrs = student_ptr + student_rows[:, None] + (v * student_stride_v)[None, :]
@@ -190,7 +191,7 @@ def jsd_forward1_looped(
     add_p_sum = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
     add_q_sum = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
     add_p_sum_2 = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
+    for v_step in tl.range(v_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v = (v_blocks - 1 - v_step) * BLOCK_V + tl.arange(0, BLOCK_V)
         v_mask = v < v_size
         student_ptrs = student_ptr + student_rows[:, None] + (v * student_stride_v)[None, :]
@@ -228,7 +229,7 @@ def jsd_forward1_looped(
         sub_log_p = log_p - log_mixture
         sub_log_q = log_q - log_mixture
         # gradient of log_mixture = log(maximum(p + q, 1e-30))
-        div_q = (-q - p) / maximum_p
+        div_q = (-1.0 * q - p) / maximum_p
         where_p = tl.where(add_p == tl.full([], 1e-30, FLOAT), div_q * 0.5, div_q)
         where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
         # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
@@ -288,9 +289,9 @@ def jsd_forward1_peeled(
     saved_log_denominator_strides_rows, saved_peak_2_strides_rows,
     saved_log_denominator_2_strides_rows, saved_normaliser_strides_rows,
     saved_normaliser_2_strides_rows, saved_sum_strides_rows, saved_sum_2_strides_rows,
-    sum_p_strides_rows, BLOCK_V: tl.constexpr, STAGES: tl.constexpr, VECTOR: tl.constexpr,
-    ENDS_ALIGNED: tl.constexpr, LANES_V: tl.constexpr, WIDTH_V: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    sum_p_strides_rows, BLOCK_V: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_V: tl.constexpr, WIDTH_V: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
@@ -301,7 +302,7 @@ def jsd_forward1_peeled(
     teacher_total = tl.full([LANES_V], 0.0, FLOAT)
     student_peak = tl.full([LANES_V], float("-inf"), FLOAT)
     student_total = tl.full([LANES_V], 0.0, FLOAT)
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
+    for v_step in tl.range(v_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
         at_edge = (v_step == 0) | (v_step * BLOCK_V + BLOCK_V > v_size)
         v = slot - lead
@@ -343,7 +344,7 @@ def jsd_forward1_peeled(
     add_p_sum = tl.full([LANES_V], 0.0, FLOAT)
     add_q_sum = tl.full([LANES_V], 0.0, FLOAT)
     add_p_sum_2 = tl.full([LANES_V], 0.0, FLOAT)
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
+    for v_step in tl.range(v_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = (v_blocks - 1 - v_step) * BLOCK_V + tl.arange(0, BLOCK_V)
         at_edge = (v_blocks - 1 - v_step == 0) | ((v_blocks - 1 - v_step) * BLOCK_V + BLOCK_V > v_size)
         v = slot - lead
@@ -377,7 +378,7 @@ def jsd_forward1_peeled(
         sub_log_p = log_p - log_mixture
         sub_log_q = log_q - log_mixture
         # gradient of log_mixture = log(maximum(p + q, 1e-30))
-        div_q = (-q - p) / maximum_p
+        div_q = (-1.0 * q - p) / maximum_p
         where_p = tl.where(add_p == tl.full([], 1e-30, FLOAT), div_q * 0.5, div_q)
         where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
         # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
@@ -434,8 +435,8 @@ def jsd_forward1_split(
     peak_parts_stride_v_piece, denominator_parts_strides_rows, denominator_parts_stride_v_piece,
     peak_parts_2_strides_rows, peak_parts_2_stride_v_piece, denominator_parts_2_strides_rows,
     denominator_parts_2_stride_v_piece, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr,
-    STAGES: tl.constexpr, LANES_V: tl.constexpr, WIDTH_V: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_V: tl.constexpr, WIDTH_V: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     v_part = program % v_parts
@@ -449,7 +450,7 @@ def jsd_forward1_split(
     teacher_total = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
     student_peak = tl.full([BLOCK_ROWS, LANES_V], float("-inf"), FLOAT)
     student_total = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
-    for v_step in tl.range(v_part, v_blocks, v_parts, num_stages=STAGES):
+    for v_step in tl.range(v_part, v_blocks, v_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
         v_mask = v < v_size
         student_ptrs = student_ptr + student_rows[:, None] + (v * student_stride_v)[None, :]
@@ -512,9 +513,9 @@ def jsd_forward1_split2(
     saved_normaliser_2_strides_rows, sum_p_parts_strides_rows, sum_p_parts_stride_v_piece_2,
     sum_q_parts_strides_rows, sum_q_parts_stride_v_piece_2, sum_p_parts_2_strides_rows,
     sum_p_parts_2_stride_v_piece_2, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr,
-    BLOCK_V_PIECE: tl.constexpr, STAGES: tl.constexpr, LANES_V_PIECE: tl.constexpr,
-    WIDTH_V_PIECE: tl.constexpr, LANES_V: tl.constexpr, WIDTH_V: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    BLOCK_V_PIECE: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_V_PIECE: tl.constexpr, WIDTH_V_PIECE: tl.constexpr, LANES_V: tl.constexpr,
+    WIDTH_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     v_part = program % v_parts
@@ -526,7 +527,7 @@ def jsd_forward1_split2(
     peak_parts_2_rows = tiles.offset(rows, rows_shape, peak_parts_2_strides_rows)
     peak_parts_max = tl.full([BLOCK_ROWS, LANES_V_PIECE], float("-inf"), FLOAT)
     peak_parts_2_max = tl.full([BLOCK_ROWS, LANES_V_PIECE], float("-inf"), FLOAT)
-    for v_piece_step in tl.range(v_piece_blocks, num_stages=STAGES):
+    for v_piece_step in tl.range(v_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v_piece = v_piece_step * BLOCK_V_PIECE + tl.arange(0, BLOCK_V_PIECE)
         v_piece_mask = v_piece < v_piece_size
         peak_parts_ptrs = peak_parts_ptr + peak_parts_rows[:, None] + (v_piece * peak_parts_stride_v_piece)[None, :]
@@ -557,7 +558,7 @@ def jsd_forward1_split2(
     denominator_parts_2_rows = tiles.offset(rows, rows_shape, denominator_parts_2_strides_rows)
     mul_denominator_parts_sum = tl.full([BLOCK_ROWS, LANES_V_PIECE], 0.0, FLOAT)
     mul_denominator_parts_2_sum = tl.full([BLOCK_ROWS, LANES_V_PIECE], 0.0, FLOAT)
-    for v_piece_step in tl.range(v_piece_blocks, num_stages=STAGES):
+    for v_piece_step in tl.range(v_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v_piece = (v_piece_blocks - 1 - v_piece_step) * BLOCK_V_PIECE + tl.arange(0, BLOCK_V_PIECE)
         v_piece_mask = v_piece < v_piece_size
         peak_parts_ptrs = peak_parts_ptr + peak_parts_rows[:, None] + (v_piece * peak_parts_stride_v_piece)[None, :]
@@ -599,7 +600,7 @@ def jsd_forward1_split2(
     add_p_sum = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
     add_q_sum = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
     add_p_sum_2 = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
-    for v_step in tl.range(v_part, v_blocks, v_parts, num_stages=STAGES):
+    for v_step in tl.range(v_part, v_blocks, v_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
         v_mask = v < v_size
         student_ptrs = student_ptr + student_rows[:, None] + (v * student_stride_v)[None, :]
@@ -631,7 +632,7 @@ def jsd_forward1_split2(
         sub_log_p = log_p - log_mixture
         sub_log_q = log_q - log_mixture
         # gradient of log_mixture = log(maximum(p + q, 1e-30))
-        div_q = (-q - p) / maximum_p
+        div_q = (-1.0 * q - p) / maximum_p
         where_p = tl.where(add_p == tl.full([], 1e-30, FLOAT), div_q * 0.5, div_q)
         where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
         # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
@@ -691,8 +692,8 @@ def jsd_forward1_split_finish(
     sum_q_parts_strides_rows, sum_p_parts_2_stride_v_piece_2, sum_p_parts_2_strides_rows,
     saved_sum_strides_rows, saved_sum_2_strides_rows, sum_p_strides_rows,
     BLOCK_V_PIECE_2: tl.constexpr, BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr,
-    LANES_V_PIECE_2: tl.constexpr, WIDTH_V_PIECE_2: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_V_PIECE_2: tl.constexpr, WIDTH_V_PIECE_2: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -704,7 +705,7 @@ def jsd_forward1_split_finish(
     sum_p_parts_sum = tl.full([LANES_V_PIECE_2, BLOCK_ROWS], 0.0, FLOAT)
     sum_q_parts_sum = tl.full([LANES_V_PIECE_2, BLOCK_ROWS], 0.0, FLOAT)
     sum_p_parts_2_sum = tl.full([LANES_V_PIECE_2, BLOCK_ROWS], 0.0, FLOAT)
-    for v_piece_2_step in tl.range(v_piece_2_blocks, num_stages=STAGES):
+    for v_piece_2_step in tl.range(v_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v_piece_2 = v_piece_2_step * BLOCK_V_PIECE_2 + tl.arange(0, BLOCK_V_PIECE_2)
         v_piece_2_mask = v_piece_2 < v_piece_2_size
         sum_p_parts_ptrs = sum_p_parts_ptr + (v_piece_2 * sum_p_parts_stride_v_piece_2)[:, None] + sum_p_parts_rows[None, :]
@@ -737,11 +738,11 @@ def jsd_forward1_split_finish(
 @triton.jit
 def jsd_forward2_looped(
     sum_p_ptr, loss_ptr, rows_count, rows_size, rows_shape, rows_blocks, sum_p_strides_rows,
-    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr,
     WIDTH_ROWS: tl.constexpr, FLOAT: tl.constexpr,
 ):
     sum_p_sum = tl.full([LANES_ROWS], 0.0, FLOAT)
-    for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+    for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         sum_p_rows = tiles.offset(rows, rows_shape, sum_p_strides_rows)
@@ -759,13 +760,13 @@ def jsd_forward2_looped(
 def jsd_forward2_split(
     sum_p_ptr, sum_sum_p_parts_ptr, rows_size, rows_shape, rows_blocks, rows_parts,
     sum_p_strides_rows, sum_sum_p_parts_stride_rows_piece, BLOCK_ROWS: tl.constexpr,
-    STAGES: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_part = tl.program_id(0).to(INDEX)
 
     sum_p_sum = tl.full([LANES_ROWS], 0.0, FLOAT)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         sum_p_rows = tiles.offset(rows, rows_shape, sum_p_strides_rows)
@@ -782,10 +783,11 @@ def jsd_forward2_split(
 def jsd_forward2_split_finish(
     sum_sum_p_parts_ptr, loss_ptr, rows_count, rows_piece_size, rows_piece_blocks,
     sum_sum_p_parts_stride_rows_piece, BLOCK_ROWS_PIECE: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS_PIECE: tl.constexpr, WIDTH_ROWS_PIECE: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS_PIECE: tl.constexpr, WIDTH_ROWS_PIECE: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     sum_sum_p_parts_sum = tl.full([LANES_ROWS_PIECE], 0.0, FLOAT)
-    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES):
+    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece = rows_piece_step * BLOCK_ROWS_PIECE + tl.arange(0, BLOCK_ROWS_PIECE)
         rows_piece_mask = rows_piece < rows_piece_size
         sum_sum_p_parts_ptrs = sum_sum_p_parts_ptr + rows_piece * sum_sum_p_parts_stride_rows_piece
@@ -877,7 +879,7 @@ def jsd_backward_pointwise(
     mul_p = mul_d_loss * p
     mul_q = mul_d_loss * q
     # gradient of log_mixture = log(maximum(p + q, 1e-30))
-    d_log_mixture = -mul_q - mul_p
+    d_log_mixture = -1.0 * mul_q - mul_p
     div_d_log_mixture = d_log_mixture / maximum_p
     where_p = tl.where(
         add_p == tl.full([], 1e-30, FLOAT),
@@ -992,7 +994,7 @@ def jsd_backward_peeled(
     mul_p = mul_d_loss * p
     mul_q = mul_d_loss * q
     # gradient of log_mixture = log(maximum(p + q, 1e-30))
-    d_log_mixture = -mul_q - mul_p
+    d_log_mixture = -1.0 * mul_q - mul_p
     div_d_log_mixture = d_log_mixture / maximum_p
     where_p = tl.where(
         add_p == tl.full([], 1e-30, FLOAT),

@@ -85,7 +85,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "jsd_forward1_resident",
-                                "11f47bc2c0db",
+                                "0b7eee959855",
                                 (Axis(("...",), "grid"), Axis(("V",), "resident")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -133,12 +133,13 @@ PROGRAMS = (
                                     Scalar("has_saved_sum_2", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                reductions=7,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "jsd_forward1_looped",
-                                "2f847ce98f1a",
+                                "afb437599cc8",
                                 (Axis(("...",), "grid"), Axis(("V",), "looped")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -187,6 +188,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=7,
                                 accumulators=3,
                                 folds=(1,),
                             ),
@@ -194,7 +196,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "jsd_forward1_peeled",
-                                "c1099fd11c8a",
+                                "5fe14ef89f95",
                                 (Axis(("...",), "single"), Axis(("V",), "looped")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -243,6 +245,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=7,
                                 accumulators=3,
                                 peeled=("student", "teacher"),
                                 folds=(1,),
@@ -251,7 +254,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "jsd_forward1_split",
-                                "9dff17eb9a7f",
+                                "891c188189cd",
                                 (Axis(("...",), "grid"), Axis(("V",), "split", part="v_piece")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -283,11 +286,12 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=4,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "jsd_forward1_split2",
-                                "a2fc04263d76",
+                                "0d66d59ae025",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("V",), "split", part="v_piece_2"),
@@ -375,12 +379,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=3,
+                                reductions=7,
                                 accumulators=3,
                                 folds=(2, 1),
                             ),
                             Kernel(
                                 "jsd_forward1_split_finish",
-                                "fff2017df1cf",
+                                "86cc966efd24",
                                 (Axis(("v_piece_2",), "looped"), Axis(("...",), "grid")),
                                 (
                                     Operand(
@@ -408,6 +413,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=3,
                                 accumulators=3,
                                 folds=(0,),
                             ),
@@ -421,7 +427,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "jsd_forward2_looped",
-                                "ce0f3d453a62",
+                                "f2736ee1ab3c",
                                 (Axis(("...",), "looped"),),
                                 (
                                     Operand("sum_p", (("...",),), ("...",)),
@@ -430,6 +436,7 @@ PROGRAMS = (
                                 scalars=(Scalar("rows_count", "float", "plan"),),
                                 dtypes=("_float",),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -437,7 +444,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "jsd_forward2_split",
-                                "832bf5c777d6",
+                                "c72ed28924ce",
                                 (Axis(("...",), "split", part="rows_piece"),),
                                 (
                                     Operand("sum_p", (("...",),), ("...",)),
@@ -450,12 +457,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "jsd_forward2_split_finish",
-                                "4e0b34a8a51e",
+                                "11c0daa1c154",
                                 (Axis(("rows_piece",), "looped"),),
                                 (
                                     Operand("sum_sum_p_parts", (("rows_piece",),), ("rows_piece",)),
@@ -464,6 +472,7 @@ PROGRAMS = (
                                 scalars=(Scalar("rows_count", "float", "plan"),),
                                 dtypes=("_float",),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -501,7 +510,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "jsd_backward_pointwise",
-                                "d4000e792a6f",
+                                "ef7853c5bc3d",
                                 (Axis(("...",), "grid"), Axis(("V",), "grid")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -542,7 +551,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "jsd_backward_peeled",
-                                "0d0daa813d72",
+                                "94825d2fb664",
                                 (Axis(("...",), "single"), Axis(("V",), "grid")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),

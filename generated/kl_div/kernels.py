@@ -21,8 +21,8 @@ def kl_div_forward1_looped(
     saved_log_denominator_strides_rows, saved_peak_2_strides_rows, saved_denominator_strides_rows,
     saved_normaliser_strides_rows, saved_sum_strides_rows, saved_sum_2_strides_rows,
     saved_where_strides_rows, where_teacher_strides_rows, BLOCK_ROWS: tl.constexpr,
-    BLOCK_V: tl.constexpr, STAGES: tl.constexpr, LANES_V: tl.constexpr, WIDTH_V: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_V: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_V: tl.constexpr,
+    WIDTH_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -36,7 +36,7 @@ def kl_div_forward1_looped(
     student_total = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
     teacher_weighted = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
     teacher_weighted_2 = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
+    for v_step in tl.range(v_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
         v_mask = v < v_size
         student_ptrs = student_ptr + student_rows[:, None] + (v * student_stride_v)[None, :]
@@ -132,8 +132,8 @@ def kl_div_forward1_peeled(
     saved_log_denominator_strides_rows, saved_peak_2_strides_rows, saved_denominator_strides_rows,
     saved_normaliser_strides_rows, saved_sum_strides_rows, saved_sum_2_strides_rows,
     saved_where_strides_rows, where_teacher_strides_rows, BLOCK_V: tl.constexpr,
-    STAGES: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_V: tl.constexpr,
-    WIDTH_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
+    LANES_V: tl.constexpr, WIDTH_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
@@ -146,7 +146,7 @@ def kl_div_forward1_peeled(
     student_total = tl.full([LANES_V], 0.0, FLOAT)
     teacher_weighted = tl.full([LANES_V], 0.0, FLOAT)
     teacher_weighted_2 = tl.full([LANES_V], 0.0, FLOAT)
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
+    for v_step in tl.range(v_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
         at_edge = (v_step == 0) | (v_step * BLOCK_V + BLOCK_V > v_size)
         v = slot - lead
@@ -238,8 +238,8 @@ def kl_div_forward1_split(
     denominator_parts_2_stride_v_piece, sum_exp_teacher_parts_strides_rows,
     sum_exp_teacher_parts_stride_v_piece, sum_exp_teacher_parts_2_strides_rows,
     sum_exp_teacher_parts_2_stride_v_piece, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr,
-    STAGES: tl.constexpr, LANES_V: tl.constexpr, WIDTH_V: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_V: tl.constexpr, WIDTH_V: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     v_part = program % v_parts
@@ -255,7 +255,7 @@ def kl_div_forward1_split(
     student_total = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
     teacher_weighted = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
     teacher_weighted_2 = tl.full([BLOCK_ROWS, LANES_V], 0.0, FLOAT)
-    for v_step in tl.range(v_part, v_blocks, v_parts, num_stages=STAGES):
+    for v_step in tl.range(v_part, v_blocks, v_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
         v_mask = v < v_size
         student_ptrs = student_ptr + student_rows[:, None] + (v * student_stride_v)[None, :]
@@ -340,8 +340,8 @@ def kl_div_forward1_split_finish(
     saved_denominator_strides_rows, saved_normaliser_strides_rows, saved_sum_strides_rows,
     saved_sum_2_strides_rows, saved_where_strides_rows, where_teacher_strides_rows,
     BLOCK_V_PIECE: tl.constexpr, BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr,
-    LANES_V_PIECE: tl.constexpr, WIDTH_V_PIECE: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_V_PIECE: tl.constexpr, WIDTH_V_PIECE: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -351,7 +351,7 @@ def kl_div_forward1_split_finish(
     peak_parts_2_rows = tiles.offset(rows, rows_shape, peak_parts_2_strides_rows)
     peak_parts_max = tl.full([LANES_V_PIECE, BLOCK_ROWS], float("-inf"), FLOAT)
     peak_parts_2_max = tl.full([LANES_V_PIECE, BLOCK_ROWS], float("-inf"), FLOAT)
-    for v_piece_step in tl.range(v_piece_blocks, num_stages=STAGES):
+    for v_piece_step in tl.range(v_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v_piece = v_piece_step * BLOCK_V_PIECE + tl.arange(0, BLOCK_V_PIECE)
         v_piece_mask = v_piece < v_piece_size
         peak_parts_ptrs = peak_parts_ptr + (v_piece * peak_parts_stride_v_piece)[:, None] + peak_parts_rows[None, :]
@@ -389,7 +389,7 @@ def kl_div_forward1_split_finish(
     mul_denominator_parts_2_sum = tl.full([LANES_V_PIECE, BLOCK_ROWS], 0.0, FLOAT)
     mul_sum_exp_teacher_part_sum = tl.full([LANES_V_PIECE, BLOCK_ROWS], 0.0, FLOAT)
     mul_sum_exp_teacher_part_sum_2 = tl.full([LANES_V_PIECE, BLOCK_ROWS], 0.0, FLOAT)
-    for v_piece_step in tl.range(v_piece_blocks, num_stages=STAGES):
+    for v_piece_step in tl.range(v_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         v_piece = (v_piece_blocks - 1 - v_piece_step) * BLOCK_V_PIECE + tl.arange(0, BLOCK_V_PIECE)
         v_piece_mask = v_piece < v_piece_size
         peak_parts_ptrs = peak_parts_ptr + (v_piece * peak_parts_stride_v_piece)[:, None] + peak_parts_rows[None, :]
@@ -473,10 +473,10 @@ def kl_div_forward1_split_finish(
 def kl_div_forward2_looped(
     where_teacher_ptr, loss_ptr, rows_count, rows_size, rows_shape, rows_blocks,
     where_teacher_strides_rows, BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, FLOAT: tl.constexpr,
 ):
     where_teacher_sum = tl.full([LANES_ROWS], 0.0, FLOAT)
-    for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+    for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         where_teacher_rows = tiles.offset(rows, rows_shape, where_teacher_strides_rows)
@@ -495,13 +495,13 @@ def kl_div_forward2_looped(
 def kl_div_forward2_split(
     where_teacher_ptr, sum_where_teacher_parts_ptr, rows_size, rows_shape, rows_blocks, rows_parts,
     where_teacher_strides_rows, sum_where_teacher_parts_stride_rows_piece, BLOCK_ROWS: tl.constexpr,
-    STAGES: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_part = tl.program_id(0).to(INDEX)
 
     where_teacher_sum = tl.full([LANES_ROWS], 0.0, FLOAT)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         where_teacher_rows = tiles.offset(rows, rows_shape, where_teacher_strides_rows)
@@ -519,10 +519,11 @@ def kl_div_forward2_split(
 def kl_div_forward2_split_finish(
     sum_where_teacher_parts_ptr, loss_ptr, rows_count, rows_piece_size, rows_piece_blocks,
     sum_where_teacher_parts_stride_rows_piece, BLOCK_ROWS_PIECE: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS_PIECE: tl.constexpr, WIDTH_ROWS_PIECE: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS_PIECE: tl.constexpr, WIDTH_ROWS_PIECE: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     sum_where_teacher_parts_sum = tl.full([LANES_ROWS_PIECE], 0.0, FLOAT)
-    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES):
+    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece = rows_piece_step * BLOCK_ROWS_PIECE + tl.arange(0, BLOCK_ROWS_PIECE)
         rows_piece_mask = rows_piece < rows_piece_size
         sum_where_teacher_parts_ptrs = sum_where_teacher_parts_ptr + rows_piece * sum_where_teacher_parts_stride_rows_piece
@@ -595,7 +596,7 @@ def kl_div_backward_pointwise(
     mul_numerator = numerator * saved_normaliser[:, None]
     # gradient of loss = mean(sum(exp(log_p) * (log_p - log_q), V), ...)
     mul_numerator_2 = mul_d_loss * mul_numerator
-    d_log_q = -mul_numerator_2
+    d_log_q = -1.0 * mul_numerator_2
     # gradient of log_q = log_softmax(student, V)
     mul_numerator_3 = numerator_2 * normaliser[:, None] * tl.where(gt_v_count, mul_saved_sum, 0.0)[:, None]
     d_student = d_log_q - mul_numerator_3
@@ -689,7 +690,7 @@ def kl_div_backward_peeled(
     mul_numerator = numerator * saved_normaliser
     # gradient of loss = mean(sum(exp(log_p) * (log_p - log_q), V), ...)
     mul_numerator_2 = mul_d_loss * mul_numerator
-    d_log_q = -mul_numerator_2
+    d_log_q = -1.0 * mul_numerator_2
     # gradient of log_q = log_softmax(student, V)
     mul_numerator_3 = numerator_2 * normaliser * tl.where(gt_v_count, mul_saved_sum, 0.0)
     d_student = d_log_q - mul_numerator_3

@@ -77,7 +77,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "kl_div_forward1_looped",
-                                "179598a179b0",
+                                "9d73b20b5e13",
                                 (Axis(("...",), "grid"), Axis(("V",), "looped")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -120,13 +120,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=6,
                                 folds=(1,),
                             ),
                         ),
                         "peeled": (
                             Kernel(
                                 "kl_div_forward1_peeled",
-                                "c7cf23a2fb5e",
+                                "55125ff3bfab",
                                 (Axis(("...",), "single"), Axis(("V",), "looped")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -169,6 +170,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=6,
                                 peeled=("student", "teacher"),
                                 folds=(1,),
                             ),
@@ -176,7 +178,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "kl_div_forward1_split",
-                                "bcdd39921a05",
+                                "d4982c4d911e",
                                 (Axis(("...",), "grid"), Axis(("V",), "split", part="v_piece")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -221,11 +223,12 @@ PROGRAMS = (
                                 scalars=(Scalar("has_saved_sum_2", "bool", "variant"),),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=6,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "kl_div_forward1_split_finish",
-                                "a4be0af2d3f9",
+                                "3fcdd87d6099",
                                 (Axis(("v_piece",), "looped"), Axis(("...",), "grid")),
                                 (
                                     Operand(
@@ -296,6 +299,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=6,
                                 accumulators=4,
                                 folds=(0,),
                             ),
@@ -309,7 +313,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "kl_div_forward2_looped",
-                                "bffc56651e77",
+                                "5de64d22a9d5",
                                 (Axis(("...",), "looped"),),
                                 (
                                     Operand("where_teacher", (("...",),), ("...",)),
@@ -318,6 +322,7 @@ PROGRAMS = (
                                 scalars=(Scalar("rows_count", "float", "plan"),),
                                 dtypes=("_float",),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -325,7 +330,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "kl_div_forward2_split",
-                                "d78c6bf2cc46",
+                                "bcbb3ecc136f",
                                 (Axis(("...",), "split", part="rows_piece"),),
                                 (
                                     Operand("where_teacher", (("...",),), ("...",)),
@@ -338,12 +343,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "kl_div_forward2_split_finish",
-                                "c7dba3e9d7e5",
+                                "c270f82d432a",
                                 (Axis(("rows_piece",), "looped"),),
                                 (
                                     Operand(
@@ -356,6 +362,7 @@ PROGRAMS = (
                                 scalars=(Scalar("rows_count", "float", "plan"),),
                                 dtypes=("_float",),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -393,7 +400,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "kl_div_backward_pointwise",
-                                "20a72f5fadee",
+                                "7efd0d275542",
                                 (Axis(("...",), "grid"), Axis(("V",), "grid")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -432,7 +439,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "kl_div_backward_peeled",
-                                "e47b883d7cbb",
+                                "6803c3c31fce",
                                 (Axis(("...",), "single"), Axis(("V",), "grid")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),

@@ -58,7 +58,8 @@ def layer_norm_forward_looped(
     has_saved_mean, has_saved_rstd, rows_size, rows_shape, n_size, n_blocks, x_strides_rows,
     x_stride_n, weight_stride_n, bias_stride_n, y_strides_rows, y_stride_n, saved_mean_strides_rows,
     saved_rstd_strides_rows, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr,
-    LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -68,7 +69,7 @@ def layer_norm_forward_looped(
     x_count = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     x_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     x_squares = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -94,7 +95,7 @@ def layer_norm_forward_looped(
     # rstd = rsqrt(var(x, N) + eps)
     rstd = words.rsqrt(sum_squares_x / n_count + eps)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -122,9 +123,9 @@ def layer_norm_forward_peeled(
     x_ptr, weight_ptr, bias_ptr, y_ptr, saved_mean_ptr, saved_rstd_ptr, eps, n_count, has_bias,
     has_saved_mean, has_saved_rstd, rows_size, rows_shape, n_size, n_blocks, x_strides_rows,
     x_stride_n, weight_stride_n, bias_stride_n, y_stride_n, y_strides_rows, saved_mean_strides_rows,
-    saved_rstd_strides_rows, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, VECTOR: tl.constexpr,
-    ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    saved_rstd_strides_rows, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -133,7 +134,7 @@ def layer_norm_forward_peeled(
     x_count = tl.full([LANES_N], 0.0, FLOAT)
     x_sum = tl.full([LANES_N], 0.0, FLOAT)
     x_squares = tl.full([LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_step == 0) | (n_step * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -161,7 +162,7 @@ def layer_norm_forward_peeled(
     # rstd = rsqrt(var(x, N) + eps)
     rstd = words.rsqrt(sum_squares_x / n_count + eps)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_blocks - 1 - n_step == 0) | ((n_blocks - 1 - n_step) * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -193,8 +194,8 @@ def layer_norm_forward_split(
     n_size, n_blocks, n_parts, x_strides_rows, x_stride_n, sum_x_parts_strides_rows,
     sum_x_parts_stride_n_piece, sum_const_parts_stride_n_piece, sum_squares_x_parts_strides_rows,
     sum_squares_x_parts_stride_n_piece, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -207,7 +208,7 @@ def layer_norm_forward_split(
     x_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     x_squares = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     const_sum = tl.full([LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -252,8 +253,9 @@ def layer_norm_forward_split_finish(
     sum_squares_x_parts_stride_n_piece, sum_const_parts_stride_n_piece, x_strides_rows, x_stride_n,
     weight_stride_n, bias_stride_n, y_strides_rows, y_stride_n, saved_mean_strides_rows,
     saved_rstd_strides_rows, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    BLOCK_N_PIECE: tl.constexpr, STAGES: tl.constexpr, LANES_N_PIECE: tl.constexpr,
-    WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N_PIECE: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -263,7 +265,7 @@ def layer_norm_forward_split_finish(
 
     sum_x_parts_rows = tiles.offset(rows, rows_shape, sum_x_parts_strides_rows)
     sum_x_parts_sum = tl.full([BLOCK_ROWS, LANES_N_PIECE], 0.0, FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = n_piece_step * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         sum_x_parts_ptrs = sum_x_parts_ptr + sum_x_parts_rows[:, None] + (n_piece * sum_x_parts_stride_n_piece)[None, :]
@@ -280,7 +282,7 @@ def layer_norm_forward_split_finish(
     # rstd = rsqrt(var(x, N) + eps)
     div_sum_x = sum_x / n_count
     add_sum_squares_x_parts_sum = tl.full([BLOCK_ROWS, LANES_N_PIECE], 0.0, FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = (n_piece_blocks - 1 - n_piece_step) * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         sum_x_parts_ptrs = sum_x_parts_ptr + sum_x_parts_rows[:, None] + (n_piece * sum_x_parts_stride_n_piece)[None, :]
@@ -304,7 +306,7 @@ def layer_norm_forward_split_finish(
     # rstd = rsqrt(var(x, N) + eps)
     rstd = words.rsqrt(sum_squares_x / n_count + eps)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -335,8 +337,8 @@ def layer_norm_backward_walk(
     weight_stride_n, saved_mean_strides_rows, saved_rstd_strides_rows, d_x_strides_rows,
     d_x_stride_n, d_bias_parts_stride_n, d_bias_parts_stride_rows_piece, d_weight_parts_stride_n,
     d_weight_parts_stride_rows_piece, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    LIMIT_N: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    LIMIT_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr,
+    WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_part = tl.program_id(0).to(INDEX)
     n = tl.arange(0, BLOCK_N)
@@ -345,7 +347,7 @@ def layer_norm_backward_walk(
     weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
     d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -366,7 +368,7 @@ def layer_norm_backward_walk(
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
         mul_d_y_2 = mul_d_y * saved_rstd[:, None]
         d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * sub_x, 0.0), 1)
-        sum_d_y = tl.sum(tl.where(n_mask[None, :], -mul_d_y_2, 0.0), 1)
+        sum_d_y = tl.sum(tl.where(n_mask[None, :], -1.0 * mul_d_y_2, 0.0), 1)
         # gradient of rstd = rsqrt(var(x, N) + eps)
         mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
@@ -396,8 +398,8 @@ def layer_norm_backward_walk_finish(
     rows_piece_size, rows_piece_blocks, n_size, d_bias_parts_stride_rows_piece,
     d_bias_parts_stride_n, d_weight_parts_stride_rows_piece, d_weight_parts_stride_n,
     d_weight_stride_n, d_bias_stride_n, BLOCK_ROWS_PIECE: tl.constexpr, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, LANES_ROWS_PIECE: tl.constexpr, WIDTH_ROWS_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS_PIECE: tl.constexpr,
+    WIDTH_ROWS_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     n_step = tl.program_id(0).to(INDEX)
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
@@ -405,7 +407,7 @@ def layer_norm_backward_walk_finish(
 
     d_bias_parts_sum = tl.full([LANES_ROWS_PIECE, BLOCK_N], 0.0, FLOAT)
     d_weight_parts_sum = tl.full([LANES_ROWS_PIECE, BLOCK_N], 0.0, FLOAT)
-    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES):
+    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece = rows_piece_step * BLOCK_ROWS_PIECE + tl.arange(0, BLOCK_ROWS_PIECE)
         rows_piece_mask = rows_piece < rows_piece_size
         d_bias_parts_ptrs = d_bias_parts_ptr + (rows_piece * d_bias_parts_stride_rows_piece)[:, None] + (n * d_bias_parts_stride_n)[None, :]
@@ -434,8 +436,8 @@ def layer_norm_backward_wide(
     weight_stride_n, saved_mean_strides_rows, saved_rstd_strides_rows, d_x_strides_rows,
     d_x_stride_n, d_bias_parts_stride_n, d_bias_parts_stride_rows_piece, d_weight_parts_stride_n,
     d_weight_parts_stride_rows_piece, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    LIMIT_N: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    LIMIT_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr,
+    WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_part = tl.program_id(0).to(INDEX)
     n = tl.arange(0, BLOCK_N)
@@ -443,7 +445,7 @@ def layer_norm_backward_wide(
 
     d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -474,7 +476,7 @@ def layer_norm_backward_wide(
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
         mul_d_y_2 = mul_d_y * saved_rstd[:, None]
         d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * sub_x, 0.0), 1)
-        sum_d_y = tl.sum(tl.where(n_mask[None, :], -mul_d_y_2, 0.0), 1)
+        sum_d_y = tl.sum(tl.where(n_mask[None, :], -1.0 * mul_d_y_2, 0.0), 1)
         x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
@@ -512,8 +514,8 @@ def layer_norm_backward_apart1_looped(
     has_d_bias, rows_size, rows_shape, rows_blocks, n_size, x_strides_rows, x_stride_n,
     d_y_strides_rows, d_y_stride_n, saved_mean_strides_rows, saved_rstd_strides_rows,
     d_weight_stride_n, d_bias_stride_n, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     n_step = tl.program_id(0).to(INDEX)
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
@@ -521,7 +523,7 @@ def layer_norm_backward_apart1_looped(
 
     d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+    for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -555,8 +557,8 @@ def layer_norm_backward_apart1_split(
     x_strides_rows, x_stride_n, d_y_strides_rows, d_y_stride_n, saved_mean_strides_rows,
     saved_rstd_strides_rows, d_bias_parts_2_stride_n, d_bias_parts_2_stride_rows_piece_2,
     d_weight_parts_2_stride_n, d_weight_parts_2_stride_rows_piece_2, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr,
+    WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_step = program % n_blocks
@@ -566,7 +568,7 @@ def layer_norm_backward_apart1_split(
 
     d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -601,8 +603,8 @@ def layer_norm_backward_apart1_split_finish(
     rows_piece_2_size, rows_piece_2_blocks, n_size, d_bias_parts_2_stride_rows_piece_2,
     d_bias_parts_2_stride_n, d_weight_parts_2_stride_rows_piece_2, d_weight_parts_2_stride_n,
     d_weight_stride_n, d_bias_stride_n, BLOCK_ROWS_PIECE_2: tl.constexpr, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, LANES_ROWS_PIECE_2: tl.constexpr, WIDTH_ROWS_PIECE_2: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS_PIECE_2: tl.constexpr,
+    WIDTH_ROWS_PIECE_2: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     n_step = tl.program_id(0).to(INDEX)
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
@@ -610,7 +612,7 @@ def layer_norm_backward_apart1_split_finish(
 
     d_bias_parts_2_sum = tl.full([LANES_ROWS_PIECE_2, BLOCK_N], 0.0, FLOAT)
     d_weight_parts_2_sum = tl.full([LANES_ROWS_PIECE_2, BLOCK_N], 0.0, FLOAT)
-    for rows_piece_2_step in tl.range(rows_piece_2_blocks, num_stages=STAGES):
+    for rows_piece_2_step in tl.range(rows_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece_2 = rows_piece_2_step * BLOCK_ROWS_PIECE_2 + tl.arange(0, BLOCK_ROWS_PIECE_2)
         rows_piece_2_mask = rows_piece_2 < rows_piece_2_size
         d_bias_parts_2_ptrs = d_bias_parts_2_ptr + (rows_piece_2 * d_bias_parts_2_stride_rows_piece_2)[:, None] + (n * d_bias_parts_2_stride_n)[None, :]
@@ -667,7 +669,7 @@ def layer_norm_backward_apart2_resident(
     # gradient of scaled = (x - mean(x, N)) * rstd * weight
     mul_d_y_2 = mul_d_y * saved_rstd[:, None]
     d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * sub_x, 0.0), 1)
-    sum_d_y = tl.sum(tl.where(n_mask[None, :], -mul_d_y_2, 0.0), 1)
+    sum_d_y = tl.sum(tl.where(n_mask[None, :], -1.0 * mul_d_y_2, 0.0), 1)
     # gradient of rstd = rsqrt(var(x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     # gradient of scaled = (x - mean(x, N)) * rstd * weight
@@ -683,7 +685,8 @@ def layer_norm_backward_apart2_looped(
     rows_shape, n_size, n_blocks, x_strides_rows, x_stride_n, d_y_strides_rows, d_y_stride_n,
     weight_stride_n, saved_mean_strides_rows, saved_rstd_strides_rows, d_x_strides_rows,
     d_x_stride_n, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr,
-    LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -697,7 +700,7 @@ def layer_norm_backward_apart2_looped(
     saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     mul_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     neg_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -713,14 +716,14 @@ def layer_norm_backward_apart2_looped(
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
         mul_d_y_2 = mul_d_y * saved_rstd[:, None]
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], mul_d_y * sub_x, 0.0), 1, LANES_N, WIDTH_N)
-        neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], -mul_d_y_2, 0.0), 1, LANES_N, WIDTH_N)
+        neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], -1.0 * mul_d_y_2, 0.0), 1, LANES_N, WIDTH_N)
     d_rstd = tl.sum(mul_d_y_sum, 1)
     sum_d_y = tl.sum(neg_d_y_sum, 1)
 
     # gradient of rstd = rsqrt(var(x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -745,9 +748,9 @@ def layer_norm_backward_apart2_peeled(
     x_ptr, d_y_ptr, saved_mean_ptr, saved_rstd_ptr, weight_ptr, d_x_ptr, div_n_count, rows_size,
     rows_shape, n_size, n_blocks, x_strides_rows, x_stride_n, d_y_stride_n, d_y_strides_rows,
     saved_mean_strides_rows, saved_rstd_strides_rows, weight_stride_n, d_x_stride_n,
-    d_x_strides_rows, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, VECTOR: tl.constexpr,
-    ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    d_x_strides_rows, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -760,7 +763,7 @@ def layer_norm_backward_apart2_peeled(
     saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows), FLOAT)
     mul_d_y_sum = tl.full([LANES_N], 0.0, FLOAT)
     neg_d_y_sum = tl.full([LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_step == 0) | (n_step * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -778,14 +781,14 @@ def layer_norm_backward_apart2_peeled(
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
         mul_d_y_2 = mul_d_y * saved_rstd
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tiles.where_if(at_edge, n_mask, mul_d_y * sub_x, 0.0), 0, LANES_N, WIDTH_N)
-        neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tiles.where_if(at_edge, n_mask, -mul_d_y_2, 0.0), 0, LANES_N, WIDTH_N)
+        neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tiles.where_if(at_edge, n_mask, -1.0 * mul_d_y_2, 0.0), 0, LANES_N, WIDTH_N)
     d_rstd = tl.sum(mul_d_y_sum, 0)
     sum_d_y = tl.sum(neg_d_y_sum, 0)
 
     # gradient of rstd = rsqrt(var(x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_blocks - 1 - n_step == 0) | ((n_blocks - 1 - n_step) * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -815,8 +818,8 @@ def layer_norm_backward_apart2_split(
     d_y_stride_n, weight_stride_n, saved_mean_strides_rows, saved_rstd_strides_rows,
     d_rstd_parts_strides_rows, d_rstd_parts_stride_n_piece, sum_d_y_parts_strides_rows,
     sum_d_y_parts_stride_n_piece, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -832,7 +835,7 @@ def layer_norm_backward_apart2_split(
     saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     mul_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     neg_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -844,7 +847,7 @@ def layer_norm_backward_apart2_split(
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
         mul_d_y = d_y * weight[None, :]
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], mul_d_y * (x - saved_mean[:, None]), 0.0), 1, LANES_N, WIDTH_N)
-        neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], -(mul_d_y * saved_rstd[:, None]), 0.0), 1, LANES_N, WIDTH_N)
+        neg_d_y_sum = neg_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], -1.0 * (mul_d_y * saved_rstd[:, None]), 0.0), 1, LANES_N, WIDTH_N)
     d_rstd = tl.sum(mul_d_y_sum, 1)
     sum_d_y = tl.sum(neg_d_y_sum, 1)
 
@@ -864,7 +867,7 @@ def layer_norm_backward_apart2_split_finish(
     sum_d_y_parts_strides_rows, sum_d_y_parts_stride_n_piece, x_strides_rows, x_stride_n,
     d_y_strides_rows, d_y_stride_n, weight_stride_n, saved_mean_strides_rows,
     saved_rstd_strides_rows, d_x_strides_rows, d_x_stride_n, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, BLOCK_N_PIECE: tl.constexpr, STAGES: tl.constexpr,
+    BLOCK_N: tl.constexpr, BLOCK_N_PIECE: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
     LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
@@ -878,7 +881,7 @@ def layer_norm_backward_apart2_split_finish(
     sum_d_y_parts_rows = tiles.offset(rows, rows_shape, sum_d_y_parts_strides_rows)
     d_rstd_parts_sum = tl.full([BLOCK_ROWS, LANES_N_PIECE], 0.0, FLOAT)
     sum_d_y_parts_sum = tl.full([BLOCK_ROWS, LANES_N_PIECE], 0.0, FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = n_piece_step * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         d_rstd_parts_ptrs = d_rstd_parts_ptr + d_rstd_parts_rows[:, None] + (n_piece * d_rstd_parts_stride_n_piece)[None, :]
@@ -901,7 +904,7 @@ def layer_norm_backward_apart2_split_finish(
     # gradient of rstd = rsqrt(var(x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]

@@ -78,12 +78,13 @@ PROGRAMS = (
                                     Scalar("has_saved_rstd", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                reductions=2,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "layer_norm_forward_looped",
-                                "bc9e0a995f25",
+                                "c51e7eb7e0ba",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -102,13 +103,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=2,
                                 folds=(1,),
                             ),
                         ),
                         "peeled": (
                             Kernel(
                                 "layer_norm_forward_peeled",
-                                "35abce43ae38",
+                                "9242a5ac7264",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -127,6 +129,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=2,
                                 peeled=("x", "y"),
                                 folds=(1,),
                             ),
@@ -134,7 +137,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "layer_norm_forward_split",
-                                "7f0911a38683",
+                                "5a4c3f3d9fac",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -154,12 +157,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=3,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "layer_norm_forward_split_finish",
-                                "da41e10c038a",
+                                "f658f39ee9e6",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -193,6 +197,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=3,
+                                reductions=2,
                                 accumulators=1,
                                 folds=(2,),
                             ),
@@ -231,7 +236,7 @@ PROGRAMS = (
                         "walk": (
                             Kernel(
                                 "layer_norm_backward_walk",
-                                "cbb9b8d0a208",
+                                "c01b23dd8bcc",
                                 (
                                     Axis(("...",), "split", part="rows_piece"),
                                     Axis(("N",), "resident"),
@@ -264,12 +269,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=4,
                                 accumulators=2,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "layer_norm_backward_walk_finish",
-                                "5e0f87bd1d52",
+                                "62eca9c59737",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -291,6 +297,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 folds=(0,),
                             ),
@@ -298,7 +305,7 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "layer_norm_backward_wide",
-                                "f9b2936159cb",
+                                "59e3b2193ec7",
                                 (
                                     Axis(("...",), "split", part="rows_piece"),
                                     Axis(("N",), "resident"),
@@ -331,12 +338,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=4,
                                 accumulators=2,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "layer_norm_backward_walk_finish",
-                                "5e0f87bd1d52",
+                                "62eca9c59737",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -358,6 +366,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 folds=(0,),
                             ),
@@ -369,7 +378,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "layer_norm_backward_apart1_looped",
-                                            "f63058110be3",
+                                            "89aaab44e614",
                                             (Axis(("...",), "looped"), Axis(("N",), "grid")),
                                             (
                                                 Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -390,6 +399,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(0,),
                                         ),
@@ -397,7 +407,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "layer_norm_backward_apart1_split",
-                                            "01004f45b00d",
+                                            "8de244ab2e69",
                                             (
                                                 Axis(("...",), "split", part="rows_piece_2"),
                                                 Axis(("N",), "grid"),
@@ -426,12 +436,13 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(0,),
                                         ),
                                         Kernel(
                                             "layer_norm_backward_apart1_split_finish",
-                                            "088b9b3da3a6",
+                                            "fd9415b1b0a9",
                                             (
                                                 Axis(("rows_piece_2",), "looped"),
                                                 Axis(("N",), "grid"),
@@ -461,6 +472,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(0,),
                                         ),
@@ -474,7 +486,7 @@ PROGRAMS = (
                                     "resident": (
                                         Kernel(
                                             "layer_norm_backward_apart2_resident",
-                                            "c77917cb4d5f",
+                                            "4abdedaf104f",
                                             (Axis(("...",), "grid"), Axis(("N",), "resident")),
                                             (
                                                 Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -491,12 +503,13 @@ PROGRAMS = (
                                             ),
                                             scalars=(Scalar("div_n_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
+                                            reductions=2,
                                         ),
                                     ),
                                     "looped": (
                                         Kernel(
                                             "layer_norm_backward_apart2_looped",
-                                            "b5de7dd4dd74",
+                                            "cf94fa5cd459",
                                             (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                             (
                                                 Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -514,6 +527,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_n_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(1,),
                                         ),
@@ -521,7 +535,7 @@ PROGRAMS = (
                                     "peeled": (
                                         Kernel(
                                             "layer_norm_backward_apart2_peeled",
-                                            "c73c0a58d720",
+                                            "962d5677aa47",
                                             (Axis(("...",), "single"), Axis(("N",), "looped")),
                                             (
                                                 Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -539,6 +553,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_n_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=2,
                                             accumulators=2,
                                             peeled=("x", "d_y", "d_x"),
                                             folds=(1,),
@@ -547,7 +562,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "layer_norm_backward_apart2_split",
-                                            "866e3ab29901",
+                                            "2b3a2ddd9849",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("N",), "split", part="n_piece"),
@@ -573,12 +588,13 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(1,),
                                         ),
                                         Kernel(
                                             "layer_norm_backward_apart2_split_finish",
-                                            "34880261e200",
+                                            "516ff6421b70",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("N",), "split", part="n_piece_2"),
@@ -610,6 +626,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_n_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=2,
                                             accumulators=2,
                                             folds=(2,),
                                         ),

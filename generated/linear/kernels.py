@@ -109,7 +109,7 @@ def linear_forward_split_finish(
     k_piece_blocks, rows_size, rows_shape, n_size, n_blocks, product_parts_stride_k_piece,
     product_parts_strides_rows, product_parts_stride_n, bias_stride_n, y_strides_rows, y_stride_n,
     saved_z_strides_rows, saved_z_stride_n, BLOCK_K_PIECE: tl.constexpr, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_K_PIECE: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_K_PIECE: tl.constexpr,
     WIDTH_K_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
@@ -122,7 +122,7 @@ def linear_forward_split_finish(
 
     product_parts_rows = tiles.offset(rows, rows_shape, product_parts_strides_rows)
     product_parts_sum = tl.full([LANES_K_PIECE, BLOCK_ROWS, BLOCK_N], 0.0, FLOAT)
-    for k_piece_step in tl.range(k_piece_blocks, num_stages=STAGES):
+    for k_piece_step in tl.range(k_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         k_piece = k_piece_step * BLOCK_K_PIECE + tl.arange(0, BLOCK_K_PIECE)
         k_piece_mask = k_piece < k_piece_size
         product_parts_ptrs = product_parts_ptr + (k_piece * product_parts_stride_k_piece)[:, None, None] + product_parts_rows[None, :, None] + (n * product_parts_stride_n)[None, None, :]
@@ -192,8 +192,6 @@ def linear_forward_persistent(
 
         product = tl.full([BLOCK_ROWS, BLOCK_N], 0, FLOAT)
         for k_step in tl.range(k_blocks, num_stages=STAGES):
-            k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
-            k_mask = k < k_size
             # product = dot(x, weight, K)
             x_tile = tiles.load_block(
                 x_blocks,
@@ -235,15 +233,15 @@ def linear_backward1_looped(
     activation_is_relu, or_has_d_x, has_d_bias, rows_size, rows_shape, rows_blocks, n_size,
     d_y_strides_rows, d_y_stride_n, saved_z_strides_rows, saved_z_stride_n, cast_d_z_strides_rows,
     cast_d_z_stride_n, d_bias_stride_n, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     n_step = tl.program_id(0).to(INDEX)
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
     n_mask = n < n_size
 
     d_z_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+    for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
@@ -317,8 +315,9 @@ def linear_backward1_split(
     activation_is_relu, or_has_d_x, has_d_bias, rows_size, rows_shape, rows_blocks, rows_parts,
     n_size, n_blocks, d_y_strides_rows, d_y_stride_n, saved_z_strides_rows, saved_z_stride_n,
     cast_d_z_strides_rows, cast_d_z_stride_n, d_bias_parts_stride_n, d_bias_parts_stride_rows_piece,
-    BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS: tl.constexpr,
-    WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_step = program % n_blocks
@@ -327,7 +326,7 @@ def linear_backward1_split(
     n_mask = n < n_size
 
     d_z_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
@@ -373,15 +372,15 @@ def linear_backward1_split_finish(
     d_bias_parts_ptr, d_bias_ptr, rows_piece_size, rows_piece_blocks, n_size,
     d_bias_parts_stride_rows_piece, d_bias_parts_stride_n, d_bias_stride_n,
     BLOCK_ROWS_PIECE: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS_PIECE: tl.constexpr, WIDTH_ROWS_PIECE: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS_PIECE: tl.constexpr, WIDTH_ROWS_PIECE: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     n_step = tl.program_id(0).to(INDEX)
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
     n_mask = n < n_size
 
     d_bias_parts_sum = tl.full([LANES_ROWS_PIECE, BLOCK_N], 0.0, FLOAT)
-    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES):
+    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece = rows_piece_step * BLOCK_ROWS_PIECE + tl.arange(0, BLOCK_ROWS_PIECE)
         rows_piece_mask = rows_piece < rows_piece_size
         d_bias_parts_ptrs = d_bias_parts_ptr + (rows_piece * d_bias_parts_stride_rows_piece)[:, None] + (n * d_bias_parts_stride_n)[None, :]
@@ -474,8 +473,8 @@ def linear_backward2_split_finish(
     d_x_parts_ptr, d_x_ptr, n_piece_size, n_piece_blocks, rows_k_size, rows_k_shape,
     d_x_parts_stride_n_piece, d_x_parts_strides_rows_k, d_x_strides_rows_k,
     BLOCK_N_PIECE: tl.constexpr, BLOCK_ROWS_K: tl.constexpr, STAGES: tl.constexpr,
-    LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_k_step = tl.program_id(0).to(INDEX)
     rows_k = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
@@ -483,7 +482,7 @@ def linear_backward2_split_finish(
 
     d_x_parts_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_parts_strides_rows_k)
     d_x_parts_sum = tl.full([LANES_N_PIECE, BLOCK_ROWS_K], 0.0, FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = n_piece_step * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         d_x_parts_ptrs = d_x_parts_ptr + (n_piece * d_x_parts_stride_n_piece)[:, None] + d_x_parts_rows_k[None, :]
@@ -534,8 +533,6 @@ def linear_backward2_persistent(
 
         d_x = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
         for n_step in tl.range(n_blocks, num_stages=STAGES):
-            n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
-            n_mask = n < n_size
             # gradient of product = dot(x, weight, K)
             cast_d_z_tile = tiles.load_block(
                 cast_d_z_blocks,
@@ -638,8 +635,8 @@ def linear_backward3_split_finish(
     d_weight_parts_ptr, d_weight_ptr, rows_piece_2_size, rows_piece_2_blocks, n_k_size, n_k_shape,
     d_weight_parts_stride_rows_piece_2, d_weight_parts_strides_n_k, d_weight_strides_n_k,
     BLOCK_ROWS_PIECE_2: tl.constexpr, BLOCK_N_K: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS_PIECE_2: tl.constexpr, WIDTH_ROWS_PIECE_2: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS_PIECE_2: tl.constexpr, WIDTH_ROWS_PIECE_2: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     n_k_step = tl.program_id(0).to(INDEX)
     n_k = n_k_step * BLOCK_N_K + tl.arange(0, BLOCK_N_K)
@@ -647,7 +644,7 @@ def linear_backward3_split_finish(
 
     d_weight_parts_n_k = tiles.offset(n_k, n_k_shape, d_weight_parts_strides_n_k)
     d_weight_parts_sum = tl.full([LANES_ROWS_PIECE_2, BLOCK_N_K], 0.0, FLOAT)
-    for rows_piece_2_step in tl.range(rows_piece_2_blocks, num_stages=STAGES):
+    for rows_piece_2_step in tl.range(rows_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece_2 = rows_piece_2_step * BLOCK_ROWS_PIECE_2 + tl.arange(0, BLOCK_ROWS_PIECE_2)
         rows_piece_2_mask = rows_piece_2 < rows_piece_2_size
         d_weight_parts_ptrs = d_weight_parts_ptr + (rows_piece_2 * d_weight_parts_stride_rows_piece_2)[:, None] + d_weight_parts_n_k[None, :]
@@ -698,8 +695,6 @@ def linear_backward3_persistent(
 
         d_weight = tl.full([BLOCK_N, BLOCK_K], 0, FLOAT)
         for rows_step in tl.range(rows_blocks, num_stages=STAGES):
-            rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
-            rows_mask = rows < rows_size
             # gradient of product = dot(x, weight, K)
             cast_d_z_tile = tiles.load_block(
                 cast_d_z_blocks,

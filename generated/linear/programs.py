@@ -91,8 +91,10 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                             ),
                         ),
                         "split": (
@@ -116,12 +118,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                             ),
                             Kernel(
                                 "linear_forward_split_finish",
-                                "87a21ac519c0",
+                                "7f23081c148a",
                                 (
                                     Axis(("k_piece",), "looped"),
                                     Axis(("...",), "grid"),
@@ -152,6 +156,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -159,7 +164,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "linear_forward_persistent",
-                                "14c0aea7a6a5",
+                                "79b8675f238a",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -187,8 +192,10 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                                 described=("x", "weight"),
                             ),
                         ),
@@ -223,7 +230,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "linear_backward1_looped",
-                                "37fb752f26a5",
+                                "e1c9fe5e0ae2",
                                 (Axis(("...",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -245,6 +252,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -275,7 +283,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "linear_backward1_split",
-                                "5b7ee38567a1",
+                                "4224e64e39b4",
                                 (Axis(("...",), "split", part="rows_piece"), Axis(("N",), "grid")),
                                 (
                                     Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -302,12 +310,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "linear_backward1_split_finish",
-                                "6ba7bb875276",
+                                "f0e7e7823cfe",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -319,6 +328,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -345,8 +355,10 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                             ),
                         ),
                         "split": (
@@ -370,12 +382,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                             ),
                             Kernel(
                                 "linear_backward2_split_finish",
-                                "98769d2a92d6",
+                                "6d9173548412",
                                 (Axis(("n_piece",), "looped"), Axis(("...", "K"), "grid")),
                                 (
                                     Operand(
@@ -387,6 +401,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -394,7 +409,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "linear_backward2_persistent",
-                                "ed957b6ad2ec",
+                                "73a9b67a6d49",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -407,8 +422,10 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                                 described=("cast_d_z", "weight"),
                             ),
                         ),
@@ -451,8 +468,10 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                             ),
                         ),
                         "split": (
@@ -476,12 +495,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                             ),
                             Kernel(
                                 "linear_backward3_split_finish",
-                                "061059fe3154",
+                                "11007b78f9a9",
                                 (Axis(("rows_piece_2",), "looped"), Axis(("N", "K"), "grid")),
                                 (
                                     Operand(
@@ -493,6 +514,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -500,7 +522,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "linear_backward3_persistent",
-                                "91a4c6b8d75c",
+                                "372309ec9dc2",
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),
@@ -513,8 +535,10 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
+                                multiplied=("T",),
                                 described=("cast_d_z", "x"),
                             ),
                         ),

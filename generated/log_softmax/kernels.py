@@ -53,8 +53,8 @@ def log_softmax_forward_looped(
     x_ptr, y_ptr, saved_peak_ptr, saved_denominator_ptr, has_saved_peak, has_saved_denominator,
     rows_size, rows_shape, n_size, n_blocks, x_strides_rows, x_stride_n, y_strides_rows, y_stride_n,
     saved_peak_strides_rows, saved_denominator_strides_rows, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr,
+    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -63,7 +63,7 @@ def log_softmax_forward_looped(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_peak = tl.full([BLOCK_ROWS, LANES_N], float("-inf"), FLOAT)
     x_total = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -83,7 +83,7 @@ def log_softmax_forward_looped(
     # y = log_softmax(x, N)
     log_denominator = words.log(denominator)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -108,8 +108,8 @@ def log_softmax_forward_peeled(
     x_ptr, y_ptr, saved_peak_ptr, saved_denominator_ptr, has_saved_peak, has_saved_denominator,
     rows_size, rows_shape, n_size, n_blocks, x_strides_rows, x_stride_n, y_stride_n, y_strides_rows,
     saved_peak_strides_rows, saved_denominator_strides_rows, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr,
-    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
+    LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -117,7 +117,7 @@ def log_softmax_forward_peeled(
 
     x_peak = tl.full([LANES_N], float("-inf"), FLOAT)
     x_total = tl.full([LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_step == 0) | (n_step * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -139,7 +139,7 @@ def log_softmax_forward_peeled(
     # y = log_softmax(x, N)
     log_denominator = words.log(denominator)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_blocks - 1 - n_step == 0) | ((n_blocks - 1 - n_step) * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -167,8 +167,8 @@ def log_softmax_forward_split(
     x_ptr, peak_parts_ptr, denominator_parts_ptr, rows_size, rows_shape, n_size, n_blocks, n_parts,
     x_strides_rows, x_stride_n, peak_parts_strides_rows, peak_parts_stride_n_piece,
     denominator_parts_strides_rows, denominator_parts_stride_n_piece, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr,
+    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -179,7 +179,7 @@ def log_softmax_forward_split(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_peak = tl.full([BLOCK_ROWS, LANES_N], float("-inf"), FLOAT)
     x_total = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -212,8 +212,8 @@ def log_softmax_forward_split_finish(
     denominator_parts_strides_rows, denominator_parts_stride_n_piece, x_strides_rows, x_stride_n,
     y_strides_rows, y_stride_n, saved_peak_strides_rows, saved_denominator_strides_rows,
     BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, BLOCK_N_PIECE: tl.constexpr,
-    STAGES: tl.constexpr, LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N_PIECE: tl.constexpr,
+    WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -223,7 +223,7 @@ def log_softmax_forward_split_finish(
 
     peak_parts_rows = tiles.offset(rows, rows_shape, peak_parts_strides_rows)
     peak_parts_max = tl.full([BLOCK_ROWS, LANES_N_PIECE], float("-inf"), FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = n_piece_step * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         peak_parts_ptrs = peak_parts_ptr + peak_parts_rows[:, None] + (n_piece * peak_parts_stride_n_piece)[None, :]
@@ -241,7 +241,7 @@ def log_softmax_forward_split_finish(
 
     denominator_parts_rows = tiles.offset(rows, rows_shape, denominator_parts_strides_rows)
     mul_denominator_parts_sum = tl.full([BLOCK_ROWS, LANES_N_PIECE], 0.0, FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = (n_piece_blocks - 1 - n_piece_step) * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         peak_parts_ptrs = peak_parts_ptr + peak_parts_rows[:, None] + (n_piece * peak_parts_stride_n_piece)[None, :]
@@ -261,7 +261,7 @@ def log_softmax_forward_split_finish(
     # y = log_softmax(x, N)
     log_denominator = words.log(denominator)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -321,8 +321,8 @@ def log_softmax_backward_looped(
     d_y_ptr, x_ptr, saved_peak_ptr, saved_denominator_ptr, d_x_ptr, rows_size, rows_shape, n_size,
     n_blocks, d_y_strides_rows, d_y_stride_n, x_strides_rows, x_stride_n, saved_peak_strides_rows,
     saved_denominator_strides_rows, d_x_strides_rows, d_x_stride_n, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr,
+    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -330,7 +330,7 @@ def log_softmax_backward_looped(
 
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
@@ -349,7 +349,7 @@ def log_softmax_backward_looped(
     # gradient of y = log_softmax(x, N)
     normaliser = 1.0 / saved_denominator
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -369,8 +369,8 @@ def log_softmax_backward_peeled(
     x_ptr, d_y_ptr, saved_peak_ptr, saved_denominator_ptr, d_x_ptr, rows_size, rows_shape, n_size,
     n_blocks, x_strides_rows, x_stride_n, d_y_stride_n, d_y_strides_rows, saved_peak_strides_rows,
     saved_denominator_strides_rows, d_x_stride_n, d_x_strides_rows, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr,
-    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
+    LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -378,7 +378,7 @@ def log_softmax_backward_peeled(
 
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     d_y_sum = tl.full([LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_step == 0) | (n_step * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -398,7 +398,7 @@ def log_softmax_backward_peeled(
     # gradient of y = log_softmax(x, N)
     normaliser = 1.0 / saved_denominator
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_blocks - 1 - n_step == 0) | ((n_blocks - 1 - n_step) * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -420,8 +420,8 @@ def log_softmax_backward_peeled(
 def log_softmax_backward_split(
     d_y_ptr, sum_d_y_parts_ptr, rows_size, rows_shape, n_size, n_blocks, n_parts, d_y_strides_rows,
     d_y_stride_n, sum_d_y_parts_strides_rows, sum_d_y_parts_stride_n_piece,
-    BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_N: tl.constexpr,
-    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -431,7 +431,7 @@ def log_softmax_backward_split(
 
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
@@ -453,8 +453,8 @@ def log_softmax_backward_split_finish(
     sum_d_y_parts_stride_n_piece, x_strides_rows, x_stride_n, d_y_strides_rows, d_y_stride_n,
     saved_peak_strides_rows, saved_denominator_strides_rows, d_x_strides_rows, d_x_stride_n,
     BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, BLOCK_N_PIECE: tl.constexpr,
-    STAGES: tl.constexpr, LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N_PIECE: tl.constexpr,
+    WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -464,7 +464,7 @@ def log_softmax_backward_split_finish(
 
     sum_d_y_parts_rows = tiles.offset(rows, rows_shape, sum_d_y_parts_strides_rows)
     sum_d_y_parts_sum = tl.full([BLOCK_ROWS, LANES_N_PIECE], 0.0, FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = n_piece_step * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         sum_d_y_parts_ptrs = sum_d_y_parts_ptr + sum_d_y_parts_rows[:, None] + (n_piece * sum_d_y_parts_stride_n_piece)[None, :]
@@ -484,7 +484,7 @@ def log_softmax_backward_split_finish(
     # gradient of y = log_softmax(x, N)
     normaliser = 1.0 / saved_denominator
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]

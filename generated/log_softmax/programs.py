@@ -60,12 +60,13 @@ PROGRAMS = (
                                     Scalar("has_saved_denominator", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                reductions=2,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "log_softmax_forward_looped",
-                                "f58f63f5f7d5",
+                                "e8e750e415b4",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -84,13 +85,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=2,
                                 folds=(1,),
                             ),
                         ),
                         "peeled": (
                             Kernel(
                                 "log_softmax_forward_peeled",
-                                "de84fd7a036e",
+                                "f6568ad7d2d1",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -109,6 +111,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=2,
                                 peeled=("x", "y"),
                                 folds=(1,),
                             ),
@@ -116,7 +119,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "log_softmax_forward_split",
-                                "7f9aa8ab253c",
+                                "84ac882a8d5e",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -135,11 +138,12 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "log_softmax_forward_split_finish",
-                                "248cf5438e41",
+                                "30495a3f6ee0",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -172,6 +176,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=3,
+                                reductions=2,
                                 accumulators=1,
                                 folds=(2,),
                             ),
@@ -208,12 +213,13 @@ PROGRAMS = (
                                     Operand("d_x", (("...",), ("N",)), ("...", "N"), written=True),
                                 ),
                                 dtypes=("_index", "_float"),
+                                reductions=1,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "log_softmax_backward_looped",
-                                "0600281271b3",
+                                "b4800a6af5f9",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -224,6 +230,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
@@ -231,7 +238,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "log_softmax_backward_peeled",
-                                "994e7af3b4e1",
+                                "bbf2f2eb1532",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -242,6 +249,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 peeled=("d_y", "x", "d_x"),
                                 folds=(1,),
@@ -250,7 +258,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "log_softmax_backward_split",
-                                "281c3dfeabdf",
+                                "79dc5fe51d3c",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -263,12 +271,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "log_softmax_backward_split_finish",
-                                "1f205eada49f",
+                                "038d09659766",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -288,6 +297,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(2,),
                             ),

@@ -15,8 +15,8 @@ def logsumexp_forward_looped(
     x_ptr, y_ptr, saved_peak_ptr, saved_denominator_ptr, has_saved_peak, has_saved_denominator,
     rows_size, rows_shape, n_size, n_blocks, x_strides_rows, x_stride_n, y_strides_rows,
     saved_peak_strides_rows, saved_denominator_strides_rows, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr,
+    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -25,7 +25,7 @@ def logsumexp_forward_looped(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_peak = tl.full([BLOCK_ROWS, LANES_N], float("-inf"), FLOAT)
     x_total = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -61,8 +61,8 @@ def logsumexp_forward_peeled(
     x_ptr, y_ptr, saved_peak_ptr, saved_denominator_ptr, has_saved_peak, has_saved_denominator,
     rows_size, rows_shape, n_size, n_blocks, x_strides_rows, x_stride_n, y_strides_rows,
     saved_peak_strides_rows, saved_denominator_strides_rows, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr,
-    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
+    LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -70,7 +70,7 @@ def logsumexp_forward_peeled(
 
     x_peak = tl.full([LANES_N], float("-inf"), FLOAT)
     x_total = tl.full([LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_step == 0) | (n_step * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -108,8 +108,8 @@ def logsumexp_forward_split(
     x_ptr, peak_parts_ptr, denominator_parts_ptr, rows_size, rows_shape, n_size, n_blocks, n_parts,
     x_strides_rows, x_stride_n, peak_parts_strides_rows, peak_parts_stride_n_piece,
     denominator_parts_strides_rows, denominator_parts_stride_n_piece, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr,
+    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -120,7 +120,7 @@ def logsumexp_forward_split(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_peak = tl.full([BLOCK_ROWS, LANES_N], float("-inf"), FLOAT)
     x_total = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -152,8 +152,8 @@ def logsumexp_forward_split_finish(
     peak_parts_stride_n_piece, peak_parts_strides_rows, denominator_parts_stride_n_piece,
     denominator_parts_strides_rows, y_strides_rows, saved_peak_strides_rows,
     saved_denominator_strides_rows, BLOCK_N_PIECE: tl.constexpr, BLOCK_ROWS: tl.constexpr,
-    STAGES: tl.constexpr, LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N_PIECE: tl.constexpr,
+    WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -161,7 +161,7 @@ def logsumexp_forward_split_finish(
 
     peak_parts_rows = tiles.offset(rows, rows_shape, peak_parts_strides_rows)
     peak_parts_max = tl.full([LANES_N_PIECE, BLOCK_ROWS], float("-inf"), FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = n_piece_step * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         peak_parts_ptrs = peak_parts_ptr + (n_piece * peak_parts_stride_n_piece)[:, None] + peak_parts_rows[None, :]
@@ -179,7 +179,7 @@ def logsumexp_forward_split_finish(
 
     denominator_parts_rows = tiles.offset(rows, rows_shape, denominator_parts_strides_rows)
     mul_denominator_parts_sum = tl.full([LANES_N_PIECE, BLOCK_ROWS], 0.0, FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = (n_piece_blocks - 1 - n_piece_step) * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         peak_parts_ptrs = peak_parts_ptr + (n_piece * peak_parts_stride_n_piece)[:, None] + peak_parts_rows[None, :]

@@ -40,7 +40,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "logsumexp_forward_looped",
-                                "f9d3bf7be108",
+                                "295d2fe8a5aa",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -59,13 +59,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 folds=(1,),
                             ),
                         ),
                         "peeled": (
                             Kernel(
                                 "logsumexp_forward_peeled",
-                                "aba89ca56da1",
+                                "2d35f508430e",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -84,6 +85,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 peeled=("x",),
                                 folds=(1,),
                             ),
@@ -91,7 +93,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "logsumexp_forward_split",
-                                "7eb7a3cdc876",
+                                "ce4f81849bea",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -110,11 +112,12 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "logsumexp_forward_split_finish",
-                                "c8bfe752d255",
+                                "b094dcf8c9c3",
                                 (Axis(("n_piece",), "looped"), Axis(("...",), "grid")),
                                 (
                                     Operand(
@@ -142,6 +145,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=2,
                                 accumulators=1,
                                 folds=(0,),
                             ),

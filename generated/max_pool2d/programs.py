@@ -74,7 +74,7 @@ PROGRAMS = (
         Program(
             (Declared("x", "T", ("B", "C", "H", "W")),),
             (Declared("y", "T", ("B", "C", "P", "Q")),),
-            (Declared("y_parts", "_float", ("r_piece", "s_piece", "P", "Q", "B", "C")),),
+            (Declared("y_parts", "_float", ("r_piece", "s_piece", "B", "C", "P", "Q")),),
             max_pool2d_forward_scalars,
             (
                 Stage(
@@ -83,7 +83,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "max_pool2d_forward_looped",
-                                "417c94806ebd",
+                                "0749ac07e40d",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -113,6 +113,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
@@ -121,11 +122,11 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "max_pool2d_forward_split",
-                                "3182ba3928d2",
+                                "b51fcba6cf18",
                                 (
+                                    Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
                                     Axis(("Q",), "grid"),
-                                    Axis(("B", "C"), "grid"),
                                     Axis(("R",), "split", part="r_piece"),
                                     Axis(("S",), "split", part="s_piece"),
                                 ),
@@ -137,8 +138,8 @@ PROGRAMS = (
                                     ),
                                     Operand(
                                         "y_parts",
-                                        (("P",), ("Q",), ("B", "C"), ("r_piece",), ("s_piece",)),
-                                        ("P", "Q", "B", "C"),
+                                        (("B", "C"), ("P",), ("Q",), ("r_piece",), ("s_piece",)),
+                                        ("B", "C", "P", "Q"),
                                         written=True,
                                     ),
                                 ),
@@ -151,32 +152,34 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
                             ),
                             Kernel(
                                 "max_pool2d_forward_split_finish",
-                                "5980b1afd041",
+                                "71169509b0cd",
                                 (
                                     Axis(("r_piece", "s_piece"), "looped"),
-                                    Axis(("P", "Q", "B", "C"), "grid"),
+                                    Axis(("B", "C", "P", "Q"), "grid"),
                                 ),
                                 (
                                     Operand(
                                         "y_parts",
-                                        (("r_piece", "s_piece"), ("P", "Q", "B", "C")),
-                                        ("r_piece", "s_piece", "P", "Q", "B", "C"),
+                                        (("r_piece", "s_piece"), ("B", "C", "P", "Q")),
+                                        ("r_piece", "s_piece", "B", "C", "P", "Q"),
                                     ),
                                     Operand(
                                         "y",
-                                        (("P", "Q", "B", "C"),),
+                                        (("B", "C", "P", "Q"),),
                                         ("B", "C", "P", "Q"),
                                         written=True,
                                     ),
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -195,11 +198,11 @@ PROGRAMS = (
             (Declared("d_x", "T", ("B", "C", "H", "W"), optional=True),),
             (
                 Declared("cast_d_y", "T", ("B", "C", "P", "Q")),
-                Declared("sum_row_parts", "_float", ("r_piece", "s_piece", "P", "Q", "B", "C")),
+                Declared("sum_row_parts", "_float", ("r_piece", "s_piece", "B", "C", "P", "Q")),
                 Declared(
                     "d_x_parts",
                     "_float",
-                    ("p_back_piece", "q_back_piece", "H", "W", "B", "C"),
+                    ("p_back_piece", "q_back_piece", "B", "C", "H", "W"),
                 ),
             ),
             max_pool2d_backward_scalars,
@@ -210,7 +213,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "max_pool2d_backward1_looped",
-                                "4719f01039d6",
+                                "bb5079ca72c0",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -242,13 +245,14 @@ PROGRAMS = (
                                     ),
                                 ),
                                 scalars=(
-                                    Scalar("stride", "int", "plan"),
+                                    Scalar("stride", "int", "variant"),
                                     Scalar("padding", "int", "plan"),
                                     Scalar("h_count", "int", "plan"),
                                     Scalar("w_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
@@ -257,11 +261,11 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "max_pool2d_backward1_split",
-                                "89fae2b54bc6",
+                                "6e358dbfe118",
                                 (
+                                    Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
                                     Axis(("Q",), "grid"),
-                                    Axis(("B", "C"), "grid"),
                                     Axis(("R",), "split", part="r_piece"),
                                     Axis(("S",), "split", part="s_piece"),
                                 ),
@@ -273,51 +277,53 @@ PROGRAMS = (
                                     ),
                                     Operand(
                                         "y",
-                                        (("P",), ("Q",), ("B", "C")),
+                                        (("B", "C"), ("P",), ("Q",)),
                                         ("B", "C", "P", "Q"),
                                     ),
                                     Operand(
                                         "sum_row_parts",
-                                        (("P",), ("Q",), ("B", "C"), ("r_piece",), ("s_piece",)),
-                                        ("P", "Q", "B", "C"),
+                                        (("B", "C"), ("P",), ("Q",), ("r_piece",), ("s_piece",)),
+                                        ("B", "C", "P", "Q"),
                                         written=True,
                                     ),
                                 ),
                                 scalars=(
-                                    Scalar("stride", "int", "plan"),
+                                    Scalar("stride", "int", "variant"),
                                     Scalar("padding", "int", "plan"),
                                     Scalar("h_count", "int", "plan"),
                                     Scalar("w_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
                             ),
                             Kernel(
                                 "max_pool2d_backward1_split_finish",
-                                "663a66fe52ef",
+                                "199892075911",
                                 (
                                     Axis(("r_piece", "s_piece"), "looped"),
-                                    Axis(("P", "Q", "B", "C"), "grid"),
+                                    Axis(("B", "C", "P", "Q"), "grid"),
                                 ),
                                 (
                                     Operand(
                                         "sum_row_parts",
-                                        (("r_piece", "s_piece"), ("P", "Q", "B", "C")),
-                                        ("r_piece", "s_piece", "P", "Q", "B", "C"),
+                                        (("r_piece", "s_piece"), ("B", "C", "P", "Q")),
+                                        ("r_piece", "s_piece", "B", "C", "P", "Q"),
                                     ),
-                                    Operand("d_y", (("P", "Q", "B", "C"),), ("B", "C", "P", "Q")),
+                                    Operand("d_y", (("B", "C", "P", "Q"),), ("B", "C", "P", "Q")),
                                     Operand(
                                         "cast_d_y",
-                                        (("P", "Q", "B", "C"),),
+                                        (("B", "C", "P", "Q"),),
                                         ("B", "C", "P", "Q"),
                                         written=True,
                                     ),
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -331,7 +337,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "max_pool2d_backward2_looped",
-                                "f6b5052d397d",
+                                "8f6b218f520c",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
@@ -364,7 +370,7 @@ PROGRAMS = (
                                 ),
                                 scalars=(
                                     Scalar("padding", "int", "plan"),
-                                    Scalar("stride", "int", "plan"),
+                                    Scalar("stride", "int", "variant"),
                                     Scalar("gt_h_count", "bool", "plan"),
                                     Scalar("p_count", "int", "plan"),
                                     Scalar("gt_w_count", "bool", "plan"),
@@ -374,6 +380,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach_2",
                                 folds=(4,),
@@ -383,11 +390,11 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "max_pool2d_backward2_split",
-                                "84a5ca53f44b",
+                                "d22cec70cc33",
                                 (
+                                    Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
                                     Axis(("W",), "grid"),
-                                    Axis(("B", "C"), "grid"),
                                     Axis(("P_back",), "split", part="p_back_piece"),
                                     Axis(("Q_back",), "split", part="q_back_piece"),
                                 ),
@@ -399,7 +406,7 @@ PROGRAMS = (
                                     ),
                                     Operand(
                                         "x",
-                                        (("H",), ("W",), ("B", "C")),
+                                        (("B", "C"), ("H",), ("W",)),
                                         ("B", "C", "H", "W"),
                                     ),
                                     Operand(
@@ -410,19 +417,19 @@ PROGRAMS = (
                                     Operand(
                                         "d_x_parts",
                                         (
+                                            ("B", "C"),
                                             ("H",),
                                             ("W",),
-                                            ("B", "C"),
                                             ("p_back_piece",),
                                             ("q_back_piece",),
                                         ),
-                                        ("H", "W", "B", "C"),
+                                        ("B", "C", "H", "W"),
                                         written=True,
                                     ),
                                 ),
                                 scalars=(
                                     Scalar("padding", "int", "plan"),
-                                    Scalar("stride", "int", "plan"),
+                                    Scalar("stride", "int", "variant"),
                                     Scalar("gt_h_count", "bool", "plan"),
                                     Scalar("p_count", "int", "plan"),
                                     Scalar("gt_w_count", "bool", "plan"),
@@ -432,6 +439,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach_2",
                                 folds=(4,),
@@ -439,26 +447,27 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "max_pool2d_backward2_split_finish",
-                                "bffea29ffc9a",
+                                "8348d5b11041",
                                 (
                                     Axis(("p_back_piece", "q_back_piece"), "looped"),
-                                    Axis(("H", "W", "B", "C"), "grid"),
+                                    Axis(("B", "C", "H", "W"), "grid"),
                                 ),
                                 (
                                     Operand(
                                         "d_x_parts",
-                                        (("p_back_piece", "q_back_piece"), ("H", "W", "B", "C")),
-                                        ("p_back_piece", "q_back_piece", "H", "W", "B", "C"),
+                                        (("p_back_piece", "q_back_piece"), ("B", "C", "H", "W")),
+                                        ("p_back_piece", "q_back_piece", "B", "C", "H", "W"),
                                     ),
                                     Operand(
                                         "d_x",
-                                        (("H", "W", "B", "C"),),
+                                        (("B", "C", "H", "W"),),
                                         ("B", "C", "H", "W"),
                                         written=True,
                                     ),
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),

@@ -39,7 +39,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "paged_kv_write_forward_pointwise",
-                                "c87adc3714b9",
+                                "681c00445d57",
                                 (Axis(("M",), "grid"), Axis(("H", "D"), "grid")),
                                 (
                                     Operand("key", (("M",), ("H", "D")), ("M", "H", "D")),
@@ -54,6 +54,39 @@ PROGRAMS = (
                                     Operand(
                                         "value_cache",
                                         (("H", "D"), ("P",), ("S",)),
+                                        ("H", "D", "M"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("s_count", "int", "plan"),
+                                    Scalar("gt_m_count", "bool", "plan"),
+                                    Scalar("p_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reach="s_count",
+                                asserts=True,
+                                races=True,
+                            ),
+                        ),
+                        "transposed": (
+                            Kernel(
+                                "paged_kv_write_forward_transposed",
+                                "f2cb5578b053",
+                                (Axis(("M",), "grid"), Axis(("H",), "grid"), Axis(("D",), "grid")),
+                                (
+                                    Operand("key", (("M",), ("H",), ("D",)), ("M", "H", "D")),
+                                    Operand("value", (("M",), ("H",), ("D",)), ("M", "H", "D")),
+                                    Operand("slots", (("M",),), ("M",)),
+                                    Operand(
+                                        "key_cache",
+                                        (("H",), ("D",), ("P",), ("S",)),
+                                        ("H", "D", "M"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "value_cache",
+                                        (("H",), ("D",), ("P",), ("S",)),
                                         ("H", "D", "M"),
                                         written=True,
                                     ),

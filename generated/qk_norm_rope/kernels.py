@@ -48,7 +48,7 @@ def qk_norm_rope_forward1_resident(
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
     sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
-    signed_sin = tl.where((i < floordiv_d_count)[None, :], -sin, sin)
+    signed_sin = tl.where((i < floordiv_d_count)[None, :], -1.0 * sin, sin)
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
     cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
@@ -77,7 +77,8 @@ def qk_norm_rope_forward1_looped(
     sin_strides_rows_s, sin_stride_d, cos_strides_rows_s, cos_stride_d, q_out_strides_rows_s,
     q_out_stride_h, q_out_stride_d, saved_rstd_strides_rows_s, saved_rstd_stride_h,
     BLOCK_ROWS_S: tl.constexpr, BLOCK_H: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr,
-    LANES_D: tl.constexpr, WIDTH_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_D: tl.constexpr, WIDTH_D: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     h_step = program % h_blocks
@@ -89,7 +90,7 @@ def qk_norm_rope_forward1_looped(
 
     q_rows_s = tiles.offset(rows_s, rows_s_shape, q_strides_rows_s)
     mul_q_sum = tl.full([BLOCK_ROWS_S, BLOCK_H, LANES_D], 0.0, FLOAT)
-    for d_step in tl.range(d_blocks, num_stages=STAGES):
+    for d_step in tl.range(d_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
@@ -104,7 +105,7 @@ def qk_norm_rope_forward1_looped(
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     q_out_rows_s = tiles.offset(rows_s, rows_s_shape, q_out_strides_rows_s)
-    for d_step in tl.range(d_blocks, num_stages=STAGES):
+    for d_step in tl.range(d_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d = (d_blocks - 1 - d_step) * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
@@ -119,7 +120,7 @@ def qk_norm_rope_forward1_looped(
         mask_2 = rows_s_mask[:, None] & d_mask[None, :]
         sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        signed_sin = tl.where((d < floordiv_d_count)[None, :], -sin, sin)
+        signed_sin = tl.where((d < floordiv_d_count)[None, :], -1.0 * sin, sin)
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
         cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
         # q_out = q * cos + at(q, D=partner) * signed_sin
@@ -143,7 +144,7 @@ def qk_norm_rope_forward1_looped(
 def qk_norm_rope_forward1_split(
     q_ptr, sum_q_parts_ptr, rows_h_s_size, rows_h_s_shape, d_size, d_blocks, d_parts,
     q_strides_rows_h_s, q_stride_d, sum_q_parts_strides_rows_h_s, sum_q_parts_stride_d_piece,
-    BLOCK_ROWS_H_S: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr,
+    BLOCK_ROWS_H_S: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
     LANES_D: tl.constexpr, WIDTH_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
@@ -154,7 +155,7 @@ def qk_norm_rope_forward1_split(
 
     q_rows_h_s = tiles.offset(rows_h_s, rows_h_s_shape, q_strides_rows_h_s)
     mul_q_sum = tl.full([BLOCK_ROWS_H_S, LANES_D], 0.0, FLOAT)
-    for d_step in tl.range(d_part, d_blocks, d_parts, num_stages=STAGES):
+    for d_step in tl.range(d_part, d_blocks, d_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
         q_ptrs = q_ptr + q_rows_h_s[:, None] + (d * q_stride_d)[None, :]
@@ -178,8 +179,9 @@ def qk_norm_rope_forward1_split_finish(
     sin_strides_rows_s, sin_stride_d, q_weight_stride_d, cos_strides_rows_s, cos_stride_d,
     q_out_strides_rows_s, q_out_stride_h, q_out_stride_d, saved_rstd_strides_rows_s,
     saved_rstd_stride_h, BLOCK_ROWS_S: tl.constexpr, BLOCK_H: tl.constexpr, BLOCK_D: tl.constexpr,
-    BLOCK_D_PIECE: tl.constexpr, STAGES: tl.constexpr, LANES_D_PIECE: tl.constexpr,
-    WIDTH_D_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_D_PIECE: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_D_PIECE: tl.constexpr, WIDTH_D_PIECE: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_part = program % d_parts
@@ -192,7 +194,7 @@ def qk_norm_rope_forward1_split_finish(
 
     sum_q_parts_rows_s = tiles.offset(rows_s, rows_s_shape, sum_q_parts_strides_rows_s)
     sum_q_parts_sum = tl.full([BLOCK_ROWS_S, BLOCK_H, LANES_D_PIECE], 0.0, FLOAT)
-    for d_piece_step in tl.range(d_piece_blocks, num_stages=STAGES):
+    for d_piece_step in tl.range(d_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d_piece = d_piece_step * BLOCK_D_PIECE + tl.arange(0, BLOCK_D_PIECE)
         d_piece_mask = d_piece < d_piece_size
         sum_q_parts_ptrs = sum_q_parts_ptr + sum_q_parts_rows_s[:, None, None] + (h * sum_q_parts_stride_h)[None, :, None] + (d_piece * sum_q_parts_stride_d_piece)[None, None, :]
@@ -208,7 +210,7 @@ def qk_norm_rope_forward1_split_finish(
     rstd = words.rsqrt(sum_q / d_count + eps)
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     q_out_rows_s = tiles.offset(rows_s, rows_s_shape, q_out_strides_rows_s)
-    for d_step in tl.range(d_part, d_blocks, d_parts, num_stages=STAGES):
+    for d_step in tl.range(d_part, d_blocks, d_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
@@ -220,7 +222,7 @@ def qk_norm_rope_forward1_split_finish(
         mask_3 = rows_s_mask[:, None] & d_mask[None, :]
         sin = words.widen(tl.load(sin_ptrs, mask=mask_3), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        signed_sin = tl.where((d < floordiv_d_count)[None, :], -sin, sin)
+        signed_sin = tl.where((d < floordiv_d_count)[None, :], -1.0 * sin, sin)
         # q_out = q * cos + at(q, D=partner) * signed_sin
         q_ptrs_2 = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (partner * q_stride_d)[None, None, :]
         at_q = words.widen(tl.load(q_ptrs_2, mask=mask_2), FLOAT)
@@ -282,7 +284,7 @@ def qk_norm_rope_forward2_resident(
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
     sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
-    signed_sin = tl.where((i < floordiv_d_count)[None, :], -sin, sin)
+    signed_sin = tl.where((i < floordiv_d_count)[None, :], -1.0 * sin, sin)
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
     cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
@@ -311,7 +313,8 @@ def qk_norm_rope_forward2_looped(
     sin_strides_rows_s, sin_stride_d, cos_strides_rows_s, cos_stride_d, k_out_strides_rows_s,
     k_out_stride_g, k_out_stride_d, saved_rstd_2_strides_rows_s, saved_rstd_2_stride_g,
     BLOCK_ROWS_S: tl.constexpr, BLOCK_G: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr,
-    LANES_D: tl.constexpr, WIDTH_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_D: tl.constexpr, WIDTH_D: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     g_step = program % g_blocks
@@ -323,7 +326,7 @@ def qk_norm_rope_forward2_looped(
 
     k_rows_s = tiles.offset(rows_s, rows_s_shape, k_strides_rows_s)
     mul_k_sum = tl.full([BLOCK_ROWS_S, BLOCK_G, LANES_D], 0.0, FLOAT)
-    for d_step in tl.range(d_blocks, num_stages=STAGES):
+    for d_step in tl.range(d_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
@@ -338,7 +341,7 @@ def qk_norm_rope_forward2_looped(
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     k_out_rows_s = tiles.offset(rows_s, rows_s_shape, k_out_strides_rows_s)
-    for d_step in tl.range(d_blocks, num_stages=STAGES):
+    for d_step in tl.range(d_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d = (d_blocks - 1 - d_step) * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
@@ -353,7 +356,7 @@ def qk_norm_rope_forward2_looped(
         mask_2 = rows_s_mask[:, None] & d_mask[None, :]
         sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        signed_sin = tl.where((d < floordiv_d_count)[None, :], -sin, sin)
+        signed_sin = tl.where((d < floordiv_d_count)[None, :], -1.0 * sin, sin)
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
         cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
         # k_out = k * cos + at(k, D=partner) * signed_sin
@@ -377,7 +380,7 @@ def qk_norm_rope_forward2_looped(
 def qk_norm_rope_forward2_split(
     k_ptr, sum_k_parts_ptr, rows_g_s_size, rows_g_s_shape, d_size, d_blocks, d_parts,
     k_strides_rows_g_s, k_stride_d, sum_k_parts_strides_rows_g_s, sum_k_parts_stride_d_piece_3,
-    BLOCK_ROWS_G_S: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr,
+    BLOCK_ROWS_G_S: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
     LANES_D: tl.constexpr, WIDTH_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
@@ -388,7 +391,7 @@ def qk_norm_rope_forward2_split(
 
     k_rows_g_s = tiles.offset(rows_g_s, rows_g_s_shape, k_strides_rows_g_s)
     mul_k_sum = tl.full([BLOCK_ROWS_G_S, LANES_D], 0.0, FLOAT)
-    for d_step in tl.range(d_part, d_blocks, d_parts, num_stages=STAGES):
+    for d_step in tl.range(d_part, d_blocks, d_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
         k_ptrs = k_ptr + k_rows_g_s[:, None] + (d * k_stride_d)[None, :]
@@ -413,8 +416,8 @@ def qk_norm_rope_forward2_split_finish(
     cos_strides_rows_s, cos_stride_d, k_out_strides_rows_s, k_out_stride_g, k_out_stride_d,
     saved_rstd_2_strides_rows_s, saved_rstd_2_stride_g, BLOCK_ROWS_S: tl.constexpr,
     BLOCK_G: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_D_PIECE_3: tl.constexpr,
-    STAGES: tl.constexpr, LANES_D_PIECE_3: tl.constexpr, WIDTH_D_PIECE_3: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_D_PIECE_3: tl.constexpr,
+    WIDTH_D_PIECE_3: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_part = program % d_parts
@@ -427,7 +430,7 @@ def qk_norm_rope_forward2_split_finish(
 
     sum_k_parts_rows_s = tiles.offset(rows_s, rows_s_shape, sum_k_parts_strides_rows_s)
     sum_k_parts_sum = tl.full([BLOCK_ROWS_S, BLOCK_G, LANES_D_PIECE_3], 0.0, FLOAT)
-    for d_piece_3_step in tl.range(d_piece_3_blocks, num_stages=STAGES):
+    for d_piece_3_step in tl.range(d_piece_3_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d_piece_3 = d_piece_3_step * BLOCK_D_PIECE_3 + tl.arange(0, BLOCK_D_PIECE_3)
         d_piece_3_mask = d_piece_3 < d_piece_3_size
         sum_k_parts_ptrs = sum_k_parts_ptr + sum_k_parts_rows_s[:, None, None] + (g * sum_k_parts_stride_g)[None, :, None] + (d_piece_3 * sum_k_parts_stride_d_piece_3)[None, None, :]
@@ -443,7 +446,7 @@ def qk_norm_rope_forward2_split_finish(
     rstd = words.rsqrt(sum_k / d_count + eps)
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     k_out_rows_s = tiles.offset(rows_s, rows_s_shape, k_out_strides_rows_s)
-    for d_step in tl.range(d_part, d_blocks, d_parts, num_stages=STAGES):
+    for d_step in tl.range(d_part, d_blocks, d_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
@@ -455,7 +458,7 @@ def qk_norm_rope_forward2_split_finish(
         mask_3 = rows_s_mask[:, None] & d_mask[None, :]
         sin = words.widen(tl.load(sin_ptrs, mask=mask_3), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        signed_sin = tl.where((d < floordiv_d_count)[None, :], -sin, sin)
+        signed_sin = tl.where((d < floordiv_d_count)[None, :], -1.0 * sin, sin)
         # k_out = k * cos + at(k, D=partner) * signed_sin
         k_ptrs_2 = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (partner * k_stride_d)[None, None, :]
         at_k = words.widen(tl.load(k_ptrs_2, mask=mask_2), FLOAT)
@@ -490,8 +493,8 @@ def qk_norm_rope_backward1_walk(
     d_q_strides_rows_s, d_q_stride_h, d_q_stride_d, d_q_weight_parts_stride_d,
     d_q_weight_parts_stride_rows_s_piece, d_q_weight_parts_stride_h_piece,
     BLOCK_ROWS_S: tl.constexpr, BLOCK_H: tl.constexpr, BLOCK_D: tl.constexpr, LIMIT_D: tl.constexpr,
-    STAGES: tl.constexpr, LANES_H: tl.constexpr, WIDTH_H: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_H: tl.constexpr, WIDTH_H: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     h_part = program % h_parts
@@ -518,10 +521,10 @@ def qk_norm_rope_backward1_walk(
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
         at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+        where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         saved_rstd_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_strides_rows_s)
         d_q_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_strides_rows_s)
-        for h_step in tl.range(h_part, h_blocks, h_parts, num_stages=STAGES):
+        for h_step in tl.range(h_part, h_blocks, h_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             h = h_step * BLOCK_H + tl.arange(0, BLOCK_H)
             h_mask = h < h_size
             q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
@@ -561,15 +564,15 @@ def qk_norm_rope_backward1_walk_finish(
     rows_s_piece_h_piece_shape, rows_s_piece_h_piece_blocks, d_size,
     d_q_weight_parts_strides_rows_s_piece_h_piece, d_q_weight_parts_stride_d, d_q_weight_stride_d,
     BLOCK_ROWS_S_PIECE_H_PIECE: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS_S_PIECE_H_PIECE: tl.constexpr, WIDTH_ROWS_S_PIECE_H_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS_S_PIECE_H_PIECE: tl.constexpr,
+    WIDTH_ROWS_S_PIECE_H_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     d_step = tl.program_id(0).to(INDEX)
     d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     d_mask = d < d_size
 
     d_q_weight_parts_sum = tl.full([LANES_ROWS_S_PIECE_H_PIECE, BLOCK_D], 0.0, FLOAT)
-    for rows_s_piece_h_piece_step in tl.range(rows_s_piece_h_piece_blocks, num_stages=STAGES):
+    for rows_s_piece_h_piece_step in tl.range(rows_s_piece_h_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_s_piece_h_piece = rows_s_piece_h_piece_step * BLOCK_ROWS_S_PIECE_H_PIECE + tl.arange(0, BLOCK_ROWS_S_PIECE_H_PIECE)
         rows_s_piece_h_piece_mask = rows_s_piece_h_piece < rows_s_piece_h_piece_size
         d_q_weight_parts_rows_s_piece_h_piece = tiles.offset(
@@ -603,8 +606,8 @@ def qk_norm_rope_backward1_wide(
     d_q_strides_rows_s, d_q_stride_h, d_q_stride_d, d_q_weight_parts_stride_d,
     d_q_weight_parts_stride_rows_s_piece, d_q_weight_parts_stride_h_piece,
     BLOCK_ROWS_S: tl.constexpr, BLOCK_H: tl.constexpr, BLOCK_D: tl.constexpr, LIMIT_D: tl.constexpr,
-    STAGES: tl.constexpr, LANES_H: tl.constexpr, WIDTH_H: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_H: tl.constexpr, WIDTH_H: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     h_part = program % h_parts
@@ -616,21 +619,14 @@ def qk_norm_rope_backward1_wide(
     for rows_s_step in tl.range(rows_s_part, rows_s_blocks, rows_s_parts):
         rows_s = rows_s_step * BLOCK_ROWS_S + tl.arange(0, BLOCK_ROWS_S)
         rows_s_mask = rows_s < rows_s_size
-        q_rows_s = tiles.offset(rows_s, rows_s_shape, q_strides_rows_s)
-        d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_out_strides_rows_s)
-        cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
-        cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
-        mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-        sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
-        sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-        saved_rstd_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_strides_rows_s)
-        d_q_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_strides_rows_s)
-        for h_step in tl.range(h_part, h_blocks, h_parts, num_stages=STAGES):
+        for h_step in tl.range(h_part, h_blocks, h_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             h = h_step * BLOCK_H + tl.arange(0, BLOCK_H)
             h_mask = h < h_size
+            q_rows_s = tiles.offset(rows_s, rows_s_shape, q_strides_rows_s)
             q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
             mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
             q = words.widen(tl.load(q_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+            d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_out_strides_rows_s)
             d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (d * d_q_out_stride_d)[None, None, :]
             d_q_out = words.widen(
                 tl.load(d_q_out_ptrs, mask=mask & has_d_q_out, eviction_policy="evict_last"),
@@ -639,13 +635,18 @@ def qk_norm_rope_backward1_wide(
             i = d.to(INDEX)
             # partner = (i + D // 2) % D
             partner = (i + floordiv_d_count) % d_count
+            cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
+            cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
+            mask_2 = rows_s_mask[:, None] & d_mask[None, :]
             cos = words.widen(tl.load(cos_ptrs, mask=mask_2, eviction_policy="evict_last"), FLOAT)
             # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
+            sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
+            sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
             at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
             d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
             at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
             # signed_sin = where(i < D // 2, -sin, sin)
-            where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+            where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
             # gradient of y = x * rstd * weight
             d_y = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
             q_weight = words.widen(
@@ -667,7 +668,7 @@ def qk_norm_rope_backward1_wide(
             at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
             at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
             # signed_sin = where(i < D // 2, -sin, sin)
-            where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+            where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
             # gradient of y = x * rstd * weight
             d_y = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
             q_weight = words.widen(
@@ -675,6 +676,7 @@ def qk_norm_rope_backward1_wide(
                 FLOAT,
             )
             mul_d_y = d_y * q_weight[None, None, :]
+            saved_rstd_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_strides_rows_s)
             saved_rstd_ptrs = saved_rstd_ptr + saved_rstd_rows_s[:, None] + (h * saved_rstd_stride_h)[None, :]
             mask_3 = rows_s_mask[:, None] & h_mask[None, :]
             saved_rstd = words.widen(
@@ -687,6 +689,7 @@ def qk_norm_rope_backward1_wide(
             choose_d_q = tl.where(has_d_q_out, d_q, 0.0)
             # gradient of y = x * rstd * weight
             mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(mask_3[:, :, None], d_y * (q * saved_rstd[:, :, None]), 0.0), 1, LANES_H, WIDTH_H)
+            d_q_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_strides_rows_s)
             d_q_ptrs = d_q_ptr + d_q_rows_s[:, None, None] + (h * d_q_stride_h)[None, :, None] + (d * d_q_stride_d)[None, None, :]
             if has_d_q:
                 tiles.store(d_q_ptrs, choose_d_q, mask=mask)
@@ -738,7 +741,7 @@ def qk_norm_rope_backward1_apart1_resident(
     d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
     at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
-    where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+    where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     # gradient of y = x * rstd * weight
     d_y = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
     q_weight = words.widen(tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask), FLOAT)
@@ -765,8 +768,8 @@ def qk_norm_rope_backward1_apart1_looped(
     d_q_out_stride_d, cos_strides_rows_s, cos_stride_d, sin_strides_rows_s, sin_stride_d,
     q_weight_stride_d, saved_rstd_strides_rows_s, saved_rstd_stride_h, d_q_strides_rows_s,
     d_q_stride_h, d_q_stride_d, BLOCK_ROWS_S: tl.constexpr, BLOCK_H: tl.constexpr,
-    BLOCK_D: tl.constexpr, STAGES: tl.constexpr, LANES_D: tl.constexpr, WIDTH_D: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_D: tl.constexpr,
+    WIDTH_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     h_step = program % h_blocks
@@ -781,7 +784,7 @@ def qk_norm_rope_backward1_apart1_looped(
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     mul_d_y_sum = tl.full([BLOCK_ROWS_S, BLOCK_H, LANES_D], 0.0, FLOAT)
-    for d_step in tl.range(d_blocks, num_stages=STAGES):
+    for d_step in tl.range(d_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
@@ -803,7 +806,7 @@ def qk_norm_rope_backward1_apart1_looped(
         d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
         at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+        where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         # gradient of y = x * rstd * weight
         d_y = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
         q_weight = words.widen(tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask), FLOAT)
@@ -818,7 +821,7 @@ def qk_norm_rope_backward1_apart1_looped(
     # gradient of rstd = rsqrt(mean(x * x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_d_count
     d_q_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_strides_rows_s)
-    for d_step in tl.range(d_blocks, num_stages=STAGES):
+    for d_step in tl.range(d_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d = (d_blocks - 1 - d_step) * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
@@ -840,7 +843,7 @@ def qk_norm_rope_backward1_apart1_looped(
         d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
         at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+        where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         # gradient of y = x * rstd * weight
         d_y = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
         q_weight = words.widen(tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask), FLOAT)
@@ -860,7 +863,8 @@ def qk_norm_rope_backward1_apart1_split(
     cos_strides_rows_s, cos_stride_d, sin_strides_rows_s, sin_stride_d, q_weight_stride_d,
     d_rstd_parts_strides_rows_s, d_rstd_parts_stride_h, d_rstd_parts_stride_d_piece,
     BLOCK_ROWS_S: tl.constexpr, BLOCK_H: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr,
-    LANES_D: tl.constexpr, WIDTH_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_D: tl.constexpr, WIDTH_D: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_part = program % d_parts
@@ -876,7 +880,7 @@ def qk_norm_rope_backward1_apart1_split(
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     mul_d_y_sum = tl.full([BLOCK_ROWS_S, BLOCK_H, LANES_D], 0.0, FLOAT)
-    for d_step in tl.range(d_part, d_blocks, d_parts, num_stages=STAGES):
+    for d_step in tl.range(d_part, d_blocks, d_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
@@ -895,7 +899,7 @@ def qk_norm_rope_backward1_apart1_split(
         d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
         at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+        where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         # gradient of y = x * rstd * weight
         d_y = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
         q_weight = words.widen(tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask), FLOAT)
@@ -918,7 +922,7 @@ def qk_norm_rope_backward1_apart1_split_finish(
     d_q_out_stride_d, cos_strides_rows_s, cos_stride_d, sin_strides_rows_s, sin_stride_d,
     q_weight_stride_d, saved_rstd_strides_rows_s, saved_rstd_stride_h, d_q_strides_rows_s,
     d_q_stride_h, d_q_stride_d, BLOCK_ROWS_S: tl.constexpr, BLOCK_H: tl.constexpr,
-    BLOCK_D: tl.constexpr, BLOCK_D_PIECE: tl.constexpr, STAGES: tl.constexpr,
+    BLOCK_D: tl.constexpr, BLOCK_D_PIECE: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
     LANES_D_PIECE: tl.constexpr, WIDTH_D_PIECE: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
@@ -933,7 +937,7 @@ def qk_norm_rope_backward1_apart1_split_finish(
 
     d_rstd_parts_rows_s = tiles.offset(rows_s, rows_s_shape, d_rstd_parts_strides_rows_s)
     d_rstd_parts_sum = tl.full([BLOCK_ROWS_S, BLOCK_H, LANES_D_PIECE], 0.0, FLOAT)
-    for d_piece_step in tl.range(d_piece_blocks, num_stages=STAGES):
+    for d_piece_step in tl.range(d_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d_piece = d_piece_step * BLOCK_D_PIECE + tl.arange(0, BLOCK_D_PIECE)
         d_piece_mask = d_piece < d_piece_size
         d_rstd_parts_ptrs = d_rstd_parts_ptr + d_rstd_parts_rows_s[:, None, None] + (h * d_rstd_parts_stride_h)[None, :, None] + (d_piece * d_rstd_parts_stride_d_piece)[None, None, :]
@@ -954,7 +958,7 @@ def qk_norm_rope_backward1_apart1_split_finish(
     # gradient of rstd = rsqrt(mean(x * x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_d_count
     d_q_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_strides_rows_s)
-    for d_step in tl.range(d_part, d_blocks, d_parts, num_stages=STAGES):
+    for d_step in tl.range(d_part, d_blocks, d_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
@@ -973,7 +977,7 @@ def qk_norm_rope_backward1_apart1_split_finish(
         d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
         at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask_2 & has_d_q_out), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+        where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         # gradient of y = x * rstd * weight
         d_y = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
         q_weight = words.widen(tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask), FLOAT)
@@ -991,8 +995,8 @@ def qk_norm_rope_backward1_apart2_looped(
     q_strides_rows_s, q_stride_h, q_stride_d, d_q_out_strides_rows_s, d_q_out_stride_h,
     d_q_out_stride_d, cos_strides_rows_s, cos_stride_d, sin_strides_rows_s, sin_stride_d,
     saved_rstd_strides_rows_s, saved_rstd_stride_h, d_q_weight_stride_d, BLOCK_ROWS_S: tl.constexpr,
-    BLOCK_H: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr, LANES_H: tl.constexpr,
-    WIDTH_H: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_H: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_H: tl.constexpr, WIDTH_H: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     d_step = tl.program_id(0).to(INDEX)
     d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
@@ -1015,9 +1019,9 @@ def qk_norm_rope_backward1_apart2_looped(
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
         at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+        where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         saved_rstd_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_strides_rows_s)
-        for h_step in tl.range(h_blocks, num_stages=STAGES):
+        for h_step in tl.range(h_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             h = h_step * BLOCK_H + tl.arange(0, BLOCK_H)
             h_mask = h < h_size
             q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
@@ -1050,7 +1054,8 @@ def qk_norm_rope_backward1_apart2_split(
     sin_stride_d, saved_rstd_strides_rows_s, saved_rstd_stride_h, d_q_weight_parts_2_stride_d,
     d_q_weight_parts_2_stride_rows_s_piece_2, d_q_weight_parts_2_stride_h_piece_2,
     BLOCK_ROWS_S: tl.constexpr, BLOCK_H: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr,
-    LANES_H: tl.constexpr, WIDTH_H: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_H: tl.constexpr, WIDTH_H: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -1076,9 +1081,9 @@ def qk_norm_rope_backward1_apart2_split(
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
         at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+        where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         saved_rstd_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_strides_rows_s)
-        for h_step in tl.range(h_part, h_blocks, h_parts, num_stages=STAGES):
+        for h_step in tl.range(h_part, h_blocks, h_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             h = h_step * BLOCK_H + tl.arange(0, BLOCK_H)
             h_mask = h < h_size
             q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
@@ -1107,7 +1112,7 @@ def qk_norm_rope_backward1_apart2_split_finish(
     rows_s_piece_2_h_piece_2_size, rows_s_piece_2_h_piece_2_shape, rows_s_piece_2_h_piece_2_blocks,
     d_size, d_q_weight_parts_2_strides_rows_s_piece_2_h_piece_2, d_q_weight_parts_2_stride_d,
     d_q_weight_stride_d, BLOCK_ROWS_S_PIECE_2_H_PIECE_2: tl.constexpr, BLOCK_D: tl.constexpr,
-    STAGES: tl.constexpr, LANES_ROWS_S_PIECE_2_H_PIECE_2: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS_S_PIECE_2_H_PIECE_2: tl.constexpr,
     WIDTH_ROWS_S_PIECE_2_H_PIECE_2: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     d_step = tl.program_id(0).to(INDEX)
@@ -1115,7 +1120,7 @@ def qk_norm_rope_backward1_apart2_split_finish(
     d_mask = d < d_size
 
     d_q_weight_parts_2_sum = tl.full([LANES_ROWS_S_PIECE_2_H_PIECE_2, BLOCK_D], 0.0, FLOAT)
-    for rows_s_piece_2_h_piece_2_step in tl.range(rows_s_piece_2_h_piece_2_blocks, num_stages=STAGES):
+    for rows_s_piece_2_h_piece_2_step in tl.range(rows_s_piece_2_h_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_s_piece_2_h_piece_2 = rows_s_piece_2_h_piece_2_step * BLOCK_ROWS_S_PIECE_2_H_PIECE_2 + tl.arange(0, BLOCK_ROWS_S_PIECE_2_H_PIECE_2)
         rows_s_piece_2_h_piece_2_mask = rows_s_piece_2_h_piece_2 < rows_s_piece_2_h_piece_2_size
         d_q_weight_parts_2_rows_s_piece_2_h_piece_2 = tiles.offset(
@@ -1149,8 +1154,8 @@ def qk_norm_rope_backward2_walk(
     d_k_strides_rows_s, d_k_stride_g, d_k_stride_d, d_k_weight_parts_stride_d,
     d_k_weight_parts_stride_rows_s_piece_3, d_k_weight_parts_stride_g_piece,
     BLOCK_ROWS_S: tl.constexpr, BLOCK_G: tl.constexpr, BLOCK_D: tl.constexpr, LIMIT_D: tl.constexpr,
-    STAGES: tl.constexpr, LANES_G: tl.constexpr, WIDTH_G: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_G: tl.constexpr, WIDTH_G: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     g_part = program % g_parts
@@ -1177,10 +1182,10 @@ def qk_norm_rope_backward2_walk(
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
         at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+        where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         saved_rstd_2_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_2_strides_rows_s)
         d_k_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_strides_rows_s)
-        for g_step in tl.range(g_part, g_blocks, g_parts, num_stages=STAGES):
+        for g_step in tl.range(g_part, g_blocks, g_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             g = g_step * BLOCK_G + tl.arange(0, BLOCK_G)
             g_mask = g < g_size
             k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
@@ -1220,15 +1225,15 @@ def qk_norm_rope_backward2_walk_finish(
     rows_s_piece_3_g_piece_shape, rows_s_piece_3_g_piece_blocks, d_size,
     d_k_weight_parts_strides_rows_s_piece_3_g_piece, d_k_weight_parts_stride_d, d_k_weight_stride_d,
     BLOCK_ROWS_S_PIECE_3_G_PIECE: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS_S_PIECE_3_G_PIECE: tl.constexpr, WIDTH_ROWS_S_PIECE_3_G_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS_S_PIECE_3_G_PIECE: tl.constexpr,
+    WIDTH_ROWS_S_PIECE_3_G_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     d_step = tl.program_id(0).to(INDEX)
     d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     d_mask = d < d_size
 
     d_k_weight_parts_sum = tl.full([LANES_ROWS_S_PIECE_3_G_PIECE, BLOCK_D], 0.0, FLOAT)
-    for rows_s_piece_3_g_piece_step in tl.range(rows_s_piece_3_g_piece_blocks, num_stages=STAGES):
+    for rows_s_piece_3_g_piece_step in tl.range(rows_s_piece_3_g_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_s_piece_3_g_piece = rows_s_piece_3_g_piece_step * BLOCK_ROWS_S_PIECE_3_G_PIECE + tl.arange(0, BLOCK_ROWS_S_PIECE_3_G_PIECE)
         rows_s_piece_3_g_piece_mask = rows_s_piece_3_g_piece < rows_s_piece_3_g_piece_size
         d_k_weight_parts_rows_s_piece_3_g_piece = tiles.offset(
@@ -1262,8 +1267,8 @@ def qk_norm_rope_backward2_wide(
     d_k_strides_rows_s, d_k_stride_g, d_k_stride_d, d_k_weight_parts_stride_d,
     d_k_weight_parts_stride_rows_s_piece_3, d_k_weight_parts_stride_g_piece,
     BLOCK_ROWS_S: tl.constexpr, BLOCK_G: tl.constexpr, BLOCK_D: tl.constexpr, LIMIT_D: tl.constexpr,
-    STAGES: tl.constexpr, LANES_G: tl.constexpr, WIDTH_G: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_G: tl.constexpr, WIDTH_G: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     g_part = program % g_parts
@@ -1275,21 +1280,14 @@ def qk_norm_rope_backward2_wide(
     for rows_s_step in tl.range(rows_s_part, rows_s_blocks, rows_s_parts):
         rows_s = rows_s_step * BLOCK_ROWS_S + tl.arange(0, BLOCK_ROWS_S)
         rows_s_mask = rows_s < rows_s_size
-        k_rows_s = tiles.offset(rows_s, rows_s_shape, k_strides_rows_s)
-        d_k_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_out_strides_rows_s)
-        cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
-        cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
-        mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-        sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
-        sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-        saved_rstd_2_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_2_strides_rows_s)
-        d_k_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_strides_rows_s)
-        for g_step in tl.range(g_part, g_blocks, g_parts, num_stages=STAGES):
+        for g_step in tl.range(g_part, g_blocks, g_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             g = g_step * BLOCK_G + tl.arange(0, BLOCK_G)
             g_mask = g < g_size
+            k_rows_s = tiles.offset(rows_s, rows_s_shape, k_strides_rows_s)
             k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
             mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
             k = words.widen(tl.load(k_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+            d_k_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_out_strides_rows_s)
             d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (d * d_k_out_stride_d)[None, None, :]
             d_k_out = words.widen(
                 tl.load(d_k_out_ptrs, mask=mask & has_d_k_out, eviction_policy="evict_last"),
@@ -1298,11 +1296,16 @@ def qk_norm_rope_backward2_wide(
             i = d.to(INDEX)
             # partner = (i + D // 2) % D
             partner = (i + floordiv_d_count) % d_count
+            cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
+            cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
+            mask_2 = rows_s_mask[:, None] & d_mask[None, :]
             cos = words.widen(tl.load(cos_ptrs, mask=mask_2, eviction_policy="evict_last"), FLOAT)
             # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
+            sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
+            sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
             at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
             # signed_sin = where(i < D // 2, -sin, sin)
-            where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+            where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
             # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
             d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
             at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
@@ -1326,7 +1329,7 @@ def qk_norm_rope_backward2_wide(
             # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
             at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
             # signed_sin = where(i < D // 2, -sin, sin)
-            where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+            where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
             # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
             at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
             # gradient of y = x * rstd * weight
@@ -1336,6 +1339,7 @@ def qk_norm_rope_backward2_wide(
                 FLOAT,
             )
             mul_d_y = d_y * k_weight[None, None, :]
+            saved_rstd_2_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_2_strides_rows_s)
             saved_rstd_2_ptrs = saved_rstd_2_ptr + saved_rstd_2_rows_s[:, None] + (g * saved_rstd_2_stride_g)[None, :]
             mask_3 = rows_s_mask[:, None] & g_mask[None, :]
             saved_rstd_2 = words.widen(
@@ -1348,6 +1352,7 @@ def qk_norm_rope_backward2_wide(
             choose_d_k = tl.where(has_d_k_out, d_k, 0.0)
             # gradient of y = x * rstd * weight
             mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(mask_3[:, :, None], d_y * (k * saved_rstd_2[:, :, None]), 0.0), 1, LANES_G, WIDTH_G)
+            d_k_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_strides_rows_s)
             d_k_ptrs = d_k_ptr + d_k_rows_s[:, None, None] + (g * d_k_stride_g)[None, :, None] + (d * d_k_stride_d)[None, None, :]
             if has_d_k:
                 tiles.store(d_k_ptrs, choose_d_k, mask=mask)
@@ -1397,7 +1402,7 @@ def qk_norm_rope_backward2_apart1_resident(
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
     at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
-    where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+    where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
     d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
     at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
@@ -1427,8 +1432,8 @@ def qk_norm_rope_backward2_apart1_looped(
     d_k_out_stride_d, cos_strides_rows_s, cos_stride_d, sin_strides_rows_s, sin_stride_d,
     k_weight_stride_d, saved_rstd_2_strides_rows_s, saved_rstd_2_stride_g, d_k_strides_rows_s,
     d_k_stride_g, d_k_stride_d, BLOCK_ROWS_S: tl.constexpr, BLOCK_G: tl.constexpr,
-    BLOCK_D: tl.constexpr, STAGES: tl.constexpr, LANES_D: tl.constexpr, WIDTH_D: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_D: tl.constexpr,
+    WIDTH_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     g_step = program % g_blocks
@@ -1443,7 +1448,7 @@ def qk_norm_rope_backward2_apart1_looped(
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     mul_d_y_sum = tl.full([BLOCK_ROWS_S, BLOCK_G, LANES_D], 0.0, FLOAT)
-    for d_step in tl.range(d_blocks, num_stages=STAGES):
+    for d_step in tl.range(d_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
@@ -1463,7 +1468,7 @@ def qk_norm_rope_backward2_apart1_looped(
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
         at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+        where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
         d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
         at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
@@ -1481,7 +1486,7 @@ def qk_norm_rope_backward2_apart1_looped(
     # gradient of rstd = rsqrt(mean(x * x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd_2 * saved_rstd_2 * saved_rstd_2 * -0.5
     d_k_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_strides_rows_s)
-    for d_step in tl.range(d_blocks, num_stages=STAGES):
+    for d_step in tl.range(d_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d = (d_blocks - 1 - d_step) * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
@@ -1501,7 +1506,7 @@ def qk_norm_rope_backward2_apart1_looped(
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
         at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+        where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
         d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
         at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
@@ -1524,8 +1529,8 @@ def qk_norm_rope_backward2_apart1_split(
     d_k_out_stride_d, cos_strides_rows_s, cos_stride_d, sin_strides_rows_s, sin_stride_d,
     k_weight_stride_d, d_rstd_parts_2_strides_rows_s, d_rstd_parts_2_stride_g,
     d_rstd_parts_2_stride_d_piece_3, BLOCK_ROWS_S: tl.constexpr, BLOCK_G: tl.constexpr,
-    BLOCK_D: tl.constexpr, STAGES: tl.constexpr, LANES_D: tl.constexpr, WIDTH_D: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_D: tl.constexpr,
+    WIDTH_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_part = program % d_parts
@@ -1541,7 +1546,7 @@ def qk_norm_rope_backward2_apart1_split(
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     mul_d_y_sum = tl.full([BLOCK_ROWS_S, BLOCK_G, LANES_D], 0.0, FLOAT)
-    for d_step in tl.range(d_part, d_blocks, d_parts, num_stages=STAGES):
+    for d_step in tl.range(d_part, d_blocks, d_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
@@ -1558,7 +1563,7 @@ def qk_norm_rope_backward2_apart1_split(
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
         at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+        where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
         d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
         at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask), FLOAT)
@@ -1585,8 +1590,8 @@ def qk_norm_rope_backward2_apart1_split_finish(
     k_weight_stride_d, saved_rstd_2_strides_rows_s, saved_rstd_2_stride_g, d_k_strides_rows_s,
     d_k_stride_g, d_k_stride_d, BLOCK_ROWS_S: tl.constexpr, BLOCK_G: tl.constexpr,
     BLOCK_D: tl.constexpr, BLOCK_D_PIECE_3: tl.constexpr, STAGES: tl.constexpr,
-    LANES_D_PIECE_3: tl.constexpr, WIDTH_D_PIECE_3: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_D_PIECE_3: tl.constexpr, WIDTH_D_PIECE_3: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_part = program % d_parts
@@ -1599,7 +1604,7 @@ def qk_norm_rope_backward2_apart1_split_finish(
 
     d_rstd_parts_2_rows_s = tiles.offset(rows_s, rows_s_shape, d_rstd_parts_2_strides_rows_s)
     d_rstd_parts_2_sum = tl.full([BLOCK_ROWS_S, BLOCK_G, LANES_D_PIECE_3], 0.0, FLOAT)
-    for d_piece_3_step in tl.range(d_piece_3_blocks, num_stages=STAGES):
+    for d_piece_3_step in tl.range(d_piece_3_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d_piece_3 = d_piece_3_step * BLOCK_D_PIECE_3 + tl.arange(0, BLOCK_D_PIECE_3)
         d_piece_3_mask = d_piece_3 < d_piece_3_size
         d_rstd_parts_2_ptrs = d_rstd_parts_2_ptr + d_rstd_parts_2_rows_s[:, None, None] + (g * d_rstd_parts_2_stride_g)[None, :, None] + (d_piece_3 * d_rstd_parts_2_stride_d_piece_3)[None, None, :]
@@ -1623,7 +1628,7 @@ def qk_norm_rope_backward2_apart1_split_finish(
     # gradient of rstd = rsqrt(mean(x * x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd_2 * saved_rstd_2 * saved_rstd_2 * -0.5
     d_k_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_strides_rows_s)
-    for d_step in tl.range(d_part, d_blocks, d_parts, num_stages=STAGES):
+    for d_step in tl.range(d_part, d_blocks, d_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
@@ -1640,7 +1645,7 @@ def qk_norm_rope_backward2_apart1_split_finish(
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
         at_sin = words.widen(tl.load(sin_ptrs, mask=mask_3), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+        where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
         d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
         at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask_2 & has_d_k_out), FLOAT)
@@ -1662,7 +1667,8 @@ def qk_norm_rope_backward2_apart2_looped(
     d_k_out_stride_d, cos_strides_rows_s, cos_stride_d, sin_strides_rows_s, sin_stride_d,
     saved_rstd_2_strides_rows_s, saved_rstd_2_stride_g, d_k_weight_stride_d,
     BLOCK_ROWS_S: tl.constexpr, BLOCK_G: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr,
-    LANES_G: tl.constexpr, WIDTH_G: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_G: tl.constexpr, WIDTH_G: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     d_step = tl.program_id(0).to(INDEX)
     d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
@@ -1685,9 +1691,9 @@ def qk_norm_rope_backward2_apart2_looped(
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
         at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+        where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         saved_rstd_2_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_2_strides_rows_s)
-        for g_step in tl.range(g_blocks, num_stages=STAGES):
+        for g_step in tl.range(g_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             g = g_step * BLOCK_G + tl.arange(0, BLOCK_G)
             g_mask = g < g_size
             k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
@@ -1720,8 +1726,8 @@ def qk_norm_rope_backward2_apart2_split(
     sin_strides_rows_s, sin_stride_d, saved_rstd_2_strides_rows_s, saved_rstd_2_stride_g,
     d_k_weight_parts_2_stride_d, d_k_weight_parts_2_stride_rows_s_piece_4,
     d_k_weight_parts_2_stride_g_piece_2, BLOCK_ROWS_S: tl.constexpr, BLOCK_G: tl.constexpr,
-    BLOCK_D: tl.constexpr, STAGES: tl.constexpr, LANES_G: tl.constexpr, WIDTH_G: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_G: tl.constexpr,
+    WIDTH_G: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -1747,9 +1753,9 @@ def qk_norm_rope_backward2_apart2_split(
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
         at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
-        where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+        where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         saved_rstd_2_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_2_strides_rows_s)
-        for g_step in tl.range(g_part, g_blocks, g_parts, num_stages=STAGES):
+        for g_step in tl.range(g_part, g_blocks, g_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             g = g_step * BLOCK_G + tl.arange(0, BLOCK_G)
             g_mask = g < g_size
             k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
@@ -1778,7 +1784,7 @@ def qk_norm_rope_backward2_apart2_split_finish(
     rows_s_piece_4_g_piece_2_size, rows_s_piece_4_g_piece_2_shape, rows_s_piece_4_g_piece_2_blocks,
     d_size, d_k_weight_parts_2_strides_rows_s_piece_4_g_piece_2, d_k_weight_parts_2_stride_d,
     d_k_weight_stride_d, BLOCK_ROWS_S_PIECE_4_G_PIECE_2: tl.constexpr, BLOCK_D: tl.constexpr,
-    STAGES: tl.constexpr, LANES_ROWS_S_PIECE_4_G_PIECE_2: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS_S_PIECE_4_G_PIECE_2: tl.constexpr,
     WIDTH_ROWS_S_PIECE_4_G_PIECE_2: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     d_step = tl.program_id(0).to(INDEX)
@@ -1786,7 +1792,7 @@ def qk_norm_rope_backward2_apart2_split_finish(
     d_mask = d < d_size
 
     d_k_weight_parts_2_sum = tl.full([LANES_ROWS_S_PIECE_4_G_PIECE_2, BLOCK_D], 0.0, FLOAT)
-    for rows_s_piece_4_g_piece_2_step in tl.range(rows_s_piece_4_g_piece_2_blocks, num_stages=STAGES):
+    for rows_s_piece_4_g_piece_2_step in tl.range(rows_s_piece_4_g_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_s_piece_4_g_piece_2 = rows_s_piece_4_g_piece_2_step * BLOCK_ROWS_S_PIECE_4_G_PIECE_2 + tl.arange(0, BLOCK_ROWS_S_PIECE_4_G_PIECE_2)
         rows_s_piece_4_g_piece_2_mask = rows_s_piece_4_g_piece_2 < rows_s_piece_4_g_piece_2_size
         d_k_weight_parts_2_rows_s_piece_4_g_piece_2 = tiles.offset(

@@ -83,7 +83,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "qk_norm_rope_forward1_resident",
-                                "e8cfed323f9e",
+                                "1d6864ffe23b",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "grid"),
@@ -119,13 +119,14 @@ PROGRAMS = (
                                     Scalar("has_saved_rstd", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                reductions=1,
                                 reach="reach",
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "qk_norm_rope_forward1_looped",
-                                "efcf6345c922",
+                                "a2dd1d4dba18",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "grid"),
@@ -162,6 +163,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(2,),
@@ -170,7 +172,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "qk_norm_rope_forward1_split",
-                                "72e1b0e172df",
+                                "9b7050779d3e",
                                 (
                                     Axis(("...", "H", "S"), "grid"),
                                     Axis(("D",), "split", part="d_piece"),
@@ -190,12 +192,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "qk_norm_rope_forward1_split_finish",
-                                "9d8a90943ce4",
+                                "cdc750dcfb15",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "grid"),
@@ -238,6 +241,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(3,),
@@ -252,7 +256,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "qk_norm_rope_forward2_resident",
-                                "6244fbf430b6",
+                                "a0ae6487e1ae",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "grid"),
@@ -288,13 +292,14 @@ PROGRAMS = (
                                     Scalar("has_saved_rstd_2", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                reductions=1,
                                 reach="reach",
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "qk_norm_rope_forward2_looped",
-                                "8b94c8024f85",
+                                "c4d6c88097c9",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "grid"),
@@ -331,6 +336,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(2,),
@@ -339,7 +345,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "qk_norm_rope_forward2_split",
-                                "4dae8c5d6d2a",
+                                "b3a8ea2b445f",
                                 (
                                     Axis(("...", "G", "S"), "grid"),
                                     Axis(("D",), "split", part="d_piece_3"),
@@ -359,12 +365,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "qk_norm_rope_forward2_split_finish",
-                                "35728395fb33",
+                                "d05cbead26d1",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "grid"),
@@ -407,6 +414,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(3,),
@@ -452,7 +460,7 @@ PROGRAMS = (
                         "walk": (
                             Kernel(
                                 "qk_norm_rope_backward1_walk",
-                                "4eed5c5bba44",
+                                "e41070dba3b5",
                                 (
                                     Axis(("...", "S"), "split", part="rows_s_piece"),
                                     Axis(("H",), "split", part="h_piece"),
@@ -500,13 +508,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(1,),
                             ),
                             Kernel(
                                 "qk_norm_rope_backward1_walk_finish",
-                                "cd6cb025ad57",
+                                "96a3569cb4bf",
                                 (Axis(("rows_s_piece", "h_piece"), "looped"), Axis(("D",), "grid")),
                                 (
                                     Operand(
@@ -522,6 +531,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -529,7 +539,7 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "qk_norm_rope_backward1_wide",
-                                "5f4b992460d9",
+                                "1b6b066685d1",
                                 (
                                     Axis(("...", "S"), "split", part="rows_s_piece"),
                                     Axis(("H",), "split", part="h_piece"),
@@ -577,13 +587,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(1,),
                             ),
                             Kernel(
                                 "qk_norm_rope_backward1_walk_finish",
-                                "cd6cb025ad57",
+                                "96a3569cb4bf",
                                 (Axis(("rows_s_piece", "h_piece"), "looped"), Axis(("D",), "grid")),
                                 (
                                     Operand(
@@ -599,6 +610,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -610,7 +622,7 @@ PROGRAMS = (
                                     "resident": (
                                         Kernel(
                                             "qk_norm_rope_backward1_apart1_resident",
-                                            "362414d06947",
+                                            "e93f657b6c9e",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("H",), "grid"),
@@ -657,13 +669,14 @@ PROGRAMS = (
                                                 Scalar("div_d_count", "float", "plan"),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            reductions=1,
                                             reach="reach",
                                         ),
                                     ),
                                     "looped": (
                                         Kernel(
                                             "qk_norm_rope_backward1_apart1_looped",
-                                            "eb8b7e161226",
+                                            "37d079217b03",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("H",), "grid"),
@@ -711,6 +724,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             folds=(2,),
@@ -719,7 +733,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "qk_norm_rope_backward1_apart1_split",
-                                            "091cf94df6e2",
+                                            "2a5c158a44ef",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("H",), "grid"),
@@ -760,13 +774,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             folds=(2,),
                                         ),
                                         Kernel(
                                             "qk_norm_rope_backward1_apart1_split_finish",
-                                            "02f3b7166a1c",
+                                            "69b841f1607e",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("H",), "grid"),
@@ -821,6 +836,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             folds=(3,),
@@ -835,7 +851,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "qk_norm_rope_backward1_apart2_looped",
-                                            "6f3b5dcc179c",
+                                            "f2dab53e523b",
                                             (
                                                 Axis(("...", "S"), "looped"),
                                                 Axis(("H",), "looped"),
@@ -881,6 +897,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             folds=(1,),
@@ -889,7 +906,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "qk_norm_rope_backward1_apart2_split",
-                                            "d4b7da8c867a",
+                                            "3784335e2104",
                                             (
                                                 Axis(("...", "S"), "split", part="rows_s_piece_2"),
                                                 Axis(("H",), "split", part="h_piece_2"),
@@ -934,13 +951,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             folds=(1,),
                                         ),
                                         Kernel(
                                             "qk_norm_rope_backward1_apart2_split_finish",
-                                            "0b8bc3fdb41c",
+                                            "862e4a145026",
                                             (
                                                 Axis(("rows_s_piece_2", "h_piece_2"), "looped"),
                                                 Axis(("D",), "grid"),
@@ -964,6 +982,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),
@@ -981,7 +1000,7 @@ PROGRAMS = (
                         "walk": (
                             Kernel(
                                 "qk_norm_rope_backward2_walk",
-                                "d08b613da46a",
+                                "e21bd874a280",
                                 (
                                     Axis(("...", "S"), "split", part="rows_s_piece_3"),
                                     Axis(("G",), "split", part="g_piece"),
@@ -1029,13 +1048,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(1,),
                             ),
                             Kernel(
                                 "qk_norm_rope_backward2_walk_finish",
-                                "852714163a24",
+                                "21203eb4d2f5",
                                 (
                                     Axis(("rows_s_piece_3", "g_piece"), "looped"),
                                     Axis(("D",), "grid"),
@@ -1054,6 +1074,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -1061,7 +1082,7 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "qk_norm_rope_backward2_wide",
-                                "2493047abde2",
+                                "4f40ca42650f",
                                 (
                                     Axis(("...", "S"), "split", part="rows_s_piece_3"),
                                     Axis(("G",), "split", part="g_piece"),
@@ -1109,13 +1130,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(1,),
                             ),
                             Kernel(
                                 "qk_norm_rope_backward2_walk_finish",
-                                "852714163a24",
+                                "21203eb4d2f5",
                                 (
                                     Axis(("rows_s_piece_3", "g_piece"), "looped"),
                                     Axis(("D",), "grid"),
@@ -1134,6 +1156,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -1145,7 +1168,7 @@ PROGRAMS = (
                                     "resident": (
                                         Kernel(
                                             "qk_norm_rope_backward2_apart1_resident",
-                                            "8969a1c8e5f6",
+                                            "81a3a36d4618",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("G",), "grid"),
@@ -1192,13 +1215,14 @@ PROGRAMS = (
                                                 Scalar("div_d_count", "float", "plan"),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            reductions=1,
                                             reach="reach",
                                         ),
                                     ),
                                     "looped": (
                                         Kernel(
                                             "qk_norm_rope_backward2_apart1_looped",
-                                            "a32eb606fc89",
+                                            "e09041bf7a0d",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("G",), "grid"),
@@ -1246,6 +1270,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             folds=(2,),
@@ -1254,7 +1279,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "qk_norm_rope_backward2_apart1_split",
-                                            "867f3111fe36",
+                                            "d5ea0b16f14c",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("G",), "grid"),
@@ -1295,13 +1320,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             folds=(2,),
                                         ),
                                         Kernel(
                                             "qk_norm_rope_backward2_apart1_split_finish",
-                                            "4061aa3e2881",
+                                            "d59114a7face",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("G",), "grid"),
@@ -1356,6 +1382,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             folds=(3,),
@@ -1370,7 +1397,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "qk_norm_rope_backward2_apart2_looped",
-                                            "27ff2792c615",
+                                            "b10341228a0b",
                                             (
                                                 Axis(("...", "S"), "looped"),
                                                 Axis(("G",), "looped"),
@@ -1416,6 +1443,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             folds=(1,),
@@ -1424,7 +1452,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "qk_norm_rope_backward2_apart2_split",
-                                            "ba5962fcc856",
+                                            "73e4c9fa76b7",
                                             (
                                                 Axis(("...", "S"), "split", part="rows_s_piece_4"),
                                                 Axis(("G",), "split", part="g_piece_2"),
@@ -1469,13 +1497,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             folds=(1,),
                                         ),
                                         Kernel(
                                             "qk_norm_rope_backward2_apart2_split_finish",
-                                            "12149bfdea7c",
+                                            "ae1471d741ea",
                                             (
                                                 Axis(("rows_s_piece_4", "g_piece_2"), "looped"),
                                                 Axis(("D",), "grid"),
@@ -1499,6 +1528,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),

@@ -32,12 +32,13 @@ PROGRAMS = (
                                     Operand("scale", (("...",),), ("...",), written=True),
                                 ),
                                 dtypes=("_index", "_float"),
+                                reductions=1,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "quantize_fp8_forward_looped",
-                                "e3d3bbac7457",
+                                "f162539e7422",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -46,6 +47,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
@@ -53,7 +55,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "quantize_fp8_forward_peeled",
-                                "67b77fe6f5a7",
+                                "18684f37fa40",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -62,6 +64,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 peeled=("x", "q"),
                                 folds=(1,),
@@ -70,7 +73,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "quantize_fp8_forward_split",
-                                "052e02f60e8d",
+                                "fc89167c9da0",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -83,12 +86,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "quantize_fp8_forward_split_finish",
-                                "58acfe41460d",
+                                "8a5e489d50ed",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -106,6 +110,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(2,),
                             ),

@@ -42,8 +42,8 @@ def quantize_fp8_groups_forward_resident(
 def quantize_fp8_groups_forward_looped(
     x_ptr, q_ptr, scale_ptr, rows_g_size, rows_g_shape, k_size, k_blocks, x_strides_rows_g,
     x_stride_k, q_strides_rows_g, q_stride_k, scale_strides_rows_g, BLOCK_ROWS_G: tl.constexpr,
-    BLOCK_K: tl.constexpr, STAGES: tl.constexpr, LANES_K: tl.constexpr, WIDTH_K: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_K: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_K: tl.constexpr,
+    WIDTH_K: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_g_step = tl.program_id(0).to(INDEX)
     rows_g = rows_g_step * BLOCK_ROWS_G + tl.arange(0, BLOCK_ROWS_G)
@@ -51,7 +51,7 @@ def quantize_fp8_groups_forward_looped(
 
     x_rows_g = tiles.offset(rows_g, rows_g_shape, x_strides_rows_g)
     abs_x_max = tl.full([BLOCK_ROWS_G, LANES_K], float("-inf"), FLOAT)
-    for k_step in tl.range(k_blocks, num_stages=STAGES):
+    for k_step in tl.range(k_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
         k_mask = k < k_size
         x_ptrs = x_ptr + x_rows_g[:, None] + (k * x_stride_k)[None, :]
@@ -67,7 +67,7 @@ def quantize_fp8_groups_forward_looped(
     # scale = maximum(max(abs(groups), K), 1e-12) / 448
     scale = words.exact_div(words.maximum(max_x, 1e-12), 448.0)
     q_rows_g = tiles.offset(rows_g, rows_g_shape, q_strides_rows_g)
-    for k_step in tl.range(k_blocks, num_stages=STAGES):
+    for k_step in tl.range(k_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         k = (k_blocks - 1 - k_step) * BLOCK_K + tl.arange(0, BLOCK_K)
         k_mask = k < k_size
         x_ptrs = x_ptr + x_rows_g[:, None] + (k * x_stride_k)[None, :]
@@ -86,15 +86,15 @@ def quantize_fp8_groups_forward_looped(
 def quantize_fp8_groups_forward_peeled(
     x_ptr, q_ptr, scale_ptr, rows_g_size, rows_g_shape, k_size, k_blocks, x_strides_rows_g,
     x_stride_k, q_stride_k, q_strides_rows_g, scale_strides_rows_g, BLOCK_K: tl.constexpr,
-    STAGES: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_K: tl.constexpr,
-    WIDTH_K: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
+    LANES_K: tl.constexpr, WIDTH_K: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_g = tl.program_id(0).to(INDEX)
     x_rows_g = tiles.offset(rows_g, rows_g_shape, x_strides_rows_g)
     lead = x_rows_g % VECTOR
 
     abs_x_max = tl.full([LANES_K], float("-inf"), FLOAT)
-    for k_step in tl.range(k_blocks, num_stages=STAGES):
+    for k_step in tl.range(k_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
         at_edge = (k_step == 0) | (k_step * BLOCK_K + BLOCK_K > k_size)
         k = slot - lead
@@ -112,7 +112,7 @@ def quantize_fp8_groups_forward_peeled(
     # scale = maximum(max(abs(groups), K), 1e-12) / 448
     scale = words.exact_div(words.maximum(max_x, 1e-12), 448.0)
     q_rows_g = tiles.offset(rows_g, rows_g_shape, q_strides_rows_g)
-    for k_step in tl.range(k_blocks, num_stages=STAGES):
+    for k_step in tl.range(k_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = (k_blocks - 1 - k_step) * BLOCK_K + tl.arange(0, BLOCK_K)
         at_edge = (k_blocks - 1 - k_step == 0) | ((k_blocks - 1 - k_step) * BLOCK_K + BLOCK_K > k_size)
         k = slot - lead
@@ -134,8 +134,8 @@ def quantize_fp8_groups_forward_peeled(
 def quantize_fp8_groups_forward_split(
     x_ptr, max_x_parts_ptr, rows_g_size, rows_g_shape, k_size, k_blocks, k_parts, x_strides_rows_g,
     x_stride_k, max_x_parts_strides_rows_g, max_x_parts_stride_k_piece, BLOCK_ROWS_G: tl.constexpr,
-    BLOCK_K: tl.constexpr, STAGES: tl.constexpr, LANES_K: tl.constexpr, WIDTH_K: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_K: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_K: tl.constexpr,
+    WIDTH_K: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     k_part = program % k_parts
@@ -145,7 +145,7 @@ def quantize_fp8_groups_forward_split(
 
     x_rows_g = tiles.offset(rows_g, rows_g_shape, x_strides_rows_g)
     abs_x_max = tl.full([BLOCK_ROWS_G, LANES_K], float("-inf"), FLOAT)
-    for k_step in tl.range(k_part, k_blocks, k_parts, num_stages=STAGES):
+    for k_step in tl.range(k_part, k_blocks, k_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
         k_mask = k < k_size
         x_ptrs = x_ptr + x_rows_g[:, None] + (k * x_stride_k)[None, :]
@@ -169,8 +169,8 @@ def quantize_fp8_groups_forward_split_finish(
     k_piece_size, k_piece_blocks, max_x_parts_strides_rows_g, max_x_parts_stride_k_piece,
     x_strides_rows_g, x_stride_k, q_strides_rows_g, q_stride_k, scale_strides_rows_g,
     BLOCK_ROWS_G: tl.constexpr, BLOCK_K: tl.constexpr, BLOCK_K_PIECE: tl.constexpr,
-    STAGES: tl.constexpr, LANES_K_PIECE: tl.constexpr, WIDTH_K_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_K_PIECE: tl.constexpr,
+    WIDTH_K_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     k_part = program % k_parts
@@ -180,7 +180,7 @@ def quantize_fp8_groups_forward_split_finish(
 
     max_x_parts_rows_g = tiles.offset(rows_g, rows_g_shape, max_x_parts_strides_rows_g)
     max_x_parts_max = tl.full([BLOCK_ROWS_G, LANES_K_PIECE], float("-inf"), FLOAT)
-    for k_piece_step in tl.range(k_piece_blocks, num_stages=STAGES):
+    for k_piece_step in tl.range(k_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         k_piece = k_piece_step * BLOCK_K_PIECE + tl.arange(0, BLOCK_K_PIECE)
         k_piece_mask = k_piece < k_piece_size
         max_x_parts_ptrs = max_x_parts_ptr + max_x_parts_rows_g[:, None] + (k_piece * max_x_parts_stride_k_piece)[None, :]
@@ -197,7 +197,7 @@ def quantize_fp8_groups_forward_split_finish(
     # scale = maximum(max(abs(groups), K), 1e-12) / 448
     scale = words.exact_div(words.maximum(max_x, 1e-12), 448.0)
     q_rows_g = tiles.offset(rows_g, rows_g_shape, q_strides_rows_g)
-    for k_step in tl.range(k_part, k_blocks, k_parts, num_stages=STAGES):
+    for k_step in tl.range(k_part, k_blocks, k_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
         k_mask = k < k_size
         x_ptrs = x_ptr + x_rows_g[:, None] + (k * x_stride_k)[None, :]

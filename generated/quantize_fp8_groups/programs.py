@@ -40,12 +40,13 @@ PROGRAMS = (
                                     Operand("scale", (("...", "G"),), ("...", "G"), written=True),
                                 ),
                                 dtypes=("_index", "_float"),
+                                reductions=1,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "quantize_fp8_groups_forward_looped",
-                                "014337c8ff4c",
+                                "b6d277f2fa5c",
                                 (Axis(("...", "G"), "grid"), Axis(("K",), "looped")),
                                 (
                                     Operand("x", (("...", "G"), ("K",)), ("...", "G", "K")),
@@ -59,6 +60,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
@@ -66,7 +68,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "quantize_fp8_groups_forward_peeled",
-                                "7ffe8ea41c77",
+                                "1fd1c98480cf",
                                 (Axis(("...", "G"), "single"), Axis(("K",), "looped")),
                                 (
                                     Operand("x", (("...", "G"), ("K",)), ("...", "G", "K")),
@@ -80,6 +82,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 peeled=("x", "q"),
                                 folds=(1,),
@@ -88,7 +91,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "quantize_fp8_groups_forward_split",
-                                "20c2654c667c",
+                                "b16110c0b6e1",
                                 (Axis(("...", "G"), "grid"), Axis(("K",), "split", part="k_piece")),
                                 (
                                     Operand("x", (("...", "G"), ("K",)), ("...", "G", "K")),
@@ -101,12 +104,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "quantize_fp8_groups_forward_split_finish",
-                                "bb3e2020ce89",
+                                "ba0728231df0",
                                 (
                                     Axis(("...", "G"), "grid"),
                                     Axis(("K",), "split", part="k_piece_2"),
@@ -129,6 +133,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(2,),
                             ),

@@ -43,8 +43,8 @@ def quantize_int8_forward_resident(
 def quantize_int8_forward_looped(
     x_ptr, q_ptr, scale_ptr, rows_size, rows_shape, n_size, n_blocks, x_strides_rows, x_stride_n,
     q_strides_rows, q_stride_n, scale_strides_rows, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, INT8: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, INT8: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -52,7 +52,7 @@ def quantize_int8_forward_looped(
 
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     abs_x_max = tl.full([BLOCK_ROWS, LANES_N], float("-inf"), FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -68,7 +68,7 @@ def quantize_int8_forward_looped(
     # scale = maximum(max(abs(values), N), 1e-12) / 127
     scale = words.exact_div(words.maximum(max_x, 1e-12), 127.0)
     q_rows = tiles.offset(rows, rows_shape, q_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -88,15 +88,15 @@ def quantize_int8_forward_looped(
 def quantize_int8_forward_peeled(
     x_ptr, q_ptr, scale_ptr, rows_size, rows_shape, n_size, n_blocks, x_strides_rows, x_stride_n,
     q_stride_n, q_strides_rows, scale_strides_rows, BLOCK_N: tl.constexpr, STAGES: tl.constexpr,
-    VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr, INT8: tl.constexpr,
+    UNROLL: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr,
+    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, INT8: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     lead = x_rows % VECTOR
 
     abs_x_max = tl.full([LANES_N], float("-inf"), FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_step == 0) | (n_step * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -114,7 +114,7 @@ def quantize_int8_forward_peeled(
     # scale = maximum(max(abs(values), N), 1e-12) / 127
     scale = words.exact_div(words.maximum(max_x, 1e-12), 127.0)
     q_rows = tiles.offset(rows, rows_shape, q_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_blocks - 1 - n_step == 0) | ((n_blocks - 1 - n_step) * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -137,8 +137,8 @@ def quantize_int8_forward_peeled(
 def quantize_int8_forward_split(
     x_ptr, max_x_parts_ptr, rows_size, rows_shape, n_size, n_blocks, n_parts, x_strides_rows,
     x_stride_n, max_x_parts_strides_rows, max_x_parts_stride_n_piece, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr,
+    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -148,7 +148,7 @@ def quantize_int8_forward_split(
 
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     abs_x_max = tl.full([BLOCK_ROWS, LANES_N], float("-inf"), FLOAT)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -172,8 +172,8 @@ def quantize_int8_forward_split_finish(
     n_piece_size, n_piece_blocks, max_x_parts_strides_rows, max_x_parts_stride_n_piece,
     x_strides_rows, x_stride_n, q_strides_rows, q_stride_n, scale_strides_rows,
     BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, BLOCK_N_PIECE: tl.constexpr,
-    STAGES: tl.constexpr, LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr, INT8: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N_PIECE: tl.constexpr,
+    WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, INT8: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -183,7 +183,7 @@ def quantize_int8_forward_split_finish(
 
     max_x_parts_rows = tiles.offset(rows, rows_shape, max_x_parts_strides_rows)
     max_x_parts_max = tl.full([BLOCK_ROWS, LANES_N_PIECE], float("-inf"), FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = n_piece_step * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         max_x_parts_ptrs = max_x_parts_ptr + max_x_parts_rows[:, None] + (n_piece * max_x_parts_stride_n_piece)[None, :]
@@ -200,7 +200,7 @@ def quantize_int8_forward_split_finish(
     # scale = maximum(max(abs(values), N), 1e-12) / 127
     scale = words.exact_div(words.maximum(max_x, 1e-12), 127.0)
     q_rows = tiles.offset(rows, rows_shape, q_strides_rows)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]

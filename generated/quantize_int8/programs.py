@@ -32,12 +32,13 @@ PROGRAMS = (
                                     Operand("scale", (("...",),), ("...",), written=True),
                                 ),
                                 dtypes=("_index", "_float", "int8"),
+                                reductions=1,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "quantize_int8_forward_looped",
-                                "3bff1545abf5",
+                                "5da93f101bcc",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -46,6 +47,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "int8"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
@@ -53,7 +55,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "quantize_int8_forward_peeled",
-                                "e587d9867523",
+                                "1ed07235df03",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -62,6 +64,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "int8"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 peeled=("x", "q"),
                                 folds=(1,),
@@ -70,7 +73,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "quantize_int8_forward_split",
-                                "f75d3ec12daf",
+                                "127887b77a99",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -83,12 +86,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "quantize_int8_forward_split_finish",
-                                "747d1452dc6e",
+                                "53ec2376296d",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -106,6 +110,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "int8"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(2,),
                             ),

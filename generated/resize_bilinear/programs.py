@@ -219,7 +219,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "resize_bilinear_forward_pointwise",
-                                "b887709b8c53",
+                                "313e570de8c4",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -268,10 +268,10 @@ PROGRAMS = (
             (Declared("d_y", "T", ("B", "C", "P", "Q")),),
             (Declared("d_x", "T", ("B", "C", "H", "W"), optional=True),),
             (
-                Declared("d_rows", "T", ("W", "B", "C", "P")),
-                Declared("d_x_parts", "_float", ("p_near_3_piece", "H", "W", "B", "C")),
-                Declared("d_rows_parts", "_float", ("q_near_3_piece", "W", "B", "C", "P")),
-                Declared("d_x_parts_2", "_float", ("p_near_3_piece_2", "H", "W", "B", "C")),
+                Declared("d_rows", "T", ("B", "C", "P", "W")),
+                Declared("d_x_parts", "_float", ("p_near_3_piece", "B", "C", "H", "W")),
+                Declared("d_rows_parts", "_float", ("q_near_3_piece", "B", "C", "P", "W")),
+                Declared("d_x_parts_2", "_float", ("p_near_3_piece_2", "B", "C", "H", "W")),
             ),
             resize_bilinear_backward_scalars,
             (
@@ -281,10 +281,10 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "resize_bilinear_backward1_looped",
-                                "414b644dc904",
+                                "2615b6a2ca98",
                                 (
-                                    Axis(("W",), "grid"),
                                     Axis(("B", "C", "P"), "grid"),
+                                    Axis(("W",), "grid"),
                                     Axis(("Q_near_3",), "looped"),
                                 ),
                                 (
@@ -295,8 +295,8 @@ PROGRAMS = (
                                     ),
                                     Operand(
                                         "d_rows",
-                                        (("W",), ("B", "C", "P")),
-                                        ("W", "B", "C", "P"),
+                                        (("B", "C", "P"), ("W",)),
+                                        ("B", "C", "P", "W"),
                                         written=True,
                                     ),
                                 ),
@@ -320,6 +320,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "int64", "T"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(2,),
@@ -329,10 +330,10 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "resize_bilinear_backward1_split",
-                                "63f820c29255",
+                                "0a124f52012b",
                                 (
-                                    Axis(("W",), "grid"),
                                     Axis(("B", "C", "P"), "grid"),
+                                    Axis(("W",), "grid"),
                                     Axis(("Q_near_3",), "split", part="q_near_3_piece"),
                                 ),
                                 (
@@ -343,8 +344,8 @@ PROGRAMS = (
                                     ),
                                     Operand(
                                         "d_rows_parts",
-                                        (("W",), ("B", "C", "P"), ("q_near_3_piece",)),
-                                        ("W", "B", "C", "P"),
+                                        (("B", "C", "P"), ("W",), ("q_near_3_piece",)),
+                                        ("B", "C", "P", "W"),
                                         written=True,
                                     ),
                                 ),
@@ -368,6 +369,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "int64"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(2,),
@@ -375,26 +377,27 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "resize_bilinear_backward1_split_finish",
-                                "8e1384ea003b",
+                                "a1055979665c",
                                 (
                                     Axis(("q_near_3_piece",), "looped"),
-                                    Axis(("W", "B", "C", "P"), "grid"),
+                                    Axis(("B", "C", "P", "W"), "grid"),
                                 ),
                                 (
                                     Operand(
                                         "d_rows_parts",
-                                        (("q_near_3_piece",), ("W", "B", "C", "P")),
-                                        ("q_near_3_piece", "W", "B", "C", "P"),
+                                        (("q_near_3_piece",), ("B", "C", "P", "W")),
+                                        ("q_near_3_piece", "B", "C", "P", "W"),
                                     ),
                                     Operand(
                                         "d_rows",
-                                        (("W", "B", "C", "P"),),
-                                        ("W", "B", "C", "P"),
+                                        (("B", "C", "P", "W"),),
+                                        ("B", "C", "P", "W"),
                                         written=True,
                                     ),
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -408,7 +411,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "resize_bilinear_backward2_looped",
-                                "ab9d1d00d483",
+                                "85908d121cf3",
                                 (
                                     Axis(("B", "C", "W"), "grid"),
                                     Axis(("H",), "grid"),
@@ -418,7 +421,7 @@ PROGRAMS = (
                                     Operand(
                                         "d_rows",
                                         (("B", "C", "W"), ("P",)),
-                                        ("W", "B", "C", "H", "P_near_3"),
+                                        ("B", "C", "W", "H", "P_near_3"),
                                     ),
                                     Operand(
                                         "d_x",
@@ -447,6 +450,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "int64"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach_2",
                                 folds=(2,),
@@ -456,22 +460,22 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "resize_bilinear_backward2_split",
-                                "81363b0b4752",
+                                "d84039ee0859",
                                 (
+                                    Axis(("B", "C", "W"), "grid"),
                                     Axis(("H",), "grid"),
-                                    Axis(("W", "B", "C"), "grid"),
                                     Axis(("P_near_3",), "split", part="p_near_3_piece_2"),
                                 ),
                                 (
                                     Operand(
                                         "d_rows",
-                                        (("W", "B", "C"), ("P",)),
-                                        ("W", "B", "C", "H", "P_near_3"),
+                                        (("B", "C", "W"), ("P",)),
+                                        ("B", "C", "W", "H", "P_near_3"),
                                     ),
                                     Operand(
                                         "d_x_parts_2",
-                                        (("H",), ("W", "B", "C"), ("p_near_3_piece_2",)),
-                                        ("H", "W", "B", "C"),
+                                        (("B", "C", "W"), ("H",), ("p_near_3_piece_2",)),
+                                        ("B", "C", "H", "W"),
                                         written=True,
                                     ),
                                 ),
@@ -495,6 +499,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "int64"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach_2",
                                 folds=(2,),
@@ -502,26 +507,27 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "resize_bilinear_backward2_split_finish",
-                                "13bfc814a736",
+                                "91f9ad1efe03",
                                 (
                                     Axis(("p_near_3_piece_2",), "looped"),
-                                    Axis(("H", "W", "B", "C"), "grid"),
+                                    Axis(("B", "C", "H", "W"), "grid"),
                                 ),
                                 (
                                     Operand(
                                         "d_x_parts_2",
-                                        (("p_near_3_piece_2",), ("H", "W", "B", "C")),
-                                        ("p_near_3_piece_2", "H", "W", "B", "C"),
+                                        (("p_near_3_piece_2",), ("B", "C", "H", "W")),
+                                        ("p_near_3_piece_2", "B", "C", "H", "W"),
                                     ),
                                     Operand(
                                         "d_x",
-                                        (("H", "W", "B", "C"),),
+                                        (("B", "C", "H", "W"),),
                                         ("B", "C", "H", "W"),
                                         written=True,
                                     ),
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),

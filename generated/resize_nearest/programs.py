@@ -99,7 +99,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "resize_nearest_forward_pointwise",
-                                "b983d8105dd1",
+                                "682e896420be",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -141,7 +141,7 @@ PROGRAMS = (
                 Declared(
                     "d_x_parts",
                     "_float",
-                    ("p_near_piece", "q_near_piece", "H", "W", "B", "C"),
+                    ("p_near_piece", "q_near_piece", "B", "C", "H", "W"),
                 ),
             ),
             resize_nearest_backward_scalars,
@@ -152,7 +152,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "resize_nearest_backward_looped",
-                                "9202bc206a37",
+                                "4bdb40ed9a4f",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
@@ -191,6 +191,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "int64"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
@@ -200,11 +201,11 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "resize_nearest_backward_split",
-                                "f5d6f0cd4d33",
+                                "305dc29e971e",
                                 (
+                                    Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
                                     Axis(("W",), "grid"),
-                                    Axis(("B", "C"), "grid"),
                                     Axis(("P_near",), "split", part="p_near_piece"),
                                     Axis(("Q_near",), "split", part="q_near_piece"),
                                 ),
@@ -217,13 +218,13 @@ PROGRAMS = (
                                     Operand(
                                         "d_x_parts",
                                         (
+                                            ("B", "C"),
                                             ("H",),
                                             ("W",),
-                                            ("B", "C"),
                                             ("p_near_piece",),
                                             ("q_near_piece",),
                                         ),
-                                        ("H", "W", "B", "C"),
+                                        ("B", "C", "H", "W"),
                                         written=True,
                                     ),
                                 ),
@@ -245,6 +246,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "int64"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
@@ -252,26 +254,27 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "resize_nearest_backward_split_finish",
-                                "2dd757969c6c",
+                                "74ca4be3f7d4",
                                 (
                                     Axis(("p_near_piece", "q_near_piece"), "looped"),
-                                    Axis(("H", "W", "B", "C"), "grid"),
+                                    Axis(("B", "C", "H", "W"), "grid"),
                                 ),
                                 (
                                     Operand(
                                         "d_x_parts",
-                                        (("p_near_piece", "q_near_piece"), ("H", "W", "B", "C")),
-                                        ("p_near_piece", "q_near_piece", "H", "W", "B", "C"),
+                                        (("p_near_piece", "q_near_piece"), ("B", "C", "H", "W")),
+                                        ("p_near_piece", "q_near_piece", "B", "C", "H", "W"),
                                     ),
                                     Operand(
                                         "d_x",
-                                        (("H", "W", "B", "C"),),
+                                        (("B", "C", "H", "W"),),
                                         ("B", "C", "H", "W"),
                                         written=True,
                                     ),
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),

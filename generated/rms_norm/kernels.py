@@ -46,7 +46,8 @@ def rms_norm_forward_looped(
     x_ptr, weight_ptr, y_ptr, saved_rstd_ptr, eps, n_count, has_saved_rstd, rows_size, rows_shape,
     n_size, n_blocks, x_strides_rows, x_stride_n, weight_stride_n, y_strides_rows, y_stride_n,
     saved_rstd_strides_rows, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr,
-    LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -54,7 +55,7 @@ def rms_norm_forward_looped(
 
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     mul_x_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -67,7 +68,7 @@ def rms_norm_forward_looped(
     # rstd = rsqrt(mean(x * x, N) + eps)
     rstd = words.rsqrt(sum_x / n_count + eps)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -88,16 +89,16 @@ def rms_norm_forward_looped(
 def rms_norm_forward_peeled(
     x_ptr, weight_ptr, y_ptr, saved_rstd_ptr, eps, n_count, has_saved_rstd, rows_size, rows_shape,
     n_size, n_blocks, x_strides_rows, x_stride_n, weight_stride_n, y_stride_n, y_strides_rows,
-    saved_rstd_strides_rows, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, VECTOR: tl.constexpr,
-    ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    saved_rstd_strides_rows, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     lead = x_rows % VECTOR
 
     mul_x_sum = tl.full([LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_step == 0) | (n_step * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -112,7 +113,7 @@ def rms_norm_forward_peeled(
     # rstd = rsqrt(mean(x * x, N) + eps)
     rstd = words.rsqrt(sum_x / n_count + eps)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_blocks - 1 - n_step == 0) | ((n_blocks - 1 - n_step) * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -136,8 +137,8 @@ def rms_norm_forward_peeled(
 def rms_norm_forward_split(
     x_ptr, sum_x_parts_ptr, rows_size, rows_shape, n_size, n_blocks, n_parts, x_strides_rows,
     x_stride_n, sum_x_parts_strides_rows, sum_x_parts_stride_n_piece, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr,
+    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -147,7 +148,7 @@ def rms_norm_forward_split(
 
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     mul_x_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -168,7 +169,7 @@ def rms_norm_forward_split_finish(
     rows_size, rows_shape, n_size, n_blocks, n_parts, n_piece_size, n_piece_blocks,
     sum_x_parts_strides_rows, sum_x_parts_stride_n_piece, x_strides_rows, x_stride_n,
     weight_stride_n, y_strides_rows, y_stride_n, saved_rstd_strides_rows, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, BLOCK_N_PIECE: tl.constexpr, STAGES: tl.constexpr,
+    BLOCK_N: tl.constexpr, BLOCK_N_PIECE: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
     LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
@@ -180,7 +181,7 @@ def rms_norm_forward_split_finish(
 
     sum_x_parts_rows = tiles.offset(rows, rows_shape, sum_x_parts_strides_rows)
     sum_x_parts_sum = tl.full([BLOCK_ROWS, LANES_N_PIECE], 0.0, FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = n_piece_step * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         sum_x_parts_ptrs = sum_x_parts_ptr + sum_x_parts_rows[:, None] + (n_piece * sum_x_parts_stride_n_piece)[None, :]
@@ -194,7 +195,7 @@ def rms_norm_forward_split_finish(
     # rstd = rsqrt(mean(x * x, N) + eps)
     rstd = words.rsqrt(sum_x / n_count + eps)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -218,7 +219,8 @@ def rms_norm_backward_walk(
     x_stride_n, d_y_strides_rows, d_y_stride_n, weight_stride_n, saved_rstd_strides_rows,
     d_x_strides_rows, d_x_stride_n, d_weight_parts_stride_n, d_weight_parts_stride_rows_piece,
     BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, LIMIT_N: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     rows_part = tl.program_id(0).to(INDEX)
     n = tl.arange(0, BLOCK_N)
@@ -226,7 +228,7 @@ def rms_norm_backward_walk(
 
     weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -262,15 +264,15 @@ def rms_norm_backward_walk_finish(
     d_weight_parts_ptr, d_weight_ptr, rows_piece_size, rows_piece_blocks, n_size,
     d_weight_parts_stride_rows_piece, d_weight_parts_stride_n, d_weight_stride_n,
     BLOCK_ROWS_PIECE: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS_PIECE: tl.constexpr, WIDTH_ROWS_PIECE: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS_PIECE: tl.constexpr, WIDTH_ROWS_PIECE: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     n_step = tl.program_id(0).to(INDEX)
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
     n_mask = n < n_size
 
     d_weight_parts_sum = tl.full([LANES_ROWS_PIECE, BLOCK_N], 0.0, FLOAT)
-    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES):
+    for rows_piece_step in tl.range(rows_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece = rows_piece_step * BLOCK_ROWS_PIECE + tl.arange(0, BLOCK_ROWS_PIECE)
         rows_piece_mask = rows_piece < rows_piece_size
         d_weight_parts_ptrs = d_weight_parts_ptr + (rows_piece * d_weight_parts_stride_rows_piece)[:, None] + (n * d_weight_parts_stride_n)[None, :]
@@ -290,14 +292,15 @@ def rms_norm_backward_wide(
     x_stride_n, d_y_strides_rows, d_y_stride_n, weight_stride_n, saved_rstd_strides_rows,
     d_x_strides_rows, d_x_stride_n, d_weight_parts_stride_n, d_weight_parts_stride_rows_piece,
     BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, LIMIT_N: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     rows_part = tl.program_id(0).to(INDEX)
     n = tl.arange(0, BLOCK_N)
     n_mask = (n < n_size) & (n < LIMIT_N)
 
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -378,8 +381,8 @@ def rms_norm_backward_apart1_looped(
     x_ptr, d_y_ptr, weight_ptr, saved_rstd_ptr, d_x_ptr, div_n_count, rows_size, rows_shape, n_size,
     n_blocks, x_strides_rows, x_stride_n, d_y_strides_rows, d_y_stride_n, weight_stride_n,
     saved_rstd_strides_rows, d_x_strides_rows, d_x_stride_n, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr,
+    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -388,7 +391,7 @@ def rms_norm_backward_apart1_looped(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     mul_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -407,7 +410,7 @@ def rms_norm_backward_apart1_looped(
     # gradient of rstd = rsqrt(mean(x * x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -429,8 +432,8 @@ def rms_norm_backward_apart1_peeled(
     x_ptr, d_y_ptr, weight_ptr, saved_rstd_ptr, d_x_ptr, div_n_count, rows_size, rows_shape, n_size,
     n_blocks, x_strides_rows, x_stride_n, d_y_stride_n, d_y_strides_rows, weight_stride_n,
     saved_rstd_strides_rows, d_x_stride_n, d_x_strides_rows, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr,
-    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
+    LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -438,7 +441,7 @@ def rms_norm_backward_apart1_peeled(
 
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     mul_d_y_sum = tl.full([LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_step == 0) | (n_step * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -459,7 +462,7 @@ def rms_norm_backward_apart1_peeled(
     # gradient of rstd = rsqrt(mean(x * x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_blocks - 1 - n_step == 0) | ((n_blocks - 1 - n_step) * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -484,8 +487,8 @@ def rms_norm_backward_apart1_split(
     x_ptr, d_y_ptr, weight_ptr, d_rstd_parts_ptr, rows_size, rows_shape, n_size, n_blocks, n_parts,
     x_strides_rows, x_stride_n, d_y_strides_rows, d_y_stride_n, weight_stride_n,
     d_rstd_parts_strides_rows, d_rstd_parts_stride_n_piece, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr,
+    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -496,7 +499,7 @@ def rms_norm_backward_apart1_split(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     mul_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -521,8 +524,8 @@ def rms_norm_backward_apart1_split_finish(
     d_rstd_parts_stride_n_piece, x_strides_rows, x_stride_n, d_y_strides_rows, d_y_stride_n,
     weight_stride_n, saved_rstd_strides_rows, d_x_strides_rows, d_x_stride_n,
     BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, BLOCK_N_PIECE: tl.constexpr,
-    STAGES: tl.constexpr, LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N_PIECE: tl.constexpr,
+    WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -532,7 +535,7 @@ def rms_norm_backward_apart1_split_finish(
 
     d_rstd_parts_rows = tiles.offset(rows, rows_shape, d_rstd_parts_strides_rows)
     d_rstd_parts_sum = tl.full([BLOCK_ROWS, LANES_N_PIECE], 0.0, FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = n_piece_step * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         d_rstd_parts_ptrs = d_rstd_parts_ptr + d_rstd_parts_rows[:, None] + (n_piece * d_rstd_parts_stride_n_piece)[None, :]
@@ -549,7 +552,7 @@ def rms_norm_backward_apart1_split_finish(
     # gradient of rstd = rsqrt(mean(x * x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -569,14 +572,15 @@ def rms_norm_backward_apart2_looped(
     x_ptr, d_y_ptr, saved_rstd_ptr, d_weight_ptr, rows_size, rows_shape, rows_blocks, n_size,
     x_strides_rows, x_stride_n, d_y_strides_rows, d_y_stride_n, saved_rstd_strides_rows,
     d_weight_stride_n, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     n_step = tl.program_id(0).to(INDEX)
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
     n_mask = n < n_size
 
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+    for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -600,8 +604,8 @@ def rms_norm_backward_apart2_split(
     x_ptr, d_y_ptr, saved_rstd_ptr, d_weight_parts_2_ptr, rows_size, rows_shape, rows_blocks,
     rows_parts, n_size, n_blocks, x_strides_rows, x_stride_n, d_y_strides_rows, d_y_stride_n,
     saved_rstd_strides_rows, d_weight_parts_2_stride_n, d_weight_parts_2_stride_rows_piece_2,
-    BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS: tl.constexpr,
-    WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_ROWS: tl.constexpr, WIDTH_ROWS: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_step = program % n_blocks
@@ -610,7 +614,7 @@ def rms_norm_backward_apart2_split(
     n_mask = n < n_size
 
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -635,15 +639,15 @@ def rms_norm_backward_apart2_split_finish(
     d_weight_parts_2_ptr, d_weight_ptr, rows_piece_2_size, rows_piece_2_blocks, n_size,
     d_weight_parts_2_stride_rows_piece_2, d_weight_parts_2_stride_n, d_weight_stride_n,
     BLOCK_ROWS_PIECE_2: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS_PIECE_2: tl.constexpr, WIDTH_ROWS_PIECE_2: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS_PIECE_2: tl.constexpr, WIDTH_ROWS_PIECE_2: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     n_step = tl.program_id(0).to(INDEX)
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
     n_mask = n < n_size
 
     d_weight_parts_2_sum = tl.full([LANES_ROWS_PIECE_2, BLOCK_N], 0.0, FLOAT)
-    for rows_piece_2_step in tl.range(rows_piece_2_blocks, num_stages=STAGES):
+    for rows_piece_2_step in tl.range(rows_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_piece_2 = rows_piece_2_step * BLOCK_ROWS_PIECE_2 + tl.arange(0, BLOCK_ROWS_PIECE_2)
         rows_piece_2_mask = rows_piece_2 < rows_piece_2_size
         d_weight_parts_2_ptrs = d_weight_parts_2_ptr + (rows_piece_2 * d_weight_parts_2_stride_rows_piece_2)[:, None] + (n * d_weight_parts_2_stride_n)[None, :]

@@ -59,12 +59,13 @@ PROGRAMS = (
                                     Scalar("has_saved_rstd", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                reductions=1,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "rms_norm_forward_looped",
-                                "b2f567168d0d",
+                                "f66af577a5d6",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -79,6 +80,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
@@ -86,7 +88,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "rms_norm_forward_peeled",
-                                "c0333ebf4d28",
+                                "3170edd50609",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -101,6 +103,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 peeled=("x", "y"),
                                 folds=(1,),
@@ -109,7 +112,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "rms_norm_forward_split",
-                                "199414ca1081",
+                                "3ffe25e7d98c",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -122,12 +125,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "rms_norm_forward_split_finish",
-                                "207dc57e4bcc",
+                                "d0a22593cda1",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -151,6 +155,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(2,),
                             ),
@@ -184,7 +189,7 @@ PROGRAMS = (
                         "walk": (
                             Kernel(
                                 "rms_norm_backward_walk",
-                                "c1dac5ac5a25",
+                                "9feeab3f02ae",
                                 (
                                     Axis(("...",), "split", part="rows_piece"),
                                     Axis(("N",), "resident"),
@@ -209,12 +214,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "rms_norm_backward_walk_finish",
-                                "d234a37b1ad2",
+                                "7611f84de4eb",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -226,6 +232,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -233,7 +240,7 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "rms_norm_backward_wide",
-                                "46b671dc639c",
+                                "ee1e5d827c11",
                                 (
                                     Axis(("...",), "split", part="rows_piece"),
                                     Axis(("N",), "resident"),
@@ -258,12 +265,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "rms_norm_backward_walk_finish",
-                                "d234a37b1ad2",
+                                "7611f84de4eb",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -275,6 +283,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -302,12 +311,13 @@ PROGRAMS = (
                                             ),
                                             scalars=(Scalar("div_n_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
+                                            reductions=1,
                                         ),
                                     ),
                                     "looped": (
                                         Kernel(
                                             "rms_norm_backward_apart1_looped",
-                                            "4c477e7b9a5f",
+                                            "d5725e39c3cb",
                                             (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                             (
                                                 Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -324,6 +334,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_n_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(1,),
                                         ),
@@ -331,7 +342,7 @@ PROGRAMS = (
                                     "peeled": (
                                         Kernel(
                                             "rms_norm_backward_apart1_peeled",
-                                            "4209c83ca5a5",
+                                            "fa5435d134c7",
                                             (Axis(("...",), "single"), Axis(("N",), "looped")),
                                             (
                                                 Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -348,6 +359,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_n_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=1,
                                             accumulators=1,
                                             peeled=("x", "d_y", "d_x"),
                                             folds=(1,),
@@ -356,7 +368,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "rms_norm_backward_apart1_split",
-                                            "95fd46a44b28",
+                                            "b2ad9f29d7b3",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("N",), "split", part="n_piece"),
@@ -374,12 +386,13 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(1,),
                                         ),
                                         Kernel(
                                             "rms_norm_backward_apart1_split_finish",
-                                            "fd1b5b16d60c",
+                                            "db23f2ffc607",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("N",), "split", part="n_piece_2"),
@@ -405,6 +418,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_n_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(2,),
                                         ),
@@ -418,7 +432,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "rms_norm_backward_apart2_looped",
-                                            "3b1afc087a43",
+                                            "56802b7deab2",
                                             (Axis(("...",), "looped"), Axis(("N",), "grid")),
                                             (
                                                 Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -433,6 +447,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),
@@ -440,7 +455,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "rms_norm_backward_apart2_split",
-                                            "72b992dd672c",
+                                            "5dae1253f5b8",
                                             (
                                                 Axis(("...",), "split", part="rows_piece_2"),
                                                 Axis(("N",), "grid"),
@@ -458,12 +473,13 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),
                                         Kernel(
                                             "rms_norm_backward_apart2_split_finish",
-                                            "d97be1aab66c",
+                                            "a78d682830fd",
                                             (
                                                 Axis(("rows_piece_2",), "looped"),
                                                 Axis(("N",), "grid"),
@@ -483,6 +499,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),

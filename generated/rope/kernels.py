@@ -40,7 +40,7 @@ def rope_forward1_pointwise(
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
     sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
-    signed_sin = tl.where((d < floordiv_d_count)[None, :], -sin, sin)
+    signed_sin = tl.where((d < floordiv_d_count)[None, :], -1.0 * sin, sin)
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
     cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
@@ -83,7 +83,7 @@ def rope_forward2_pointwise(
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
     sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
-    signed_sin = tl.where((d < floordiv_d_count)[None, :], -sin, sin)
+    signed_sin = tl.where((d < floordiv_d_count)[None, :], -1.0 * sin, sin)
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
     cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
@@ -105,8 +105,8 @@ def rope_backward1_looped(
     sin_strides_rows_s, sin_stride_d, d_q_strides_rows_s, d_q_stride_h, d_q_stride_d,
     choose_d_q_out_strides_rows_s, choose_d_q_out_stride_d, choose_d_q_out_2_strides_rows_s,
     choose_d_q_out_2_stride_d, BLOCK_ROWS_S: tl.constexpr, BLOCK_H: tl.constexpr,
-    BLOCK_D: tl.constexpr, STAGES: tl.constexpr, LANES_H: tl.constexpr, WIDTH_H: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_H: tl.constexpr,
+    WIDTH_H: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -129,11 +129,11 @@ def rope_backward1_looped(
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
     at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
-    where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+    where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     mul_d_q_out_sum = tl.full([BLOCK_ROWS_S, LANES_H, BLOCK_D], 0.0, FLOAT)
     mul_d_q_out_sum_2 = tl.full([BLOCK_ROWS_S, LANES_H, BLOCK_D], 0.0, FLOAT)
     d_q_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_strides_rows_s)
-    for h_step in tl.range(h_blocks, num_stages=STAGES):
+    for h_step in tl.range(h_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         h = h_step * BLOCK_H + tl.arange(0, BLOCK_H)
         h_mask = h < h_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
@@ -207,7 +207,7 @@ def rope_backward1_pointwise(
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
     at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
-    where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+    where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
     d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
     at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
@@ -229,8 +229,8 @@ def rope_backward1_split(
     d_q_stride_h, d_q_stride_d, sum_d_q_out_parts_strides_rows_s, sum_d_q_out_parts_stride_d,
     sum_d_q_out_parts_stride_h_piece, sum_d_q_out_parts_2_strides_rows_s,
     sum_d_q_out_parts_2_stride_d, sum_d_q_out_parts_2_stride_h_piece, BLOCK_ROWS_S: tl.constexpr,
-    BLOCK_H: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr, LANES_H: tl.constexpr,
-    WIDTH_H: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_H: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_H: tl.constexpr, WIDTH_H: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -254,11 +254,11 @@ def rope_backward1_split(
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
     at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
-    where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+    where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     mul_d_q_out_sum = tl.full([BLOCK_ROWS_S, LANES_H, BLOCK_D], 0.0, FLOAT)
     mul_d_q_out_sum_2 = tl.full([BLOCK_ROWS_S, LANES_H, BLOCK_D], 0.0, FLOAT)
     d_q_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_strides_rows_s)
-    for h_step in tl.range(h_part, h_blocks, h_parts, num_stages=STAGES):
+    for h_step in tl.range(h_part, h_blocks, h_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         h = h_step * BLOCK_H + tl.arange(0, BLOCK_H)
         h_mask = h < h_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
@@ -306,8 +306,8 @@ def rope_backward1_split_finish(
     sum_d_q_out_parts_strides_rows_s_d, sum_d_q_out_parts_2_stride_h_piece,
     sum_d_q_out_parts_2_strides_rows_s_d, choose_d_q_out_strides_rows_s_d,
     choose_d_q_out_2_strides_rows_s_d, BLOCK_H_PIECE: tl.constexpr, BLOCK_ROWS_S_D: tl.constexpr,
-    STAGES: tl.constexpr, LANES_H_PIECE: tl.constexpr, WIDTH_H_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_H_PIECE: tl.constexpr,
+    WIDTH_H_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_s_d_step = tl.program_id(0).to(INDEX)
     rows_s_d = rows_s_d_step * BLOCK_ROWS_S_D + tl.arange(0, BLOCK_ROWS_S_D)
@@ -325,7 +325,7 @@ def rope_backward1_split_finish(
     )
     sum_d_q_out_parts_sum = tl.full([LANES_H_PIECE, BLOCK_ROWS_S_D], 0.0, FLOAT)
     sum_d_q_out_parts_2_sum = tl.full([LANES_H_PIECE, BLOCK_ROWS_S_D], 0.0, FLOAT)
-    for h_piece_step in tl.range(h_piece_blocks, num_stages=STAGES):
+    for h_piece_step in tl.range(h_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         h_piece = h_piece_step * BLOCK_H_PIECE + tl.arange(0, BLOCK_H_PIECE)
         h_piece_mask = h_piece < h_piece_size
         sum_d_q_out_parts_ptrs = sum_d_q_out_parts_ptr + (h_piece * sum_d_q_out_parts_stride_h_piece)[:, None] + sum_d_q_out_parts_rows_s_d[None, :]
@@ -377,8 +377,8 @@ def rope_backward2_looped(
     choose_d_q_out_strides_rows_s, choose_d_q_out_stride_d, choose_d_q_out_2_strides_rows_s,
     choose_d_q_out_2_stride_d, d_cos_strides_rows_s, d_cos_stride_d, d_sin_strides_rows_s,
     d_sin_stride_d, BLOCK_ROWS_S: tl.constexpr, BLOCK_G: tl.constexpr, BLOCK_D: tl.constexpr,
-    STAGES: tl.constexpr, LANES_G: tl.constexpr, WIDTH_G: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_G: tl.constexpr, WIDTH_G: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -401,11 +401,11 @@ def rope_backward2_looped(
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
     at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
-    where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+    where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     mul_d_k_out_sum = tl.full([BLOCK_ROWS_S, LANES_G, BLOCK_D], 0.0, FLOAT)
     mul_d_k_out_sum_2 = tl.full([BLOCK_ROWS_S, LANES_G, BLOCK_D], 0.0, FLOAT)
     d_k_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_strides_rows_s)
-    for g_step in tl.range(g_blocks, num_stages=STAGES):
+    for g_step in tl.range(g_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         g = g_step * BLOCK_G + tl.arange(0, BLOCK_G)
         g_mask = g < g_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
@@ -441,7 +441,7 @@ def rope_backward2_looped(
     d_signed_sin = tl.where(has_d_k_out, sum_d_k_out, 0.0) + choose_d_q_out
     # gradient of i = index(D)
     d_cos = tl.where(has_d_k_out, sum_d_k_out_2, 0.0) + choose_d_q_out_2
-    d_sin = tl.where((d < floordiv_d_count)[None, :], -d_signed_sin, d_signed_sin)
+    d_sin = tl.where((d < floordiv_d_count)[None, :], -1.0 * d_signed_sin, d_signed_sin)
     d_cos_rows_s = tiles.offset(rows_s, rows_s_shape, d_cos_strides_rows_s)
     d_cos_ptrs = d_cos_ptr + d_cos_rows_s[:, None] + (d * d_cos_stride_d)[None, :]
     if has_d_cos:
@@ -486,7 +486,7 @@ def rope_backward2_pointwise(
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
     at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
-    where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+    where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
     d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
     at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
@@ -508,8 +508,8 @@ def rope_backward2_split(
     d_k_stride_g, d_k_stride_d, sum_d_k_out_parts_strides_rows_s, sum_d_k_out_parts_stride_d,
     sum_d_k_out_parts_stride_g_piece, sum_d_k_out_parts_2_strides_rows_s,
     sum_d_k_out_parts_2_stride_d, sum_d_k_out_parts_2_stride_g_piece, BLOCK_ROWS_S: tl.constexpr,
-    BLOCK_G: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr, LANES_G: tl.constexpr,
-    WIDTH_G: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_G: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_G: tl.constexpr, WIDTH_G: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -533,11 +533,11 @@ def rope_backward2_split(
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
     at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
-    where_partner = tl.where((partner < floordiv_d_count)[None, :], -at_sin, at_sin)
+    where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     mul_d_k_out_sum = tl.full([BLOCK_ROWS_S, LANES_G, BLOCK_D], 0.0, FLOAT)
     mul_d_k_out_sum_2 = tl.full([BLOCK_ROWS_S, LANES_G, BLOCK_D], 0.0, FLOAT)
     d_k_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_strides_rows_s)
-    for g_step in tl.range(g_part, g_blocks, g_parts, num_stages=STAGES):
+    for g_step in tl.range(g_part, g_blocks, g_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         g = g_step * BLOCK_G + tl.arange(0, BLOCK_G)
         g_mask = g < g_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
@@ -588,8 +588,8 @@ def rope_backward2_split_finish(
     choose_d_q_out_stride_d, choose_d_q_out_2_strides_rows_s, choose_d_q_out_2_stride_d,
     d_cos_strides_rows_s, d_cos_stride_d, d_sin_strides_rows_s, d_sin_stride_d,
     BLOCK_G_PIECE: tl.constexpr, BLOCK_ROWS_S: tl.constexpr, BLOCK_D: tl.constexpr,
-    STAGES: tl.constexpr, LANES_G_PIECE: tl.constexpr, WIDTH_G_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_G_PIECE: tl.constexpr,
+    WIDTH_G_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -607,7 +607,7 @@ def rope_backward2_split_finish(
     )
     sum_d_k_out_parts_sum = tl.full([LANES_G_PIECE, BLOCK_ROWS_S, BLOCK_D], 0.0, FLOAT)
     sum_d_k_out_parts_2_sum = tl.full([LANES_G_PIECE, BLOCK_ROWS_S, BLOCK_D], 0.0, FLOAT)
-    for g_piece_step in tl.range(g_piece_blocks, num_stages=STAGES):
+    for g_piece_step in tl.range(g_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         g_piece = g_piece_step * BLOCK_G_PIECE + tl.arange(0, BLOCK_G_PIECE)
         g_piece_mask = g_piece < g_piece_size
         sum_d_k_out_parts_ptrs = sum_d_k_out_parts_ptr + (g_piece * sum_d_k_out_parts_stride_g_piece)[:, None, None] + sum_d_k_out_parts_rows_s[None, :, None] + (d * sum_d_k_out_parts_stride_d)[None, None, :]
@@ -638,7 +638,7 @@ def rope_backward2_split_finish(
     d_signed_sin = tl.where(has_d_k_out, sum_d_k_out, 0.0) + choose_d_q_out
     # gradient of i = index(D)
     d_cos = tl.where(has_d_k_out, sum_d_k_out_2, 0.0) + choose_d_q_out_2
-    d_sin = tl.where((d < floordiv_d_count)[None, :], -d_signed_sin, d_signed_sin)
+    d_sin = tl.where((d < floordiv_d_count)[None, :], -1.0 * d_signed_sin, d_signed_sin)
     d_cos_rows_s = tiles.offset(rows_s, rows_s_shape, d_cos_strides_rows_s)
     d_cos_ptrs = d_cos_ptr + d_cos_rows_s[:, None] + (d * d_cos_stride_d)[None, :]
     if has_d_cos:

@@ -72,7 +72,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_forward1_pointwise",
-                                "cf7c1f918e09",
+                                "aa55b3766812",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "grid"),
@@ -110,7 +110,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_forward2_pointwise",
-                                "c7aab9187790",
+                                "abd5ad1d5b73",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "grid"),
@@ -175,7 +175,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "rope_backward1_looped",
-                                "8e8f8520141b",
+                                "0a4b5ec9e593",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "looped"),
@@ -223,6 +223,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 reach="reach",
                                 folds=(1,),
@@ -231,7 +232,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_backward1_pointwise",
-                                "3fac03f01351",
+                                "bace71a5a904",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "grid"),
@@ -264,7 +265,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "rope_backward1_split",
-                                "ba236eca884c",
+                                "9ed472fb2586",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "split", part="h_piece"),
@@ -312,13 +313,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 reach="reach",
                                 folds=(1,),
                             ),
                             Kernel(
                                 "rope_backward1_split_finish",
-                                "5ed2801da2d1",
+                                "25bf5649f405",
                                 (Axis(("h_piece",), "looped"), Axis(("...", "S", "D"), "grid")),
                                 (
                                     Operand(
@@ -353,6 +355,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 folds=(0,),
                             ),
@@ -366,7 +369,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "rope_backward2_looped",
-                                "76112ba0a22d",
+                                "75e62fe430e0",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "looped"),
@@ -424,6 +427,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 reach="reach",
                                 folds=(1,),
@@ -432,7 +436,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_backward2_pointwise",
-                                "c10123651867",
+                                "7ed354683b2f",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "grid"),
@@ -465,7 +469,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "rope_backward2_split",
-                                "1205272fc826",
+                                "50f268f62da1",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "split", part="g_piece"),
@@ -513,13 +517,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 reach="reach",
                                 folds=(1,),
                             ),
                             Kernel(
                                 "rope_backward2_split_finish",
-                                "e2e7fdb9d7cb",
+                                "9b46b2a9c92c",
                                 (
                                     Axis(("g_piece",), "looped"),
                                     Axis(("...", "S"), "grid"),
@@ -569,6 +574,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 reach="reach_2",
                                 folds=(0,),

@@ -34,7 +34,6 @@ def rope_interleaved_forward1_pointwise(
     mask = rows_h_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
     q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
     # pair = index(D) // 2
-    pair = d // 2
     # odd = index(D) % 2
     odd = d % 2
     # pair_cos = at(cos, P=pair)
@@ -83,7 +82,6 @@ def rope_interleaved_forward2_pointwise(
     mask = rows_g_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
     k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
     # pair = index(D) // 2
-    pair = d // 2
     # odd = index(D) % 2
     odd = d % 2
     # pair_cos = at(cos, P=pair)
@@ -117,8 +115,8 @@ def rope_interleaved_backward1_looped(
     d_q_strides_rows_h, d_q_stride_s, d_q_stride_d, choose_d_q_out_stride_s,
     choose_d_q_out_stride_d, choose_d_q_out_2_stride_s, choose_d_q_out_2_stride_d,
     BLOCK_ROWS_H: tl.constexpr, BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS_H: tl.constexpr, WIDTH_ROWS_H: tl.constexpr, RUN: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS_H: tl.constexpr, WIDTH_ROWS_H: tl.constexpr, RUN: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -129,7 +127,6 @@ def rope_interleaved_backward1_looped(
     d_mask = d < d_size
 
     # pair = index(D) // 2
-    pair = d // 2
     # odd = index(D) % 2
     odd = d % 2
     # pair_cos = at(cos, P=pair)
@@ -146,10 +143,9 @@ def rope_interleaved_backward1_looped(
         FLOAT,
     )
     # q_out = q * pair_cos + at(q, D=partner) * signed_sin
-    xor_d = d ^ 1
     mul_d_q_out_sum = tl.full([LANES_ROWS_H, BLOCK_S, BLOCK_D], 0.0, FLOAT)
     mul_d_q_out_sum_2 = tl.full([LANES_ROWS_H, BLOCK_S, BLOCK_D], 0.0, FLOAT)
-    for rows_h_step in tl.range(rows_h_blocks, num_stages=STAGES):
+    for rows_h_step in tl.range(rows_h_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_h = rows_h_step * BLOCK_ROWS_H + tl.arange(0, BLOCK_ROWS_H)
         rows_h_mask = rows_h < rows_h_size
         q_rows_h = tiles.offset(rows_h, rows_h_shape, q_strides_rows_h)
@@ -214,7 +210,6 @@ def rope_interleaved_backward1_pointwise(
     mask = rows_h_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
     d_q_out = words.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
     # pair = index(D) // 2
-    pair = d // 2
     # odd = index(D) % 2
     odd = d % 2
     # pair_cos = at(cos, P=pair)
@@ -251,7 +246,7 @@ def rope_interleaved_backward1_split(
     sum_d_q_out_parts_stride_s, sum_d_q_out_parts_stride_d, sum_d_q_out_parts_stride_rows_h_piece,
     sum_d_q_out_parts_2_stride_s, sum_d_q_out_parts_2_stride_d,
     sum_d_q_out_parts_2_stride_rows_h_piece, BLOCK_ROWS_H: tl.constexpr, BLOCK_S: tl.constexpr,
-    BLOCK_D: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS_H: tl.constexpr,
+    BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS_H: tl.constexpr,
     WIDTH_ROWS_H: tl.constexpr, RUN: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
@@ -264,7 +259,6 @@ def rope_interleaved_backward1_split(
     d_mask = d < d_size
 
     # pair = index(D) // 2
-    pair = d // 2
     # odd = index(D) % 2
     odd = d % 2
     # pair_cos = at(cos, P=pair)
@@ -281,10 +275,9 @@ def rope_interleaved_backward1_split(
         FLOAT,
     )
     # q_out = q * pair_cos + at(q, D=partner) * signed_sin
-    xor_d = d ^ 1
     mul_d_q_out_sum = tl.full([LANES_ROWS_H, BLOCK_S, BLOCK_D], 0.0, FLOAT)
     mul_d_q_out_sum_2 = tl.full([LANES_ROWS_H, BLOCK_S, BLOCK_D], 0.0, FLOAT)
-    for rows_h_step in tl.range(rows_h_part, rows_h_blocks, rows_h_parts, num_stages=STAGES):
+    for rows_h_step in tl.range(rows_h_part, rows_h_blocks, rows_h_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_h = rows_h_step * BLOCK_ROWS_H + tl.arange(0, BLOCK_ROWS_H)
         rows_h_mask = rows_h < rows_h_size
         q_rows_h = tiles.offset(rows_h, rows_h_shape, q_strides_rows_h)
@@ -329,8 +322,8 @@ def rope_interleaved_backward1_split_finish(
     sum_d_q_out_parts_strides_s_d, sum_d_q_out_parts_2_stride_rows_h_piece,
     sum_d_q_out_parts_2_strides_s_d, choose_d_q_out_strides_s_d, choose_d_q_out_2_strides_s_d,
     BLOCK_ROWS_H_PIECE: tl.constexpr, BLOCK_S_D: tl.constexpr, STAGES: tl.constexpr,
-    LANES_ROWS_H_PIECE: tl.constexpr, WIDTH_ROWS_H_PIECE: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS_H_PIECE: tl.constexpr, WIDTH_ROWS_H_PIECE: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     s_d_step = tl.program_id(0).to(INDEX)
     s_d = s_d_step * BLOCK_S_D + tl.arange(0, BLOCK_S_D)
@@ -340,7 +333,7 @@ def rope_interleaved_backward1_split_finish(
     sum_d_q_out_parts_2_s_d = tiles.offset(s_d, s_d_shape, sum_d_q_out_parts_2_strides_s_d)
     sum_d_q_out_parts_sum = tl.full([LANES_ROWS_H_PIECE, BLOCK_S_D], 0.0, FLOAT)
     sum_d_q_out_parts_2_sum = tl.full([LANES_ROWS_H_PIECE, BLOCK_S_D], 0.0, FLOAT)
-    for rows_h_piece_step in tl.range(rows_h_piece_blocks, num_stages=STAGES):
+    for rows_h_piece_step in tl.range(rows_h_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_h_piece = rows_h_piece_step * BLOCK_ROWS_H_PIECE + tl.arange(0, BLOCK_ROWS_H_PIECE)
         rows_h_piece_mask = rows_h_piece < rows_h_piece_size
         sum_d_q_out_parts_ptrs = sum_d_q_out_parts_ptr + (rows_h_piece * sum_d_q_out_parts_stride_rows_h_piece)[:, None] + sum_d_q_out_parts_s_d[None, :]
@@ -384,8 +377,8 @@ def rope_interleaved_backward2_looped(
     choose_d_q_out_stride_s, choose_d_q_out_stride_d, choose_d_q_out_2_stride_s,
     choose_d_q_out_2_stride_d, d_pair_cos_stride_s, d_pair_cos_stride_d, d_signed_sin_stride_s,
     d_signed_sin_stride_d, BLOCK_ROWS_G: tl.constexpr, BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr,
-    STAGES: tl.constexpr, LANES_ROWS_G: tl.constexpr, WIDTH_ROWS_G: tl.constexpr, RUN: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS_G: tl.constexpr,
+    WIDTH_ROWS_G: tl.constexpr, RUN: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -396,7 +389,6 @@ def rope_interleaved_backward2_looped(
     d_mask = d < d_size
 
     # pair = index(D) // 2
-    pair = d // 2
     # odd = index(D) % 2
     odd = d % 2
     # pair_cos = at(cos, P=pair)
@@ -413,10 +405,9 @@ def rope_interleaved_backward2_looped(
         FLOAT,
     )
     # q_out = q * pair_cos + at(q, D=partner) * signed_sin
-    xor_d = d ^ 1
     mul_d_k_out_sum = tl.full([LANES_ROWS_G, BLOCK_S, BLOCK_D], 0.0, FLOAT)
     mul_d_k_out_sum_2 = tl.full([LANES_ROWS_G, BLOCK_S, BLOCK_D], 0.0, FLOAT)
-    for rows_g_step in tl.range(rows_g_blocks, num_stages=STAGES):
+    for rows_g_step in tl.range(rows_g_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_g = rows_g_step * BLOCK_ROWS_G + tl.arange(0, BLOCK_ROWS_G)
         rows_g_mask = rows_g < rows_g_size
         k_rows_g = tiles.offset(rows_g, rows_g_shape, k_strides_rows_g)
@@ -485,7 +476,6 @@ def rope_interleaved_backward2_pointwise(
     mask = rows_g_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
     d_k_out = words.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
     # pair = index(D) // 2
-    pair = d // 2
     # odd = index(D) % 2
     odd = d % 2
     # pair_cos = at(cos, P=pair)
@@ -522,7 +512,7 @@ def rope_interleaved_backward2_split(
     sum_d_k_out_parts_stride_s, sum_d_k_out_parts_stride_d, sum_d_k_out_parts_stride_rows_g_piece,
     sum_d_k_out_parts_2_stride_s, sum_d_k_out_parts_2_stride_d,
     sum_d_k_out_parts_2_stride_rows_g_piece, BLOCK_ROWS_G: tl.constexpr, BLOCK_S: tl.constexpr,
-    BLOCK_D: tl.constexpr, STAGES: tl.constexpr, LANES_ROWS_G: tl.constexpr,
+    BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS_G: tl.constexpr,
     WIDTH_ROWS_G: tl.constexpr, RUN: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
@@ -535,7 +525,6 @@ def rope_interleaved_backward2_split(
     d_mask = d < d_size
 
     # pair = index(D) // 2
-    pair = d // 2
     # odd = index(D) % 2
     odd = d % 2
     # pair_cos = at(cos, P=pair)
@@ -552,10 +541,9 @@ def rope_interleaved_backward2_split(
         FLOAT,
     )
     # q_out = q * pair_cos + at(q, D=partner) * signed_sin
-    xor_d = d ^ 1
     mul_d_k_out_sum = tl.full([LANES_ROWS_G, BLOCK_S, BLOCK_D], 0.0, FLOAT)
     mul_d_k_out_sum_2 = tl.full([LANES_ROWS_G, BLOCK_S, BLOCK_D], 0.0, FLOAT)
-    for rows_g_step in tl.range(rows_g_part, rows_g_blocks, rows_g_parts, num_stages=STAGES):
+    for rows_g_step in tl.range(rows_g_part, rows_g_blocks, rows_g_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_g = rows_g_step * BLOCK_ROWS_G + tl.arange(0, BLOCK_ROWS_G)
         rows_g_mask = rows_g < rows_g_size
         k_rows_g = tiles.offset(rows_g, rows_g_shape, k_strides_rows_g)
@@ -601,8 +589,8 @@ def rope_interleaved_backward2_split_finish(
     sum_d_k_out_parts_2_stride_rows_g_piece, sum_d_k_out_parts_2_strides_s_d,
     choose_d_q_out_strides_s_d, choose_d_q_out_2_strides_s_d, d_pair_cos_strides_s_d,
     d_signed_sin_strides_s_d, BLOCK_ROWS_G_PIECE: tl.constexpr, BLOCK_S_D: tl.constexpr,
-    STAGES: tl.constexpr, LANES_ROWS_G_PIECE: tl.constexpr, WIDTH_ROWS_G_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS_G_PIECE: tl.constexpr,
+    WIDTH_ROWS_G_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     s_d_step = tl.program_id(0).to(INDEX)
     s_d = s_d_step * BLOCK_S_D + tl.arange(0, BLOCK_S_D)
@@ -612,7 +600,7 @@ def rope_interleaved_backward2_split_finish(
     sum_d_k_out_parts_2_s_d = tiles.offset(s_d, s_d_shape, sum_d_k_out_parts_2_strides_s_d)
     sum_d_k_out_parts_sum = tl.full([LANES_ROWS_G_PIECE, BLOCK_S_D], 0.0, FLOAT)
     sum_d_k_out_parts_2_sum = tl.full([LANES_ROWS_G_PIECE, BLOCK_S_D], 0.0, FLOAT)
-    for rows_g_piece_step in tl.range(rows_g_piece_blocks, num_stages=STAGES):
+    for rows_g_piece_step in tl.range(rows_g_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows_g_piece = rows_g_piece_step * BLOCK_ROWS_G_PIECE + tl.arange(0, BLOCK_ROWS_G_PIECE)
         rows_g_piece_mask = rows_g_piece < rows_g_piece_size
         sum_d_k_out_parts_ptrs = sum_d_k_out_parts_ptr + (rows_g_piece * sum_d_k_out_parts_stride_rows_g_piece)[:, None] + sum_d_k_out_parts_s_d[None, :]

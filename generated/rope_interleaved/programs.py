@@ -71,7 +71,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_forward1_pointwise",
-                                "b4e843c44517",
+                                "9e1c7ea09b4e",
                                 (
                                     Axis(("...", "H"), "grid"),
                                     Axis(("S",), "grid"),
@@ -107,7 +107,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_forward2_pointwise",
-                                "8990318624dc",
+                                "120e63100e66",
                                 (
                                     Axis(("...", "G"), "grid"),
                                     Axis(("S",), "grid"),
@@ -172,7 +172,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "rope_interleaved_backward1_looped",
-                                "1313647d6188",
+                                "02b3e439f3ad",
                                 (
                                     Axis(("...", "H"), "looped"),
                                     Axis(("S",), "grid"),
@@ -218,6 +218,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 reach="reach",
                                 paired=("D",),
@@ -228,7 +229,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_backward1_pointwise",
-                                "d0277380da5e",
+                                "fb11d828f334",
                                 (
                                     Axis(("...", "H"), "grid"),
                                     Axis(("S",), "grid"),
@@ -259,7 +260,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "rope_interleaved_backward1_split",
-                                "ac55fa08dcc2",
+                                "f4f2f594252d",
                                 (
                                     Axis(("...", "H"), "split", part="rows_h_piece"),
                                     Axis(("S",), "grid"),
@@ -305,6 +306,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 reach="reach",
                                 paired=("D",),
@@ -313,7 +315,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "rope_interleaved_backward1_split_finish",
-                                "f720fcd6e7df",
+                                "47c2c699364f",
                                 (Axis(("rows_h_piece",), "looped"), Axis(("S", "D"), "grid")),
                                 (
                                     Operand(
@@ -348,6 +350,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 folds=(0,),
                             ),
@@ -361,7 +364,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "rope_interleaved_backward2_looped",
-                                "91b0007fb0a9",
+                                "e2a9cfca81f1",
                                 (
                                     Axis(("...", "G"), "looped"),
                                     Axis(("S",), "grid"),
@@ -409,6 +412,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 reach="reach",
                                 paired=("D",),
@@ -419,7 +423,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_backward2_pointwise",
-                                "beebc6697a68",
+                                "e9f724861fe4",
                                 (
                                     Axis(("...", "G"), "grid"),
                                     Axis(("S",), "grid"),
@@ -450,7 +454,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "rope_interleaved_backward2_split",
-                                "73a83f9feaeb",
+                                "2cf2ea7b4fc2",
                                 (
                                     Axis(("...", "G"), "split", part="rows_g_piece"),
                                     Axis(("S",), "grid"),
@@ -496,6 +500,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 reach="reach",
                                 paired=("D",),
@@ -504,7 +509,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "rope_interleaved_backward2_split_finish",
-                                "43c0c27d1646",
+                                "d4c941933f58",
                                 (Axis(("rows_g_piece",), "looped"), Axis(("S", "D"), "grid")),
                                 (
                                     Operand(
@@ -536,6 +541,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 accumulators=2,
                                 folds=(0,),
                             ),

@@ -44,13 +44,11 @@ def rope_positions_forward1_pointwise(
     positions = tl.load(positions_ptr + positions_rows_s, mask=rows_s_mask).to(tl.int64)
     # token_cos = at(detach(cos), M=positions)
     cos_in_range = (positions >= 0) & (positions < m_count)
-    tl.device_assert(tl.where(rows_s_mask, cos_in_range, True), "an index into cos is out of range")
     cos_ptrs = cos_ptr + (d * cos_stride_d)[None, :] + (positions * cos_stride_m)[:, None]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
     token_cos = words.widen(tl.load(cos_ptrs, mask=mask_2 & cos_in_range[:, None]), FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     sin_in_range = (positions >= 0) & (positions < m_count)
-    tl.device_assert(tl.where(rows_s_mask, sin_in_range, True), "an index into sin is out of range")
     sin_ptrs = sin_ptr + (d * sin_stride_d)[None, :] + (positions * sin_stride_m)[:, None]
     at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2 & sin_in_range[:, None]), FLOAT)
     signed_sin = where_i.to(FLOAT)[None, :] * at_sin
@@ -59,6 +57,65 @@ def rope_positions_forward1_pointwise(
     q_out_rows_s = tiles.offset(rows_s, rows_s_shape, q_out_strides_rows_s)
     q_out_ptrs = q_out_ptr + q_out_rows_s[:, None, None] + (h * q_out_stride_h)[None, :, None] + (d * q_out_stride_d)[None, None, :]
     tiles.store(q_out_ptrs, q_out, mask=mask)
+    tl.device_assert(tl.where(rows_s_mask, cos_in_range, True), "an index into cos is out of range")
+    tl.device_assert(tl.where(rows_s_mask, sin_in_range, True), "an index into sin is out of range")
+
+
+@triton.jit
+def rope_positions_forward1_transposed(
+    q_ptr, positions_ptr, cos_ptr, sin_ptr, q_out_ptr, floordiv_d_count, d_count, m_count,
+    rows_size, rows_shape, h_size, h_blocks, s_size, s_blocks, d_size, d_blocks, q_strides_rows,
+    q_stride_h, q_stride_s, q_stride_d, positions_strides_rows, positions_stride_s, cos_stride_d,
+    cos_stride_m, sin_stride_d, sin_stride_m, q_out_strides_rows, q_out_stride_h, q_out_stride_s,
+    q_out_stride_d, BLOCK_ROWS: tl.constexpr, BLOCK_H: tl.constexpr, BLOCK_S: tl.constexpr,
+    BLOCK_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    d_step = program % d_blocks
+    s_step = program // d_blocks % s_blocks
+    h_step = program // d_blocks // s_blocks % h_blocks
+    rows_step = program // d_blocks // s_blocks // h_blocks
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    h = h_step * BLOCK_H + tl.arange(0, BLOCK_H)
+    h_mask = h < h_size
+    s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
+    s_mask = s < s_size
+    d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+    d_mask = d < d_size
+
+    q_rows = tiles.offset(rows, rows_shape, q_strides_rows)
+    q_ptrs = q_ptr + q_rows[:, None, None, None] + (h * q_stride_h)[None, :, None, None] + (s * q_stride_s)[None, None, :, None] + (d * q_stride_d)[None, None, None, :]
+    mask = rows_mask[:, None, None, None] & h_mask[None, :, None, None] & s_mask[None, None, :, None] & d_mask[None, None, None, :]
+    q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
+    # partner = (i + D // 2) % D
+    partner = (d + floordiv_d_count) % d_count
+    # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
+    where_i = tl.where(d < floordiv_d_count, tl.full([], -1, INDEX), tl.full([], 1, INDEX))
+    # q_out = q * token_cos + at(q, D=partner) * signed_sin
+    q_ptrs_2 = q_ptr + q_rows[:, None, None, None] + (h * q_stride_h)[None, :, None, None] + (s * q_stride_s)[None, None, :, None] + (partner * q_stride_d)[None, None, None, :]
+    at_q = words.widen(tl.load(q_ptrs_2, mask=mask), FLOAT)
+    positions_rows = tiles.offset(rows, rows_shape, positions_strides_rows)
+    positions_ptrs = positions_ptr + positions_rows[:, None] + (s * positions_stride_s)[None, :]
+    mask_2 = rows_mask[:, None] & s_mask[None, :]
+    positions = tl.load(positions_ptrs, mask=mask_2).to(tl.int64)
+    # token_cos = at(detach(cos), M=positions)
+    cos_in_range = (positions >= 0) & (positions < m_count)
+    cos_ptrs = cos_ptr + (d * cos_stride_d)[None, None, :] + (positions * cos_stride_m)[:, :, None]
+    mask_3 = rows_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
+    token_cos = words.widen(tl.load(cos_ptrs, mask=mask_3 & cos_in_range[:, :, None]), FLOAT)
+    # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
+    sin_in_range = (positions >= 0) & (positions < m_count)
+    sin_ptrs = sin_ptr + (d * sin_stride_d)[None, None, :] + (positions * sin_stride_m)[:, :, None]
+    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_3 & sin_in_range[:, :, None]), FLOAT)
+    signed_sin = where_i.to(FLOAT)[None, None, :] * at_sin
+    # q_out = q * token_cos + at(q, D=partner) * signed_sin
+    q_out = q * token_cos[:, None, :, :] + at_q * signed_sin[:, None, :, :]
+    q_out_rows = tiles.offset(rows, rows_shape, q_out_strides_rows)
+    q_out_ptrs = q_out_ptr + q_out_rows[:, None, None, None] + (h * q_out_stride_h)[None, :, None, None] + (s * q_out_stride_s)[None, None, :, None] + (d * q_out_stride_d)[None, None, None, :]
+    tiles.store(q_out_ptrs, q_out, mask=mask)
+    tl.device_assert(tl.where(mask_2, cos_in_range, True), "an index into cos is out of range")
+    tl.device_assert(tl.where(mask_2, sin_in_range, True), "an index into sin is out of range")
 
 
 @triton.jit
@@ -95,13 +152,11 @@ def rope_positions_forward2_pointwise(
     positions = tl.load(positions_ptr + positions_rows_s, mask=rows_s_mask).to(tl.int64)
     # token_cos = at(detach(cos), M=positions)
     cos_in_range = (positions >= 0) & (positions < m_count)
-    tl.device_assert(tl.where(rows_s_mask, cos_in_range, True), "an index into cos is out of range")
     cos_ptrs = cos_ptr + (d * cos_stride_d)[None, :] + (positions * cos_stride_m)[:, None]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
     token_cos = words.widen(tl.load(cos_ptrs, mask=mask_2 & cos_in_range[:, None]), FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     sin_in_range = (positions >= 0) & (positions < m_count)
-    tl.device_assert(tl.where(rows_s_mask, sin_in_range, True), "an index into sin is out of range")
     sin_ptrs = sin_ptr + (d * sin_stride_d)[None, :] + (positions * sin_stride_m)[:, None]
     at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2 & sin_in_range[:, None]), FLOAT)
     signed_sin = where_i.to(FLOAT)[None, :] * at_sin
@@ -110,6 +165,65 @@ def rope_positions_forward2_pointwise(
     k_out_rows_s = tiles.offset(rows_s, rows_s_shape, k_out_strides_rows_s)
     k_out_ptrs = k_out_ptr + k_out_rows_s[:, None, None] + (g * k_out_stride_g)[None, :, None] + (d * k_out_stride_d)[None, None, :]
     tiles.store(k_out_ptrs, k_out, mask=mask)
+    tl.device_assert(tl.where(rows_s_mask, cos_in_range, True), "an index into cos is out of range")
+    tl.device_assert(tl.where(rows_s_mask, sin_in_range, True), "an index into sin is out of range")
+
+
+@triton.jit
+def rope_positions_forward2_transposed(
+    k_ptr, positions_ptr, cos_ptr, sin_ptr, k_out_ptr, floordiv_d_count, d_count, m_count,
+    rows_size, rows_shape, g_size, g_blocks, s_size, s_blocks, d_size, d_blocks, k_strides_rows,
+    k_stride_g, k_stride_s, k_stride_d, positions_strides_rows, positions_stride_s, cos_stride_d,
+    cos_stride_m, sin_stride_d, sin_stride_m, k_out_strides_rows, k_out_stride_g, k_out_stride_s,
+    k_out_stride_d, BLOCK_ROWS: tl.constexpr, BLOCK_G: tl.constexpr, BLOCK_S: tl.constexpr,
+    BLOCK_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    d_step = program % d_blocks
+    s_step = program // d_blocks % s_blocks
+    g_step = program // d_blocks // s_blocks % g_blocks
+    rows_step = program // d_blocks // s_blocks // g_blocks
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    g = g_step * BLOCK_G + tl.arange(0, BLOCK_G)
+    g_mask = g < g_size
+    s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
+    s_mask = s < s_size
+    d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+    d_mask = d < d_size
+
+    k_rows = tiles.offset(rows, rows_shape, k_strides_rows)
+    k_ptrs = k_ptr + k_rows[:, None, None, None] + (g * k_stride_g)[None, :, None, None] + (s * k_stride_s)[None, None, :, None] + (d * k_stride_d)[None, None, None, :]
+    mask = rows_mask[:, None, None, None] & g_mask[None, :, None, None] & s_mask[None, None, :, None] & d_mask[None, None, None, :]
+    k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
+    # partner = (i + D // 2) % D
+    partner = (d + floordiv_d_count) % d_count
+    # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
+    where_i = tl.where(d < floordiv_d_count, tl.full([], -1, INDEX), tl.full([], 1, INDEX))
+    # k_out = k * token_cos + at(k, D=partner) * signed_sin
+    k_ptrs_2 = k_ptr + k_rows[:, None, None, None] + (g * k_stride_g)[None, :, None, None] + (s * k_stride_s)[None, None, :, None] + (partner * k_stride_d)[None, None, None, :]
+    at_k = words.widen(tl.load(k_ptrs_2, mask=mask), FLOAT)
+    positions_rows = tiles.offset(rows, rows_shape, positions_strides_rows)
+    positions_ptrs = positions_ptr + positions_rows[:, None] + (s * positions_stride_s)[None, :]
+    mask_2 = rows_mask[:, None] & s_mask[None, :]
+    positions = tl.load(positions_ptrs, mask=mask_2).to(tl.int64)
+    # token_cos = at(detach(cos), M=positions)
+    cos_in_range = (positions >= 0) & (positions < m_count)
+    cos_ptrs = cos_ptr + (d * cos_stride_d)[None, None, :] + (positions * cos_stride_m)[:, :, None]
+    mask_3 = rows_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
+    token_cos = words.widen(tl.load(cos_ptrs, mask=mask_3 & cos_in_range[:, :, None]), FLOAT)
+    # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
+    sin_in_range = (positions >= 0) & (positions < m_count)
+    sin_ptrs = sin_ptr + (d * sin_stride_d)[None, None, :] + (positions * sin_stride_m)[:, :, None]
+    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_3 & sin_in_range[:, :, None]), FLOAT)
+    signed_sin = where_i.to(FLOAT)[None, None, :] * at_sin
+    # k_out = k * token_cos + at(k, D=partner) * signed_sin
+    k_out = k * token_cos[:, None, :, :] + at_k * signed_sin[:, None, :, :]
+    k_out_rows = tiles.offset(rows, rows_shape, k_out_strides_rows)
+    k_out_ptrs = k_out_ptr + k_out_rows[:, None, None, None] + (g * k_out_stride_g)[None, :, None, None] + (s * k_out_stride_s)[None, None, :, None] + (d * k_out_stride_d)[None, None, None, :]
+    tiles.store(k_out_ptrs, k_out, mask=mask)
+    tl.device_assert(tl.where(mask_2, cos_in_range, True), "an index into cos is out of range")
+    tl.device_assert(tl.where(mask_2, sin_in_range, True), "an index into sin is out of range")
 
 
 @triton.jit
@@ -142,10 +256,6 @@ def rope_positions_backward1_pointwise(
     positions = tl.load(positions_ptr + positions_rows_s, mask=rows_s_mask).to(tl.int64)
     # token_cos = at(detach(cos), M=positions)
     cos_in_range = (positions >= 0) & (positions < m_count)
-    tl.device_assert(
-        tl.where(rows_s_mask & and_has_d_q_out, cos_in_range, True),
-        "an index into cos is out of range",
-    )
     cos_ptrs = cos_ptr + (d * cos_stride_d)[None, :] + (positions * cos_stride_m)[:, None]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
     token_cos = words.widen(tl.load(cos_ptrs, mask=mask_2 & cos_in_range[:, None]), FLOAT)
@@ -160,10 +270,6 @@ def rope_positions_backward1_pointwise(
     at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     sin_in_range = ((positions >= 0) & (positions < m_count))[:, None] & ((partner >= 0) & (partner < d_count))[None, :]
-    tl.device_assert(
-        tl.where(mask_2 & and_has_d_q_out, sin_in_range, True),
-        "an index into sin is out of range",
-    )
     sin_ptrs = sin_ptr + (positions * sin_stride_m)[:, None] + (partner * sin_stride_d)[None, :]
     at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2 & sin_in_range), FLOAT)
     # gradient of q_out = q * token_cos + at(q, D=partner) * signed_sin
@@ -174,6 +280,84 @@ def rope_positions_backward1_pointwise(
     d_q_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_strides_rows_s)
     d_q_ptrs = d_q_ptr + d_q_rows_s[:, None, None] + (h * d_q_stride_h)[None, :, None] + (d * d_q_stride_d)[None, None, :]
     tiles.store(d_q_ptrs, choose_d_q, mask=mask)
+    tl.device_assert(
+        tl.where(rows_s_mask & and_has_d_q_out, cos_in_range, True),
+        "an index into cos is out of range",
+    )
+    tl.device_assert(
+        tl.where(mask_2 & and_has_d_q_out, sin_in_range, True),
+        "an index into sin is out of range",
+    )
+
+
+@triton.jit
+def rope_positions_backward1_transposed(
+    d_q_out_ptr, positions_ptr, cos_ptr, sin_ptr, d_q_ptr, has_d_q_out, floordiv_d_count, d_count,
+    m_count, and_has_d_q_out, rows_size, rows_shape, h_size, h_blocks, s_size, s_blocks, d_size,
+    d_blocks, d_q_out_strides_rows, d_q_out_stride_h, d_q_out_stride_s, d_q_out_stride_d,
+    positions_strides_rows, positions_stride_s, cos_stride_d, cos_stride_m, sin_stride_m,
+    sin_stride_d, d_q_strides_rows, d_q_stride_h, d_q_stride_s, d_q_stride_d,
+    BLOCK_ROWS: tl.constexpr, BLOCK_H: tl.constexpr, BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    d_step = program % d_blocks
+    s_step = program // d_blocks % s_blocks
+    h_step = program // d_blocks // s_blocks % h_blocks
+    rows_step = program // d_blocks // s_blocks // h_blocks
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    h = h_step * BLOCK_H + tl.arange(0, BLOCK_H)
+    h_mask = h < h_size
+    s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
+    s_mask = s < s_size
+    d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+    d_mask = d < d_size
+
+    d_q_out_rows = tiles.offset(rows, rows_shape, d_q_out_strides_rows)
+    d_q_out_ptrs = d_q_out_ptr + d_q_out_rows[:, None, None, None] + (h * d_q_out_stride_h)[None, :, None, None] + (s * d_q_out_stride_s)[None, None, :, None] + (d * d_q_out_stride_d)[None, None, None, :]
+    mask = rows_mask[:, None, None, None] & h_mask[None, :, None, None] & s_mask[None, None, :, None] & d_mask[None, None, None, :]
+    d_q_out = words.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
+    # partner = (i + D // 2) % D
+    partner = (d + floordiv_d_count) % d_count
+    positions_rows = tiles.offset(rows, rows_shape, positions_strides_rows)
+    positions_ptrs = positions_ptr + positions_rows[:, None] + (s * positions_stride_s)[None, :]
+    mask_2 = rows_mask[:, None] & s_mask[None, :]
+    positions = tl.load(positions_ptrs, mask=mask_2).to(tl.int64)
+    # token_cos = at(detach(cos), M=positions)
+    cos_in_range = (positions >= 0) & (positions < m_count)
+    cos_ptrs = cos_ptr + (d * cos_stride_d)[None, None, :] + (positions * cos_stride_m)[:, :, None]
+    mask_3 = rows_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
+    token_cos = words.widen(tl.load(cos_ptrs, mask=mask_3 & cos_in_range[:, :, None]), FLOAT)
+    # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
+    where_partner = tl.where(
+        partner < floordiv_d_count,
+        tl.full([], -1, INDEX),
+        tl.full([], 1, INDEX),
+    )
+    # gradient of q_out = q * token_cos + at(q, D=partner) * signed_sin
+    d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows[:, None, None, None] + (h * d_q_out_stride_h)[None, :, None, None] + (s * d_q_out_stride_s)[None, None, :, None] + (partner * d_q_out_stride_d)[None, None, None, :]
+    at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
+    # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
+    sin_in_range = ((positions >= 0) & (positions < m_count))[:, :, None] & ((partner >= 0) & (partner < d_count))[None, None, :]
+    sin_ptrs = sin_ptr + (positions * sin_stride_m)[:, :, None] + (partner * sin_stride_d)[None, None, :]
+    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_3 & sin_in_range), FLOAT)
+    # gradient of q_out = q * token_cos + at(q, D=partner) * signed_sin
+    mul_d_q_out = at_d_q_out * (where_partner.to(FLOAT)[None, None, :] * at_sin)[:, None, :, :]
+    # gradient of i = index(D)
+    d_q = mul_d_q_out + d_q_out * token_cos[:, None, :, :]
+    choose_d_q = tl.where(has_d_q_out, d_q, 0.0)
+    d_q_rows = tiles.offset(rows, rows_shape, d_q_strides_rows)
+    d_q_ptrs = d_q_ptr + d_q_rows[:, None, None, None] + (h * d_q_stride_h)[None, :, None, None] + (s * d_q_stride_s)[None, None, :, None] + (d * d_q_stride_d)[None, None, None, :]
+    tiles.store(d_q_ptrs, choose_d_q, mask=mask)
+    tl.device_assert(
+        tl.where(mask_2 & and_has_d_q_out, cos_in_range, True),
+        "an index into cos is out of range",
+    )
+    tl.device_assert(
+        tl.where(mask_3 & and_has_d_q_out, sin_in_range, True),
+        "an index into sin is out of range",
+    )
 
 
 @triton.jit
@@ -206,10 +390,6 @@ def rope_positions_backward2_pointwise(
     positions = tl.load(positions_ptr + positions_rows_s, mask=rows_s_mask).to(tl.int64)
     # token_cos = at(detach(cos), M=positions)
     cos_in_range = (positions >= 0) & (positions < m_count)
-    tl.device_assert(
-        tl.where(rows_s_mask & and_has_d_k_out, cos_in_range, True),
-        "an index into cos is out of range",
-    )
     cos_ptrs = cos_ptr + (d * cos_stride_d)[None, :] + (positions * cos_stride_m)[:, None]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
     token_cos = words.widen(tl.load(cos_ptrs, mask=mask_2 & cos_in_range[:, None]), FLOAT)
@@ -220,10 +400,6 @@ def rope_positions_backward2_pointwise(
         tl.full([], 1, INDEX),
     )
     sin_in_range = ((positions >= 0) & (positions < m_count))[:, None] & ((partner >= 0) & (partner < d_count))[None, :]
-    tl.device_assert(
-        tl.where(mask_2 & and_has_d_k_out, sin_in_range, True),
-        "an index into sin is out of range",
-    )
     sin_ptrs = sin_ptr + (positions * sin_stride_m)[:, None] + (partner * sin_stride_d)[None, :]
     at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2 & sin_in_range), FLOAT)
     # gradient of k_out = k * token_cos + at(k, D=partner) * signed_sin
@@ -236,3 +412,79 @@ def rope_positions_backward2_pointwise(
     d_k_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_strides_rows_s)
     d_k_ptrs = d_k_ptr + d_k_rows_s[:, None, None] + (g * d_k_stride_g)[None, :, None] + (d * d_k_stride_d)[None, None, :]
     tiles.store(d_k_ptrs, choose_d_k, mask=mask)
+    tl.device_assert(
+        tl.where(rows_s_mask & and_has_d_k_out, cos_in_range, True),
+        "an index into cos is out of range",
+    )
+    tl.device_assert(
+        tl.where(mask_2 & and_has_d_k_out, sin_in_range, True),
+        "an index into sin is out of range",
+    )
+
+
+@triton.jit
+def rope_positions_backward2_transposed(
+    d_k_out_ptr, positions_ptr, cos_ptr, sin_ptr, d_k_ptr, has_d_k_out, floordiv_d_count, d_count,
+    m_count, and_has_d_k_out, rows_size, rows_shape, g_size, g_blocks, s_size, s_blocks, d_size,
+    d_blocks, d_k_out_strides_rows, d_k_out_stride_g, d_k_out_stride_s, d_k_out_stride_d,
+    positions_strides_rows, positions_stride_s, cos_stride_d, cos_stride_m, sin_stride_m,
+    sin_stride_d, d_k_strides_rows, d_k_stride_g, d_k_stride_s, d_k_stride_d,
+    BLOCK_ROWS: tl.constexpr, BLOCK_G: tl.constexpr, BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    d_step = program % d_blocks
+    s_step = program // d_blocks % s_blocks
+    g_step = program // d_blocks // s_blocks % g_blocks
+    rows_step = program // d_blocks // s_blocks // g_blocks
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    g = g_step * BLOCK_G + tl.arange(0, BLOCK_G)
+    g_mask = g < g_size
+    s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
+    s_mask = s < s_size
+    d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+    d_mask = d < d_size
+
+    d_k_out_rows = tiles.offset(rows, rows_shape, d_k_out_strides_rows)
+    d_k_out_ptrs = d_k_out_ptr + d_k_out_rows[:, None, None, None] + (g * d_k_out_stride_g)[None, :, None, None] + (s * d_k_out_stride_s)[None, None, :, None] + (d * d_k_out_stride_d)[None, None, None, :]
+    mask = rows_mask[:, None, None, None] & g_mask[None, :, None, None] & s_mask[None, None, :, None] & d_mask[None, None, None, :]
+    d_k_out = words.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
+    # partner = (i + D // 2) % D
+    partner = (d + floordiv_d_count) % d_count
+    positions_rows = tiles.offset(rows, rows_shape, positions_strides_rows)
+    positions_ptrs = positions_ptr + positions_rows[:, None] + (s * positions_stride_s)[None, :]
+    mask_2 = rows_mask[:, None] & s_mask[None, :]
+    positions = tl.load(positions_ptrs, mask=mask_2).to(tl.int64)
+    # token_cos = at(detach(cos), M=positions)
+    cos_in_range = (positions >= 0) & (positions < m_count)
+    cos_ptrs = cos_ptr + (d * cos_stride_d)[None, None, :] + (positions * cos_stride_m)[:, :, None]
+    mask_3 = rows_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
+    token_cos = words.widen(tl.load(cos_ptrs, mask=mask_3 & cos_in_range[:, :, None]), FLOAT)
+    # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
+    where_partner = tl.where(
+        partner < floordiv_d_count,
+        tl.full([], -1, INDEX),
+        tl.full([], 1, INDEX),
+    )
+    sin_in_range = ((positions >= 0) & (positions < m_count))[:, :, None] & ((partner >= 0) & (partner < d_count))[None, None, :]
+    sin_ptrs = sin_ptr + (positions * sin_stride_m)[:, :, None] + (partner * sin_stride_d)[None, None, :]
+    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_3 & sin_in_range), FLOAT)
+    # gradient of k_out = k * token_cos + at(k, D=partner) * signed_sin
+    d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows[:, None, None, None] + (g * d_k_out_stride_g)[None, :, None, None] + (s * d_k_out_stride_s)[None, None, :, None] + (partner * d_k_out_stride_d)[None, None, None, :]
+    at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
+    mul_d_k_out = at_d_k_out * (where_partner.to(FLOAT)[None, None, :] * at_sin)[:, None, :, :]
+    # gradient of i = index(D)
+    d_k = mul_d_k_out + d_k_out * token_cos[:, None, :, :]
+    choose_d_k = tl.where(has_d_k_out, d_k, 0.0)
+    d_k_rows = tiles.offset(rows, rows_shape, d_k_strides_rows)
+    d_k_ptrs = d_k_ptr + d_k_rows[:, None, None, None] + (g * d_k_stride_g)[None, :, None, None] + (s * d_k_stride_s)[None, None, :, None] + (d * d_k_stride_d)[None, None, None, :]
+    tiles.store(d_k_ptrs, choose_d_k, mask=mask)
+    tl.device_assert(
+        tl.where(mask_2 & and_has_d_k_out, cos_in_range, True),
+        "an index into cos is out of range",
+    )
+    tl.device_assert(
+        tl.where(mask_3 & and_has_d_k_out, sin_in_range, True),
+        "an index into sin is out of range",
+    )

@@ -63,7 +63,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_positions_forward1_pointwise",
-                                "2f0f262fb22f",
+                                "be89f2c71a50",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "grid"),
@@ -95,6 +95,42 @@ PROGRAMS = (
                                 asserts=True,
                             ),
                         ),
+                        "transposed": (
+                            Kernel(
+                                "rope_positions_forward1_transposed",
+                                "20d0cbd782b2",
+                                (
+                                    Axis(("...",), "grid"),
+                                    Axis(("H",), "grid"),
+                                    Axis(("S",), "grid"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "q",
+                                        (("...",), ("H",), ("S",), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                    ),
+                                    Operand("positions", (("...",), ("S",)), ("...", "S")),
+                                    Operand("cos", (("D",), ("M",)), ("D", "...", "S")),
+                                    Operand("sin", (("D",), ("M",)), ("D", "...", "S")),
+                                    Operand(
+                                        "q_out",
+                                        (("...",), ("H",), ("S",), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                    Scalar("d_count", "int", "plan"),
+                                    Scalar("m_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reach="reach",
+                                asserts=True,
+                            ),
+                        ),
                     },
                     "pointwise",
                 ),
@@ -104,7 +140,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_positions_forward2_pointwise",
-                                "f4996ee92ca4",
+                                "e8cf583eddde",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "grid"),
@@ -122,6 +158,42 @@ PROGRAMS = (
                                     Operand(
                                         "k_out",
                                         (("...", "S"), ("G",), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                    Scalar("d_count", "int", "plan"),
+                                    Scalar("m_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reach="reach",
+                                asserts=True,
+                            ),
+                        ),
+                        "transposed": (
+                            Kernel(
+                                "rope_positions_forward2_transposed",
+                                "5c26c977fb4e",
+                                (
+                                    Axis(("...",), "grid"),
+                                    Axis(("G",), "grid"),
+                                    Axis(("S",), "grid"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "k",
+                                        (("...",), ("G",), ("S",), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                    ),
+                                    Operand("positions", (("...",), ("S",)), ("...", "S")),
+                                    Operand("cos", (("D",), ("M",)), ("D", "...", "S")),
+                                    Operand("sin", (("D",), ("M",)), ("D", "...", "S")),
+                                    Operand(
+                                        "k_out",
+                                        (("...",), ("G",), ("S",), ("D",)),
                                         ("...", "G", "S", "D"),
                                         written=True,
                                     ),
@@ -162,7 +234,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_positions_backward1_pointwise",
-                                "cf616b178bc7",
+                                "cde04f5b02af",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "grid"),
@@ -196,6 +268,44 @@ PROGRAMS = (
                                 asserts=True,
                             ),
                         ),
+                        "transposed": (
+                            Kernel(
+                                "rope_positions_backward1_transposed",
+                                "2c44aaaac3a5",
+                                (
+                                    Axis(("...",), "grid"),
+                                    Axis(("H",), "grid"),
+                                    Axis(("S",), "grid"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "d_q_out",
+                                        (("...",), ("H",), ("S",), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                    ),
+                                    Operand("positions", (("...",), ("S",)), ("...", "S")),
+                                    Operand("cos", (("D",), ("M",)), ("D", "...", "S")),
+                                    Operand("sin", (("M",), ("D",)), ("...", "S", "D")),
+                                    Operand(
+                                        "d_q",
+                                        (("...",), ("H",), ("S",), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("has_d_q_out", "bool", "variant"),
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                    Scalar("d_count", "int", "plan"),
+                                    Scalar("m_count", "int", "plan"),
+                                    Scalar("and_has_d_q_out", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reach="reach",
+                                asserts=True,
+                            ),
+                        ),
                     },
                     "pointwise",
                 ),
@@ -205,7 +315,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_positions_backward2_pointwise",
-                                "70fa5c21909c",
+                                "0fb9d62a0ac5",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "grid"),
@@ -223,6 +333,44 @@ PROGRAMS = (
                                     Operand(
                                         "d_k",
                                         (("...", "S"), ("G",), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("has_d_k_out", "bool", "variant"),
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                    Scalar("d_count", "int", "plan"),
+                                    Scalar("m_count", "int", "plan"),
+                                    Scalar("and_has_d_k_out", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reach="reach",
+                                asserts=True,
+                            ),
+                        ),
+                        "transposed": (
+                            Kernel(
+                                "rope_positions_backward2_transposed",
+                                "a69d8de7e6ee",
+                                (
+                                    Axis(("...",), "grid"),
+                                    Axis(("G",), "grid"),
+                                    Axis(("S",), "grid"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "d_k_out",
+                                        (("...",), ("G",), ("S",), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                    ),
+                                    Operand("positions", (("...",), ("S",)), ("...", "S")),
+                                    Operand("cos", (("D",), ("M",)), ("D", "...", "S")),
+                                    Operand("sin", (("M",), ("D",)), ("...", "S", "D")),
+                                    Operand(
+                                        "d_k",
+                                        (("...",), ("G",), ("S",), ("D",)),
                                         ("...", "G", "S", "D"),
                                         written=True,
                                     ),

@@ -97,8 +97,8 @@ def scaled_mm_forward_split_finish(
     rows_shape, n_size, n_blocks, dot_x_parts_stride_k_piece, dot_x_parts_strides_rows,
     dot_x_parts_stride_n, x_scale_strides_rows, weight_scale_stride_n, y_strides_rows, y_stride_n,
     BLOCK_K_PIECE: tl.constexpr, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, LANES_K_PIECE: tl.constexpr, WIDTH_K_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_K_PIECE: tl.constexpr,
+    WIDTH_K_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_step = program % n_blocks
@@ -110,7 +110,7 @@ def scaled_mm_forward_split_finish(
 
     dot_x_parts_rows = tiles.offset(rows, rows_shape, dot_x_parts_strides_rows)
     dot_x_parts_sum = tl.full([LANES_K_PIECE, BLOCK_ROWS, BLOCK_N], 0.0, FLOAT)
-    for k_piece_step in tl.range(k_piece_blocks, num_stages=STAGES):
+    for k_piece_step in tl.range(k_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         k_piece = k_piece_step * BLOCK_K_PIECE + tl.arange(0, BLOCK_K_PIECE)
         k_piece_mask = k_piece < k_piece_size
         dot_x_parts_ptrs = dot_x_parts_ptr + (k_piece * dot_x_parts_stride_k_piece)[:, None, None] + dot_x_parts_rows[None, :, None] + (n * dot_x_parts_stride_n)[None, None, :]
@@ -169,8 +169,6 @@ def scaled_mm_forward_persistent(
 
         dot_x = tl.full([BLOCK_ROWS, BLOCK_N], 0, FLOAT)
         for k_step in tl.range(k_blocks, num_stages=STAGES):
-            k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
-            k_mask = k < k_size
             # y = detach(dot(x, weight, K) * x_scale * weight_scale)
             x_tile = tiles.load_block(
                 x_blocks,

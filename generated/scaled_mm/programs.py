@@ -44,8 +44,10 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
+                                multiplied=("float8_e4m3fn",),
                             ),
                         ),
                         "split": (
@@ -69,12 +71,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
+                                multiplied=("float8_e4m3fn",),
                             ),
                             Kernel(
                                 "scaled_mm_forward_split_finish",
-                                "e5eaa7a54d4f",
+                                "a41bbc3ec08e",
                                 (
                                     Axis(("k_piece",), "looped"),
                                     Axis(("...",), "grid"),
@@ -92,6 +96,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
@@ -99,7 +104,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "scaled_mm_forward_persistent",
-                                "3152c229544b",
+                                "6be9fd69e6ed",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -114,8 +119,10 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
+                                multiplied=("float8_e4m3fn",),
                                 described=("x", "weight"),
                             ),
                         ),

@@ -41,8 +41,8 @@ def softmax_forward_resident(
 def softmax_forward_looped(
     x_ptr, y_ptr, rows_size, rows_shape, n_size, n_blocks, x_strides_rows, x_stride_n,
     y_strides_rows, y_stride_n, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -51,7 +51,7 @@ def softmax_forward_looped(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_peak = tl.full([BLOCK_ROWS, LANES_N], float("-inf"), FLOAT)
     x_total = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -71,7 +71,7 @@ def softmax_forward_looped(
     # y = softmax(x, N)
     normaliser = 1.0 / denominator
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -87,9 +87,9 @@ def softmax_forward_looped(
 @triton.jit
 def softmax_forward_peeled(
     x_ptr, y_ptr, rows_size, rows_shape, n_size, n_blocks, x_strides_rows, x_stride_n, y_stride_n,
-    y_strides_rows, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, VECTOR: tl.constexpr,
-    ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    y_strides_rows, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
@@ -97,7 +97,7 @@ def softmax_forward_peeled(
 
     x_peak = tl.full([LANES_N], float("-inf"), FLOAT)
     x_total = tl.full([LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_step == 0) | (n_step * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -119,7 +119,7 @@ def softmax_forward_peeled(
     # y = softmax(x, N)
     normaliser = 1.0 / denominator
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_blocks - 1 - n_step == 0) | ((n_blocks - 1 - n_step) * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -140,8 +140,8 @@ def softmax_forward_split(
     x_ptr, peak_parts_ptr, denominator_parts_ptr, rows_size, rows_shape, n_size, n_blocks, n_parts,
     x_strides_rows, x_stride_n, peak_parts_strides_rows, peak_parts_stride_n_piece,
     denominator_parts_strides_rows, denominator_parts_stride_n_piece, BLOCK_ROWS: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr,
+    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -152,7 +152,7 @@ def softmax_forward_split(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_peak = tl.full([BLOCK_ROWS, LANES_N], float("-inf"), FLOAT)
     x_total = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -183,8 +183,9 @@ def softmax_forward_split_finish(
     n_parts, n_piece_size, n_piece_blocks, peak_parts_strides_rows, peak_parts_stride_n_piece,
     denominator_parts_strides_rows, denominator_parts_stride_n_piece, x_strides_rows, x_stride_n,
     y_strides_rows, y_stride_n, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    BLOCK_N_PIECE: tl.constexpr, STAGES: tl.constexpr, LANES_N_PIECE: tl.constexpr,
-    WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_N_PIECE: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -194,7 +195,7 @@ def softmax_forward_split_finish(
 
     peak_parts_rows = tiles.offset(rows, rows_shape, peak_parts_strides_rows)
     peak_parts_max = tl.full([BLOCK_ROWS, LANES_N_PIECE], float("-inf"), FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = n_piece_step * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         peak_parts_ptrs = peak_parts_ptr + peak_parts_rows[:, None] + (n_piece * peak_parts_stride_n_piece)[None, :]
@@ -212,7 +213,7 @@ def softmax_forward_split_finish(
 
     denominator_parts_rows = tiles.offset(rows, rows_shape, denominator_parts_strides_rows)
     mul_denominator_parts_sum = tl.full([BLOCK_ROWS, LANES_N_PIECE], 0.0, FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = (n_piece_blocks - 1 - n_piece_step) * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         peak_parts_ptrs = peak_parts_ptr + peak_parts_rows[:, None] + (n_piece * peak_parts_stride_n_piece)[None, :]
@@ -232,7 +233,7 @@ def softmax_forward_split_finish(
     # y = softmax(x, N)
     normaliser = 1.0 / denominator
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
@@ -276,8 +277,8 @@ def softmax_backward_resident(
 def softmax_backward_looped(
     d_y_ptr, y_ptr, d_x_ptr, rows_size, rows_shape, n_size, n_blocks, d_y_strides_rows,
     d_y_stride_n, y_strides_rows, y_stride_n, d_x_strides_rows, d_x_stride_n,
-    BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, LANES_N: tl.constexpr,
-    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -286,7 +287,7 @@ def softmax_backward_looped(
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
     mul_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
@@ -299,7 +300,7 @@ def softmax_backward_looped(
     delta = tl.sum(mul_y_sum, 1)
 
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
@@ -317,8 +318,8 @@ def softmax_backward_looped(
 def softmax_backward_peeled(
     d_y_ptr, y_ptr, d_x_ptr, rows_size, rows_shape, n_size, n_blocks, d_y_strides_rows,
     d_y_stride_n, y_stride_n, y_strides_rows, d_x_stride_n, d_x_strides_rows, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_N: tl.constexpr,
-    WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
+    LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
@@ -326,7 +327,7 @@ def softmax_backward_peeled(
 
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
     mul_y_sum = tl.full([LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_step == 0) | (n_step * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -341,7 +342,7 @@ def softmax_backward_peeled(
     delta = tl.sum(mul_y_sum, 0)
 
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
+    for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         slot = (n_blocks - 1 - n_step) * BLOCK_N + tl.arange(0, BLOCK_N)
         at_edge = (n_blocks - 1 - n_step == 0) | ((n_blocks - 1 - n_step) * BLOCK_N + BLOCK_N > n_size)
         n = slot - lead
@@ -363,8 +364,8 @@ def softmax_backward_split(
     d_y_ptr, y_ptr, delta_parts_ptr, rows_size, rows_shape, n_size, n_blocks, n_parts,
     d_y_strides_rows, d_y_stride_n, y_strides_rows, y_stride_n, delta_parts_strides_rows,
     delta_parts_stride_n_piece, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N: tl.constexpr, WIDTH_N: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -375,7 +376,7 @@ def softmax_backward_split(
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
     mul_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
@@ -398,8 +399,8 @@ def softmax_backward_split_finish(
     n_piece_size, n_piece_blocks, delta_parts_strides_rows, delta_parts_stride_n_piece,
     d_y_strides_rows, d_y_stride_n, y_strides_rows, y_stride_n, d_x_strides_rows, d_x_stride_n,
     BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, BLOCK_N_PIECE: tl.constexpr,
-    STAGES: tl.constexpr, LANES_N_PIECE: tl.constexpr, WIDTH_N_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_N_PIECE: tl.constexpr,
+    WIDTH_N_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -409,7 +410,7 @@ def softmax_backward_split_finish(
 
     delta_parts_rows = tiles.offset(rows, rows_shape, delta_parts_strides_rows)
     delta_parts_sum = tl.full([BLOCK_ROWS, LANES_N_PIECE], 0.0, FLOAT)
-    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES):
+    for n_piece_step in tl.range(n_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n_piece = n_piece_step * BLOCK_N_PIECE + tl.arange(0, BLOCK_N_PIECE)
         n_piece_mask = n_piece < n_piece_size
         delta_parts_ptrs = delta_parts_ptr + delta_parts_rows[:, None] + (n_piece * delta_parts_stride_n_piece)[None, :]
@@ -422,7 +423,7 @@ def softmax_backward_split_finish(
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
+    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]

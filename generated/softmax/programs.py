@@ -41,12 +41,13 @@ PROGRAMS = (
                                     Operand("y", (("...",), ("N",)), ("...", "N"), written=True),
                                 ),
                                 dtypes=("_index", "_float"),
+                                reductions=2,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "softmax_forward_looped",
-                                "45feb1c350c3",
+                                "401d7e6d6f23",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -54,13 +55,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=2,
                                 folds=(1,),
                             ),
                         ),
                         "peeled": (
                             Kernel(
                                 "softmax_forward_peeled",
-                                "1428b510a262",
+                                "30009cc87882",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -68,6 +70,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=2,
                                 peeled=("x", "y"),
                                 folds=(1,),
                             ),
@@ -75,7 +78,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "softmax_forward_split",
-                                "2f693f70f1e9",
+                                "25d8aa1e8b5d",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -94,11 +97,12 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=2,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "softmax_forward_split_finish",
-                                "3057d582901c",
+                                "35806a5bacc9",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -120,6 +124,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=3,
+                                reductions=2,
                                 accumulators=1,
                                 folds=(2,),
                             ),
@@ -149,12 +154,13 @@ PROGRAMS = (
                                     Operand("d_x", (("...",), ("N",)), ("...", "N"), written=True),
                                 ),
                                 dtypes=("_index", "_float"),
+                                reductions=1,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "softmax_backward_looped",
-                                "ddcd5586209c",
+                                "615013c4d86f",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -163,6 +169,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
@@ -170,7 +177,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "softmax_backward_peeled",
-                                "9a842e06d213",
+                                "53b43c88eb8b",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -179,6 +186,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 peeled=("d_y", "y", "d_x"),
                                 folds=(1,),
@@ -187,7 +195,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "softmax_backward_split",
-                                "6cd3cd9f11e9",
+                                "a8a7a46f5f52",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -201,12 +209,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "softmax_backward_split_finish",
-                                "191bf99c7462",
+                                "7d61e4ddf5f8",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -224,6 +233,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                reductions=1,
                                 accumulators=1,
                                 folds=(2,),
                             ),

@@ -57,6 +57,19 @@ PROGRAMS = (
                                 peeled=("gate", "up", "y"),
                             ),
                         ),
+                        "transposed": (
+                            Kernel(
+                                "swiglu_forward_transposed",
+                                "7dd8c4af54e9",
+                                (Axis(("...",), "grid"), Axis(("N",), "grid")),
+                                (
+                                    Operand("gate", (("...",), ("N",)), ("...", "N")),
+                                    Operand("up", (("...",), ("N",)), ("...", "N")),
+                                    Operand("y", (("...",), ("N",)), ("...", "N"), written=True),
+                                ),
+                                dtypes=("_index", "_float"),
+                            ),
+                        ),
                     },
                     "pointwise",
                 ),
@@ -115,6 +128,30 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 peeled=("gate", "up", "d_y", "d_gate", "d_up"),
+                            ),
+                        ),
+                        "transposed": (
+                            Kernel(
+                                "swiglu_backward_transposed",
+                                "be06467ee1a4",
+                                (Axis(("...",), "grid"), Axis(("N",), "grid")),
+                                (
+                                    Operand("gate", (("...",), ("N",)), ("...", "N")),
+                                    Operand("up", (("...",), ("N",)), ("...", "N")),
+                                    Operand("d_y", (("...",), ("N",)), ("...", "N")),
+                                    Operand(
+                                        "d_gate",
+                                        (("...",), ("N",)),
+                                        ("...", "N"),
+                                        written=True,
+                                    ),
+                                    Operand("d_up", (("...",), ("N",)), ("...", "N"), written=True),
+                                ),
+                                scalars=(
+                                    Scalar("has_d_gate", "bool", "variant"),
+                                    Scalar("has_d_up", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
                             ),
                         ),
                     },

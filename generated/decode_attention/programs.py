@@ -1,0 +1,607 @@
+"""What the planner knows of the kernels of decode_attention. Written by opspec: change the spec."""
+
+from opspec.runtime import host
+from opspec.runtime.call import Declared
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+
+
+def decode_attention_forward_scalars(call, attrs, given):
+    rsqrt_d_count = host.rsqrt(float(call.sizes["D"]))
+    gt_s_count = call.sizes["S"] > 0
+    floordiv_h_count = call.sizes["H"] // call.sizes["G"]
+    return {
+        "rsqrt_d_count": rsqrt_d_count,
+        "gt_s_count": gt_s_count,
+        "floordiv_h_count": floordiv_h_count,
+    }
+
+
+PROGRAMS = (
+    Programs(
+        {"T": "float"},
+        Program(
+            (
+                Declared("q", "T", ("B", "H", "D")),
+                Declared("k", "T", ("B", "G", "S", "D")),
+                Declared("v", "T", ("B", "G", "S", "D")),
+                Declared("lengths", "int32", ("B",)),
+            ),
+            (Declared("out", "T", ("B", "H", "D")),),
+            (
+                Declared("peak_parts", "_float", ("s_piece", "B", "G", "H_part")),
+                Declared("denominator_parts", "_float", ("s_piece", "B", "G", "H_part")),
+                Declared("accumulator_parts", "_float", ("s_piece", "B", "G", "H_part", "D")),
+                Declared("score", "_float", ("B", "G", "S", "H_part")),
+                Declared("peak", "_float", ("B", "G", "H_part")),
+                Declared("normaliser", "_float", ("B", "G", "H_part")),
+                Declared("dot_q_parts", "_float", ("d_piece", "B", "G", "H_part", "S")),
+                Declared("peak_parts_2", "_float", ("s_piece_2", "B", "G", "H_part")),
+                Declared("denominator_parts_2", "_float", ("s_piece_2", "B", "G", "H_part")),
+                Declared("accumulator_parts_2", "_float", ("s_piece_3", "B", "G", "H_part", "D")),
+            ),
+            decode_attention_forward_scalars,
+            (
+                Stage(
+                    "decode_attention_forward",
+                    {
+                        "streamed": (
+                            Stage(
+                                "decode_attention_forward_tiles",
+                                {
+                                    "streamed": (
+                                        Kernel(
+                                            "decode_attention_forward_tiles_streamed",
+                                            "2a9e3ff71970",
+                                            (
+                                                Axis(("B",), "single"),
+                                                Axis(("G",), "single"),
+                                                Axis(("H_part",), "grid"),
+                                                Axis(("S",), "looped"),
+                                                Axis(("D",), "resident"),
+                                            ),
+                                            (
+                                                Operand("lengths", (("B",),), ("B",)),
+                                                Operand(
+                                                    "q",
+                                                    (("B",), ("G",), ("H_part",), ("D",)),
+                                                    ("B", "G", "H_part", "D"),
+                                                ),
+                                                Operand(
+                                                    "k",
+                                                    (("B",), ("G",), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "v",
+                                                    (("B",), ("G",), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "out",
+                                                    (("B",), ("G",), ("H_part",), ("D",)),
+                                                    ("B", "G", "H_part", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("rsqrt_d_count", "float", "plan"),
+                                                Scalar("gt_s_count", "bool", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            reductions=3,
+                                            accumulators=1,
+                                            dots=((2, 3, 4), (2, 4, 3)),
+                                            multiplied=("T",),
+                                            pairs=True,
+                                        ),
+                                    ),
+                                    "streamed_split": (
+                                        Kernel(
+                                            "decode_attention_forward_tiles_streamed_split",
+                                            "8edaa2b70781",
+                                            (
+                                                Axis(("B",), "single"),
+                                                Axis(("G",), "single"),
+                                                Axis(("H_part",), "grid"),
+                                                Axis(("S",), "split", part="s_piece"),
+                                                Axis(("D",), "resident"),
+                                            ),
+                                            (
+                                                Operand("lengths", (("B",),), ("B",)),
+                                                Operand(
+                                                    "q",
+                                                    (("B",), ("G",), ("H_part",), ("D",)),
+                                                    ("B", "G", "H_part", "D"),
+                                                ),
+                                                Operand(
+                                                    "k",
+                                                    (("B",), ("G",), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "v",
+                                                    (("B",), ("G",), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "peak_parts",
+                                                    (("B",), ("G",), ("H_part",), ("s_piece",)),
+                                                    ("B", "G", "H_part"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "denominator_parts",
+                                                    (("B",), ("G",), ("H_part",), ("s_piece",)),
+                                                    ("B", "G", "H_part"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "accumulator_parts",
+                                                    (
+                                                        ("B",),
+                                                        ("G",),
+                                                        ("H_part",),
+                                                        ("D",),
+                                                        ("s_piece",),
+                                                    ),
+                                                    ("B", "G", "H_part", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(Scalar("rsqrt_d_count", "float", "plan"),),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            reductions=4,
+                                            accumulators=1,
+                                            dots=((2, 3, 4), (2, 4, 3)),
+                                            multiplied=("T",),
+                                            pairs=True,
+                                        ),
+                                        Kernel(
+                                            "decode_attention_forward_tiles_streamed_split_finish",
+                                            "33b10225ec1b",
+                                            (
+                                                Axis(("s_piece",), "looped"),
+                                                Axis(("B", "G", "H_part"), "grid"),
+                                                Axis(("D",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "peak_parts",
+                                                    (("s_piece",), ("B", "G", "H_part")),
+                                                    ("s_piece", "B", "G", "H_part"),
+                                                ),
+                                                Operand(
+                                                    "accumulator_parts",
+                                                    (("s_piece",), ("B", "G", "H_part"), ("D",)),
+                                                    ("s_piece", "B", "G", "H_part", "D"),
+                                                ),
+                                                Operand(
+                                                    "denominator_parts",
+                                                    (("s_piece",), ("B", "G", "H_part")),
+                                                    ("s_piece", "B", "G", "H_part"),
+                                                ),
+                                                Operand(
+                                                    "out",
+                                                    (("B", "G", "H_part"), ("D",)),
+                                                    ("B", "G", "H_part", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(Scalar("gt_s_count", "bool", "plan"),),
+                                            dtypes=("_index", "_float"),
+                                            passes=2,
+                                            reductions=3,
+                                            accumulators=2,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                },
+                                "streamed",
+                            ),
+                        ),
+                        "staged": (
+                            Stage(
+                                "decode_attention_forward_staged1",
+                                {
+                                    "tiled": (
+                                        Kernel(
+                                            "decode_attention_forward_staged1_tiled",
+                                            "1ed368986ddf",
+                                            (
+                                                Axis(("B",), "single"),
+                                                Axis(("G",), "single"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("H_part",), "grid"),
+                                                Axis(("D",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "q",
+                                                    (("B",), ("G",), ("H_part",), ("D",)),
+                                                    ("B", "G", "H_part", "D"),
+                                                ),
+                                                Operand(
+                                                    "k",
+                                                    (("B",), ("G",), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand("lengths", (("B",),), ("B",)),
+                                                Operand(
+                                                    "score",
+                                                    (("B",), ("G",), ("S",), ("H_part",)),
+                                                    ("B", "G", "S", "H_part"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(Scalar("rsqrt_d_count", "float", "plan"),),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((2, 3, 4),),
+                                            multiplied=("T",),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "decode_attention_forward_staged1_split",
+                                            "f57a231c8b04",
+                                            (
+                                                Axis(("B", "G"), "single"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("H_part",), "grid"),
+                                                Axis(("D",), "split", part="d_piece"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "q",
+                                                    (("B", "G"), ("H_part",), ("D",)),
+                                                    ("B", "G", "H_part", "D"),
+                                                ),
+                                                Operand(
+                                                    "k",
+                                                    (("B", "G"), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "dot_q_parts",
+                                                    (("B", "G"), ("S",), ("H_part",), ("d_piece",)),
+                                                    ("B", "G", "H_part", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((1, 2, 3),),
+                                            multiplied=("T",),
+                                        ),
+                                        Kernel(
+                                            "decode_attention_forward_staged1_split_finish",
+                                            "1b0b95c2ccab",
+                                            (
+                                                Axis(("d_piece",), "looped"),
+                                                Axis(("B",), "grid"),
+                                                Axis(("G", "H_part"), "grid"),
+                                                Axis(("S",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "dot_q_parts",
+                                                    (("d_piece",), ("B",), ("G", "H_part"), ("S",)),
+                                                    ("d_piece", "B", "G", "H_part", "S"),
+                                                ),
+                                                Operand("lengths", (("B",),), ("B",)),
+                                                Operand(
+                                                    "score",
+                                                    (("B",), ("G", "H_part"), ("S",)),
+                                                    ("B", "G", "S", "H_part"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(Scalar("rsqrt_d_count", "float", "plan"),),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                },
+                                "tiled",
+                            ),
+                            Stage(
+                                "decode_attention_forward_staged2",
+                                {
+                                    "looped": (
+                                        Kernel(
+                                            "decode_attention_forward_staged2_looped",
+                                            "6eabaed384e5",
+                                            (
+                                                Axis(("B", "G", "H_part"), "grid"),
+                                                Axis(("S",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "score",
+                                                    (("B", "G", "H_part"), ("S",)),
+                                                    ("B", "G", "S", "H_part"),
+                                                ),
+                                                Operand(
+                                                    "peak",
+                                                    (("B", "G", "H_part"),),
+                                                    ("B", "G", "H_part"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "normaliser",
+                                                    (("B", "G", "H_part"),),
+                                                    ("B", "G", "H_part"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=2,
+                                            folds=(1,),
+                                        ),
+                                    ),
+                                    "peeled": (
+                                        Kernel(
+                                            "decode_attention_forward_staged2_peeled",
+                                            "20e8a6151945",
+                                            (
+                                                Axis(("B", "G", "H_part"), "single"),
+                                                Axis(("S",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "score",
+                                                    (("B", "G", "H_part"), ("S",)),
+                                                    ("B", "G", "S", "H_part"),
+                                                ),
+                                                Operand(
+                                                    "peak",
+                                                    (("B", "G", "H_part"),),
+                                                    ("B", "G", "H_part"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "normaliser",
+                                                    (("B", "G", "H_part"),),
+                                                    ("B", "G", "H_part"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=2,
+                                            peeled=("score",),
+                                            folds=(1,),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "decode_attention_forward_staged2_split",
+                                            "79ed6f196750",
+                                            (
+                                                Axis(("B", "G", "H_part"), "grid"),
+                                                Axis(("S",), "split", part="s_piece_2"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "score",
+                                                    (("B", "G", "H_part"), ("S",)),
+                                                    ("B", "G", "S", "H_part"),
+                                                ),
+                                                Operand(
+                                                    "peak_parts_2",
+                                                    (("B", "G", "H_part"), ("s_piece_2",)),
+                                                    ("B", "G", "H_part"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "denominator_parts_2",
+                                                    (("B", "G", "H_part"), ("s_piece_2",)),
+                                                    ("B", "G", "H_part"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=2,
+                                            folds=(1,),
+                                        ),
+                                        Kernel(
+                                            "decode_attention_forward_staged2_split_finish",
+                                            "7c9a544b36ed",
+                                            (
+                                                Axis(("s_piece_2",), "looped"),
+                                                Axis(("B", "G", "H_part"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "peak_parts_2",
+                                                    (("s_piece_2",), ("B", "G", "H_part")),
+                                                    ("s_piece_2", "B", "G", "H_part"),
+                                                ),
+                                                Operand(
+                                                    "denominator_parts_2",
+                                                    (("s_piece_2",), ("B", "G", "H_part")),
+                                                    ("s_piece_2", "B", "G", "H_part"),
+                                                ),
+                                                Operand(
+                                                    "peak",
+                                                    (("B", "G", "H_part"),),
+                                                    ("B", "G", "H_part"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "normaliser",
+                                                    (("B", "G", "H_part"),),
+                                                    ("B", "G", "H_part"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=2,
+                                            reductions=2,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                },
+                                "looped",
+                            ),
+                            Stage(
+                                "decode_attention_forward_staged3",
+                                {
+                                    "tiled": (
+                                        Kernel(
+                                            "decode_attention_forward_staged3_tiled",
+                                            "d3f8b70fcc76",
+                                            (
+                                                Axis(("B",), "single"),
+                                                Axis(("G",), "single"),
+                                                Axis(("H_part",), "grid"),
+                                                Axis(("D",), "grid"),
+                                                Axis(("S",), "looped"),
+                                            ),
+                                            (
+                                                Operand("lengths", (("B",),), ("B",)),
+                                                Operand(
+                                                    "score",
+                                                    (("B",), ("G",), ("H_part",), ("S",)),
+                                                    ("B", "G", "S", "H_part"),
+                                                ),
+                                                Operand(
+                                                    "peak",
+                                                    (("B",), ("G",), ("H_part",)),
+                                                    ("B", "G", "H_part"),
+                                                ),
+                                                Operand(
+                                                    "v",
+                                                    (("B",), ("G",), ("D",), ("S",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "normaliser",
+                                                    (("B",), ("G",), ("H_part",)),
+                                                    ("B", "G", "H_part"),
+                                                ),
+                                                Operand(
+                                                    "out",
+                                                    (("B",), ("G",), ("H_part",), ("D",)),
+                                                    ("B", "G", "H_part", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(Scalar("gt_s_count", "bool", "plan"),),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((2, 3, 4),),
+                                            multiplied=("T",),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "decode_attention_forward_staged3_split",
+                                            "0e5f2a3e80b7",
+                                            (
+                                                Axis(("B",), "single"),
+                                                Axis(("G",), "single"),
+                                                Axis(("H_part",), "grid"),
+                                                Axis(("D",), "grid"),
+                                                Axis(("S",), "split", part="s_piece_3"),
+                                            ),
+                                            (
+                                                Operand("lengths", (("B",),), ("B",)),
+                                                Operand(
+                                                    "score",
+                                                    (("B",), ("G",), ("H_part",), ("S",)),
+                                                    ("B", "G", "S", "H_part"),
+                                                ),
+                                                Operand(
+                                                    "peak",
+                                                    (("B",), ("G",), ("H_part",)),
+                                                    ("B", "G", "H_part"),
+                                                ),
+                                                Operand(
+                                                    "v",
+                                                    (("B",), ("G",), ("D",), ("S",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "accumulator_parts_2",
+                                                    (
+                                                        ("B",),
+                                                        ("G",),
+                                                        ("H_part",),
+                                                        ("D",),
+                                                        ("s_piece_3",),
+                                                    ),
+                                                    ("B", "G", "H_part", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((2, 3, 4),),
+                                            multiplied=("T",),
+                                        ),
+                                        Kernel(
+                                            "decode_attention_forward_staged3_split_finish",
+                                            "21d73ac76213",
+                                            (
+                                                Axis(("s_piece_3",), "looped"),
+                                                Axis(("B", "G", "H_part"), "grid"),
+                                                Axis(("D",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "accumulator_parts_2",
+                                                    (("s_piece_3",), ("B", "G", "H_part"), ("D",)),
+                                                    ("s_piece_3", "B", "G", "H_part", "D"),
+                                                ),
+                                                Operand(
+                                                    "normaliser",
+                                                    (("B", "G", "H_part"),),
+                                                    ("B", "G", "H_part"),
+                                                ),
+                                                Operand(
+                                                    "out",
+                                                    (("B", "G", "H_part"), ("D",)),
+                                                    ("B", "G", "H_part", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(Scalar("gt_s_count", "bool", "plan"),),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                },
+                                "tiled",
+                            ),
+                        ),
+                    },
+                    "staged",
+                ),
+            ),
+            dims={"H_part": "floordiv_h_count"},
+            factors={"H": ("G", "H_part")},
+        ),
+        None,
+        {},
+    ),
+)

@@ -1,0 +1,2334 @@
+"""What the planner knows of the kernels of linear_jsd. Written by opspec: change the spec."""
+
+from opspec.runtime import host
+from opspec.runtime.call import Declared
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+
+
+def linear_jsd_forward_scalars(call, attrs, given):
+    sub_beta = 1.0 - attrs["beta"]
+    beta = attrs["beta"]
+    has_saved_peak = "saved_peak" in given
+    has_saved_log_denominator = "saved_log_denominator" in given
+    has_saved_normaliser = "saved_normaliser" in given
+    has_saved_peak_2 = "saved_peak_2" in given
+    has_saved_normaliser_2 = "saved_normaliser_2" in given
+    has_saved_sum = "saved_sum" in given
+    rows_count = float(call.sizes["..."])
+    return {
+        "sub_beta": sub_beta,
+        "beta": beta,
+        "has_saved_peak": has_saved_peak,
+        "has_saved_log_denominator": has_saved_log_denominator,
+        "has_saved_normaliser": has_saved_normaliser,
+        "has_saved_peak_2": has_saved_peak_2,
+        "has_saved_normaliser_2": has_saved_normaliser_2,
+        "has_saved_sum": has_saved_sum,
+        "rows_count": rows_count,
+    }
+
+
+def linear_jsd_backward_scalars(call, attrs, given):
+    div_rows_count = host.div(1.0, float(call.sizes["..."]))
+    or_has_d_student = "d_student" in given or "d_student_weight" in given
+    sub_beta = 1.0 - (attrs["beta"] if or_has_d_student else 0)
+    beta = attrs["beta"] if or_has_d_student else 0
+    gt_v_count = call.sizes["V"] > 0
+    has_d_student = "d_student" in given
+    has_d_student_weight = "d_student_weight" in given
+    return {
+        "div_rows_count": div_rows_count,
+        "sub_beta": sub_beta,
+        "beta": beta,
+        "gt_v_count": gt_v_count,
+        "has_d_student": has_d_student,
+        "has_d_student_weight": has_d_student_weight,
+        "or_has_d_student": or_has_d_student,
+    }
+
+
+PROGRAMS = (
+    Programs(
+        {"T": "float"},
+        Program(
+            (
+                Declared("student", "T", ("...", "K")),
+                Declared("student_weight", "T", ("V", "K")),
+                Declared("teacher", "T", ("...", "J")),
+                Declared("teacher_weight", "T", ("V", "J")),
+            ),
+            (
+                Declared("loss", "float32", ()),
+                Declared("saved_peak", "_float", ("...",), optional=True),
+                Declared("saved_log_denominator", "_float", ("...",), optional=True),
+                Declared("saved_normaliser", "_float", ("...",), optional=True),
+                Declared("saved_peak_2", "_float", ("...",), optional=True),
+                Declared("saved_normaliser_2", "_float", ("...",), optional=True),
+                Declared("saved_sum", "_float", ("...",), optional=True),
+            ),
+            (
+                Declared("sum_p", "_float", ("...",)),
+                Declared("sum_sum_p_parts", "_float", ("rows_piece",)),
+                Declared("sum_p_2", "_float", ("...",)),
+                Declared("student_logits", "_float", ("...", "V")),
+                Declared("teacher_logits", "_float", ("...", "V")),
+                Declared("student_logits_parts", "_float", ("k_piece", "...", "V")),
+                Declared("teacher_logits_parts", "_float", ("j_piece", "...", "V")),
+                Declared("peak_parts", "_float", ("v_piece", "...")),
+                Declared("denominator_parts", "_float", ("v_piece", "...")),
+                Declared("peak_parts_2", "_float", ("v_piece", "...")),
+                Declared("denominator_parts_2", "_float", ("v_piece", "...")),
+                Declared("sum_p_parts", "_float", ("v_piece_2", "...")),
+                Declared("sum_q_parts", "_float", ("v_piece_2", "...")),
+                Declared("sum_sum_p_2_parts", "_float", ("rows_piece_2",)),
+            ),
+            linear_jsd_forward_scalars,
+            (
+                Stage(
+                    "linear_jsd_forward",
+                    {
+                        "streamed": (
+                            Stage(
+                                "linear_jsd_forward_tiles1",
+                                {
+                                    "streamed": (
+                                        Kernel(
+                                            "linear_jsd_forward_tiles1_streamed",
+                                            "836ff10584f6",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "looped"),
+                                                Axis(("K",), "resident"),
+                                                Axis(("J",), "resident"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand(
+                                                    "teacher",
+                                                    (("...",), ("J",)),
+                                                    ("...", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_weight",
+                                                    (("V",), ("J",)),
+                                                    ("V", "J"),
+                                                ),
+                                                Operand(
+                                                    "saved_peak",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_log_denominator",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_normaliser",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_peak_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_normaliser_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_sum",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "sum_p",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("sub_beta", "float", "call"),
+                                                Scalar("beta", "float", "call"),
+                                                Scalar("has_saved_peak", "bool", "plan"),
+                                                Scalar("has_saved_log_denominator", "bool", "plan"),
+                                                Scalar("has_saved_normaliser", "bool", "plan"),
+                                                Scalar("has_saved_peak_2", "bool", "plan"),
+                                                Scalar("has_saved_normaliser_2", "bool", "plan"),
+                                                Scalar("has_saved_sum", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=2,
+                                            reductions=8,
+                                            accumulators=2,
+                                            dots=((0, 1, 2), (0, 1, 3)),
+                                            multiplied=("T",),
+                                            pairs=True,
+                                        ),
+                                    ),
+                                    "nested": (
+                                        Kernel(
+                                            "linear_jsd_forward_tiles1_nested",
+                                            "594b0f2b65fb",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "looped"),
+                                                Axis(("K",), "looped"),
+                                                Axis(("J",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand(
+                                                    "teacher",
+                                                    (("...",), ("J",)),
+                                                    ("...", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_weight",
+                                                    (("V",), ("J",)),
+                                                    ("V", "J"),
+                                                ),
+                                                Operand(
+                                                    "saved_peak",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_log_denominator",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_normaliser",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_peak_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_normaliser_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_sum",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "sum_p",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("sub_beta", "float", "call"),
+                                                Scalar("beta", "float", "call"),
+                                                Scalar("has_saved_peak", "bool", "plan"),
+                                                Scalar("has_saved_log_denominator", "bool", "plan"),
+                                                Scalar("has_saved_normaliser", "bool", "plan"),
+                                                Scalar("has_saved_peak_2", "bool", "plan"),
+                                                Scalar("has_saved_normaliser_2", "bool", "plan"),
+                                                Scalar("has_saved_sum", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=2,
+                                            reductions=8,
+                                            accumulators=4,
+                                            dots=((0, 1, 2), (0, 1, 3)),
+                                            multiplied=("T",),
+                                            pairs=True,
+                                        ),
+                                    ),
+                                },
+                                "streamed",
+                            ),
+                            Stage(
+                                "linear_jsd_forward_tiles2",
+                                {
+                                    "looped": (
+                                        Kernel(
+                                            "linear_jsd_forward_tiles2_looped",
+                                            "f2736ee1ab3c",
+                                            (Axis(("...",), "looped"),),
+                                            (
+                                                Operand("sum_p", (("...",),), ("...",)),
+                                                Operand("loss", (), (), written=True),
+                                            ),
+                                            scalars=(Scalar("rows_count", "float", "plan"),),
+                                            dtypes=("_float",),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "linear_jsd_forward_tiles2_split",
+                                            "c72ed28924ce",
+                                            (Axis(("...",), "split", part="rows_piece"),),
+                                            (
+                                                Operand("sum_p", (("...",),), ("...",)),
+                                                Operand(
+                                                    "sum_sum_p_parts",
+                                                    (("rows_piece",),),
+                                                    (),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                        Kernel(
+                                            "linear_jsd_forward_tiles2_split_finish",
+                                            "11c0daa1c154",
+                                            (Axis(("rows_piece",), "looped"),),
+                                            (
+                                                Operand(
+                                                    "sum_sum_p_parts",
+                                                    (("rows_piece",),),
+                                                    ("rows_piece",),
+                                                ),
+                                                Operand("loss", (), (), written=True),
+                                            ),
+                                            scalars=(Scalar("rows_count", "float", "plan"),),
+                                            dtypes=("_float",),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                },
+                                "looped",
+                            ),
+                        ),
+                        "staged": (
+                            Stage(
+                                "linear_jsd_forward_staged1",
+                                {
+                                    "tiled": (
+                                        Kernel(
+                                            "linear_jsd_forward_staged1_tiled",
+                                            "21d59948e6d8",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                                Axis(("K",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "linear_jsd_forward_staged1_split",
+                                            "19d8f271dbe3",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                                Axis(("K",), "split", part="k_piece"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_logits_parts",
+                                                    (("...",), ("V",), ("k_piece",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                        ),
+                                        Kernel(
+                                            "linear_jsd_forward_staged1_split_finish",
+                                            "c385c5ffb809",
+                                            (
+                                                Axis(("k_piece",), "looped"),
+                                                Axis(("...", "V"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "student_logits_parts",
+                                                    (("k_piece",), ("...", "V")),
+                                                    ("k_piece", "...", "V"),
+                                                ),
+                                                Operand(
+                                                    "student_logits",
+                                                    (("...", "V"),),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                    "persistent": (
+                                        Kernel(
+                                            "linear_jsd_forward_staged1_persistent",
+                                            "c588c18d79c5",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                                Axis(("K",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                            described=("student", "student_weight"),
+                                        ),
+                                    ),
+                                    "library": (
+                                        Kernel(
+                                            "linear_jsd_forward_staged1_library",
+                                            "matmul",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                                Axis(("K",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="matmul",
+                                        ),
+                                    ),
+                                },
+                                "tiled",
+                            ),
+                            Stage(
+                                "linear_jsd_forward_staged2",
+                                {
+                                    "tiled": (
+                                        Kernel(
+                                            "linear_jsd_forward_staged2_tiled",
+                                            "fd4081bd4a29",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                                Axis(("J",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "teacher",
+                                                    (("...",), ("J",)),
+                                                    ("...", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_weight",
+                                                    (("V",), ("J",)),
+                                                    ("V", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "linear_jsd_forward_staged2_split",
+                                            "3389c653ff26",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                                Axis(("J",), "split", part="j_piece"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "teacher",
+                                                    (("...",), ("J",)),
+                                                    ("...", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_weight",
+                                                    (("V",), ("J",)),
+                                                    ("V", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_logits_parts",
+                                                    (("...",), ("V",), ("j_piece",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                        ),
+                                        Kernel(
+                                            "linear_jsd_forward_staged2_split_finish",
+                                            "49423dfa31a5",
+                                            (
+                                                Axis(("j_piece",), "looped"),
+                                                Axis(("...", "V"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "teacher_logits_parts",
+                                                    (("j_piece",), ("...", "V")),
+                                                    ("j_piece", "...", "V"),
+                                                ),
+                                                Operand(
+                                                    "teacher_logits",
+                                                    (("...", "V"),),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                    "persistent": (
+                                        Kernel(
+                                            "linear_jsd_forward_staged2_persistent",
+                                            "30303fe18a18",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                                Axis(("J",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "teacher",
+                                                    (("...",), ("J",)),
+                                                    ("...", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_weight",
+                                                    (("V",), ("J",)),
+                                                    ("V", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                            described=("teacher", "teacher_weight"),
+                                        ),
+                                    ),
+                                    "library": (
+                                        Kernel(
+                                            "linear_jsd_forward_staged2_library",
+                                            "matmul",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                                Axis(("J",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "teacher",
+                                                    (("...",), ("J",)),
+                                                    ("...", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_weight",
+                                                    (("V",), ("J",)),
+                                                    ("V", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="matmul",
+                                        ),
+                                    ),
+                                },
+                                "tiled",
+                            ),
+                            Stage(
+                                "linear_jsd_forward_staged3",
+                                {
+                                    "resident": (
+                                        Kernel(
+                                            "linear_jsd_forward_staged3_resident",
+                                            "73f7d9a0636a",
+                                            (Axis(("...",), "grid"), Axis(("V",), "resident")),
+                                            (
+                                                Operand(
+                                                    "student_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "teacher_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "saved_peak",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_log_denominator",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_normaliser",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_peak_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_normaliser_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_sum",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "sum_p_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("sub_beta", "float", "call"),
+                                                Scalar("beta", "float", "call"),
+                                                Scalar("has_saved_peak", "bool", "plan"),
+                                                Scalar("has_saved_log_denominator", "bool", "plan"),
+                                                Scalar("has_saved_normaliser", "bool", "plan"),
+                                                Scalar("has_saved_peak_2", "bool", "plan"),
+                                                Scalar("has_saved_normaliser_2", "bool", "plan"),
+                                                Scalar("has_saved_sum", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            reductions=6,
+                                        ),
+                                    ),
+                                    "looped": (
+                                        Kernel(
+                                            "linear_jsd_forward_staged3_looped",
+                                            "2fc6c1499518",
+                                            (Axis(("...",), "grid"), Axis(("V",), "looped")),
+                                            (
+                                                Operand(
+                                                    "student_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "teacher_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "saved_peak",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_log_denominator",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_normaliser",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_peak_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_normaliser_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_sum",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "sum_p_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("sub_beta", "float", "call"),
+                                                Scalar("beta", "float", "call"),
+                                                Scalar("has_saved_peak", "bool", "plan"),
+                                                Scalar("has_saved_log_denominator", "bool", "plan"),
+                                                Scalar("has_saved_normaliser", "bool", "plan"),
+                                                Scalar("has_saved_peak_2", "bool", "plan"),
+                                                Scalar("has_saved_normaliser_2", "bool", "plan"),
+                                                Scalar("has_saved_sum", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=2,
+                                            reductions=6,
+                                            accumulators=2,
+                                            folds=(1,),
+                                        ),
+                                    ),
+                                    "peeled": (
+                                        Kernel(
+                                            "linear_jsd_forward_staged3_peeled",
+                                            "7bbc47dcc381",
+                                            (Axis(("...",), "single"), Axis(("V",), "looped")),
+                                            (
+                                                Operand(
+                                                    "student_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "teacher_logits",
+                                                    (("V",), ("...",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "saved_peak",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_log_denominator",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_normaliser",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_peak_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_normaliser_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_sum",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "sum_p_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("sub_beta", "float", "call"),
+                                                Scalar("beta", "float", "call"),
+                                                Scalar("has_saved_peak", "bool", "plan"),
+                                                Scalar("has_saved_log_denominator", "bool", "plan"),
+                                                Scalar("has_saved_normaliser", "bool", "plan"),
+                                                Scalar("has_saved_peak_2", "bool", "plan"),
+                                                Scalar("has_saved_normaliser_2", "bool", "plan"),
+                                                Scalar("has_saved_sum", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=2,
+                                            reductions=6,
+                                            accumulators=2,
+                                            peeled=("student_logits", "teacher_logits"),
+                                            folds=(1,),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "linear_jsd_forward_staged3_split",
+                                            "aaac5b0d3f4d",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "split", part="v_piece"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "student_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "teacher_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "peak_parts",
+                                                    (("...",), ("v_piece",)),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "denominator_parts",
+                                                    (("...",), ("v_piece",)),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "peak_parts_2",
+                                                    (("...",), ("v_piece",)),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "denominator_parts_2",
+                                                    (("...",), ("v_piece",)),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=4,
+                                            folds=(1,),
+                                        ),
+                                        Kernel(
+                                            "linear_jsd_forward_staged3_split2",
+                                            "650c009320b7",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "split", part="v_piece_2"),
+                                                Axis(("v_piece",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "peak_parts",
+                                                    (("...",), ("v_piece",)),
+                                                    ("v_piece", "..."),
+                                                ),
+                                                Operand(
+                                                    "peak_parts_2",
+                                                    (("...",), ("v_piece",)),
+                                                    ("v_piece", "..."),
+                                                ),
+                                                Operand(
+                                                    "denominator_parts",
+                                                    (("...",), ("v_piece",)),
+                                                    ("v_piece", "..."),
+                                                ),
+                                                Operand(
+                                                    "denominator_parts_2",
+                                                    (("...",), ("v_piece",)),
+                                                    ("v_piece", "..."),
+                                                ),
+                                                Operand(
+                                                    "student_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "teacher_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "saved_peak",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_log_denominator",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_normaliser",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_peak_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_normaliser_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "sum_p_parts",
+                                                    (("...",), ("v_piece_2",)),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "sum_q_parts",
+                                                    (("...",), ("v_piece_2",)),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("sub_beta", "float", "call"),
+                                                Scalar("beta", "float", "call"),
+                                                Scalar("has_saved_peak", "bool", "plan"),
+                                                Scalar("has_saved_log_denominator", "bool", "plan"),
+                                                Scalar("has_saved_normaliser", "bool", "plan"),
+                                                Scalar("has_saved_peak_2", "bool", "plan"),
+                                                Scalar("has_saved_normaliser_2", "bool", "plan"),
+                                                Scalar("has_saved_sum", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=3,
+                                            reductions=6,
+                                            accumulators=2,
+                                            folds=(2, 1),
+                                        ),
+                                        Kernel(
+                                            "linear_jsd_forward_staged3_split_finish",
+                                            "1de229f6e5d1",
+                                            (
+                                                Axis(("v_piece_2",), "looped"),
+                                                Axis(("...",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "sum_p_parts",
+                                                    (("v_piece_2",), ("...",)),
+                                                    ("v_piece_2", "..."),
+                                                ),
+                                                Operand(
+                                                    "sum_q_parts",
+                                                    (("v_piece_2",), ("...",)),
+                                                    ("v_piece_2", "..."),
+                                                ),
+                                                Operand(
+                                                    "saved_sum",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "sum_p_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(Scalar("has_saved_sum", "bool", "variant"),),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=2,
+                                            accumulators=2,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                },
+                                "looped",
+                            ),
+                            Stage(
+                                "linear_jsd_forward_staged4",
+                                {
+                                    "looped": (
+                                        Kernel(
+                                            "linear_jsd_forward_staged4_looped",
+                                            "b19e9bd482db",
+                                            (Axis(("...",), "looped"),),
+                                            (
+                                                Operand("sum_p_2", (("...",),), ("...",)),
+                                                Operand("loss", (), (), written=True),
+                                            ),
+                                            scalars=(Scalar("rows_count", "float", "plan"),),
+                                            dtypes=("_float",),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "linear_jsd_forward_staged4_split",
+                                            "80bb8911060f",
+                                            (Axis(("...",), "split", part="rows_piece_2"),),
+                                            (
+                                                Operand("sum_p_2", (("...",),), ("...",)),
+                                                Operand(
+                                                    "sum_sum_p_2_parts",
+                                                    (("rows_piece_2",),),
+                                                    (),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                        Kernel(
+                                            "linear_jsd_forward_staged4_split_finish",
+                                            "5a721ea96118",
+                                            (Axis(("rows_piece_2",), "looped"),),
+                                            (
+                                                Operand(
+                                                    "sum_sum_p_2_parts",
+                                                    (("rows_piece_2",),),
+                                                    ("rows_piece_2",),
+                                                ),
+                                                Operand("loss", (), (), written=True),
+                                            ),
+                                            scalars=(Scalar("rows_count", "float", "plan"),),
+                                            dtypes=("_float",),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                },
+                                "looped",
+                            ),
+                        ),
+                    },
+                    "staged",
+                ),
+            ),
+            conditions={"sum_q_parts": "has_saved_sum"},
+        ),
+        Program(
+            (
+                Declared("student", "T", ("...", "K")),
+                Declared("student_weight", "T", ("V", "K")),
+                Declared("teacher", "T", ("...", "J")),
+                Declared("teacher_weight", "T", ("V", "J")),
+                Declared("saved_peak", "_float", ("...",)),
+                Declared("saved_log_denominator", "_float", ("...",)),
+                Declared("saved_normaliser", "_float", ("...",)),
+                Declared("saved_peak_2", "_float", ("...",)),
+                Declared("saved_normaliser_2", "_float", ("...",)),
+                Declared("saved_sum", "_float", ("...",)),
+                Declared("d_loss", "float32", ()),
+            ),
+            (
+                Declared("d_student", "T", ("...", "K"), optional=True),
+                Declared("d_student_weight", "T", ("V", "K"), optional=True),
+            ),
+            (
+                Declared("d_student_parts", "_float", ("v_piece", "...", "K")),
+                Declared("d_student_weight_parts", "_float", ("rows_piece", "V", "K")),
+                Declared("cast_d_student_logits", "T", ("...", "V")),
+                Declared("log_q", "_float", ("...", "V")),
+                Declared("mul_numerator", "_float", ("...", "V")),
+                Declared("q", "_float", ("...", "V")),
+                Declared("mul_q", "_float", ("...", "V")),
+                Declared("neg_q", "_float", ("...", "V")),
+                Declared("mul_numerator_2", "_float", ("...", "V")),
+                Declared("student_logits_parts", "_float", ("k_piece", "...", "V")),
+                Declared("teacher_logits_parts", "_float", ("j_piece", "...", "V")),
+                Declared("d_student_parts_2", "_float", ("v_piece_2", "...", "K")),
+                Declared("d_student_weight_parts_2", "_float", ("rows_piece_2", "V", "K")),
+            ),
+            linear_jsd_backward_scalars,
+            (
+                Stage(
+                    "linear_jsd_backward",
+                    {
+                        "streamed": (
+                            Stage(
+                                "linear_jsd_backward_tiles1",
+                                {
+                                    "streamed": (
+                                        Kernel(
+                                            "linear_jsd_backward_tiles1_streamed",
+                                            "55e3c09f6e73",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "looped"),
+                                                Axis(("K",), "resident"),
+                                                Axis(("J",), "resident"),
+                                            ),
+                                            (
+                                                Operand("d_loss", (), ()),
+                                                Operand(
+                                                    "student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand(
+                                                    "teacher",
+                                                    (("...",), ("J",)),
+                                                    ("...", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_weight",
+                                                    (("V",), ("J",)),
+                                                    ("V", "J"),
+                                                ),
+                                                Operand("saved_peak", (("...",),), ("...",)),
+                                                Operand(
+                                                    "saved_log_denominator",
+                                                    (("...",),),
+                                                    ("...",),
+                                                ),
+                                                Operand("saved_normaliser", (("...",),), ("...",)),
+                                                Operand("saved_peak_2", (("...",),), ("...",)),
+                                                Operand(
+                                                    "saved_normaliser_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                ),
+                                                Operand("saved_sum", (("...",),), ("...",)),
+                                                Operand(
+                                                    "d_student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("div_rows_count", "float", "plan"),
+                                                Scalar("sub_beta", "float", "call"),
+                                                Scalar("beta", "float", "call"),
+                                                Scalar("gt_v_count", "bool", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            reductions=3,
+                                            accumulators=1,
+                                            dots=((0, 1, 2), (0, 1, 3), (0, 2, 1)),
+                                            multiplied=("T",),
+                                            pairs=True,
+                                        ),
+                                    ),
+                                    "streamed_split": (
+                                        Kernel(
+                                            "linear_jsd_backward_tiles1_streamed_split",
+                                            "c824145bfb50",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "split", part="v_piece"),
+                                                Axis(("K",), "resident"),
+                                                Axis(("J",), "resident"),
+                                            ),
+                                            (
+                                                Operand("d_loss", (), ()),
+                                                Operand(
+                                                    "student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand(
+                                                    "teacher",
+                                                    (("...",), ("J",)),
+                                                    ("...", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_weight",
+                                                    (("V",), ("J",)),
+                                                    ("V", "J"),
+                                                ),
+                                                Operand("saved_peak", (("...",),), ("...",)),
+                                                Operand(
+                                                    "saved_log_denominator",
+                                                    (("...",),),
+                                                    ("...",),
+                                                ),
+                                                Operand("saved_normaliser", (("...",),), ("...",)),
+                                                Operand("saved_peak_2", (("...",),), ("...",)),
+                                                Operand(
+                                                    "saved_normaliser_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                ),
+                                                Operand("saved_sum", (("...",),), ("...",)),
+                                                Operand(
+                                                    "d_student_parts",
+                                                    (("...",), ("K",), ("v_piece",)),
+                                                    ("...", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("div_rows_count", "float", "plan"),
+                                                Scalar("sub_beta", "float", "call"),
+                                                Scalar("beta", "float", "call"),
+                                                Scalar("gt_v_count", "bool", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            reductions=3,
+                                            accumulators=1,
+                                            dots=((0, 1, 2), (0, 1, 3), (0, 2, 1)),
+                                            multiplied=("T",),
+                                            pairs=True,
+                                        ),
+                                        Kernel(
+                                            "linear_jsd_backward_tiles1_streamed_split_finish",
+                                            "98b394732fbf",
+                                            (
+                                                Axis(("v_piece",), "looped"),
+                                                Axis(("...", "K"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_student_parts",
+                                                    (("v_piece",), ("...", "K")),
+                                                    ("v_piece", "...", "K"),
+                                                ),
+                                                Operand(
+                                                    "d_student",
+                                                    (("...", "K"),),
+                                                    ("...", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                },
+                                "streamed",
+                            ),
+                            Stage(
+                                "linear_jsd_backward_tiles2",
+                                {
+                                    "streamed": (
+                                        Kernel(
+                                            "linear_jsd_backward_tiles2_streamed",
+                                            "d7948e1642bb",
+                                            (
+                                                Axis(("V",), "grid"),
+                                                Axis(("...",), "looped"),
+                                                Axis(("K",), "resident"),
+                                                Axis(("J",), "resident"),
+                                            ),
+                                            (
+                                                Operand("d_loss", (), ()),
+                                                Operand(
+                                                    "student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand(
+                                                    "teacher",
+                                                    (("...",), ("J",)),
+                                                    ("...", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_weight",
+                                                    (("V",), ("J",)),
+                                                    ("V", "J"),
+                                                ),
+                                                Operand("saved_peak", (("...",),), ("...",)),
+                                                Operand(
+                                                    "saved_log_denominator",
+                                                    (("...",),),
+                                                    ("...",),
+                                                ),
+                                                Operand("saved_normaliser", (("...",),), ("...",)),
+                                                Operand("saved_peak_2", (("...",),), ("...",)),
+                                                Operand(
+                                                    "saved_normaliser_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                ),
+                                                Operand("saved_sum", (("...",),), ("...",)),
+                                                Operand(
+                                                    "d_student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("div_rows_count", "float", "plan"),
+                                                Scalar("sub_beta", "float", "call"),
+                                                Scalar("beta", "float", "call"),
+                                                Scalar("gt_v_count", "bool", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            reductions=3,
+                                            accumulators=1,
+                                            dots=((0, 1, 2), (0, 1, 3), (0, 2, 1)),
+                                            multiplied=("T",),
+                                            pairs=True,
+                                        ),
+                                    ),
+                                    "streamed_split": (
+                                        Kernel(
+                                            "linear_jsd_backward_tiles2_streamed_split",
+                                            "85b8ac105dba",
+                                            (
+                                                Axis(("V",), "grid"),
+                                                Axis(("...",), "split", part="rows_piece"),
+                                                Axis(("K",), "resident"),
+                                                Axis(("J",), "resident"),
+                                            ),
+                                            (
+                                                Operand("d_loss", (), ()),
+                                                Operand(
+                                                    "student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand(
+                                                    "teacher",
+                                                    (("...",), ("J",)),
+                                                    ("...", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_weight",
+                                                    (("V",), ("J",)),
+                                                    ("V", "J"),
+                                                ),
+                                                Operand("saved_peak", (("...",),), ("...",)),
+                                                Operand(
+                                                    "saved_log_denominator",
+                                                    (("...",),),
+                                                    ("...",),
+                                                ),
+                                                Operand("saved_normaliser", (("...",),), ("...",)),
+                                                Operand("saved_peak_2", (("...",),), ("...",)),
+                                                Operand(
+                                                    "saved_normaliser_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                ),
+                                                Operand("saved_sum", (("...",),), ("...",)),
+                                                Operand(
+                                                    "d_student_weight_parts",
+                                                    (("V",), ("K",), ("rows_piece",)),
+                                                    ("V", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("div_rows_count", "float", "plan"),
+                                                Scalar("sub_beta", "float", "call"),
+                                                Scalar("beta", "float", "call"),
+                                                Scalar("gt_v_count", "bool", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            reductions=3,
+                                            accumulators=1,
+                                            dots=((0, 1, 2), (0, 1, 3), (0, 2, 1)),
+                                            multiplied=("T",),
+                                            pairs=True,
+                                        ),
+                                        Kernel(
+                                            "linear_jsd_backward_tiles2_streamed_split_finish",
+                                            "78cda5478d85",
+                                            (
+                                                Axis(("rows_piece",), "looped"),
+                                                Axis(("V", "K"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_student_weight_parts",
+                                                    (("rows_piece",), ("V", "K")),
+                                                    ("rows_piece", "V", "K"),
+                                                ),
+                                                Operand(
+                                                    "d_student_weight",
+                                                    (("V", "K"),),
+                                                    ("V", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                },
+                                "streamed",
+                            ),
+                        ),
+                        "staged": (
+                            Stage(
+                                "linear_jsd_backward_staged1",
+                                {
+                                    "tiled": (
+                                        Kernel(
+                                            "linear_jsd_backward_staged1_tiled",
+                                            "256d1d15376c",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                                Axis(("K",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand("d_loss", (), ()),
+                                                Operand("saved_peak", (("...",),), ("...",)),
+                                                Operand(
+                                                    "saved_log_denominator",
+                                                    (("...",),),
+                                                    ("...",),
+                                                ),
+                                                Operand("saved_normaliser", (("...",),), ("...",)),
+                                                Operand("saved_sum", (("...",),), ("...",)),
+                                                Operand(
+                                                    "log_q",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "mul_numerator",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "q",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "mul_q",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "neg_q",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "mul_numerator_2",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("div_rows_count", "float", "plan"),
+                                                Scalar("sub_beta", "float", "call"),
+                                                Scalar("gt_v_count", "bool", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "linear_jsd_backward_staged1_split",
+                                            "19d8f271dbe3",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                                Axis(("K",), "split", part="k_piece"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_logits_parts",
+                                                    (("...",), ("V",), ("k_piece",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                        ),
+                                        Kernel(
+                                            "linear_jsd_backward_staged1_split_finish",
+                                            "88cac8355573",
+                                            (
+                                                Axis(("k_piece",), "looped"),
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "student_logits_parts",
+                                                    (("k_piece",), ("...",), ("V",)),
+                                                    ("k_piece", "...", "V"),
+                                                ),
+                                                Operand("d_loss", (), ()),
+                                                Operand("saved_sum", (("...",),), ("...",)),
+                                                Operand("saved_peak", (("...",),), ("...",)),
+                                                Operand(
+                                                    "saved_log_denominator",
+                                                    (("...",),),
+                                                    ("...",),
+                                                ),
+                                                Operand("saved_normaliser", (("...",),), ("...",)),
+                                                Operand(
+                                                    "log_q",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "mul_numerator",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "q",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "mul_q",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "neg_q",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "mul_numerator_2",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("div_rows_count", "float", "plan"),
+                                                Scalar("gt_v_count", "bool", "plan"),
+                                                Scalar("sub_beta", "float", "call"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                    "persistent": (
+                                        Kernel(
+                                            "linear_jsd_backward_staged1_persistent",
+                                            "61d72f699d9b",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                                Axis(("K",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand("d_loss", (), ()),
+                                                Operand("saved_peak", (("...",),), ("...",)),
+                                                Operand(
+                                                    "saved_log_denominator",
+                                                    (("...",),),
+                                                    ("...",),
+                                                ),
+                                                Operand("saved_normaliser", (("...",),), ("...",)),
+                                                Operand("saved_sum", (("...",),), ("...",)),
+                                                Operand(
+                                                    "log_q",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "mul_numerator",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "q",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "mul_q",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "neg_q",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "mul_numerator_2",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("div_rows_count", "float", "plan"),
+                                                Scalar("sub_beta", "float", "call"),
+                                                Scalar("gt_v_count", "bool", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                            described=("student", "student_weight"),
+                                        ),
+                                    ),
+                                },
+                                "tiled",
+                            ),
+                            Stage(
+                                "linear_jsd_backward_staged2",
+                                {
+                                    "tiled": (
+                                        Kernel(
+                                            "linear_jsd_backward_staged2_tiled",
+                                            "5167065dff75",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                                Axis(("J",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "teacher",
+                                                    (("...",), ("J",)),
+                                                    ("...", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_weight",
+                                                    (("V",), ("J",)),
+                                                    ("V", "J"),
+                                                ),
+                                                Operand("d_loss", (), ()),
+                                                Operand("log_q", (("...",), ("V",)), ("...", "V")),
+                                                Operand(
+                                                    "mul_numerator",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand("q", (("...",), ("V",)), ("...", "V")),
+                                                Operand("mul_q", (("...",), ("V",)), ("...", "V")),
+                                                Operand("neg_q", (("...",), ("V",)), ("...", "V")),
+                                                Operand(
+                                                    "mul_numerator_2",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand("saved_peak_2", (("...",),), ("...",)),
+                                                Operand(
+                                                    "saved_normaliser_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                ),
+                                                Operand(
+                                                    "cast_d_student_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("div_rows_count", "float", "plan"),
+                                                Scalar("beta", "float", "call"),
+                                                Scalar("sub_beta", "float", "call"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "linear_jsd_backward_staged2_split",
+                                            "3389c653ff26",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                                Axis(("J",), "split", part="j_piece"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "teacher",
+                                                    (("...",), ("J",)),
+                                                    ("...", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_weight",
+                                                    (("V",), ("J",)),
+                                                    ("V", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_logits_parts",
+                                                    (("...",), ("V",), ("j_piece",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                        ),
+                                        Kernel(
+                                            "linear_jsd_backward_staged2_split_finish",
+                                            "c74cfd59e71b",
+                                            (
+                                                Axis(("j_piece",), "looped"),
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "teacher_logits_parts",
+                                                    (("j_piece",), ("...",), ("V",)),
+                                                    ("j_piece", "...", "V"),
+                                                ),
+                                                Operand("d_loss", (), ()),
+                                                Operand("log_q", (("...",), ("V",)), ("...", "V")),
+                                                Operand(
+                                                    "mul_numerator",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand("q", (("...",), ("V",)), ("...", "V")),
+                                                Operand("mul_q", (("...",), ("V",)), ("...", "V")),
+                                                Operand("neg_q", (("...",), ("V",)), ("...", "V")),
+                                                Operand(
+                                                    "mul_numerator_2",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand("saved_peak_2", (("...",),), ("...",)),
+                                                Operand(
+                                                    "saved_normaliser_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                ),
+                                                Operand(
+                                                    "cast_d_student_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("div_rows_count", "float", "plan"),
+                                                Scalar("beta", "float", "call"),
+                                                Scalar("sub_beta", "float", "call"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                },
+                                "tiled",
+                            ),
+                            Stage(
+                                "linear_jsd_backward_staged3",
+                                {
+                                    "tiled": (
+                                        Kernel(
+                                            "linear_jsd_backward_staged3_tiled",
+                                            "2d504ede77f6",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("K",), "grid"),
+                                                Axis(("V",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "cast_d_student_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "student_weight",
+                                                    (("K",), ("V",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand(
+                                                    "d_student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "linear_jsd_backward_staged3_split",
+                                            "4fe288c91828",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("K",), "grid"),
+                                                Axis(("V",), "split", part="v_piece_2"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "cast_d_student_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "student_weight",
+                                                    (("K",), ("V",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand(
+                                                    "d_student_parts_2",
+                                                    (("...",), ("K",), ("v_piece_2",)),
+                                                    ("...", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                        ),
+                                        Kernel(
+                                            "linear_jsd_backward_staged3_split_finish",
+                                            "7e4fbd3eb254",
+                                            (
+                                                Axis(("v_piece_2",), "looped"),
+                                                Axis(("...", "K"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_student_parts_2",
+                                                    (("v_piece_2",), ("...", "K")),
+                                                    ("v_piece_2", "...", "K"),
+                                                ),
+                                                Operand(
+                                                    "d_student",
+                                                    (("...", "K"),),
+                                                    ("...", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                    "persistent": (
+                                        Kernel(
+                                            "linear_jsd_backward_staged3_persistent",
+                                            "c9c27837b954",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("K",), "grid"),
+                                                Axis(("V",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "cast_d_student_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "student_weight",
+                                                    (("K",), ("V",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand(
+                                                    "d_student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                            described=("cast_d_student_logits", "student_weight"),
+                                        ),
+                                    ),
+                                    "library": (
+                                        Kernel(
+                                            "linear_jsd_backward_staged3_library",
+                                            "matmul",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("K",), "grid"),
+                                                Axis(("V",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "student_weight",
+                                                    (("K",), ("V",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand(
+                                                    "cast_d_student_logits",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "d_student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="matmul",
+                                        ),
+                                    ),
+                                },
+                                "tiled",
+                            ),
+                            Stage(
+                                "linear_jsd_backward_staged4",
+                                {
+                                    "tiled": (
+                                        Kernel(
+                                            "linear_jsd_backward_staged4_tiled",
+                                            "f46d3d36066e",
+                                            (
+                                                Axis(("V",), "grid"),
+                                                Axis(("K",), "grid"),
+                                                Axis(("...",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "cast_d_student_logits",
+                                                    (("V",), ("...",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "student",
+                                                    (("K",), ("...",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "d_student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "linear_jsd_backward_staged4_split",
+                                            "f8aa2b2a96e2",
+                                            (
+                                                Axis(("V",), "grid"),
+                                                Axis(("K",), "grid"),
+                                                Axis(("...",), "split", part="rows_piece_2"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "cast_d_student_logits",
+                                                    (("V",), ("...",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "student",
+                                                    (("K",), ("...",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "d_student_weight_parts_2",
+                                                    (("V",), ("K",), ("rows_piece_2",)),
+                                                    ("V", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                        ),
+                                        Kernel(
+                                            "linear_jsd_backward_staged4_split_finish",
+                                            "e64c522f51d8",
+                                            (
+                                                Axis(("rows_piece_2",), "looped"),
+                                                Axis(("V", "K"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_student_weight_parts_2",
+                                                    (("rows_piece_2",), ("V", "K")),
+                                                    ("rows_piece_2", "V", "K"),
+                                                ),
+                                                Operand(
+                                                    "d_student_weight",
+                                                    (("V", "K"),),
+                                                    ("V", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                    "persistent": (
+                                        Kernel(
+                                            "linear_jsd_backward_staged4_persistent",
+                                            "f91c2d4a88b4",
+                                            (
+                                                Axis(("V",), "grid"),
+                                                Axis(("K",), "grid"),
+                                                Axis(("...",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "cast_d_student_logits",
+                                                    (("V",), ("...",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "student",
+                                                    (("K",), ("...",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "d_student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                            described=("cast_d_student_logits", "student"),
+                                        ),
+                                    ),
+                                    "library": (
+                                        Kernel(
+                                            "linear_jsd_backward_staged4_library",
+                                            "matmul",
+                                            (
+                                                Axis(("V",), "grid"),
+                                                Axis(("K",), "grid"),
+                                                Axis(("...",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "student",
+                                                    (("K",), ("...",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "cast_d_student_logits",
+                                                    (("V",), ("...",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "d_student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="matmul",
+                                        ),
+                                    ),
+                                },
+                                "tiled",
+                            ),
+                        ),
+                    },
+                    "staged",
+                ),
+            ),
+            conditions={
+                "d_student_parts": "has_d_student",
+                "d_student_weight_parts": "has_d_student_weight",
+                "cast_d_student_logits": "or_has_d_student",
+                "log_q": "or_has_d_student",
+                "mul_numerator": "or_has_d_student",
+                "q": "or_has_d_student",
+                "mul_q": "or_has_d_student",
+                "neg_q": "or_has_d_student",
+                "mul_numerator_2": "or_has_d_student",
+                "student_logits_parts": "or_has_d_student",
+                "teacher_logits_parts": "or_has_d_student",
+                "d_student_parts_2": "has_d_student",
+                "d_student_weight_parts_2": "has_d_student_weight",
+            },
+        ),
+        {"student": "d_student", "student_weight": "d_student_weight"},
+    ),
+)
