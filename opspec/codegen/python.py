@@ -3,7 +3,7 @@
 import ast
 import math
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import jinja2
@@ -24,6 +24,7 @@ _PLAIN = {
 }
 
 
+@lru_cache(maxsize=2**16)  # the schedules of a stage repeat most of their text
 def tidy(code: str) -> str:
     """Without needless brackets."""
     return unparsed(ast.parse(code))

@@ -29,6 +29,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import reduce
+from operator import attrgetter
 from typing import Any, ClassVar
 
 from opspec.ir.primitives import ELEMENTWISE, FOLDED, REDUCTIONS, operand_kind, result_kind
@@ -293,7 +294,11 @@ class Graph:
         return self.make(op, args, (over, tuple(indices)), axes, kind)
 
 
-def ancestors(roots: Iterable[Node], stop: Callable[[Node], bool] | None = None) -> list[Node]:
+def ancestors(
+    roots: Iterable[Node],
+    stop: Callable[[Node], object] | None = None,
+    args_of: Callable[[Node], Iterable[Node]] = attrgetter("args"),
+) -> list[Node]:
     """The roots and all that they are made of, arguments first. It looks no further than `stop`."""
     seen: set[Node] = set()
     pending = list(roots)
@@ -302,7 +307,7 @@ def ancestors(roots: Iterable[Node], stop: Callable[[Node], bool] | None = None)
         if node not in seen:
             seen.add(node)
             if not (stop and stop(node)):
-                pending.extend(node.args)
+                pending.extend(args_of(node))
     return sorted(seen, key=lambda node: node.id)
 
 

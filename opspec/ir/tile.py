@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from opspec.ir.graph import Axes, Node, union, without
+from opspec.ir.graph import Axes, Node, ancestors, union, without
 from opspec.ir.primitives import REDUCTIONS
 from opspec.ir.rewrite import Rule, rewritten
 from opspec.runtime.call import BATCH
@@ -78,14 +78,7 @@ def masked_read(node: Node) -> tuple[Node, Node | None] | None:
 
 def computed(roots: Iterable[Node], stop: Callable[[Node], object] | None = None) -> list[Node]:
     """The values that a kernel holds on its way to `roots`, arguments first."""
-    seen: set[Node] = set()
-    pending = list(roots)
-    while pending:
-        node = pending.pop()
-        if node not in seen:
-            seen.add(node)
-            pending.extend(() if stop and stop(node) else operands(node))
-    return sorted(seen, key=lambda node: node.id)
+    return ancestors(roots, stop, operands)
 
 
 def values_of(stores: Iterable[Store]) -> list[Node]:
