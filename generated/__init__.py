@@ -181,7 +181,7 @@ _register(
             returns="(Tensor, Tensor)",
         ),
         "embedding": _Entry(
-            digest="ce6d0865702294c7",
+            digest="5870aa7de228dddb",
             inputs="Tensor ids, Tensor weight",
             attrs="SymInt? padding_idx=None",
             returns="Tensor",

@@ -35,6 +35,12 @@ SPECS = [
     spec("divide", "a: int32[N]; b: int32[N]", "q: int32[N]; r: int32[N]", "q = a // b; r = a % b"),
     spec("matmul", "a: float32[M, K]; b: float32[K, N]", "y: float32[M, N]", "y = dot(a, b, K)"),
     spec("lookup", "table: float32[V, D]; i: int64[M]", "y: float32[M, D]", "y = at(table, V=i)"),
+    spec(
+        "filled",
+        "table: float32[V, D]; i: int64[B, M]",
+        "y: float32[B, M, D]",
+        "y = at(table, V=i, fill=0)",
+    ),
     spec("safe_root", X, Y, "y = where(x > 0, sqrt(x), x)"),
     spec("fifth", X, Y, "y = x ** 5"),
     spec("row_sum", "x: float32[..., N]", Y, "y = sum(x, N)"),
@@ -247,3 +253,12 @@ def test_a_row_longer_than_any_block(ops, randn, outer):
     x = randn(outer, 2**20 + 1, 4)
     x[0, -1, 0] = 100
     assert torch.equal(ops.middle_max(x), x.amax(1))
+
+
+@pytest.mark.parametrize("rows", [0, 5])
+def test_gradient_of_a_lookup_by_transposed_indices_some_out_of_range(ops, randn, device, rows):
+    table, incoming = randn(rows, 8).requires_grad_(), randn(4, 3, 8)
+    indices = (torch.arange(12, device=device) % 7 - 1).view(3, 4).T
+    (found,) = torch.autograd.grad(ops.filled(table, indices), table, incoming)
+    used = (indices >= 0) & (indices < rows)
+    assert_close(found, torch.zeros_like(table).index_add(0, indices[used], incoming[used]))

@@ -54,12 +54,11 @@ def embedding_backward1_pointwise(
     # gradient of rows = at(weight, V=ids)
     and_ids = (ids >= 0) & (ids < v_count)
     where_ids = tl.where(and_ids, ids, v_count)
-    where_ids_2 = tl.where(and_ids, ids, 0)
-    keys_in_range = (where_ids_2 >= 0) & (where_ids_2 < v_count)
+    keys_in_range = (ids >= 0) & (ids < v_count)
     keys_rows = tiles.offset(rows, rows_shape, keys_strides_rows)
     tiles.store(keys_ptr + keys_rows, where_ids, mask=rows_mask)
     tl.device_assert(
-        tl.where(rows_mask, keys_in_range, True),
+        tl.where(rows_mask & (and_ids & rows_mask), keys_in_range, True),
         "an index to write at is out of range",
     )
 
@@ -80,12 +79,11 @@ def embedding_backward1_peeled(
     # gradient of rows = at(weight, V=ids)
     and_ids = (ids >= 0) & (ids < v_count)
     where_ids = tl.where(and_ids, ids, v_count)
-    where_ids_2 = tl.where(and_ids, ids, 0)
-    keys_in_range = (where_ids_2 >= 0) & (where_ids_2 < v_count)
+    keys_in_range = (ids >= 0) & (ids < v_count)
     whole = tiles.whole_vectors(slot, 0, rows_size, VECTOR)
     tiles.store_peeled(keys_ptr + slot, where_ids, whole, rows_mask, at_edge)
     tl.device_assert(
-        tl.where(rows_mask, keys_in_range, True),
+        tl.where(rows_mask & (and_ids & rows_mask), keys_in_range, True),
         "an index to write at is out of range",
     )
 

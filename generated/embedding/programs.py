@@ -79,7 +79,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "embedding_backward1_pointwise",
-                                "cfbc053dee86",
+                                "b4ea829c67bd",
                                 (Axis(("...",), "grid"),),
                                 (
                                     Operand("ids", (("...",),), ("...",)),
@@ -94,7 +94,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "embedding_backward1_peeled",
-                                "a97257885539",
+                                "eb62067fde75",
                                 (Axis(("...",), "grid"),),
                                 (
                                     Operand("ids", (("...",),), ("...",)),

@@ -265,7 +265,7 @@ class KernelWriter:
                 inside = values.in_range(indices, store, store.tensor)
                 used = mask and joined("&", [mask, window.mask(mask.sides)])
                 values.check(inside, exists, used, "an index to write at is out of range")
-                mask = joined("&", [mask, inside]) if store.indices else mask
+                mask = joined("&", [mask, inside]) if store.indices else None
             places = {dim: values.get(index) for dim, index in store.indices.items()}
             shared = [dim for a in window.axes if a.part in store.parts for dim in a.dims]
             when = joined("&", [values.holds(exists), window.is_first([*store.axes, *shared])])

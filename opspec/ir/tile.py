@@ -21,7 +21,7 @@ class Store:
     along: Axes  # the tensor's dimensions that line up with the value's
     indices: Mapping[str, Node] = field(default_factory=dict)  # those at computed positions
     parts: Axes = ()  # those that number the programs of a split axis
-    mask: Node | None = None
+    mask: Node | None = None  # where the indices, or those to check, are used
     adds: bool = False  # atomically, in place of overwriting
     overwrites_input: bool = False
     checks: Mapping[str, Node] = field(default_factory=dict)  # more indices that must be in range

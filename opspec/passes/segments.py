@@ -37,14 +37,13 @@ def summed_by_segments(
 
     keys = memory.temporary("keys", "int64", over)
     key = _flattened(positions, written)
-    if not mask.is_const(True):
-        key = mask.select(key, targets)
-        indices = {dim: mask.select(index, 0) for dim, index in indices.items()}
+    used = None if mask.is_const(True) else mask
+    key = used.select(key, targets) if used else key
     # The order that sorts the keys, and then where the run of each key starts in that order.
     entry = memory.new_dim("Entry", count + targets + 1)
     table = memory.temporary("runs", "int64", (entry,))
     stores = [
-        Store(keys.name, key, over, checks=indices),
+        Store(keys.name, key, over, checks=indices, mask=used),
         Store(table.name, graph.input(keys, "int"), (entry,), routine="sort_into_runs"),
     ]
 

@@ -22,7 +22,7 @@ def _sort_into_runs(keys: Tensor, table: Tensor) -> None:
 
     order, starts = table[: keys.numel()], table[keys.numel() :]
     dtype = torch.int32 if len(starts) < 2**31 else torch.int64  # half the passes of the sort
-    unsorted = keys.view(-1).to(dtype)
+    unsorted = keys.reshape(-1).to(dtype)
     ordered, _ = torch.sort(unsorted, stable=True, out=(torch.empty_like(unsorted), order))
     every_key = torch.arange(len(starts), dtype=dtype, device=keys.device)
     torch.searchsorted(ordered, every_key, out=starts)
