@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from opspec.codegen.python import host_operation, literal, tidy
+from opspec.ir.computation import Computation
 from opspec.ir.graph import Node, ancestors
 from opspec.ir.tile import crossed, values_of
 from opspec.names import Namer, describe
@@ -14,6 +15,18 @@ from opspec.passes.schedule import Scheduled
 from opspec.runtime.program import Scalar, steps_of
 
 _RESERVED = ("call", "attrs", "given", "host", "float", "int", "bool", "resolve", "min", "max")
+
+
+def _free_statistics(computation: Computation) -> list[str]:
+    """Small outputs that cost only their store, so that training and inference share binaries."""
+    outputs, values = computation.outputs, computation.values
+    required = [values[tensor.name] for tensor in outputs if not tensor.optional]
+    if not required:
+        return []
+    rank = max((len(tensor.axes) for tensor in computation.inputs), default=0)
+    small = (tensor.name for tensor in outputs if tensor.optional and len(tensor.axes) < rank)
+    done = set(ancestors(required))
+    return [n for n in small if all(v in done for v in ancestors([values[n]]) if crossed(v))]
 
 
 class HostValues:
@@ -31,15 +44,7 @@ class HostValues:
         divisions = (n for n in values_of(stores) if n.op in ("floordiv", "mod") and not n.on_host)
         self._divisors = self._structural.intersection(node.args[1] for node in divisions)
         self._made_up: Mapping[str, Node] = scheduled.memory.dims
-        # Training and inference share their binaries, where all that differs is a small store.
-        outputs = scheduled.computation.outputs
-        rank = max((len(t.axes) for t in scheduled.computation.inputs), default=0)
-        is_forward = not all(output.optional for output in outputs)
-        small = (t.name for t in outputs if is_forward and t.optional and len(t.axes) < rank)
-        values = scheduled.computation.values
-        done = set(ancestors(values[t.name] for t in outputs if not t.optional))
-        free = (n for n in small if all(v in done for v in ancestors([values[n]]) if crossed(v)))
-        self._keeps_statistic = set(map(self.graph.given, free))
+        self._keeps_statistic = set(map(self.graph.given, _free_statistics(scheduled.computation)))
         self._namer = Namer(_RESERVED)
         self._names: dict[Node, str] = {}
 

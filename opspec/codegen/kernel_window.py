@@ -9,7 +9,15 @@ from opspec.codegen.kernel_text import Block, Body, Sides, Value, joined, merged
 from opspec.ir.tile import TileProgram, is_product, values_of
 from opspec.names import describe_dims
 from opspec.runtime.dtypes import COMPUTE_FLOAT
-from opspec.runtime.program import INDEX, WITH_LANES, Axis, Kernel, Parameter, is_compound
+from opspec.runtime.program import (
+    INDEX,
+    WITH_LANES,
+    Axis,
+    Parameter,
+    folded_into,
+    is_compound,
+    spread_of,
+)
 
 LOOPS = ("looped", "split")
 
@@ -21,8 +29,7 @@ class Window:
         self.peeled = len(self.axes) - 1 if program.peeled else None
         self.lead = Value("0")  # of a peeled row: elements between an aligned address and it
         self.dtypes: dict[str, None] = {}
-        self._outline = Kernel("", "", self.axes, ())
-        self._spread = self._outline.spread
+        self._spread = spread_of(self.axes)
         # Beside tensor cores, the other instructions are the limit, and masks must earn theirs.
         self.has_products = any(map(is_product, values_of(program.stores)))
         self._is_persistent = program.persistent
@@ -61,7 +68,7 @@ class Window:
         return tuple(side for side in self.sides(dims) if self.axes[side].role in LOOPS)
 
     def folded_into(self, side: int) -> list[Axis]:
-        return self._outline.folded_into(self.axes[side])
+        return folded_into(self.axes, self.axes[side])
 
     def length(self, side: int) -> str:
         """The positions along a side, with all that is folded into it."""

@@ -10,7 +10,7 @@ from opspec.ir.tile import Store, TileProgram, crossed, is_product, levels, tile
 from opspec.passes.fuse import Fused
 from opspec.passes.memory import Memory
 from opspec.passes.split import split
-from opspec.runtime.program import WITH_LANES, Kernel, Role, Stage
+from opspec.runtime.program import WITH_LANES, Role, Stage, folded_into
 
 
 def pair_stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram] | None:
@@ -77,11 +77,9 @@ def _roles(stores: Sequence[Store], group: Fused, walked: Role) -> dict[str, Rol
 
 
 def _is_two_sided(product: Node, kernel: TileProgram) -> bool:
-    outline = Kernel("", "", kernel.axes, ())
-
     def sides(dims: Sequence[str]) -> int:
-        with_lanes = (axis for axis in kernel.axes if axis.role in WITH_LANES)
-        return sum(any(part.dims[0] in dims for part in outline.folded_into(a)) for a in with_lanes)
+        lanes = (folded_into(kernel.axes, axis) for axis in kernel.axes if axis.role in WITH_LANES)
+        return sum(any(part.dims[0] in dims for part in parts) for parts in lanes)
 
     matrices = (product, *product.args)
     return sides(product.params) == 1 and all(sides(node.axes) == 2 for node in matrices)

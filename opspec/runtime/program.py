@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from opspec.runtime.call import BATCH, Call, Declared
@@ -31,6 +31,19 @@ class Axis(NamedTuple):
     dims: Dims
     role: Role
     part: str = ""  # if split, the dimension that numbers the parts
+
+
+def spread_of(axes: Sequence[Axis]) -> list[Axis]:
+    """The axes that programs share out, the slowest first."""
+    return [axis for axis in axes if axis.role in ("grid", "single", "split")]
+
+
+def folded_into(axes: Sequence[Axis], axis: Axis) -> list[Axis]:
+    """The axes that share the lanes of `axis`, with itself last."""
+    first = last = axes.index(axis)
+    while first and axes[first - 1].role == "folded":
+        first -= 1
+    return list(axes[first : last + 1])
 
 
 class Operand(NamedTuple):
@@ -94,8 +107,7 @@ class Kernel(NamedTuple):
 
     @property
     def spread(self) -> list[Axis]:
-        """The axes that programs share out, the slowest first."""
-        return [axis for axis in self.axes if axis.role in ("grid", "single", "split")]
+        return spread_of(self.axes)
 
     @property
     def tile(self) -> list[Axis]:
@@ -103,13 +115,6 @@ class Kernel(NamedTuple):
         is_split = any(axis.role == "split" for axis in self.axes) and not self.pairs
         aside = ("indexed", "looped") if is_split else ("indexed",)
         return [axis for axis in self.axes if axis.role not in aside]
-
-    def folded_into(self, axis: Axis) -> list[Axis]:
-        """The axes that share the lanes of `axis`, with itself last."""
-        first = last = self.axes.index(axis)
-        while first and self.axes[first - 1].role == "folded":
-            first -= 1
-        return list(self.axes[first : last + 1])
 
     def parameters(self) -> Iterator[Parameter]:
         """In the order of its signature, for both the writer and the planner."""

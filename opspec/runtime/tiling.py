@@ -1,6 +1,6 @@
 """The default blocks for the sizes and layouts of a call.
 
-Only resident and innermost axes decide a block's size, so a new batch length needs no new variant.
+Blocks follow the resident and innermost axes, so a new batch length seldom needs a new variant.
 """
 
 from __future__ import annotations

@@ -10,7 +10,16 @@ from opspec.runtime.blocks import WARP, Tiling, unrolled_steps
 from opspec.runtime.call import ALIGNMENT, BATCH
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES, resolve
 from opspec.runtime.plan import Argument, Slot, Variant
-from opspec.runtime.program import INDEX, Axis, Dims, Kernel, Parameter, Scalar, is_compound
+from opspec.runtime.program import (
+    INDEX,
+    Axis,
+    Dims,
+    Kernel,
+    Parameter,
+    Scalar,
+    folded_into,
+    is_compound,
+)
 from opspec.runtime.tiling import general_tiling
 from opspec.runtime.views import View
 
@@ -125,7 +134,7 @@ def fast_variant(
 def _divides_lanes(view: View, axis: Axis) -> bool:
     """Whether folded positions are divided by its size, and that is one that a model fixes."""
     kernel = view.kernel
-    is_divisor = any(axis in kernel.folded_into(host)[1:] for host in kernel.axes)
+    is_divisor = any(axis in folded_into(kernel.axes, host)[1:] for host in kernel.axes)
     is_channels = axis.role in ("looped", "split") and axis in view.inner and view.size[axis] > 0
     return is_divisor and BATCH not in axis.dims and (0 < view.size[axis] <= _FEW or is_channels)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from opspec.runtime.call import ALIGNMENT, BATCH, Declared, Layout
 from opspec.runtime.dtypes import DTYPES, resolve
 from opspec.runtime.layouts import dense
-from opspec.runtime.program import Axis, Dims, Kernel, Operand
+from opspec.runtime.program import Axis, Dims, Kernel, Operand, folded_into
 
 _INT32_REACH = 2**31 - 2**20  # leaves room for a block that runs past the end
 Sizes = Mapping[str, int]
@@ -84,7 +84,7 @@ class View:
             self._merge(axis)
         self.size = {axis: math.prod(shape) for axis, shape in self.shapes.items()}
         self.length = {
-            axis: math.prod(self.size[part] for part in kernel.folded_into(axis))
+            axis: math.prod(self.size[part] for part in folded_into(kernel.axes, axis))
             for axis in kernel.axes
         }
         self.whole = [
