@@ -16,13 +16,13 @@ from typing import Any, NamedTuple
 
 from opspec.runtime.call import Call
 from opspec.runtime.dtypes import DTYPES
+from opspec.runtime.general import ANY_RANK
 from opspec.runtime.plan import Launch, Number, Plan, Slot, Variant, Variants, fixed_arguments
 from opspec.runtime.planner import general_variants
 from opspec.runtime.program import Kernel, Program, Scalar, steps_of
 from opspec.runtime.signature import Signature
 from opspec.runtime.source import import_text
 from opspec.runtime.store import variant_name
-from opspec.runtime.variants import ANY_RANK
 
 _SUFFIX = "_listed"
 _SMALL_ITEM = 1 << 15  # elements

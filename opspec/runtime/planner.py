@@ -11,6 +11,8 @@ from opspec.runtime.binding import Bound, as_passed, bind
 from opspec.runtime.blocks import Tiling, counts
 from opspec.runtime.call import Call, Layout
 from opspec.runtime.dtypes import resolve
+from opspec.runtime.general import fitted, general_tiling, general_variant, tiling_of
+from opspec.runtime.offers import can_run
 from opspec.runtime.plan import Device, Launch, Number, Plan, TorchStep, Variant, Variants
 from opspec.runtime.program import (
     Kernel,
@@ -21,10 +23,10 @@ from opspec.runtime.program import (
     steps_of,
 )
 from opspec.runtime.routines import ROUTINES, nothing
-from opspec.runtime.schedules import can_run, complete_schedules, default_schedule
-from opspec.runtime.tiling import default_tiling, general_tiling
+from opspec.runtime.schedules import complete_schedules, default_schedule
+from opspec.runtime.tiling import default_tiling
 from opspec.runtime.tuning import Choice, Settings, Tuning, config_id, tilings
-from opspec.runtime.variants import fast_variant, fitted, general_variant, tiling_of
+from opspec.runtime.variants import fast_variant
 from opspec.runtime.views import View
 from opspec.runtime.workspace import Workspace
 

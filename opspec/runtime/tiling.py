@@ -19,7 +19,8 @@ from opspec.runtime.blocks import (
 from opspec.runtime.call import BATCH
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Axis, Kernel
-from opspec.runtime.tiling_products import for_matrices, for_pairs
+from opspec.runtime.tiling_pairs import for_pairs
+from opspec.runtime.tiling_products import for_matrices
 from opspec.runtime.views import View
 
 _CACHE_PER_SM = 300 * 1024  # bytes of the L2 cache that hold what a first pass has read
@@ -149,7 +150,7 @@ def _runs(view: View, device: Device) -> Tiling:
     blocks = dict(
         zip(view.kernel.axes, shared_out(view, 2048, device, roles=("grid",)), strict=True)
     )
-    return Tiling(_completed(view.kernel, blocks), num_warps=4, programs_per_sm=16)
+    return Tiling(completed(view.kernel, blocks), num_warps=4, programs_per_sm=16)
 
 
 def shared_out(
@@ -189,7 +190,7 @@ def shared_out(
             others = math.prod(ceil_div(view.size[a], blocks[a]) for a in free if a != axis)
             wastes_the_gpu = 2 * view.size[axis] <= left and others > 16 * device.multiprocessors
             blocks[axis] = power_of_two(view.size[axis]) if wastes_the_gpu else left
-    return _completed(view.kernel, blocks)
+    return completed(view.kernel, blocks)
 
 
 def _shares_loads(view: View, axis: Axis) -> bool:
@@ -200,7 +201,7 @@ def _shares_loads(view: View, axis: Axis) -> bool:
     )
 
 
-def _completed(kernel: Kernel, blocks: dict[Axis, int]) -> tuple[int, ...]:
+def completed(kernel: Kernel, blocks: dict[Axis, int]) -> tuple[int, ...]:
     """With room for pairs, and with blocks for the axes that only combine earlier parts."""
     blocks |= {axis: max(2, blocks[axis]) for axis in blocks if axis.dims[0] in kernel.paired}
     kept = math.prod(blocks[axis] for axis in kernel.axes if axis.role == "grid")
@@ -216,18 +217,3 @@ def _well_filled(size: int, most: int) -> int:
     while block > max(128, most // 16) and ceil_div(size, block) * block > size * 1.15:
         block //= 2
     return block
-
-
-def general_tiling(kernel: Kernel) -> Tiling:
-    """For any call, and best for contiguous rows."""
-    tile, blocks = kernel.tile, dict.fromkeys(kernel.axes, 1)
-    loops = [axis for axis in tile if axis.role in ("looped", "split")]
-    if kernel.dots:  # never with a resident axis
-        blocks |= {kernel.axes[position]: 32 for sides in kernel.dots for position in sides}
-    elif kernel.ragged:
-        blocks[[axis for axis in tile if axis not in loops][-1]] = 512
-    elif len(tile) > 1 and tile[-1] not in loops:
-        blocks |= {(loops or tile[:-1])[-1]: 8, tile[-1]: 128}
-    elif tile:
-        blocks[tile[-1]] = 128 if kernel.scans else 1024
-    return Tiling(_completed(kernel, blocks), num_warps=4, programs_per_sm=8)

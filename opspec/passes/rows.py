@@ -1,0 +1,111 @@
+"""Schedules for elementwise work, reductions and scans."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from opspec.ir.tile import (
+    Store,
+    TileProgram,
+    crossed,
+    levels,
+    rewrite_stores,
+    tile_axes,
+    values_of,
+)
+from opspec.passes.fuse import SELF_COMBINING, Fused, fuse
+from opspec.passes.memory import Memory
+from opspec.passes.online import as_two_steps
+from opspec.passes.repack import Stores
+from opspec.passes.split import split
+from opspec.runtime.call import BATCH
+from opspec.runtime.program import Role, Stage
+
+Steps = tuple[TileProgram | Stage[TileProgram], ...]
+Stages = Callable[[str, Sequence[Fused], Memory], Steps]
+
+
+def plain_stage(
+    name: str, group: Fused, memory: Memory, stages: Stages, stores: Stores
+) -> Stage[TileProgram]:
+    """`stages` schedules other groups."""
+    nodes = values_of(stores)
+    schedules: dict[str, Steps] = {}
+
+    def roles(role: Role, dims: frozenset[str] = group.reduced) -> dict[str, Role]:
+        return dict.fromkeys(sorted(dims), role)
+
+    def kernel(suffix: str, role: Role, own: Sequence[Store] = stores) -> TileProgram:
+        return TileProgram(f"{name}_{suffix}", tile_axes(own, roles(role)), tuple(own))
+
+    if group.walked:
+        walking = roles("resident") | roles("split", group.walked)
+        schedules["walk"] = walk = split(
+            f"{name}_walk", rewrite_stores(stores, as_two_steps), walking, memory
+        )
+        first, *rest = walk
+        if _passes(group) > 1:
+            schedules["wide"] = (replace(first, name=f"{name}_wide", reloads=True), *rest)
+        if BATCH not in group.crossed and all(n.op in SELF_COMBINING for n in nodes if crossed(n)):
+            held = roles("looped") | roles("resident", group.crossed)
+            schedules["held"] = (TileProgram(f"{name}_held", tile_axes(stores, held), stores),)
+        schedules["apart"] = stages(f"{name}_apart", fuse(stores, memory, across=False), memory)
+        return Stage(name, schedules, general="apart")
+
+    general = "looped" if group.reduced else "pointwise"
+    has_scan = any(node.op == "cumsum" for node in nodes)
+    if has_scan or _passes(group) > 1:
+        schedules["resident"] = (
+            kernel("resident", "resident", rewrite_stores(stores, as_two_steps)),
+        )
+    plain = kernel(general, "looped")
+    schedules[general] = (plain,)
+    if _can_peel(plain):
+        rows = tuple(axis._replace(role="single") for axis in plain.axes[:-1])
+        peeled = replace(plain, name=f"{name}_peeled", axes=rows + plain.axes[-1:], peeled=True)
+        schedules["peeled"] = (peeled,)
+    if not group.reduced:
+        shapes = [*(store.along for store in stores), *(n.axes for n in nodes if n.op == "input")]
+        axes = tile_axes(stores, {}, apart=[shape[-1] for shape in shapes if shape])
+        if len(axes) > len(plain.axes):
+            schedules["transposed"] = (TileProgram(f"{name}_transposed", axes, stores),)
+    free = [s for s in stores if not any(crossed(node) for node in values_of([s]))]
+    if (
+        group.reduced
+        and free
+        and all(memory.is_optional(s.tensor) for s in stores if s not in free)
+    ):
+        schedules["pointwise"] = (kernel("pointwise", "grid", free),)
+    if group.reduced and not has_scan:
+        schedules["split"] = split(f"{name}_split", stores, roles("split"), memory)
+        # A batch is long and what is kept beside it is short, unless it is all that there is.
+        if BATCH in group.reduced and len(plain.axes) > 1:
+            general = "split"
+    return Stage(name, schedules, general)
+
+
+def _passes(group: Fused) -> int:
+    """How often a kernel that cannot hold the reduced dimensions would walk them."""
+    level = levels(values_of(group.stores), group.reduced)
+    stored = (
+        level[node] + 1
+        for store in group.stores
+        if group.reduced.intersection(store.axes)
+        for node in store.nodes
+    )
+    return max([*level.values(), *stored])
+
+
+def _can_peel(kernel: TileProgram) -> bool:
+    """Whether its work is whole rows of tensors, along its last axis."""
+    if not kernel.axes or any(axis.role != "grid" for axis in kernel.axes[:-1]):
+        return False
+    row, space = set(kernel.axes[-1].dims), {dim for axis in kernel.axes for dim in axis.dims}
+    nodes = values_of(kernel.stores)
+    if any(node.op == "at" and row.intersection(node.axes) for node in nodes):
+        return False
+    if any(store.indices for store in kernel.stores):
+        return False
+    is_small = BATCH in row and len(row) == 1 and any(crossed(node) for node in nodes)
+    return not is_small and any(node.op == "input" and set(node.axes) == space for node in nodes)

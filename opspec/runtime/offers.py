@@ -1,0 +1,70 @@
+"""Which of a stage's schedules can run a call."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from opspec.runtime.blocks import counts, resident_elements, with_role
+from opspec.runtime.call import ALIGNMENT
+from opspec.runtime.plan import Device
+from opspec.runtime.program import Kernel, Stage, first_kernel
+from opspec.runtime.routines import ROUTINES
+from opspec.runtime.tiling import default_tiling
+from opspec.runtime.views import View
+
+LARGEST_TILE = 32768  # elements that one program can hold in registers, over all its inputs
+_WITH_COPY_ENGINE = ("sm_90", "sm_100", "interpreter")
+
+
+def can_run(view: View, device: Device) -> bool:
+    kernel = view.kernel
+    if kernel.routine:
+        return ROUTINES[kernel.routine](view) is not None
+    if kernel.peeled:
+        return view.peel_vector > 0
+    if kernel.described:
+        return device.target in _WITH_COPY_ENGINE and all(
+            _can_describe(view, tensor) for tensor in kernel.described
+        )
+    if kernel.pairs:
+        return _streams(view)
+    return resident_elements(view) <= 2 * LARGEST_TILE
+
+
+def _can_describe(view: View, name: str) -> bool:
+    tensor = view.tensors[name]
+    strides = sorted(value for (owner, _), value in view.strides.items() if owner == name)
+    if view.is_wide or not (tensor.aligned and tensor.exists and all(view.size.values())):
+        return False
+    is_flat = all(len(shape) == 1 for shape in view.shapes.values())
+    pitch = strides[1][0] * tensor.itemsize
+    has_constant_stride = any(view.strides.get((name, a.dims)) == (1,) for a in view.inner)
+    return is_flat and has_constant_stride and pitch >= ALIGNMENT and pitch % ALIGNMENT == 0
+
+
+def _streams(view: View) -> bool:
+    """Whether a tile of pairs can hold all that each pair is made from."""
+    most = 512 // view.operand_bytes if view.kernel.dots else 16
+    return all(view.size[axis] <= most for axis in with_role(view, "resident"))
+
+
+class Offer(NamedTuple):
+    """A stage's schedules, each judged by the view of its first kernel."""
+
+    stage: Stage[Kernel]
+    view_of: Callable[[Kernel], View]
+    device: Device
+
+    def view(self, schedule: str) -> View:
+        return self.view_of(first_kernel(self.stage, schedule))
+
+    def has(self, schedule: str, suits: Callable[[View], object] = bool) -> bool:
+        if schedule not in self.stage.schedules:
+            return False
+        return can_run(self.view(schedule), self.device) and bool(suits(self.view(schedule)))
+
+
+def programs_of(view: View, device: Device) -> int:
+    return math.prod(counts(view, default_tiling(view, device), device)[1].values())
