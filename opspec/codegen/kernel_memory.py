@@ -178,7 +178,7 @@ class Accesses:
 def describe_routine(program: TileProgram) -> Kernel:
     """The record of a step that PyTorch runs: it gets the tensors read, then the one written."""
     (store,) = program.stores
-    read = [node for node in values_of([store]) if tensor_read(node)]
+    read = [n.args[0] if n.args else n for n in values_of([store]) if tensor_read(n)]
     tensors = [(node.params[0], node.axes) for node in read] + [(store.tensor, store.along)]
     operands = tuple(
         Operand(

@@ -38,7 +38,7 @@ def write_program(computation: Computation, name: str) -> WrittenProgram:
     def written(step: TileProgram | Stage[TileProgram]) -> Any:
         if isinstance(step, Stage):
             schedules = {how: tuple(map(written, steps)) for how, steps in step.schedules.items()}
-            return Stage[Kernel](step.name, schedules, step.general)
+            return Stage[Kernel](step.name, schedules, step.general, step.slices)
         if step.routine:
             return describe_routine(step)
         if step not in kernels:  # schedules may share one

@@ -151,6 +151,13 @@ class Kernel(NamedTuple):
         yield from (Parameter("dtype", dtype) for dtype in self.dtypes)
 
 
+class Slices(NamedTuple):
+    """A stage's steps run once for each slice of some dimensions, so that temporaries are small."""
+
+    starts: Mapping[str, str]  # each dimension, first cut first, and the size that is its start
+    temporaries: tuple[str, ...]  # those that hold only one slice
+
+
 Step = TypeVar("Step")
 
 
@@ -160,6 +167,7 @@ class Stage(NamedTuple, Generic[Step]):
     name: str
     schedules: Mapping[str, tuple[Step | Stage[Step], ...]]
     general: str  # the schedule that is right for every call, and is always in the store
+    slices: Slices | None = None
 
 
 def steps_of(stage: Stage[Step], only_general: bool = False) -> Iterator[Step]:
