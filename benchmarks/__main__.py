@@ -17,19 +17,30 @@ from pathlib import Path
 
 import torch
 
-from benchmarks.cases import all_cases
+from benchmarks.cases import (
+    CUBLAS,
+    CUDNN,
+    FLASH,
+    FLEX,
+    FUSED,
+    INSIDE_COMPILED,
+    LIGER,
+    THROUGH_OPS,
+    all_cases,
+)
 from benchmarks.runner import Runner
-from benchmarks.trial import FUSED, INSIDE_COMPILED, LIGER, THROUGH_OPS, Options
+from benchmarks.trial import Options
 from opspec.measure.results import COMPILED, EAGER, OURS, failures
 
 PEERS = {
-    "eager": [EAGER, FUSED, THROUGH_OPS],
+    "eager": [EAGER, FUSED, CUBLAS, THROUGH_OPS],
     "compile": [COMPILED, INSIDE_COMPILED],
     "liger": [LIGER],
+    "attention": [FLEX, FLASH, CUDNN],
     "no-jit": [],  # it needs a process of its own
 }
 GROUPS = ["small", "chained", "startup", "rows", "widths", "model", "formulas", "unseen"]
-ON_REQUEST = ["products", "windows"]
+ON_REQUEST = ["products", "windows", "attention", "scores", "streamed"]
 PASSES = {"forward": [False], "backward": [True], "both": [False, True]}
 
 
@@ -45,7 +56,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--breakdown", nargs="*", metavar="CONTENDER", help="time each kernel (default: opspec's)")
     add("--sweep", nargs="?", type=int, const=40, metavar="N", help="try N settings for each stage")
     add("--load", action="store_true", help="compile specs/ now, in place of generated/")
-    add("--workers", type=int, default=min(14, os.cpu_count() or 1), help="compiling at once")
+    add("--workers", type=int, default=min(15, os.cpu_count() or 1), help="compiling at once")
     add("--limit", type=float, default=float("inf"), help="start no case after so many seconds")
     add("--dry", action="store_true", help="run on the CPU at tiny sizes; times mean nothing")
     add("-o", "--output", type=Path, default=Path("benchmark.json"), help="rewritten case by case")

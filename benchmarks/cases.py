@@ -8,12 +8,17 @@ from typing import Any
 import torch
 
 import opspec
+from opspec.measure.results import COMPILED, EAGER, OURS
 from opspec.measure.subject import describe_example
 from opspec.spec.records import Example
 
 HERE = Path(__file__).parent
 LIBRARY = HERE.parent / "specs"
 Inputs = dict[str, Any]
+
+LIGER, FUSED, CUBLAS = "Liger", "fused=True", "bfloat16 cuBLAS"
+FLEX, FLASH, CUDNN = "FlexAttention", "FlashAttention", "cuDNN"
+THROUGH_OPS, INSIDE_COMPILED, NO_JIT = f"{OURS} torch.ops", f"{OURS} compiled", f"{OURS} no JIT"
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,10 @@ class Case:
         False  # the peers draw other numbers or break ties otherwise, and go unchecked
     )
     skips: tuple[str, ...] = ()  # peers
+    adds: tuple[str, ...] = ()  # peers that only some cases have
+    reference: str = EAGER  # the contender whose results the others must match
+    uses: tuple[str, ...] = ()  # the ops that its spec calls
+    temporaries_gib: int = 0  # what a compiled peer holds beyond the op's own tensors
 
     @property
     def title(self) -> str:
@@ -40,15 +49,16 @@ class Case:
         return self.group in ("small", "chained")
 
     @property
-    def spec(self) -> Path:
-        return self.folder / f"{self.op}.yaml"
+    def specs(self) -> tuple[Path, ...]:
+        return tuple(self.folder / f"{op}.yaml" for op in (self.op, *self.uses))
 
     def shrunk(self) -> "Case":
         """The same case at a size that a CPU runs at once."""
         batch = tuple(min(size, 4) for size in self.example.batch)
         most = 8 if self.op.endswith("2d") or self.group == "windows" else 128
         sizes = {name: min(size, most) for name, size in self.example.sizes.items()}
-        return replace(self, example=replace(self.example, batch=batch, sizes=sizes))
+        example = replace(self.example, batch=batch, sizes=sizes)
+        return replace(self, example=example, reference=EAGER)
 
 
 def call(
@@ -78,8 +88,23 @@ def heads_inside_tokens(inputs: Inputs) -> Inputs:
 
 
 def channels_last(inputs: Inputs) -> Inputs:
+    """For images and their filters, or for a sequence."""
+    if inputs["x"].ndim == 3:
+        return {**inputs, "x": inputs["x"].mT.contiguous().mT}
     layout = torch.channels_last
     return {name: x.to(memory_format=layout) if x.ndim == 4 else x for name, x in inputs.items()}
+
+
+def full_caches(inputs: Inputs) -> Inputs:
+    return {**inputs, "lengths": inputs["lengths"].fill_(inputs["k"].shape[2])}
+
+
+def unit_logits(inputs: Inputs) -> Inputs:
+    """Weights as a model starts with them. The peers round their logits, so those must be small."""
+    return {
+        name: x.mul_(x.shape[-1] ** -0.5) if name.endswith("weight") else x
+        for name, x in inputs.items()
+    }
 
 
 def unit_weight(inputs: Inputs) -> Inputs:
@@ -104,9 +129,33 @@ def _in(group: str, *cases: Case, **fields: Any) -> list[Case]:
     return [replace(case, group=group, **fields) for case in cases]
 
 
-def _image(op: str, *shape: int, **named: Any) -> Case:
-    size = " x ".join(map(str, shape)) + (" channels last" if "arrange" in named else "")
-    return call(op, size=size, **dict(zip("BCHW", shape, strict=True)), **named)
+def _layouts(op: str, *shape: int, note: str = "", **named: Any) -> list[Case]:
+    """A case on contiguous images or sequences, and the same with the channels innermost."""
+    size = " x ".join(map(str, shape)) + (note and f" {note}")
+    sizes = dict(zip("BCHW" if len(shape) == 4 else "BCL", shape, strict=True))
+    plain = call(op, size=size, **sizes, **named)
+    return [plain, replace(plain, size=f"{size} channels last", arrange=channels_last)]
+
+
+def _attention(length: int, width: int, note: str = "", groups: int = 32, **attrs: Any) -> Case:
+    """Causal attention over 16,384 tokens with 32 heads of queries."""
+    shape = {"B": 16384 // length, "H": 32, "L": length, "D": width}
+    size = " x ".join(map(str, shape.values())) + (note and f" {note}")
+    example = Example((), {**shape, "G": groups, "S": length}, {"causal": True, **attrs}, {})
+    mask_gib = 12 * length**2 // 2**30  # a block mask is made from the whole one
+    return Case("attention", size, example, temporaries_gib=mask_gib)
+
+
+def _alibi(length: int, width: int) -> Case:
+    plain = _attention(length, width)
+    sizes = {name: size for name, size in plain.example.sizes.items() if name != "G"}
+    return replace(
+        plain,
+        op="alibi_attention",
+        folder=HERE,
+        example=Example((), sizes, {}, {}),
+        frozen=("slopes",),
+    )
 
 
 def _examples(group: str) -> Iterator[Case]:
@@ -123,14 +172,19 @@ ANGLES = ("cos", "sin")
 MLP: dict[str, Any] = {"K": 4096, "N": 14336}
 SILU = {"activation": "silu"}
 CONV: dict[str, Any] = {"F": 128, "R": 3, "S": 3, "attrs": {"padding": 1, "activation": "relu"}}
+STRIDED: dict[str, Any] = {**CONV, "F": 256, "attrs": {**CONV["attrs"], "stride": 2}}
 DEPTHWISE: dict[str, Any] = {"R": 7, "S": 7, "attrs": {"padding": 3, "activation": "gelu"}}
+DEPTHWISE_3: dict[str, Any] = {"R": 3, "S": 3, "attrs": {"padding": 1, "activation": "gelu"}}
+STUDENT: dict[str, Any] = {"K": 2048, "J": 4096, "frozen": ("teacher", "teacher_weight")}
+LOSS: dict[str, Any] = {"V": 128256, "arrange": unit_logits, "temporaries_gib": 6}
 POOL = {"kernel_size": 3, "stride": 2, "padding": 1}
 DOUBLED = {"height": 128, "width": 128}
 ADAMW: dict[str, Any] = {
     "attrs": {"step": 10, "lr": 0.1},
     "size": "GPT-2",
     "arrange": transformer_parameters,
-    "skips": ("torch.compile",),
+    "skips": (COMPILED,),
+    "adds": (FUSED,),
 }
 
 
@@ -200,21 +254,57 @@ def all_cases() -> list[Case]:
         *_examples("unseen"),
         *_in(
             "products",
-            *(call("linear", rows, **MLP, attrs=SILU) for rows in (1, 16, 256, 8192)),
+            *(call("linear", rows, **MLP, attrs=SILU) for rows in (1, 16, 256, 1024, 8192, 16384)),
             call("linear", 16384, K=768, N=3072, attrs={"activation": "gelu"}),
-            *(call("gated_mlp", rows, **MLP) for rows in (16, 8192)),
-            *(call("int4_linear", rows, **MLP, frozen=("x",)) for rows in (1, 16)),
-            _image("conv2d", 128, 128, 56, 56, **CONV, arrange=channels_last),
+            *(call("gated_mlp", rows, **MLP) for rows in (1, 16, 1024, 8192, 16384)),
+            call("scaled_mm", 8192, **MLP, frozen=("x", "weight", "x_scale", "weight_scale")),
+            *(call("int4_linear", rows, **MLP, frozen=("x",), adds=(CUBLAS,)) for rows in (1, 16)),
+            *_layouts("conv2d", 128, 128, 56, 56, **CONV),
+            _layouts("conv2d", 128, 128, 56, 56, **STRIDED, note="stride 2")[1],
         ),
         *_in(
             "windows",
-            _image("depthwise_conv2d", 128, 192, 56, 56, **DEPTHWISE, arrange=channels_last),
-            call("causal_conv1d", B=8, C=4096, L=4096, W=4, attrs=SILU),
-            _image(
-                "max_pool2d", 128, 64, 112, 112, attrs=POOL, arrange=channels_last, ambiguous=True
+            *_layouts("depthwise_conv2d", 128, 192, 56, 56, **DEPTHWISE, note="7x7"),
+            _layouts("depthwise_conv2d", 128, 192, 56, 56, **DEPTHWISE_3, note="3x3")[1],
+            *_layouts("causal_conv1d", 8, 4096, 4096, W=4, attrs=SILU),
+            *_layouts("max_pool2d", 128, 64, 112, 112, attrs=POOL, ambiguous=True),
+            *_layouts("avg_pool2d", 128, 64, 112, 112),
+            *_layouts("resize_nearest", 32, 128, 64, 64, attrs=DOUBLED),
+            *_layouts("resize_bilinear", 32, 128, 64, 64, attrs=DOUBLED),
+        ),
+        *_in(
+            "attention",
+            *(_attention(length, width) for width in (64, 128) for length in (1024, 4096, 16384)),
+            _attention(4096, 128, "8 key heads", groups=8),
+            skips=(EAGER, COMPILED, NO_JIT),
+            adds=(FLEX, FLASH, CUDNN),
+            reference=FLASH,
+        ),
+        *_in(
+            "scores",
+            _attention(4096, 128, "soft cap", softcap=50.0),
+            _attention(4096, 128, "window 1024", window=1024),
+            _alibi(4096, 128),
+            skips=(EAGER, COMPILED, NO_JIT),
+            adds=(FLEX,),
+            reference=FLEX,
+        ),
+        *_in(
+            "streamed",
+            call(
+                "decode_attention",
+                B=8,
+                H=32,
+                G=8,
+                S=16384,
+                D=128,
+                arrange=full_caches,
+                frozen=("q", "k", "v"),
+                adds=(FLASH, CUDNN),
             ),
-            _image("avg_pool2d", 128, 64, 112, 112),
-            _image("resize_nearest", 32, 128, 64, 64, attrs=DOUBLED),
-            _image("resize_bilinear", 32, 128, 64, 64, attrs=DOUBLED, arrange=channels_last),
+            call("linear_cross_entropy", 8192, K=4096, **LOSS, uses=("cross_entropy",)),
+            call("linear_jsd", 4096, **STUDENT, **LOSS, uses=("jsd",)),
+            call("gaussian_density", M=16384, N=16384, D=3, dtype="float32", temporaries_gib=4),
+            skips=(NO_JIT,),
         ),
     ]

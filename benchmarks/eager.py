@@ -3,12 +3,14 @@
 These run as they are, and under torch.compile. Their results are what the others must match.
 """
 
+import math
 from collections.abc import Callable
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 from torch.optim.adamw import adamw as adamw_step
+from torch.utils.weak import WeakTensorKeyDictionary
 
 Pair = tuple[Tensor, Tensor]
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
@@ -171,14 +173,37 @@ def gated_mlp(x: Tensor, gate_weight: Tensor, up_weight: Tensor) -> Tensor:
     return swiglu(F.linear(x, gate_weight), F.linear(x, up_weight))
 
 
-def int4_linear(x: Tensor, packed: Tensor, scales: Tensor) -> Tensor:
+def scaled_mm(x: Tensor, weight: Tensor, x_scale: Tensor, weight_scale: Tensor) -> Tensor:
+    scales = x_scale[:, None], weight_scale[None]
+    if not x.is_cuda:  # where PyTorch 2.11 takes only one scale for each tensor
+        return (F.linear(x.float(), weight.float()) * scales[0] * scales[1]).bfloat16()
+    return torch._scaled_mm(x, weight.T, *scales, out_dtype=torch.bfloat16)
+
+
+def _dequantised(packed: Tensor, scales: Tensor) -> Tensor:
     levels = torch.stack([packed & 15, packed >> 4], -1).view(*scales.shape, -1)
-    return F.linear(x, ((levels.to(x.dtype) - 8) * scales[..., None]).flatten(1))
+    return ((levels.to(scales.dtype) - 8) * scales[..., None]).flatten(1)
 
 
-def conv2d(x: Tensor, weight: Tensor, bias: Tensor, padding: int, activation: str) -> Tensor:
+def int4_linear(x: Tensor, packed: Tensor, scales: Tensor) -> Tensor:
+    return F.linear(x, _dequantised(packed, scales))
+
+
+_WEIGHTS = WeakTensorKeyDictionary()
+
+
+def unquantised_linear(x: Tensor, packed: Tensor, scales: Tensor) -> Tensor:
+    """The layer that `int4_linear` replaces: its weight is dequantised once, and kept."""
+    if packed not in _WEIGHTS:
+        _WEIGHTS[packed] = _dequantised(packed, scales)
+    return F.linear(x, _WEIGHTS[packed])
+
+
+def conv2d(
+    x: Tensor, weight: Tensor, bias: Tensor, padding: int, activation: str, stride: int = 1
+) -> Tensor:
     groups = x.shape[1] // weight.shape[1]
-    return ACTIVATIONS[activation](F.conv2d(x, weight, bias, padding=padding, groups=groups))
+    return ACTIVATIONS[activation](F.conv2d(x, weight, bias, stride, padding, groups=groups))
 
 
 depthwise_conv2d = conv2d
@@ -201,6 +226,50 @@ def resize_nearest(x: Tensor, height: int, width: int) -> Tensor:
 
 def resize_bilinear(x: Tensor, height: int, width: int) -> Tensor:
     return F.interpolate(x, (height, width), mode="bilinear")
+
+
+def attention(
+    q: Tensor,
+    k: Tensor,
+    v: Tensor,
+    slopes: Tensor | None = None,
+    causal: bool = True,
+    window: int | None = None,
+    softcap: float | None = None,
+) -> Tensor:
+    """It holds every score, so it only runs at small sizes, as a check on the fused peers."""
+    k, v = (x.repeat_interleave(q.shape[1] // x.shape[1], 1) for x in (k, v))
+    scores = q.float() @ k.float().mT / q.shape[-1] ** 0.5
+    positions = torch.arange(q.shape[2], device=q.device)
+    distance = positions[:, None] - positions
+    scores = scores if softcap is None else softcap * (scores / softcap).tanh()
+    scores = scores if slopes is None else scores - slopes[:, None, None] * distance
+    hidden = (distance < 0) | (distance >= (window or len(positions)))
+    return scores.masked_fill(hidden, -torch.inf).softmax(-1).to(v.dtype) @ v
+
+
+alibi_attention = attention
+
+
+def decode_attention(q: Tensor, k: Tensor, v: Tensor, lengths: Tensor) -> Tensor:
+    scores = q.unflatten(1, (k.shape[1], -1)) @ k.mT / q.shape[-1] ** 0.5
+    unused = torch.arange(k.shape[2], device=q.device) >= lengths[:, None, None, None]
+    return (scores.masked_fill(unused, -torch.inf).softmax(-1) @ v).flatten(1, 2)
+
+
+def linear_cross_entropy(x: Tensor, weight: Tensor, target: Tensor) -> Tensor:
+    return cross_entropy(F.linear(x, weight), target)
+
+
+def linear_jsd(
+    student: Tensor, student_weight: Tensor, teacher: Tensor, teacher_weight: Tensor
+) -> Tensor:
+    return jsd(F.linear(student, student_weight), F.linear(teacher, teacher_weight))
+
+
+def gaussian_density(queries: Tensor, points: Tensor) -> Tensor:
+    squares = (queries[:, None] - points).square().sum(-1)
+    return (squares * -0.5).exp().mean(-1) * math.pow(2 * math.pi, -points.shape[1] / 2)
 
 
 def channel_norm(x: Tensor, weight: Tensor, bias: Tensor) -> Tensor:

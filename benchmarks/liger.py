@@ -13,6 +13,8 @@ geglu = liger.liger_geglu
 softmax = liger.liger_softmax
 rope = liger.liger_rope
 cross_entropy = liger.liger_cross_entropy
+linear_cross_entropy = liger.liger_fused_linear_cross_entropy
+linear_jsd = liger.liger_fused_linear_jsd
 
 
 def cross_entropy_per_token(logits: Tensor, target: Tensor) -> Any:

@@ -1,7 +1,7 @@
 """A run of the benchmark, as it is saved and printed."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -50,6 +50,7 @@ class Run:
     startup_ms: dict[str, float] = field(default_factory=dict)
     swept: list[Swept] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)  # cases that gave no result at all
+    build_s: float | None = None
 
     @classmethod
     def read(cls, path: Path) -> "Run":
@@ -57,6 +58,24 @@ class Run:
         fields["results"] = [Result.from_json(result) for result in fields["results"]]
         fields["swept"] = [Swept(**swept) for swept in fields["swept"]]
         return cls(**fields)
+
+    @classmethod
+    def merged(cls, runs: Sequence["Run"]) -> "Run":
+        """Where two runs have a call, all its contenders come from the later one."""
+        whole = cls({})
+        for run in runs:
+            for key, value in run.machine.items():
+                earlier = whole.machine.get(key, value).split(" and ")
+                whole.machine[key] = " and ".join(dict.fromkeys([*earlier, value]))
+            calls = {(r.group, r.title, r.training): r for r in (*whole.results, *run.results)}
+            whole.results = list(calls.values())
+            measured = tuple(f"! {result.title}{end}" for result in run.results for end in ":,")
+            whole.faults = [f for f in whole.faults if not f.startswith(measured)] + run.faults
+            whole.startup_ms = run.startup_ms or whole.startup_ms
+            whole.swept = run.swept or whole.swept
+            whole.build_s = run.build_s or whole.build_s
+        whole.results.sort(key=lambda result: result.training)
+        return whole
 
     def write(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -68,7 +87,7 @@ class Run:
 
     def targets(self) -> list[list[str]]:
         gain = geometric_mean(swept.gain for swept in self.swept)
-        return target_rows(self.results, self.startup_ms, gain)
+        return target_rows(self.results, self.startup_ms, gain, self.build_s)
 
     def report(self) -> str:
         return "\n".join(self._lines())

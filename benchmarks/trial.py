@@ -1,17 +1,31 @@
 """What a worker does with a case: compile for it while others do too, and later time it alone."""
 
 import importlib
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import torch
+from torch.nn.attention import SDPBackend
 
 import opspec
-from benchmarks import eager
-from benchmarks.cases import LIBRARY, Case
+from benchmarks import attention, eager
+from benchmarks.cases import (
+    CUBLAS,
+    CUDNN,
+    FLASH,
+    FLEX,
+    FUSED,
+    INSIDE_COMPILED,
+    LIBRARY,
+    LIGER,
+    NO_JIT,
+    THROUGH_OPS,
+    Case,
+)
 from benchmarks.unseen import equivalents
 from opspec.measure import bench, timing
 from opspec.measure.bench import Function, Workload
@@ -20,11 +34,17 @@ from opspec.measure.results import COMPILED, EAGER, OURS, Measurement, Result
 from opspec.measure.subject import Subject
 from opspec.passes.lower import formulas
 
-LIGER, FUSED = "Liger", "fused=True"
-THROUGH_OPS, INSIDE_COMPILED, NO_JIT = f"{OURS} torch.ops", f"{OURS} compiled", f"{OURS} no JIT"
-
 # What an H100 SXM reaches on a large copy, and on a large bfloat16 product of random values.
 H100 = Rates(bytes_per_us=3.0e6, flops_per_us=798e6)
+
+# What makes each peer that a case may add.
+SPECIALISTS: dict[str, Callable[[], Function]] = {
+    FUSED: lambda: partial(eager.adamw, fused=True),
+    CUBLAS: lambda: eager.unquantised_linear,
+    FLEX: attention.flex,
+    FLASH: lambda: attention.fused(SDPBackend.FLASH_ATTENTION),
+    CUDNN: lambda: attention.fused(SDPBackend.CUDNN_ATTENTION),
+}
 
 Failures = dict[tuple[str, bool], str]  # by contender, and whether it was training
 
@@ -51,10 +71,33 @@ def describe_device(device: torch.device) -> dict[str, str]:
     }
 
 
+def device_memory(device: torch.device) -> int:
+    return torch.cuda.get_device_properties(device).total_memory if device.type == "cuda" else 2**40
+
+
+def footprint(case: Case) -> int:
+    """About the most memory that `warm` takes: samples, copies, results and the compiler's own."""
+    subject = subject_of(case)
+    return 2 * subject.work(trained=subject.trainable).bytes + case.temporaries_gib * 2**30
+
+
+def rehearse(cases: Sequence[Case], options: Options) -> None:
+    """Read the specs, and have PyTorch load its libraries, before anyone has to wait for that."""
+    for case in cases:
+        footprint(case)
+        our_op(case, options)
+        if EAGER not in case.skips:
+            small = case.shrunk()
+            with suppress(Exception):  # `measure` reports what fails at the real size
+                for workload in workloads(small, options):
+                    function = in_pytorch(small)
+                    bench.check(function, workload, bench.expect(function, workload))
+
+
 def warm(case: Case, options: Options) -> Failures:
     """Compile everything. Memory that other workers hold is no fault of a contender."""
     failures: Failures = {}
-    contenders = _contenders(case, options)
+    contenders = {case.reference: _reference(case, options), **_contenders(case, options)}
     for workload in workloads(case, options):
         for name, function in contenders.items():
             try:
@@ -69,9 +112,6 @@ def warm(case: Case, options: Options) -> Failures:
 
 def measure(case: Case, options: Options, failures: Failures) -> list[Result]:
     subject, contenders = subject_of(case), _contenders(case, options)
-    reference = (
-        our_op(case, options).reference if case.ambiguous else _chain(in_pytorch(case), case.calls)
-    )
     results = []
     for workload in workloads(case, options):
         training, work = bool(workload.trained), subject.work(workload, workload.trained)
@@ -81,8 +121,9 @@ def measure(case: Case, options: Options, failures: Failures) -> list[Result]:
         found = bench.compare(
             {name: function for name, function in contenders.items() if name not in failed},
             workload,
-            bench.expect(reference, workload),
+            bench.expect(_reference(case, options), workload),
             moved_bytes=work.bytes,
+            floor_us=work.floor_us(H100),
             small=case.small,
             breakdown=options.breakdown,
             unchecked=(EAGER, COMPILED) if case.ambiguous else (),
@@ -91,8 +132,9 @@ def measure(case: Case, options: Options, failures: Failures) -> list[Result]:
             if measurement.wall_us:
                 measurement.wall_us /= case.calls
         found = {name: found.get(name) or Measurement(error=failed[name]) for name in contenders}
+        floor = work.floor_us(H100)
         results.append(
-            Result(case.op, case.size, training, case.small, work.floor_us(H100), found, case.group)
+            Result(case.op, case.size, training, case.small, floor, found, case.group, work.bytes)
         )
     return results
 
@@ -101,9 +143,16 @@ def floor_us(case: Case, workload: Workload) -> float:
     return subject_of(case).work(workload, workload.trained).floor_us(H100)
 
 
+_SUBJECTS: dict[tuple[str, str], Subject] = {}
+
+
 def subject_of(case: Case) -> Subject:
-    registry = opspec.read(case.spec)
-    return Subject(registry[case.op], formulas(registry[case.op], registry), case.example)
+    key = case.op, repr(case.example)
+    if key not in _SUBJECTS:
+        registry = opspec.read(case.specs)
+        op = registry[case.op]
+        _SUBJECTS[key] = Subject(op, formulas(op, registry), case.example)
+    return _SUBJECTS[key]
 
 
 def workloads(case: Case, options: Options) -> Iterator[Workload]:
@@ -118,17 +167,29 @@ def workloads(case: Case, options: Options) -> Iterator[Workload]:
         yield replace(workload, trained=trained)
 
 
-_CONTENDERS: dict[tuple[str, str], dict[str, Function]] = {}  # a compiled one keeps its graphs
+_MADE: dict[tuple[str, str, str], Function | None] = {}  # a compiled one keeps its graphs
 
 
 def _contenders(case: Case, options: Options) -> dict[str, Function]:
-    key = case.group, case.title
-    if key not in _CONTENDERS:
-        if options.dry:
-            torch.compiler.set_stance(force_backend="aot_eager")
-        found = {name: _contender(name, case, options) for name in options.contenders}
-        _CONTENDERS[key] = {name: function for name, function in found.items() if function}
-    return _CONTENDERS[key]
+    if options.dry:
+        torch.compiler.set_stance(force_backend="aot_eager")
+    found = {}
+    for name in options.contenders:
+        key = case.group, case.title, name
+        if key not in _MADE:
+            _MADE[key] = _contender(name, case, options)
+        if function := _MADE[key]:
+            found[name] = function
+    return found
+
+
+def _reference(case: Case, options: Options) -> Function:
+    if case.ambiguous:
+        reference: Function = our_op(case, options).reference
+        return reference
+    if case.reference == EAGER:
+        return _chain(in_pytorch(case), case.calls)
+    return _contenders(case, replace(options, contenders=[case.reference]))[case.reference]
 
 
 def _contender(name: str, case: Case, options: Options) -> Function | None:
@@ -140,7 +201,7 @@ def _contender(name: str, case: Case, options: Options) -> Function | None:
     if name == EAGER:
         return _chain(in_pytorch(case), case.calls)
     if name == THROUGH_OPS and chained:
-        namespace = getattr(torch.ops, _package(case.spec, options.load).__name__)
+        namespace = getattr(torch.ops, _package(case.specs, options.load).__name__)
         our_op(case, options)  # registers it
         return _chain(getattr(namespace, case.op).default, case.calls)
     if name == INSIDE_COMPILED and chained:
@@ -149,20 +210,18 @@ def _contender(name: str, case: Case, options: Options) -> Function | None:
         return bench.compiled(in_pytorch(case))
     if name == LIGER and not chained:
         return getattr(importlib.import_module("benchmarks.liger"), case.op, None)
-    if name == FUSED and case.op == "adamw":
-        return partial(eager.adamw, fused=True)
-    return None
+    return SPECIALISTS[name]() if name in case.adds else None
 
 
 @cache
-def _package(spec: Path, load: bool) -> Any:
-    if spec.parent == LIBRARY and not load:
+def _package(specs: tuple[Path, ...], load: bool) -> Any:
+    if specs[0].parent == LIBRARY and not load:
         return importlib.import_module("generated")
-    return opspec.load(spec)
+    return opspec.load(specs)
 
 
 def our_op(case: Case, options: Options) -> Any:
-    return getattr(_package(case.spec, options.load), case.op)
+    return getattr(_package(case.specs, options.load), case.op)
 
 
 def in_pytorch(case: Case) -> Function:

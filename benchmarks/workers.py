@@ -3,8 +3,9 @@
 import multiprocessing
 import os
 import threading
-from collections.abc import Callable, Mapping
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import torch
@@ -19,8 +20,11 @@ class Worker:
         self._environment = dict(environment)
         self._start()
 
-    def run(self, function: Callable[..., T], *arguments: Any) -> T:
-        return self._pool.submit(function, *arguments).result(PATIENCE_S)
+    def begin(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        return self._pool.submit(function, *arguments)
+
+    def run(self, function: Callable[..., T], *arguments: Any, patience_s: float = PATIENCE_S) -> T:
+        return self.begin(function, *arguments).result(patience_s)
 
     def recover(self) -> bool:
         """Free its GPU memory. If it cannot, start another process in its place and say so."""
@@ -42,6 +46,27 @@ class Worker:
         context = multiprocessing.get_context("spawn")
         self._pool = ProcessPoolExecutor(1, context)
         self._pid = self._pool.submit(_set_up, self._environment)
+
+
+class MemoryBudget:
+    """Shares the GPU's memory among workers. One that asks for more than all of it runs alone."""
+
+    def __init__(self, total: int) -> None:
+        self._total = self._left = total
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def holding(self, amount: int) -> Iterator[None]:
+        amount = min(amount, self._total)
+        with self._changed:
+            self._changed.wait_for(lambda: self._left >= amount)
+            self._left -= amount
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._left += amount
+                self._changed.notify_all()
 
 
 def _set_up(environment: Mapping[str, str]) -> int:

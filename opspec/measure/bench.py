@@ -19,6 +19,8 @@ Function = Callable[..., Any]
 # This guards against timing another function. Eager PyTorch rounds to 16 bits at each step, and a
 # last bit can move a quantised value by a whole step; `opspec verify` is the strict test.
 TOLERANCE = 0.03
+# A slow call that is this many times the floor is timed once: its last digits decide nothing.
+HOPELESS = 20
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,7 @@ def compare(
     expected: Expected,
     *,
     moved_bytes: int,
+    floor_us: float = math.inf,
     small: bool = False,
     breakdown: Collection[str] = (),
     unchecked: Collection[str] = (),
@@ -108,13 +111,18 @@ def compare(
         with _recording_failure(found[name]):
             bound = _bind(function, workload, expected.seeds)
             _check(bound, None if name in unchecked else expected, found[name])
-            found[name].memory_bytes = timing.peak_memory(bound.step, device)
+            once_us, found[name].memory_bytes = timing.one_call(bound.step, device)
             if small:
                 small_steps[name] = bound.step
                 continue
-            others = range(timing.copies_needed(moved_bytes, device) - 1)
-            steps = [bound.step, *(_bind(function, workload, expected.seeds).step for _ in others)]
-            found[name].kernel_us, found[name].wall_us = timing.time_steps(steps, device)
+            if once_us > max(HOPELESS * floor_us, timing.SLOW_US):
+                found[name].kernel_us = found[name].wall_us = once_us
+            else:
+                others = range(timing.copies_needed(moved_bytes, device) - 1)
+                copies = [_bind(function, workload, expected.seeds).step for _ in others]
+                timed = timing.time_steps([bound.step, *copies], device)
+                found[name].kernel_us, found[name].wall_us = timed
+                del copies
             if name in breakdown:
                 found[name].kernels = timing.kernel_breakdown(bound.step, device)
     for name, wall_us in timing.wall_times(small_steps, device).items():

@@ -21,7 +21,7 @@ class Rates(NamedTuple):
 
 class Work(NamedTuple):
     bytes: int
-    flops: int
+    flops: int  # a product of two 8-bit tensors counts half, as it runs twice as fast
 
     def floor_us(self, rates: Rates) -> float:
         return max(self.bytes / rates.bytes_per_us, self.flops / rates.flops_per_us)
@@ -49,11 +49,13 @@ def least_work(
     sizes: Mapping[str, int],
     extents: Mapping[str, Extent],
     trained: Collection[str] = (),
+    shares: Mapping[Node, float] | None = None,
 ) -> Work:
     """Each pass reads what it needs once, and writes its results once.
 
     `extents` has the call's inputs and outputs; the statistics kept for backward count as free.
     `trained` names the inputs that get a gradient, and is empty for forward alone.
+    `shares` has the part that a mask leaves of each `dot`.
     """
     moved = _read_bytes(formula.values.values(), sizes, extents)
     for name, value in formula.values.items():
@@ -68,7 +70,7 @@ def least_work(
         incoming = {f"d_{name}": extent for name, extent in extents.items()}
         moved += _read_bytes([values[name] for name in computed], sizes, {**incoming, **extents})
         moved += sum(math.prod(gradients[name]) for name in computed)
-    return Work(moved, _flops(formula, sizes, trained))
+    return Work(moved, _flops(formula, sizes, extents, trained, shares or {}))
 
 
 def _read_bytes(
@@ -98,16 +100,25 @@ def _scattered(scatter: Node, sizes: Mapping[str, int]) -> int:
     return math.prod(sizes[axis] for axis in union(without(scatter.axes, written), consumed))
 
 
-def _flops(formula: Formula, sizes: Mapping[str, int], trained: Collection[str]) -> int:
+def _flops(
+    formula: Formula,
+    sizes: Mapping[str, int],
+    extents: Mapping[str, Extent],
+    trained: Collection[str],
+    shares: Mapping[Node, float],
+) -> int:
     """Each contraction once, and once more for each operand that needs a gradient."""
 
     def needs_gradient(value: Node) -> bool:
         sources = ancestors([value], stop=lambda node: node.op == "detach")
         return any(node.op == "input" and node.params[0] in trained for node in sources)
 
+    def is_bytes(value: Node) -> bool:
+        return value.op == "input" and extents[value.params[0]].itemsize == 1
+
     return sum(
-        2
-        * math.prod(sizes[axis] for axis in union(dot.axes, dot.params))
+        (1 if all(map(is_bytes, dot.args)) else 2)
+        * round(shares.get(dot, 1) * math.prod(sizes[axis] for axis in union(dot.axes, dot.params)))
         * (1 + sum(map(needs_gradient, dot.args)))
         for dot in ancestors(formula.values.values())
         if dot.op == "dot"

@@ -34,6 +34,7 @@ class Result:
     floor_us: float
     measurements: dict[str, Measurement]
     group: str = ""
+    moved_bytes: int = 0  # the fewest that it can read and write
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Result":

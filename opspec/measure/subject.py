@@ -3,14 +3,17 @@
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import torch
 
-from opspec.ir.graph import Formula
+from opspec.ir.computation import Passes
+from opspec.ir.graph import Formula, Node
 from opspec.measure import bench, samples
 from opspec.measure.bench import Function, Workload, tensors
 from opspec.measure.floor import Extent, Work, least_work, measure_rates
+from opspec.measure.masks import visible_shares
 from opspec.measure.results import COMPILED, EAGER, OURS, Result
 from opspec.measure.sizing import complete, formula_for, shape_of, size_of
 from opspec.passes.derive import derive
@@ -27,7 +30,7 @@ class Subject:
     formulas: tuple[Formula, ...]
     example: Example  # as it was written
 
-    @property
+    @cached_property
     def completed(self) -> Example:
         return complete(self.op, self.formulas, self.example)
 
@@ -35,14 +38,21 @@ class Subject:
     def formula(self) -> Formula:
         return formula_for(self.formulas, self.completed)
 
+    @cached_property
+    def passes(self) -> Passes:
+        return derive(self.formula)
+
+    @cached_property
+    def shares(self) -> dict[Node, float]:
+        return visible_shares(self.formula, self.completed)
+
     @property
     def trainable(self) -> tuple[str, ...]:
         """The inputs of this call that can get a gradient."""
         if not self.formula.values or any(tensor.inplace for tensor in self.op.inputs):
             return ()
-        gradients = derive(self.formula).gradients
         given = (t.name for t in self.op.inputs if t.name not in self.example.absent)
-        return tuple(name for name in given if name in gradients)
+        return tuple(name for name in given if name in self.passes.gradients)
 
     def workload(self, device: torch.device) -> Workload:
         made = samples.arguments(self.op, self.formulas, self.example, device)
@@ -53,7 +63,7 @@ class Subject:
             updated=[tensor.name for tensor in self.op.inputs if tensor.inplace],
         )
 
-    def work(self, workload: Workload, trained: Collection[str] = ()) -> Work:
+    def work(self, workload: Workload | None = None, trained: Collection[str] = ()) -> Work:
         example, formula = self.completed, self.formula
         extents = {
             tensor.name: Extent(
@@ -62,14 +72,16 @@ class Subject:
             )
             for tensor in (*self.op.inputs, *self.op.outputs)
         }
-        for name, value in workload.inputs.items():  # a list, or a tensor that broadcasts
+        given = workload.inputs if workload else {}
+        for name, value in given.items():  # a list, or a tensor that broadcasts
             elements = sum(tensor.numel() for tensor in tensors(value))
             extents[name] = extents[name]._replace(elements=elements)
         if not formula.values:
             return Work(sum(map(math.prod, extents.values())), 0)
         declared = (axis for tensor in self.op.tensors for axis in tensor.shape)
         sizes = {axis: size_of(axis, example) for axis in (*declared, *example.sizes)}
-        return least_work(formula, derive(formula) if trained else None, sizes, extents, trained)
+        passes = self.passes if trained else None
+        return least_work(formula, passes, sizes, extents, trained, self.shares)
 
 
 def time_subject(
@@ -98,6 +110,7 @@ def time_subject(
             workload,
             expected or bench.expect(op, workload),
             moved_bytes=work.bytes,
+            floor_us=floor_us,
             small=floor_us < SMALL_US,
             breakdown=[OURS] if breakdown else (),
             unchecked=() if expected else [OURS],

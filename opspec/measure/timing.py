@@ -23,6 +23,7 @@ ROUNDS = 3
 ROUND_US = 3000  # long enough that the cost of two events is lost in it
 MOST_CALLS = 48  # in a round, so that their kernels fit the GPU's launch queue
 MOST_COPIES = 24
+SLOW_US = 5000  # a call this long is a round by itself
 CYCLES_PER_US = 2000  # a slower clock only spins for longer
 
 
@@ -46,6 +47,9 @@ def time_steps(steps: Sequence[Step], device: torch.device) -> Timing:
     step = _in_turn(steps)
     with _no_collection():
         _clock(step, len(steps), device)
+        first = _clock(step, 1, device)
+        if first.wall_us > SLOW_US:
+            return _time_slow(step, first, device)
         calls = min(MOST_CALLS, max(2, round(ROUND_US / _clock(step, 2, device).wall_us)))
         host_us, wall_us = map(
             min, zip(*(_clock(step, calls, device) for _ in range(2)), strict=True)
@@ -89,15 +93,19 @@ def wall_times(
     return {name: sorted(found)[rounds // 4] for name, found in times.items()}
 
 
-def peak_memory(step: Step, device: torch.device) -> int:
-    """The most bytes that a call holds at once, its results included and its arguments not."""
-    if device.type != "cuda":
-        return 0
+def one_call(step: Step, device: torch.device) -> tuple[float, int]:
+    """Its wall time, and the most bytes that it holds at once, its arguments left out."""
     with _no_collection():
+        if device.type != "cuda":
+            return _clock(step, 1, device).wall_us, 0
         torch.cuda.reset_peak_memory_stats(device)
         before = torch.cuda.memory_allocated(device)
-        step()
-        return torch.cuda.max_memory_allocated(device) - before
+        wall_us = _clock(step, 1, device).wall_us
+        return wall_us, torch.cuda.max_memory_allocated(device) - before
+
+
+def peak_memory(step: Step, device: torch.device) -> int:
+    return one_call(step, device)[1]
 
 
 def kernel_breakdown(step: Step, device: torch.device, calls: int = 4) -> dict[str, float]:
@@ -130,6 +138,13 @@ def _clock(step: Step, calls: int, device: torch.device) -> _Clocked:
     synchronize(device)
     done = time.perf_counter()
     return _Clocked((returned - start) * 1e6 / calls, (done - start) * 1e6 / calls)
+
+
+def _time_slow(step: Step, first: _Clocked, device: torch.device) -> Timing:
+    """Two calls in a row show the sustained clock rate. Gaps are small beside such a call."""
+    on_gpu = device.type == "cuda"
+    queued = _queued_time(step, 2, first.host_us) if on_gpu else None
+    return Timing(queued or min(first.wall_us, _clock(step, 2, device).wall_us), first.wall_us)
 
 
 def _queued_time(step: Step, calls: int, host_us: float) -> float | None:

@@ -96,3 +96,15 @@ def test_peak_memory_counts_results_and_temporaries(device):
 def test_a_call_that_waits_for_the_gpu_still_gets_a_kernel_time(device):
     x = torch.randn(2**20, device=device)
     assert timing.time_steps([lambda: x.sum().item()], device).kernel_us > 0
+
+
+def test_a_slow_call_far_above_the_floor_is_timed_once(device, monkeypatch):
+    calls = []
+
+    def counted(x, weight, factor):
+        calls.append(1)
+        return scale(x, weight, factor)
+
+    monkeypatch.setattr(timing, "SLOW_US", 0)
+    assert compare(device, {"counted": counted}, floor_us=0)["counted"].time_us > 0
+    assert len(calls) == 2  # one is the check

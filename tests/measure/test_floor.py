@@ -54,3 +54,25 @@ def test_a_product_is_bound_by_its_arithmetic(tmp_path):
     found = [work(tmp_path, {"K": 8, "N": 5}, trained) for trained in ([], ["w"], ["x", "w"])]
     assert [each.flops for each in found] == [2 * ROWS * 8 * 5 * count for count in (1, 2, 3)]
     assert found[0].floor_us(Rates(bytes_per_us=1e9, flops_per_us=2)) == ROWS * 8 * 5
+
+
+@pytest.mark.parametrize(
+    ("attrs", "pairs"),
+    [
+        ({}, 64 * 64),
+        ({"softcap": 30.0}, 64 * 64),
+        ({"causal": True}, 64 * 65 // 2),
+        ({"causal": True, "window": 1}, 64),
+        ({"window": 2}, 64 + 2 * 63),
+    ],
+)
+def test_scores_that_positions_hide_cost_nothing(attrs, pairs):
+    registry = opspec.read(SPECS / "attention.yaml")
+    sizes = {"B": 1, "H": 2, "G": 1, "L": 64, "S": 64, "D": 16}
+    op = registry["attention"]
+    subject = Subject(op, formulas(op, registry), Example((), sizes, attrs, {}))
+    assert subject.work().flops == 2 * 2 * (2 * pairs * 16)
+
+
+def test_a_product_of_bytes_counts_half():
+    assert work(SPECS / "scaled_mm.yaml", {"K": 32, "N": 16}).flops == ROWS * 32 * 16
