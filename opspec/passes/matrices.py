@@ -10,10 +10,13 @@ from opspec.ir.graph import Axes, Node
 from opspec.ir.tile import (
     Store,
     TileProgram,
+    computed,
+    crossed,
     tensor_read,
     tile_axes,
     values_of,
 )
+from opspec.passes.libraries import library_schedules
 from opspec.passes.memory import Memory
 from opspec.passes.repack import Stores, matrices_to_repack, repacked
 from opspec.passes.split import split
@@ -24,7 +27,23 @@ from opspec.runtime.program import Role, Stage
 def matrix_stage(name: str, stores: Stores, memory: Memory) -> Stage[TileProgram]:
     roles = _roles(stores, "looped", memory)
     schedule = partial(_stage, name, roles, _roles(stores, "split", memory), memory)
-    return repacked(name, stores, matrices_to_repack(stores, roles), memory, schedule)
+    to_copy = {
+        source: last
+        for source, last in matrices_to_repack(stores, roles).items()
+        if source.axes[-1] != last or memory.tensors[source.params[0]] not in memory.temporaries
+    }
+    return repacked(name, stores, to_copy, memory, schedule)
+
+
+def innermost_dims(stores: Sequence[Store], memory: Memory) -> dict[Node, str]:
+    """The operands of all convolutions, each with the dimension that should be its innermost."""
+    found: dict[Node, str] = {}
+    for store in stores:
+        for dot in (node for node in values_of([store]) if node.op == "dot"):
+            if not any(map(crossed, computed(dot.args))):
+                own = (Store(store.tensor, dot, dot.axes),)
+                found |= matrices_to_repack(own, _roles(own, "looped", memory))
+    return found
 
 
 def _stage(
@@ -35,21 +54,12 @@ def _stage(
     tiled = TileProgram(f"{name}_tiled", tile_axes(stores, looped), stores)
     schedules = {"tiled": (tiled,), "split": split(f"{name}_split", stores, shared, memory)}
     is_plain = all(arg.op == "input" for dot in dots for arg in dot.args)
-    if is_plain and "folded" not in looped.values():
-        # Triton would keep several steps of an epilogue's whole tiles in shared memory.
-        reads_tiles = any(tensor_read(n) and set(n.axes) == set(dots[0].axes) for n in nodes)
-        if len(tiled.axes) == 3 and not reads_tiles:
-            schedules["persistent"] = (replace(tiled, name=f"{name}_persistent", persistent=True),)
-        if len(tiled.axes) <= 4 and len(stores) == 1 and _only_keeps(stores[0], dots[0], memory):
-            schedules["library"] = (replace(tiled, name=f"{name}_library", routine="matmul"),)
-    return Stage[TileProgram](name, schedules, general="tiled")
-
-
-def _only_keeps(store: Store, dot: Node, memory: Memory) -> bool:
-    value = store.value
-    if value.op == "cast" and value.params[0] == memory.tensors[store.tensor].dtype:
-        value = value.args[0]
-    return value is dot and dot.kind == "float" and not store.indices
+    # Triton would keep several steps of an epilogue's whole tiles in shared memory.
+    reads_tiles = any(tensor_read(n) and set(n.axes) == set(dots[0].axes) for n in nodes)
+    if is_plain and len(tiled.axes) == 3 and not reads_tiles:
+        schedules["persistent"] = (replace(tiled, name=f"{name}_persistent", persistent=True),)
+    libraries = library_schedules(name, stores, memory)
+    return Stage[TileProgram](name, {**schedules, **libraries}, general="tiled")
 
 
 def _roles(stores: Stores, summed: Role, memory: Memory) -> dict[str, Role]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from opspec.runtime.convolutions import convolution
 from opspec.runtime.views import View
 
 if TYPE_CHECKING:
@@ -77,4 +78,5 @@ ROUTINES: dict[str, Routine] = {
     "alias": _alias,
     "sort_into_runs": lambda view: _sort_into_runs,
     "matmul": _matmul,
+    "convolution": convolution,
 }

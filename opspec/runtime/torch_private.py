@@ -1,6 +1,8 @@
 """Every private name of PyTorch that opspec uses."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -17,7 +19,9 @@ from torch.utils._python_dispatch import TorchDispatchMode as TorchDispatchMode
 
 below_autograd = torch._C._AutoDispatchBelowAutograd
 any_autocast = torch._C._is_any_autocast_enabled
+no_autocast = torch._C._DisableAutocast
 increment_versions = torch._C._increment_version
+_cudnn_settings = threading.Lock()
 
 
 def intercepted() -> bool:
@@ -68,6 +72,21 @@ def settings() -> tuple[bool, bool]:
     """Whether algorithms must be deterministic, and whether a float32 matmul may use TF32."""
     precision = torch._C._get_fp32_precision_getter("cuda", "matmul")
     return torch._C._get_deterministic_algorithms(), precision == "tf32"
+
+
+@contextmanager
+def repeatable_cudnn() -> Iterator[None]:
+    """For a call that takes cuDNN's settings from the process, and not as arguments."""
+    core = torch._C
+    with _cudnn_settings:
+        benchmark, deterministic = core._get_cudnn_benchmark(), core._get_cudnn_deterministic()
+        try:
+            core._set_cudnn_benchmark(False)
+            core._set_cudnn_deterministic(True)
+            yield
+        finally:
+            core._set_cudnn_benchmark(benchmark)
+            core._set_cudnn_deterministic(deterministic)
 
 
 def bare_apply(function: type[torch.autograd.Function]) -> Callable[..., Any]:

@@ -1,0 +1,79 @@
+"""Schedules that leave products to PyTorch's libraries, which fuse nothing into them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from opspec.ir.graph import Axes, Node, without
+from opspec.ir.tile import Store, TileProgram, rewrite_stores, tile_axes, values_of
+from opspec.names import describe
+from opspec.passes.convolutions import as_convolution
+from opspec.passes.memory import Memory
+from opspec.passes.repack import Stores
+from opspec.runtime.program import Axis
+
+Steps = tuple[TileProgram, ...]
+
+
+class _Call(NamedTuple):
+    routine: str
+    axes: tuple[Axis, ...]
+    rounded_order: Axes = ()  # if set, it only makes a result in this order and its operands' dtype
+
+    def program(self, name: str, store: Store) -> TileProgram:
+        return TileProgram(name, self.axes, (store,), routine=self.routine)
+
+
+def library_schedules(name: str, stores: Stores, memory: Memory) -> dict[str, Steps]:
+    """`library` is one call. `unfused` is a call for each product, and then one kernel."""
+    dots = [node for node in values_of(stores) if node.op == "dot"]
+    calls = {dot: call for dot in dots if (call := _call(dot, stores, memory))}
+    if len(calls) < len(dots):
+        return {}
+    schedules: dict[str, Steps] = {}
+    if len(stores) == 1 and _only_keeps(stores[0], dots[0], memory):
+        schedules["library"] = (calls[dots[0]].program(f"{name}_library", stores[0]),)
+    if not schedules or calls[dots[0]].rounded_order:
+        schedules["unfused"] = _unfused(f"{name}_unfused", stores, calls, memory)
+    return schedules
+
+
+def _call(dot: Node, stores: Stores, memory: Memory) -> _Call | None:
+    if dot.kind != "float" or any(memory.dtype_of(a).startswith("float8") for a in dot.args):
+        return None
+    if all(arg.op == "input" for arg in dot.args):
+        return _Call("matmul", _matrix_axes(dot))
+    convolution = as_convolution(dot, memory)
+    outputs = {memory.tensors[store.tensor] for store in stores} - set(memory.temporaries)
+    if not convolution or any(each.dtype != memory.dtype_of(dot.args[0]) for each in outputs):
+        return None  # an output of another dtype would show the rounding
+    return _Call("convolution", convolution.axes(memory), convolution.result_order)
+
+
+def _matrix_axes(dot: Node) -> tuple[Axis, ...]:
+    """The batch, if there is one, then M, N and K."""
+    left, right = (without(arg.axes, dot.params) for arg in dot.args)
+    rows, columns = without(left, right), without(right, left)
+    sides = (without(left, rows), rows, columns, dot.params)
+    return tuple(Axis(dims, "grid") for dims in sides if dims)
+
+
+def _only_keeps(store: Store, dot: Node, memory: Memory) -> bool:
+    value = store.value
+    if value.op == "cast" and value.params[0] == memory.tensors[store.tensor].dtype:
+        value = value.args[0]
+    return value is dot and not store.indices and not store.overwrites_input
+
+
+def _unfused(name: str, stores: Stores, calls: dict[Node, _Call], memory: Memory) -> Steps:
+    products, read_back = [], {}
+    for number, (dot, call) in enumerate(calls.items(), 1):
+        if order := call.rounded_order:
+            tensor = memory.temporary(describe(dot), memory.dtype_of(dot.args[0]), order)
+            store, read_back[dot] = Store(tensor.name, dot, order), dot.graph.input(tensor, "float")
+        else:
+            store, read_back[dot] = memory.spill(dot)
+        products.append(call.program(f"{name}{number}", store))
+    rest = tuple(rewrite_stores(stores, replaced=read_back))
+    channels = [dim for call in calls.values() for dim in call.rounded_order[-1:]]
+    return (*products, TileProgram(f"{name}_finish", tile_axes(rest, {}, apart=channels), rest))

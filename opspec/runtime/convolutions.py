@@ -1,0 +1,124 @@
+"""A dense convolution, or one of its gradients, as one call of PyTorch's.
+
+passes/convolutions.py recognises them, and lists the axes of their records.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from opspec.runtime.layouts import dense
+from opspec.runtime.program import Axis, Operand
+from opspec.runtime.views import View
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+_DTYPES = ({"bfloat16"}, {"float16"}, {"float32"})
+_AXES_OF_A_WINDOW = 7
+
+
+class Slide(NamedTuple):
+    """How a filter moves along one dimension of a convolution's input, in PyTorch's terms."""
+
+    is_transposed: bool  # the formula's windows are on the convolution's output
+    input: Axis
+    output: Axis
+    taps: Axis
+    stride: int
+    padding: int
+    dilation: int
+    left_over: int  # positions of the padded input that no window reaches
+
+
+class Strided(NamedTuple):
+    """A tensor in PyTorch's order of dimensions, of which there are four or five."""
+
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]
+
+    @property
+    def channels_last(self) -> tuple[int, ...]:
+        return dense(self.shape, "", [0, *range(2, len(self.shape)), 1]).strides
+
+
+def convolution(view: View) -> Callable[..., object] | None:
+    kernel, slides = view.kernel, slides_of(view)
+    dtypes = {tensor.dtype for tensor in view.tensors.values()}
+    if not slides or dtypes not in _DTYPES or view.is_wide:
+        return None
+    batch, inputs, outputs = kernel.axes[:3]
+    if slides[0].is_transposed:
+        inputs, outputs = outputs, inputs
+    # The input, the output and the filter, by whether each has those two kinds of channel.
+    sides = {
+        (True, False): [batch, inputs, *(slide.input for slide in slides)],
+        (False, True): [batch, outputs, *(slide.output for slide in slides)],
+        (True, True): [outputs, inputs, *(slide.taps for slide in slides)],
+    }
+    used = [axis for axes in sides.values() for axis in axes]
+    if any(len(view.shapes[axis]) > 1 or not view.size[axis] for axis in used):
+        return None
+    kinds = [(inputs.dims in t.strides, outputs.dims in t.strides) for t in kernel.operands]
+    layouts = [_strided(view, t, sides[k]) for t, k in zip(kernel.operands, kinds, strict=True)]
+    order = [kinds.index(kind) for kind in sides]
+    made = ("input", "output", "filter")[order.index(2)]
+    is_as_made = layouts[2].strides == layouts[2].channels_last
+    if made != "filter" and not is_as_made:
+        return None
+    if made == "filter" and dtypes == {"float32"}:
+        return None  # that call takes TF32 from cuDNN's own setting
+    # PyTorch has no channels-last layout for one dimension, so that gets one more before it.
+    rows = [(1, 0, 1, 0)] * (len(slides) == 1) + [slide[4:] for slide in slides]
+    geometry = list(zip(*rows, strict=True))
+
+    def convolve(*tensors: Tensor) -> None:
+        from opspec.runtime import cudnn
+
+        seen = [t.detach().as_strided(*how) for t, how in zip(tensors, layouts, strict=True)]
+        result = cudnn.MAKERS[made](*(seen[place] for place in order), cudnn.Geometry(*geometry))
+        if result is seen[2]:
+            return
+        if is_as_made and result.stride() == layouts[2].strides:
+            out = tensors[2]  # a buffer that the plan has just allocated
+            out.set_(result.untyped_storage(), 0, out.shape, out.stride())
+        else:
+            seen[2].copy_(result)
+
+    return convolve
+
+
+def slides_of(view: View) -> list[Slide]:
+    """Empty unless PyTorch can express them all."""
+    axes, step = view.kernel.axes, _AXES_OF_A_WINDOW
+    found = [_slide(view, axes[first : first + step]) for first in range(3, len(axes), step)]
+    slides = [slide for slide in found if slide]
+    return slides if all(found) and len({slide.is_transposed for slide in slides}) == 1 else []
+
+
+def _slide(view: View, axes: Sequence[Axis]) -> Slide | None:
+    windowed, plain, taps = axes[:3]
+    stride, dilation, offset, divisor = (view.size[axis] for axis in axes[3:])
+    is_transposed = dilation < 0 or divisor != 1
+    if is_transposed:
+        windowed, plain, stride, divisor = plain, windowed, divisor, stride
+        dilation, offset = -dilation, -offset
+    dilation = 1 if view.size[taps] == 1 else dilation
+    reached = (view.size[plain] - 1) * stride + (view.size[taps] - 1) * dilation + 1
+    left_over = view.size[windowed] - 2 * offset - reached
+    if divisor != 1 or dilation < 1 or offset > 0 or not 0 <= left_over < stride:
+        return None
+    return Slide(is_transposed, windowed, plain, taps, stride, -offset, dilation, left_over)
+
+
+def _strided(view: View, operand: Operand, axes: Sequence[Axis]) -> Strided:
+    """Dimensions of size one get the strides by which PyTorch tells that channels are last."""
+    shape = [view.size[axis] for axis in axes]
+    strides = [view.strides.get((operand.tensor, axis.dims), (0,))[0] for axis in axes]
+    if len(axes) == 3:
+        shape.insert(2, 1)
+        strides.insert(2, 0)
+    usual = Strided(tuple(shape), ()).channels_last
+    each = zip(shape, strides, usual, strict=True)
+    return Strided(tuple(shape), tuple(own if size > 1 else other for size, own, other in each))

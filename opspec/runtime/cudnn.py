@@ -1,0 +1,58 @@
+"""PyTorch's convolutions, held to the rules of `dot`: repeatable, and TF32 only as matmul has it.
+
+Each takes a convolution's input, output and filter, and makes one of them from the other two. It
+returns either that argument, filled, or a new tensor.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from opspec.runtime import torch_private
+
+
+class Geometry(NamedTuple):
+    stride: Sequence[int]
+    padding: Sequence[int]
+    dilation: Sequence[int]
+    left_over: Sequence[int]
+
+
+def _has_cudnn(tensor: Tensor) -> bool:
+    return tensor.is_cuda and torch.version.hip is None
+
+
+def _options(how: Geometry) -> tuple[Sequence[int], Sequence[int], int, bool, bool, bool]:
+    """After the stride and the dilation: one group, no benchmark, deterministic, and TF32."""
+    return how.stride, how.dilation, 1, False, True, torch_private.settings()[1]
+
+
+def _output(x: Tensor, y: Tensor, weight: Tensor, how: Geometry) -> Tensor:
+    if _has_cudnn(x):
+        torch.cudnn_convolution(x, weight, how.padding, *_options(how), out=y)
+        return y
+    with torch_private.no_autocast():
+        return torch.convolution(x, weight, None, *how[:3], False, [0] * len(how.stride), 1)
+
+
+def _input(x: Tensor, y: Tensor, weight: Tensor, how: Geometry) -> Tensor:
+    with torch_private.no_autocast():
+        if _has_cudnn(y):
+            padding = how.padding, how.left_over
+            return torch.cudnn_convolution_transpose(y, weight, *padding, *_options(how))
+        return torch.convolution(y, weight, None, *how[:3], True, how.left_over, 1)
+
+
+def _filter(x: Tensor, y: Tensor, weight: Tensor, how: Geometry) -> Tensor:
+    # Only the filter's layout matters, and unless channels are last PyTorch would copy it.
+    like = torch.empty_like(weight, memory_format=_CHANNELS_LAST[weight.ndim])
+    with torch_private.repeatable_cudnn():
+        return torch.ops.aten.convolution_backward.default(
+            y, x, like, None, *how[:3], False, [0] * len(how.stride), 1, (False, True, False)
+        )[1]
+
+
+_CHANNELS_LAST = {4: torch.channels_last, 5: torch.channels_last_3d}
+MAKERS = {"input": _input, "output": _output, "filter": _filter}

@@ -1,0 +1,164 @@
+"""Products that PyTorch's libraries run: which formulas and calls get them, and their results."""
+
+import pytest
+import torch
+
+import opspec
+from opspec.measure import samples, verify
+from opspec.passes.lower import formulas
+from opspec.runtime import planner, schedules_products
+from opspec.runtime.plan import TorchStep
+from tests.planning import example, explained, read_op, spec_text
+
+SIGNAL = "x: T[B, C, L]; w: T[F, C, R] -> y: T[B, F, P]"
+IMAGE = "x: T[B, C, H, W]; w: T[F, C, R, S]; b: T[F] -> y: T[B, F, H, W]"
+SAME = "H=index(H) + index(R) - R // 2, W=index(W) + index(S) - S // 2, fill=0"
+NUMBERS = "attrs: {step: {type: int}, gap: {type: int}, pad: {type: int}}"
+
+OPS = {
+    "signal": (
+        SIGNAL,
+        "y = dot(at(x, L=index(P) * step + index(R) * gap - pad, fill=0), w, C, R)",
+        f"{NUMBERS}; dims: {{P: (L + 2 * pad - gap * (R - 1) - 1) // step + 1}}",
+    ),
+    "valid": (
+        "x: T[..., C, L]; w: T[F, C, R] -> y: T[..., F, P]",
+        "y = dot(at(x, L=2 * index(P) + index(R)), w, C, R)",
+        "dims: {P: (L - R) // 2 + 1}",
+    ),
+    "causal": (
+        "x: T[B, C, L]; w: T[F, C, R] -> y: T[B, F, L]",
+        "y = dot(at(x, L=index(L) + index(R) - (R - 1), fill=0), w, C, R)",
+    ),
+    "flipped": (
+        SIGNAL,
+        "y = dot(at(x, L=index(P) - index(R), fill=0), w, C, R)",
+        "dims: {P: L + R - 1}",
+    ),
+    "same": (IMAGE, f"y = relu(dot(at(x, {SAME}), w, C, R, S) + b)"),
+    "prologue": (IMAGE, f"y = dot(at(2 * x + 1, {SAME}), w, C, R, S) * b"),
+    "work_on_padding": (IMAGE, f"y = dot(at(x, {SAME}) + 1, w, C, R, S) * b"),
+    "ones_outside": (IMAGE, f"y = dot(at(x, {SAME.replace('=0', '=1')}), w, C, R, S) * b"),
+    "wider": (IMAGE.replace("y: T", "y: float32"), f"y = dot(at(x, {SAME}), w, C, R, S) + b"),
+    "channels_declared_last": (
+        "x: T[B, H, W, C]; w: T[R, S, C, F] -> y: T[B, H, W, F]",
+        f"y = dot(at(x, {SAME}), w, C, R, S)",
+    ),
+    "no_taps": (
+        "x: T[B, C, H, W]; w: T[F, C] -> y: T[B, F, P, Q]",
+        "y = dot(at(x, H=2 * index(P), W=2 * index(Q)), w, C)",
+        "dims: {P: (H + 1) // 2, Q: (W + 1) // 2}",
+    ),
+    "no_batch": (
+        "x: T[C, H, W]; w: T[F, C, R, S] -> y: T[F, H, W]",
+        f"y = dot(at(x, {SAME}), w, C, R, S)",
+    ),
+    "volume": (
+        "x: T[B, C, D, H, W]; w: T[F, C, Z, R, S] -> y: T[B, F, D, H, W]",
+        f"y = dot(at(x, D=index(D) + index(Z) - Z // 2, {SAME}), w, C, Z, R, S)",
+    ),
+}
+LINE = {"B": 2, "C": 4, "L": 12, "F": 3, "R": 3}
+PLANE = {"B": 2, "C": 4, "H": 4, "W": 5, "F": 3, "R": 3, "S": 3}
+ALL, NONE = 3, 0  # of a convolution and its two gradients
+
+
+def case(name, calls, *batch, layout="contiguous", **sizes):
+    label = "-".join(map(str, [name, layout, *sizes.get("attrs", {}).values(), sizes.get("T", "")]))
+    return pytest.param(
+        name, example(*batch, **{"T": "bfloat16", **sizes}), layout, calls, id=label
+    )
+
+
+def signal(step, gap, pad):
+    return {**LINE, "attrs": {"step": step, "gap": gap, "pad": pad}}
+
+
+CASES = [
+    case("signal", ALL, **signal(1, 1, 1)),
+    case("signal", ALL, **signal(3, 2, 4), layout="channels_last"),
+    case("signal", ALL, **{**signal(2, 1, 0), "R": 1}),
+    case("signal", NONE, **signal(1, 1, -1)),
+    case("signal", 2, **signal(2, 1, 1), T="float32"),
+    case("valid", ALL, 2, 2, C=4, L=12, F=3, R=3),
+    case("causal", NONE, **LINE),
+    case("flipped", ALL, **LINE),
+    case("same", ALL, **PLANE),
+    case("same", ALL, **PLANE, layout="channels_last"),
+    case("same", NONE, **{**PLANE, "S": 2}, layout="transposed"),
+    case("prologue", ALL, **PLANE),
+    case("work_on_padding", 1, **PLANE),
+    case("ones_outside", 1, **PLANE),
+    case("wider", 2, **PLANE),
+    case("channels_declared_last", ALL, **PLANE),
+    case("no_taps", ALL, B=2, C=4, H=4, W=5, F=3),
+    case("no_batch", ALL, C=4, H=4, W=5, F=3, R=3, S=1),
+    case("volume", ALL, **{**PLANE, "H": 2, "W": 3}, D=2, Z=3),
+]
+
+
+@pytest.fixture(scope="module")
+def ops(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("library_calls")
+    for name, parts in OPS.items():
+        (folder / f"{name}.yaml").write_text(spec_text(name, *parts))
+    return opspec.read(folder), opspec.load(folder)
+
+
+@pytest.fixture
+def called(monkeypatch):
+    """The library steps of the plans that are made, with any size worth a call."""
+    names, make_plan = set(), planner.make_plan
+
+    def recording(*arguments):
+        plan = make_plan(*arguments)
+        names.update(step.kernel for step in plan.steps if isinstance(step, TorchStep))
+        return plan
+
+    monkeypatch.setattr(planner, "make_plan", recording)
+    monkeypatch.setattr(schedules_products, "_convolves_faster", lambda view: True)
+    return names
+
+
+@pytest.mark.parametrize("name, call, layout, expected", CASES)
+def test_convolutions(ops, device, called, name, call, layout, expected):
+    registry, package = ops
+    op, function = registry[name], getattr(package, name)
+    lowered = formulas(op, registry)
+    trial = verify.Trial(name, samples.arguments(op, lowered, call, device, 0, layout), layout)
+    assert [each for each in verify.verify(op, lowered, function, [trial]) if not each.passed] == []
+    assert len(called) == expected
+
+
+def test_an_image_is_worked_out_once_with_channels_last(tmp_path):
+    op, registry = read_op(tmp_path, *OPS["same"])
+    call = example(B=64, C=64, H=56, W=56, F=64, R=3, S=3, T="bfloat16")
+    backward = explained(op, registry, call)["backward"]
+    images = [each for each in backward.temporaries if each.shape[0] == 64 and 56 in each.shape]
+    # The gradient of the product, a copy of x, and the gradient of x before it is turned back.
+    assert [each.shape for each in images] == [(64, 56, 56, 64)] * 3
+    assert {each.dtype for each in images} == {"bfloat16"}
+
+
+@pytest.mark.gpu
+def test_a_convolution_repeats_its_bits_and_leaves_the_settings(ops, device, called):
+    _, package = ops
+    shapes = (32, 64, 28, 28), (64, 64, 3, 3), (64,)
+    inputs = [torch.randn(s, device=device, dtype=torch.bfloat16).requires_grad_() for s in shapes]
+
+    def results():
+        y = package.same(*inputs)
+        return y, *torch.autograd.grad(y, inputs, y.detach())
+
+    assert all(map(torch.equal, results(), results()))
+    assert len(called) == ALL
+    assert not torch.backends.cudnn.deterministic
+
+
+@pytest.mark.gpu
+def test_a_float32_convolution_has_no_tf32_by_default(ops, device, called):
+    _, package = ops
+    x, w = torch.randn(8, 64, 256, device=device), torch.randn(64, 64, 3, device=device)
+    exact = torch.conv1d(x.double(), w.double(), padding=1)
+    assert (package.signal(x, w, 1, 1, 1) - exact).abs().max() < 1e-3
+    assert called
