@@ -89,9 +89,9 @@ CASES = [
     case("prologue", ALL, **PLANE),
     case("work_on_padding", 1, **PLANE),
     case("ones_outside", 1, **PLANE),
-    case("wider", 2, **PLANE),
+    case("wider", 1, **PLANE),
     case("channels_declared_last", ALL, **PLANE),
-    case("no_taps", ALL, B=2, C=4, H=4, W=5, F=3),
+    case("no_taps", 2, B=2, C=4, H=4, W=5, F=3),
     case("no_batch", ALL, C=4, H=4, W=5, F=3, R=3, S=1),
     case("volume", ALL, **{**PLANE, "H": 2, "W": 3}, D=2, Z=3),
 ]

@@ -20,7 +20,7 @@ Line = dict[str, Node]  # a host value for each axis, which it multiplies
 
 
 class Window(NamedTuple):
-    """`dim` is read at (stride * position + dilation * tap + offset) / divisor, if that is whole."""
+    """`dim` is read at (stride * position + dilation * tap + offset) / divisor, if it is whole."""
 
     dim: str
     position: str

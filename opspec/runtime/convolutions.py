@@ -77,7 +77,7 @@ def convolution(view: View) -> Callable[..., object] | None:
         from opspec.runtime import cudnn
 
         seen = [t.detach().as_strided(*how) for t, how in zip(tensors, layouts, strict=True)]
-        result = cudnn.MAKERS[made](*(seen[place] for place in order), cudnn.Geometry(*geometry))
+        result = cudnn.make(made, [seen[place] for place in order], cudnn.Geometry(*geometry))
         if result is seen[2]:
             return
         if is_as_made and result.stride() == layouts[2].strides:

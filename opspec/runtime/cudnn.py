@@ -1,8 +1,4 @@
-"""PyTorch's convolutions, held to the rules of `dot`: repeatable, and TF32 only as matmul has it.
-
-Each takes a convolution's input, output and filter, and makes one of them from the other two. It
-returns either that argument, filled, or a new tensor.
-"""
+"""PyTorch's convolutions under the rules of `dot`: repeatable, and TF32 as matmul has it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,6 +7,8 @@ import torch
 from torch import Tensor
 
 from opspec.runtime import torch_private
+
+_CHANNELS_LAST = {4: torch.channels_last, 5: torch.channels_last_3d}
 
 
 class Geometry(NamedTuple):
@@ -25,7 +23,7 @@ def _has_cudnn(tensor: Tensor) -> bool:
 
 
 def _options(how: Geometry) -> tuple[Sequence[int], Sequence[int], int, bool, bool, bool]:
-    """After the stride and the dilation: one group, no benchmark, deterministic, and TF32."""
+    """The stride, the dilation, one group, no benchmark, deterministic, and TF32."""
     return how.stride, how.dilation, 1, False, True, torch_private.settings()[1]
 
 
@@ -33,16 +31,14 @@ def _output(x: Tensor, y: Tensor, weight: Tensor, how: Geometry) -> Tensor:
     if _has_cudnn(x):
         torch.cudnn_convolution(x, weight, how.padding, *_options(how), out=y)
         return y
-    with torch_private.no_autocast():
-        return torch.convolution(x, weight, None, *how[:3], False, [0] * len(how.stride), 1)
+    return torch.convolution(x, weight, None, *how[:3], False, [0] * len(how.stride), 1)
 
 
 def _input(x: Tensor, y: Tensor, weight: Tensor, how: Geometry) -> Tensor:
-    with torch_private.no_autocast():
-        if _has_cudnn(y):
-            padding = how.padding, how.left_over
-            return torch.cudnn_convolution_transpose(y, weight, *padding, *_options(how))
-        return torch.convolution(y, weight, None, *how[:3], True, how.left_over, 1)
+    if _has_cudnn(y):
+        padding = how.padding, how.left_over
+        return torch.cudnn_convolution_transpose(y, weight, *padding, *_options(how))
+    return torch.convolution(y, weight, None, *how[:3], True, how.left_over, 1)
 
 
 def _filter(x: Tensor, y: Tensor, weight: Tensor, how: Geometry) -> Tensor:
@@ -54,5 +50,14 @@ def _filter(x: Tensor, y: Tensor, weight: Tensor, how: Geometry) -> Tensor:
         )[1]
 
 
-_CHANNELS_LAST = {4: torch.channels_last, 5: torch.channels_last_3d}
-MAKERS = {"input": _input, "output": _output, "filter": _filter}
+_MAKERS = {"input": _input, "output": _output, "filter": _filter}
+
+
+def make(which: str, tensors: Sequence[Tensor], how: Geometry) -> Tensor:
+    """One of the input, the output and the filter: either that tensor, filled, or a new one."""
+    x, y, weight = tensors
+    with torch_private.no_autocast():
+        if x.is_cuda:
+            return _MAKERS[which](x, y, weight, how)
+        # The CPU's filter gradient of a bfloat16 volume can be wrong.
+        return _MAKERS[which](x.float(), y.float(), weight.float(), how).to(x.dtype)
