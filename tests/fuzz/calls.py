@@ -10,7 +10,7 @@ from opspec.measure.samples import LAYOUTS
 from opspec.runtime.dtypes import DTYPES
 
 from .oracle import BATCH, Undefined
-from .specs import CHOICES, DERIVED
+from .specs import CHOICES, Usual, words
 
 SIZES = (1, 1, 2, 3, 4, 5, 7, 8, 16, 16, 17, 32, 33, 48, 64, 100, 128, 200)
 LONG_SIZES = (512, 768, 1000, 2304, 4096, 5003, 16384, 20000, 50257, 70000)
@@ -38,26 +38,37 @@ class Call:
     tuning: int = 0  # a seed for schedules and blocks other than the default
     build_for: str | None = None  # a target to compile the interpreter's variants for
 
-    def all_sizes(self):
+    def all_sizes(self, spec):
+        known = self.sizes | self.attrs
         derived = {
-            dim: eval(text, dict.fromkeys("NMK", 1) | self.sizes) for dim, text in DERIVED.items()
+            dim: eval(text, {}, known)
+            for dim, text in spec.derived.items()
+            if words(text) <= known.keys()
         }
         return self.sizes | derived | {BATCH: math.prod(self.batch)}
 
-    def shape(self, value, full=False):
+    def suits(self, spec):
+        known = self.all_sizes(spec) | self.attrs
+        is_met = all(eval(text, {}, known) for text in spec.requirements())
+        return is_met and all(known[dim] >= 0 for dim in spec.dims())
+
+    def shape(self, spec, value, full=False):
         batch = self.batch
         if value.name in self.broadcast and not full:
             batch = (*batch[1:-1], 1) if batch else ()
-        sizes = self.all_sizes()
+        sizes = self.all_sizes(spec)
         return [n for dim in value.dims for n in (batch if dim == BATCH else [sizes[dim]])]
 
     def within(self, spec, chance, most_elements):
-        def cut(size):
-            return min(size, size // 3 + 1) if chance.random() < 0.4 else size
+        def cut(size, dim=BATCH):
+            if chance.random() >= 0.4:
+                return size
+            usual = spec.usual.sizes.get(dim, ()) if spec.usual else ()
+            return max((n for n in usual if n < size), default=min(size, size // 3 + 1))
 
         call = self
         while largest_value(spec, call) > max(most_elements, 64):
-            sizes = {dim: cut(size) for dim, size in call.sizes.items()}
+            sizes = {dim: cut(size, dim) for dim, size in call.sizes.items()}
             call = replace(call, sizes=sizes, batch=tuple(map(cut, call.batch)))
         return call
 
@@ -73,23 +84,35 @@ class Call:
 
 
 def random_call(spec, chance, features, most_elements):
+    calls = (any_call(spec, chance, features, most_elements) for _ in range(99))
+    return next((call for call in calls if call.suits(spec)), None)
+
+
+def any_call(spec, chance, features, most_elements):
+    usual = spec.usual or Usual({}, {})
+
     def sample(values, probability):
         return tuple(value.name for value in values if chance.random() < probability)
 
-    def size():
+    def size(dim=BATCH):
+        if dim in usual.sizes:
+            return chance.choice(usual.sizes[dim])
         draw = chance.random()
         return 0 if draw < 0.02 else chance.choice(LONG_SIZES if draw > 0.88 else SIZES)
 
     inplace = spec.overwritten()
     with_batch = [v for v in spec.inputs if BATCH in v.dims and not v.optional]
     rank = chance.choice([0, 1, 1, 1, 2, 2, 3]) if with_batch else 0
-    strided = "strides" in features and chance.random() < 0.5
+    strided = "strides" in features and chance.random() < (0.2 if spec.usual else 0.5)
     # On the CPU, PyTorch's float32 gelu of infinity is NaN.
     nonfinite = "nonfinite" in features and "gelu" not in spec.mentions()
     call = Call(
-        sizes={dim: size() for dim in spec.dims() if dim not in DERIVED},
+        sizes={dim: size(dim) for dim in spec.dims() if dim not in spec.derived},
         batch=tuple(size() for _ in range(rank)),
-        attrs={name: chance.choice(ATTR_VALUES[kind]) for name, kind in spec.attrs.items()},
+        attrs={
+            name: chance.choice(usual.attrs.get(name, ATTR_VALUES[kind]))
+            for name, kind in spec.attrs.items()
+        },
         layouts={
             name: chance.choice(list(LAYOUTS))
             for name in sample(spec.inputs + spec.outputs, 0.6 * strided)
@@ -102,17 +125,21 @@ def random_call(spec, chance, features, most_elements):
         general="general" in features and chance.random() < 0.2,
         tuning=chance.randrange(1, 1000) if "tuning" in features and chance.random() < 0.5 else 0,
     )
+    if spec.usual and not strided and {"B", "C"} <= {*spec.dims()} and chance.random() < 0.5:
+        images = [value.name for value in spec.inputs + spec.outputs if len(value.dims) > 2]
+        call = replace(call, layouts=dict.fromkeys(images, "channels_last"))
     call = call.within(spec, chance, most_elements)
     return replace(call, gradients=call.gradients and call.data != "nonfinite")
 
 
 def largest_value(spec, call):
     """A bound on the elements that any statement goes through."""
-    sizes, by_name = call.all_sizes(), {value.name: value for value in spec.values()}
+    sizes, by_name = call.all_sizes(spec), {value.name: value for value in spec.values()}
 
     def elements(value):
         operands = (by_name[name] for name in value.mentions() if name in by_name)
         dims = value.mentions().union(*(operand.dims for operand in operands))
+        dims = dims if value.spans is None else value.spans
         return math.prod(max(sizes[dim], 1) for dim in dims if dim in sizes)
 
     return max(map(elements, spec.values()))
@@ -120,16 +147,18 @@ def largest_value(spec, call):
 
 def tensor_for(spec, call, value):
     """The data of an input, or of an output's incoming gradient, on the CPU."""
-    shape, name = call.shape(value), spec.dtype_of(value)
+    shape, name = call.shape(spec, value), spec.dtype_of(value)
     generator = torch.Generator().manual_seed(random.Random(value.name).getrandbits(32))
     if value.indexes:
-        bound = call.all_sizes()[value.indexes]
+        bound = call.all_sizes(spec)[value.indexes]
         if bound < (math.prod(shape) if value.distinct else 1):
             raise Undefined("too few positions")
         if value.distinct:
             data = torch.randperm(bound, generator=generator)[: shape[0]]
         else:
             data = torch.randint(bound, shape, generator=generator)
+    elif value.full_range:
+        data = torch.randint(-(2**31), 2**31, shape, generator=generator)
     elif DTYPES[name].kind != "float":
         low, high = {"bool": (0, 2), "uint8": (0, 6)}.get(name, (-5, 6))
         data = torch.randint(low, high, shape, generator=generator)
@@ -147,6 +176,6 @@ def laid_out(spec, call, value, device):
     layout = call.layouts.get(value.name, "contiguous")
     if layout == "expanded" and value.name in spec.overwritten():
         layout = "contiguous"
-    if value.is_list and call.shape(value)[0] == 0:
+    if value.is_list and call.shape(spec, value)[0] == 0:
         raise Undefined("an empty list has no shape, dtype or device")
     return LAYOUTS[layout](tensor_for(spec, call, value).to(device))

@@ -2,12 +2,14 @@
 
 import contextlib
 import functools
+import logging
 import random
 import tempfile
 import traceback
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 import torch
 
@@ -17,14 +19,16 @@ from opspec.runtime.dtypes import DTYPES
 
 from . import oracle
 from .calls import laid_out, random_call
-from .generate import FEATURES, random_spec
+from .generate import FEATURES
 from .guards import guarded
 from .oracle import BATCH, Named, Undefined
+from .shapes import random_spec
 from .specs import INLINED
 from .variants import built_for, steered
 
+LOG = logging.getLogger("opspec")
 LARGEST_MAGNITUDE = 1e6
-CALLS_PER_SPEC = 2
+SHAPED_SCALE = 8  # their schedules are for larger calls
 # An allowance comes from ten runs with noise, and among thousands of specs some are too small.
 LARGEST_SHARE = 2
 
@@ -72,7 +76,7 @@ def moderate(data):
 
 
 def expected_results(spec, call, tensors, check=lambda data: None):
-    sizes, inputs = call.all_sizes(), {}
+    sizes, inputs = call.all_sizes(spec), {}
     names = dict.fromkeys(call.absent) | call.attrs | {"T": getattr(torch, spec.T)}
     names |= {name: getattr(torch, name) for name in DTYPES}
     names |= {name: oracle.named(v) for name, v in call.attrs.items() if type(v) in (int, float)}
@@ -83,7 +87,9 @@ def expected_results(spec, call, tensors, check=lambda data: None):
         )
         if value.name in call.broadcast and len(call.batch) > 1:
             data = data.unsqueeze(value.dims.index(BATCH))
-        data = data.expand(call.shape(value, full=True)).reshape([sizes[dim] for dim in value.dims])
+        data = data.expand(call.shape(spec, value, full=True)).reshape(
+            [sizes[dim] for dim in value.dims]
+        )
         if value.name in call.broadcast and data.requires_grad:
             # An identity with noise in its gradient, which is stored before it is summed.
             data = torch.nn.functional.leaky_relu(data, 1.0)
@@ -91,7 +97,7 @@ def expected_results(spec, call, tensors, check=lambda data: None):
     scope = oracle.evaluate([(v.name, v.text) for v in spec.statements], sizes, names, check)
     outputs = {}
     for value in spec.outputs:
-        data = scope[value.text].arranged(value.dims).reshape(call.shape(value, full=True))
+        data = scope[value.text].arranged(value.dims).reshape(call.shape(spec, value, full=True))
         dtype = getattr(torch, spec.dtype_of(value))
         outputs[value.name] = (
             data.double() if value.kind == "float" else oracle.rounded(data, dtype)
@@ -163,6 +169,8 @@ def mismatch(spec, call, found, expected):
 
 def fault_in(spec, call, device):
     """What goes wrong in this call, if anything. Undefined is raised if it has no right answer."""
+    if not call.suits(spec):
+        raise Undefined("the op refuses these sizes")
     expected = expected_results(spec, call, arguments(spec, call, "cpu"), moderate)
     stage = "load"
     try:
@@ -172,11 +180,15 @@ def fault_in(spec, call, device):
             tensors = arguments(spec, call, place)
             with contextlib.ExitStack() as stack:
                 stack.enter_context(steered(call.general, call.tuning))
+                warning = stack.enter_context(mock.patch.object(LOG, "warning"))
                 if call.build_for:
                     stack.enter_context(built_for(call.build_for, may_spill=call.tuning))
                 if torch.device(device).type == "cpu":
                     stack.enter_context(guarded(has_lists=any(value.is_list for value in tensors)))
                 found = found_results(function, spec, call, tensors, place)
+            if warning.called:  # a call hides a variant that does not compile, by running another
+                text, *values = warning.call_args_list[0].args
+                return Fault(f"{stage}: warned: {text}", (text % tuple(values))[-400:])
             if wrong := mismatch(spec, call, found, expected):
                 name, error = wrong
                 what = "gradient" if name.startswith("d_") else "value"
@@ -205,10 +217,13 @@ class Outcome(NamedTuple):
     fault: Fault | None = None
 
 
-def try_seed(seed, device, features=FEATURES, most_elements=2**16, build_for=None):
+def try_seed(seed, device, features=FEATURES, most_elements=2**16, build_for=None, wanted=2):
     spec, chance, calls = random_spec(seed, features), random.Random(seed), 0
-    for _ in range(5 * CALLS_PER_SPEC):
-        call = replace(random_call(spec, chance, features, most_elements), build_for=build_for)
+    most_elements *= SHAPED_SCALE if spec.usual else 1
+    for _ in range(10):
+        if not (call := random_call(spec, chance, features, most_elements)):
+            break
+        call = replace(call, build_for=build_for)
         if call.general and torch.device(device).type == "cpu":  # its tiles are small
             call = call.within(spec, chance, most_elements // 32)
         try:
@@ -217,6 +232,6 @@ def try_seed(seed, device, features=FEATURES, most_elements=2**16, build_for=Non
             calls += 1
         except Undefined:
             most_elements = most_elements // 8
-        if calls == CALLS_PER_SPEC:
+        if calls == wanted:
             break
     return Outcome(calls, spec)

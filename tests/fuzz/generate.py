@@ -1,6 +1,5 @@
 """Random valid specs: each step adds a statement whose operands stay inside its word's domain."""
 
-import random
 from dataclasses import replace
 
 from .oracle import BATCH
@@ -50,7 +49,18 @@ STEPS = {
     "scatter": 1, "cast": 1, "uniform": 0.5, "flags": 1, "optional": 1, "inline": 0.5, "idioms": 2,
 }  # fmt: skip
 TRAITS = ("inplace", "lists", "float8", "gradients", "strides", "nonfinite", "general", "tuning")
-FEATURES = frozenset([*list(STEPS)[1:], *TRAITS])
+# The kinds of spec in shapes.py, by how often they come. A `plain` spec is none of them.
+SHAPES = (
+    "windows",
+    "windows",
+    "windows",
+    "resizes",
+    "attention",
+    "attention",
+    "losses",
+    "unpacking",
+)
+FEATURES = frozenset([*list(STEPS)[1:], *TRAITS, *SHAPES, "plain"])
 
 
 def union(*groups):
@@ -323,11 +333,4 @@ class Generator:
             for value in self.inputs
         ]
         T = self.chance.choice(FLOAT_DTYPES)
-        return Spec(tuple(inputs), tuple(self.statements), outputs, self.attrs, T).pruned()
-
-
-def random_spec(seed, features=FEATURES):
-    chance = random.Random(seed)
-    while not (spec := Generator(chance, features).spec()).is_whole():
-        pass
-    return spec
+        return Spec(tuple(inputs), tuple(self.statements), outputs, self.attrs, T)

@@ -153,14 +153,21 @@ def variance(data, dim):
 
 
 def dot(a, b, *dims):
-    summed = names_of(dims)
-    rest = [dim for dim in dict.fromkeys(a.dims + b.dims) if dim not in summed]
-    operands = merged(a, summed), merged(b, summed)
-    # Always a matrix product, whose operands a run with noise disturbs as narrow dtypes would.
-    left, right = number(
-        *(Named(data, [*others, "*"]).arranged([*rest, "*"]) for data, others in operands)
+    """Always a matrix product, whose operands a run with noise disturbs as narrow dtypes would."""
+    summed, sizes = (
+        names_of(dims),
+        dict(zip(a.dims + b.dims, a.data.shape + b.data.shape, strict=True)),
     )
-    return Named((left[..., None, :] @ right[..., None])[..., 0, 0], rest)
+    shared = [dim for dim in a.dims if dim in b.dims and dim not in summed]
+    rows, columns = ([dim for dim in x.dims if dim not in shared + summed] for x in (a, b))
+
+    def matrices(value, *groups):
+        data = value.arranged([dim for group in groups for dim in group])
+        return data.reshape([math.prod(sizes[dim] for dim in group) for group in groups])
+
+    left, right = number(matrices(a, shared, rows, summed), matrices(b, shared, summed, columns))
+    kept = shared + rows + columns
+    return Named(left.bmm(right).reshape([sizes[dim] for dim in kept]), kept)
 
 
 def rounded(data, dtype):

@@ -22,6 +22,10 @@ compute: y = (x - mean(x, N)) * scale
 """
 
 
+def words(text):
+    return set(re.findall(r"[A-Za-z_]\w*", text))
+
+
 @dataclass(frozen=True)
 class Value:
     """An input, which has no text; a statement; or an output, which has a text and a dtype."""
@@ -35,9 +39,19 @@ class Value:
     is_list: bool = False
     indexes: str | None = None  # its data are positions in this dimension
     distinct: bool = False  # and no two are equal
+    full_range: bool = False  # its ints use every bit
+    spans: tuple[str, ...] | None = None  # of the largest value that it goes through, where known
 
     def mentions(self):
-        return {*re.findall(r"[A-Za-z_]\w*", self.text or self.indexes or ""), *self.dims}
+        return {*words(self.text or self.indexes or ""), *self.dims}
+
+
+@dataclass(frozen=True)
+class Usual:
+    """The sizes and attrs that calls choose from, by name."""
+
+    sizes: dict[str, tuple[int, ...]]
+    attrs: dict[str, tuple[int, ...]]
 
 
 @dataclass(frozen=True)
@@ -47,10 +61,16 @@ class Spec:
     outputs: tuple[Value, ...]  # one with an input's name overwrites that input
     attrs: dict[str, str] = field(default_factory=dict)  # the type of each
     T: str = "float32"
+    derived: dict[str, str] = field(default_factory=DERIVED.copy)
+    require: tuple[str, ...] = ()
+    usual: Usual | None = None
 
     def mentions(self):
         names = set().union(*(value.mentions() for value in self.values()))
-        return names | {re.search("[A-Z]", DERIVED[name])[0] for name in names & DERIVED.keys()}
+        return names.union(*(words(self.derived[name]) for name in names & self.derived.keys()))
+
+    def requirements(self):
+        return [text for text in self.require if words(text) <= self.mentions()]
 
     def dims(self):
         return sorted(name for name in self.mentions() - {"T"} if re.fullmatch("[A-Z]", name))
@@ -58,7 +78,7 @@ class Spec:
     def free_dims(self):
         """Those whose size no input that is always there gives. Each comes from an int attr."""
         given = {dim for value in self.inputs if not value.optional for dim in value.dims}
-        return [dim for dim in self.dims() if dim not in given and dim not in DERIVED]
+        return [dim for dim in self.dims() if dim not in given and dim not in self.derived]
 
     def overwritten(self):
         return {value.name for value in self.inputs} & {value.name for value in self.outputs}
@@ -73,11 +93,14 @@ class Spec:
         for statement in reversed(self.statements):
             if statement.name in needed:
                 needed |= statement.mentions()
-        return replace(
+        spec = replace(
             self,
             inputs=tuple(value for value in self.inputs if value.name in needed),
             statements=tuple(value for value in self.statements if value.name in needed),
-            attrs={name: kind for name, kind in self.attrs.items() if name in needed},
+        )
+        needed = spec.mentions()
+        return replace(
+            spec, attrs={name: self.attrs[name] for name in self.attrs if name in needed}
         )
 
     def text(self):
@@ -103,7 +126,8 @@ class Spec:
                 for name, kind in attrs.items()
             },
             "dims": {dim: f"size_{dim.lower()}" for dim in self.free_dims()}
-            | {dim: DERIVED[dim] for dim in self.dims() if dim in DERIVED},
+            | {dim: self.derived[dim] for dim in self.dims() if dim in self.derived},
+            "require": self.requirements(),
             "outputs": {v.name: declared(v) for v in self.outputs if v.name not in inplace},
         }
         head = "".join(f"{key}: {json.dumps(part)}\n" for key, part in document.items() if part)

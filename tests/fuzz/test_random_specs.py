@@ -5,7 +5,8 @@ from unittest import mock
 import pytest
 
 from . import check, oracle
-from .generate import FEATURES, random_spec
+from .generate import FEATURES
+from .shapes import random_spec
 from .shrink import shrink
 
 

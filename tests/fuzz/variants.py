@@ -7,12 +7,13 @@ from types import SimpleNamespace
 from unittest import mock
 
 from opspec.build.workers import Job, compile_all
-from opspec.runtime import planner
+from opspec.runtime import list_site, planner, slices
 from opspec.runtime.launch_triton import Interpreter
 from opspec.runtime.source import Source
 
 from .guards import wrapped
 
+SLICE_BUDGETS = (2**12, 2**15, 2**18)  # bytes
 MOST_SPILLED = 1024  # bytes; more means that threads hold copies of a whole block
 
 
@@ -33,22 +34,28 @@ def random_settings(choice, seed):
     return chance.choice([each for each in choice.candidates if each.schedule == schedule])
 
 
+@contextlib.contextmanager
 def steered(general, tuning_seed):
-    plain = planner._Planner
+    plain = planner.make_plan
 
-    def make_planner(program, call, inputs, outputs, device, variants, tuning, choices):
+    def make_plan(program, call, inputs, outputs, device, variants, tuning=None, choices=None):
         arguments = program, call, inputs, outputs, device
         if general:
             variants = general_only(variants, planner.general_variants(program, call.dtypes))
         elif tuning_seed:
             anything = SimpleNamespace(obtain=lambda variant: True, occupancy=lambda variant: 4)
             offered = []
-            with mock.patch.object(planner, "_Planner", plain):
-                planner.make_plan(*arguments, anything, choices=offered)
+            plain(*arguments, anything, choices=offered)
             tuning = {choice.config_id: random_settings(choice, tuning_seed) for choice in offered}
         return plain(*arguments, variants, tuning, choices)
 
-    return mock.patch.object(planner, "_Planner", make_planner)
+    with contextlib.ExitStack() as stack:
+        for module in (planner, list_site):
+            stack.enter_context(mock.patch.object(module, "make_plan", make_plan))
+        if tuning_seed % 2:  # so that small calls are cut into slices too
+            budget = SLICE_BUDGETS[tuning_seed % len(SLICE_BUDGETS)]
+            stack.enter_context(mock.patch.multiple(slices, BUDGET=budget, _OVER_PARTIALS=0))
+        yield
 
 
 @contextlib.contextmanager
