@@ -54,9 +54,7 @@ def _stage(
     tiled = TileProgram(f"{name}_tiled", tile_axes(stores, looped), stores)
     schedules = {"tiled": (tiled,), "split": split(f"{name}_split", stores, shared, memory)}
     is_plain = all(arg.op == "input" for dot in dots for arg in dot.args)
-    # Triton would keep several steps of an epilogue's whole tiles in shared memory.
-    reads_tiles = any(tensor_read(n) and set(n.axes) == set(dots[0].axes) for n in nodes)
-    if is_plain and len(tiled.axes) == 3 and not reads_tiles:
+    if is_plain and len(tiled.axes) == 3:
         schedules["persistent"] = (replace(tiled, name=f"{name}_persistent", persistent=True),)
     libraries = library_schedules(name, stores, memory)
     return Stage[TileProgram](name, {**schedules, **libraries}, general="tiled")

@@ -7,6 +7,7 @@ import math
 from opspec.runtime.offers import Offer, can_run, programs_of
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Kernel
+from opspec.runtime.tiling_products import reads_tiles
 from opspec.runtime.views import View
 
 _WORTH_THE_LIBRARY = 2**27  # multiplications; its calls cost the host more than ours
@@ -43,6 +44,8 @@ def _multiplications(view: View) -> int:
 
 
 def _is_large_product(view: View) -> bool:
+    if reads_tiles(view):
+        return False  # Triton would keep several steps of them in shared memory
     return min(view.length[view.kernel.axes[side]] for side in view.kernel.dots[0]) >= 256
 
 

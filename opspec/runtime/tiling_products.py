@@ -6,6 +6,7 @@ import math
 
 from opspec.runtime.blocks import Tiling, ceil_div, power_of_two, with_role
 from opspec.runtime.plan import Device
+from opspec.runtime.program import Operand
 from opspec.runtime.views import View
 
 _SHAPES = ((128, 256), (128, 128), (64, 128), (64, 64))
@@ -29,8 +30,29 @@ def for_matrices(view: View, device: Device) -> Tiling:
     most = 3 if is_folded or step >= 48 * 1024 or kernel.described else 4
     stages = max(1, min(most, device.shared_memory * 3 // 4 // step))
     warps = 8 if rows * columns >= max(_largest_area(view), 128 * 128) else 4
+    if tiles_of(view, rows, columns) <= device.multiprocessors and not with_role(view, "split"):
+        # Alone on its multiprocessor, a program has only its own loads to hide their latency.
+        stages = max(stages, min(6, device.shared_memory * 7 // 8 // step))
+        warps = 8 if rows * columns >= 128 * 128 else 4
     blocks = dict.fromkeys(kernel.axes, 1) | dict(zip(axes, (rows, columns, depth), strict=True))
     return Tiling(tuple(blocks.values()), warps, stages, programs_per_sm=8 // warps)
+
+
+def tiles_of(view: View, rows: int, columns: int) -> int:
+    m, n = (view.length[view.kernel.axes[position]] for position in view.kernel.dots[0][:2])
+    batch = math.prod(view.size[axis] for axis in with_role(view, "single"))
+    return batch * ceil_div(m, rows) * ceil_div(n, columns)
+
+
+def _whole_tiles(view: View) -> list[Operand]:
+    """The tensors that the epilogue reads or writes at each position of the result."""
+    kernel = view.kernel
+    sides = {kernel.axes[position].dims[0] for position in kernel.dots[0][:2]}
+    return [each for each in kernel.operands if sides <= set(each.varies)]
+
+
+def reads_tiles(view: View) -> bool:
+    return not all(each.written for each in _whole_tiles(view))
 
 
 def _has_float64(view: View) -> bool:
@@ -49,18 +71,16 @@ def _largest_area(view: View) -> int:
         return 64 * 64  # operands go through registers
     if view.operand_bytes == 1:  # each block is summed apart, and then added to the total
         return (64 if any(t.dtype == "int8" for t in view.tensors.values()) else 128) * 128
-    sides = [kernel.axes[position].dims[0] for position in kernel.dots[0][:2]]
-    tiles = [each for each in kernel.operands if set(sides) <= set(each.varies)]
+    tiles = _whole_tiles(view)
     if len(tiles) > 3:
         return 64 * 64
-    is_busy = len(tiles) > 2 or not all(each.written for each in tiles) or with_role(view, "folded")
+    is_busy = len(tiles) > 2 or reads_tiles(view) or with_role(view, "folded")
     return 128 * 256 // max(2 if is_busy else 1, power_of_two(kernel.accumulators))
 
 
 def _result_tile(view: View, device: Device) -> tuple[int, int]:
     """The largest that still gives every multiprocessor work."""
     m, n = (view.length[view.kernel.axes[position]] for position in view.kernel.dots[0][:2])
-    batch = math.prod(view.size[axis] for axis in with_role(view, "single"))
     is_skinny = min(m, n) <= 64
     wanted = device.multiprocessors * (6 if is_skinny else 3) // 4
     for short, long in [s for s in _SHAPES if math.prod(s) <= _largest_area(view)] or [(32, 32)]:
@@ -68,6 +88,6 @@ def _result_tile(view: View, device: Device) -> tuple[int, int]:
         rows, columns = min(rows, max(16, power_of_two(m))), min(columns, max(16, power_of_two(n)))
         if with_role(view, "split") and short * long <= 128 * 128:
             break  # the parts fill the GPU
-        if batch * ceil_div(m, rows) * ceil_div(n, columns) >= wanted:
+        if tiles_of(view, rows, columns) >= wanted:
             break
     return rows, columns
