@@ -36,7 +36,6 @@ OPS = (
     "linear_cross_entropy",
     "adamw",
 )
-PIECE = 2048  # tokens
 IGNORED = -100
 
 
@@ -85,16 +84,7 @@ def language_model_loss(
     """The same as `model(input_ids, labels=labels).loss`, without holding all the logits."""
     hidden = model.model(input_ids, use_cache=False, **kwargs).last_hidden_state
     next_labels = F.pad(labels[..., 1:], (0, 1), value=IGNORED)
-    # The op's backward holds the gradient of its logits, so it gets the tokens in pieces.
-    pieces = zip(
-        hidden.flatten(0, -2).split(PIECE), next_labels.flatten().split(PIECE), strict=True
-    )
-    total = hidden.new_zeros((), dtype=torch.float32)
-    for states, targets in pieces:
-        count = (targets != IGNORED).sum()
-        mean = ops.linear_cross_entropy(states, model.lm_head.weight, targets, IGNORED)
-        total = total + torch.where(count > 0, mean, 0) * count
-    return total / (next_labels != IGNORED).sum()
+    return ops.linear_cross_entropy(hidden, model.lm_head.weight, next_labels, IGNORED)
 
 
 class AdamW(torch.optim.Optimizer):

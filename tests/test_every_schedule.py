@@ -227,6 +227,7 @@ def only_general(make_plan):
         stored = SimpleNamespace(
             obtain=lambda variant: variant in general and variants.obtain(variant),
             stored=lambda kernel: [variant for variant in general if variant.kernel == kernel],
+            occupancy=variants.occupancy,
             unavailable=variants.unavailable,
         )
         made = make_plan(program, call, inputs, outputs, device, stored)

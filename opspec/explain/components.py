@@ -1,6 +1,6 @@
 """A kernel's work as components, and the reasons why it is not part of an earlier kernel."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from opspec.explain.records import Component
@@ -61,13 +61,15 @@ def _store(store: Store) -> str:
     return f"{verb} {store.tensor}{places}"
 
 
-def why_split(kernel: TileProgram, earlier: Sequence[TileProgram]) -> list[str]:
+def why_split(
+    kernel: TileProgram, earlier: Sequence[TileProgram], inputs: Collection[str]
+) -> list[str]:
     """What it waits for in memory or, if nothing, how it differs from the kernel before it."""
     writers = {store.tensor: (other, store) for other in earlier for store in other.stores}
     read = union(filter(None, map(tensor_read, values_of(kernel.stores))))
     waits: dict[str, list[str]] = {}
     for name in read:
-        if name in writers and not writers[name][1].overwrites_input:
+        if name in writers and not (writers[name][1].overwrites_input and name in inputs):
             waits.setdefault(_why_in_memory(kernel, *writers[name]), []).append(name)
     reasons = [f"it reads {', '.join(names)}: {reason}" for reason, names in waits.items()]
     reasons += [
@@ -84,6 +86,8 @@ def _why_in_memory(reader: TileProgram, writer: TileProgram, store: Store) -> st
     if store.parts:
         shared = union(*(axis.dims for axis in writer.axes if axis.part in store.parts))
         return f"programs shared out {_dims(shared)}, and each has stored its part"
+    if store.overwrites_input:
+        return "it is a running total, and is complete only after the last slice"
     if writer.routine:
         return "a library call makes it, and nothing fuses into that"
     if reader.routine == "sort_into_runs":

@@ -12,13 +12,15 @@ from opspec.explain.components import components, prepared_components, why_split
 from opspec.ir.tile import TileProgram, tensor_read, values_of
 from opspec.passes.prepare import Folded
 from opspec.runtime.dtypes import DTYPES
-from opspec.runtime.plan import Launch, Plan, Variant
-from opspec.runtime.program import Kernel, Parameter, Stage
+from opspec.runtime.plan import Cuts, Launch, Plan, Variant
+from opspec.runtime.program import Kernel, Operand, Parameter, Slices, Stage
+from opspec.runtime.slices import named_dim
 from opspec.runtime.store import Binary, variant_name
 from opspec.runtime.tuning import Choice, Tuning
 
 _LIBRARY_CALLS = {
-    "matmul": "PyTorch's matrix product (cuBLAS): it is large, and nothing is fused into it",
+    "matmul": "PyTorch's matrix product (cuBLAS), which is faster here than a fused kernel",
+    "convolution": "PyTorch's convolution (cuDNN), which is faster here than a fused kernel",
     "sort_into_runs": "torch.sort and torch.searchsorted",
 }
 Path = tuple[tuple[Stage[Kernel], str], ...]  # each stage that holds a kernel, with its schedule
@@ -58,7 +60,10 @@ def report_pass(
     prepared = prepared_components(planned.folded, ids)
     kernels: list[records.KernelReport] = []
     earlier: list[TileProgram] = []
-    for step in planned.plan.steps:
+    sliced = planned.plan.sliced
+    for position, step in enumerate(planned.plan.steps):
+        if any(position in each.repeats for each in sliced.values()):
+            continue
         kernel, path = placed[step.variant.kernel if isinstance(step, Launch) else step.kernel]
         names = (operand.tensor for operand in kernel.operands if not operand.counts)
         pairs = zip(names, step.buffers, strict=True)
@@ -68,16 +73,26 @@ def report_pass(
         launch = _launched(kernel, step, binaries) if isinstance(step, Launch) else None
         window, config_id = launch.window if launch else [], config_ids[path[-1][0].name]
         others = (name for stage, how in path for name in stage.schedules if name != how)
+        moved = [_argument(name, tensor, tile, window) for name, tensor in tensors.items()]
+        cuts: Cuts = {}
+        for stage, _ in path:
+            if stage.slices and stage.name in sliced:
+                cuts, operands = sliced[stage.name].cuts, {op.tensor: op for op in kernel.operands}
+                moved = [
+                    _over_all_slices(argument, operands[name], stage.slices, cuts)
+                    for name, argument in zip(tensors, moved, strict=True)
+                ]
         kernels.append(
             records.KernelReport(
                 kernel.name,
-                "/".join(dict.fromkeys(how for _, how in path)),
+                "/".join(dict.fromkeys(how for stage, how in path if not stage.slices)),
                 list(dict.fromkeys(others)),
                 config_id,
                 config_id in tuning,
-                why_split(tile, earlier),
+                why_split(tile, earlier, [tensor.name for tensor in program.inputs]),
+                [records.SlicedDim(dim, len(cut), len(cut[0])) for dim, cut in cuts.items()],
                 components(tile, ids),
-                [_argument(name, tensor, tile, window) for name, tensor in tensors.items()],
+                moved,
                 None if launch else _LIBRARY_CALLS.get(kernel.routine, kernel.routine),
                 launch,
             )
@@ -146,3 +161,19 @@ def _argument(
     read += sum(at_positions(store.axes) for store in stores if store.adds)
     written = sum(at_positions(s.axes) if s.indices else tensor.bytes for s in stores)
     return records.Argument(tensor, min(read, tensor.bytes), min(written, tensor.bytes))
+
+
+def _over_all_slices(
+    argument: records.Argument, operand: Operand, slices: Slices, cuts: Cuts
+) -> records.Argument:
+    """Slices share out a tensor that has their dimension, and each takes all of any other."""
+    times = 1.0
+    for dim, cut in cuts.items():
+        if named_dim(dim) not in operand.varies:
+            times *= len(cut)
+        elif operand.tensor in slices.temporaries:
+            times *= cut[-1].stop / len(cut[0])
+    read, written = (
+        round(count * times) for count in (argument.bytes_read, argument.bytes_written)
+    )
+    return records.Argument(argument.tensor, read, written)

@@ -25,6 +25,13 @@ class WindowAxis:
 
 
 @dataclass(frozen=True)
+class SlicedDim:
+    dim: str
+    count: int
+    longest: int
+
+
+@dataclass(frozen=True)
 class Tensor:
     name: str
     role: Literal["input", "output", "statistic", "gradient", "temporary"]
@@ -63,6 +70,7 @@ class KernelReport:
     config_id: str
     tuned: bool
     why_split: list[str]  # from the kernels before it
+    slices: list[SlicedDim]  # it runs once for each; the window is the first's, the bytes are all's
     components: list[Component]
     arguments: list[Argument]
     library: str | None  # what PyTorch runs in place of a kernel of ours

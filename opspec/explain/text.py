@@ -10,6 +10,7 @@ from opspec.explain.records import (
     Launched,
     OpReport,
     PassReport,
+    SlicedDim,
     Tensor,
     WindowAxis,
 )
@@ -58,6 +59,7 @@ def _kernel(kernel: KernelReport) -> list[str]:
     lines = _field("why apart", kernel.why_split)
     lines += _field("components", _components(kernel.components))
     lines += _field("schedule", [schedule])
+    lines += _field("runs", _runs(kernel.slices))
     lines += _field("library", filter(None, [kernel.library]))
     lines += _launch(kernel.launch) if kernel.launch else []
     arguments = _table([_tensor(each.tensor), _traffic(each)] for each in kernel.arguments)
@@ -65,6 +67,11 @@ def _kernel(kernel: KernelReport) -> list[str]:
     return (
         lines + _field("arguments", arguments + scalars) + _field("config id", [kernel.config_id])
     )
+
+
+def _runs(slices: Sequence[SlicedDim]) -> list[str]:
+    cuts = [f"{each.count} slices of {each.dim} (up to {each.longest} long)" for each in slices]
+    return [f"for each of {' by '.join(cuts)}, so that the pairs stay small"] if cuts else []
 
 
 def _launch(launch: Launched) -> list[str]:

@@ -17,7 +17,6 @@ from opspec.ir.tile import (
     crossed,
     is_product,
     operands,
-    reduces,
     rewrite_stores,
     tensor_read,
     values_of,
@@ -61,21 +60,21 @@ class Fused:
     """The stores of one group, which read what other groups computed from memory."""
 
     stores: tuple[Store, ...]
-    reduced: Dims
+    reduced: Dims = frozenset()
     # Kept dimensions that every reduction across the others has, and those that any of them has.
-    walked: Dims
-    crossed: Dims
-    inner: tuple[Node, ...]  # pairwise reductions that it works out again, tile by tile
+    walked: Dims = frozenset()
+    crossed: Dims = frozenset()
+    inner: tuple[Node, ...] = ()  # pairwise reductions that it works out again, tile by tile
 
 
 def fuse(
     stores: Sequence[Store], memory: Memory, across: bool = True, stream: bool = False
 ) -> list[Fused]:
     """In an order in which they can run. With `stream`, no pairwise value goes to memory."""
-    stores = _in_two_steps(stores) if across else stores
+    stores = in_two_steps(stores) if across else stores
     while True:
         nodes = values_of(stores) if stream else []
-        fusion = _Fusion(stores, across, {n for n in nodes if reduces(n) and memory.is_pairwise(n)})
+        fusion = _Fusion(stores, across, set(memory.pairwise(nodes)))
         groups = fusion.ordered()
         fused = _cut(groups, fusion, memory)
         if (old := _overwritten_too_soon(fused)) is None:
@@ -96,7 +95,7 @@ def _matrix_sides(anchor: Anchor) -> set[Dims] | None:
     return {frozenset(arg.axes) for arg in anchor.args}
 
 
-def _in_two_steps(stores: Sequence[Store]) -> Sequence[Store]:
+def in_two_steps(stores: Sequence[Store]) -> Sequence[Store]:
     """A reduction over more than another of the same data shares its pass, and finishes later."""
     nodes = [node for node in values_of(stores) if node.op in REDUCTIONS]
 
@@ -298,16 +297,16 @@ def _cut(groups: Sequence[Group], fusion: _Fusion, memory: Memory) -> list[Fused
 
         for node in computed([node for store in stores for node in store.nodes], stop=is_foreign):
             if (source := maker(node)) and source is not group:
-                if node not in read_back:
+                if node not in read_back and (held := memory.held(node, source.stores)):
+                    read_back[node] = held
+                elif node not in read_back:
                     spill, read_back[node] = memory.spill(node)
                     spills[source].append(spill)
                 foreign[node] = read_back[node]
         walked = group.walked if group.across else frozenset()
         across = group.kept.intersection(union(*(node.params for node in group.across)))
         own = tuple(rewrite_stores(stores, replaced=foreign))
-        inner = (
-            n for n in values_of(own) if fusion.streamed and reduces(n) and memory.is_pairwise(n)
-        )
+        inner = memory.pairwise(values_of(own)) if fusion.streamed else ()
         fused.append(Fused(own, group.reduced, walked, across, tuple(inner)))
     return fused[::-1]
 

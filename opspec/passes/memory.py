@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from opspec.ir.computation import Computation
-from opspec.ir.graph import Axes, Node, ancestors, union, without
+from opspec.ir.graph import Axes, Node, ancestors, descendants, union, without
+from opspec.ir.primitives import ELEMENTWISE
 from opspec.ir.rewrite import rebuild, rewritten
-from opspec.ir.tile import Store, computed, crossed, masked_read, rewrite_stores
+from opspec.ir.tile import Store, computed, crossed, masked_read, reduces, rewrite_stores, values_of
 from opspec.names import Namer, describe
 from opspec.passes.segments import adds_rows, summed_by_segments
 from opspec.runtime.call import Declared
@@ -25,6 +26,7 @@ class Memory:
         self.tensors = {t.name: t for t in (*computation.inputs, *computation.outputs)}
         self.temporaries: list[Declared] = []
         self._has_only_optional_outputs = all(tensor.optional for tensor in computation.outputs)
+        self._spilled: set[str] = set()  # nothing writes these again, as a scatter would
         self.dims = dict(computation.dims)
         self._factors = computation.factors
         self._spaces = [self.axes_of(name) for name in self.tensors]
@@ -37,8 +39,15 @@ class Memory:
         return union(*(self._factors.get(dim, (dim,)) for dim in self.tensors[tensor].axes))
 
     def is_pairwise(self, value: Node) -> bool:
-        """Whether it has dimensions that no one tensor of the op has together."""
-        return not any(set(value.axes) <= set(space) for space in self._spaces)
+        return self.are_pairs(value.axes)
+
+    def are_pairs(self, dims: Axes) -> bool:
+        """Whether no one tensor of the op has these dimensions together."""
+        return not any(set(dims) <= set(space) for space in self._spaces)
+
+    def pairwise(self, nodes: Iterable[Node]) -> list[Node]:
+        """The reductions among these that have pairwise results."""
+        return [node for node in nodes if reduces(node) and self.is_pairwise(node)]
 
     def is_optional(self, tensor: str) -> bool:
         """Whether a call may do without it. A temporary serves outputs, so it is if they are."""
@@ -65,17 +74,23 @@ class Memory:
             return self.tensors[value.params[0]].dtype
         return value.params[0] if value.op == "cast" else COMPUTE_DTYPE[value.kind]
 
-    def _usual_order(self, axes: Axes) -> Axes:
+    def usual_order(self, axes: Axes) -> Axes:
         """As a tensor of the op has them, or else each at its place in the largest that has it."""
         places = {d: n for space in sorted(self._spaces, key=len) for n, d in enumerate(space)}
         mixed = tuple(sorted(axes, key=lambda dim: places.get(dim, 0)))
         return next((space for space in self._spaces if set(space) == set(axes)), mixed)
 
+    def held(self, value: Node, stores: Iterable[Store]) -> Node | None:
+        """The value that reads it back, if one of these already keeps it as `spill` would."""
+        spills = (s for s in stores if s.tensor in self._spilled and s.value is value)
+        return next((self.graph.input(self.tensors[s.tensor], value.kind) for s in spills), None)
+
     def spill(self, value: Node, parts: Axes = (), order: Axes = ()) -> tuple[Store, Node]:
         """A store that keeps `value` as it is, and the value that reads it back."""
         name = describe(value) + ("_parts" if parts else "_repacked" if order else "")
-        order = order or self._usual_order(value.axes)
+        order = order or self.usual_order(value.axes)
         tensor = self.temporary(name, self.dtype_of(value), parts + order)
+        self._spilled.add(tensor.name)
         store = Store(tensor.name, value, order, parts=parts)
         return store, self.graph.input(tensor, value.kind)
 
@@ -134,6 +149,14 @@ def to_stores(computation: Computation, memory: Memory) -> list[Store]:
             if output.inplace and store.tensor == output.name:
                 stores[position] = replace(store, overwrites_input=True)
     return stores
+
+
+def compares_pairs(stores: Sequence[Store], memory: Memory) -> bool:
+    """If so, pairs are worked out only once: again, they may no longer equal their own max."""
+    nodes = values_of(stores)
+    made = descendants(memory.pairwise(nodes), nodes)
+    tests = (n for n in nodes if n.op in ELEMENTWISE and ELEMENTWISE[n.op].rule == "compare")
+    return any(made.issuperset(test.args) for test in tests)
 
 
 def _is_costly(operand: Node, memory: Memory) -> bool:

@@ -86,11 +86,17 @@ class _Saver:
         return tuple(part for axis in axes for part in self.factors.get(axis, (axis,)))
 
     def _frames(self) -> list[Axes]:
-        """The axes of each tensor, and of each slice or lookup of one. Windows overlap."""
+        """The axes of each tensor, and of each slice or lookup of one. Not of windows or pairs."""
         frames = [self._axes(tensor) for tensor in reversed(self.tensors)]
+        own = [set(frame) for frame in frames]
+
+        def repeats(index: Node) -> bool:
+            is_read = any(node.op == "input" for node in ancestors([index]))
+            return overlaps(index) or (is_read and not any(set(index.axes) <= axes for axes in own))
+
         for node in self.in_forward:
             reads_input = node.op == "at" and node.args[0].op == "input"
-            if reads_input and not any(map(overlaps, node.args[1:])):
+            if reads_input and not any(map(repeats, node.args[1:])):
                 frames.append(node.axes)
         return frames
 

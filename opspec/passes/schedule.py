@@ -5,28 +5,23 @@ Sizes are not known here. The planner picks among these for each call.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from opspec.ir.computation import Computation
-from opspec.ir.primitives import ELEMENTWISE
-from opspec.ir.tile import (
-    Store,
-    TileProgram,
-    computed,
-    reduces,
-    rewrite_stores,
-    values_of,
-)
-from opspec.passes.fuse import Fused, fuse
+from opspec.ir.tile import Store, TileProgram, rewrite_stores, values_of
+from opspec.passes.fuse import Fused, fuse, in_two_steps
+from opspec.passes.images import stores_with_images
 from opspec.passes.matrices import matrix_stage
-from opspec.passes.memory import Memory, to_stores
+from opspec.passes.memory import Memory, compares_pairs
 from opspec.passes.online import as_one_pass, as_one_product
 from opspec.passes.pairs import pair_stage
 from opspec.passes.repack import repacked, weights_to_repack
 from opspec.passes.rows import Steps, plain_stage
-from opspec.runtime.program import Stage
+from opspec.passes.slices import first_loop, products_apart
+from opspec.runtime.program import Slices, Stage, steps_of
 
 
 @dataclass(frozen=True)
@@ -38,26 +33,51 @@ class Scheduled:
 
 def schedule(computation: Computation, name: str) -> Scheduled:
     memory = Memory(computation)
-    stores = rewrite_stores(to_stores(computation, memory), as_one_pass)
-    streamed = _streamed(name, stores, memory)
-    if not streamed:
+    stores = rewrite_stores(stores_with_images(computation, memory), as_one_pass)
+    if not memory.pairwise(values_of(stores)):
         return Scheduled(computation, memory, _stages(name, fuse(stores, memory), memory))
-    staged = _stages(f"{name}_staged", fuse(stores, memory), memory)
-    both = Stage[TileProgram](name, {"streamed": streamed, "staged": staged}, general="staged")
-    return Scheduled(computation, memory, (both,))
+    schedules = {"streamed": _streamed(name, stores, memory)}
+    names = (f"{name}_staged{number}" for number in itertools.count(1))
+    schedules["staged"] = staged = tuple(_staged(names, in_two_steps(stores), memory))
+    if _costs_more_than_whole(staged):
+        groups = fuse(products_apart(stores, memory), memory)
+        schedules["whole"] = _stages(f"{name}_whole", groups, memory)
+    offered = {how: steps for how, steps in schedules.items() if steps}
+    either = Stage[TileProgram](name, offered, general="staged")
+    return Scheduled(computation, memory, (either,) if len(offered) > 1 else staged)
+
+
+def _staged(
+    names: Iterator[str], stores: Sequence[Store], memory: Memory
+) -> Iterator[Stage[TileProgram]]:
+    """The stages that take pairwise values through memory, in slices where they can."""
+
+    def plain(own: Sequence[Store]) -> list[Stage[TileProgram]]:
+        groups = fuse(products_apart(own, memory), memory)
+        return [_stage(next(names), group, memory) for group in groups]
+
+    while loop := first_loop(stores, memory):
+        yield from _staged(names, loop.before, memory)
+        known = len(memory.temporaries)
+        steps = plain(loop.body)
+        steps += [_stage(next(names), Fused((each,)), memory) for each in loop.totals.values()]
+        short = (*(tensor.name for tensor in memory.temporaries[known:]), *loop.totals)
+        slices = Slices(loop.starts, short)
+        yield Stage(f"{steps[0].name}_slices", {"sliced": tuple(steps)}, "sliced", slices)
+        stores = loop.after
+    yield from plain(stores)
+
+
+def _costs_more_than_whole(staged: Sequence[Stage[TileProgram]]) -> bool:
+    """Whether it makes pairs twice or keeps totals, even for a call that needs only one slice."""
+    loops = [stage for stage in staged if stage.slices]
+    stores = (store for loop in loops for kernel in steps_of(loop) for store in kernel.stores)
+    return len(loops) > 1 or any(store.overwrites_input for store in stores)
 
 
 def _streamed(name: str, stores: Sequence[Store], memory: Memory) -> Steps:
-    """The stages that keep every pairwise value on chip, if there are such values and stages."""
-    nodes = values_of(stores)
-    pairwise = {node for node in nodes if reduces(node) and memory.is_pairwise(node)}
-    # Worked out twice, a sum may differ in its last bit, and then no longer equals its own max.
-    tests = (
-        node for node in nodes if node.op in ELEMENTWISE and ELEMENTWISE[node.op].rule == "compare"
-    )
-    if not pairwise or any(
-        all(pairwise & {*computed([arg])} for arg in test.args) for test in tests
-    ):
+    """The stages that keep every pairwise value on chip, if there are such stages."""
+    if compares_pairs(stores, memory):
         return ()
     groups = fuse(rewrite_stores(stores, partial(as_one_product, memory)), memory, stream=True)
     stages = [

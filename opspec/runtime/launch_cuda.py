@@ -75,6 +75,7 @@ class _Cells:
         self.scalars = sorted({scalar for launch in launches for scalar in _scalars(launch)})
         self.initial = bytearray(_CELL * (len(self.buffers) + len(self.scalars)))
         self._null = self._constant("i64", 0)
+        self.slices: dict[tuple[int, int], int] = {}  # from a buffer's cell and an offset to a cell
         self.steps = [
             _Kernel(*loaded[step.variant], (step.programs, step.rows), self._place(step))
             if isinstance(step, Launch)
@@ -84,6 +85,8 @@ class _Cells:
 
     def _place(self, launch: Launch) -> list[int]:
         cells = [self._buffer(position) for position in launch.buffers]
+        for number, offset in enumerate(launch.offsets):
+            cells[number] = self._shifted(cells[number], offset) if offset else cells[number]
         cells += [len(self.buffers) + self.scalars.index(scalar) for scalar in _scalars(launch)]
         cells += [self._constant(slot.type, value) for slot, value in fixed_arguments(launch)]
         # Triton adds two parameters: scratch memory for the kernel, and for its profiler.
@@ -91,6 +94,11 @@ class _Cells:
 
     def _buffer(self, position: int | None) -> int:
         return self.buffers.index(position) if position in self.buffers else self._null
+
+    def _shifted(self, cell: int, offset: int) -> int:
+        if (cell, offset) not in self.slices:
+            self.slices[cell, offset] = self._constant("i64", 0)
+        return self.slices[cell, offset]
 
     def _constant(self, type_: str, value: Number) -> int:
         self.initial += _pack(type_, value)
@@ -144,6 +152,7 @@ def _runner(layout: _Cells, index: int) -> Runner:
     ]
     allocations += [((layout.scratch,), (1,), torch.uint8)] if layout.scratch else []
     touched = [(cell, position + 1) for cell, position in enumerate(layout.buffers)]
+    shifted = [(cell, *source) for source, cell in layout.slices.items()]
     results = _picker(layout.plan.results)
     empty, current_stream = torch_private.cuda_allocator(), torch_private.cuda_stream_getter()
     launch, local = cuda_driver.launcher(), threading.local()
@@ -165,9 +174,16 @@ def _runner(layout: _Cells, index: int) -> Runner:
         addresses = frame.addresses
         for cell, position in touched:
             addresses[cell] = buffers[position].data_ptr()
+        if shifted:
+            for cell, whole, offset in shifted:
+                addresses[cell] = addresses[whole] + offset
         for config, function, parameters in frame.steps:
             if config is None:
                 function(*parameters(buffers))
+                for cell, position in touched:  # it may have given a buffer other memory
+                    addresses[cell] = buffers[position].data_ptr()
+                for cell, whole, offset in shifted:
+                    addresses[cell] = addresses[whole] + offset
             elif status := launch(config, function, parameters, 0)[0]:
                 raise cuda_driver.error("a kernel's launch", status)
         return results(buffers)

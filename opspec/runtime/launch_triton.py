@@ -37,6 +37,8 @@ class _TritonLauncher:
                 step.function(*pick(step.buffers))
             elif step.programs:
                 pointers = [0 if item is None else item.data_ptr() for item in pick(step.buffers)]
+                for position, offset in enumerate(step.offsets):
+                    pointers[position] += offset
                 self._launch(step, [*pointers, *(scalars[i] for i in step.scalars), *step.fixed])
         return pick(plan.results)
 

@@ -6,6 +6,7 @@ Kernels, the reference and the fake implementation all use these, so sizes may b
 from collections.abc import Sequence
 
 from opspec.runtime.call import BATCH, Call, Declared, Layout, surely
+from opspec.runtime.host_values import host_values
 from opspec.runtime.program import Program, Programs
 from opspec.runtime.signature import Signature
 
@@ -97,7 +98,7 @@ def forward_layouts(
     returned = [tensor.name for tensor in signature.outputs]
     if statistics and any(axis in program.dims for t in program.outputs for axis in t.shape):
         given = [name for name, layout in call.inputs.items() if layout is not None]
-        host = program.scalars(call, call.attrs, given)
+        host = host_values(program, call, call.attrs, given, {})
         made_up = {axis: host[name] for axis, name in program.dims.items()}
         call = call._replace(sizes={**call.sizes, **made_up})  # type: ignore[dict-item]
     layouts: list[Layout | None] = []

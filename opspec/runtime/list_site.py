@@ -180,7 +180,8 @@ def _make_site(op: Op, tensors: Tensors, values: Values) -> _ListSite | None:
         return None
     plans = {site: _item_plan(site) for site in dict.fromkeys(sites)}
     if any(
-        plan.races or not all(isinstance(x, Launch) for x in plan.steps) for plan in plans.values()
+        plan.races or plan.sliced or not all(isinstance(x, Launch) for x in plan.steps)
+        for plan in plans.values()
     ):
         return None
     return _ListSite(

@@ -7,6 +7,7 @@ from opspec.runtime.call import Layout
 
 Number = int | float | bool
 Argument = Number | str | tuple[int, ...]
+Cuts = Mapping[str, Sequence[range]]  # the slices of each dimension, a longest one first
 
 
 class Slot(NamedTuple):
@@ -38,6 +39,9 @@ class Launch(NamedTuple):
     scalars: tuple[int, ...]  # positions in what `Plan.scalars` returns
     fixed: tuple[Argument, ...]  # constexprs too
     rows: int = 1  # the grid's second dimension, for a variant with an `item`
+    offsets: tuple[int, ...] = ()  # in a sliced stage, the bytes to add to each buffer's address
+    time: float = 0.0  # an estimate, in nanoseconds
+    stands_in: bool = False  # for a fast variant that could not be had
 
 
 def fixed_arguments(launch: Launch) -> Iterator[tuple[Slot, Any]]:
@@ -55,6 +59,14 @@ class TorchStep(NamedTuple):
     function: Callable[..., object]
     buffers: tuple[int | None, ...]
     kernel: str = ""  # the name of its record
+    time: float = 0.0
+
+
+class Sliced(NamedTuple):
+    """How a stage was cut."""
+
+    cuts: Cuts
+    repeats: range  # the positions of the steps that serve slices after the first
 
 
 class Plan(NamedTuple):
@@ -65,6 +77,7 @@ class Plan(NamedTuple):
     results: tuple[int | None, ...]  # the buffer of each of the program's outputs, if wanted
     scalars: Callable[[Mapping[str, Any]], Sequence[Number]]  # from a call's attrs, by name
     races: bool = False  # it writes at indices that may repeat, in no fixed order
+    sliced: Mapping[str, Sliced] = {}  # by the name of the stage
 
 
 class Device(NamedTuple):

@@ -2,17 +2,42 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+
 from opspec.runtime.blocks import with_role
 from opspec.runtime.offers import Offer, programs_of
 from opspec.runtime.plan import Device
-from opspec.runtime.program import Stage
+from opspec.runtime.program import Kernel, Slices, Stage, steps_of
+from opspec.runtime.slices import excess, unaligned
 from opspec.runtime.views import View
 
 
 def pass_schedule(offer: Offer) -> str:
-    steps = (step for step in offer.stage.schedules["streamed"] if isinstance(step, Stage))
-    pairs = [offer._replace(stage=step) for step in steps if step.general == "streamed"]
-    return "streamed" if all(map(_suits_streaming, pairs)) else "staged"
+    streamed = _stages(offer.stage, "streamed")
+    pairs = [offer._replace(stage=step) for step in streamed if step.general == "streamed"]
+    if streamed and all(map(_suits_streaming, pairs)):
+        return "streamed"
+    fits = "whole" in within_memory(offer.stage, offer.view_of)
+    is_aligned = not any(unaligned(*loop) for loop in _loops(offer.stage, offer.view_of))
+    return "whole" if fits and is_aligned else "staged"
+
+
+def within_memory(stage: Stage[Kernel], view_of: Callable[[Kernel], View]) -> list[str]:
+    """Its schedules, but for the one that would store too many pairs at once."""
+    is_large = any(excess(*loop) > 1 for loop in _loops(stage, view_of))
+    return [name for name in stage.schedules if name != "whole" or not is_large]
+
+
+def _loops(
+    stage: Stage[Kernel], view_of: Callable[[Kernel], View]
+) -> Iterator[tuple[Slices, list[View]]]:
+    for loop in _stages(stage, "staged"):
+        if loop.slices:
+            yield loop.slices, list(map(view_of, steps_of(loop, only_general=True)))
+
+
+def _stages(stage: Stage[Kernel], schedule: str) -> list[Stage[Kernel]]:
+    return [step for step in stage.schedules.get(schedule, ()) if isinstance(step, Stage)]
 
 
 def pairs_schedule(offer: Offer) -> str:

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
-from opspec.runtime.call import BATCH, Call, Declared, Layout
+from opspec.runtime.blocks import ceil_div
+from opspec.runtime.call import ALIGNMENT, BATCH, Call, Declared, Layout
 from opspec.runtime.dtypes import resolve
+from opspec.runtime.host_values import host_values
 from opspec.runtime.layouts import dense
-from opspec.runtime.program import Kernel, Program, steps_of
+from opspec.runtime.plan import Cuts
+from opspec.runtime.program import Kernel, Program, Slices, steps_of
+from opspec.runtime.slices import LONG_ROW, VECTOR, Slice, cuts_of, excess, named_dim, unaligned
 from opspec.runtime.views import Placed, View, batch_names, strides_by_name
 
 Layouts = Sequence[Layout | None]
@@ -20,17 +26,19 @@ class Workspace:
             t.name: t for t in (*program.temporaries, *program.outputs, *program.inputs)
         }
         self._temporaries = {tensor.name for tensor in program.temporaries}
-        self._inputs = [tensor.name for tensor in program.inputs]
+        names = [tensor.name for tensor in program.inputs]
         results = zip(program.outputs, outputs, strict=True)
         wanted = {t.name: layout for t, layout in results if layout and not t.inplace}
-        passed = zip(self._inputs, inputs, strict=True)
+        passed = zip(names, inputs, strict=True)
         self.layouts = {name: layout for name, layout in passed if layout} | wanted
-        self.allocated = list(wanted)
+        self.allocations = list(wanted.values())
         self.aliases: dict[str, str] = {}  # copies that were not needed, and their sources
+        self._buffers = {n: at for at, n in enumerate([*names, *wanted]) if n in self.layouts}
+        self._spare: list[tuple[int, Layout]] = []  # the buffers of slices that have ended
 
         attrs = {name for name, value in call.attrs.items() if value is not None}
         self.given = frozenset({*self.layouts, *(attrs - self._declared.keys())})
-        self.host = program.scalars(call, call.attrs, self.given)
+        self.host = host_values(program, call, call.attrs, self.given, {})
         self._batch = batch_names(len(call.batch))
         kernels = (kernel for stage in program.stages for kernel in steps_of(stage))
         self.sizes = {
@@ -40,6 +48,12 @@ class Workspace:
             **{axis.part: 1 for kernel in kernels for axis in kernel.axes if axis.part},
         }
         self._bulk_rank = max(len(t.axes) for t in (*program.inputs, *program.outputs))
+
+        # Of the slice that is being planned, if any.
+        self.cuts: Cuts = {}
+        self.named_starts: Mapping[str, int] = {}  # by the names that kernels know them by
+        self._spans: Slice = {}
+        self._short: Sequence[str] = ()  # the temporaries that hold only it
 
     def exists(self, name: str) -> bool:
         if name not in self._temporaries:
@@ -54,31 +68,87 @@ class Workspace:
         names = (operand.tensor for operand in kernel.operands if not operand.counts)
         tensors = {name: self._placed(self.aliases.get(name, name)) for name in names}
         reach = int(self.host[kernel.reach]) if kernel.reach else 0
-        return View(kernel, tensors, self.sizes, self._batch, reach, self._call.dtypes)
+        sizes = self.sizes | self.lengths
+        return View(kernel, tensors, sizes, self._batch, reach, self._call.dtypes, self.host)
 
     def buffer(self, name: str) -> int | None:
-        return [*self._inputs, *self.allocated].index(name) if name in self.layouts else None
+        return self._buffers.get(name)
 
     def buffers(self, kernel: Kernel) -> tuple[int | None, ...]:
         """It allocates the temporaries that this kernel is the first to touch."""
-        names = [operand.tensor for operand in kernel.operands if not operand.counts]
-        names = [self.aliases.get(name, name) for name in names]
+        names = self._passed(kernel)
         for name in names:
             if name not in self.layouts and self.exists(name):
-                self.layouts[name] = self._dense(self._declared[name])
-                self.allocated.append(name)
+                self._allocate(name)
         return tuple(map(self.buffer, names))
 
-    def keep_only(self, count: int) -> None:
-        """Forget the allocations after the first `count`."""
-        while len(self.allocated) > count:
-            del self.layouts[self.allocated.pop()]
+    def offsets(self, kernel: Kernel) -> tuple[int, ...]:
+        """The bytes from the start of each of its buffers to the slice."""
+        names = self._passed(kernel) if self.cuts else ()
+        return tuple(self._offset(name, self._placed(name)) for name in names)
+
+    def cuts_for(self, slices: Slices, kernels: Sequence[Kernel]) -> Cuts:
+        sizes = {dim: self.sizes[dim] for dim in self._spread_out(tuple(slices.starts))}
+        views = list(map(self.view, kernels))
+        return cuts_of(sizes, excess(slices, views), unaligned(slices, views))
+
+    @property
+    def lengths(self) -> dict[str, int]:
+        return {dim: len(span) for dim, span in self._spans.items()}
+
+    @contextmanager
+    def in_slice(self, slices: Slices, cuts: Cuts, spans: Slice) -> Iterator[None]:
+        """Inside it, kernels see one slice of their tensors."""
+        named: Counter[str] = Counter()
+        for dim, span in spans.items():  # of `...`, kernels ask only whether it is 0
+            named[slices.starts[named_dim(dim)]] += span.start
+        whole = self.host
+        self.host = host_values(self._program, self._call, self._call.attrs, self.given, named)
+        self.cuts, self.named_starts, self._spans = cuts, named, spans
+        self._short = slices.temporaries
+        yield
+        for name in slices.temporaries:
+            self.aliases.pop(name, None)
+            if name in self.layouts:
+                self._spare.append((self._buffers.pop(name), self.layouts.pop(name)))
+        self.host, self.cuts, self.named_starts, self._spans, self._short = whole, {}, {}, {}, ()
+
+    def checkpoint(self) -> Callable[[], None]:
+        """A function that forgets all that is allocated from now on."""
+        names = ("layouts", "allocations", "aliases", "_buffers", "_spare")
+        saved = {name: getattr(self, name).copy() for name in names}
+        return lambda: vars(self).update({name: each.copy() for name, each in saved.items()})
+
+    def _passed(self, kernel: Kernel) -> list[str]:
+        names = (operand.tensor for operand in kernel.operands if not operand.counts)
+        return [self.aliases.get(name, name) for name in names]
+
+    def _allocate(self, name: str) -> None:
+        self.layouts[name] = layout = self._dense(self._declared[name])
+        if spare := next((each for each in self._spare if each[1] == layout), None):
+            self._spare.remove(spare)
+            self._buffers[name] = spare[0]
+        else:
+            self._buffers[name] = len(self._program.inputs) + len(self.allocations)
+            self.allocations.append(layout)
+
+    def _spread_out(self, dims: Sequence[str]) -> list[str]:
+        return [name for dim in dims for name in (self._batch if dim == BATCH else [dim])]
+
+    def _sizes_of(self, name: str) -> dict[str, int]:
+        """A shorter last slice keeps the strides of the others, and so their alignment."""
+        if name not in self._short:
+            return self.sizes
+        return self.sizes | {dim: len(cut[0]) for dim, cut in self.cuts.items()}
 
     def _dense(self, tensor: Declared) -> Layout:
         """In the memory format of a tensor of the op with the same dimensions, if there is one."""
-        dims = [name for dim in tensor.shape for name in (self._batch if dim == BATCH else [dim])]
-        shape = tuple(self.sizes.get(dim, 1) for dim in dims)
+        dims, known = self._spread_out(tensor.shape), self._sizes_of(tensor.name)
+        shape = tuple(known.get(dim, 1) for dim in dims)
         dtype = resolve(tensor.dtype, self._call.dtypes)
+        if tensor.name in self._short and len(shape) > 1 and shape[-1] > LONG_ROW:
+            padded = (*shape[:-1], ceil_div(shape[-1], VECTOR) * VECTOR)  # so that rows are aligned
+            return dense(padded, dtype)._replace(shape=shape)
         for name, (sizes, strides, _, _) in self.layouts.items():
             if (self._declared[name].shape, sizes) == (tensor.shape, shape) and all(strides):
                 return dense(shape, dtype, sorted(range(len(dims)), key=lambda d: -strides[d]))
@@ -88,8 +158,15 @@ class Workspace:
         """A tensor that is absent is taken to be dense, so that it costs no variant."""
         tensor, program = self._declared[name], self._program
         layout = self.layouts.get(name) or self._dense(tensor)
-        strides = strides_by_name(tensor, layout, self.sizes, program.factors)
+        strides = strides_by_name(tensor, layout, self._sizes_of(name), program.factors)
         rank = sum(dim in self._call.sizes or dim in program.dims for dim in tensor.axes)
-        return Placed(
+        placed = Placed(
             layout.dtype, strides, layout.aligned, rank >= self._bulk_rank, self.exists(name)
         )
+        return placed._replace(aligned=False) if self._offset(name, placed) % ALIGNMENT else placed
+
+    def _offset(self, name: str, tensor: Placed) -> int:
+        if name in self._short or not tensor.exists:
+            return 0
+        steps = (span.start * tensor.strides.get(dim, 0) for dim, span in self._spans.items())
+        return sum(steps) * tensor.itemsize

@@ -193,6 +193,17 @@ def test_steps_run_in_order_on_their_own_buffers(driver, by_hand):
     assert len(driver.functions) == 1
 
 
+def test_a_slice_is_passed_at_its_offset(driver, by_hand):
+    plan = by_hand.affine_plan(4)
+    steps = tuple(plan.steps[0]._replace(offsets=(n, 0, 2 * n)) for n in (0, 4, 8))
+    run = driver.executor().runner(plan._replace(steps=steps))
+    for x in (torch.ones(4), torch.ones(4)):
+        y, _ = run([x, None], by_hand.attrs)
+        assert [struct.unpack(AFFINE, each.arguments)[:3] for each in driver.launches[-3:]] == [
+            (x.data_ptr() + n, 0, y.data_ptr() + 2 * n) for n in (0, 4, 8)
+        ]
+
+
 @pytest.mark.parametrize("results", [(), (None,), (0,), (None, 0)])
 def test_results_may_be_none_or_inputs(driver, by_hand, results):
     x = torch.ones(0)

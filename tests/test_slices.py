@@ -1,0 +1,152 @@
+"""Pairwise values that pass through memory do so a slice at a time, with the right results."""
+
+from pathlib import Path
+
+import pytest
+
+import opspec
+from opspec.measure import samples, verify
+from opspec.passes.lower import formulas
+from opspec.runtime import planner, schedules, schedules_products, slices
+from opspec.runtime.plan import TorchStep
+from tests.planning import example, explained, read_op, spec_text
+
+LABELS = "t: {dtype: int64, shape: [...], test_range: [0, V]}"
+HEAD = "x: T[..., K]; w: T[V, K]"
+POINTS = "a: T[L, D]; b: T[S, D]"
+OPS = {
+    "per_token": (
+        f"{HEAD}; c: T[V]; {LABELS} -> y: float32[...]",
+        "z = dot(x, w, K) + c; y = logsumexp(z, V) - at(z, V=t) + mean(z, V)",
+    ),
+    "distil": (
+        f"{HEAD}; u: T[..., J]; v: T[V, J] -> y: float32[]",
+        "p = log_softmax(dot(x, w, K), V); q = log_softmax(detach(dot(u, v, J)), V); "
+        "y = mean(sum(exp(p) * log(exp(p) + exp(q)), V), ...)",
+    ),
+    "low_rank": (
+        "x: T[N, K]; w: T[V, K]; a: T[R, K]; b: T[V, R] -> y: float32[N]",
+        "y = logsumexp(dot(x, w, K) + dot(dot(x, a, K), b, R), V)",
+    ),
+    "windowed": (
+        "q: T[H, L, D]; k: T[G, S, D]; v: T[G, S, D]; seed: int64[] -> y: T[H, L, D]",
+        "g = index(H) // (H // G); gap = index(L) - index(S); "
+        "s = where((gap < reach) & (gap > -reach), dot(q, at(k, G=g), D), -inf); "
+        "y = dot(softmax(s, S) * (uniform(seed, L, S) > 0.3), at(v, G=g), S)",
+        "require: [H % G == 0]; attrs: {reach: {type: int, default: 4}}",
+    ),
+    "both_ways": (
+        f"{POINTS} -> y: T[L]; z: T[S]; top: T[]",
+        "s = dot(a, b, D); y = logsumexp(s, S); z = logsumexp(s, L); top = detach(max(s, L, S))",
+    ),
+    "two_passes": (
+        f"{POINTS} -> y: T[L]",
+        "e = exp(dot(a, b, D) / 4); y = sum(e / sum(e, L), S)",
+    ),
+    "best_match": (f"{POINTS} -> y: T[L]", "y = max(dot(a, b, D), S)"),
+    "relative": (
+        f"{POINTS}; bias: T[R]; i: {{dtype: int32, shape: [L], test_range: [0, R]}} -> y: T[L]",
+        "y = sum(tanh(dot(a, b, D) + at(bias, R=(i + index(S)) % R)), S)",
+    ),
+    "nearest": (
+        "a: {dtype: T, shape: [L, D], inplace: true}; b: T[S, D] -> y: int64[L]",
+        "y = argmin(sum((a - b) ** 2, D), S); a = a + at(b, S=y)",
+    ),
+}
+SINGLE = {"T": "float32"}
+CASES = [
+    ("per_token", example(2, 3, K=8, V=11, **SINGLE), 128, "contiguous"),
+    ("per_token", example(5, K=8, V=35, T="bfloat16"), 512, "transposed"),
+    ("distil", example(3, K=2, J=5, V=11, **SINGLE), 256, "contiguous"),
+    ("low_rank", example(N=3, K=2, R=2, V=19, **SINGLE), 128, "contiguous"),
+    ("windowed", example(H=4, G=2, L=5, S=5, D=2, **SINGLE), 160, "contiguous"),
+    ("both_ways", example(L=5, S=11, D=2, **SINGLE), 128, "contiguous"),
+    ("two_passes", example(L=7, S=11, D=2, **SINGLE), 192, "contiguous"),
+    ("best_match", example(L=11, S=5, D=2, **SINGLE), 128, "contiguous"),
+    ("relative", example(L=5, S=11, D=2, R=3, **SINGLE), 128, "contiguous"),
+    ("nearest", example(L=5, S=7, D=3, **SINGLE), 64, "contiguous"),
+]
+
+
+@pytest.fixture(scope="module")
+def ops(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("slices")
+    for name, parts in OPS.items():
+        (folder / f"{name}.yaml").write_text(spec_text(name, *parts))
+    return opspec.read(folder), opspec.load(folder)
+
+
+def check_in_slices(ops, device, monkeypatch, name, call, budget, layout):
+    plans, make_plan = [], planner.make_plan
+    monkeypatch.setattr(planner, "make_plan", lambda *a: plans.append(make_plan(*a)) or plans[-1])
+    monkeypatch.setattr(schedules, "pass_schedule", lambda offer: "staged")
+    monkeypatch.setattr(slices, "BUDGET", budget)
+    monkeypatch.setattr(slices, "_OVER_PARTIALS", 0)
+    op, function = ops[0][name], getattr(ops[1], name)
+    lowered = formulas(op, ops[0])
+    function.op.sites.clear()
+    trial = verify.Trial(name, samples.arguments(op, lowered, call, device, 0, layout), layout)
+    assert [each for each in verify.verify(op, lowered, function, [trial]) if not each.passed] == []
+    assert plans and all(plan.sliced for plan in plans)
+    return plans
+
+
+@pytest.mark.parametrize("name, call, budget, layout", CASES, ids=[case[0] for case in CASES])
+def test_values_and_gradients(ops, device, monkeypatch, name, call, budget, layout):
+    check_in_slices(ops, device, monkeypatch, name, call, budget, layout)
+
+
+def test_library_products_on_slices_with_an_unaligned_end(ops, device, monkeypatch):
+    monkeypatch.setattr(schedules_products, "_WORTH_THE_LIBRARY", 0)
+    monkeypatch.setattr(slices, "LONG_ROW", 8)
+    call = example(2, 2, K=8, J=8, V=35, T="bfloat16")
+    backward = check_in_slices(ops, device, monkeypatch, "distil", call, 1024, "contiguous")[-1]
+    assert any(isinstance(step, TorchStep) for step in backward.steps)
+    [(cuts, _)] = backward.sliced.values()
+    assert cuts == {"V": [range(16), range(16, 32), range(32, 35)]}
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("name, sizes", [("per_token", {}), ("distil", {"J": 320})])
+def test_slices_of_many_tiles(ops, device, monkeypatch, name, sizes):
+    call = example(2, 384, K=512, V=5001, T="bfloat16", **sizes)
+    check_in_slices(ops, device, monkeypatch, name, call, 2**21, "contiguous")
+
+
+@pytest.fixture(scope="module")
+def library():
+    names = ["cross_entropy", "linear_cross_entropy", "jsd", "linear_jsd", "attention"]
+    return opspec.read([Path(__file__).parents[1] / "specs" / f"{name}.yaml" for name in names])
+
+
+def held_mib(report):
+    return sum(tensor.bytes for tensor in report.temporaries) / 2**20
+
+
+@pytest.mark.parametrize(
+    "name, call",
+    [
+        ("linear_cross_entropy", example(8192, K=4096, V=128256)),
+        ("linear_cross_entropy", example(4, 2048, K=768, V=50257)),
+        ("linear_jsd", example(4096, K=2048, J=4096, V=128256)),
+        ("attention", example(B=1, H=8, G=1, L=16384, S=16384, D=320)),
+    ],
+)
+def test_no_pass_holds_all_the_pairs(library, name, call):
+    reports = explained(library[name], library, call)
+    assert max(map(held_mib, reports.values())) < 1000
+    assert any(kernel.slices for kernel in reports["backward"].kernels)
+
+
+def test_the_weights_are_cut_and_not_the_tokens(tmp_path):
+    op = read_op(tmp_path, "x: T[N, K]; w: T[V, K] -> y: T[N]", "y = logsumexp(dot(x, w, K), V)")
+    first, *_ = explained(*op, example(N=8192, K=4096, V=128256))["backward"].kernels
+    assert [each.dim for each in first.slices] == ["V"]
+    written = [each.bytes_written for each in first.arguments if each.bytes_written]
+    assert written[0] in (8192 * 128256 * 2, 8192 * 128256 * 4)
+
+
+def test_pairs_that_fit_need_no_running_total(library):
+    call = example(256, K=4096, V=32000)
+    backward = explained(library["linear_cross_entropy"], library, call)["backward"]
+    assert all(kernel.schedule.startswith("whole") for kernel in backward.kernels)
