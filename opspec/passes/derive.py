@@ -11,7 +11,7 @@ from opspec.ir.graph import Axes, Formula, Graph, Node, Requirement, ancestors
 from opspec.ir.primitives import REDUCTIONS
 from opspec.ir.rewrite import Rewriter, formula_nodes, map_formula
 from opspec.ir.verifier import verify
-from opspec.passes import autodiff, dots, gathers, idioms, indexing, softmax, sums
+from opspec.passes import autodiff, dots, gathers, idioms, indexing, shifts, softmax, sums
 from opspec.passes.conditions import chosen
 from opspec.passes.gradient_tensors import gradient_tensors
 from opspec.passes.integers import Integers
@@ -31,6 +31,7 @@ def derive(formula: Formula) -> Passes:
     # Only now is it known which products have both rows and columns.
     simplify = partial(simplifier, dtypes, integers, dots.canonical_dot)
     formula = with_exact_divisions(map_formula(formula, simplify(idioms.recognise)))
+    formula = shifts.with_idle_shifts_detached(formula)
 
     # Autograd never records an op that overwrites an input.
     written = [tensor for tensor in formula.inputs if tensor.inplace]
@@ -77,7 +78,8 @@ def _joint_stages(formula: Formula, dtypes: Dtypes, integers: Integers) -> list[
     def into_first_pass(node: Node) -> Node | None:
         if node.op not in ("dot", "sum") or incoming.reaches(node):
             return None  # backward has each row's statistics from the start
-        return softmax.normalise_after_dot(node) or softmax.sum_in_first_pass(node)
+        rules = softmax.normalise_after_dot, softmax.sum_in_first_pass, shifts.sum_from_own_peak
+        return next(filter(None, (rule(node) for rule in rules)), None)
 
     def in_gradient(node: Node) -> Node | None:
         if not incoming.reaches(node):
