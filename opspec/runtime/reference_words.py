@@ -111,6 +111,9 @@ def along(function: Callable[[Tensor, int], Tensor], value: Tensor, dims: Sequen
 
 
 def dot(equation: str, left: Tensor, right: Tensor) -> Tensor:
+    first, second, result = equation.replace("->", ",").split(",")
+    if set(first) == set(second):  # a matrix product would add in sequence, and lose digits
+        return torch.einsum(f"{first}->{result}", left * torch.einsum(f"{second}->{first}", right))
     if left.is_cuda and not left.is_floating_point():  # cuBLAS has no int64
         return torch.einsum(equation, left.cpu(), right.cpu()).to(left.device)
     with torch.autocast("cuda" if left.is_cuda else "cpu", enabled=False):
