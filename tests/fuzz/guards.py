@@ -39,9 +39,11 @@ def check_multiple(value, factors):
 @contextlib.contextmanager
 def guarded(has_lists):
     """Kernels may touch what a plan is given or allocates. Lists go by tables, unchecked."""
-    extents, accesses = set(), itertools.count()
+    tensors, extents, accesses = [], set(), itertools.count()
 
-    def allow(*tensors):
+    def locate(*_):
+        """At each launch, since a routine may have given a tensor other memory."""
+        extents.clear()
         for tensor in tensors:
             if tensor is not None and tensor.numel():
                 last = sum((n - 1) * s for n, s in zip(tensor.shape, tensor.stride(), strict=True))
@@ -59,8 +61,9 @@ def guarded(has_lists):
     adapt()  # before the patches below, which would undo it
     builder = InterpreterBuilder
     with (
-        wrapped(Interpreter, "run", lambda _, plan, inputs, attrs: allow(*inputs)),
-        wrapped(Interpreter, "_allocate", after=allow),
+        wrapped(Interpreter, "run", lambda _, plan, inputs, attrs: tensors.extend(inputs)),
+        wrapped(Interpreter, "_allocate", after=tensors.append),
+        wrapped(Interpreter, "_launch", locate),
         wrapped(builder, "create_masked_load", lambda _, p, mask, *rest, **more: touch(p, mask)),
         wrapped(builder, "create_masked_store", lambda _, p, x, mask, *rest: touch(p, mask)),
         wrapped(builder, "create_atomic_rmw", lambda _, op, p, x, mask, *rest: touch(p, mask)),
