@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import torch
@@ -49,8 +50,13 @@ class Noise(TorchDispatchMode):
 
     def __init__(self, precision: Precision, device: torch.device, seed: int, sign: int) -> None:
         super().__init__()
-        self._precision, self._sign = precision, sign
+        self._precision, self._seed, self._sign = precision, seed, sign
         self._generator = torch.Generator(device).manual_seed(seed)
+
+    def errors(self) -> Callable[[Tensor], Tensor]:
+        """What rounding adds to each tensor in turn. Every such function draws the same."""
+        own = Noise(self._precision, self._generator.device, self._seed + _MOST_PAIRS, self._sign)
+        return lambda values: own.disturb(values) - values
 
     def disturb(self, values: Tensor, size: float | None = None) -> Tensor:
         if values.dtype != torch.float64 or values.device != self._generator.device:
@@ -76,6 +82,41 @@ class Noise(TorchDispatchMode):
             return value
         # Counts and positions are exact in any precision.
         return torch.where(value == value.round(), value, self.disturb(value, size))
+
+
+class _WithoutRowSums(TorchDispatchMode):
+    """A softmax passes on `p * g`, in place of `p * (g - sum(p * g))`."""
+
+    def __torch_dispatch__(
+        self, func: Any, types: Any, args: Sequence[Any] = (), kwargs: Any = None
+    ) -> Any:
+        if func.overloadpacket.__name__ == "_softmax_backward_data":
+            return args[0] * args[1]
+        return func(*args, **kwargs or {})
+
+
+def with_rounded_row_sums(
+    results: Mapping[str, Tensor],
+    run: Callable[[Callable[[Tensor], Tensor]], Mapping[str, Tensor]],
+    noise: Noise,
+) -> dict[str, Tensor]:
+    """`results`, had backward taken each softmax's `sum(p * g)` from a rounded output.
+
+    For `out = dot(softmax(score), v)` that sum is `sum(out * d_out)`, and kernels take it so. An
+    error in `out` then acts as the same relative error in `d_out` would, on that one term.
+    `run` gives the exact results, with a function applied to each incoming gradient.
+    """
+    runs = []
+    for mode in (nullcontext(), _WithoutRowSums()):
+        errors = noise.errors()
+        with mode:
+            runs.append(run(errors))
+    return {
+        name: value + (runs[0][name] - runs[1][name]).nan_to_num(0, 0, 0)
+        if value.is_floating_point()
+        else value
+        for name, value in results.items()
+    }
 
 
 def compare(

@@ -20,6 +20,7 @@ from opspec.measure.tolerance import Error, Noise, Precision
 from opspec.spec.records import OpInfo
 
 Function = Callable[..., Any]
+Change = Callable[[Tensor], Tensor]  # to each incoming gradient
 WHOLE_CALL = "(call)"  # in place of a result's name, for a call that failed as a whole
 
 
@@ -85,12 +86,14 @@ def verify(
     words = {node.op for formula in formulas for node in ancestors(formula.values.values())}
     # Where these round is up to the kernel, or unknown to the user's reference.
     rounds_inside = "dot" in words or bool(op.impl) or ("cast" in words and against is not None)
+    sums_from_output = any(map(_weighs_by_softmax, formulas))
     worst: dict[tuple[str, str], Finding] = {}
     for trial in trials:
         dtypes = _dtypes(op, trial.arguments)
         reference = against or partial(function.exact, dtypes)
         try:
-            errors, message = _Comparison(op, function, reference, trial).errors(rounds_inside), ""
+            comparison = _Comparison(op, function, reference, trial)
+            errors, message = comparison.errors(rounds_inside, sums_from_output), ""
         except Exception as error:
             errors, message = {WHOLE_CALL: Error(0, 0, 0)}, describe(error)
         for name, found in errors.items():
@@ -102,6 +105,11 @@ def verify(
     if not worst:
         raise OpspecError(f"there was no call to check {op.name} on")
     return list(worst.values())
+
+
+def _weighs_by_softmax(formula: Formula) -> bool:
+    dots = [node for node in ancestors(formula.values.values()) if node.op == "dot"]
+    return any(node.op == "softmax" for node in ancestors(dots))
 
 
 def _dtypes(op: OpInfo, arguments: Mapping[str, Any]) -> dict[str, str]:
@@ -129,16 +137,21 @@ class _Comparison:
     def given(self, name: str) -> list[Tensor]:
         return tensors(self.trial.arguments.get(name))
 
-    def errors(self, rounds_inside: bool) -> dict[str, Error]:
+    def errors(self, rounds_inside: bool, sums_from_output: bool) -> dict[str, Error]:
         before = samples.map_tensors(lambda x: x.detach().clone(), self.trial.arguments)
         found = self.run(self.function, samples.map_tensors(Tensor.detach, self.trial.arguments))
         for name in before.keys() - self.written:
             if not all(map(_same, tensors(before[name]), self.given(name))):
                 raise RuntimeError(f"the op changed {name}, which is not in-place")
 
-        def exact(noise: Noise | None = None) -> dict[str, Tensor]:
+        def exact(noise: Noise | None = None, change: Change = Tensor.detach) -> dict[str, Tensor]:
             wide = samples.map_tensors(partial(_widened, noise=noise), before)
-            return self.run(self.reference, wide, noise)
+            return self.run(self.reference, wide, noise, noise.disturb if noise else change)
+
+        def noisy_gradients(noise: Noise) -> dict[str, Tensor]:
+            if not sums_from_output:
+                return exact(noise)
+            return tolerance.with_rounded_row_sums(exact(noise), partial(exact, None), noise)
 
         expected = exact()
         everything = [*found.values(), *tensors(list(before.values()))]
@@ -146,10 +159,14 @@ class _Comparison:
         # A gradient may come from results that were rounded when they were stored.
         gradients = {f"d_{name}": found.pop(f"d_{name}") for name in self.trained}
         errors = tolerance.compare(found, expected, exact, coarse if rounds_inside else fine)
-        return errors | tolerance.compare(gradients, expected, exact, coarse)
+        return errors | tolerance.compare(gradients, expected, noisy_gradients, coarse)
 
     def run(
-        self, function: Function, arguments: dict[str, Any], noise: Noise | None = None
+        self,
+        function: Function,
+        arguments: dict[str, Any],
+        noise: Noise | None = None,
+        change: Change = Tensor.detach,
     ) -> dict[str, Tensor]:
         """The outputs, the in-place inputs, and the gradients for fixed random incoming ones."""
         leaves = {name: tensors(arguments[name]) for name in self.trained}
@@ -165,12 +182,12 @@ class _Comparison:
 
         results = {tensor.name: each for tensor, each in zip(self.op.outputs, outputs, strict=True)}
         results |= {name: arguments[name] for name in self.written if self.given(name)}
-        self.backward(tensors(outputs), noise)
+        self.backward(tensors(outputs), noise, change)
         for name, each in leaves.items():
             results[f"d_{name}"] = [torch.zeros_like(x) if x.grad is None else x.grad for x in each]
         return {name: _joined(tensors(value)) for name, value in results.items()}
 
-    def backward(self, outputs: Sequence[Tensor], noise: Noise | None) -> None:
+    def backward(self, outputs: Sequence[Tensor], noise: Noise | None, change: Change) -> None:
         roots, incoming = [], []
         for number, output in enumerate(outputs):
             if number not in self.seeds:
@@ -179,8 +196,7 @@ class _Comparison:
                 self.seeds[number] = samples.LAYOUTS[self.trial.layout](seed.to(output.dtype))
             if output.requires_grad:
                 roots.append(output)
-                seed = self.seeds[number].to(output.dtype)
-                incoming.append(noise.disturb(seed) if noise else seed)
+                incoming.append(change(self.seeds[number].to(output.dtype)))
         with noise or nullcontext():
             torch.autograd.backward(roots, incoming)
 

@@ -43,11 +43,11 @@ def differentiable(value, tensor, call):
     return call.gradients and is_float and value.name not in call.frozen
 
 
-def with_gradients(spec, call, inputs, outputs, device):
+def with_gradients(spec, call, inputs, outputs, device, change=torch.detach):
     """The outputs and the gradients of the inputs, by name."""
     wanted = {name: tensor for name, tensor in inputs.items() if tensor.requires_grad}
     pairs = [
-        (outputs[value.name], incoming.to(outputs[value.name].dtype))
+        (outputs[value.name], change(incoming.to(outputs[value.name].dtype)))
         for value in spec.outputs
         if differentiable(value, incoming := laid_out(spec, call, value, device), call)
         and outputs[value.name].requires_grad
@@ -75,7 +75,7 @@ def moderate(data):
         raise Undefined("a value is too large")
 
 
-def expected_results(spec, call, tensors, check=lambda data: None):
+def expected_results(spec, call, tensors, check=lambda data: None, change=torch.detach):
     sizes, inputs = call.all_sizes(spec), {}
     names = dict.fromkeys(call.absent) | call.attrs | {"T": getattr(torch, spec.T)}
     names |= {name: getattr(torch, name) for name in DTYPES}
@@ -102,7 +102,7 @@ def expected_results(spec, call, tensors, check=lambda data: None):
         outputs[value.name] = (
             data.double() if value.kind == "float" else oracle.rounded(data, dtype)
         )
-    return with_gradients(spec, call, inputs, outputs, "cpu")
+    return with_gradients(spec, call, inputs, outputs, "cpu", change)
 
 
 def found_results(function, spec, call, tensors, device):
@@ -149,9 +149,15 @@ def mismatch(spec, call, found, expected):
     stored = torch.bfloat16 if coarsest.itemsize == 1 else coarsest
     tensors = arguments(spec, call, "cpu")
 
+    def exact(change=torch.detach):
+        return expected_results(spec, call, tensors, change=change)
+
     def rerun(noise):
         with noise:
-            return expected_results(spec, call, tensors)
+            results = exact()
+        if call.gradients and {"softmax", "dot"} <= spec.mentions():
+            return tolerance.with_rounded_row_sums(results, exact, noise)
+        return results
 
     for is_gradient in (False, True):
         # Only `dot` and backward work with values rounded to their dtype.
