@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
+from opspec.codegen.kernel_slides import SlidingWindow, Tabled
 from opspec.codegen.kernel_text import Sides, Value, joined, merged, spell
 from opspec.codegen.kernel_window import Window
 from opspec.ir.graph import Axes, Node, union, without
@@ -13,6 +14,7 @@ from opspec.runtime.call import BATCH
 from opspec.runtime.program import Dims, Kernel, Operand, Parameter, is_compound
 
 _LONGEST_INLINE = 36
+Slid = tuple[str, Node, Value]  # a dimension that is accessed in runs, where, and its size
 
 
 class Accesses:
@@ -135,6 +137,44 @@ class Accesses:
             return Value(f"tiles.load_peeled({pointers.text}, {masks}, {ends})", sides)
         masked = _masked([mask, condition], sides)
         return Value(f"tl.load({pointers.text}{masked}{options if masked else ''})", sides)
+
+    def _along_runs(
+        self, tensor: str, along: Axes, indices: Mapping[str, Value], varies: Axes, slid: Slid
+    ) -> tuple[Value, Tabled, str]:
+        """The pointers to position 0 of the slid dimension, its table, and how it lies."""
+        window, (dim, position, _) = self._window, slid
+        assert isinstance(window, SlidingWindow)
+        pointers = self._pointers(tensor, without(along, [dim]), indices, varies)
+        table, stride = window.tabled(position), self.strides_name(tensor, (dim,))
+        return pointers, table, f"{stride}, {window.vector(tensor, dim, position)}"
+
+    def load_runs(
+        self, node: Node, indices: Mapping[str, Value], condition: Value | None, slid: Slid
+    ) -> Value:
+        """As `load`. `indices` and `condition` leave out the slid dimension."""
+        window, source = self._window, node.args[0] if node.args else node
+        along = without(source.axes, indices)
+        pointers, table, layout = self._along_runs(
+            source.params[0], along, indices, node.axes, slid
+        )
+        lanes = merged(pointers.sides, table.first.sides, condition.sides if condition else ())
+        mask = joined("&", [window.mask(lanes), condition]) or Value("True")
+        sides = merged(lanes, table.sides)
+        where = ", ".join(value.over(lanes) for value in (pointers, mask, table.first))
+        return Value(
+            f"tiles.slide({where}, {table.offsets}, {slid[2].text}, {layout}, {window.shape(sides)})",
+            sides,
+        )
+
+    def store_runs(self, store: Store, value: Value, slid: Slid) -> str:
+        window, sides = self._window, self._window.sides(store.axes)
+        self._written.add(store.tensor)
+        pointers, table, layout = self._along_runs(store.tensor, store.along, {}, store.axes, slid)
+        lanes = sides[:-1]
+        masks = ", ".join(each.text for each in map(window.mask, (lanes, sides[-1:])) if each)
+        where = ", ".join(each.over(lanes) for each in (pointers, table.first))
+        whole = f"tl.broadcast_to({value.over(sides)}, {window.shape(sides)})"
+        return f"tiles.store_runs({where}, {value.text if value.sides == sides else whole}, {masks}, {layout})"
 
     def load_block(self, node: Node) -> Value:
         """A tile of a matrix, through a descriptor that the GPU's copy engine reads."""

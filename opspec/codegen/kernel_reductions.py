@@ -38,7 +38,7 @@ def triton_dtype(kind: Kind, window: Window) -> str:
     return {"bool": "tl.int1", "int": "tl.int64"}.get(kind) or window.dtype(COMPUTE_FLOAT)
 
 
-def _start(op: str, kind: Kind) -> str:
+def start_of(op: str, kind: Kind) -> str:
     fold = FOLDS[op.removeprefix("arg")]
     return literal(fold.start_int if kind == "int" and fold.start_int is not None else fold.start)
 
@@ -53,9 +53,9 @@ class Reducer:
     def _padded(self, node: Node, x: Value, op: str) -> Value:
         """`x` with a value that changes nothing in the lanes past the end."""
         sides = self._window.sides(crossed(node))
-        return self._window.padded(x, sides, _start(op, node.args[0].kind))
+        return self._window.padded(x, sides, start_of(op, node.args[0].kind))
 
-    def _along(self, node: Node, x: Value, op: str) -> Value:
+    def along(self, node: Node, x: Value, op: str) -> Value:
         for side in reversed(
             [side for side in self._window.sides(crossed(node)) if side in x.sides]
         ):
@@ -75,7 +75,7 @@ class Reducer:
     def in_block(self, node: Node, x: Value) -> Value:
         padded = self._padded(node, x, node.op)
         if node.op in FOLDS:
-            return self._along(node, padded, node.op)
+            return self.along(node, padded, node.op)
         return self._located(node, padded, self._position(node))
 
     def state(
@@ -109,7 +109,7 @@ class Reducer:
 
     def _folded(self, node: Node, x: Value, op: str) -> Value:
         if self._fold_side(node) is None:
-            return self._along(node, x, op)
+            return self.along(node, x, op)
         axis, lanes, width = self._place(node, x)
         return spell(f"tiles.fold({FOLDS[op].along}, {{}}, {axis}, {lanes}, {width})", x)
 
@@ -124,7 +124,7 @@ class Reducer:
         sums = Value(f"tl.cumsum({terms.text}, {terms.sides.index(side)}{backwards})", terms.sides)
         if not self._window.loops(crossed(node)):
             return sums
-        total = self._along(node, terms, "sum")
+        total = self.along(node, terms, "sum")
         key = ("before", node, len(self.outside.lines))  # afresh in each loop
         before = self.state(
             key, f"{name}_before", self._window.shape(total.sides), total.sides, "0", node.kind
@@ -144,13 +144,13 @@ class Reducer:
         if node.op in ("sum", "sum_squares") and "sum_squares" in beside:
             return self._moments(node, args[0])
         kind, x = node.args[0].kind, self._padded(node, args[0], node.op)
-        start = _start(node.op, kind)
+        start = start_of(node.op, kind)
         self.carried += 1
         if node.op in FOLDS:
             part = self._folded(node, x, node.op)
             lanes = self._lane_state(node, node.op, part, start, kind)
             self.update([lanes], spell(FOLDS[node.op].step, lanes, part))
-            return lambda: self._along(node, lanes, node.op)
+            return lambda: self.along(node, lanes, node.op)
         name, shape = describe(node), self._window.shape(x.sides)
         best = self.state(("best", node), f"{name}_best", shape, x.sides, start, kind)
         places = self.state(("places", node), f"{name}_places", shape, x.sides, "0", "int")
@@ -165,7 +165,7 @@ class Reducer:
         is_new = not body.find(("padded", key))
         x = body.define(("padded", key), f"{name}_padded", self._padded(node, x, "max"))
         top = self._folded(node, x, "max")
-        peak = self._lane_state(node, "peak", top, _start("max", "float"), "float")
+        peak = self._lane_state(node, "peak", top, start_of("max", "float"), "float")
         shift, factor = (
             Value(body.name((role, key), f"{name}_{role}"), top.sides)
             for role in ("shift", "rescale")
@@ -176,7 +176,7 @@ class Reducer:
 
     def _top(self, node: Node, peak: Value) -> Value:
         key, name = ("top", node.args[0], node.params), f"max_{describe(node.args[0])}"
-        return self._body.define(key, name, self._along(node, peak, "max"), self.outside)
+        return self._body.define(key, name, self.along(node, peak, "max"), self.outside)
 
     def softmax_terms(self, node: Node, x: Value) -> tuple[Value, Value]:
         """exp(x - max) for the max so far, and the factor for the sums of earlier blocks."""
@@ -200,7 +200,7 @@ class Reducer:
         if self._fold_side(node) is None:
             return lambda: total
         rescaled = "{} * tiles.raise_peak({}, {})[2]"
-        return lambda: self._along(node, spell(rescaled, total, peak, self._top(node, peak)), "sum")
+        return lambda: self.along(node, spell(rescaled, total, peak, self._top(node, peak)), "sum")
 
     def _moments(self, node: Node, x: Value) -> Finish:
         body, key = self._body, ("moments", node.args[0], node.params)
@@ -217,12 +217,12 @@ class Reducer:
 
         def finish() -> Value:
             name = f"sum_{describe(node.args[0])}"
-            whole = body.define((key, "sum"), name, self._along(node, total, "sum"), self.outside)
+            whole = body.define((key, "sum"), name, self.along(node, total, "sum"), self.outside)
             if node.op == "sum":
                 return whole
-            mean = spell("{} / tl.maximum({}, 1.0)", whole, self._along(node, count, "sum"))
+            mean = spell("{} / tl.maximum({}, 1.0)", whole, self.along(node, count, "sum"))
             mean = body.define((key, "mean"), f"mean_{describe(node.args[0])}", mean, self.outside)
-            return self._along(
+            return self.along(
                 node, spell("tiles.about({}, {}, {}, {})", mean, count, total, squares), "sum"
             )
 

@@ -13,7 +13,8 @@ from typing import NamedTuple
 from opspec.codegen.python import printable, tidy, unparsed
 from opspec.names import Namer
 
-Sides = tuple[int, ...]  # positions among a kernel's axes, in order
+# Positions among a kernel's axes, in order. One that is counted from the end has no lanes.
+Sides = tuple[int, ...]
 _INDENT = "    "
 _WIDTH = 100
 _RESERVED = ("tl", "triton", "words", "tiles", "range", "float", "FLOAT", "INDEX")
@@ -21,6 +22,10 @@ _RESERVED = ("tl", "triton", "words", "tiles", "range", "float", "FLOAT", "INDEX
 
 def merged(*shapes: Iterable[int]) -> Sides:
     return tuple(sorted({side for shape in shapes for side in shape}))
+
+
+def with_lanes(sides: Sides) -> Sides:
+    return tuple(side for side in sides if side >= 0)
 
 
 class Value(NamedTuple):
@@ -31,9 +36,10 @@ class Value(NamedTuple):
 
     def over(self, sides: Sides) -> str:
         """As an operand of an expression with these sides."""
-        if not self.sides or self.sides == sides:
+        own, sides = with_lanes(self.sides), with_lanes(sides)
+        if not own or own == sides:
             return f"({self.text})"
-        places = (":" if side in self.sides else "None" for side in sides)
+        places = (":" if side in own else "None" for side in sides)
         return f"({self.text})[{', '.join(places)}]"
 
 

@@ -9,17 +9,19 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 
 from opspec.codegen.kernel_host import HostValues
-from opspec.codegen.kernel_memory import Accesses
+from opspec.codegen.kernel_memory import Accesses, Slid
 from opspec.codegen.kernel_reductions import triton_dtype
+from opspec.codegen.kernel_slides import SlidingWindow
 from opspec.codegen.kernel_text import Value, joined, spell
 from opspec.codegen.kernel_window import Window
 from opspec.codegen.python import literal, tidy
 from opspec.ir.graph import Node, without
 from opspec.ir.primitives import ELEMENTWISE
+from opspec.ir.rewrite import named
 from opspec.ir.tile import Store, computed, crossed, is_product, operands, tensor_read
 from opspec.names import describe
 from opspec.passes.liveness import Condition, as_flag, either, implies, needs_of
-from opspec.passes.ranges import bounds, never_negative
+from opspec.passes.ranges import bounds, extremes, never_negative
 from opspec.runtime.dtypes import COMPUTE_FLOAT
 from opspec.runtime.program import INDEX, Scalar
 
@@ -71,9 +73,9 @@ class Values:
         body = self._body
 
         def asks_for_its_own(node: Node) -> bool:
-            return is_product(node) or (
-                node.op != "cumsum" and bool(self._window.loops(crossed(node)))
-            )
+            if is_product(node) or self._is_tabled(node) or self._slid(node):
+                return True
+            return node.op != "cumsum" and bool(self._window.loops(crossed(node)))
 
         nodes = computed(roots, stop=lambda node: body.find(node) or asks_for_its_own(node))
         missing = [node for node in nodes if not (node.on_host or body.find(node))]
@@ -126,6 +128,11 @@ class Values:
         self.scalars.setdefault(scalar.name, scalar)
         return Value(self._body.name(("scalar", scalar.name), scalar.name))
 
+    def _fix(self, nodes: Iterable[Node]) -> None:
+        """Make host values constants of each fast variant."""
+        for scalar in map(self._host.scalar, nodes):
+            self.scalars[scalar.name] = scalar._replace(changes="variant")
+
     def holds(self, condition: Condition) -> Value | None:
         """None if it does whenever the kernel runs."""
         if implies(self._runs, condition):
@@ -136,6 +143,8 @@ class Values:
         window = self._window
         if tensor_read(node):
             return self._widened(node)
+        if isinstance(window, SlidingWindow) and self._is_tabled(node):
+            return spell("{}" if node in self._bounds else "{}.to(tl.int64)", window.listed(node))
         if node.op == "index":
             (side,) = window.positions(node.params)
             is_narrow = window.axes[side].role == "resident"
@@ -148,6 +157,23 @@ class Values:
             return (self.get if node.args[0] in self._bounds else self.wide)(node.args[0])
         return self._combine(node) if crossed(node) else self._elementwise(node)
 
+    def _is_tabled(self, node: Node) -> bool:
+        return isinstance(self._window, SlidingWindow) and node in self._window.slide.tabled
+
+    def _slid(self, node: Node) -> Slid | None:
+        """How a read goes along the runs or the taps, if it does."""
+        if not isinstance(self._window, SlidingWindow) or not tensor_read(node):
+            return None
+        places = self._window.slide.places(node).items()
+        return next(((dim, at, self.get(node.graph.size(dim))) for dim, at in places), None)
+
+    def _is_constant(self, node: Node) -> bool:
+        """Whether it comes from a table, and is the same in all runs."""
+        window = self._window
+        return (
+            isinstance(window, SlidingWindow) and self._is_tabled(node) and not window.rises(node)
+        )
+
     def _elementwise(self, node: Node) -> Value:
         row = ELEMENTWISE[node.op]
         pattern = (node.kind == "int" and row.triton_int) or row.triton
@@ -157,6 +183,8 @@ class Values:
             self._check_divisor(node)
             if node in self._bounds and self._never_negative.issuperset(node.args):
                 pattern = "{0} // {1}" if node.op == "floordiv" else "{0} % {1}"
+        if row.rule == "compare" and any(map(self._is_constant, node.args)):
+            self._fix([arg for arg in node.args if arg.op == "size"])  # and so the test goes
         if "FLOAT" in pattern:
             self._window.dtype(COMPUTE_FLOAT)
         stays_narrow = node.kind != "int" or node in self._bounds
@@ -181,8 +209,18 @@ class Values:
             args.append(Value(self._window.dtype(node.params[0])))
         return spell(pattern, *args)
 
-    def check(self, holds: Value, need: Condition, unless: Value | None, message: str) -> None:
-        """Fail on the device, unless the lane holds no element or the call does not need it."""
+    def check(
+        self,
+        holds: Value,
+        need: Condition,
+        unless: Value | None,
+        message: str,
+        may_fail: Node | None = None,
+    ) -> None:
+        """Fail on the device, unless the lane holds no element or the call does not need it.
+
+        Where the host value `may_fail` is false, a fast variant has no assertion.
+        """
         self.asserts = True
         applies = joined("&", [self._window.mask(holds.sides), self.holds(need), unless])
         passes = spell("tl.where({}, {}, True)", applies, holds) if applies else holds
@@ -190,8 +228,22 @@ class Values:
         # Threads wait for each other after an assertion, so it comes last where it can.
         block = self._body.ending if block is self._body.top and self._may_store_first else block
         assertion = tidy(f"tl.device_assert({passes.text}, {message!r})")
-        if assertion not in block.lines:
+        if assertion in map(str.strip, block.lines):
+            return
+        if may_fail:
+            self._fix([may_fail])
+            block.add_if(self.get(may_fail).text, assertion)
+        else:
             block.add(assertion)
+
+    def _may_leave(self, indices: Mapping[str, Node]) -> Node | None:
+        """On the host: whether any of these might be out of range."""
+        tests = []
+        for dim, index in indices.items():
+            if not (ends := extremes(index, self._host.is_planned)):
+                return None
+            tests.append((ends[0] < 0) | (ends[1] >= index.graph.size(dim)))
+        return named(reduce(Node.__or__, tests), "may_be_out_of_range")
 
     def _check_divisor(self, node: Node) -> None:
         divisor = node.args[1]
@@ -199,16 +251,19 @@ class Values:
         if not is_own_size and (divisor.op != "const" or divisor.is_const(0)):
             holds = spell("{} != 0", self.wide(divisor))
             has_elements = self.get(node.graph.size(*node.axes) > 0) if divisor.on_host else None
-            self.check(holds, self._need[node], has_elements, "integer division by zero")
+            is_zero = (
+                divisor.equals(0) if divisor.on_host and self._host.is_planned(divisor) else None
+            )
+            self.check(holds, self._need[node], has_elements, "integer division by zero", is_zero)
 
-    def in_range(self, indices: Mapping[str, Node], key: object, name: str) -> Value:
+    def in_range(self, indices: Mapping[str, Node], name: str) -> Value:
         tests = [
             spell("({0} >= 0) & ({0} < {1})", self.get(index), self.get(index.graph.size(dim)))
             for dim, index in indices.items()
         ]
         inside = joined("&", tests)
         assert inside
-        return self._body.define(("in_range", key), f"{name}_in_range", inside)
+        return self._body.define(("in_range", *indices.items()), f"{name}_in_range", inside)
 
     def _swaps_pairs(self, node: Node) -> bool:
         """Whether an `at` reads each element's neighbour, which one wide load already brings."""
@@ -224,7 +279,7 @@ class Values:
         return is_alone and (position,) == self._window.sides(node.axes)[-1:]
 
     def _widened(self, node: Node) -> Value:
-        if node.op == "at" and self._swaps_pairs(node):
+        if node.op == "at" and not self._slid(node) and self._swaps_pairs(node):
             self.paired[node.params[0][0]] = None
             self.compute(node.args[:1])
             return spell("tiles.swap_pairs({})", self.get(node.args[0]))
@@ -237,17 +292,20 @@ class Values:
         """In the tensor's own dtype. If `padded`, what is not read is 0. `where` masks an input."""
         tensor, indices, inside = tensor_read(node), {}, None
         assert tensor
-        if node.op == "at" and not padded and self._stretches(node):
+        slid = self._slid(node)
+        if node.op == "at" and not padded and not slid and self._stretches(node):
             return self._stretched(node)
         if node.op == "at":
             dims, checked = node.params
             indices = dict(zip(dims, node.args[1:], strict=True))
             self.compute(indices.values())
-            inside = None if checked is None else self.in_range(indices, node, tensor)
-            if checked and inside:
-                self.check(
-                    inside, self._need[node], None, f"an index into {tensor} is out of range"
-                )
+            if checked:
+                message = f"an index into {tensor} is out of range"
+                holds = self.in_range(indices, tensor)
+                self.check(holds, self._need[node], None, message, self._may_leave(indices))
+            if slid:  # it is tested once for each element that is loaded
+                indices.pop(slid[0], None)
+            inside = self.in_range(indices, tensor) if indices and checked is not None else None
         if where:
             self.compute([where])
             inside = self.get(where)
@@ -255,6 +313,8 @@ class Values:
         options = self.eviction.get(node, "")
         options += (", other=0.0" if node.kind == "float" else ", other=0") if padded else ""
         places = {dim: self.get(index) for dim, index in indices.items()}
+        if slid:
+            return self._memory.load_runs(node, places, condition, slid)
         return self._memory.load(node, places, condition, options)
 
     def _stretches(self, node: Node) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 
-from opspec.codegen.kernel_text import Block, Body, Sides, Value, joined, merged, spell
+from opspec.codegen.kernel_text import Block, Body, Sides, Value, joined, merged, spell, with_lanes
 from opspec.ir.tile import TileProgram, is_product, values_of
 from opspec.names import describe_dims
 from opspec.runtime.dtypes import COMPUTE_FLOAT
@@ -72,23 +72,30 @@ class Window:
 
     def length(self, side: int) -> str:
         """The positions along a side, with all that is folded into it."""
-        folded = self.folded_into(side)
-        return " * ".join(self.parameter("size", axis) for axis in folded)
+        return " * ".join(map(self.extent, self.folded_into(side)))
+
+    def extent(self, axis: Axis) -> str:
+        """The lanes that an axis takes."""
+        return self.parameter("size", axis)
+
+    def block(self, side: int) -> str:
+        return self.parameter("block", self.axes[side])
 
     def shape(self, sides: Sides) -> str:
-        return f"[{', '.join(self.parameter('block', self.axes[side]) for side in sides)}]"
+        return f"[{', '.join(map(self.block, with_lanes(sides)))}]"
 
     def index(self, position: int) -> Value:
         side, axis = self.host(position), self.axes[position]
         lanes = self.body.find(("lanes", side))
         assert lanes, f"no loop over {axis} is open"
         folded = self.folded_into(side)
-        sizes = [self.parameter("size", faster) for faster in folded[folded.index(axis) + 1 :]]
+        sizes = [self.extent(faster) for faster in folded[folded.index(axis) + 1 :]]
         pattern = " // ".join(["{}", *reversed(sizes)])
-        pattern += f" % {self.parameter('size', axis)}" if axis != folded[0] else ""
-        return self.body.define(
-            ("index", position), describe_dims(axis.dims), spell(pattern, lanes)
-        )
+        pattern += f" % {self.extent(axis)}" if axis != folded[0] else ""
+        return self.body.define(("index", position), self.index_label(axis), spell(pattern, lanes))
+
+    def index_label(self, axis: Axis) -> str:
+        return describe_dims(axis.dims)
 
     def found(self, key: Hashable) -> Value:
         value = self.body.find(key)
@@ -192,7 +199,7 @@ class Window:
     def lay_out(self, side: int, block: Block, backwards: bool = False) -> None:
         """The positions and the mask of one side of the tile."""
         axis, body, size = self.axes[side], self.body, self.length(side)
-        label = "_".join(describe_dims(each.dims) for each in self.folded_into(side))
+        label = "_".join(map(self.index_label, self.folded_into(side)))
         width, step = self.parameter("block", axis), self.parameter("step", axis)
         if backwards:
             step = f"({self.parameter('blocks', axis)} - 1 - {step})"

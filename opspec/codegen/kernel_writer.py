@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from opspec.codegen.kernel_chains import Chains
 from opspec.codegen.kernel_host import HostValues
 from opspec.codegen.kernel_memory import Accesses
 from opspec.codegen.kernel_products import Products
 from opspec.codegen.kernel_reductions import Finish, Reducer
+from opspec.codegen.kernel_slides import SlidingWindow
 from opspec.codegen.kernel_spans import Span
 from opspec.codegen.kernel_text import Body, Sides, Value, finished, joined
 from opspec.codegen.kernel_values import Values
@@ -53,7 +55,12 @@ class KernelWriter:
         self._program, self._host = program, host
         self._nodes = values_of(program.stores)
         self._body = Body()
-        self._window = window = Window(program, self._body)
+        window = (
+            SlidingWindow(program, self._body, host)
+            if program.slide
+            else Window(program, self._body)
+        )
+        self._window: Window = window
         self._sweeps = self._find_sweeps()
         self._limits = [self._find_limits(sweep) for sweep in self._sweeps]
         bounds = [
@@ -65,6 +72,11 @@ class KernelWriter:
         self._values = Values(program.stores, bounds, host, self._memory, window, self._combine)
         self._values.is_partial = self._is_partial
         self._reducer = Reducer(window)
+        self._chains = (
+            Chains(window, self._values, self._reducer)
+            if isinstance(window, SlidingWindow)
+            else None
+        )
         self._products = Products(
             window, self._values, self._reducer, self._memory, program.persistent
         )
@@ -105,6 +117,7 @@ class KernelWriter:
             pairs=self._program.pairs,
             folds=tuple(self._reducer.folds),
             scans=any(node.op == "cumsum" for node in self._nodes),
+            slide=window.record if isinstance(window, SlidingWindow) else None,
             multiplied=self._multiplied(),
             ragged=self._is_ragged(),
             described=tuple(self._memory.described),
@@ -127,7 +140,9 @@ class KernelWriter:
     def _find_sweeps(self) -> list[Sweep]:
         """Each pass takes all that it can. What needs no loop is stored at the end."""
         window, stores = self._window, self._program.stores
-        walked = [dim for axis in window.axes if axis.role in LOOPS for dim in axis.dims]
+        walked = [
+            dim for axis in window.axes if axis.role in (*LOOPS, "stepped") for dim in axis.dims
+        ]
         level = levels(self._nodes, walked)
         due: dict[Node | Store, int] = {
             node: level[node] - 1
@@ -149,7 +164,12 @@ class KernelWriter:
 
     def _find_limits(self, sweep: Sweep) -> dict[int, list[Limit]]:
         window, found = self._window, {}
-        if sweep.stores or window.peeled is not None or any(n.op == "cumsum" for n in self._nodes):
+        if (
+            self._program.slide
+            or sweep.stores
+            or window.peeled is not None
+            or any(n.op == "cumsum" for n in self._nodes)
+        ):
             return {}
         for side in sweep.loops:
             if dim := self._counted(side):
@@ -232,6 +252,8 @@ class KernelWriter:
         self._body.blocks[-1].remark(node.line)
         if is_product(node):
             return self._products.accumulate(node)
+        if self._chains:
+            return self._chains.accumulate(node)
         args = [self._values.wide(arg) for arg in node.args]
         return self._reducer.accumulate(node, args, sweep.reductions)
 
@@ -252,6 +274,8 @@ class KernelWriter:
             return self._values.get(node)
         if is_product(node):
             return self._products.in_block(node)
+        if self._chains:
+            return self._chains.in_block(node)
         return self._reducer.in_block(node, self._values.wide(node.args[0]))
 
     def _store_all(self, stores: Sequence[Store]) -> None:
@@ -262,7 +286,7 @@ class KernelWriter:
             exists = self._host.present[store.tensor]
             mask = values.get(store.mask) if store.mask else None
             if indices := store.indices or store.checks:
-                inside = values.in_range(indices, store, store.tensor)
+                inside = values.in_range(indices, store.tensor)
                 used = mask and joined("&", [mask, window.mask(mask.sides)])
                 values.check(inside, exists, used, "an index to write at is out of range")
                 mask = joined("&", [mask, inside]) if store.indices else None
@@ -271,7 +295,12 @@ class KernelWriter:
             when = joined("&", [values.holds(exists), window.is_first([*store.axes, *shared])])
             if self._program.persistent:  # Triton cannot flatten a loop that has a branch
                 mask, when = joined("&", [mask, when]), None
-            statement = self._memory.store(store, values.wide(store.value), places, mask)
+            if (slide := self._program.slide) and slide.along in store.axes:
+                graph = store.value.graph
+                slid = slide.along, graph.index(slide.along), values.get(graph.size(slide.along))
+                statement = self._memory.store_runs(store, values.wide(store.value), slid)
+            else:
+                statement = self._memory.store(store, values.wide(store.value), places, mask)
             if when:
                 block.add_if(when.text, statement)
             else:

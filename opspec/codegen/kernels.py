@@ -9,6 +9,7 @@ from opspec.codegen.kernel_host import HostValues
 from opspec.codegen.kernel_memory import describe_routine
 from opspec.codegen.kernel_writer import WrittenKernel, write_kernel
 from opspec.codegen.python import literal, render
+from opspec.codegen.saved import saved_if
 from opspec.ir.computation import Computation, Passes
 from opspec.ir.tile import TileProgram
 from opspec.passes.schedule import schedule
@@ -69,7 +70,9 @@ def write_kernels(op_name: str, passes: Sequence[Passes]) -> dict[str, str]:
         backward = each.backward and write_program(each.backward, f"{stem}_backward")
         programs += [forward, backward] if backward else [forward]
         backward_record = backward.record if backward else None
-        records.append(Programs(dict(each.kinds), forward.record, backward_record, each.gradients))
+        conditions: Any = {name: _Name(text) for name, text in saved_if(each).items()}
+        record = forward.record._replace(saved_if=conditions)
+        records.append(Programs(dict(each.kinds), record, backward_record, each.gradients))
     kernels = [kernel for program in programs for kernel in program.kernels]
     table = "\n".join(_as_code(tuple(records), "PROGRAMS = "))
     device_code = "\n".join(line for kernel in kernels for line in kernel.lines)

@@ -111,6 +111,22 @@ def levels(nodes: Sequence[Node], over: Iterable[str]) -> dict[Node, int]:
     return level
 
 
+@dataclass(frozen=True)
+class Slide:
+    """Each thread takes a run of positions `along` one dimension, and all of the window's `taps`."""
+
+    along: str
+    taps: str  # empty if there is no window
+    tabled: frozenset[Node]  # the integers made of those two, which repeat from run to run
+
+    def places(self, read: Node) -> dict[str, Node]:
+        """The dimensions of a tensor that are read along the run or the taps, and where."""
+        source = read.args[0] if read.args else read
+        places = {dim: read.graph.index(dim) for dim in source.axes}
+        places |= read.indices if read.args else {}
+        return {dim: at for dim, at in places.items() if at.has_any([self.along, self.taps])}
+
+
 @dataclass(frozen=True, eq=False)
 class TileProgram:
     name: str
@@ -120,6 +136,7 @@ class TileProgram:
     persistent: bool = False
     reloads: bool = False  # it loads a row again after reducing it, to hold less in registers
     pairs: bool = False  # it works out pairwise reductions inside its loop
+    slide: Slide | None = None
     routine: str = ""
 
 

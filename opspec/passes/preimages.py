@@ -207,7 +207,7 @@ class _Solver:
             lines = [value.along(each) for each in unknowns]
             is_dense = any(line and line[0].constant in (1, -1) for line in lines)
             if not is_dense or any(each.op != "index" for each in unknowns):
-                found = self._by_window(case, atom, target)
+                found = self._scaled(case, atom, target) or self._by_window(case, atom, target)
                 if found or not is_dense:
                     return found
             within = integers.new_axis(stem, divisor)
@@ -233,6 +233,25 @@ class _Solver:
             return self.solve(case, dividend, first)
         turn = integers.new_axis(stem, self._count(case, span, width))
         return _summing(self.solve(case, dividend, first + graph.index(turn) * divisor), turn)
+
+    def _scaled(self, case: Preimage, atom: Node, target: Node) -> list[Preimage]:
+        """(slope * i + rest) // divisor == target, as in resizing."""
+        integers, graph, (dividend, divisor) = self.integers, self.graph, atom.args
+        value = integers.polynomial(dividend)
+        unknown, *others = (each for each in value.atoms if each.has_any(case.summed))
+        line = value.along(unknown)
+        if others or unknown.op != "index" or not line or not line[0].node(graph).on_host:
+            return []
+        if not integers.nonnegative(line[0] - 1, (*case.summed, *target.axes)):
+            return []
+        slope, ahead = (
+            line[0].node(graph).then("maximum", 1),
+            line[1].node(graph) - target * divisor,
+        )
+        within = integers.new_axis(f"{atom.axes[0]}_step", (divisor + slope - 1) // slope)
+        step = graph.index(within)
+        case = case.given(ahead % slope + step * slope < divisor)
+        return _summing([case.bind(unknown.params[0], step - ahead // slope)], within)
 
     def _by_digits(self, case: Preimage, index: Node, target: Node) -> list[Preimage]:
         """An index made of `i // d` and `i % d` is linear in those two."""

@@ -6,8 +6,9 @@ loads wide with Triton's own `//` and `%`.
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
+from functools import partial, reduce
 
 from opspec.ir.graph import Node, ancestors
 from opspec.ir.tile import Store, values_of
@@ -15,6 +16,7 @@ from opspec.ir.tile import Store, values_of
 _SMALL_LITERAL = 2**20
 _ARITHMETIC = ("add", "sub", "mul", "neg", "floordiv", "mod")
 _AT_MOST_THE_SUM = (*_ARITHMETIC, "abs", "minimum", "maximum", "clamp", "where", "choose", "repeat")
+_MONOTONIC = (*_ARITHMETIC, "minimum", "maximum", "clamp")
 _BITWISE = ("and", "or", "xor")
 _KEEPING_SIGN = ("add", "mul", "floordiv", "mod", "minimum", "maximum", "repeat", *_BITWISE)
 
@@ -48,6 +50,40 @@ def bounds(nodes: Iterable[Node], is_planned: Callable[[Node], bool]) -> dict[No
             )
             bound[node] = total * 2 if node.op in _BITWISE else total
     return bound
+
+
+def extremes(root: Node, is_planned: Callable[[Node], bool]) -> tuple[Node, Node] | None:
+    """Host values that an integer lies between, if the planner can know them."""
+    found: dict[Node, tuple[Node, Node]] = {}
+    for node in ancestors([root], stop=lambda node: node.on_host):
+        if node.on_host and is_planned(node):
+            found[node] = node, node
+        elif node.op == "index":
+            found[node] = node.graph.const(0), node.graph.size(*node.params) - 1
+        elif (
+            node.kind != "int"
+            or node.on_host
+            or node.op not in _MONOTONIC
+            or (node.op in ("floordiv", "mod") and not node.args[1].on_host)
+        ):
+            return None
+        else:
+            found[node] = _extremes_of(node, [found[arg] for arg in node.args])
+    return found[root]
+
+
+def _extremes_of(node: Node, args: Sequence[tuple[Node, Node]]) -> tuple[Node, Node]:
+    if node.op in ("floordiv", "mod"):  # the kernel has its own check for zero
+        divisor = node.args[1].equals(0).select(1, node.args[1])
+        if node.op == "mod":
+            return (divisor + 1).then("minimum", 0), (divisor - 1).then("maximum", 0)
+        args = [args[0], (divisor, divisor)]
+    if node.op in ("add", "minimum", "maximum", "clamp"):
+        low, high = (node.graph.apply(node.op, *ends) for ends in zip(*args, strict=True))
+        return low, high
+    corners = dict.fromkeys(node.graph.apply(node.op, *ends) for ends in itertools.product(*args))
+    low, high = (reduce(partial(node.graph.apply, op), corners) for op in ("minimum", "maximum"))
+    return low, high
 
 
 def never_negative(roots: Iterable[Node]) -> set[Node]:

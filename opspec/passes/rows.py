@@ -18,6 +18,7 @@ from opspec.passes.fuse import SELF_COMBINING, Fused, fuse
 from opspec.passes.memory import Memory
 from opspec.passes.online import as_two_steps
 from opspec.passes.repack import Stores
+from opspec.passes.slides import sliding
 from opspec.passes.split import split
 from opspec.runtime.call import BATCH
 from opspec.runtime.program import Role, Stage
@@ -39,6 +40,8 @@ def plain_stage(
     def kernel(suffix: str, role: Role, own: Sequence[Store] = stores) -> TileProgram:
         return TileProgram(f"{name}_{suffix}", tile_axes(own, roles(role)), tuple(own))
 
+    if slides := sliding(f"{name}_sliding", stores, group, memory):
+        schedules["sliding"] = slides
     if group.walked:
         walking = roles("resident") | roles("split", group.walked)
         schedules["walk"] = walk = split(

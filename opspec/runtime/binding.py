@@ -7,7 +7,15 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from opspec.runtime.blocks import Tiling, counts, lanes_used, thread_layout, unrolled_steps
+from opspec.runtime.blocks import (
+    Tiling,
+    ceil_div,
+    counts,
+    lanes_used,
+    power_of_two,
+    thread_layout,
+    unrolled_steps,
+)
 from opspec.runtime.call import Call
 from opspec.runtime.dtypes import COMPUTE_FLOAT, resolve
 from opspec.runtime.host import wrap
@@ -59,6 +67,16 @@ def bind(
         "tf32": lambda _: call.tf32 and view.operand_bytes == 4,
         "dtype": lambda name: resolve(name, dtypes),
     }
+    if kernel.slide and (runs := view.runs):
+        value_of |= {
+            "runs": lambda axis: ceil_div(view.size[axis], runs.length),
+            "run_length": lambda _: runs.length,
+            "run_block": lambda _: power_of_two(runs.length),
+            "whole_runs": lambda _, along=kernel.slide.along: view.size[along] % runs.length == 0,
+            "step": lambda number: runs.tables[number].step,
+            "offsets": lambda number: runs.tables[number].offsets,
+            "run_vector": runs.vectors.get,
+        }
     most = device.multiprocessors * tiling.programs_per_sm if kernel.described else tiles
     return Bound(view, [value_of[what](of) for what, of in kernel.parameters()], min(tiles, most))
 

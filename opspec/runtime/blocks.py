@@ -11,6 +11,7 @@ from opspec.runtime.program import Axis
 from opspec.runtime.views import View
 
 WARP = 32
+_UNROLLED_TERMS = 128  # of a window, for one run
 
 
 class Tiling(NamedTuple):
@@ -88,6 +89,12 @@ def counts(view: View, tiling: Tiling, device: Device) -> tuple[dict[Axis, int],
 def unrolled_steps(view: View, tiling: Tiling) -> int:
     """Those of a short innermost loop, such as a window's, so that its loads go out together."""
     kernel = view.kernel
+    if kernel.slide and view.runs:
+        steps = [view.size[axis] for axis in kernel.axes if axis.role == "stepped"][-1:] or [1]
+        columns = (
+            steps[0] * view.runs.length * (view.size[kernel.slide.taps] if kernel.slide.taps else 1)
+        )
+        return steps[0] if columns <= _UNROLLED_TERMS else 1
     loops = [axis for axis in kernel.axes if axis.role in ("looped", "split")]
     if kernel.dots or kernel.pairs or kernel.ragged or not loops or view.order[0].role != "grid":
         return 1

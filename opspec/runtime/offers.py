@@ -28,6 +28,8 @@ def can_run(view: View, device: Device) -> bool:
         return device.target in _WITH_COPY_ENGINE and all(
             _can_describe(view, tensor) for tensor in kernel.described
         )
+    if kernel.slide:
+        return view.runs is not None
     if kernel.pairs:
         return _streams(view)
     return resident_elements(view) <= 2 * LARGEST_TILE

@@ -12,11 +12,12 @@ from opspec.runtime.plan import Number
 # grid: each program takes one block. single: each program takes one position. resident: one block
 # holds it all. looped: each program walks all of it. split: each program walks a part of it.
 # folded: it shares the lanes of the next axis, as the slower part of their index. indexed: it has
-# no lanes, and is only read at computed positions.
-Role = Literal["grid", "single", "resident", "looped", "split", "folded", "indexed"]
+# no lanes, and is only read at computed positions. stepped: a loop takes one position at a time.
+Role = Literal["grid", "single", "resident", "looped", "split", "folded", "indexed", "stepped"]
 WITH_LANES = ("grid", "resident", "looped", "split")
 Dims = tuple[str, ...]
-_AT_RUN_TIME = ("pointer", "scalar", "size", "shape", "blocks", "parts", "tiles", "strides")
+_COUNTS = ("size", "blocks", "parts", "tiles", "runs")
+_TUPLES = ("shape", "strides", "offsets")  # of which Triton is told item by item
 INDEX = "_index"  # among a kernel's dtypes: int32, or int64 where an offset needs it
 
 
@@ -70,13 +71,35 @@ class Parameter(NamedTuple):
     what: Literal[
         "pointer", "scalar", "size", "shape", "blocks", "parts", "tiles", "strides",
         "block", "limit", "stages", "unroll", "vector", "ends_aligned", "lanes", "width",
-        "run", "tf32", "dtype",
+        "run", "tf32", "dtype", "runs", "run_length", "run_block", "whole_runs", "step", "offsets",
+        "run_vector",
     ]  # fmt: skip
     of: Any = None  # an Operand, Scalar or Axis, an Operand with Dims, or the name of a dtype
 
     @property
     def is_constant(self) -> bool:
-        return self.what not in _AT_RUN_TIME
+        return self.what not in ("pointer", "scalar", *_COUNTS, *_TUPLES)
+
+
+# A literal, the name of a host value, ("place",) in a run, ("tap",), or an op with its operands.
+Position = int | str | tuple[Any, ...]
+
+
+class Slide(NamedTuple):
+    """Each thread takes a run of positions `along` one axis, and all of the window's `taps`."""
+
+    along: Axis
+    taps: Axis | None
+    positions: tuple[Position, ...]  # those whose offsets the kernel takes as constants
+    accesses: tuple[tuple[str, str, int], ...]  # a tensor, its dimension, and which position
+
+    def parameters(self) -> Iterator[Parameter]:
+        yield Parameter("runs", self.along)
+        yield from (Parameter("run_length"), Parameter("run_block"), Parameter("whole_runs"))
+        for number in range(len(self.positions)):
+            yield from (Parameter("step", number), Parameter("offsets", number))
+        for slid in dict.fromkeys(access[:2] for access in self.accesses):
+            yield Parameter("run_vector", slid)
 
 
 class Kernel(NamedTuple):
@@ -99,6 +122,7 @@ class Kernel(NamedTuple):
     pairs: bool = False  # it works out pairwise reductions inside its loop
     folds: tuple[int, ...] = ()  # axes along which each thread reduces its own elements
     scans: bool = False
+    slide: Slide | None = None
     ragged: bool = False  # its loop covers a run that is read from a tensor
     described: tuple[str, ...] = ()  # if any, each program takes tile after tile of these matrices
     routine: str = ""  # if set it has no code: PyTorch runs it
@@ -126,7 +150,7 @@ class Kernel(NamedTuple):
             if is_compound(axis.dims):
                 yield Parameter("shape", axis)
             if axis.role in ("looped", "split") or (
-                axis.role == "grid" and (axis != self.spread[0] or self.dots)
+                axis.role == "grid" and (axis != self.spread[0] or self.dots or self.slide)
             ):
                 yield Parameter("blocks", axis)
             if axis.role == "split":
@@ -146,6 +170,8 @@ class Kernel(NamedTuple):
         for side in self.folds:
             yield from (Parameter("lanes", self.axes[side]), Parameter("width", self.axes[side]))
         yield from (Parameter("run", stretch) for stretch in self.stretched)
+        if self.slide:
+            yield from self.slide.parameters()
         if self.dots:
             yield Parameter("tf32")
         yield from (Parameter("dtype", dtype) for dtype in self.dtypes)
@@ -193,6 +219,7 @@ class Program(NamedTuple):
     conditions: Mapping[str, str] = {}  # the host value that says if a temporary is needed
     dims: Mapping[str, str] = {}  # the host value that is the size of a dimension made up
     factors: Mapping[str, Dims] = {}  # dimensions that kernels see as several
+    saved_if: Mapping[str, Callable[[Call], bool]] = {}  # large outputs that only some flags need
 
 
 class Programs(NamedTuple):

@@ -40,6 +40,8 @@ def default_schedule(
         return stage.general
     if offer.has("in_place"):
         return "in_place"
+    if offer.has("sliding", _suits_sliding):
+        return "sliding"
     rules = {
         "staged": pass_schedule,
         "streamed": pairs_schedule,
@@ -70,6 +72,12 @@ def _rows(offer: Offer) -> str:
     if plain == "looped" and offer.has("split") and _leaves_the_gpu_idle(view, offer.device):
         return "split"
     return "peeled" if offer.has("peeled") and _is_unaligned(view) else plain
+
+
+def _suits_sliding(view: View) -> bool:
+    """Whether threads lie along the runs or the channels, and have few steps to take alone."""
+    steps = math.prod(view.size[axis] for axis in with_role(view, "stepped"))
+    return view.order[0].role in ("grid", "split") and view.order[0] in view.inner and steps <= 256
 
 
 def _has_small_parts(view: View) -> bool:

@@ -21,6 +21,7 @@ from opspec.runtime.plan import Device
 from opspec.runtime.program import Axis, Kernel
 from opspec.runtime.tiling_pairs import for_pairs
 from opspec.runtime.tiling_products import for_matrices
+from opspec.runtime.tiling_slides import for_slides
 from opspec.runtime.views import View
 
 _CACHE_PER_SM = 300 * 1024  # bytes of the L2 cache that hold what a first pass has read
@@ -29,6 +30,8 @@ _SHORT_LOOP = 64  # steps
 
 def default_tiling(view: View, device: Device) -> Tiling:
     kernel = view.kernel
+    if kernel.slide:
+        return for_slides(view, device)
     if kernel.pairs:
         return for_pairs(view, device)
     if kernel.dots:
@@ -170,6 +173,7 @@ def shared_out(
             blocks[axis] = power_of_two(view.size[axis])
             free.remove(axis)
     first = [axis for axis in free if axis in view.inner or axis == view.order[0]]
+    first.sort(key=lambda axis: min(view.size[axis], 64))  # a short side leaves more to the other
     # Where each element has its own address, the other axes should share that arithmetic.
     is_costly = {
         a: bool(first) and view.is_gathered(first[0]) and view.is_gathered(a) for a in free
@@ -178,9 +182,9 @@ def shared_out(
     free = first + sorted(rest, key=lambda axis: (axis.role == "grid", is_costly[axis]))
     for axis in free:
         left = max(1, elements // math.prod(blocks.values()))
-        if axis in first and len(first) > 1:
+        if axis in first[:-1]:
             left = min(left, 64)
-        elif axis in first and axis.role == "grid" and strip:
+        elif first == [axis] and axis.role == "grid" and strip:
             left = min(left, strip)
         if axis == free[-1]:
             blocks[axis] = left

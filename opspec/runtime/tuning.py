@@ -11,6 +11,7 @@ from opspec.runtime.blocks import WARP, Tiling, power_of_two, resident_elements,
 from opspec.runtime.plan import Device
 from opspec.runtime.source import digest_of
 from opspec.runtime.tiling import default_tiling, shared_out
+from opspec.runtime.tiling_slides import slide_tilings
 from opspec.runtime.views import View
 
 
@@ -61,6 +62,9 @@ def _all_tilings(view: View, device: Device) -> Iterator[Tiling]:
     if view.kernel.dots:
         yield from _matrix_tilings(view, device)
         return
+    if view.kernel.slide:
+        yield from slide_tilings(view)
+        return
     row, is_split = resident_elements(view), bool(with_role(view, "split"))
     keeps_inner = bool(view.order) and view.order[0].role == "grid" and len(view.order) > 1
     for elements, warps, strip, stages, per_sm in itertools.product(
@@ -85,6 +89,8 @@ def _matrix_tilings(view: View, device: Device) -> Iterator[Tiling]:
     ]
     for *sides, warps, stages in itertools.product(*sizes, (4, 8), (2, 3, 4)):
         per_thread = sides[0] * sides[1] * max(1, kernel.accumulators) // (warps * WARP)
-        if 4 <= per_thread <= 128 and sides[2] * view.operand_bytes >= 32:
+        # Without tensor cores each term is an instruction, and thousands are slow to compile.
+        is_short = view.operand_bytes < 4 or per_thread * sides[2] <= 2048
+        if 4 <= per_thread <= 128 and sides[2] * view.operand_bytes >= 32 and is_short:
             blocks = default | dict(zip(axes, sides, strict=True))
             yield Tiling(tuple(blocks.values()), warps, stages, 1 if warps == 8 else 2)

@@ -46,6 +46,8 @@ def fast_variant(
     tiled = {axis.dims: axis for axis in kernel.axes}
     first_vector = view.vector(view.inner[0]) if view.inner else 1
 
+    unrolled = unrolled_steps(view, tiling)
+
     def multiple(value: int, vector: int) -> Slot:
         return Slot(integer, divisor=math.gcd(value, vector))
 
@@ -59,8 +61,17 @@ def fast_variant(
         if is_inner(dims) and view.strides[operand.tensor, dims][0] == 1
     }
 
+    slid = (
+        {(name, (dim,)): each for (name, dim), each in view.runs.vectors.items()}
+        if view.runs
+        else {}
+    )
+    vectors |= {name: vector for (name, _), vector in slid.items() if vector}
+
     def strides(tensor: str, dims: Dims) -> Slots:
         values = view.strides[tensor, dims]
+        if (tensor, dims) in slid and (slid[tensor, dims] or _is_fixed(view, tensor, values[0])):
+            return constant(values[0])  # the offsets in a run become part of the instructions
         slots = [multiple(value, vectors.get(tensor, 1)) for value in values]
         if is_inner(dims) and (values[0] == 1 or (values[0] == 0 and dims in tiled)):
             slots[0] = constant(values[0])
@@ -77,6 +88,10 @@ def fast_variant(
             return multiple(value, first_vector) if is_position else scalar_slot(of, dtypes)
         if what == "strides":
             return strides(of[0].tensor, of[1])
+        if what == "offsets":
+            return tuple(map(constant, value))
+        if what == "size" and kernel.slide and _is_of_window(view, of):
+            return constant(value)
         vector = view.vector(of) if what in ("size", "shape") and not kernel.peeled else 1
         if what == "shape":
             return (multiple(value[0], vector), *(Slot(integer) for _ in value[1:]))
@@ -84,9 +99,13 @@ def fast_variant(
             return constant(value)  # no lane is empty, so the masks go
         if what == "size" and _divides_lanes(view, of):
             return constant(value)
-        if what == "blocks" and of.role == "looped" and 1 < value == unrolled_steps(view, tiling):
-            return constant(value)  # which leaves no steps over
-        if what in ("size", "blocks", "parts", "tiles"):
+        if (
+            what in ("size", "blocks")
+            and of.role == "looped"
+            and 1 < value == view.size[of] == unrolled
+        ):
+            return constant(value)  # which leaves no steps over, and no masks
+        if what in ("size", "blocks", "parts", "tiles", "runs"):
             return multiple(value, vector)
         return constant(value)
 
@@ -94,9 +113,23 @@ def fast_variant(
     return Variant(kernel.name, slots, tiling.num_warps, asserts=kernel.asserts)
 
 
+def _is_fixed(view: View, tensor: str, stride: int) -> bool:
+    """Whether a model fixes it, as it does for weights and for dense channels."""
+    first = view.order[0]
+    return not view.tensors[tensor].is_bulk or (
+        first in view.inner and stride == view.shapes[first][0]
+    )
+
+
+def _is_of_window(view: View, axis: Axis) -> bool:
+    is_short = BATCH not in axis.dims and view.size[axis] <= _FEW
+    return axis.role == "resident" or (axis.role == "stepped" and is_short)
+
+
 def _divides_lanes(view: View, axis: Axis) -> bool:
     """Whether folded positions are divided by its size, and that is one that a model fixes."""
     kernel = view.kernel
     is_divisor = any(axis in folded_into(kernel.axes, host)[1:] for host in kernel.axes)
     is_channels = axis.role in ("looped", "split") and axis in view.inner and view.size[axis] > 0
+    is_divisor = is_divisor and not kernel.slide
     return is_divisor and BATCH not in axis.dims and (0 < view.size[axis] <= _FEW or is_channels)

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from opspec.runtime.call import ALIGNMENT, BATCH, Declared, Layout
 from opspec.runtime.dtypes import DTYPES, resolve
 from opspec.runtime.layouts import dense
+from opspec.runtime.plan import Number
 from opspec.runtime.program import Axis, Dims, Kernel, Operand, folded_into
+from opspec.runtime.slides import find_runs
 
 _INT32_REACH = 2**31 - 2**20  # leaves room for a block that runs past the end
 Sizes = Mapping[str, int]
@@ -60,6 +62,7 @@ class View:
         batch: Dims,
         reach: int,
         dtypes: Mapping[str, str],
+        host: Mapping[str, Number] = {},
     ) -> None:
         self.kernel = kernel
         self._sizes, self._batch = sizes, batch
@@ -70,7 +73,7 @@ class View:
             for operand in kernel.operands
         }
         # The tensors that cost most decide the order of dimensions.
-        costs = {operand: self._cost(operand) for operand in kernel.operands}
+        self.costs = costs = {operand: self._cost(operand) for operand in kernel.operands}
         self._operands = sorted(
             costs, key=lambda each: (costs[each], not each.written), reverse=True
         )
@@ -100,8 +103,16 @@ class View:
         if kernel.pairs and not kernel.dots:
             # The inputs are small. Told nothing of them, Triton lays threads along the last axis.
             self.order, self.inner = kernel.tile[::-1], []
+        self.runs = find_runs(self, kernel.slide, host) if kernel.slide and host else None
+        if kernel.slide and self.runs:
+            along = kernel.slide.along
+            self.length[along] //= self.size[along]
+            self.length[along] *= -(-self.size[along] // self.runs.length)
         extents = map(self._last, kernel.operands)
         self.is_wide = max(reach, *self.length.values(), *extents) > _INT32_REACH
+
+    def extent(self, dim: str) -> int:
+        return self._sizes[dim]
 
     def _spread_out(self, dims: Dims) -> list[str]:
         return [name for dim in dims for name in (self._batch if dim == BATCH else (dim,))]
