@@ -4,7 +4,9 @@ import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
 
-from opspec.codegen.examples import example_calls
+from opspec.build.nearby import nearby_examples
+from opspec.build.spares import spare_variants
+from opspec.codegen.examples import Planned, example_calls
 from opspec.codegen.signature import signature_of
 from opspec.compiler import tuning_of
 from opspec.diagnostics import OpspecError
@@ -42,15 +44,23 @@ def wanted_variants(
         """The items of a list run in listed variants, or else one by one."""
         return [recorder, ListedVariants(recorder, program)] if program in batched else [recorder]
 
+    def calls_of(example: Example) -> list[Planned]:
+        alone = dataclasses.replace(op, examples=(example,))
+        try:
+            return list(example_calls(alone, formulas, programs))
+        except OpspecError:
+            return []  # sizes that the op refuses
+
     for program, variant in _general(op, programs):
         for variants in forms(program):
             variants.obtain(variant)
     calls = list(example_calls(op, formulas, programs))
+    nearby = map(calls_of, nearby_examples(op))
+    for program, variant in spare_variants(calls, nearby, device):
+        for variants in forms(program):
+            variants.obtain(variant)
     for example in _resized(op.examples) if all_sizes else ():
-        try:
-            calls += example_calls(dataclasses.replace(op, examples=(example,)), formulas, programs)
-        except OpspecError:
-            continue  # sizes that the op refuses
+        calls += calls_of(example)
     records = tuning_of(op)
     tuned = [(gpu, tuning_for(records, gpu)) for gpu in tuned_devices(records, device)]
     for planned, (gpu, tuning) in itertools.product(calls, [(device, {}), *tuned]):

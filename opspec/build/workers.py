@@ -51,6 +51,9 @@ def _start_worker(scratch: str) -> None:
     os.environ.pop("TRITON_INTERPRET", None)
     # Line information holds paths, and Triton's own cache may hold binaries that have it.
     os.environ.update(TRITON_DISABLE_LINE_INFO="1", TRITON_CACHE_DIR=scratch)
+    from opspec.runtime import triton_private
+
+    triton_private.use_short_cache_key()
 
 
 def _end_with_parent() -> None:

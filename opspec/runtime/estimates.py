@@ -52,8 +52,10 @@ def launch_time(view: View, variant: Variant, tiling: Tiling, device: Device) ->
 def routine_time(view: View, device: Device) -> float:
     """PyTorch's own kernels are taken to reach the hardware's limit."""
     memory = sum(_bytes(view)) / _MEMORY_RATE
-    products = math.prod(view.size.values()) * view.operand_bytes if view.kernel.dots else 0
-    return _LAUNCH + max(memory, products / _PRODUCT_RATE) / device.multiprocessors
+    # The first counts too many for a convolution, and the second for a batch of matrices.
+    products = min(math.prod(view.size.values()), math.sqrt(math.prod(view.costs.values())))
+    width = min(tensor.itemsize for tensor in view.tensors.values())
+    return _LAUNCH + max(memory, products * width / _PRODUCT_RATE) / device.multiprocessors
 
 
 def copy_time(layouts: Iterable[Layout], device: Device) -> float:
@@ -66,7 +68,7 @@ def _bytes(view: View) -> tuple[float, float]:
     """Read and written, if each element moves once."""
     moved = [0.0, 0.0]
     for operand in view.kernel.operands:
-        moved[operand.written] += view._cost(operand) * view.tensors[operand.tensor].itemsize
+        moved[operand.written] += view.costs[operand] * view.tensors[operand.tensor].itemsize
     return moved[0], moved[1]
 
 

@@ -1,24 +1,18 @@
-"""Variants for the calls that no example names, and whether a call can run a stored variant."""
+"""General variants, which are right for every call with their dtypes."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
 
 from opspec.runtime.blocks import WARP, Tiling
 from opspec.runtime.dtypes import resolve
-from opspec.runtime.plan import Argument, Slot, Variant
-from opspec.runtime.program import (
-    INDEX,
-    Kernel,
-    Parameter,
-    is_compound,
-)
+from opspec.runtime.plan import Slot, Variant
+from opspec.runtime.program import INDEX, WITH_LANES, Axis, Kernel, Parameter, is_compound
 from opspec.runtime.tiling import completed
 from opspec.runtime.variants import Slots, constant, pointer, scalar_slot
-from opspec.runtime.views import View
 
 ANY_RANK = 6  # as in the device function `offset`
+_WARPS = 4
 
 
 def general_tiling(kernel: Kernel) -> Tiling:
@@ -29,11 +23,26 @@ def general_tiling(kernel: Kernel) -> Tiling:
         blocks |= {kernel.axes[position]: 32 for sides in kernel.dots for position in sides}
     elif kernel.ragged:
         blocks[[axis for axis in tile if axis not in loops][-1]] = 512
+    elif image := _beside_a_window(kernel):
+        blocks |= dict(zip(reversed(image), (64, 8) if image[1:] else (512,), strict=False))
     elif len(tile) > 1 and tile[-1] not in loops:
         blocks |= {(loops or tile[:-1])[-1]: 8, tile[-1]: 128}
     elif tile:
         blocks[tile[-1]] = 128 if kernel.scans else 1024
-    return Tiling(completed(kernel, blocks), num_warps=4, programs_per_sm=8)
+    return Tiling(completed(kernel, blocks), num_warps=_WARPS, programs_per_sm=8)
+
+
+def _beside_a_window(kernel: Kernel) -> list[Axis]:
+    """If the last axis is a window's, and so short, those of the tensor with the most of them."""
+    tile = kernel.tile
+    direct = [[axis for axis in tile if axis.dims in each.strides] for each in kernel.operands]
+    most = max(direct, key=len, default=[])
+    is_gathered = any(
+        tile[-1].dims[0] in each.varies and tile[-1].dims not in each.strides
+        for each in (kernel.operands if most else ())
+    )
+    is_window = is_gathered and tile[-1] not in most and not kernel.scans
+    return [axis for axis in most if axis.role in WITH_LANES] if is_window else []
 
 
 def general_variant(
@@ -41,6 +50,7 @@ def general_variant(
 ) -> Variant:
     """It assumes nothing but the dtypes, which `tensors` gives by name."""
     tiling, number = general_tiling(kernel), Slot("i64")
+    blocks = dict(zip(kernel.axes, tiling.blocks, strict=True))
 
     def slot(parameter: Parameter) -> Slots:
         what, of = parameter
@@ -51,12 +61,12 @@ def general_variant(
         if what == "shape" or (what == "strides" and is_compound(of[1])):
             return (number,) * ANY_RANK
         if what == "block":
-            return constant(tiling.blocks[kernel.axes.index(of)])
+            return constant(blocks[of])
         if what == "stages":
             return constant(tiling.stages)
         if what == "lanes":
-            last = tiling.blocks[kernel.axes.index(kernel.tile[-1])]
-            return constant(min(last, WARP * tiling.num_warps) if of == kernel.tile[-1] else 1)
+            is_last = of == [axis for axis in kernel.tile if blocks[axis] > 1][-1]
+            return constant(min(blocks[of], WARP * tiling.num_warps) if is_last else 1)
         if what in ("run", "width", "unroll"):
             return constant(1)
         if what == "tf32":
@@ -67,51 +77,3 @@ def general_variant(
 
     slots = tuple(map(slot, kernel.parameters()))
     return Variant(kernel.name, slots, tiling.num_warps, asserts=kernel.asserts, general=True)
-
-
-def tiling_of(kernel: Kernel, variant: Variant, programs_per_sm: int) -> Tiling:
-    constants: dict[Parameter, Any] = {
-        parameter: slot.value
-        for parameter, slot in zip(kernel.parameters(), variant.slots, strict=True)
-        if isinstance(slot, Slot)
-    }
-    blocks = tuple(constants.get(Parameter("block", axis), 1) for axis in kernel.axes)
-    stages = constants.get(Parameter("stages"), 1)
-    return Tiling(blocks, variant.num_warps, stages, programs_per_sm)
-
-
-def fitted(view: View, variant: Variant, arguments: Sequence[Any]) -> list[Argument] | None:
-    """The arguments as `variant` takes them, or None if they break what it assumes."""
-    result: list[Any] = []
-    pairs = zip(view.kernel.parameters(), variant.slots, arguments, strict=True)
-    for (what, of), slots, value in pairs:
-        if what == "pointer":
-            tensor = view.tensors[of.tensor]
-            fits = slots in (pointer(tensor.dtype), tensor.aligned and pointer(tensor.dtype, 16))
-        elif what == "dtype" and of == INDEX and slots == constant("int64"):
-            fits, value = True, "int64"
-        elif what in ("lanes", "width", "unroll"):
-            fits, value = True, slots.value  # type: ignore[union-attr]
-        elif what == "run":
-            fits, value = value % slots.value == 0, slots.value  # type: ignore[union-attr]
-        elif what == "tf32" and slots == constant(False):
-            fits, value = True, False
-        elif not isinstance(slots, Slot):
-            value += (1 if what == "shape" else 0,) * (len(slots) - len(value))
-            fits = len(value) == len(slots) and all(map(_holds, slots, value, [view] * len(slots)))
-        elif what == "limit":
-            fits, value = view.size[of] <= slots.value, slots.value  # type: ignore[operator]
-        else:
-            fits = value is None or _holds(slots, value, view)
-        if not fits:
-            return None
-        result.append(value)
-    return result
-
-
-def _holds(slot: Slot, value: Any, view: View) -> bool:
-    if slot.type == "constexpr":
-        return bool(value == slot.value)
-    if slot.type == "i32" and view.is_wide:
-        return False
-    return slot.divisor == 1 or value % slot.divisor == 0

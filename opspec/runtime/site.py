@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -27,8 +28,10 @@ from opspec.runtime.torch_private import has_memory, increment_versions, setting
 if TYPE_CHECKING:
     from opspec.runtime.autograd import Recording
     from opspec.runtime.op import Op
+    from opspec.runtime.plan import Plan
 
 MOST_REMEMBERED = 2048  # sites of one op, and backward plans of one site
+_WORTH_COPIES = 1.5  # times quicker, as they also take memory
 Attrs = Mapping[str, Any]
 Runner = Callable[[Tensors, Attrs], Sequence[Any]]
 T = TypeVar("T")
@@ -286,25 +289,35 @@ def _runner(
 ) -> Runner:
     """It returns the outputs at the positions in `kept`."""
     from opspec.runtime.planner import make_plan
+    from opspec.runtime.stand_ins import has_stand_ins, total_time
     from opspec.runtime.store import StoreError
 
     executor = op.executor(device)
 
-    def planned(
-        inputs: Sequence[Layout | None], outputs: Sequence[Layout | None], kept: Sequence[int]
-    ) -> Runner:
+    def planned(inputs: Sequence[Layout | None], outputs: Sequence[Layout | None]) -> Plan:
         plan = make_plan(
             program, call, inputs, outputs, executor.device, executor.variants, executor.tuning
         )
-        return executor.runner(plan._replace(results=tuple(plan.results[n] for n in kept)))
+        return plan._replace(results=tuple(plan.results[n] for n in kept))
 
     try:
-        return planned(inputs, outputs, kept)
+        plan = planned(inputs, outputs)
     except StoreError:  # a general variant takes only so many dimensions that do not merge
-        pass
-    from opspec.runtime.copies import on_copies
+        plan = None
+    if plan and not has_stand_ins(plan.steps):
+        return executor.runner(plan)
+    from opspec.runtime.copies import Copies
 
-    return on_copies(program, call, inputs, outputs, kept, planned)
+    copies = Copies(program, call, inputs, outputs)
+    if not plan:
+        return copies.around(executor.runner(planned(copies.inputs, copies.outputs)), kept)
+    allowed = total_time(plan.steps) / _WORTH_COPIES - copies.time(executor.device)
+    if copies and allowed > 0:
+        with suppress(StoreError):
+            on_copies = planned(copies.inputs, copies.outputs)
+            if total_time(on_copies.steps) < allowed:
+                return copies.around(executor.runner(on_copies), kept)
+    return executor.runner(plan)
 
 
 def must_not_race(program: Program | None) -> bool:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from opspec.runtime.binding import Bound
 from opspec.runtime.blocks import Tiling
 from opspec.runtime.estimates import launch_time
-from opspec.runtime.general import fitted, general_variant, tiling_of
+from opspec.runtime.fitting import fitted, tiling_of
+from opspec.runtime.general import general_variant
 from opspec.runtime.plan import Device, Launch, TorchStep, Variant, Variants
 from opspec.runtime.views import View
 

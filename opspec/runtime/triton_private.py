@@ -29,6 +29,11 @@ def interpreting() -> bool:
     return not isinstance(tl.sum, triton.JITFunction)
 
 
+def use_short_cache_key() -> None:
+    """For a cache that goes with this process, Triton need not hash all of its own files."""
+    triton.runtime.cache.triton_key = lambda: VERSION
+
+
 def constant(slot: Slot) -> Any:
     """A constexpr slot's value as the kernel gets it."""
     if isinstance(slot.value, str):
