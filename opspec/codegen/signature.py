@@ -38,7 +38,7 @@ def write_signature(
     rules = _rules(op, formulas[0])
     tensors = [tensor.name for tensor in op.inputs]
     saved = {
-        name: " or ".join(union(f"({_on_call(each, tensors)})" for each in conditions))
+        name: " or ".join(union(f"({on_call(each, tensors)})" for each in conditions))
         for name, conditions in (also_saved or {}).items()
     }
     records = {"Signature", *(["Attr"] if op.attrs else []), *(rule.record for rule in rules)}
@@ -121,11 +121,11 @@ def _rules(op: OpInfo, formula: Formula) -> list[Rule]:
     for name in [*dims, None]:
         for text, condition in [each for each in pending if not unknown & set(_reads(each[1]))]:
             pending.remove((text, condition))
-            rules.append(Rule("Required", (text, _reads(condition)), _on_call(condition, tensors)))
+            rules.append(Rule("Required", (text, _reads(condition)), on_call(condition, tensors)))
         if name is not None:
             unknown.remove(name)
             text = op.dims.get(name, "a size that the formula needs")
-            rules.append(Rule("Computed", (name, str(text)), _on_call(dims[name], tensors)))
+            rules.append(Rule("Computed", (name, str(text)), on_call(dims[name], tensors)))
     return rules
 
 
@@ -145,7 +145,7 @@ def _reads(node: Node) -> tuple[str, ...]:
     return union(leaf.params[0] for leaf in leaves)
 
 
-def _on_call(root: Node, tensors: Sequence[str]) -> str:
+def on_call(root: Node, tensors: Sequence[str]) -> str:
     """A value on the host, as an expression of `call`."""
     texts: dict[Node, str] = {}
     for node in ancestors([root]):

@@ -12,6 +12,7 @@ from opspec.explain.components import components, prepared_components, why_split
 from opspec.ir.tile import TileProgram, tensor_read, values_of
 from opspec.passes.prepare import Folded
 from opspec.runtime.dtypes import DTYPES
+from opspec.runtime.layouts import is_placeholder
 from opspec.runtime.plan import Cuts, Launch, Plan, Variant
 from opspec.runtime.program import Kernel, Operand, Parameter, Slices, Stage
 from opspec.runtime.slices import named_dim
@@ -52,6 +53,7 @@ def report_pass(
         layout = layouts[buffer]
         assert layout
         size = math.prod(layout.shape) * DTYPES[layout.dtype].itemsize
+        size = 0 if is_placeholder(layout) else size
         role = planned.roles.get(name, "temporary")
         found = records.Tensor(name, role, layout.dtype, layout.shape, size)
         return known.setdefault(buffer, found)
@@ -107,7 +109,7 @@ def report_pass(
         sum(argument.bytes_read + argument.bytes_written for argument in arguments),
         planned.bytes_floor,
         [tensor for tensor in known.values() if tensor.role == "temporary"],
-        [tensor for tensor in given if tensor.name in planned.saved],
+        [tensor for tensor in given if tensor.name in planned.saved and tensor.bytes],
     )
 
 

@@ -23,6 +23,11 @@ def dense(shape: Sequence[int], dtype: str, order: Sequence[int] | None = None) 
     return Layout(tuple(shape), tuple(strides), dtype)
 
 
+def is_placeholder(output: Layout) -> bool:
+    """Whether it only stands in for a tensor that backward will not read, and is never written."""
+    return bool(output.strides) and not any(output.strides)
+
+
 def output_layout(tensor: Declared, call: Call, guides: Sequence[Declared]) -> Layout:
     return dense(call.shape_of(tensor), call.dtype_of(tensor), memory_order(tensor, call, guides))
 
@@ -106,7 +111,10 @@ def forward_layouts(
         if tensor.name in call.inputs:
             layouts.append(call.inputs[tensor.name])
         elif statistics or tensor.name in returned:
-            layouts.append(output_layout(tensor, call, signature.inputs))
+            layout = output_layout(tensor, call, signature.inputs)
+            if tensor.name in program.saved_if and not program.saved_if[tensor.name](call):
+                layout = layout._replace(strides=(0,) * len(layout.shape))  # a placeholder
+            layouts.append(layout)
         else:
             layouts.append(None)
     return layouts

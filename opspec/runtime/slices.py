@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from opspec.runtime.blocks import ceil_div
 from opspec.runtime.call import BATCH
 from opspec.runtime.plan import Cuts
-from opspec.runtime.program import Slices
+from opspec.runtime.program import Slices, is_compound
 from opspec.runtime.views import View
 
 BUDGET = 512 * 2**20  # bytes of pairwise values; products on slices this large run at full speed
@@ -45,7 +45,8 @@ def unaligned(slices: Slices, views: Sequence[View]) -> set[str]:
         axis.dims[0]
         for view in views
         for axis, size in view.size.items()
-        if axis.dims[0] in slices.starts and size % VECTOR and size > LONG_ROW
+        if not is_compound(axis.dims) and axis.dims[0] in slices.starts
+        if size % VECTOR and size > LONG_ROW
         if any(view.strides.get((name, axis.dims)) == (1,) for name in slices.temporaries)
     }
 

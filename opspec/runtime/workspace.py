@@ -10,7 +10,7 @@ from opspec.runtime.blocks import ceil_div
 from opspec.runtime.call import ALIGNMENT, BATCH, Call, Declared, Layout
 from opspec.runtime.dtypes import resolve
 from opspec.runtime.host_values import host_values
-from opspec.runtime.layouts import dense
+from opspec.runtime.layouts import dense, is_placeholder
 from opspec.runtime.plan import Cuts
 from opspec.runtime.program import Kernel, Program, Slices, steps_of
 from opspec.runtime.slices import LONG_ROW, VECTOR, Slice, cuts_of, excess, named_dim, unaligned
@@ -30,10 +30,15 @@ class Workspace:
         results = zip(program.outputs, outputs, strict=True)
         wanted = {t.name: layout for t, layout in results if layout and not t.inplace}
         passed = zip(names, inputs, strict=True)
-        self.layouts = {name: layout for name, layout in passed if layout} | wanted
+        self.layouts = {name: layout for name, layout in passed if layout}
+        self.layouts |= {name: x for name, x in wanted.items() if not is_placeholder(x)}
         self.allocations = list(wanted.values())
         self.aliases: dict[str, str] = {}  # copies that were not needed, and their sources
-        self._buffers = {n: at for at, n in enumerate([*names, *wanted]) if n in self.layouts}
+        self._buffers = {
+            name: position
+            for position, name in enumerate([*names, *wanted])
+            if name in self.layouts or name in wanted
+        }
         self._spare: list[tuple[int, Layout]] = []  # the buffers of slices that have ended
 
         attrs = {name for name, value in call.attrs.items() if value is not None}
@@ -80,7 +85,7 @@ class Workspace:
         for name in names:
             if name not in self.layouts and self.exists(name):
                 self._allocate(name)
-        return tuple(map(self.buffer, names))
+        return tuple(self._buffers[name] if name in self.layouts else None for name in names)
 
     def offsets(self, kernel: Kernel) -> tuple[int, ...]:
         """The bytes from the start of each of its buffers to the slice."""
