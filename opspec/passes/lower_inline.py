@@ -59,7 +59,7 @@ def _find_op(caller: Body, node: ast.Call, name: str) -> OpInfo:
     if name not in checks.ops:
         if not checks.all_ops_known:
             raise Skip
-        similar = nearest(name, checks.ops)
+        similar = nearest(name, [other for other in checks.ops if other not in chain])
         hint = f"did you mean `{similar}`? If not, " if similar else ""
         hint += "pass its file, or the folder that holds both, to the same command"
         raise caller.fault(

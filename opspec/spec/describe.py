@@ -19,7 +19,7 @@ from opspec.spec.examples import read_example
 from opspec.spec.mindspore import with_recorded_traits
 from opspec.spec.names import DIMENSION, dtype_hint, name_problem, usable_name
 from opspec.spec.records import OpAttr, OpInfo, OpIOInfo, TypeVariable, assignments
-from opspec.spec.schema import intended_key, schema, schema_faults, shown
+from opspec.spec.schema import intended_key, mend_keys, schema, schema_faults, shown
 
 _SHORT_TENSOR = re.compile(r"\s*([^\[\]\s]+)\s*\[([^\[\]]*)\]\s*")
 _SHAPE_WORD = re.compile(r"[^,\s][^,]*")
@@ -35,9 +35,10 @@ class Description:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.faults = document.faults[: limits.ERRORS_IN_A_FILE]
+        self.faults = [*document.faults, *mend_keys(document)][: limits.ERRORS_IN_A_FILE]
         self.broken: set[str] = set()  # names whose declaration is at fault
         self.complete = True  # no whole section is unusable
+        self.has_all_variables = True  # nor is one that declares dtypes
         self.unusable: set[Keys] = set()
         for keys, fault in islice(schema_faults(document), limits.ERRORS_IN_A_FILE):
             self.faults.append(fault)
@@ -67,6 +68,7 @@ class Description:
             if key not in known or (key,) in spoilt:
                 meant = key if key in known else intended_key(key, known)
                 self.complete &= meant not in (*_SECTIONS, "compute", "impl", "mindspore")
+                self.has_all_variables &= meant not in ("types", "attrs", "mindspore")
             elif key in _SECTIONS:
                 entries = value or {}
                 self.broken.update(name for name in entries if (key, name) in spoilt)
@@ -181,7 +183,7 @@ class Description:
         return TypeVariable(name, tuple(dict.fromkeys(choices)))
 
     def _known_dtype(self, dtype: str, span: Span) -> bool:
-        if dtype in self.broken or not self.complete:
+        if dtype in self.broken or not self.has_all_variables:
             return False
         if dtype in DTYPES or dtype in self.variables or self.is_signature:
             return True

@@ -20,6 +20,7 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
 _NOT_YAML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
 _SURROGATE_PAIR = re.compile(r"\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
+_KEY_AND_NO_BREAK_SPACE = re.compile(r"(?m)^ *\w+:\xa0")
 _INT = re.compile(r"[-+]?[0-9]{1,100}")
 _BASED_INT = re.compile(r"0o[0-7]{1,100}|0x[0-9a-fA-F]{1,100}")
 _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
@@ -79,6 +80,12 @@ class Document:
 
     def key_span(self, keys: Keys) -> Span:
         return self.span_of(self.key_places[keys]) if keys in self.key_places else self.span(keys)
+
+    def rename(self, old: str, new: str) -> None:
+        """Read what stands under a top-level key as if it stood under another."""
+        self.data = {new if key == old else key: value for key, value in self.data.items()}
+        for places in (self.places, self.key_places):
+            places |= {(new, *keys[1:]): at for keys, at in places.items() if keys[:1] == (old,)}
 
     def span_within(self, keys: Keys, text: str, start: int, end: int) -> Span:
         """Where `text[start:end]` stands in the file, `text` being the scalar at `keys`.
@@ -182,6 +189,9 @@ def _syntax_error(document: Document, error: yaml.MarkedYAMLError) -> SpecError:
     if error.context_mark and (mark is None or mark.line >= len(document.lines) - 1):
         mark = error.context_mark if mark is None or mark.column == 0 else mark
     span = document.span_at(mark.line, mark.column) if mark else Span(document.path)
+    if mark and (key := _KEY_AND_NO_BREAK_SPACE.search(document.text)):
+        # To YAML that line is plain text, and the parser stops only at a later one.
+        span = min(span, _span_at_offset(document, key.end() - 1), key=lambda each: each.line)
     problem, context, line = error.problem or "", error.context or "", span.line_text
     opened = error.context_mark.line + 1 if error.context_mark else span.line
     if "nesting" in problem:  # the parser looks far ahead, and has a limit of its own

@@ -64,6 +64,16 @@ def schema_faults(document: Document) -> Iterator[tuple[Keys, Diagnostic]]:
             yield keys, _bad_value(document, keys, error)
 
 
+def mend_keys(document: Document) -> Iterator[Diagnostic]:
+    """Take each misspelt top-level key for the one meant, so that the rest can be checked."""
+    known = schema()["properties"]
+    for key in list(document.data) if isinstance(document.data, dict) else ():
+        meant = key if key in known else intended_key(key, known)
+        if meant and meant not in document.data:
+            yield _unknown_key(document, (key,), known)
+            document.rename(key, meant)
+
+
 def intended_key(key: str, known: Any) -> str | None:
     return _SYNONYMS[key] if _SYNONYMS.get(key) in known else nearest(key, known)
 

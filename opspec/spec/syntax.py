@@ -130,6 +130,11 @@ class Source:
             hint = "start every statement in the same column"
         elif any(character in text for character in _LOOKALIKES):
             hint = "retype the operators, quotes and spaces in plain ASCII"
+        elif fixed := re.search(r"\b(at|put|scatter_add)\(.*, *([0-9]+) *=[^=]", text):
+            hint = (
+                f"`{fixed[1]}` takes a dimension by its name: declare it as `K`, "
+                f"add `dims: {{K: {fixed[2]}}}`, and write `K=`"
+            )
         elif re.search(r"&&|\|\||!(?!=)|\?", text):
             hint = "write `&`, `|`, `~` and `where(condition, a, b)`"
         message = re.sub(r" \((detected at|on) line \d+\)| on line \d+", "", error.msg)

@@ -99,6 +99,8 @@ DECLARATIONS = [
     ("bad-example", END, "require: [N % 2 == 0]\nexamples: [{N: 5}]\n" + END, "{N: 5}", "N = 5"),
     ("bad-example", END, "dims: {H: N - 9}\nexamples: [{N: 5}]\n" + END, "{N: 5}", "N = 5"),
     ("yaml-syntax", "op: scale", "```yaml\nop: scale", "`", "backticks"),
+    ("formula-syntax", FORMULA, "y = at(x, 3=index(N))", "3", "dims: {K: 3}"),
+    ("yaml-syntax", "op: scale", "op:\xa0scale", "\xa0", "ordinary space"),
     ("formula-syntax", END, "require: [N = 2]\n" + END, "N = 2", "`==`"),
     ("formula-syntax", END + "\n ", "compute:\n  a = x\n ", "compute", "compute: |"),
     ("formula-syntax", END, "compute: >\n  # scale\n  a = x", "compute", "compute: |"),
@@ -210,6 +212,30 @@ def test_every_fault_comes_at_once_and_none_causes_another(write, faults):
         ("b", 15, "formula-syntax"),
         ("b", 16, "formula-syntax"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("key", "typed"),
+    [("types", "type"), ("inputs", "input"), ("outputs", "Outputs"), ("compute", "formula")],
+)
+def test_a_misspelt_section_hides_no_fault(write, faults, key, typed):
+    text = SPEC.replace("w: T[N]", "w: fp16[N]").replace(FORMULA, "y = x * nope")
+    found = faults(write(text.replace(f"{key}:", f"{typed}:")))
+    assert {(fault.code, marked(fault)) for fault in found} == {
+        ("unknown-key", typed),
+        ("unknown-dtype", "fp16"),
+        ("unknown-name", "nope"),
+    }
+
+
+def test_an_unusable_section_hides_no_dtype_in_another(write, faults):
+    text = SPEC.replace("w: T[N]", "w: fp16[N]").replace("\n  y: T[..., N]", " [y]")
+    assert [fault.code for fault in faults(write(text))] == ["unknown-dtype", "bad-value"]
+
+
+def test_an_op_is_not_told_to_call_itself(write, faults):
+    (fault,) = faults(write(SPEC.replace(FORMULA, "y = ops.scal(x)")))
+    assert fault.code == "unknown-op" and "did you mean" not in fault.hint
 
 
 @pytest.mark.parametrize(
