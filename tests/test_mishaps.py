@@ -31,7 +31,7 @@ UNDER_A_CAP = """
 import resource, sys
 from opspec.cli import main
 resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
-sys.exit(main(["validate", sys.argv[1]]))
+sys.exit(main(["validate", *sys.argv[1:]]))
 """
 
 KILLED_HALF_WAY = """
@@ -48,15 +48,15 @@ write_atomically(Path(sys.argv[1]), b"another binary")
 """
 
 
-def python(script, path):
-    command = [sys.executable, "-c", script, str(path)]
+def python(script, *paths):
+    command = [sys.executable, "-c", script, *map(str, paths)]
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
 
 
 def test_every_limit_refuses_within_a_gibibyte(tmp_path):
     for number, text in enumerate(OVER_LIMIT.values()):
         (tmp_path / f"{number}.yaml").write_text(text.replace("op: shift", f"op: op{number}"))
-    run = python(UNDER_A_CAP, tmp_path)
+    run = python(UNDER_A_CAP, *tmp_path.iterdir())
     assert run.returncode == 1 and "Traceback" not in run.stderr
     assert (run.stdout + run.stderr).count("error[over-limit]") == len(OVER_LIMIT)
 
