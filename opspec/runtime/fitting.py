@@ -49,21 +49,21 @@ def _fit(view: View, parameter: Parameter, slots: Any, value: Any) -> tuple[bool
             value += (1 if what == "shape" else 0,) * (len(slots) - len(value))
         pairs = zip(slots, value, strict=False)
         return len(value) == len(slots) and all(_holds(view, *pair) for pair in pairs), value
+    if what == "limit":
+        return view.size[of] <= slots.value, slots.value  # type: ignore[operator]
     if parameter.is_constant:
-        return value == slots.value or _serves(view, parameter, slots.value, value), slots.value
+        return value == slots.value or _serves(parameter, slots.value, value), slots.value
     return value is None or _holds(view, slots, value), value
 
 
-def _serves(view: View, parameter: Parameter, own: Any, wanted: Any) -> bool:
+def _serves(parameter: Parameter, own: Any, wanted: Any) -> bool:
     """Whether a variant's own constant is right, though it is not the one that the call wants."""
     what, of = parameter
     if what in ("run", "run_vector"):
         return bool(own and wanted and wanted % own == 0)
-    if what in ("tf32", "ends_aligned", "whole_runs"):
+    if what in ("tf32", "ends_aligned", "whole_runs", "copy_engine"):
         return not own
-    if what == "limit":
-        return bool(view.size[of] <= own)
-    return what in ("lanes", "width", "unroll") or (of, own) == (INDEX, "int64")
+    return what in ("lanes", "width", "unroll", "phases") or (of, own) == (INDEX, "int64")
 
 
 def _holds(view: View, slot: Slot, value: Any) -> bool:
