@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from opspec.codegen.kernel_slides import SlidingWindow, Tabled
-from opspec.codegen.kernel_text import Sides, Value, joined, merged, spell
+from opspec.codegen.kernel_text import Block, Sides, Value, joined, merged, spell, with_lanes
 from opspec.codegen.kernel_window import Window
 from opspec.ir.graph import Axes, Node, union, without
 from opspec.ir.tile import Store, TileProgram, tensor_read, values_of
@@ -176,19 +176,21 @@ class Accesses:
         whole = f"tl.broadcast_to({value.over(sides)}, {window.shape(sides)})"
         return f"tiles.store_runs({where}, {value.text if value.sides == sides else whole}, {masks}, {layout})"
 
-    def load_block(self, node: Node) -> Value:
+    def load_block(self, node: Node, block: Block | None = None, provided: str = "") -> Value:
         """A tile of a matrix, through a descriptor that the GPU's copy engine reads."""
         window, tensor = self._window, node.params[0]
-        sides = window.sides(node.axes)
+        sides = with_lanes(window.sides(node.axes))
         axes = [window.axes[side] for side in sides]
-        self._varies[tensor], self.described[tensor] = node.axes, None
+        outer = without(node.axes, union(*(axis.dims for axis in axes)))
+        start, self.described[tensor] = self._pointers(tensor, outer, {}, node.axes), None
         strides = [self.strides_name(tensor, a.dims) + "[0]" * is_compound(a.dims) for a in axes]
         shape = [window.parameter(what, axis) for what in ("size", "block") for axis in axes]
-        arguments = ", ".join([self.pointer_name(tensor), *strides, *shape])
-        blocks = self._body.name(("blocks", tensor), f"{tensor}_blocks")
-        self._body.prelude.add(f"{blocks} = tiles.describe({arguments})")
+        made = f"tiles.describe({', '.join([start.text, *strides, *shape])})"
+        made += f" if {provided} else None" if provided else ""
+        key, name = ("blocks", tensor), f"{tensor}_blocks"
+        blocks = self._body.define(key, name, Value(made, start.sides), block).text
         starts = ", ".join(map(window.start, sides))
-        return Value(f"tiles.load_block({blocks}, {strides[1]}, {starts})", sides)
+        return Value(f"tiles.load_block({blocks}, {strides[1]}, {starts})", window.sides(node.axes))
 
     def store(
         self, store: Store, value: Value, indices: Mapping[str, Value], condition: Value | None
@@ -206,7 +208,7 @@ class Accesses:
         mask, arguments = window.mask(sides), f"{target}, {value.over(sides)}"
         if self._is_peeled(store.along):
             masks = self._vectors("whole", mask, condition)
-            return f"tiles.store_peeled({arguments}, {masks}, {window.found('at_edge').text})"
+            return f"tiles.store_peeled({arguments}, {masks}, {window.found(('at_edge', window.peeled)).text})"
         arguments += _masked([mask, condition], sides)
         return (
             f'tl.atomic_add({arguments}, sem="relaxed")'

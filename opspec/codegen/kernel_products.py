@@ -4,20 +4,25 @@ from __future__ import annotations
 
 from opspec.codegen.kernel_memory import Accesses
 from opspec.codegen.kernel_reductions import Finish, Reducer, triton_dtype
-from opspec.codegen.kernel_text import Sides, Value, merged, spell
+from opspec.codegen.kernel_text import Sides, Value, merged, spell, with_lanes
 from opspec.codegen.kernel_values import Values
 from opspec.codegen.kernel_window import Window
 from opspec.ir.graph import Node
-from opspec.ir.tile import masked_read
+from opspec.ir.tile import TileProgram, masked_read
 from opspec.names import describe
 
 
 class Products:
     def __init__(
-        self, window: Window, values: Values, reducer: Reducer, memory: Accesses, described: bool
+        self,
+        window: Window,
+        values: Values,
+        reducer: Reducer,
+        memory: Accesses,
+        program: TileProgram,
     ) -> None:
         self._window, self._body, self._values = window, window.body, values
-        self._reducer, self._memory, self._described = reducer, memory, described
+        self._reducer, self._memory, self._program = reducer, memory, program
         self.shapes: dict[tuple[int, int, int], None] = {}
 
     def in_block(self, node: Node) -> Value:
@@ -45,7 +50,7 @@ class Products:
         return lambda: total
 
     def _multiplied(self, node: Node, left: Value, right: Value, total: Value) -> Value:
-        (inner,), (rows, columns) = self._window.sides(node.params), total.sides
+        (inner,), (rows, columns) = map(with_lanes, (self._window.sides(node.params), total.sides))
         self.shapes[rows, columns, inner] = None
         if rows not in left.sides:
             left, right = right, left
@@ -55,16 +60,21 @@ class Products:
 
     def _operand(self, node: Node, product: Node) -> Value:
         """In the dtype that it is multiplied in, with zeros past the end of the summed axis."""
-        window, key = self._window, ("operand", node, product.params)
+        window, source = self._window, node.args[0] if node.op == "cast" else node
+        read = masked_read(source) if source.kind == node.kind else None
+        key = ("operand", node, None if read else product.params)
         if found := self._body.find(key):
             return found
-        source = node.args[0] if node.op == "cast" else node
         dtype = window.dtype(node.params[0]) if node.op == "cast" else None
         sides = window.sides(node.axes)
-        if self._described:
-            value = self._memory.load_block(node)
-        elif (read := masked_read(source)) and source.kind == node.kind:
+        if self._program.persistent:
+            value = self._memory.load_block(node, self._body.prelude)
+        elif read:
             value = self._values.load(read[0], padded=True, where=read[1])
+            if self._is_streamed_matrix(source):
+                flag = window.parameter("copy_engine")
+                block = self._memory.load_block(source, provided=flag)
+                value = spell(f"{{}} if {flag} else {{}}", block, value)
             value = spell(f"tiles.operand({{}}, {dtype})", value) if dtype else value
         else:
             self._values.compute([source])
@@ -73,6 +83,13 @@ class Products:
         if value.sides != sides:
             value = Value(f"tl.broadcast_to({value.over(sides)}, {window.shape(sides)})", sides)
         return self._body.define(key, f"{describe(source)}_tile", value)
+
+    def _is_streamed_matrix(self, node: Node) -> bool:
+        """Whether it is tiles of a plain matrix, which a loop over pairs loads one after another."""
+        window, sides = self._window, with_lanes(self._window.sides(node.axes))
+        is_plain = len(sides) == 2 and all(len(window.folded_into(side)) == 1 for side in sides)
+        in_loop = bool(with_lanes(window.loops(node.axes)))
+        return self._program.pairs and node.op == "input" and is_plain and in_loop
 
 
 def _oriented(matrix: Value, order: Sides) -> str:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
-from opspec.codegen.kernel_text import Sides, Value, spell
+from opspec.codegen.kernel_text import Sides, Value, spell, with_lanes
 from opspec.codegen.kernel_window import Window
 from opspec.codegen.python import literal
 from opspec.ir.graph import Node
@@ -56,11 +56,10 @@ class Reducer:
         return self._window.padded(x, sides, start_of(op, node.args[0].kind))
 
     def along(self, node: Node, x: Value, op: str) -> Value:
-        for side in reversed(
-            [side for side in self._window.sides(crossed(node)) if side in x.sides]
-        ):
-            rest = tuple(other for other in x.sides if other != side)
-            x = Value(f"{FOLDS[op].along}({x.text}, {x.sides.index(side)})", rest)
+        for side in reversed(self._window.sides(crossed(node))):
+            if side in (lanes := with_lanes(x.sides)):
+                rest = tuple(other for other in x.sides if other != side)
+                x = Value(f"{FOLDS[op].along}({x.text}, {lanes.index(side)})", rest)
         return x
 
     def _located(self, node: Node, best: Value, index: Value) -> Value:

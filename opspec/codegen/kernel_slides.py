@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from opspec.codegen.kernel_host import HostValues
@@ -11,7 +10,7 @@ from opspec.codegen.kernel_text import Block, Body, Sides, Value, merged, spell
 from opspec.codegen.kernel_window import Window
 from opspec.ir.graph import Node, ancestors
 from opspec.ir.tile import TileProgram
-from opspec.names import describe, describe_dims
+from opspec.names import describe
 from opspec.runtime.program import INDEX, Axis, Parameter, Position, Slide
 
 
@@ -92,14 +91,8 @@ class SlidingWindow(Window):
         return self.parameter("run_block") if side == self.places_side else super().block(side)
 
     def sides(self, dims: Iterable[str]) -> Sides:
-        positions = self.positions(dims := tuple(dims))
-        stepped = (at - len(self.axes) for at in positions if self.axes[at].role == "stepped")
-        places = [self.places_side] * (self.runs_side in positions)
-        return merged(stepped, super().sides(dims), places)
-
-    def loops(self, dims: Iterable[str]) -> Sides:
-        sides = (side for side in self.sides(dims) if side not in self.inner)
-        return tuple(side for side in sides if self.axes[side].role in ("stepped", "split"))
+        dims = tuple(dims)
+        return super().sides(dims) + (self.places_side,) * (self.slide.along in dims)
 
     def lay_out(self, side: int, block: Block, backwards: bool = False) -> None:
         super().lay_out(side, block)
@@ -111,22 +104,3 @@ class SlidingWindow(Window):
 
     def index_label(self, axis: Axis) -> str:
         return super().index_label(axis) + "_run" * (self.slide.along in axis.dims)
-
-    @contextmanager
-    def walk(
-        self, sides: Sides, backwards: bool, spans: Mapping[int, tuple[str, str]]
-    ) -> Iterator[None]:
-        stepped = [side for side in sides if side < 0]
-        with super().walk(sides[len(stepped) :], False, {}), ExitStack() as loops:
-            for side in stepped:
-                axis = self.axes[side]
-                step, steps = self.parameter("step", axis), self.parameter("size", axis)
-                if side == sides[-1]:
-                    steps += f", loop_unroll_factor={self.parameter('unroll')}"
-                block = loops.enter_context(
-                    self.body.loop(side, f"for {step} in tl.range({steps})")
-                )
-                index = Value(f"tl.cast({step}, {self.dtype(INDEX)})", (side,))
-                key = ("lanes", side + len(self.axes))
-                self.body.define(key, describe_dims(axis.dims), index, block)
-            yield

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from opspec.codegen.kernel_text import Value, joined, spell
+from opspec.codegen.kernel_text import Value, spell
 from opspec.codegen.kernel_values import Values
-from opspec.codegen.kernel_window import Window
+from opspec.codegen.kernel_window import Steps, Window
 from opspec.names import describe_dims
 from opspec.passes.limits import Limit
 from opspec.runtime.program import INDEX
@@ -20,23 +20,19 @@ class Span:
         self._slowest, *self._faster = window.folded_into(side)
         self._block = window.parameter("block", window.axes[side])
 
-    def steps(self, limits: Sequence[Limit]) -> tuple[str, str]:
-        """The first that some lane needs, and the one past the last."""
+    def steps(self, limits: Sequence[Limit], unmasked: Sequence[Limit] | None) -> Steps:
+        """Those that some lane needs. Inside all of `unmasked`, no `where` changes anything."""
         first, end = (self._edge(limits, is_lower, for_all=False) for is_lower in (True, False))
         every = self._window.parameter("blocks", self._window.axes[self._side])
-        return (
+        steps = Steps(
             f"{first.text} // {self._block}" if first else "",
             f"tl.cdiv({end.text}, {self._block})" if end else every,
         )
-
-    def is_partial(self, limits: Sequence[Limit]) -> Value:
-        """Whether the loop's block has a position outside the limits of some lane."""
-        first, end = (self._edge(limits, is_lower, for_all=True) for is_lower in (True, False))
-        start = self._window.start(self._side)
-        before = first and spell(f"{start} < {{}}", first)
-        either = joined("|", [before, end and spell(f"{start} + {self._block} > {{}}", end)])
-        assert either
-        return either
+        if unmasked is None:
+            return steps
+        first, end = (self._edge(unmasked, is_lower, for_all=True) for is_lower in (True, False))
+        length = self._window.length(self._side)
+        return steps._replace(whole=f"{first.text if first else 0}, {end.text if end else length}")
 
     def _edge(self, limits: Sequence[Limit], is_lower: bool, for_all: bool) -> Value | None:
         """One end of the positions that are inside the limits for all lanes, or for any."""
@@ -58,7 +54,8 @@ class Span:
             tighter = spell(
                 f"tl.{'maximum' if is_lower else 'minimum'}({{}}, {{}})", position, bound
             )
-            name = f"{describe_dims(self._slowest.dims)}_{'first' if is_lower else 'end'}"
+            name = f"{describe_dims(self._slowest.dims)}_{'whole_' * for_all}"
+            name += "first" if is_lower else "end"
             position = window.body.define((own, limit, for_all), name, tighter, window.body.top)
         # A bound past the other end must not wrap when it is narrowed.
         clamp = f"tl.minimum({{}}, {size})" if is_lower else "tl.maximum({}, 0)"

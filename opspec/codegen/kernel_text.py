@@ -157,7 +157,7 @@ class Body:
         self.blocks = outer
 
     @contextmanager
-    def loop(self, side: int, header: str) -> Iterator[Block]:
+    def loop(self, side: int | None, header: str) -> Iterator[Block]:
         """What goes to outer blocks meanwhile comes before the loop."""
         outer = self.blocks[-1]
         self.blocks.append(Block(side))

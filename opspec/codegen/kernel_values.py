@@ -20,8 +20,8 @@ from opspec.ir.primitives import ELEMENTWISE
 from opspec.ir.rewrite import named
 from opspec.ir.tile import Store, computed, crossed, is_product, operands, tensor_read
 from opspec.names import describe
-from opspec.passes.liveness import Condition, as_flag, either, implies, needs_of
-from opspec.passes.ranges import bounds, extremes, never_negative
+from opspec.passes.liveness import ALWAYS, Condition, as_flag, either, implies, needs_of
+from opspec.passes.ranges import bounds, extremes, never_negative, small_integers
 from opspec.runtime.dtypes import COMPUTE_FLOAT
 from opspec.runtime.program import INDEX, Scalar
 
@@ -49,12 +49,19 @@ class Values:
         self._need = needs_of(stores, host.present)
         self._runs = reduce(either, (host.present[store.tensor] for store in stores))
         self._bounds = bounds(nodes, host.is_planned)
+        self._small = small_integers(nodes, host.memory.dtype_of)
+        places = [
+            at
+            for each in (*stores, *(n for n in nodes if n.op == "at"))
+            for at in each.indices.values()
+        ]
+        self._places = set(computed(places))
         self._never_negative = never_negative(nodes)
         self._uses = Counter([*(arg for node in nodes for arg in operands(node)), *stored * 2])
         self.scalars: dict[str, Scalar] = {}
         self.paired: dict[str, None] = {}
         self.stretched: dict[tuple[int, str], None] = {}
-        self.is_partial: Callable[[Node], Value | None] = lambda node: None
+        self.masks: Mapping[Node, int] = {}  # each `where` that only a loop's edges need
         self.asserts = False
         self.eviction: Mapping[Node, str] = {}
 
@@ -128,6 +135,11 @@ class Values:
         self.scalars.setdefault(scalar.name, scalar)
         return Value(self._body.name(("scalar", scalar.name), scalar.name))
 
+    def flag_of(self, nodes: Iterable[Node]) -> Node:
+        """On the host: whether a call that runs the kernel needs any of these values."""
+        need = reduce(either, (self._need[node] for node in nodes))
+        return as_flag(ALWAYS if implies(self._runs, need) else need, self._host.graph)
+
     def _fix(self, nodes: Iterable[Node]) -> None:
         """Make host values constants of each fast variant."""
         for scalar in map(self._host.scalar, nodes):
@@ -183,8 +195,12 @@ class Values:
             self._check_divisor(node)
             if node in self._bounds and self._never_negative.issuperset(node.args):
                 pattern = "{0} // {1}" if node.op == "floordiv" else "{0} % {1}"
+            if node.op == "mod" and _is_power_of_two(node.args[1]) and node not in self._places:
+                pattern = f"{{0}} & {node.args[1].params[0] - 1}"
         if row.rule == "compare" and any(map(self._is_constant, node.args)):
             self._fix([arg for arg in node.args if arg.op == "size"])  # and so the test goes
+        if node.op == "to_float" and node.args[0] in self._small and not node.args[0].on_host:
+            pattern = pattern.format("{0}.to(tl.int32)")  # and so all the work on it narrows
         if "FLOAT" in pattern:
             self._window.dtype(COMPUTE_FLOAT)
         stays_narrow = node.kind != "int" or node in self._bounds
@@ -203,8 +219,9 @@ class Values:
                 args.append(self.get(arg))
             else:
                 args.append(self.wide(arg))
-        if (is_partial := self.is_partial(node)) and args[1].sides == self._window.sides(node.axes):
-            return spell("tiles.where_if({}, {}, {}, {})", is_partial, *args)
+        at_edge = node in self.masks and self._body.find(("at_edge", self.masks[node]))
+        if at_edge and args[1].sides == self._window.sides(node.axes):
+            return spell("tiles.where_if({}, {}, {}, {})", at_edge, *args)
         if node.op == "cast":
             args.append(Value(self._window.dtype(node.params[0])))
         return spell(pattern, *args)
@@ -346,6 +363,10 @@ class Values:
         condition = joined("&", [inside, self.holds(self._host.present[node.args[0].params[0]])])
         loaded = self._memory.load(node, place, condition, "", masks_itself=side)
         return spell(f"tiles.stretch({{}}, {run}, {window.shape(loaded.sides)})", loaded)
+
+
+def _is_power_of_two(node: Node) -> bool:
+    return node.op == "const" and 0 < node.params[0] < 2**31 and node.params[0].bit_count() == 1
 
 
 def _fits_32_bits(value: float) -> bool:

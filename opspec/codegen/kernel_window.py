@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
 
 from opspec.codegen.kernel_text import Block, Body, Sides, Value, joined, merged, spell, with_lanes
 from opspec.ir.tile import TileProgram, is_product, values_of
@@ -19,7 +20,15 @@ from opspec.runtime.program import (
     spread_of,
 )
 
-LOOPS = ("looped", "split")
+LOOPS = ("looped", "split", "stepped")
+
+
+class Steps(NamedTuple):
+    """The blocks that a loop takes."""
+
+    first: str
+    end: str
+    whole: str = ""  # the first and the end of the positions that need no mask, if it can tell
 
 
 class Window:
@@ -32,6 +41,7 @@ class Window:
         self._spread = spread_of(self.axes)
         # Beside tensor cores, the other instructions are the limit, and masks must earn theirs.
         self.has_products = any(map(is_product, values_of(program.stores)))
+        self.is_phased = False
         self._is_persistent = program.persistent
 
     def parameter(self, what: str, of: object = None) -> str:
@@ -62,10 +72,12 @@ class Window:
 
     def sides(self, dims: Iterable[str]) -> Sides:
         hosts = merged(map(self.host, self.positions(dims)))
-        return tuple(side for side in hosts if self.axes[side].role in WITH_LANES)
+        stepped = (side - len(self.axes) for side in hosts if self.axes[side].role == "stepped")
+        return (*stepped, *(side for side in hosts if self.axes[side].role in WITH_LANES))
 
     def loops(self, dims: Iterable[str]) -> Sides:
-        return tuple(side for side in self.sides(dims) if self.axes[side].role in LOOPS)
+        sides = Window.sides(self, dims)
+        return tuple(side for side in sides if self.axes[side].role in LOOPS)
 
     def folded_into(self, side: int) -> list[Axis]:
         return folded_into(self.axes, self.axes[side])
@@ -106,29 +118,13 @@ class Window:
         """The first position of this program's block, or of the loop's."""
         return self.found(("start", side)).text
 
-    def is_last(self, side: int) -> Value:
-        """Whether the loop's block runs past the end."""
-        width = self.parameter("block", self.axes[side])
-        past = Value(f"{self.start(side)} + {width} > {self.length(side)}")
-        return self.body.define(("is_last", side), "is_last", past, self.body.home((side,)))
-
     def padded(self, x: Value, sides: Sides, fill: str) -> Value:
         """`x` with `fill` in the lanes past the end of these sides."""
-        mask = self.mask(sides)
+        mask, sides = self.mask(sides), with_lanes(sides)
         assert mask
-        if sides == (self.peeled,) and self.peeled in x.sides:
-            return spell(
-                f"tiles.where_if({{}}, {{}}, {{}}, {fill})", self.found("at_edge"), mask, x
-            )
-        if (
-            self.has_products
-            and len(sides) == 1
-            and self.axes[sides[0]].role in LOOPS
-            and sides[0] in x.sides
-        ):
-            return spell(
-                f"tiles.where_if({{}}, {{}}, {{}}, {fill})", self.is_last(sides[0]), mask, x
-            )
+        at_edge = self.body.find(("at_edge", *sides))
+        if at_edge and sides[0] in x.sides:
+            return spell(f"tiles.where_if({{}}, {{}}, {{}}, {fill})", at_edge, mask, x)
         return spell(f"tl.where({{}}, {{}}, {fill})", mask, x)
 
     def mask(self, sides: Sides) -> Value | None:
@@ -160,7 +156,7 @@ class Window:
     def _index_name(self, axis: Axis) -> str:
         return self.body.name(("lanes", self.axes.index(axis)), describe_dims(axis.dims))
 
-    def locate(self) -> None:
+    def locate(self, last_first: bool) -> None:
         """Take the program's number apart, and lay out the axes that are never peeled."""
         top, counts = self.body.top, {"grid": "blocks", "single": "size", "split": "parts"}
         if self._spread:
@@ -175,6 +171,10 @@ class Window:
                 rest = f"{rest} // {count}"
             top.add(f"{self._place(self._spread[0]).text} = {rest}")
         grid = [axis for axis in self.axes if axis.role == "grid"]
+        if last_first and len(grid) == 1:
+            step = self._place(grid[0]).text
+            top.remark("The longest loops start first.")
+            top.add(f"{step} = {self.parameter('blocks', grid[0])} - 1 - {step}")
         if self.has_products and len(grid) == 2:
             # Programs that run together then share more of their operands.
             steps = ", ".join(self._place(axis).text for axis in grid)
@@ -203,7 +203,7 @@ class Window:
         width, step = self.parameter("block", axis), self.parameter("step", axis)
         if backwards:
             step = f"({self.parameter('blocks', axis)} - 1 - {step})"
-        block.known["start", side] = Value(f"{step} * {width}")
+        block.known["start", side] = Value("0" if axis.role == "resident" else f"{step} * {width}")
         start = "" if axis.role == "resident" else f"{self.start(side)} + "
         lanes, inside = Value(f"{start}tl.arange(0, {width})", (side,)), f"{{0}} < {size}"
         if axis.role == "resident":  # the constant frees the registers of lanes that are never used
@@ -215,28 +215,58 @@ class Window:
                 vectors = f"tiles.{which}_vectors({{}}, {{}}, {size}, {self.parameter('vector')})"
                 block.known[which] = spell(vectors, slot, self.lead)
             edge = f"({step} == 0) | ({self.start(side)} + {width} > {size})"
-            body.define("at_edge", "at_edge", Value(edge), block)
+            body.define(("at_edge", side), "at_edge", Value(edge), block)
+        elif at_edge := body.find(("at_edge", side)):
+            inside = f"({inside}) | ~{at_edge.text}"
         index = body.define(("lanes", side), label, lanes, block)
         body.define(("mask", (side,)), f"{label}_mask", spell(inside, index), block)
 
     @contextmanager
-    def walk(
-        self, sides: Sides, backwards: bool, spans: Mapping[int, tuple[str, str]]
-    ) -> Iterator[None]:
-        """`spans` has the first step and the end of each loop that can leave blocks out."""
+    def walk(self, sides: Sides, backwards: bool, spans: Mapping[int, Steps]) -> Iterator[None]:
+        """`spans` has the loops that can leave blocks out, or masks."""
         with ExitStack() as loops:
             for side in sides:
-                axis = self.axes[side]
-                first, end = spans.get(side, ("", self.parameter("blocks", axis)))
-                steps = [first, end]
-                if axis.role == "split":
-                    first = " + ".join(filter(None, [first, self._place(axis).text]))
-                    steps = [first, end, self.parameter("parts", axis)]
-                if side == sides[-1]:
-                    steps.append(f"num_stages={self.parameter('stages')}")
+                axis, options = self.axes[side], []
+                if side == sides[-1] and side >= 0:
+                    options.append(f"num_stages={self.parameter('stages')}")
                 if side == sides[-1] and not self.has_products:
-                    steps.append(f"loop_unroll_factor={self.parameter('unroll')}")
-                arguments = ", ".join(filter(None, steps))
-                header = f"for {self.parameter('step', axis)} in tl.range({arguments})"
-                self.lay_out(side, loops.enter_context(self.body.loop(side, header)), backwards)
+                    options.append(f"loop_unroll_factor={self.parameter('unroll')}")
+                if side < 0:
+                    self._open_stepped(side, options, loops)
+                    continue
+                steps = spans.get(side) or Steps("", self.parameter("blocks", axis))
+                opener = self._open_phased if steps.whole else self._open
+                self.lay_out(side, opener(side, steps, options, loops), backwards)
             yield
+
+    def _header(self, variable: str, axis: Axis, first: str, end: str, options: list[str]) -> str:
+        arguments = [first, end]
+        if axis.role == "split":
+            first = " + ".join(filter(None, [first, self._place(axis).text]))
+            arguments = [first, end, self.parameter("parts", axis)]
+        return f"for {variable} in tl.range({', '.join(filter(None, arguments + options))})"
+
+    def _open(self, side: int, steps: Steps, options: list[str], loops: ExitStack) -> Block:
+        axis = self.axes[side]
+        header = self._header(self.parameter("step", axis), axis, steps.first, steps.end, options)
+        return loops.enter_context(self.body.loop(side, header))
+
+    def _open_stepped(self, side: int, options: list[str], loops: ExitStack) -> None:
+        axis = self.axes[side]
+        block = self._open(side, Steps("", self.parameter("size", axis)), options, loops)
+        index = Value(f"tl.cast({self.parameter('step', axis)}, {self.dtype(INDEX)})", (side,))
+        self.body.define(("lanes", side + len(self.axes)), describe_dims(axis.dims), index, block)
+
+    def _open_phased(self, side: int, steps: Steps, options: list[str], loops: ExitStack) -> Block:
+        axis, body, self.is_phased = self.axes[side], self.body, True
+        ends = f"tiles.steps({steps.first or 0}, {steps.end}, {steps.whole}, {self.block(side)})"
+        ends = body.define(ends, f"{describe_dims(axis.dims)}_steps", Value(ends)).text
+        phase, turn, at_edge = (body.name((n, side), n) for n in ("phase", "turn", "at_edge"))
+        phases = self.parameter("phases")
+        loops.enter_context(body.loop(None, f"for {phase} in tl.static_range({phases})"))
+        turns = f"tiles.turns({ends}, {phase}, {phases})"
+        block = loops.enter_context(body.loop(side, self._header(turn, axis, "", turns, options)))
+        step = self.parameter("step", axis)
+        block.add(f"{step}, {at_edge} = tiles.take({ends}, {turn}, {phase}, {phases})")
+        block.known["at_edge", side] = Value(at_edge)
+        return block

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from opspec.codegen.kernel_chains import Chains
@@ -12,7 +12,7 @@ from opspec.codegen.kernel_products import Products
 from opspec.codegen.kernel_reductions import Finish, Reducer
 from opspec.codegen.kernel_slides import SlidingWindow
 from opspec.codegen.kernel_spans import Span
-from opspec.codegen.kernel_text import Body, Sides, Value, finished, joined
+from opspec.codegen.kernel_text import Body, Sides, Value, finished, joined, with_lanes
 from opspec.codegen.kernel_values import Values
 from opspec.codegen.kernel_window import LOOPS, Window
 from opspec.ir.graph import Node
@@ -22,12 +22,13 @@ from opspec.ir.tile import (
     computed,
     is_product,
     levels,
+    masked_read,
     reduces,
     tensor_read,
     values_of,
 )
 from opspec.names import describe
-from opspec.passes.limits import Limit, limits_of, limits_within
+from opspec.passes.limits import Limit, limits_of, limits_within, provided
 from opspec.runtime.program import Kernel, Parameter, is_compound
 from opspec.runtime.source import digest_of
 
@@ -70,20 +71,18 @@ class KernelWriter:
         bounds += [limit.bound for _, limits in self._masks.values() for limit in limits]
         self._memory = Accesses(window)
         self._values = Values(program.stores, bounds, host, self._memory, window, self._combine)
-        self._values.is_partial = self._is_partial
+        self._values.masks = {node: side for node, (side, _) in self._masks.items()}
         self._reducer = Reducer(window)
         self._chains = (
             Chains(window, self._values, self._reducer)
             if isinstance(window, SlidingWindow)
             else None
         )
-        self._products = Products(
-            window, self._values, self._reducer, self._memory, program.persistent
-        )
+        self._products = Products(window, self._values, self._reducer, self._memory, program)
 
     def write(self) -> WrittenKernel:
         window, values, sweeps, accumulators = self._window, self._values, self._sweeps, 0
-        window.locate()
+        window.locate(last_first=self._grows_longer())
         if window.peeled is not None:
             dims = {dim for axis in window.axes for dim in axis.dims}
             whole = next(n for n in self._nodes if n.op == "input" and set(n.axes) == dims)
@@ -95,8 +94,7 @@ class KernelWriter:
             self._body.top.gap()
             self._reducer.carried = 0
             values.eviction = _eviction(loops[:number], sweep, loops[number + 1 :])
-            spans = {side: Span(side, window, values).steps(own) for side, own in limits.items()}
-            self._write_sweep(sweep, self._is_backwards(sweep, sweeps[:number]), spans)
+            self._write_sweep(sweep, self._is_backwards(sweep, sweeps[:number]), limits)
             accumulators = max(accumulators, self._reducer.carried)
         lines, reach = finished(window.lines()), values.reach()
         record = Kernel(
@@ -120,7 +118,9 @@ class KernelWriter:
             slide=window.record if isinstance(window, SlidingWindow) else None,
             multiplied=self._multiplied(),
             ragged=self._is_ragged(),
-            described=tuple(self._memory.described),
+            described=tuple(self._memory.described if self._program.persistent else ()),
+            copied=tuple(() if self._program.persistent else self._memory.described),
+            phased=window.is_phased,
             asserts=values.asserts,
             races=any(store.indices for store in self._program.stores),
         )
@@ -140,9 +140,7 @@ class KernelWriter:
     def _find_sweeps(self) -> list[Sweep]:
         """Each pass takes all that it can. What needs no loop is stored at the end."""
         window, stores = self._window, self._program.stores
-        walked = [
-            dim for axis in window.axes if axis.role in (*LOOPS, "stepped") for dim in axis.dims
-        ]
+        walked = [dim for axis in window.axes if axis.role in LOOPS for dim in axis.dims]
         level = levels(self._nodes, walked)
         due: dict[Node | Store, int] = {
             node: level[node] - 1
@@ -171,7 +169,7 @@ class KernelWriter:
             or any(n.op == "cumsum" for n in self._nodes)
         ):
             return {}
-        for side in sweep.loops:
+        for side in with_lanes(sweep.loops):
             if dim := self._counted(side):
                 found[side] = self._outside_loops(limits_of(sweep.reductions, dim))
         return {side: limits for side, limits in found.items() if limits}
@@ -188,7 +186,7 @@ class KernelWriter:
         """Each `where` that changes nothing inside some limits."""
         found = {}
         for node in self._nodes if self._window.has_products else ():
-            loops = self._window.loops(node.axes)
+            loops = with_lanes(self._window.loops(node.axes))
             if node.op == "where" and node.kind == "float" and len(loops) == 1:
                 dim, is_whole = self._counted(loops[0]), set(node.args[1].axes) == set(node.axes)
                 limits = limits_within(node.args[0], dim) if dim and is_whole else []
@@ -210,18 +208,26 @@ class KernelWriter:
         """A pass starts where the one before ended, since that is what the cache still holds."""
         if scans := [node for node in self._nodes if node.op == "cumsum"]:
             return bool(scans[0].params[1])
-        if any(self._limits) or any(
-            self._window.axes[side].role == "split" for side in sweep.loops
+        if (
+            self._window.has_products
+            or any(self._limits)
+            or any(self._window.axes[side].role == "split" for side in sweep.loops)
         ):
             return False
         return sum(other.loops == sweep.loops for other in earlier) % 2 == 1
 
     def _write_sweep(
-        self, sweep: Sweep, backwards: bool, spans: dict[int, tuple[str, str]]
+        self, sweep: Sweep, backwards: bool, limits: Mapping[int, list[Limit]]
     ) -> None:
         body, reducer = self._body, self._reducer
         outside, around = body.blocks[-1], reducer.outside
         reducer.outside = outside
+        spans = {
+            side: Span(side, self._window, self._values).steps(
+                limits.get(side, []), self._unmasked(sweep, side)
+            )
+            for side in with_lanes(sweep.loops)
+        }
         with self._window.walk(sweep.loops, backwards, spans):
             if self._program.reloads and sweep.loops:
                 self._reduce_rows_first(sweep)
@@ -257,12 +263,25 @@ class KernelWriter:
         args = [self._values.wide(arg) for arg in node.args]
         return self._reducer.accumulate(node, args, sweep.reductions)
 
-    def _is_partial(self, node: Node) -> Value | None:
-        """Whether a `where` can change anything in this step of the loop, if that can be told."""
-        if node not in self._masks:
+    def _unmasked(self, sweep: Sweep, side: int) -> list[Limit] | None:
+        """The limits inside which a loop can skip its masks. None if it has none to skip."""
+        operands = (arg for node in sweep.reductions for arg in node.args)
+        only_loads = all(node.op == "dot" for node in sweep.reductions) and all(
+            masked_read(arg.args[0] if arg.op == "cast" else arg) for arg in operands
+        )
+        if not self._window.has_products or only_loads:
             return None
-        side, limits = self._masks[node]
-        return Span(side, self._window, self._values).is_partial(limits)
+        masks: dict[Limit, list[Node]] = {}
+        for node, (own_side, limits) in self._masks.items():
+            for limit in limits if own_side == side else ():
+                masks.setdefault(limit, []).append(node)
+        return [provided(limit, self._values.flag_of(nodes)) for limit, nodes in masks.items()]
+
+    def _grows_longer(self) -> bool:
+        """Whether later programs seem to have longer loops, as under a causal mask."""
+        limits = (limit for sweep in self._limits for side in sweep.values() for limit in side)
+        moving = (limit for limit in limits if self._window.sides(limit.bound.axes))
+        return self._window.has_products and not next((limit.is_lower for limit in moving), True)
 
     def _combine(self, node: Node) -> Value:
         """A scan, or a reduction that is needed in the middle of a pass."""
@@ -270,7 +289,7 @@ class KernelWriter:
             return self._reducer.scan(node, self._values.wide(node.args[0]))
         if loops := self._window.loops(node.params):
             with self._body.within(self._body.home(self._window.sides(node.axes))):
-                self._write_sweep(Sweep(loops, [node], []), backwards=False, spans={})
+                self._write_sweep(Sweep(loops, [node], []), backwards=False, limits={})
             return self._values.get(node)
         if is_product(node):
             return self._products.in_block(node)

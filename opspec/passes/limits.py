@@ -87,7 +87,7 @@ class _Blanks:
                 if other.is_const(value) or self._outside[other].get(limit) == value:
                     found[limit] = value
                 elif test.on_host:
-                    found[_provided(limit, test if holds else ~test)] = value
+                    found[provided(limit, test if holds else ~test)] = value
             if other.op == "const" and other.params[0] in (0, math.inf, -math.inf):
                 found |= dict.fromkeys(self.implied(test, holds), other.params[0])
         return found
@@ -102,7 +102,7 @@ class _Blanks:
             return [limit for arg in test.args for limit in self.implied(arg, holds)]
         if test.op in ("choose", "or", "and") and any(arg.on_host for arg in test.args):
             return [
-                _provided(limit, flag)
+                provided(limit, flag)
                 for flag, case in _cases(test, holds)
                 for limit in self.implied(case, holds)
             ]
@@ -145,7 +145,7 @@ def _cases(test: Node, holds: bool) -> list[tuple[Node, Node]]:
     return [(~flag if holds else flag, case)]
 
 
-def _provided(limit: Limit, flag: Node) -> Limit:
+def provided(limit: Limit, flag: Node) -> Limit:
     return limit._replace(flag=flag if limit.flag.is_const(True) else limit.flag & flag)
 
 

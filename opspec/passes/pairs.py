@@ -68,10 +68,13 @@ def _roles(stores: Sequence[Store], group: Fused, walked: Role) -> dict[str, Rol
     roles: dict[str, Role] = {dim: "single" for dim in kept if dim in left and dim in right}
     classes = [axis.dims for axis in tile_axes(stores, dict.fromkeys(group.reduced, walked))]
     counted = {node.params[0] for node in nodes if node.op == "index"}
+    only_products = all(n.op == "dot" for n in nodes if group.reduced.intersection(crossed(n)))
     for side, role in ((without(kept, roles), "grid"), (group.reduced, walked)):
         # Positions go slowest, so that a tile covers few of them and a mask rules out more tiles.
         own = sorted((c for c in classes if c[0] in side), key=lambda c: c[0] not in counted)
-        roles |= {dim: "folded" for dims in own[:-1] for dim in dims}
+        is_stepped = role == walked and only_products and any(c[0] in counted for c in own)
+        own = own[::-1] if is_stepped else own
+        roles |= {d: "stepped" if is_stepped else "folded" for dims in own[:-1] for d in dims}
         roles |= {dim: role for dims in own[-1:] for dim in dims}  # type: ignore[misc]
     return roles
 

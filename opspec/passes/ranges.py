@@ -7,6 +7,7 @@ loads wide with Triton's own `//` and `%`.
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
 
@@ -84,6 +85,28 @@ def _extremes_of(node: Node, args: Sequence[tuple[Node, Node]]) -> tuple[Node, N
     corners = dict.fromkeys(node.graph.apply(node.op, *ends) for ends in itertools.product(*args))
     low, high = (reduce(partial(node.graph.apply, op), corners) for op in ("minimum", "maximum"))
     return low, high
+
+
+def small_integers(nodes: Iterable[Node], dtype_of: Callable[[Node], str]) -> set[Node]:
+    """Those that fit 32 bits in any call, such as the levels of a quantised weight."""
+    most: dict[Node, float] = {}
+    for node in nodes:
+        if node.kind != "int":
+            continue
+        sizes = [most.get(arg, math.inf) for arg in node.args]
+        fields = [arg.params[0] for arg in node.args if arg.op == "const" and arg.params[0] >= 0]
+        if node.op == "const":
+            most[node] = abs(node.params[0])
+        elif node.op in ("input", "at", "cast"):
+            dtype = dtype_of(node.args[0] if node.op == "at" else node)
+            most[node] = 2**16 if dtype in ("int8", "uint8", "int16") else math.inf
+        elif node.op == "and" and fields:
+            most[node] = min(fields)
+        elif node.op in ("shift_right", "floordiv", "mod"):
+            most[node] = sizes[node.op == "mod"]
+        elif node.op in ("add", "sub", "neg", "where", "choose", *_BITWISE):
+            most[node] = 2 * max(sizes[node.op in ("where", "choose") :])
+    return {node for node, size in most.items() if size < 2**31}
 
 
 def never_negative(roots: Iterable[Node]) -> set[Node]:

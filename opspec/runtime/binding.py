@@ -21,6 +21,7 @@ from opspec.runtime.dtypes import COMPUTE_FLOAT, resolve
 from opspec.runtime.host import wrap
 from opspec.runtime.plan import Device, Number
 from opspec.runtime.program import INDEX, Dims, Operand, Scalar, is_compound
+from opspec.runtime.tiling_pairs import phases, uses_copy_engine
 from opspec.runtime.views import View
 
 
@@ -64,6 +65,8 @@ def bind(
         "lanes": lambda axis: thread_layout(view, tiling, axis)[0],
         "width": lambda axis: thread_layout(view, tiling, axis)[1],
         "run": run,
+        "phases": lambda _: phases(view),
+        "copy_engine": lambda _: uses_copy_engine(view, device),
         "tf32": lambda _: call.tf32 and view.operand_bytes == 4,
         "dtype": lambda name: resolve(name, dtypes),
     }

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from opspec.runtime.blocks import counts, resident_elements, with_role
-from opspec.runtime.call import ALIGNMENT
+from opspec.runtime.descriptors import can_describe
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Kernel, Stage, first_kernel
 from opspec.runtime.routines import ROUTINES
@@ -15,7 +15,6 @@ from opspec.runtime.tiling import default_tiling
 from opspec.runtime.views import View
 
 LARGEST_TILE = 32768  # elements that one program can hold in registers, over all its inputs
-_WITH_COPY_ENGINE = ("sm_90", "sm_100", "interpreter")
 
 
 def can_run(view: View, device: Device) -> bool:
@@ -25,25 +24,12 @@ def can_run(view: View, device: Device) -> bool:
     if kernel.peeled:
         return view.peel_vector > 0
     if kernel.described:
-        return device.target in _WITH_COPY_ENGINE and all(
-            _can_describe(view, tensor) for tensor in kernel.described
-        )
+        return can_describe(view, kernel.described, device)
     if kernel.slide:
         return view.runs is not None
     if kernel.pairs:
         return _streams(view)
     return resident_elements(view) <= 2 * LARGEST_TILE
-
-
-def _can_describe(view: View, name: str) -> bool:
-    tensor = view.tensors[name]
-    strides = sorted(value for (owner, _), value in view.strides.items() if owner == name)
-    if view.is_wide or not (tensor.aligned and tensor.exists and all(view.size.values())):
-        return False
-    is_flat = all(len(shape) == 1 for shape in view.shapes.values())
-    pitch = strides[1][0] * tensor.itemsize
-    has_constant_stride = any(view.strides.get((name, a.dims)) == (1,) for a in view.inner)
-    return is_flat and has_constant_stride and pitch >= ALIGNMENT and pitch % ALIGNMENT == 0
 
 
 def _streams(view: View) -> bool:

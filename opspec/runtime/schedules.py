@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from opspec.runtime.blocks import inputs_held, resident_elements, with_role
 from opspec.runtime.offers import LARGEST_TILE, Offer, programs_of
@@ -54,7 +54,7 @@ def default_schedule(
 def _both_ways(offer: Offer) -> str:
     if offer.has("held", lambda view: resident_elements(view) <= 16):
         return "held"
-    if not _has_small_parts(offer.view("walk")):
+    if _slides(offer, offer.stage.schedules["apart"]) or not _has_small_parts(offer.view("walk")):
         return "apart"
     if offer.has("walk", _fits_on_chip):
         return "walk"
@@ -72,6 +72,15 @@ def _rows(offer: Offer) -> str:
     if plain == "looped" and offer.has("split") and _leaves_the_gpu_idle(view, offer.device):
         return "split"
     return "peeled" if offer.has("peeled") and _is_unaligned(view) else plain
+
+
+def _slides(offer: Offer, steps: Iterable[Kernel | Stage[Kernel]]) -> bool:
+    stages = (step for step in steps if isinstance(step, Stage))
+    return any(
+        offer._replace(stage=stage).has("sliding", _suits_sliding)
+        or _slides(offer, stage.schedules[stage.general])
+        for stage in stages
+    )
 
 
 def _suits_sliding(view: View) -> bool:

@@ -5,8 +5,18 @@ from __future__ import annotations
 import math
 
 from opspec.runtime.blocks import Tiling, power_of_two, with_role
+from opspec.runtime.descriptors import can_describe
 from opspec.runtime.plan import Device
 from opspec.runtime.views import View
+
+
+def phases(view: View) -> int:
+    """Two loops pay where they are innermost: one for the blocks that need no mask."""
+    return 2 if len(with_role(view, "looped", "split")) == 1 else 1
+
+
+def uses_copy_engine(view: View, device: Device) -> bool:
+    return view.operand_bytes <= 2 and can_describe(view, view.kernel.copied, device)
 
 
 def for_pairs(view: View, device: Device) -> Tiling:

@@ -99,6 +99,8 @@ class View:
             each for each in self._operands if each in self.whole or costs[each] * 16 >= most > 0
         ]
         self.order = sorted(kernel.tile, key=self._pace)
+        if kernel.slide:  # the window has no threads along it
+            self.order.sort(key=lambda axis: axis.role in ("resident", "stepped"))
         self.inner = self._inner_axes()
         if kernel.pairs and not kernel.dots:
             # The inputs are small. Told nothing of them, Triton lays threads along the last axis.

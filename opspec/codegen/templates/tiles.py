@@ -48,6 +48,46 @@ def where_if(may_be_false: tl.tensor, test: tl.tensor, x: tl.tensor, other: tl.t
     return x
 
 
+# A loop of two phases first takes the blocks that need no mask, and then those at both edges.
+
+
+@triton.jit
+def steps(
+    first: tl.tensor,
+    end: tl.tensor,
+    whole_first: tl.tensor,
+    whole_end: tl.tensor,
+    BLOCK: tl.constexpr,
+) -> tl.tuple:
+    """The first block, the first and the end of those inside the whole positions, and the end."""
+    end = tl.maximum(end, first)
+    inner_first = tl.minimum(tl.maximum((whole_first + BLOCK - 1) // BLOCK, first), end)
+    return first, inner_first, tl.minimum(tl.maximum(whole_end // BLOCK, inner_first), end), end
+
+
+@triton.jit
+def turns(steps: tl.tuple, phase: tl.constexpr, PHASES: tl.constexpr) -> tl.tensor:
+    first, inner_first, inner_end, end = steps
+    if PHASES == 1:
+        return end - first
+    else:
+        return inner_end - inner_first if phase == 0 else inner_first - first + end - inner_end
+
+
+@triton.jit
+def take(steps: tl.tuple, turn: tl.tensor, phase: tl.constexpr, PHASES: tl.constexpr) -> Any:
+    """The block of a turn, and whether it needs its masks."""
+    first, inner_first, inner_end, _ = steps
+    step = first + turn
+    if PHASES == 1:
+        return step, (step < inner_first) | (step >= inner_end)
+    elif phase == 0:
+        return inner_first + turn, tl.full([], False, tl.int1)
+    else:
+        step += tl.where(step < inner_first, 0, inner_end - inner_first)
+        return step, tl.full([], True, tl.int1)
+
+
 @triton.jit
 def stretch(x: tl.tensor, RUN: tl.constexpr, shape: tl.constexpr) -> tl.tensor:
     """Each element of the last axis, RUN times."""
@@ -183,7 +223,7 @@ def _stack(parts: tl.tuple, shape: tl.constexpr) -> tl.tensor:
         for i in tl.static_range(len(parts) // 2):
             pairs += (tl.join(parts[i], parts[i + len(parts) // 2]),)
         parts = pairs
-    return tl.reshape(parts[0], shape)
+    return tl.broadcast_to(parts[0], shape) if parts[0].numel == 1 else tl.reshape(parts[0], shape)
 
 
 @triton.jit

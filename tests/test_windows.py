@@ -1,0 +1,93 @@
+"""Sliding kernels give the formula's values and gradients, and load each element once."""
+
+import pytest
+
+import opspec
+from opspec.measure import samples, verify
+from opspec.passes.lower import formulas
+from opspec.runtime import planner
+from opspec.runtime.plan import Launch
+from tests.planning import example, spec_text
+
+WINDOW = "at(x, L=index(P) * stride + index(R) * dilation - padding, fill={})"
+ATTRS = (
+    "attrs: {stride: {type: int}, padding: {type: int}, dilation: {type: int, default: 1}}; "
+    "require: [stride > 0, dilation > 0]; "
+    "dims: {P: (L + 2 * padding - dilation * (R - 1) - 1) // stride + 1%s}"
+)
+OPS = {
+    "filter": (
+        "x: T[B, C, L]; w: T[C, R]; b: T[C] -> y: T[B, C, P]",
+        f"y = silu(sum({WINDOW.format(0)} * w, R) + b)",
+        ATTRS % "",
+    ),
+    "signal": ("x: T[L]; w: T[R] -> y: T[P]", f"y = sum({WINDOW.format(0)} * w, R)", ATTRS % ""),
+    "spread": (
+        "x: T[..., L, C] -> y: T[..., P, C]",
+        f"y = max({WINDOW.format('-inf')}, R) - min({WINDOW.format('inf')}, R)",
+        ATTRS % ", R: 3",
+    ),
+    "blur": (
+        "x: T[B, C, H, W]; w: T[C, R, S] -> y: T[B, C, H, W]",
+        "y = sum(at(x, H=index(H) + index(R) - 1, W=index(W) + index(S) - 2, fill=1) * w, R, S)",
+    ),
+    "resample": (
+        "x: T[B, C, L] -> y: T[B, C, P]",
+        "y = at(x, L=index(P) * L // P)",
+        "attrs: {length: {type: int}}; dims: {P: length}",
+    ),
+    "interleaved": (
+        "x: T[..., N] -> y: T[..., H]",
+        "y = at(x, N=2 * index(H)) * sigmoid(at(x, N=2 * index(H) + 1))",
+        "dims: {H: N // 2}",
+    ),
+    "difference": ("x: T[..., N] -> y: T[..., N]", "y = at(x, N=index(N) + 1, fill=0) - x"),
+}
+
+
+def window(stride, padding, dilation=1):
+    return {"stride": stride, "padding": padding, "dilation": dilation}
+
+
+HALF, SINGLE = {"T": "bfloat16"}, {"T": "float32"}
+CASES = [
+    ("filter", example(B=2, C=3, L=16, R=4, attrs=window(1, 3), **HALF), "contiguous"),
+    ("filter", example(B=2, C=8, L=23, R=3, attrs=window(2, 1), **HALF), "channels_last"),
+    ("filter", example(B=1, C=2, L=29, R=3, attrs=window(3, 0, 2), **SINGLE), "contiguous"),
+    ("signal", example(L=37, R=5, attrs=window(1, 2), **SINGLE), "contiguous"),
+    ("signal", example(L=8, R=1, attrs=window(2, 0), **SINGLE), "contiguous"),
+    ("spread", example(2, L=14, C=5, attrs=window(2, 1), **SINGLE), "contiguous"),
+    ("blur", example(B=2, C=4, H=3, W=7, R=3, S=5, **SINGLE), "channels_last"),
+    ("blur", example(B=1, C=2, H=4, W=8, R=2, S=3, **HALF), "contiguous"),
+    ("resample", example(B=2, C=3, L=8, attrs={"length": 24}, **SINGLE), "contiguous"),
+    ("resample", example(B=2, C=4, L=12, attrs={"length": 8}, **SINGLE), "channels_last"),
+    ("interleaved", example(3, N=32, **HALF), "contiguous"),
+    ("difference", example(2, 3, N=21, **SINGLE), "contiguous"),
+]
+
+
+@pytest.fixture(scope="module")
+def ops(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("windows")
+    for name, parts in OPS.items():
+        (folder / f"{name}.yaml").write_text(spec_text(name, *parts))
+    return opspec.read(folder), opspec.load(folder)
+
+
+@pytest.mark.parametrize("name, call, layout", CASES)
+def test_a_window_slides_forward_and_backward(ops, device, monkeypatch, name, call, layout):
+    (registry, package), make_plan, plans = ops, planner.make_plan, []
+
+    def recording(*arguments):
+        plans.append(make_plan(*arguments))
+        return plans[-1]
+
+    monkeypatch.setattr(planner, "make_plan", recording)
+    op, lowered = registry[name], formulas(registry[name], registry)
+    trial = verify.Trial(name, samples.arguments(op, lowered, call, device, 0, layout), layout)
+    findings = verify.verify(op, lowered, getattr(package, name), [trial])
+    assert [finding for finding in findings if not finding.passed] == []
+    for plan in plans:
+        kernels = [step.variant.kernel for step in plan.steps if isinstance(step, Launch)]
+        assert any(kernel.endswith("_sliding") for kernel in kernels), kernels
+    assert len(plans) > 1
