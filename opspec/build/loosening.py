@@ -35,7 +35,9 @@ def loosened(kernel: Kernel, launch: Launch, buffers: Sequence[Layout | None]) -
         (what, of), value = parameter, given[parameter]
         if what == "scalar" and of.changes != "call" and of.kind == "bool":
             return Slot("u1")
-        if kernel.slide:  # its constants are all of the window
+        if kernel.slide and what == "strides" and isinstance(old, Slot) and (old.value or 0) > 1:
+            return number(value) if of[0] in with_alignment else Slot(integer)
+        if kernel.slide:  # its other constants are those of the window
             return old  # type: ignore[no-any-return]
         if what == "scalar" and of.changes != "call" and of.kind == "int":
             is_gathered = any(each.strides and each.strides[-1] not in tiled for each in operands)
@@ -53,7 +55,17 @@ def loosened(kernel: Kernel, launch: Launch, buffers: Sequence[Layout | None]) -
         return constant(1) if what == "unroll" else old
 
     tiled = [axis.dims for axis in kernel.axes]
+    pairs: Any = zip(parameters, variant.slots, strict=True)
+    with_alignment = [of for (what, of), old in pairs if what == "pointer" and old.divisor > 1]
     return variant._replace(slots=tuple(map(slot, parameters, variant.slots)))
+
+
+def has_size_constants(kernel: Kernel, variant: Variant) -> bool:
+    pairs = zip(kernel.parameters(), variant.slots, strict=True)
+    constants = (p for p, slot in pairs if isinstance(slot, Slot) and slot.type == "constexpr")
+    return not kernel.slide and any(
+        what == "size" or (what == "scalar" and of.kind == "int") for what, of in constants
+    )
 
 
 def _worth_aligning(

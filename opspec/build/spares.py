@@ -1,11 +1,14 @@
 """Spare variants: a few that assume dense tensors but no size or flag, for calls without JIT."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+from typing import Any, NamedTuple
 
-from opspec.build.loosening import loosened
+from opspec.build.loosening import has_size_constants, loosened
 from opspec.codegen.examples import Planned
-from opspec.runtime.plan import Device, Launch, Plan, Slot, Variant
+from opspec.runtime.plan import Device, Launch, Plan, Variant
 from opspec.runtime.planner import general_variants, make_plan
 from opspec.runtime.program import Kernel, Program, Stage, steps_of
 from opspec.runtime.stand_ins import total_time
@@ -14,40 +17,42 @@ from opspec.runtime.store import StoreError
 # Each spare costs a compile. So a call gets some only if it would be this much slower without.
 _SLACK_FOR_SIZES = 1.3
 _SLACK_FOR_FLAGS = 3.0
-_SLACK_FOR_ONE_MORE = 1.4  # for each spare that a kernel has after its first
-_SLACK_FOR_ONE_LESS = 1.1
-_HOLDING = {"resident", "walk", "wide"}  # schedules whose blocks suit only one length of row
+_SLACK_FOR_A_CROWD = 1.4  # more, for each spare that a kernel has after its first
+_SLACK_FOR_ONE_OF_A_SET = 1.1
+_LEAST_GAIN = 5000  # nanoseconds
+Passes = Sequence[Planned]  # of one call
 
 
 def spare_variants(
-    examples: Sequence[Planned], nearby: Iterable[Sequence[Planned]], device: Device
+    examples: Sequence[Passes], nearby: Sequence[Passes], device: Device
 ) -> list[tuple[Program, Variant]]:
     """For calls of other sizes than the examples, and then for the examples with other flags."""
     spares = _Spares(device)
-    used = [each for planned in examples for each in spares.uses(planned)]
-    for_any_size = [x.variant for x in used if not _has_size_constants(x.kernel, x.variant)]
+    used = [use for planned in chain(*examples) for use in spares.uses(planned)]
+    for_any_size = [use.variant for use in used if not has_size_constants(use.kernel, use.variant)]
     for passes in nearby:
         # A spare for the forward pass of training serves inference too.
         for planned in {id(planned[0]): planned for planned in passes}.values():
-            spares.cover(planned, for_any_size, _SLACK_FOR_SIZES)
-    for_any_flag = [x.variant for x in used if x.variant == x.loosened]
-    for planned in examples:
+            with suppress(ZeroDivisionError):  # sizes that the formula cannot take
+                spares.cover(planned, for_any_size, _SLACK_FOR_SIZES)
+    for_any_flag = [use.variant for use in used if use.variant == use.loosened]
+    for planned in chain(*examples):
         spares.cover(planned, for_any_flag, _SLACK_FOR_FLAGS)
     return [(program, variant) for variant, program in spares.added.items()]
-
-
-def _has_size_constants(kernel: Kernel, variant: Variant) -> bool:
-    pairs = zip(kernel.parameters(), variant.slots, strict=True)
-    constants = (p for p, slot in pairs if isinstance(slot, Slot) and slot.type == "constexpr")
-    return not kernel.slide and any(
-        what == "size" or (what == "scalar" and of.kind == "int") for what, of in constants
-    )
 
 
 class _Use(NamedTuple):
     kernel: Kernel
     variant: Variant
     loosened: Variant
+
+
+class _Offer(NamedTuple):
+    """Spares that would serve a call together."""
+
+    variants: list[Variant]
+    time: float
+    slack: float  # beyond the usual
 
 
 class _Spares:
@@ -69,27 +74,39 @@ class _Spares:
         program, call, inputs, outputs = planned
         there = [*stored, *self.added, *general_variants(program, call.dtypes)]
         now = self._time(planned, there)
-        if now <= slack * self._time(planned, None):
+        if now <= slack * self._time(planned, None) + _LEAST_GAIN:
             return
-        looped = program._replace(stages=tuple(map(_without_holding, program.stages)))
-        loose = (use.loosened for use in self.uses((looped, call, inputs, outputs)))
-        new = [variant for variant in dict.fromkeys(loose) if variant not in there]
-        best = self._time(planned, there + new) if new else now
-        kernels = [variant.kernel for variant in self.added]
-        crowd = max((kernels.count(variant.kernel) for variant in new), default=0)
-        if now <= slack * _SLACK_FOR_ONE_MORE ** max(0, crowd - 1) * best:
+        looping, walking = (_for_any_length(program, may_walk) for may_walk in (False, True))
+        offer = self._offer(planned, there, (looping, call, inputs, outputs))
+        if walking != looping:
+            walk = self._offer(planned, there, (walking, call, inputs, outputs))
+            if _SLACK_FOR_SIZES * walk.slack * walk.time < offer.slack * offer.time:
+                offer = walk
+        if now <= slack * offer.slack * offer.time + _LEAST_GAIN:
             return
-        for variant in list(new):
+        new = offer.variants
+        for variant in offer.variants:
             fewer = [each for each in new if each != variant]
-            if fewer and self._time(planned, there + fewer) <= _SLACK_FOR_ONE_LESS * best:
+            if fewer and self._time(planned, there + fewer) <= _SLACK_FOR_ONE_OF_A_SET * offer.time:
                 new = fewer
         self.added |= dict.fromkeys(new, program)
+
+    def _offer(self, planned: Planned, there: list[Variant], model: Planned) -> _Offer:
+        loose = dict.fromkeys(use.loosened for use in self.uses(model))
+        new = [variant for variant in loose if variant not in there]
+        kernels = [variant.kernel for variant in self.added]
+        crowd = max((kernels.count(variant.kernel) for variant in new), default=0)
+        time = self._time(planned, there + new) if new else math.inf
+        return _Offer(new, time, _SLACK_FOR_A_CROWD ** max(0, crowd - 1))
 
     def _plan(self, planned: Planned, only: Sequence[Variant] | None = None) -> Plan:
         return make_plan(*planned, self._device, Given(only), sketch=True)
 
     def _time(self, planned: Planned, only: Sequence[Variant] | None) -> float:
-        return total_time(self._plan(planned, only).steps)
+        try:
+            return total_time(self._plan(planned, only).steps)
+        except StoreError:  # more dimensions than a general variant takes
+            return math.inf
 
 
 class Given:
@@ -111,12 +128,15 @@ class Given:
         return StoreError(f"no variant of {kernel} fits this call")
 
 
-def _without_holding(stage: Stage[Kernel]) -> Stage[Kernel]:
-    names = [stage.general] if "walk" in stage.schedules else stage.schedules.keys() - _HOLDING
-    return stage._replace(
-        schedules={
-            name: tuple(_without_holding(x) if isinstance(x, Stage) else x for x in steps)
-            for name, steps in stage.schedules.items()
-            if name in names
-        }
-    )
+def _for_any_length(program: Program, may_walk: bool) -> Program:
+    """Without the schedules whose blocks suit one length of row. Only a walk saves a pass."""
+
+    def kept(step: Any) -> Any:
+        if not isinstance(step, Stage):
+            return step
+        names = [name for name in step.schedules if name not in ("resident", "wide")]
+        if "walk" in names and not may_walk:
+            names = [step.general]
+        return step._replace(schedules={n: tuple(map(kept, step.schedules[n])) for n in names})
+
+    return program._replace(stages=tuple(map(kept, program.stages)))

@@ -1,10 +1,10 @@
-"""Which variants go into a store: the general ones, and those that the examples are planned on."""
+"""Which variants go into a store: the general ones, those of the examples, and spares."""
 
 import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
 
-from opspec.build.nearby import nearby_examples
+from opspec.build.nearby import leading_examples, nearby_examples
 from opspec.build.spares import spare_variants
 from opspec.codegen.examples import Planned, example_calls
 from opspec.codegen.signature import signature_of
@@ -55,10 +55,6 @@ def wanted_variants(
         for variants in forms(program):
             variants.obtain(variant)
     calls = list(example_calls(op, formulas, programs))
-    nearby = map(calls_of, nearby_examples(op))
-    for program, variant in spare_variants(calls, nearby, device):
-        for variants in forms(program):
-            variants.obtain(variant)
     for example in _resized(op.examples) if all_sizes else ():
         calls += calls_of(example)
     records = tuning_of(op)
@@ -67,6 +63,11 @@ def wanted_variants(
         program, call, inputs, outputs = planned
         for variants in forms(program):
             make_plan(program, call, inputs, outputs, gpu, variants, tuning)
+    leading = leading_examples(op)
+    nearby = [calls_of(other) for example in leading for other in nearby_examples(op, example)]
+    for program, variant in spare_variants(list(map(calls_of, leading)), nearby, device):
+        for variants in forms(program):
+            variants.obtain(variant)
     return recorder.asked
 
 

@@ -52,6 +52,10 @@ def one_for_each_kernel(op, programs, every_general=variants._general):
     return [each[turn % len(each)] for turn, each in enumerate(kernels.values())]
 
 
+def some_spares(*arguments, every_spare=variants.spare_variants):
+    return every_spare(*arguments)[::4]
+
+
 def programs_of(folder):
     return import_text(f"_programs_{folder.name}", (folder / "programs.py").read_text()).PROGRAMS
 
@@ -74,6 +78,7 @@ def package(tmp_path_factory, pytestconfig):
     with pytest.MonkeyPatch.context() as patch:
         if not pytestconfig.getoption("--every-dtype"):
             patch.setattr(variants, "_general", one_for_each_kernel)
+            patch.setattr(variants, "spare_variants", some_spares)
         assert main(["compile", str(SPECS), "-o", str(folder), "--target", "sm_90"]) == 0
     return folder
 
