@@ -34,7 +34,8 @@ class Call:
     frozen: tuple[str, ...] = ()  # inputs that get no gradient, and outputs that give none
     data: str = "normal"  # or "ties", or "nonfinite"
     gradients: bool = True
-    general: bool = False  # only general variants may run
+    general: bool = False  # nothing may be compiled but general variants, and those of `example`
+    example: "Call | None" = None
     tuning: int = 0  # a seed for schedules and blocks other than the default
     build_for: str | None = None  # a target to compile the interpreter's variants for
 
@@ -78,6 +79,8 @@ class Call:
         for field, value in vars(self).items():
             if isinstance(value, dict):
                 value = {name: item for name, item in value.items() if name in names}
+            if isinstance(value, Call):
+                value = f"({value.described(spec)})"
             if value:
                 parts.append(f"{field}={value}")
         return ", ".join(parts)
@@ -85,7 +88,27 @@ class Call:
 
 def random_call(spec, chance, features, most_elements):
     calls = (any_call(spec, chance, features, most_elements) for _ in range(99))
-    return next((call for call in calls if call.suits(spec)), None)
+    calls = (call for call in calls if call.suits(spec))
+    call = next(calls, None)
+    if call and "examples" in features and random.Random(repr(call)).random() < 0.2:
+        return replace(call, general=True, example=alike(call, next(calls, call), chance))
+    return call
+
+
+def alike(call, other, chance):
+    """`call` with some of the other's settings, so that its variants may or may not fit."""
+
+    def mixed(own, theirs):
+        return {name: theirs[name] if chance.random() < 0.3 else own[name] for name in own}
+
+    fields = mixed(
+        *(
+            {name: getattr(c, name) for name in ("batch", "layouts", "absent", "frozen")}
+            for c in (call, other)
+        )
+    )
+    sizes, attrs = mixed(call.sizes, other.sizes), mixed(call.attrs, other.attrs)
+    return replace(call, sizes=sizes, attrs=attrs, **fields)
 
 
 def any_call(spec, chance, features, most_elements):
@@ -166,10 +189,16 @@ def tensor_for(spec, call, value):
         data = torch.randn(shape, generator=generator, dtype=torch.float64)
         if call.data == "ties":
             data = (data * 2).round() / 2 + 0.0
-        elif call.data == "nonfinite" and data.numel() and DTYPES[name].itemsize > 1:
+        elif call.data == "nonfinite" and data.numel() and may_be_nonfinite(spec, value):
             places = torch.randint(data.numel(), (3,), generator=generator)
             data.view(-1)[places] = data.new_tensor([math.nan, math.inf, -math.inf])
     return data.to(getattr(torch, name))
+
+
+def may_be_nonfinite(spec, value):
+    """Not weights or values: like PyTorch's, a product may skip them at padding or a mask."""
+    is_skipped = spec.usual and "dot" in spec.mentions() and value != spec.inputs[0]
+    return DTYPES[spec.dtype_of(value)].itemsize > 1 and not is_skipped
 
 
 def laid_out(spec, call, value, device):

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import logging
 import random
 import tempfile
@@ -18,16 +19,18 @@ from opspec.measure import tolerance
 from opspec.runtime.dtypes import DTYPES
 
 from . import oracle
-from .calls import laid_out, random_call
+from .calls import laid_out, largest_value, random_call
 from .generate import FEATURES
 from .guards import guarded
 from .oracle import BATCH, Named, Undefined
 from .shapes import random_spec
 from .specs import INLINED
-from .variants import built_for, steered
+from .variants import built_for, only_planned, steered
 
 LOG = logging.getLogger("opspec")
 LARGEST_MAGNITUDE = 1e6
+LARGEST_EXAMPLE = 2**22  # elements
+PLANNED = itertools.count()
 SHAPED_SCALE = 8  # their schedules are for larger calls
 # An allowance comes from ten runs with noise, and among thousands of specs some are too small.
 LARGEST_SHARE = 2
@@ -173,6 +176,17 @@ def mismatch(spec, call, found, expected):
     return None
 
 
+def variants_for(spec, example, device):
+    with (
+        only_planned() as stored,
+        contextlib.suppress(Undefined, ValueError),
+    ):  # one that is refused
+        if example.suits(spec) and largest_value(spec, example) <= LARGEST_EXAMPLE:
+            op = load(spec.text() + f"doc: Planned {next(PLANNED)}\n")  # with no plan remembered
+            found_results(op, spec, example, arguments(spec, example, device), device)
+    return stored
+
+
 def fault_in(spec, call, device):
     """What goes wrong in this call, if anything. Undefined is raised if it has no right answer."""
     if not call.suits(spec):
@@ -180,12 +194,15 @@ def fault_in(spec, call, device):
     expected = expected_results(spec, call, arguments(spec, call, "cpu"), moderate)
     stage = "load"
     try:
+        stored = variants_for(spec, call.example, device) if call.example else ()
         # The doc makes it another op, with plans of its own.
-        op = load(spec.text() + f"doc: Steered {call.general} {call.tuning}\n")
+        op = load(
+            spec.text() + f"doc: Steered {call.general} {call.tuning} {hash(tuple(stored))}\n"
+        )
         for stage, function, place in (("reference", op.reference, "cpu"), ("kernels", op, device)):
             tensors = arguments(spec, call, place)
             with contextlib.ExitStack() as stack:
-                stack.enter_context(steered(call.general, call.tuning))
+                stack.enter_context(steered(call.general, call.tuning, stored))
                 warning = stack.enter_context(mock.patch.object(LOG, "warning"))
                 if call.build_for:
                     stack.enter_context(built_for(call.build_for, may_spill=call.tuning))

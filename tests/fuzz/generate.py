@@ -48,7 +48,17 @@ STEPS = {
     "elementwise": 12, "reduce": 6, "softmax": 2, "cumsum": 1, "dot": 2, "position": 2, "at": 3,
     "scatter": 1, "cast": 1, "uniform": 0.5, "flags": 1, "optional": 1, "inline": 0.5, "idioms": 2,
 }  # fmt: skip
-TRAITS = ("inplace", "lists", "float8", "gradients", "strides", "nonfinite", "general", "tuning")
+TRAITS = (
+    "inplace",
+    "lists",
+    "float8",
+    "gradients",
+    "strides",
+    "nonfinite",
+    "general",
+    "tuning",
+    "examples",
+)
 # The kinds of spec in shapes.py, by how often they come. A `plain` spec is none of them.
 SHAPES = (
     "windows",

@@ -41,6 +41,7 @@ def simpler_calls(call):
     plain = {"gradients": False, "general": False, "layouts": {}, "broadcast": (), "frozen": ()}
     yield from (replace(call, **{name: value}) for name, value in plain.items())
     yield replace(call, tuning=0)
+    yield replace(call, example=None)
     yield replace(call, data="normal")
     yield replace(call, batch=call.batch[:1], broadcast=())
     yield replace(call, batch=tuple(min(size, 2) for size in call.batch))

@@ -6,22 +6,26 @@ from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
+from opspec.build.loosening import loosened
 from opspec.build.workers import Job, compile_all
 from opspec.runtime import list_site, planner, slices
 from opspec.runtime.launch_triton import Interpreter
+from opspec.runtime.plan import Launch
+from opspec.runtime.program import steps_of
 from opspec.runtime.source import Source
 
 from .guards import wrapped
 
+ANYTHING = SimpleNamespace(obtain=lambda variant: True, occupancy=lambda variant: 4)
 SLICE_BUDGETS = (2**12, 2**15, 2**18)  # bytes
 MOST_SPILLED = 1024  # bytes; more means that threads hold copies of a whole block
 
 
-def general_only(variants, general):
-    """What the planner sees with OPSPEC_JIT=0 and a store without examples."""
+def stored_only(variants, stored):
+    """What the planner sees with OPSPEC_JIT=0 and a store of these."""
     return SimpleNamespace(
-        obtain=lambda variant: variant in general and variants.obtain(variant),
-        stored=lambda kernel: [variant for variant in general if variant.kernel == kernel],
+        obtain=lambda variant: variant in stored and variants.obtain(variant),
+        stored=lambda kernel: [variant for variant in stored if variant.kernel == kernel],
         unavailable=variants.unavailable,
         occupancy=variants.occupancy,
     )
@@ -35,23 +39,49 @@ def random_settings(choice, seed):
 
 
 @contextlib.contextmanager
-def steered(general, tuning_seed):
+def planned_by(make_plan):
+    with (
+        mock.patch.object(planner, "make_plan", make_plan),
+        mock.patch.object(list_site, "make_plan", make_plan),
+    ):
+        yield
+
+
+@contextlib.contextmanager
+def only_planned():
+    """Calls run nothing. It gives the variants that a store would hold for them, spares too."""
+    plain, stored = planner.make_plan, []
+
+    def make_plan(program, call, inputs, outputs, device, *_):
+        plan = plain(program, call, inputs, outputs, device, ANYTHING)
+        kernels = {kernel.name: kernel for stage in program.stages for kernel in steps_of(stage)}
+        for step in plan.steps:
+            if isinstance(step, Launch):
+                kernel, buffers = kernels[step.variant.kernel], [*inputs, *plan.allocations]
+                stored.extend([step.variant, loosened(kernel, step, buffers)])
+        return plan._replace(steps=())
+
+    with planned_by(make_plan):
+        yield stored
+
+
+@contextlib.contextmanager
+def steered(general, tuning_seed, stored=()):
     plain = planner.make_plan
 
     def make_plan(program, call, inputs, outputs, device, variants, tuning=None, choices=None):
         arguments = program, call, inputs, outputs, device
         if general:
-            variants = general_only(variants, planner.general_variants(program, call.dtypes))
+            always = planner.general_variants(program, call.dtypes)
+            variants = stored_only(variants, [*always, *stored])
         elif tuning_seed:
-            anything = SimpleNamespace(obtain=lambda variant: True, occupancy=lambda variant: 4)
             offered = []
-            plain(*arguments, anything, choices=offered)
+            plain(*arguments, ANYTHING, choices=offered)
             tuning = {choice.config_id: random_settings(choice, tuning_seed) for choice in offered}
         return plain(*arguments, variants, tuning, choices)
 
     with contextlib.ExitStack() as stack:
-        for module in (planner, list_site):
-            stack.enter_context(mock.patch.object(module, "make_plan", make_plan))
+        stack.enter_context(planned_by(make_plan))
         if tuning_seed % 2:  # so that small calls are cut into slices too
             budget = SLICE_BUDGETS[tuning_seed % len(SLICE_BUDGETS)]
             stack.enter_context(mock.patch.multiple(slices, BUDGET=budget, _OVER_PARTIALS=0))
