@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from opspec.codegen.kernel_reductions import FOLDS, Finish, Reducer, start_of, triton_dtype
 from opspec.codegen.kernel_slides import SlidingWindow
-from opspec.codegen.kernel_text import Sides, Value, joined, spell, with_lanes
+from opspec.codegen.kernel_text import Value, joined, spell, with_lanes
 from opspec.codegen.kernel_values import Values
 from opspec.ir.graph import Node
 from opspec.names import describe
@@ -44,11 +44,6 @@ class Chains:
             step = spell(FOLDS[node.op].step, total, x)
             return spell("tl.where({}, {}, {})", counts, step, total) if counts else step
         axis, count = sides.index(inner[0]) - len(sides), window.count(inner[0])
-        arguments = f"{self._whole(x, sides)}, {counts.over(sides) if counts else True}"
+        arguments = f"{window.filling(x, sides)}, {counts.over(sides) if counts else True}"
         chain = f"tiles.chain({_STEPS[node.op]}, {total.text}, {arguments}, {axis}, {count})"
         return Value(chain, tuple(side for side in sides if side != inner[0]))
-
-    def _whole(self, x: Value, sides: Sides) -> str:
-        if with_lanes(x.sides) == with_lanes(sides):
-            return x.text
-        return f"tl.broadcast_to({x.over(sides)}, {self._window.shape(sides)})"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from opspec.codegen.kernel_slides import SlidingWindow, Tabled
+from opspec.codegen.kernel_slides import Slid, SlidingWindow, Tabled
 from opspec.codegen.kernel_text import Block, Sides, Value, joined, merged, spell, with_lanes
 from opspec.codegen.kernel_window import Window
 from opspec.ir.graph import Axes, Node, union, without
@@ -14,7 +14,6 @@ from opspec.runtime.call import BATCH
 from opspec.runtime.program import Dims, Kernel, Operand, Parameter, is_compound
 
 _LONGEST_INLINE = 36
-Slid = tuple[str, Node, Value]  # a dimension that is accessed in runs, where, and its size
 
 
 class Accesses:
@@ -138,43 +137,37 @@ class Accesses:
         masked = _masked([mask, condition], sides)
         return Value(f"tl.load({pointers.text}{masked}{options if masked else ''})", sides)
 
-    def _along_runs(
-        self, tensor: str, along: Axes, indices: Mapping[str, Value], varies: Axes, slid: Slid
-    ) -> tuple[Value, Tabled, str]:
-        """The pointers to position 0 of the slid dimension, its table, and how it lies."""
-        window, (dim, position, _) = self._window, slid
-        assert isinstance(window, SlidingWindow)
-        pointers = self._pointers(tensor, without(along, [dim]), indices, varies)
-        table, stride = window.tabled(position), self.strides_name(tensor, (dim,))
-        return pointers, table, f"{stride}, {window.vector(tensor, dim, position)}"
+    def _along_runs(self, tensor: str, dim: str, position: Node) -> tuple[Tabled, str]:
+        """The table of a position, and the stride and the vector of the dimension that it is in."""
+        assert isinstance(self._window, SlidingWindow)
+        table, stride = self._window.tabled(position), self.strides_name(tensor, (dim,))
+        return table, f"{stride}, {self._window.vector(tensor, dim, position)}"
 
     def load_runs(
         self, node: Node, indices: Mapping[str, Value], condition: Value | None, slid: Slid
     ) -> Value:
         """As `load`. `indices` and `condition` leave out the slid dimension."""
         window, source = self._window, node.args[0] if node.args else node
-        along = without(source.axes, indices)
-        pointers, table, layout = self._along_runs(
-            source.params[0], along, indices, node.axes, slid
-        )
+        tensor, along = source.params[0], without(source.axes, [*indices, slid.dim])
+        pointers = self._pointers(tensor, along, indices, node.axes)
+        table, layout = self._along_runs(tensor, slid.dim, slid.position)
         lanes = merged(pointers.sides, table.first.sides, condition.sides if condition else ())
         mask = joined("&", [window.mask(lanes), condition]) or Value("True")
         sides = merged(lanes, table.sides)
-        where = ", ".join(value.over(lanes) for value in (pointers, mask, table.first))
-        return Value(
-            f"tiles.slide({where}, {table.offsets}, {slid[2].text}, {layout}, {window.shape(sides)})",
-            sides,
-        )
+        arguments = [value.over(lanes) for value in (pointers, mask, table.first)]
+        arguments += [table.offsets, slid.size.text, layout, window.shape(sides)]
+        loaded = Value(f"tiles.slide({', '.join(arguments)})", sides)
+        return self._body.define(("runs", node), f"{tensor}_runs", loaded)
 
-    def store_runs(self, store: Store, value: Value, slid: Slid) -> str:
+    def store_runs(self, store: Store, value: Value, dim: str) -> str:
         window, sides = self._window, self._window.sides(store.axes)
         self._written.add(store.tensor)
-        pointers, table, layout = self._along_runs(store.tensor, store.along, {}, store.axes, slid)
-        lanes = sides[:-1]
-        masks = ", ".join(each.text for each in map(window.mask, (lanes, sides[-1:])) if each)
-        where = ", ".join(each.over(lanes) for each in (pointers, table.first))
-        whole = f"tl.broadcast_to({value.over(sides)}, {window.shape(sides)})"
-        return f"tiles.store_runs({where}, {value.text if value.sides == sides else whole}, {masks}, {layout})"
+        pointers = self._pointers(store.tensor, without(store.along, [dim]), {}, store.axes)
+        table, layout = self._along_runs(store.tensor, dim, store.value.graph.index(dim))
+        arguments = [each.over(sides[:-1]) for each in (pointers, table.first)]
+        arguments.append(window.filling(value, sides))
+        arguments += [each.text for each in map(window.mask, (sides[:-1], sides[-1:])) if each]
+        return f"tiles.store_runs({', '.join(arguments)}, {layout})"
 
     def load_block(self, node: Node, block: Block | None = None, provided: str = "") -> Value:
         """A tile of a matrix, through a descriptor that the GPU's copy engine reads."""
@@ -202,13 +195,12 @@ class Accesses:
             self._pointers(tensor, store.along, places, store.axes),
             window.sides(store.axes),
         )
-        target = pointers.over(sides)
-        if pointers.sides != sides:
-            target = f"tl.broadcast_to({target}, {window.shape(sides)})"
-        mask, arguments = window.mask(sides), f"{target}, {value.over(sides)}"
+        mask = window.mask(sides)
+        arguments = f"{window.filling(pointers, sides)}, {value.over(sides)}"
         if self._is_peeled(store.along):
             masks = self._vectors("whole", mask, condition)
-            return f"tiles.store_peeled({arguments}, {masks}, {window.found(('at_edge', window.peeled)).text})"
+            at_edge = window.found(("at_edge", window.peeled))
+            return f"tiles.store_peeled({arguments}, {masks}, {at_edge.text})"
         arguments += _masked([mask, condition], sides)
         return (
             f'tl.atomic_add({arguments}, sem="relaxed")'

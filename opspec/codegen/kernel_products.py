@@ -70,7 +70,7 @@ class Products:
         if self._program.persistent:
             value = self._memory.load_block(node, self._body.prelude)
         elif read:
-            value = self._values.load(read[0], padded=True, where=read[1])
+            value = self._values.reads.load(read[0], padded=True, where=read[1])
             if self._is_streamed_matrix(source):
                 flag = window.parameter("copy_engine")
                 block = self._memory.load_block(source, provided=flag)
@@ -80,12 +80,11 @@ class Products:
             self._values.compute([source])
             value = window.padded(self._values.wide(source), window.sides(product.params), "0")
             value = spell(f"words.narrow({{}}, {dtype})", value) if dtype else value
-        if value.sides != sides:
-            value = Value(f"tl.broadcast_to({value.over(sides)}, {window.shape(sides)})", sides)
+        value = Value(window.filling(value, sides), sides)
         return self._body.define(key, f"{describe(source)}_tile", value)
 
     def _is_streamed_matrix(self, node: Node) -> bool:
-        """Whether it is tiles of a plain matrix, which a loop over pairs loads one after another."""
+        """Whether a loop over pairs loads it from a plain matrix, one tile after another."""
         window, sides = self._window, with_lanes(self._window.sides(node.axes))
         is_plain = len(sides) == 2 and all(len(window.folded_into(side)) == 1 for side in sides)
         in_loop = bool(with_lanes(window.loops(node.axes)))

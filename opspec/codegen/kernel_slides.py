@@ -22,6 +22,14 @@ class Tabled(NamedTuple):
     sides: Sides  # of the offsets
 
 
+class Slid(NamedTuple):
+    """The dimension of a tensor that is read in runs."""
+
+    dim: str
+    position: Node
+    size: Value
+
+
 class SlidingWindow(Window):
     """The lanes of the slid axis count runs. The places in a run are one more side, the last."""
 

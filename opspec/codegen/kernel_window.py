@@ -96,6 +96,12 @@ class Window:
     def shape(self, sides: Sides) -> str:
         return f"[{', '.join(map(self.block, with_lanes(sides)))}]"
 
+    def filling(self, x: Value, sides: Sides) -> str:
+        """`x` with the whole shape of these sides."""
+        if with_lanes(x.sides) == with_lanes(sides):
+            return x.text
+        return f"tl.broadcast_to({x.over(sides)}, {self.shape(sides)})"
+
     def index(self, position: int) -> Value:
         side, axis = self.host(position), self.axes[position]
         lanes = self.body.find(("lanes", side))

@@ -93,7 +93,7 @@ class KernelWriter:
         for number, (sweep, limits) in enumerate(zip(sweeps, self._limits, strict=True)):
             self._body.top.gap()
             self._reducer.carried = 0
-            values.eviction = _eviction(loops[:number], sweep, loops[number + 1 :])
+            values.reads.eviction = _eviction(loops[:number], sweep, loops[number + 1 :])
             self._write_sweep(sweep, self._is_backwards(sweep, sweeps[:number]), limits)
             accumulators = max(accumulators, self._reducer.carried)
         lines, reach = finished(window.lines()), values.reach()
@@ -109,9 +109,9 @@ class KernelWriter:
             accumulators=accumulators,
             peeled=tuple(self._memory.peeled),
             reach=reach,
-            paired=tuple(values.paired),
+            paired=tuple(values.reads.paired),
             dots=tuple(self._products.shapes),
-            stretched=tuple(values.stretched),
+            stretched=tuple(values.reads.stretched),
             pairs=self._program.pairs,
             folds=tuple(self._reducer.folds),
             scans=any(node.op == "cumsum" for node in self._nodes),
@@ -121,7 +121,7 @@ class KernelWriter:
             described=tuple(self._memory.described if self._program.persistent else ()),
             copied=tuple(() if self._program.persistent else self._memory.described),
             phased=window.is_phased,
-            asserts=values.asserts,
+            asserts=values.checks.asserts,
             races=any(store.indices for store in self._program.stores),
         )
         return WrittenKernel(record, list(map(self._declaration, record.parameters())), lines)
@@ -244,13 +244,16 @@ class KernelWriter:
         nodes = computed(_roots(sweep))
         rows = [node for node in nodes if reduces(node)]
         loaded = [node for node in nodes if node.op == "input"]
-        self._body.pinned, values.eviction = block, dict.fromkeys(loaded, _policy("evict_last"))
+        self._body.pinned, values.reads.eviction = (
+            block,
+            dict.fromkeys(loaded, _policy("evict_last")),
+        )
         values.compute(rows)
         reduced = {dim for node in rows for dim in node.params}
         for node in nodes:
             if reduced.intersection(node.axes):
                 block.known.pop(node, None)
-        values.eviction = {
+        values.reads.eviction = {
             node: _policy("evict_first") for node in loaded if self._window.loops(node.axes)
         }
 
@@ -305,9 +308,9 @@ class KernelWriter:
             exists = self._host.present[store.tensor]
             mask = values.get(store.mask) if store.mask else None
             if indices := store.indices or store.checks:
-                inside = values.in_range(indices, store.tensor)
+                inside = values.checks.in_range(indices, store.tensor)
                 used = mask and joined("&", [mask, window.mask(mask.sides)])
-                values.check(inside, exists, used, "an index to write at is out of range")
+                values.checks.indices(indices, store.tensor, exists, used)
                 mask = joined("&", [mask, inside]) if store.indices else None
             places = {dim: values.get(index) for dim, index in store.indices.items()}
             shared = [dim for a in window.axes if a.part in store.parts for dim in a.dims]
@@ -315,9 +318,7 @@ class KernelWriter:
             if self._program.persistent:  # Triton cannot flatten a loop that has a branch
                 mask, when = joined("&", [mask, when]), None
             if (slide := self._program.slide) and slide.along in store.axes:
-                graph = store.value.graph
-                slid = slide.along, graph.index(slide.along), values.get(graph.size(slide.along))
-                statement = self._memory.store_runs(store, values.wide(store.value), slid)
+                statement = self._memory.store_runs(store, values.wide(store.value), slide.along)
             else:
                 statement = self._memory.store(store, values.wide(store.value), places, mask)
             if when:

@@ -113,7 +113,7 @@ def levels(nodes: Sequence[Node], over: Iterable[str]) -> dict[Node, int]:
 
 @dataclass(frozen=True)
 class Slide:
-    """Each thread takes a run of positions `along` one dimension, and all of the window's `taps`."""
+    """Each thread takes a run of positions `along` one dimension, and all the window's `taps`."""
 
     along: str
     taps: str  # empty if there is no window

@@ -1,6 +1,6 @@
 """The schedule for sliding windows, in which a thread loads each element once for all its uses.
 
-Each thread takes a run of neighbouring positions along one dimension, and all the taps of the window
+Each thread takes a run of neighbouring positions along one dimension, and all the window's taps
 along it. Where an index repeats from run to run, the planner lists its offsets as constants.
 """
 
@@ -126,6 +126,7 @@ def _roles(
     classes = [a.dims for a in tile_axes(stores, dict.fromkeys(summed, "looped"), apart=apart)]
     classes = [dims for dims in classes if dims[0] not in apart]
     roles: dict[str, Role] = {slide.taps: "resident"} if slide.taps else {}
+    others: Role
     if not across:
         if group.walked:
             return None
@@ -139,4 +140,4 @@ def _roles(
     counted = {node.params[0] for node in nodes if node.op == "index"}
     kept = [dims for dims in classes if dims[0] not in roles]
     channels = [dims for dims in kept if dims[0] not in counted][-1:]
-    return roles | dict.fromkeys(without(union(*kept), union(*channels)), others)  # type: ignore[arg-type]
+    return roles | dict.fromkeys(without(union(*kept), union(*channels)), others)

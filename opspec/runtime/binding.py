@@ -71,11 +71,12 @@ def bind(
         "dtype": lambda name: resolve(name, dtypes),
     }
     if kernel.slide and (runs := view.runs):
+        is_whole = view.size[kernel.slide.along] % runs.length == 0
         value_of |= {
             "runs": lambda axis: ceil_div(view.size[axis], runs.length),
             "run_length": lambda _: runs.length,
             "run_block": lambda _: power_of_two(runs.length),
-            "whole_runs": lambda _, along=kernel.slide.along: view.size[along] % runs.length == 0,
+            "whole_runs": lambda _: is_whole,
             "step": lambda number: runs.tables[number].step,
             "offsets": lambda number: runs.tables[number].offsets,
             "run_vector": runs.vectors.get,

@@ -1,4 +1,4 @@
-"""The runs of a sliding kernel: how many positions a thread takes, and the offsets that it reads."""
+"""The runs of a sliding kernel: how many positions a thread takes, and where it reads."""
 
 from __future__ import annotations
 

@@ -45,7 +45,6 @@ def fast_variant(
     blocks = dict(zip(kernel.axes, tiling.blocks, strict=True))
     tiled = {axis.dims: axis for axis in kernel.axes}
     first_vector = view.vector(view.inner[0]) if view.inner else 1
-
     unrolled = unrolled_steps(view, tiling)
 
     def multiple(value: int, vector: int) -> Slot:
@@ -61,16 +60,12 @@ def fast_variant(
         if is_inner(dims) and view.strides[operand.tensor, dims][0] == 1
     }
 
-    slid = (
-        {(name, (dim,)): each for (name, dim), each in view.runs.vectors.items()}
-        if view.runs
-        else {}
-    )
+    slid = view.runs.vectors if view.runs else {}
     vectors |= {name: vector for (name, _), vector in slid.items() if vector}
 
     def strides(tensor: str, dims: Dims) -> Slots:
-        values = view.strides[tensor, dims]
-        if (tensor, dims) in slid and (slid[tensor, dims] or _is_fixed(view, tensor, values[0])):
+        values, vector = view.strides[tensor, dims], slid.get((tensor, dims[0]))
+        if vector or (vector == 0 and _is_fixed(view, tensor, values[0])):
             return constant(values[0])  # the offsets in a run become part of the instructions
         slots = [multiple(value, vectors.get(tensor, 1)) for value in values]
         if is_inner(dims) and (values[0] == 1 or (values[0] == 0 and dims in tiled)):
@@ -90,21 +85,13 @@ def fast_variant(
             return strides(of[0].tensor, of[1])
         if what == "offsets":
             return tuple(map(constant, value))
-        if what == "size" and kernel.slide and _is_of_window(view, of):
+        if what == "size" and _has_fixed_size(view, of, blocks[of]):
             return constant(value)
+        if what in ("size", "blocks") and of.role == "looped" and 1 < view.size[of] == unrolled:
+            return constant(value)  # which leaves no steps over, and no masks
         vector = view.vector(of) if what in ("size", "shape") and not kernel.peeled else 1
         if what == "shape":
             return (multiple(value[0], vector), *(Slot(integer) for _ in value[1:]))
-        if what == "size" and of.role == "resident" and value == blocks[of]:
-            return constant(value)  # no lane is empty, so the masks go
-        if what == "size" and _divides_lanes(view, of):
-            return constant(value)
-        if (
-            what in ("size", "blocks")
-            and of.role == "looped"
-            and 1 < value == view.size[of] == unrolled
-        ):
-            return constant(value)  # which leaves no steps over, and no masks
         if what in ("size", "blocks", "parts", "tiles", "runs"):
             return multiple(value, vector)
         return constant(value)
@@ -121,9 +108,12 @@ def _is_fixed(view: View, tensor: str, stride: int) -> bool:
     )
 
 
-def _is_of_window(view: View, axis: Axis) -> bool:
-    is_short = BATCH not in axis.dims and view.size[axis] <= _FEW
-    return axis.role == "resident" or (axis.role == "stepped" and is_short)
+def _has_fixed_size(view: View, axis: Axis, block: int) -> bool:
+    if axis.role == "resident":  # with no empty lane the masks go
+        return bool(view.kernel.slide) or view.size[axis] == block
+    if axis.role == "stepped":
+        return BATCH not in axis.dims and view.size[axis] <= _FEW
+    return not view.kernel.slide and _divides_lanes(view, axis)
 
 
 def _divides_lanes(view: View, axis: Axis) -> bool:
@@ -131,5 +121,4 @@ def _divides_lanes(view: View, axis: Axis) -> bool:
     kernel = view.kernel
     is_divisor = any(axis in folded_into(kernel.axes, host)[1:] for host in kernel.axes)
     is_channels = axis.role in ("looped", "split") and axis in view.inner and view.size[axis] > 0
-    is_divisor = is_divisor and not kernel.slide
     return is_divisor and BATCH not in axis.dims and (0 < view.size[axis] <= _FEW or is_channels)

@@ -2,6 +2,8 @@
 
 # Triton checks code after a `return`, even where a constant condition rules it out.
 # ruff: noqa: RET505
+# It also takes an annotation to mean a constant, so tuples that grow go without.
+# mypy: disable-error-code="assignment"
 
 from typing import Any
 

@@ -1,0 +1,119 @@
+"""The values that a kernel reads from tensors, each with the widest load that brings it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from opspec.codegen.kernel_checks import Checks
+from opspec.codegen.kernel_host import HostValues
+from opspec.codegen.kernel_memory import Accesses
+from opspec.codegen.kernel_slides import Slid, SlidingWindow
+from opspec.codegen.kernel_text import Value, joined, spell
+from opspec.codegen.kernel_window import Window
+from opspec.codegen.python import literal
+from opspec.ir.graph import Node, without
+from opspec.ir.tile import tensor_read
+from opspec.runtime.dtypes import COMPUTE_FLOAT
+
+if TYPE_CHECKING:
+    from opspec.codegen.kernel_values import Values
+
+
+class Reads:
+    def __init__(
+        self, values: Values, checks: Checks, host: HostValues, memory: Accesses, window: Window
+    ) -> None:
+        self._values, self._checks, self._host = values, checks, host
+        self._memory, self._window, self._body = memory, window, window.body
+        self.paired: dict[str, None] = {}
+        self.stretched: dict[tuple[int, str], None] = {}
+        self.eviction: Mapping[Node, str] = {}
+
+    def widened(self, node: Node) -> Value:
+        """In the dtype that the kernel computes in."""
+        if node.op == "at" and not self.slid(node) and self._swaps_pairs(node):
+            self.paired[node.params[0][0]] = None
+            self._values.compute(node.args[:1])
+            return spell("tiles.swap_pairs({})", self._values.get(node.args[0]))
+        loaded = self.load(node, padded=node.op == "at" and node.params[1] is False)
+        if node.kind == "float":
+            return spell(f"words.widen({{}}, {self._window.dtype(COMPUTE_FLOAT)})", loaded)
+        return spell("{}.to(tl.int64)", loaded) if node.kind == "int" else loaded
+
+    def load(self, node: Node, padded: bool, where: Node | None = None) -> Value:
+        """In the tensor's own dtype. If `padded`, what is not read is 0. `where` masks an input."""
+        values, tensor, slid = self._values, tensor_read(node), self.slid(node)
+        assert tensor
+        indices, inside = node.indices if node.args else {}, None
+        if indices and not padded and not slid and self._stretches(node):
+            return self._stretched(node)
+        values.compute(indices.values())
+        if indices and node.params[1]:
+            self._checks.indices(indices, tensor, values.need[node])
+        if slid:  # that index is tested once for each element that is loaded
+            indices.pop(slid.dim, None)
+        if indices and node.params[1] is not None:
+            inside = self._checks.in_range(indices, tensor)
+        if where:
+            values.compute([where])
+            inside = values.get(where)
+        condition = joined("&", [inside, values.holds(self._host.present[tensor])])
+        places = {dim: values.get(index) for dim, index in indices.items()}
+        if slid:
+            return self._memory.load_runs(node, places, condition, slid)
+        options = self.eviction.get(node, "")
+        options += (", other=0.0" if node.kind == "float" else ", other=0") if padded else ""
+        return self._memory.load(node, places, condition, options)
+
+    def slid(self, node: Node) -> Slid | None:
+        """How a read goes along the runs or the taps of a sliding kernel, if it does."""
+        if isinstance(self._window, SlidingWindow) and tensor_read(node):
+            for dim, position in self._window.slide.places(node).items():
+                return Slid(dim, position, self._values.get(node.graph.size(dim)))
+        return None
+
+    def _swaps_pairs(self, node: Node) -> bool:
+        """Whether an `at` reads each element's neighbour, which one wide load already brings."""
+        (dim, *others), checked = node.params
+        if (
+            others
+            or checked is not None
+            or node.args[1] is not node.graph.index(dim).then("xor", 1)
+        ):
+            return False
+        (position,) = self._window.positions([dim])
+        is_alone = len(self._window.folded_into(position)) == 1
+        return is_alone and (position,) == self._window.sides(node.axes)[-1:]
+
+    def _stretches(self, node: Node) -> bool:
+        """Whether an `at` reads at index // n along the last side, and so repeats its elements."""
+        window, place = self._window, node.args[-1]
+        if len(node.args) > 2 or place.op != "floordiv" or node.params[1] is not None:
+            return False
+        position, count = place.args
+        if position.op != "index" or not count.on_host or not self._host.is_planned(count):
+            return False
+        (side,) = window.positions(position.axes)
+        is_alone = window.folded_into(side) == [window.axes[side]] and side != window.peeled
+        has_own_lanes = position.axes[0] not in without(node.args[0].axes, node.params[0])
+        return is_alone and has_own_lanes and window.sides(node.axes)[-1:] == (side,)
+
+    def _stretched(self, node: Node) -> Value:
+        """Load each element once. RUN is the most positions that are sure to share one."""
+        window, (position, count) = self._window, node.args[1].args
+        (side,) = window.positions(position.axes)
+        stretch = (side, self._host.export(count))
+        self.stretched[stretch], run = None, window.parameter("run", stretch)
+        block, size = window.parameter("block", window.axes[side]), window.length(side)
+        start = "" if window.axes[side].role == "resident" else f"{window.start(side)} // {run} + "
+        runs = Value(f"{start}tl.arange(0, {block} // {run})", (side,))
+        runs = self._body.define(("runs", stretch), "runs", runs)
+        each = Value(literal(count.params[0])) if count.op == "const" else self._values.get(count)
+        place = {node.params[0][0]: spell(f"{{}} // ({{}} // {run})", runs, each)}
+        inside = spell(f"{{}} < {size} // {run}", runs)
+        condition = joined(
+            "&", [inside, self._values.holds(self._host.present[node.args[0].params[0]])]
+        )
+        loaded = self._memory.load(node, place, condition, "", masks_itself=side)
+        return spell(f"tiles.stretch({{}}, {run}, {window.shape(loaded.sides)})", loaded)
