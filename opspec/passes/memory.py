@@ -16,6 +16,9 @@ from opspec.runtime.call import Declared
 from opspec.runtime.dtypes import COMPUTE_DTYPE
 
 SCATTERS = ("scatter_add", "put")
+# Each pass redoes the work before it. So past this many reductions in a row, a value this deep goes
+# through memory, and the code grows in step with the formula.
+_LONG_CHAIN, _CHECKPOINT_DEPTH = 8, 40
 
 
 class Memory:
@@ -99,6 +102,7 @@ def to_stores(computation: Computation, memory: Memory) -> list[Store]:
     """In a right order, with every `at` reading a tensor and no scatter left as a value."""
     stores: list[Store] = []
     spilled: dict[Node, Node] = {}
+    is_long = _reductions_in_a_row(computation) > _LONG_CHAIN
 
     def in_memory(value: Node) -> Node:
         if value.op != "input" and value not in spilled:
@@ -128,6 +132,9 @@ def to_stores(computation: Computation, memory: Memory) -> list[Store]:
             stores.append(Store(tensor.name, node.args[1], node.axes))
             stores.append(_scatter(node, node.args, tensor.name))
             return node.graph.input(tensor, node.kind)
+        is_deep = is_long and node.depth >= _CHECKPOINT_DEPTH and node.op in ELEMENTWISE
+        if is_deep and node.kind == "float" and not memory.is_pairwise(node):
+            return in_memory(node)
         return None
 
     values = computation.values
@@ -149,6 +156,13 @@ def to_stores(computation: Computation, memory: Memory) -> list[Store]:
             if output.inplace and store.tensor == output.name:
                 stores[position] = replace(store, overwrites_input=True)
     return stores
+
+
+def _reductions_in_a_row(computation: Computation) -> int:
+    counts: dict[Node, int] = {}
+    for node in ancestors(computation.values.values()):
+        counts[node] = max(map(counts.__getitem__, node.args), default=0) + bool(crossed(node))
+    return max(counts.values(), default=0)
 
 
 def compares_pairs(stores: Sequence[Store], memory: Memory) -> bool:
