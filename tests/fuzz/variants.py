@@ -8,7 +8,7 @@ from unittest import mock
 
 from opspec.build.loosening import loosened
 from opspec.build.workers import Job, compile_all
-from opspec.runtime import list_site, planner, slices
+from opspec.runtime import draft, list_site, planner, slices, stand_ins
 from opspec.runtime.launch_triton import Interpreter
 from opspec.runtime.plan import Launch
 from opspec.runtime.program import steps_of
@@ -29,6 +29,10 @@ def stored_only(variants, stored):
         unavailable=variants.unavailable,
         occupancy=variants.occupancy,
     )
+
+
+def general_is_slow(view, variant, *_):
+    return 1000.0 if variant.general else 1.0
 
 
 def random_settings(choice, seed):
@@ -82,6 +86,8 @@ def steered(general, tuning_seed, stored=()):
 
     with contextlib.ExitStack() as stack:
         stack.enter_context(planned_by(make_plan))
+        for module in (draft, stand_ins) if stored else ():  # so that any stand-in that fits wins
+            stack.enter_context(mock.patch.object(module, "launch_time", general_is_slow))
         if tuning_seed % 2:  # so that small calls are cut into slices too
             budget = SLICE_BUDGETS[tuning_seed % len(SLICE_BUDGETS)]
             stack.enter_context(mock.patch.multiple(slices, BUDGET=budget, _OVER_PARTIALS=0))
