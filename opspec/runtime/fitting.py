@@ -13,12 +13,17 @@ from opspec.runtime.variants import pointer
 from opspec.runtime.views import View
 
 
+def _constants(kernel: Kernel, variant: Variant) -> dict[Parameter, Any]:
+    pairs = zip(kernel.parameters(), variant.slots, strict=True)
+    return {parameter: slot.value for parameter, slot in pairs if isinstance(slot, Slot)}
+
+
+def run_length_of(kernel: Kernel, variant: Variant) -> int:
+    return _constants(kernel, variant)[Parameter("run_length")] if kernel.slide else 0
+
+
 def tiling_of(kernel: Kernel, variant: Variant, programs_per_sm: int) -> Tiling:
-    constants: dict[Parameter, Any] = {
-        parameter: slot.value
-        for parameter, slot in zip(kernel.parameters(), variant.slots, strict=True)
-        if isinstance(slot, Slot)
-    }
+    constants = _constants(kernel, variant)
     blocks = tuple(constants.get(Parameter("block", axis), 1) for axis in kernel.axes)
     stages = constants.get(Parameter("stages"), 1)
     return Tiling(blocks, variant.num_warps, stages, programs_per_sm)

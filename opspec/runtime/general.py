@@ -67,9 +67,9 @@ def general_variant(
         if what == "lanes":
             is_last = of == [axis for axis in kernel.tile if blocks[axis] > 1][-1]
             return constant(min(blocks[of], WARP * tiling.num_warps) if is_last else 1)
-        if what in ("run", "width", "unroll"):
+        if what in ("run", "width", "unroll", "phases"):
             return constant(1)
-        if what == "tf32":
+        if what in ("tf32", "copy_engine"):
             return constant(False)
         if what == "dtype":
             return constant("int64" if of == INDEX else resolve(of, dtypes))

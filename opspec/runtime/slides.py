@@ -38,10 +38,11 @@ class _Irregular(Exception):
     """An index does not repeat from one run of this length to the next."""
 
 
-def find_runs(view: View, slide: Slide, host: Mapping[str, Number]) -> Runs | None:
+def find_runs(view: View, slide: Slide, host: Mapping[str, Number]) -> list[Runs]:
+    """One for each length that can run, the best first."""
     size, taps = view.size[slide.along], view.size[slide.taps] if slide.taps else 1
     if not all(view.size.values()) or taps > _MOST_TAPS:
-        return None
+        return []
     positions, found = [_resolved(position, host) for position in slide.positions], []
     for length in range(1, min(size, _LONGEST_RUN, 256 // taps) + 1):
         try:
@@ -49,7 +50,7 @@ def find_runs(view: View, slide: Slide, host: Mapping[str, Number]) -> Runs | No
         except _Irregular:
             continue
         found.append(Runs(length, tables, _vectors(view, slide, tables)))
-    return min(found, key=lambda runs: _cost(view, slide, runs), default=None)
+    return sorted(found, key=lambda runs: _cost(view, slide, runs))
 
 
 def _cost(view: View, slide: Slide, runs: Runs) -> float:

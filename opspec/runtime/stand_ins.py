@@ -8,7 +8,7 @@ from typing import NamedTuple
 from opspec.runtime.binding import Bound
 from opspec.runtime.blocks import Tiling
 from opspec.runtime.estimates import launch_time
-from opspec.runtime.fitting import fitted, tiling_of
+from opspec.runtime.fitting import fitted, run_length_of, tiling_of
 from opspec.runtime.general import general_variant
 from opspec.runtime.plan import Device, Launch, TorchStep, Variant, Variants
 from opspec.runtime.views import View
@@ -23,7 +23,7 @@ class Found(NamedTuple):
 def stand_in(
     view: View,
     wanted: Tiling,
-    bind: Callable[[Tiling], Bound],
+    bind: Callable[[View, Tiling], Bound],
     variants: Variants,
     device: Device,
     general_dtypes: Mapping[str, str] | None,
@@ -38,14 +38,15 @@ def stand_in(
         # As many warps as the wanted tiling would have kept busy.
         per_sm = max(1, wanted.programs_per_sm * wanted.num_warps // variant.num_warps)
         tiling = tiling_of(kernel, variant, per_sm)
-        bound = bind(tiling)
+        bound = bind(view.with_run_length(run_length_of(kernel, variant)), tiling)
         if fitted(bound.view, variant, bound.arguments) is not None:
-            fitting.append((launch_time(bound.view, variant, tiling, device), variant, tiling))
-    for _, variant, tiling in sorted(fitting, key=lambda option: option[0]):
+            time = launch_time(bound.view, variant, tiling, device)
+            fitting.append((time, Found(variant, bound, tiling)))
+    for _, (variant, bound, tiling) in sorted(fitting, key=lambda option: option[0]):
         if variants.obtain(variant):
             room = variants.occupancy(variant) or tiling.programs_per_sm
             tiling = tiling._replace(programs_per_sm=min(room, tiling.programs_per_sm))
-            bound = bind(tiling)  # last, since it sets the number of parts
+            bound = bind(bound.view, tiling)  # last, since it sets the number of parts
             if (arguments := fitted(bound.view, variant, bound.arguments)) is not None:
                 return Found(variant, bound._replace(arguments=arguments), tiling)
     return None

@@ -51,7 +51,9 @@ def fast_variant(
         return Slot(integer, divisor=math.gcd(value, vector))
 
     def is_inner(dims: Dims) -> bool:
-        return tiled[dims] in view.inner if dims in tiled else bool(view.inner)
+        if dims in tiled:
+            return tiled[dims] in view.inner
+        return bool(view.inner) and dims[0] not in view.parts
 
     vectors = dict.fromkeys(kernel.peeled, 1) or {
         operand.tensor: view.vector(tiled[dims]) if dims in tiled else first_vector
@@ -79,7 +81,7 @@ def fast_variant(
             is_wide = vectors.get(of.tensor, 1) > 1 or of.tensor in kernel.peeled
             return pointer(tensor.dtype, ALIGNMENT if is_wide and tensor.aligned else 1)
         if what == "scalar" and of.changes != "variant":
-            is_position = of.kind == "int" and of.changes == "plan"
+            is_position = of.kind == "int" and of.changes == "plan" and not kernel.ragged
             return multiple(value, first_vector) if is_position else scalar_slot(of, dtypes)
         if what == "strides":
             return strides(of[0].tensor, of[1])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from opspec.runtime.dtypes import DTYPES, resolve
 from opspec.runtime.layouts import dense
 from opspec.runtime.plan import Number
 from opspec.runtime.program import Axis, Dims, Kernel, Operand, folded_into
-from opspec.runtime.slides import find_runs
+from opspec.runtime.slides import Runs, find_runs
 
 _INT32_REACH = 2**31 - 2**20  # leaves room for a block that runs past the end
 Sizes = Mapping[str, int]
@@ -25,6 +26,7 @@ class Placed(NamedTuple):
     aligned: bool = True
     is_bulk: bool = False  # among the op's largest tensors, and not a statistic of them
     exists: bool = True
+    parts: frozenset[str] = frozenset()  # its dimensions that number the parts of a split
 
     @property
     def itemsize(self) -> int:
@@ -95,8 +97,13 @@ class View:
             for operand in self._operands
             if self._is_there(operand) and all(a.dims[0] in operand.varies for a in kernel.tile)
         ]
+        # The number of parts follows the batch, so it must not change a variant.
+        self.parts = {dim for tensor in self.tensors.values() for dim in tensor.parts}
+        finishes = any(self.tensors[each.tensor].parts for each in self.whole if not each.written)
         self.large = [
-            each for each in self._operands if each in self.whole or costs[each] * 16 >= most > 0
+            each
+            for each in self._operands
+            if each in self.whole or (costs[each] * 16 >= most > 0 and not finishes)
         ]
         self.order = sorted(kernel.tile, key=self._pace)
         if kernel.slide:  # the window has no threads along it
@@ -105,13 +112,28 @@ class View:
         if kernel.pairs and not kernel.dots:
             # The inputs are small. Told nothing of them, Triton lays threads along the last axis.
             self.order, self.inner = kernel.tile[::-1], []
-        self.runs = find_runs(self, kernel.slide, host) if kernel.slide and host else None
-        if kernel.slide and self.runs:
-            along = kernel.slide.along
-            self.length[along] //= self.size[along]
-            self.length[along] *= -(-self.size[along] // self.runs.length)
+        self._all_runs = find_runs(self, kernel.slide, host) if kernel.slide and host else []
+        self.runs: Runs | None = None
+        self._positions = self.length
+        if self._all_runs:
+            self._take(self._all_runs[0])
         extents = map(self._last, kernel.operands)
         self.is_wide = max(reach, *self.length.values(), *extents) > _INT32_REACH
+
+    def with_run_length(self, length: int) -> View:
+        """The view for a stored sliding variant, or this one if its runs cannot be that long."""
+        for runs in self._all_runs:
+            if runs.length == length:
+                view = copy.copy(self)
+                view._take(runs)
+                return view
+        return self
+
+    def _take(self, runs: Runs) -> None:
+        assert self.kernel.slide
+        along = self.kernel.slide.along
+        count = self._positions[along] // self.size[along] * -(-self.size[along] // runs.length)
+        self.runs, self.length = runs, self._positions | {along: count}
 
     def extent(self, dim: str) -> int:
         return self._sizes[dim]
@@ -169,12 +191,13 @@ class View:
         for number, user in enumerate(users):
             self.strides[user.tensor, axis.dims] = tuple(strides[number] for _, strides in runs)
 
-    def _pace(self, axis: Axis) -> tuple[bool, float, bool, int]:
+    def _pace(self, axis: Axis) -> tuple[bool, float, tuple[bool, bool], int]:
         """An axis of one element keeps its place, so that a batch of one needs no new variant."""
         names = self._spread_out(axis.dims)
         moving = [name for name in names if self._sizes[name] != 1] or names
         step = min((self._step(axis, name) for name in moving), default=math.inf)
-        return not self.is_direct(axis), step, self.size[axis] == 1, -self.kernel.axes.index(axis)
+        is_late = axis.dims[0] in self.parts, self.size[axis] == 1
+        return not self.is_direct(axis), step, is_late, -self.kernel.axes.index(axis)
 
     def _inner_axes(self) -> list[Axis]:
         """Those along which a large tensor is contiguous, and wide loads are worth a variant."""
@@ -192,6 +215,7 @@ class View:
 
     def _is_contiguous(self, operand: Operand, axis: Axis) -> bool:
         is_worth_it = BATCH not in axis.dims or self.tensors[operand.tensor].is_bulk
+        is_worth_it = is_worth_it and axis.dims[0] not in self.parts
         return is_worth_it and self.strides.get((operand.tensor, axis.dims), (0,))[0] == 1
 
     def is_gathered(self, axis: Axis) -> bool:

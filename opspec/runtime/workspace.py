@@ -46,11 +46,12 @@ class Workspace:
         self.host = host_values(program, call, call.attrs, self.given, {})
         self._batch = batch_names(len(call.batch))
         kernels = (kernel for stage in program.stages for kernel in steps_of(stage))
+        self._parts = frozenset(a.part for kernel in kernels for a in kernel.axes if a.part)
         self.sizes = {
             **call.sizes,
             **dict(zip(self._batch, call.batch, strict=True)),
             **{dim: int(self.host[name]) for dim, name in program.dims.items()},
-            **{axis.part: 1 for kernel in kernels for axis in kernel.axes if axis.part},
+            **dict.fromkeys(self._parts, 1),
         }
         self._bulk_rank = max(len(t.axes) for t in (*program.inputs, *program.outputs))
 
@@ -165,9 +166,8 @@ class Workspace:
         layout = self.layouts.get(name) or self._dense(tensor)
         strides = strides_by_name(tensor, layout, self._sizes_of(name), program.factors)
         rank = sum(dim in self._call.sizes or dim in program.dims for dim in tensor.axes)
-        placed = Placed(
-            layout.dtype, strides, layout.aligned, rank >= self._bulk_rank, self.exists(name)
-        )
+        is_bulk, parts = rank >= self._bulk_rank, self._parts.intersection(tensor.axes)
+        placed = Placed(layout.dtype, strides, layout.aligned, is_bulk, self.exists(name), parts)
         return placed._replace(aligned=False) if self._offset(name, placed) % ALIGNMENT else placed
 
     def _offset(self, name: str, tensor: Placed) -> int:
