@@ -146,6 +146,13 @@ def test_the_weights_are_cut_and_not_the_tokens(tmp_path):
     assert written[0] in (8192 * 128256 * 2, 8192 * 128256 * 4)
 
 
+def test_a_test_of_each_token_still_streams(tmp_path):
+    formula = "p = softmax(dot(x, w, K), V); r = at(p, V=t); y = where(r < r * r + 0.1, r, 0)"
+    op = read_op(tmp_path, f"{HEAD}; {LABELS} -> y: T[...]", formula)
+    reports = explained(*op, example(8192, K=4096, V=128256))
+    assert held_mib(reports["forward"]) < 2 and held_mib(reports["backward"]) < 1000
+
+
 def test_pairs_that_fit_need_no_running_total(library):
     call = example(256, K=4096, V=32000)
     backward = explained(library["linear_cross_entropy"], library, call)["backward"]

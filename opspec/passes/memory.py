@@ -81,7 +81,15 @@ class Memory:
         """As a tensor of the op has them, or else each at its place in the largest that has it."""
         places = {d: n for space in sorted(self._spaces, key=len) for n, d in enumerate(space)}
         mixed = tuple(sorted(axes, key=lambda dim: places.get(dim, 0)))
+        if self.are_pairs(axes) and len({places.get(dim, 0) for dim in axes}) < len(axes):
+            mixed = self._side_by_side(mixed)
         return next((space for space in self._spaces if set(space) == set(axes)), mixed)
+
+    def _side_by_side(self, axes: Axes) -> Axes:
+        """Dimensions of one tensor stay together, so that pairs are a plain matrix."""
+        shared = (tuple(dim for dim in space if dim in axes) for space in self._spaces)
+        first = max(shared, key=len, default=())
+        return first + self._side_by_side(without(axes, first)) if first else axes
 
     def held(self, value: Node, stores: Iterable[Store]) -> Node | None:
         """The value that reads it back, if one of these already keeps it as `spill` would."""
@@ -169,8 +177,12 @@ def compares_pairs(stores: Sequence[Store], memory: Memory) -> bool:
     """If so, pairs are worked out only once: again, they may no longer equal their own max."""
     nodes = values_of(stores)
     made = descendants(memory.pairwise(nodes), nodes)
-    tests = (n for n in nodes if n.op in ELEMENTWISE and ELEMENTWISE[n.op].rule == "compare")
-    return any(made.issuperset(test.args) for test in tests)
+    from_extreme = descendants((node for node in made if node.op in ("max", "min")), nodes)
+    tests = (n for n in from_extreme if n.op in ELEMENTWISE and ELEMENTWISE[n.op].rule == "compare")
+    return any(
+        made.issuperset(test.args) and (memory.is_pairwise(test) or test.op in ("eq", "ne"))
+        for test in tests
+    )
 
 
 def _is_costly(operand: Node, memory: Memory) -> bool:

@@ -237,9 +237,10 @@ def _shifted(counter: Node, starts: dict[str, str]) -> Node:
 
 
 def products_apart(stores: Sequence[Store], memory: Memory) -> list[Store]:
-    """Where pairwise products meet, store each as it is, and then what is multiplied next.
+    """Store each pairwise operand of a product, and each pairwise product that meets another.
 
-    Fused, each would store all that the next reads of it, or be slowed by reading whole tiles.
+    Fused, the first would be worked out for each tile. Of the second, one product would store all
+    that the other reads of it, and that one would be slowed by reading whole tiles.
     """
     nodes = values_of(stores)
     products = [node for node in memory.pairwise(nodes) if node.op == "dot"]
@@ -249,7 +250,7 @@ def products_apart(stores: Sequence[Store], memory: Memory) -> list[Store]:
         return any(set(other.args).isdisjoint(product.args) for other in alike)
 
     apart = set(filter(meets_another, products))
-    made = descendants(apart, filter(memory.is_pairwise, nodes))
+    made = descendants(memory.pairwise(nodes), filter(memory.is_pairwise, nodes))
     apart |= made.intersection(arg for node in nodes if node.op == "dot" for arg in node.args)
     spills: list[Store] = []
     replaced: dict[Node, Node] = {}

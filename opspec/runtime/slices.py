@@ -26,7 +26,8 @@ def named_dim(name: str) -> str:
 
 def excess(slices: Slices, views: Iterable[View]) -> float:
     """How many times their budget the kernels of a sliced stage would take, were it not cut."""
-    pairs, partials = {}, {}
+    pairs: dict[str, int] = {}
+    partials: dict[str, int] = {}
     for view in views:
         for name, _, varies, written, _ in view.kernel.operands:
             tensor = view.tensors[name]
@@ -34,7 +35,10 @@ def excess(slices: Slices, views: Iterable[View]) -> float:
                 sizes = (size for axis, size in view.size.items() if axis.dims[0] in varies)
                 kind = pairs if set(slices.starts) <= set(varies) else partials
                 kind[name] = math.prod(sizes) * tensor.itemsize
-    return sum(pairs.values()) / max(BUDGET, _OVER_PARTIALS * sum(partials.values()))
+    held, least = sum(pairs.values()), _OVER_PARTIALS * sum(partials.values())
+    if held <= 2 * least:  # a slice, its partial sums and their totals would take as much
+        return min(1.0, held / BUDGET)
+    return held / max(BUDGET, least)
 
 
 def unaligned(slices: Slices, views: Sequence[View]) -> set[str]:
