@@ -14,6 +14,7 @@ SIGNAL = "x: T[B, C, L]; w: T[F, C, R] -> y: T[B, F, P]"
 IMAGE = "x: T[B, C, H, W]; w: T[F, C, R, S]; b: T[F] -> y: T[B, F, H, W]"
 SAME = "H=index(H) + index(R) - R // 2, W=index(W) + index(S) - S // 2, fill=0"
 NUMBERS = "attrs: {step: {type: int}, gap: {type: int}, pad: {type: int}}"
+FLOAT8 = "a: float8_e4m3fn[B, M, K]; b: float8_e4m3fn[N, K]"
 
 OPS = {
     "signal": (
@@ -57,6 +58,18 @@ OPS = {
         "x: T[B, C, D, H, W]; w: T[F, C, Z, R, S] -> y: T[B, F, D, H, W]",
         f"y = dot(at(x, D=index(D) + index(Z) - Z // 2, {SAME}), w, C, Z, R, S)",
     ),
+    "scaled": (
+        f"{FLOAT8}; of_a: float32[B, M]; of_b: float32[N] -> y: bfloat16[B, M, N]",
+        "y = detach(dot(a, b, K) * of_a * of_b)",
+    ),
+    "scaled_whole": (
+        f"{FLOAT8}; of_a: float32[]; of_b: float32[B, M] -> y: bfloat16[N, B, M]",
+        "y = detach(of_a * of_b * dot(a, b, K))",
+    ),
+    "scaled_by_part": (
+        f"{FLOAT8}; of_a: float32[M]; of_b: float32[N] -> y: bfloat16[B, M, N]",
+        "y = detach(dot(a, b, K) * of_a * of_b)",
+    ),
 }
 LINE = {"B": 2, "C": 4, "L": 12, "F": 3, "R": 3}
 PLANE = {"B": 2, "C": 4, "H": 4, "W": 5, "F": 3, "R": 3, "S": 3}
@@ -65,9 +78,8 @@ ALL, NONE = 3, 0  # of a convolution and its two gradients
 
 def case(name, calls, *batch, layout="contiguous", **sizes):
     label = "-".join(map(str, [name, layout, *sizes.get("attrs", {}).values(), sizes.get("T", "")]))
-    return pytest.param(
-        name, example(*batch, **{"T": "bfloat16", **sizes}), layout, calls, id=label
-    )
+    dtypes = {"T": "bfloat16"} if "T[" in OPS[name][0] else {}
+    return pytest.param(name, example(*batch, **dtypes | sizes), layout, calls, id=label)
 
 
 def signal(step, gap, pad):
@@ -94,6 +106,11 @@ CASES = [
     case("no_taps", 2, B=2, C=4, H=4, W=5, F=3),
     case("no_batch", ALL, C=4, H=4, W=5, F=3, R=3, S=1),
     case("volume", ALL, **{**PLANE, "H": 2, "W": 3}, D=2, Z=3),
+    case("scaled", 1, B=2, M=9, K=32, N=16),
+    case("scaled", NONE, B=2, M=9, K=32, N=16, layout="transposed"),
+    case("scaled", NONE, B=2, M=9, K=24, N=16),
+    case("scaled_whole", 1, B=2, M=8, K=32, N=5),
+    case("scaled_by_part", NONE, B=2, M=9, K=32, N=16),
 ]
 
 
@@ -116,18 +133,40 @@ def called(monkeypatch):
         return plan
 
     monkeypatch.setattr(planner, "make_plan", recording)
-    monkeypatch.setattr(schedules_products, "_convolves_faster", lambda view: True)
+    monkeypatch.setattr(schedules_products, "_is_worth_a_call", lambda *_: True)
+    monkeypatch.setattr(schedules_products, "_is_shallow", lambda *_: False)
     return names
 
 
 @pytest.mark.parametrize("name, call, layout, expected", CASES)
-def test_convolutions(ops, device, called, name, call, layout, expected):
+def test_library_calls(ops, device, called, name, call, layout, expected):
     registry, package = ops
     op, function = registry[name], getattr(package, name)
     lowered = formulas(op, registry)
     trial = verify.Trial(name, samples.arguments(op, lowered, call, device, 0, layout), layout)
     assert [each for each in verify.verify(op, lowered, function, [trial]) if not each.passed] == []
     assert len(called) == expected
+
+
+LINEAR = "x: T[M, K]; w: T[N, K]; b: T[N] -> y: T[M, N]", "y = silu(dot(x, w, K) + b)"
+STEM = {"B": 64, "H": 56, "W": 56, "F": 128}
+
+
+@pytest.mark.parametrize(
+    "parts, call, schedule",
+    [
+        (LINEAR, example(M=1024, K=4096, N=14336, T="bfloat16"), "persistent"),
+        (LINEAR, example(M=384, K=4096, N=14336, T="bfloat16"), "unfused"),  # 1.3 waves of tiles
+        (LINEAR, example(M=16, K=4096, N=14336, T="bfloat16"), "tiled"),
+        (LINEAR, example(M=4096, K=4096, N=4096, T="float32"), "unfused"),
+        (OPS["same"], example(**STEM, C=128, R=3, S=3, T="bfloat16"), "unfused"),
+        (OPS["same"], example(**STEM, C=3, R=7, S=7, T="bfloat16"), "unfused"),
+        (OPS["same"], example(**STEM, C=64, R=1, S=1, T="bfloat16"), "tiled"),
+    ],
+)
+def test_a_fused_kernel_runs_unless_the_library_is_faster(tmp_path, parts, call, schedule):
+    last = explained(*read_op(tmp_path, *parts), call)["forward"].kernels[-1]
+    assert last.schedule.split("/")[-1] == schedule
 
 
 def test_an_image_is_worked_out_once_with_channels_last(tmp_path):

@@ -86,7 +86,7 @@ def as_convolution(dot: Node, memory: Memory) -> Convolution | None:
         all(found)
         and channels
         and len({*moving, *rest}) == len(moving) + len(rest)
-        and set(read.axes).isdisjoint(convolution.plain_channels)
+        and {*read.axes, *read.indices}.isdisjoint(convolution.plain_channels)
         and set(dot.params) <= set(read.axes)
     )
     return convolution if is_dense and _only_pads(tests, read) and _is_planned(read) else None

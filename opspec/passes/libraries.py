@@ -27,6 +27,9 @@ class _Call(NamedTuple):
 def library_schedules(name: str, stores: Stores, memory: Memory) -> dict[str, Steps]:
     """`library` is one call. `unfused` is a call for each product, and then one kernel."""
     dots = [node for node in values_of(stores) if node.op == "dot"]
+    if len(stores) == 1 and _is_scaled_float8(stores[0], memory):
+        call = _Call("scaled_matmul", _matrix_axes(dots[0]))
+        return {"library": (call.program(f"{name}_library", stores[0]),)}
     calls = {dot: call for dot in dots if (call := _call(dot, stores, memory))}
     if len(calls) < len(dots):
         return {}
@@ -56,6 +59,24 @@ def _matrix_axes(dot: Node) -> tuple[Axis, ...]:
     rows, columns = without(left, right), without(right, left)
     sides = (without(left, rows), rows, columns, dot.params)
     return tuple(Axis(dims, "grid") for dims in sides if dims)
+
+
+def _is_scaled_float8(store: Store, memory: Memory) -> bool:
+    """Whether it stores a product of float8 tensors, times two others."""
+    dot, *scales = sorted(_factors(store.value), key=lambda factor: factor.op != "dot")
+    tensors = {node for node in (*dot.args, *scales) if node.op == "input"}
+    if dot.op != "dot" or len(scales) != 2 or len(tensors) != 4:
+        return False
+    is_float8 = all(memory.dtype_of(arg).startswith("float8") for arg in dot.args)
+    is_plain = set(store.axes) == set(dot.axes) and not store.indices and not store.overwrites_input
+    sides = [set(), *(set(axis.dims) for axis in _matrix_axes(dot))]
+    return is_float8 and is_plain and all(set(scale.axes) in sides for scale in scales)
+
+
+def _factors(value: Node, depth: int = 2) -> list[Node]:
+    if value.op != "mul" or not depth:
+        return [value]
+    return [factor for arg in value.args for factor in _factors(arg, depth - 1)]
 
 
 def _only_keeps(store: Store, dot: Node, memory: Memory) -> bool:

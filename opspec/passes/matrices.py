@@ -60,6 +60,15 @@ def _stage(
     return Stage[TileProgram](name, {**schedules, **libraries}, general="tiled")
 
 
+def _flattens(stores: Stores, memory: Memory) -> bool:
+    """Triton's flattened loop makes two sums wait for each other, and keeps several steps of an
+    epilogue's whole tiles in shared memory. Float8 waits for each step anyway."""
+    nodes = values_of(stores)
+    dot, *others = (node for node in nodes if node.op == "dot")
+    reads_tiles = any(tensor_read(node) and set(node.axes) == set(dot.axes) for node in nodes)
+    return not (others or reads_tiles or memory.dtype_of(dot.args[0]).startswith("float8"))
+
+
 def _roles(stores: Stores, summed: Role, memory: Memory) -> dict[str, Role]:
     """In the order of the kernel's axes: the batch, then M, N and K."""
     dot = next(node for node in values_of(stores) if node.op == "dot")

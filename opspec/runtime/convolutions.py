@@ -64,8 +64,9 @@ def convolution(view: View) -> Callable[..., object] | None:
     layouts = [_strided(view, t, sides[k]) for t, k in zip(kernel.operands, kinds, strict=True)]
     order = [kinds.index(kind) for kind in sides]
     made = ("input", "output", "filter")[order.index(2)]
-    is_as_made = layouts[2].strides == layouts[2].channels_last
-    if made != "filter" and not is_as_made:
+    # The temporary for a transposed convolution's filter has its channels the other way round.
+    may_copy = made == "filter" and slides[0].is_transposed
+    if layouts[2].strides != layouts[2].channels_last and not may_copy:
         return None
     if made == "filter" and dtypes == {"float32"}:
         return None  # that call takes TF32 from cuDNN's own setting
@@ -80,7 +81,7 @@ def convolution(view: View) -> Callable[..., object] | None:
         result = cudnn.make(made, [seen[place] for place in order], cudnn.Geometry(*geometry))
         if result is seen[2]:
             return
-        if is_as_made and result.stride() == layouts[2].strides:
+        if result.stride() == layouts[2].strides:
             out = tensors[2]  # a buffer that the plan has just allocated
             out.set_(result.untyped_storage(), 0, out.shape, out.stride())
         else:

@@ -8,8 +8,6 @@ from torch import Tensor
 
 from opspec.runtime import torch_private
 
-_CHANNELS_LAST = {4: torch.channels_last, 5: torch.channels_last_3d}
-
 
 class Geometry(NamedTuple):
     stride: Sequence[int]
@@ -42,11 +40,9 @@ def _input(x: Tensor, y: Tensor, weight: Tensor, how: Geometry) -> Tensor:
 
 
 def _filter(x: Tensor, y: Tensor, weight: Tensor, how: Geometry) -> Tensor:
-    # Only the filter's layout matters, and unless channels are last PyTorch would copy it.
-    like = torch.empty_like(weight, memory_format=_CHANNELS_LAST[weight.ndim])
     with torch_private.repeatable_cudnn():
         return torch.ops.aten.convolution_backward.default(
-            y, x, like, None, *how[:3], False, [0] * len(how.stride), 1, (False, True, False)
+            y, x, weight, None, *how[:3], False, [0] * len(how.stride), 1, (False, True, False)
         )[1]
 
 

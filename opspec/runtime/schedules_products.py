@@ -4,51 +4,91 @@ from __future__ import annotations
 
 import math
 
+from opspec.runtime.blocks import ceil_div
+from opspec.runtime.convolutions import slides_of
 from opspec.runtime.offers import Offer, can_run, programs_of
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Kernel
-from opspec.runtime.tiling_products import reads_tiles
+from opspec.runtime.tiling_products import (
+    for_matrices,
+    lengths,
+    lies_across,
+    passes_through_registers,
+    tiles_of,
+)
 from opspec.runtime.views import View
 
-_WORTH_THE_LIBRARY = 2**27  # multiplications; its calls cost the host more than ours
+# Costs are counted in multiplications on tensor cores.
+_WORTH_THE_LIBRARY = 2**27  # its calls cost the host more than ours
+_WORTH_THE_SCALED = 2**33  # below that, memory bounds a float8 product and ours is as good
+_ROUND_TRIP = 750  # of one float32 result, to memory and back
+_LAUNCH = 8e8
+_LIBRARY_SPEED = 0.95  # of the peak
 
 
 def product_schedule(offer: Offer) -> str:
     if _calls_library(offer, "library"):
         return "library"
-    if _calls_library(offer, "unfused") and offer.view("unfused").kernel.routine != "matmul":
-        return "unfused"
     if _has_few_tiles(offer.view("tiled"), offer.device):
-        return "split"
-    return "persistent" if offer.has("persistent", _is_large_product) else "tiled"
+        fused = "split"
+    else:
+        fused = "persistent" if offer.has("persistent", _is_large_product) else "tiled"
+    if not _calls_library(offer, "unfused"):
+        return fused
+    if offer.view("unfused").kernel.routine == "convolution":
+        return fused if _is_shallow(offer.view("unfused"), offer.view(fused)) else "unfused"
+    return "unfused" if _pays_to_unfuse(offer.view(fused), offer.device) else fused
 
 
 def _calls_library(offer: Offer, schedule: str) -> bool:
     steps = offer.stage.schedules.get(schedule, ())
     views = [offer.view_of(step) for step in steps if isinstance(step, Kernel) and step.routine]
-    return bool(views) and all(can_run(v, offer.device) and _is_worth_a_call(v) for v in views)
+    return bool(views) and all(
+        can_run(view, offer.device) and _is_worth_a_call(view, offer.device) for view in views
+    )
 
 
-def _is_worth_a_call(view: View) -> bool:
-    if view.kernel.routine == "convolution":
-        return _convolves_faster(view)
-    return _multiplications(view) >= _WORTH_THE_LIBRARY
+def _is_worth_a_call(view: View, device: Device) -> bool:
+    multiplications = math.prod(view.size[axis] for axis in view.kernel.tile)
+    if view.kernel.routine == "scaled_matmul":
+        return multiplications >= _WORTH_THE_SCALED and device.target in ("sm_90", "interpreter")
+    return multiplications >= _WORTH_THE_LIBRARY
 
 
-def _convolves_faster(view: View) -> bool:
-    return _multiplications(view) >= _WORTH_THE_LIBRARY
+def _is_shallow(convolution: View, fused: View) -> bool:
+    """Whether each result takes so few multiplications that its trip through memory costs more."""
+    *_, result = convolution.kernel.operands
+    is_image = convolution.kernel.axes[0].dims in result.strides
+    is_dense = not any(slide.is_transposed and slide.stride > 1 for slide in slides_of(convolution))
+    is_quick = is_image and is_dense and not passes_through_registers(fused)
+    return is_quick and lengths(fused)[2] <= 256
 
 
-def _multiplications(view: View) -> int:
-    return math.prod(view.size[axis] for axis in view.kernel.tile)
+def _pays_to_unfuse(fused: View, device: Device) -> bool:
+    m, n, depth = lengths(fused)
+    if passes_through_registers(fused):
+        return depth >= 256
+    if min(m, n) <= 128:  # both are bound by reading the larger operand
+        return depth >= 1024 and lies_across(fused)
+    lost = depth * (_LIBRARY_SPEED / _speed(fused, device) - 1)
+    return lost > _ROUND_TRIP + _LAUNCH / tiles_of(fused, 1, 1)
+
+
+def _speed(view: View, device: Device) -> float:
+    """The part of the peak that a fused kernel reaches, with its last wave partly idle."""
+    kernel, blocks = view.kernel, for_matrices(view, device).blocks
+    rows, columns = (blocks[position] for position in kernel.dots[0][:2])
+    area = rows * columns * kernel.accumulators
+    speed = 0.6 if area < 128 * 128 else 0.97 if area > 128 * 128 and kernel.described else 0.8
+    programs = programs_of(view, device)
+    waves = programs / device.multiprocessors
+    return speed * waves / ceil_div(programs, device.multiprocessors)
 
 
 def _is_large_product(view: View) -> bool:
-    if reads_tiles(view):
-        return False  # Triton would keep several steps of them in shared memory
-    return min(view.length[view.kernel.axes[side]] for side in view.kernel.dots[0]) >= 256
+    return min(lengths(view)) >= 256
 
 
 def _has_few_tiles(view: View, device: Device) -> bool:
-    depth = view.length[view.kernel.axes[view.kernel.dots[0][2]]]
-    return depth >= 2048 and programs_of(view, device) <= device.multiprocessors * 2 // 3
+    is_deep = lengths(view)[2] >= 2048
+    return is_deep and programs_of(view, device) <= device.multiprocessors * 2 // 3

@@ -89,6 +89,18 @@ def repeatable_cudnn() -> Iterator[None]:
             core._set_cudnn_deterministic(deterministic)
 
 
+def scaled_mm(
+    a: torch.Tensor, b: torch.Tensor, of_a: torch.Tensor, of_b: torch.Tensor, out: torch.Tensor
+) -> None:
+    """The product of float8 matrices, times a column and a row of scales."""
+    if out.is_cuda and not torch.version.hip and torch.cuda.get_device_capability()[0] == 9:
+        of_a, of_b = (scale.flatten().contiguous() for scale in (of_a, of_b))
+        torch._scaled_mm(a, b, of_a[:, None], of_b[None], out_dtype=out.dtype, out=out)
+    else:  # elsewhere PyTorch may have no such product
+        with no_autocast():
+            out.copy_(a.float() @ b.float() * of_a * of_b)
+
+
 def bare_apply(function: type[torch.autograd.Function]) -> Callable[..., Any]:
     """`function.apply` without the Python wrapper, which is there for torch.func."""
     return super(torch.autograd.Function, function).apply  # type: ignore[misc]

@@ -109,7 +109,8 @@ def is_wide(variant):
         ("product", 4096, {"K": 4096, "N": 4096}, "library"),
         ("product", 64, {"K": 256, "N": 256}, "tiled"),
         ("linear", 4096, {"K": 4096, "N": 4096}, "persistent"),
-        ("linear", 4096, {"K": 4095, "N": 4096}, "tiled"),
+        ("linear", 4096, {"K": 4095, "N": 4096}, "unfused"),
+        ("linear", 4096, {"K": 127, "N": 4096}, "tiled"),
         ("linear", 8, {"K": 16384, "N": 1024}, "split"),
     ],
 )
