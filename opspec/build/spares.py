@@ -10,9 +10,10 @@ from opspec.build.loosening import has_size_constants, loosened
 from opspec.codegen.examples import Planned
 from opspec.runtime.plan import Device, Launch, Plan, Variant
 from opspec.runtime.planner import general_variants, make_plan
-from opspec.runtime.program import Kernel, Program, Stage, steps_of
+from opspec.runtime.program import INDEX, Kernel, Parameter, Program, Stage, steps_of
 from opspec.runtime.stand_ins import total_time
 from opspec.runtime.store import StoreError
+from opspec.runtime.variants import constant
 
 # Each spare costs a compile. So a call gets some only if it would be this much slower without.
 _SLACK_FOR_SIZES = 1.3
@@ -29,6 +30,7 @@ def spare_variants(
     """For calls of other sizes than the examples, and then for the examples with other flags."""
     spares = _Spares(device)
     used = [use for planned in chain(*examples) for use in spares.uses(planned)]
+    spares.allows_wide = any(use.is_wide for use in used)
     for_any_size = [use.variant for use in used if not has_size_constants(use.kernel, use.variant)]
     for passes in nearby:
         # A spare for the forward pass of training serves inference too.
@@ -46,6 +48,11 @@ class _Use(NamedTuple):
     variant: Variant
     loosened: Variant
 
+    @property
+    def is_wide(self) -> bool:
+        slots = dict(zip(self.kernel.parameters(), self.variant.slots, strict=True))
+        return slots.get(Parameter("dtype", INDEX)) == constant("int64")
+
 
 class _Offer(NamedTuple):
     """Spares that would serve a call together."""
@@ -58,23 +65,20 @@ class _Offer(NamedTuple):
 class _Spares:
     def __init__(self, device: Device) -> None:
         self.added: dict[Variant, Program] = {}
+        self.allows_wide = False  # a made-up call may be larger than any real one
         self._device = device
 
     def uses(self, planned: Planned) -> Iterator[_Use]:
-        """The launches of the plan that may compile, the quickest first."""
-        (program, _, inputs, _), plan = planned, self._plan(planned)
-        kernels = {kernel.name: kernel for stage in program.stages for kernel in steps_of(stage)}
-        launches = (step for step in plan.steps if isinstance(step, Launch))
-        buffers = [*inputs, *plan.allocations]
-        for launch in sorted(launches, key=lambda launch: launch.time):
-            kernel = kernels[launch.variant.kernel]
-            yield _Use(kernel, launch.variant, loosened(kernel, launch, buffers))
+        return _uses(planned, self._plan(planned))
 
     def cover(self, planned: Planned, stored: Sequence[Variant], slack: float) -> None:
         program, call, inputs, outputs = planned
         there = [*stored, *self.added, *general_variants(program, call.dtypes)]
+        wanted = self._plan(planned)
+        if all({use.variant, use.loosened}.intersection(there) for use in _uses(planned, wanted)):
+            return
         now = self._time(planned, there)
-        if now <= slack * self._time(planned, None) + _LEAST_GAIN:
+        if now <= slack * total_time(wanted.steps) + _LEAST_GAIN:
             return
         looping, walking = (_for_any_length(program, may_walk) for may_walk in (False, True))
         offer = self._offer(planned, there, (looping, call, inputs, outputs))
@@ -92,7 +96,8 @@ class _Spares:
         self.added |= dict.fromkeys(new, program)
 
     def _offer(self, planned: Planned, there: list[Variant], model: Planned) -> _Offer:
-        loose = dict.fromkeys(use.loosened for use in self.uses(model))
+        uses = (use for use in self.uses(model) if self.allows_wide or not use.is_wide)
+        loose = dict.fromkeys(use.loosened for use in uses)
         new = [variant for variant in loose if variant not in there]
         kernels = [variant.kernel for variant in self.added]
         crowd = max((kernels.count(variant.kernel) for variant in new), default=0)
@@ -102,7 +107,7 @@ class _Spares:
     def _plan(self, planned: Planned, only: Sequence[Variant] | None = None) -> Plan:
         return make_plan(*planned, self._device, Given(only), sketch=True)
 
-    def _time(self, planned: Planned, only: Sequence[Variant] | None) -> float:
+    def _time(self, planned: Planned, only: Sequence[Variant]) -> float:
         try:
             return total_time(self._plan(planned, only).steps)
         except StoreError:  # more dimensions than a general variant takes
@@ -126,6 +131,17 @@ class Given:
 
     def unavailable(self, kernel: str) -> Exception:
         return StoreError(f"no variant of {kernel} fits this call")
+
+
+def _uses(planned: Planned, plan: Plan) -> Iterator[_Use]:
+    """The plan's launches, the quickest first."""
+    program, _, inputs, _ = planned
+    kernels = {kernel.name: kernel for stage in program.stages for kernel in steps_of(stage)}
+    launches = (step for step in plan.steps if isinstance(step, Launch))
+    buffers = [*inputs, *plan.allocations]
+    for launch in sorted(launches, key=lambda launch: launch.time):
+        kernel = kernels[launch.variant.kernel]
+        yield _Use(kernel, launch.variant, loosened(kernel, launch, buffers))
 
 
 def _for_any_length(program: Program, may_walk: bool) -> Program:

@@ -63,9 +63,8 @@ def wanted_variants(
         program, call, inputs, outputs = planned
         for variants in forms(program):
             make_plan(program, call, inputs, outputs, gpu, variants, tuning)
-    leading = leading_examples(op)
-    nearby = [calls_of(other) for example in leading for other in nearby_examples(op, example)]
-    for program, variant in spare_variants(list(map(calls_of, leading)), nearby, device):
+    leading, nearby = (list(map(calls_of, x(op))) for x in (leading_examples, nearby_examples))
+    for program, variant in spare_variants(leading, nearby, device):
         for variants in forms(program):
             variants.obtain(variant)
     return recorder.asked

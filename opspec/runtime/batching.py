@@ -16,9 +16,8 @@ from typing import Any, NamedTuple
 
 from opspec.runtime.call import Call
 from opspec.runtime.dtypes import DTYPES
-from opspec.runtime.general import ANY_RANK
+from opspec.runtime.layouts import dense
 from opspec.runtime.plan import Launch, Number, Plan, Slot, Variant, Variants, fixed_arguments
-from opspec.runtime.planner import general_variants
 from opspec.runtime.program import Kernel, Program, Scalar, steps_of
 from opspec.runtime.signature import Signature
 from opspec.runtime.source import import_text
@@ -54,19 +53,18 @@ class ListedVariants:
     def __init__(self, variants: Variants, program: Program, call: Call | None = None) -> None:
         self._variants = variants
         self._scalars = {name: len(scalars) for name, scalars in _per_call(program).items()}
-        self._only = general_variants(program, call.dtypes) if call and _is_small(call) else None
+        self._only_general = bool(call and _is_small(call))
 
     def obtain(self, variant: Variant) -> bool:
-        is_offered = self._only is None or variant in self._only
+        is_offered = variant.general or not self._only_general
         return is_offered and self._variants.obtain(self._listed(variant))
 
     def occupancy(self, variant: Variant) -> int | None:
         return self._variants.occupancy(self._listed(variant))
 
     def stored(self, kernel: str) -> Sequence[Variant]:
-        if self._only is not None:
-            return [variant for variant in self._only if variant.kernel == kernel]
-        return [each.item for each in self._variants.stored(kernel + _SUFFIX) if each.item]
+        items = (each.item for each in self._variants.stored(kernel + _SUFFIX))
+        return [item for item in items if item and (item.general or not self._only_general)]
 
     def unavailable(self, kernel: str) -> Exception:
         return self._variants.unavailable(kernel + _SUFFIX)
@@ -76,8 +74,11 @@ class ListedVariants:
 
 
 def _is_small(call: Call) -> bool:
-    shapes = [layout.shape for layout in call.inputs.values() if layout]
-    return all(math.prod(shape) <= _SMALL_ITEM and len(shape) <= ANY_RANK for shape in shapes)
+    """And dense, so that a general variant is sure to take it."""
+    return all(
+        math.prod(shape) <= _SMALL_ITEM and strides == dense(shape, dtype).strides
+        for shape, strides, dtype, _ in filter(None, call.inputs.values())
+    )
 
 
 class Item(NamedTuple):

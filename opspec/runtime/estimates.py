@@ -20,7 +20,7 @@ _LATENCY = 700  # of a load
 _MEMORY_RATE = 22  # bytes
 _CACHE_RATE = 70  # bytes
 _CACHE = 300 * 1024  # bytes
-_INSTRUCTION_RATE = 200  # of single threads
+_INSTRUCTION_RATE = 160  # of single threads
 _PRODUCT_RATE = 6000  # multiplications, times the bytes of an operand
 
 
@@ -104,7 +104,8 @@ class _Assumed:
             self._access(each) * math.prod(self._block(axis, each) for axis in view.kernel.tile)
             for each in along
         )
-        return (4 * self._elements + sum(sizes)) / _INSTRUCTION_RATE
+        arithmetic = 2 + (3 + 5 * view.kernel.reductions) / max(1, view.kernel.passes)
+        return (arithmetic * self._elements + sum(sizes)) / _INSTRUCTION_RATE
 
     def product_time(self, rows: Axis, columns: Axis, depth: Axis) -> float:
         view = self._view

@@ -68,7 +68,10 @@ def _serves(parameter: Parameter, own: Any, wanted: Any) -> bool:
         return bool(own and wanted and wanted % own == 0)
     if what in ("tf32", "ends_aligned", "whole_runs", "copy_engine"):
         return not own
-    return what in ("lanes", "width", "unroll", "phases") or (of, own) == (INDEX, "int64")
+    return what in ("lanes", "width", "unroll", "phases", "scattered") or (of, own) == (
+        INDEX,
+        "int64",
+    )
 
 
 def _holds(view: View, slot: Slot, value: Any) -> bool:

@@ -11,8 +11,7 @@ from opspec.runtime.program import INDEX, WITH_LANES, Axis, Kernel, Parameter, i
 from opspec.runtime.tiling import completed
 from opspec.runtime.variants import Slots, constant, pointer, scalar_slot
 
-ANY_RANK = 6  # as in the device function `offset`
-_WARPS = 4
+_WARPS = 8
 
 
 def general_tiling(kernel: Kernel) -> Tiling:
@@ -59,7 +58,8 @@ def general_variant(
         if what == "scalar":
             return scalar_slot(of, dtypes)
         if what == "shape" or (what == "strides" and is_compound(of[1])):
-            return (number,) * ANY_RANK
+            # Enough for dense tensors in any order, and for one gap or broadcast in `...`.
+            return (number,) * max(2, len(of.dims if what == "shape" else of[1]))
         if what == "block":
             return constant(blocks[of])
         if what == "stages":
@@ -69,8 +69,8 @@ def general_variant(
             return constant(min(blocks[of], WARP * tiling.num_warps) if is_last else 1)
         if what in ("run", "width", "unroll", "phases"):
             return constant(1)
-        if what in ("tf32", "copy_engine"):
-            return constant(False)
+        if what in ("tf32", "copy_engine", "scattered"):
+            return constant(what == "scattered")
         if what == "dtype":
             return constant("int64" if of == INDEX else resolve(of, dtypes))
         return number

@@ -22,6 +22,7 @@ from opspec.runtime.plan import Launch, Plan
 from opspec.runtime.planner import make_plan
 from opspec.runtime.signature import Required, Signature
 from opspec.runtime.site import KernelSite, remember, returned
+from opspec.runtime.store import StoreError
 
 if TYPE_CHECKING:
     from opspec.runtime.op import Op
@@ -178,7 +179,10 @@ def _make_site(op: Op, tensors: Tensors, values: Values) -> _ListSite | None:
         return None
     if len({site.device for site in sites}) > 1:
         return None
-    plans = {site: _item_plan(site) for site in dict.fromkeys(sites)}
+    try:
+        plans = {site: _item_plan(site) for site in dict.fromkeys(sites)}
+    except StoreError:  # one by one, an item can run on copies
+        return None
     if any(
         plan.races or plan.sliced or not all(isinstance(x, Launch) for x in plan.steps)
         for plan in plans.values()

@@ -56,6 +56,15 @@ def some_spares(*arguments, every_spare=variants.spare_variants):
     return every_spare(*arguments)[::4]
 
 
+def example_launches(folder, op, registry):
+    """Each with the program's inputs, planned on the store alone."""
+    binaries = Binaries(Source.read(folder), folder, H100)
+    for planned in example_calls(op, formulas(op, registry), programs_of(folder)):
+        for step in make_plan(*planned, H100, binaries).steps:
+            if isinstance(step, Launch):
+                yield step, binaries[step.variant], planned[2]
+
+
 def programs_of(folder):
     return import_text(f"_programs_{folder.name}", (folder / "programs.py").read_text()).PROGRAMS
 
@@ -89,9 +98,13 @@ def registry():
 
 
 @pytest.mark.parametrize("name", OPS)
-def test_fast_variants_compile_and_do_not_spill(package, name):
+def test_all_compiles_and_the_examples_do_not_spill(package, registry, name, monkeypatch):
+    monkeypatch.setenv("OPSPEC_JIT", "0")
     store = KernelStore.open(package / name / "sm_90.store")
-    fast = [binary for binary in store if not binary.variant.general]
+    used = {
+        launch.variant for launch, *_ in example_launches(package / name, registry[name], registry)
+    }
+    fast = [binary for binary in store if (binary.variant.item or binary.variant) in used]
     assert fast and not store.unsupported
     allowed = dict.fromkeys(product_kernels(programs_of(package / name)), MOST_SPILLED_BY_A_PRODUCT)
     spills = [(binary.variant.kernel, binary.spills) for binary in fast]
@@ -101,20 +114,16 @@ def test_fast_variants_compile_and_do_not_spill(package, name):
 @pytest.mark.parametrize("name", [name for name in OPS if name not in SLIDING])
 def test_examples_read_their_large_inputs_16_bytes_wide(package, registry, name, monkeypatch):
     monkeypatch.setenv("OPSPEC_JIT", "0")
-    op, folder = registry[name], package / name
-    binaries = Binaries(Source.read(folder), folder, H100)
-    programs = programs_of(folder)
     readers = {}
-    for program, call, inputs, outputs in example_calls(op, formulas(op, registry), programs):
+    for launch, binary, inputs in example_launches(package / name, registry[name], registry):
         large = {
             position
             for position, layout in enumerate(inputs)
             if layout and math.prod(layout.shape) * DTYPES[layout.dtype].itemsize >= LARGE
         }
-        for step in make_plan(program, call, inputs, outputs, H100, binaries).steps:
-            if isinstance(step, Launch) and large.intersection(step.buffers):
-                assert not step.variant.general
-                readers[step.variant] = binaries[step.variant]
+        assert not launch.stands_in
+        if large.intersection(launch.buffers):
+            readers[launch.variant] = binary
     counts = zip(readers, wide_loads(readers.values()), strict=True)
     assert not {variant.kernel for variant, count in counts if not count}
 
