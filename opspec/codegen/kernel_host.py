@@ -39,7 +39,7 @@ class HostValues:
         self.lines: list[str] = []
         self.exported: dict[str, None] = {}
         self._need = needs_of(stores, self.present)
-        self._structural = structural_attrs(stores)
+        self._structural = structural_attrs(stores, scheduled.memory.dims.values())
         # Such as a window's stride. Dividing by a constant is several times cheaper.
         divisions = (n for n in values_of(stores) if n.op in ("floordiv", "mod") and not n.on_host)
         self._divisors = self._structural.intersection(node.args[1] for node in divisions)

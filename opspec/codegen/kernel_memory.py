@@ -8,7 +8,7 @@ from opspec.codegen.kernel_slides import Slid, SlidingWindow, Tabled
 from opspec.codegen.kernel_text import Block, Sides, Value, joined, merged, spell, with_lanes
 from opspec.codegen.kernel_window import Window
 from opspec.ir.graph import Axes, Node, union, without
-from opspec.ir.tile import Store, TileProgram, tensor_read, values_of
+from opspec.ir.tile import Store, TileProgram, computed, tensor_read, values_of
 from opspec.names import describe_dims
 from opspec.runtime.call import BATCH
 from opspec.runtime.program import Dims, Kernel, Operand, Parameter, is_compound
@@ -25,6 +25,7 @@ class Accesses:
         self._varies: dict[str, Dims] = {}
         self._written: set[str] = set()
         self._counted: dict[str, Axes] = {}
+        self.gathers = False
         self.peeled: dict[str, None] = {}
         self.described: dict[str, None] = {}
 
@@ -135,6 +136,9 @@ class Accesses:
             )
             return Value(f"tiles.load_peeled({pointers.text}, {masks}, {ends})", sides)
         masked = _masked([mask, condition], sides)
+        if masked and len(sides) > 1 and _is_irregular(node) and not self._window.has_products:
+            self.gathers, flat = True, self._window.parameter("scattered")
+            return Value(f"tiles.gather({pointers.text}{masked}, FLAT={flat})", sides)
         return Value(f"tl.load({pointers.text}{masked}{options if masked else ''})", sides)
 
     def _along_runs(self, tensor: str, dim: str, position: Node) -> tuple[Tabled, str]:
@@ -224,6 +228,13 @@ def describe_routine(program: TileProgram) -> Kernel:
         for name, dims in tensors
     )
     return Kernel(program.name, program.routine, program.axes, operands, routine=program.routine)
+
+
+def _is_irregular(node: Node) -> bool:
+    """Whether neighbours along a tensor's last dimension may be read far apart."""
+    index = node.indices.get(node.args[0].axes[-1]) if node.args else None
+    steps = computed([index]) if index else []
+    return any(not n.on_host and n.op not in ("index", "add", "sub", "mod") for n in steps)
 
 
 def _masked(masks: Iterable[Value | None], sides: Sides) -> str:

@@ -42,7 +42,7 @@ class Window:
         # Beside tensor cores, the other instructions are the limit, and masks must earn theirs.
         self.has_products = any(map(is_product, values_of(program.stores)))
         self.is_phased = False
-        self._is_persistent = program.persistent
+        self._is_persistent, self._is_flattened = program.persistent, program.flattened
 
     def parameter(self, what: str, of: object = None) -> str:
         """The name of a parameter, or of a variable that belongs to an axis."""
@@ -198,7 +198,8 @@ class Window:
         if not self._is_persistent:
             return lines
         tiles = f"tl.program_id(0), {self.parameter('tiles')}, tl.num_programs(0)"
-        steps = f"tl.range({tiles}, flatten=True, num_stages={self.parameter('stages')})"
+        options = f", flatten=True, num_stages={self.parameter('stages')}" * self._is_flattened
+        steps = f"tl.range({tiles}{options})"
         prelude.nest(f"for {self.body.name('program', '')} in {steps}", lines)
         return prelude.lines
 

@@ -120,6 +120,8 @@ class KernelWriter:
             ragged=self._is_ragged(),
             described=tuple(self._memory.described if self._program.persistent else ()),
             copied=tuple(() if self._program.persistent else self._memory.described),
+            gathers=self._memory.gathers,
+            divides=any(n.op in ("floordiv", "mod") and not n.on_host for n in self._nodes),
             phased=window.is_phased,
             asserts=values.checks.asserts,
             races=any(store.indices for store in self._program.stores),
@@ -315,7 +317,7 @@ class KernelWriter:
             places = {dim: values.get(index) for dim, index in store.indices.items()}
             shared = [dim for a in window.axes if a.part in store.parts for dim in a.dims]
             when = joined("&", [values.holds(exists), window.is_first([*store.axes, *shared])])
-            if self._program.persistent:  # Triton cannot flatten a loop that has a branch
+            if self._program.flattened:  # Triton cannot flatten a loop that has a branch
                 mask, when = joined("&", [mask, when]), None
             if (slide := self._program.slide) and slide.along in store.axes:
                 statement = self._memory.store_runs(store, values.wide(store.value), slide.along)

@@ -134,6 +134,7 @@ class TileProgram:
     stores: tuple[Store, ...]
     peeled: bool = False  # blocks of the last axis start where memory is aligned, not at 0
     persistent: bool = False
+    flattened: bool = False  # a persistent program starts a tile's loads before the last has ended
     reloads: bool = False  # it loads a row again after reducing it, to hold less in registers
     pairs: bool = False  # it works out pairwise reductions inside its loop
     slide: Slide | None = None

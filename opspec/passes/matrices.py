@@ -55,7 +55,14 @@ def _stage(
     schedules = {"tiled": (tiled,), "split": split(f"{name}_split", stores, shared, memory)}
     is_plain = all(arg.op == "input" for dot in dots for arg in dot.args)
     if is_plain and len(tiled.axes) == 3:
-        schedules["persistent"] = (replace(tiled, name=f"{name}_persistent", persistent=True),)
+        schedules["persistent"] = (
+            replace(
+                tiled,
+                name=f"{name}_persistent",
+                persistent=True,
+                flattened=_flattens(stores, memory),
+            ),
+        )
     libraries = library_schedules(name, stores, memory)
     return Stage[TileProgram](name, {**schedules, **libraries}, general="tiled")
 

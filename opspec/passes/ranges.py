@@ -22,12 +22,14 @@ _BITWISE = ("and", "or", "xor")
 _KEEPING_SIGN = ("add", "mul", "floordiv", "mod", "minimum", "maximum", "repeat", *_BITWISE)
 
 
-def structural_attrs(stores: Sequence[Store]) -> set[Node]:
-    """The int attrs that positions are computed from. A plan is made for their values."""
+def structural_attrs(stores: Sequence[Store], sizes: Iterable[Node] = ()) -> set[Node]:
+    """The int attrs that positions and sizes are computed from. A plan is made for their values."""
     positions = [index for store in stores for index in store.indices.values()]
     positions += [index for node in values_of(stores) if node.op == "at" for index in node.args[1:]]
-    found = ancestors(positions, stop=lambda node: node.op not in _ARITHMETIC)
-    return {node for node in found if node.op == "attr"}
+    found = ancestors(positions, stop=lambda node: node.op not in _MONOTONIC)
+    return {
+        node for node in (*found, *ancestors(sizes)) if node.op == "attr" and node.kind == "int"
+    }
 
 
 def bounds(nodes: Iterable[Node], is_planned: Callable[[Node], bool]) -> dict[Node, Node]:
@@ -115,6 +117,7 @@ def never_negative(roots: Iterable[Node]) -> set[Node]:
         if node.kind == "int" and (
             node.op in ("index", "position", "size")
             or (node.op == "const" and node.params[0] >= 0)
+            or (node.op == "maximum" and not found.isdisjoint(node.args))
             or (node.op in _KEEPING_SIGN and found.issuperset(node.args))
         ):
             found.add(node)

@@ -30,7 +30,7 @@ def matrices_to_repack(stores: Stores, roles: Mapping[str, Role]) -> dict[Node, 
     counted = {node.params[0] for node in nodes if node.op == "index"}
     channels = [dim for dim, role in roles.items() if role in WITH_LANES and dim not in counted]
     sources = [source for source in _sources(matrices) if len(source.axes) > 2]
-    return {source: dim for source in sources for dim in channels if dim in source.axes}
+    return {source: dim for source in sources for dim in source.axes if dim in channels}
 
 
 def weights_to_repack(stores: Stores, reduced: Collection[str]) -> dict[Node, str]:

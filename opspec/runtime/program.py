@@ -72,7 +72,7 @@ class Parameter(NamedTuple):
         "pointer", "scalar", "size", "shape", "blocks", "parts", "tiles", "strides",
         "block", "limit", "stages", "unroll", "vector", "ends_aligned", "lanes", "width",
         "run", "tf32", "dtype", "runs", "run_length", "run_block", "whole_runs", "step", "offsets",
-        "run_vector", "phases", "copy_engine",
+        "run_vector", "phases", "copy_engine", "scattered",
     ]  # fmt: skip
     of: Any = None  # an Operand, Scalar or Axis, an Operand with Dims, or the name of a dtype
 
@@ -126,6 +126,8 @@ class Kernel(NamedTuple):
     ragged: bool = False  # its loop covers a run that is read from a tensor
     described: tuple[str, ...] = ()  # if any, each program takes tile after tile of these matrices
     copied: tuple[str, ...] = ()  # matrices that the copy engine brings, in calls where it can
+    gathers: bool = False  # it reads single elements at positions computed from its last axes
+    divides: bool = False  # its positions take divisions
     phased: bool = False  # a loop can take the blocks that need no mask apart from the others
     routine: str = ""  # if set it has no code: PyTorch runs it
     asserts: bool = False
@@ -172,6 +174,8 @@ class Kernel(NamedTuple):
         for side in self.folds:
             yield from (Parameter("lanes", self.axes[side]), Parameter("width", self.axes[side]))
         yield from (Parameter("run", stretch) for stretch in self.stretched)
+        if self.gathers:
+            yield Parameter("scattered")
         if self.phased:
             yield Parameter("phases")
         if self.copied:

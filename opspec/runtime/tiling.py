@@ -39,10 +39,13 @@ def default_tiling(view: View, device: Device) -> Tiling:
     if kernel.ragged:
         return _runs(view, device)
     if with_role(view, "resident") and with_role(view, "looped"):
-        return Tiling(shared_out(view, 512 * resident_elements(view), device), num_warps=2)
+        few = math.prod(power_of_two(view.size[a]) for a in view.order if _shares_loads(view, a))
+        return Tiling(shared_out(view, 512 * resident_elements(view) * few, device), num_warps=2)
     if with_role(view, "resident"):
         return _walk(view, device) if with_role(view, "split") else _resident(view, device)
     loops = with_role(view, "looped", "split")
+    if not loops and kernel.divides and any(map(view.is_gathered, view.order)):
+        return _stepwise(view, device)
     if not loops:
         elements = 4096 if len(view.inner) > 1 else 256 * max(view.widest_vector, 4)
         return Tiling(shared_out(view, elements, device), _warps(elements, 16))
@@ -70,6 +73,8 @@ def _rows(view: View, device: Device) -> Tiling:
         warps = 32 if cached < 2 else 16 if cached < 4 else 8 if cached < 8 else 4
         is_light = view.kernel.accumulators < 2 and not view.kernel.peeled
         per_thread = 32 if warps == 32 and is_light else 16
+        if warps == 4 and view.kernel.accumulators > 2:
+            warps, per_thread = 8, 8
         warps = min(warps, 16 if view.kernel.reductions > 4 else 32)  # 32 get 64 registers each
         if cached < 0.5:  # no use
             per_thread, warps, stages = _per_thread(view), 8, 3
@@ -95,6 +100,11 @@ def _resident(view: View, device: Device) -> Tiling:
     if view.order[0].role != "resident":
         elements = max(row * 16, min(row * 64, 8192), 2048)
         return Tiling(shared_out(view, elements, device), _warps(elements, 64 // inputs_held(view)))
+    beside = [
+        t for t in view.kernel.operands if view.order[0].dims in t.strides and t not in view.whole
+    ]
+    if row <= 256 and len(beside) > 2:  # they would pass from warp to warp through shared memory
+        return Tiling(shared_out(view, 512, device), num_warps=1)
     if row < 2048:
         return Tiling(shared_out(view, 2048, device), num_warps=4)
     size = math.prod(view.size[axis] for axis in with_role(view, "resident"))
@@ -124,10 +134,15 @@ def _stepwise(view: View, device: Device) -> Tiling:
     The warps all lie along the inner axis, so that tensors with fewer axes need no exchange.
     """
     inner, vector = view.order[0], max(view.widest_vector, 4)
-    strip = _well_filled(view.size[inner], 4 * WARP * vector)
-    warps = ceil_div(strip, WARP * vector)
+    if view.kernel.gathers and view.is_gathered(inner):  # a position each, for many rows
+        strip = max(WARP, _well_filled(view.size[inner], 4 * WARP))
+        return Tiling(shared_out(view, 16 * strip, device, strip, roles=("grid",)), strip // WARP)
     has_reuse = any(_shares_loads(view, axis) for axis in view.order[1:])
-    elements = warps * WARP * vector * (1 if view.is_gathered(inner) else 4 if has_reuse else 2)
+    each = 1 if view.is_gathered(inner) else 4 if has_reuse or view.kernel.divides else 2
+    along = 1 if has_reuse else each  # the vectors that a thread has along the inner axis
+    strip = _well_filled(view.size[inner], 4 * WARP * vector * along)
+    warps = ceil_div(strip, WARP * vector * along)
+    elements = warps * WARP * vector * each
     return Tiling(shared_out(view, elements, device, strip, roles=("grid",)), warps)
 
 

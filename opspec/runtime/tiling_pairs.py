@@ -9,6 +9,8 @@ from opspec.runtime.descriptors import can_describe
 from opspec.runtime.plan import Device
 from opspec.runtime.views import View
 
+_WORTH_DESCRIBING = 2048  # positions that a program walks
+
 
 def phases(view: View) -> int:
     """Two loops pay where they are innermost: one for the blocks that need no mask."""
@@ -16,7 +18,9 @@ def phases(view: View) -> int:
 
 
 def uses_copy_engine(view: View, device: Device) -> bool:
-    return view.operand_bytes <= 2 and can_describe(view, view.kernel.copied, device)
+    walked = math.prod(view.size[axis] for axis in with_role(view, "looped", "split"))
+    is_worth_it = view.operand_bytes <= 2 and walked >= _WORTH_DESCRIBING
+    return is_worth_it and can_describe(view, view.kernel.copied, device)
 
 
 def for_pairs(view: View, device: Device) -> Tiling:
@@ -29,12 +33,27 @@ def for_pairs(view: View, device: Device) -> Tiling:
         tall = max(2, 16 // math.prod(held.values()))
         blocks |= dict.fromkeys(rows, tall) | {[columns, *inner][-1]: 128}
         return Tiling(tuple(blocks.values()), num_warps=4, programs_per_sm=8)
-    width = max(held.values(), default=64) * view.operand_bytes // 2  # in units of 16 bits
-    carried = width * max(1, kernel.accumulators)
-    tall = 64 if carried > 256 or view.operand_bytes > 2 else 128
+    if inner:
+        tall = 128 if view.operand_bytes <= 2 else 64
+        wide, stages = 256 if len(inner) == 1 and tall == 128 else 64, 3
+    else:
+        tall, wide, stages = _streamed_tile(view, max(held.values()) * view.operand_bytes)
     blocks |= {axis: min(tall, max(16, power_of_two(view.length[axis]))) for axis in rows}
-    blocks |= dict.fromkeys(inner, 128 // view.operand_bytes)
-    blocks[columns] = 256 if len(inner) == 1 and tall == 128 else 32 if carried > 128 else 64
+    blocks |= dict.fromkeys(inner, 128 // view.operand_bytes) | {columns: wide}
     warps = 8 if blocks[rows[0]] == 128 else 4
-    stages = 3 if width <= 128 and device.shared_memory > 160 * 1024 else 2
+    stages = stages if device.shared_memory > 160 * 1024 else 2
     return Tiling(tuple(blocks.values()), warps, stages, programs_per_sm=1 if inner else 4)
+
+
+def _streamed_tile(view: View, width: int) -> tuple[int, int, int]:
+    """Rows, columns and stages, for operands of `width` bytes a row.
+
+    One program's products and its other work do not overlap, so two or more should fit together.
+    """
+    if view.operand_bytes > 2 or width > 256:
+        return 64, 32 if width * view.kernel.accumulators > 256 else 64, 2
+    if view.kernel.accumulators > 1:
+        return 64, 64, 2
+    sides = {axis.dims for axis in with_role(view, "grid", "resident")}
+    holds_two = sum(sides <= set(t.strides) for t in view.kernel.operands if not t.written) > 1
+    return 128 if holds_two and width == 256 else 64, 64, 3

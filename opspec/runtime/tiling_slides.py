@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator
 
 from opspec.runtime.blocks import WARP, Tiling, ceil_div, power_of_two, with_role
@@ -19,8 +20,10 @@ def for_slides(view: View, device: Device) -> Tiling:
         return _tiling(view, 1, warps, 1)
     assert view.runs
     if view.order[0] != channels:
-        along = min(WARP * warps, power_of_two(view.length[view.order[0]]))
-        along = _least_waste(view.length[view.order[0]], along, 16)
+        runs = view.length[view.order[0]]
+        if _has_weights(view) and runs >= 16 * WARP * warps and _terms(view) > 8:
+            return _tiling(view, 1, 2, 4)  # which load the weights once for four runs
+        along = _least_waste(runs, WARP * warps, 16)
         return _tiling(view, WARP * warps // along, warps, 1)
     each = min(view.vector(channels), max(2, _SUMS // power_of_two(view.runs.length)))
     across = _least_waste(view.shapes[channels][0], 16 * each, 4 * each)
@@ -30,6 +33,14 @@ def for_slides(view: View, device: Device) -> Tiling:
 def slide_tilings(view: View) -> Iterator[Tiling]:
     for warps, each, threads in itertools.product((2, 4, 8), (1, 2, 4, 8), (1, 4, 8, 16, 32)):
         yield _tiling(view, threads * each if _channels(view) else 1, warps, each)
+
+
+def _terms(view: View) -> int:
+    return math.prod(view.size[axis] for axis in with_role(view, "resident", "stepped"))
+
+
+def _has_weights(view: View) -> bool:
+    return any(not each.written and each not in view.large for each in view.kernel.operands)
 
 
 def _channels(view: View) -> Axis | None:

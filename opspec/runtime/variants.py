@@ -92,6 +92,8 @@ def fast_variant(
         if what in ("size", "blocks") and of.role == "looped" and 1 < view.size[of] == unrolled:
             return constant(value)  # which leaves no steps over, and no masks
         vector = view.vector(of) if what in ("size", "shape") and not kernel.peeled else 1
+        if what == "size" and any(kernel.axes[side] == of for side, _ in kernel.stretched):
+            vector *= 8  # so that a tensor with one element for several positions loads wide too
         if what == "shape":
             return (multiple(value[0], vector), *(Slot(integer) for _ in value[1:]))
         if what in ("size", "blocks", "parts", "tiles", "runs"):

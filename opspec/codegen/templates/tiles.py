@@ -12,23 +12,10 @@ import triton.language as tl
 
 from . import _words as words  # type: ignore[attr-defined]
 
-ANY_RANK = tl.constexpr(6)  # the length of a shape in a general variant
-
 
 @triton.jit
 def offset(index: tl.tensor, shape: tl.tuple, strides: tl.tuple) -> tl.tensor:
     """Where element `index` of some flattened dimensions lies. They are listed fastest first."""
-    if len(shape) == ANY_RANK:
-        found = index * strides[0]
-        if shape[1] != 1:
-            found = _unravel(index, shape, strides)
-        return found
-    else:
-        return _unravel(index, shape, strides)
-
-
-@triton.jit
-def _unravel(index: tl.tensor, shape: tl.tuple, strides: tl.tuple) -> tl.tensor:
     found = 0
     for dim in tl.static_range(len(shape) - 1):
         found += index % shape[dim] * strides[dim]
@@ -40,6 +27,17 @@ def _unravel(index: tl.tensor, shape: tl.tuple, strides: tl.tuple) -> tl.tensor:
 def store(pointers: tl.tensor, value: tl.tensor, mask: "tl.tensor | None" = None) -> None:
     """Round to the tensor's dtype, once, and store."""
     tl.store(pointers, words.narrow(value, pointers.dtype.element_ty), mask=mask)
+
+
+@triton.jit
+def gather(pointers: tl.tensor, mask: tl.tensor, FLAT: tl.constexpr) -> tl.tensor:
+    """With no contiguous axis, only a FLAT load is sure to lay its threads along the last one."""
+    if FLAT:
+        pointers, mask = tl.broadcast(pointers, mask)
+        found = tl.load(tl.ravel(pointers), mask=tl.ravel(mask), other=0.0)
+        return tl.reshape(found, pointers.shape)
+    else:
+        return tl.load(pointers, mask=mask, other=0.0)
 
 
 @triton.jit
