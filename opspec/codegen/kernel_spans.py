@@ -8,7 +8,7 @@ from opspec.codegen.kernel_text import Value, spell
 from opspec.codegen.kernel_values import Values
 from opspec.codegen.kernel_window import Steps, Window
 from opspec.names import describe_dims
-from opspec.passes.limits import Limit
+from opspec.passes.comparisons import Limit
 from opspec.runtime.program import INDEX
 
 

@@ -7,6 +7,7 @@ import struct
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
+from typing import NamedTuple
 
 from opspec.codegen.kernel_checks import Checks
 from opspec.codegen.kernel_host import HostValues
@@ -21,6 +22,7 @@ from opspec.ir.graph import Node
 from opspec.ir.primitives import ELEMENTWISE
 from opspec.ir.tile import Store, computed, crossed, is_product, operands, tensor_read
 from opspec.names import describe
+from opspec.passes.comparisons import Limit
 from opspec.passes.liveness import ALWAYS, Condition, as_flag, either, implies, needs_of
 from opspec.passes.ranges import bounds, never_negative, small_integers
 from opspec.runtime.dtypes import COMPUTE_FLOAT
@@ -28,6 +30,14 @@ from opspec.runtime.program import INDEX, Scalar
 
 _LONGEST_INLINE = 56
 _WEAKLY_TYPED = ("add", "sub", "mul", "div")  # beside a tensor, a literal takes its dtype
+
+
+class Mask(NamedTuple):
+    """A comparison that has the value `holds` in all but the blocks at a loop's edges."""
+
+    side: int
+    holds: bool
+    limits: list[Limit]
 
 
 class Values:
@@ -55,7 +65,7 @@ class Values:
         self._never_negative = never_negative(nodes)
         self._uses = Counter([*(arg for node in nodes for arg in operands(node)), *stored * 2])
         self.scalars: dict[str, Scalar] = {}
-        self.masks: Mapping[Node, int] = {}  # each `where` that only a loop's edges need
+        self.masks: Mapping[Node, Mask] = {}
         self.checks = Checks(stores, self, host, window)
         self.reads = Reads(self, self.checks, host, memory, window)
 
@@ -129,9 +139,9 @@ class Values:
         self.scalars.setdefault(scalar.name, scalar)
         return Value(self._body.name(("scalar", scalar.name), scalar.name))
 
-    def flag_of(self, nodes: Iterable[Node]) -> Node:
-        """On the host: whether a call that runs the kernel needs any of these values."""
-        need = reduce(either, (self.need[node] for node in nodes))
+    def flag_of(self, node: Node) -> Node:
+        """On the host: whether a call that runs the kernel needs this value."""
+        need = self.need[node]
         return as_flag(ALWAYS if implies(self._runs, need) else need, self._host.graph)
 
     def fixed(self, node: Node) -> Value:
@@ -180,7 +190,7 @@ class Values:
         if row.triton_computed and not tensor_read(node.args[0]):
             pattern = row.triton_computed
         if node.op in ("floordiv", "mod") and node.kind == "int":
-            self.checks.divisor(node, self.need[node])
+            self.checks.divisor(node, self.need.get(node, ALWAYS))
             if node in self._bounds and self._never_negative.issuperset(node.args):
                 pattern = "{0} // {1}" if node.op == "floordiv" else "{0} % {1}"
             if node.op == "mod" and _is_power_of_two(node.args[1]) and node not in self._places:
@@ -208,12 +218,20 @@ class Values:
                 args.append(self.get(arg))
             else:
                 args.append(self.wide(arg))
-        at_edge = node in self.masks and self._body.find(("at_edge", self.masks[node]))
-        if at_edge and args[1].sides == self._window.sides(node.axes):
-            return spell("tiles.where_if({}, {}, {}, {})", at_edge, *args)
         if node.op == "cast":
             args.append(Value(self._window.dtype(node.params[0])))
-        return spell(pattern, *args)
+        return self._only_at_edges(node, spell(pattern, *args))
+
+    def _only_at_edges(self, node: Node, value: Value) -> Value:
+        mask = self.masks.get(node)
+        if not mask or not (unsure := self._body.find(("at_edge", mask.side))):
+            return value
+        for flag in {limit.flag for limit in mask.limits if not limit.flag.is_const(True)}:
+            is_fixed = self._host.is_planned(flag)
+            unsure = spell(
+                "{} | ({} == 0)", unsure, self.fixed(flag) if is_fixed else self.get(flag)
+            )
+        return spell("{} | ~{}" if mask.holds else "{} & {}", value, unsure)
 
 
 def _is_power_of_two(node: Node) -> bool:

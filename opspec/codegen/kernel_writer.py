@@ -13,7 +13,7 @@ from opspec.codegen.kernel_reductions import Finish, Reducer
 from opspec.codegen.kernel_slides import SlidingWindow
 from opspec.codegen.kernel_spans import Span
 from opspec.codegen.kernel_text import Body, Sides, Value, finished, joined, with_lanes
-from opspec.codegen.kernel_values import Values
+from opspec.codegen.kernel_values import Mask, Values
 from opspec.codegen.kernel_window import LOOPS, Window
 from opspec.ir.graph import Node
 from opspec.ir.tile import (
@@ -28,7 +28,8 @@ from opspec.ir.tile import (
     values_of,
 )
 from opspec.names import describe
-from opspec.passes.limits import Limit, limits_of, limits_within, provided
+from opspec.passes.comparisons import Limit
+from opspec.passes.limits import limits_of, masks_of
 from opspec.runtime.program import Kernel, Parameter, is_compound
 from opspec.runtime.source import digest_of
 
@@ -68,10 +69,10 @@ class KernelWriter:
             limit.bound for sweep in self._limits for side in sweep.values() for limit in side
         ]
         self._masks = self._find_masks()
-        bounds += [limit.bound for _, limits in self._masks.values() for limit in limits]
+        bounds += [limit.bound for mask in self._masks.values() for limit in mask.limits]
         self._memory = Accesses(window)
         self._values = Values(program.stores, bounds, host, self._memory, window, self._combine)
-        self._values.masks = {node: side for node, (side, _) in self._masks.items()}
+        self._values.masks = self._masks
         self._reducer = Reducer(window)
         self._chains = (
             Chains(window, self._values, self._reducer)
@@ -184,16 +185,15 @@ class KernelWriter:
     def _outside_loops(self, limits: Sequence[Limit]) -> list[Limit]:
         return [limit for limit in limits if not self._window.loops(limit.bound.axes)]
 
-    def _find_masks(self) -> dict[Node, tuple[int, list[Limit]]]:
-        """Each `where` that changes nothing inside some limits."""
-        found = {}
-        for node in self._nodes if self._window.has_products else ():
-            loops = with_lanes(self._window.loops(node.axes))
-            if node.op == "where" and node.kind == "float" and len(loops) == 1:
-                dim, is_whole = self._counted(loops[0]), set(node.args[1].axes) == set(node.axes)
-                limits = limits_within(node.args[0], dim) if dim and is_whole else []
-                if limits and limits == self._outside_loops(limits):
-                    found[node] = loops[0], limits
+    def _find_masks(self) -> dict[Node, Mask]:
+        """Beside tensor cores the other instructions are the limit, and masks must earn theirs."""
+        window, found = self._window, {}
+        sides = {side for sweep in self._sweeps for side in with_lanes(sweep.loops)}
+        for side in sides if window.has_products else ():
+            dim = self._counted(side)
+            for test, (holds, limits) in masks_of(self._nodes, dim).items() if dim else ():
+                if limits == self._outside_loops(limits):
+                    found[test] = Mask(side, holds, limits)
         return found
 
     def _multiplied(self) -> tuple[str, ...]:
@@ -276,11 +276,9 @@ class KernelWriter:
         )
         if not self._window.has_products or only_loads:
             return None
-        masks: dict[Limit, list[Node]] = {}
-        for node, (own_side, limits) in self._masks.items():
-            for limit in limits if own_side == side else ():
-                masks.setdefault(limit, []).append(node)
-        return [provided(limit, self._values.flag_of(nodes)) for limit, nodes in masks.items()]
+        masks = (pair for pair in self._masks.items() if pair[1].side == side)
+        own = (x.provided(self._values.flag_of(test)) for test, mask in masks for x in mask.limits)
+        return list(dict.fromkeys(own))
 
     def _grows_longer(self) -> bool:
         """Whether later programs seem to have longer loops, as under a causal mask."""

@@ -1,0 +1,70 @@
+"""However a mask is spelled, tiles that it rules out are skipped, and full ones are not masked."""
+
+import pytest
+import torch
+
+import opspec
+from opspec.measure import samples, verify
+from opspec.passes.lower import formulas
+from opspec.runtime import tiling_pairs
+from tests.planning import example, spec_text
+
+SIGNATURE = "q: T[L, D]; k: T[S, D]; v: T[S, D] -> y: T[L, D]"
+SCORE = "dot(q, k, D) * rsqrt(D)"
+BLOCKS = "attrs: {block: {type: int, default: 24}}"
+SCORES = {
+    "causal": f"where(index(S) <= index(L), {SCORE}, -inf)",
+    "inverted": f"where(index(S) > index(L), -inf, {SCORE})",
+    "added": f"{SCORE} + where(index(L) - index(S) < 0, -inf, 0)",
+    "scaled_later": "where(index(L) >= index(S), dot(q, k, D), -inf) * rsqrt(D)",
+    "near": f"where(abs(index(S) - index(L)) <= 20, {SCORE}, -inf)",
+    "block_causal": f"where(index(S) // block <= index(L) // block, {SCORE}, -inf)",
+    "chunked": f"where(index(S) // 32 == index(L) // 32, {SCORE}, -inf)",
+    "prefix": f"where((index(S) < 19) | (index(S) <= index(L)), {SCORE}, -inf)",
+    "strided": f"where(3 * index(S) <= 2 * index(L), {SCORE}, -inf)",
+    "not_only_positions": f"where((index(S) <= index(L)) & ((index(S) & 3) != 1), {SCORE}, -inf)",
+}
+
+
+@pytest.fixture(scope="module")
+def ops(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("masks")
+    for name, score in SCORES.items():
+        compute, more = f"y = dot(softmax({score}, S), v, S)", BLOCKS * ("block" in score)
+        (folder / f"{name}.yaml").write_text(spec_text(name, SIGNATURE, compute, more))
+    return opspec.read(folder), opspec.load(folder)
+
+
+@pytest.fixture(autouse=True)
+def small_tiles(monkeypatch):
+    monkeypatch.setattr(tiling_pairs, "_streamed_tile", lambda view, width: (16, 16, 2))
+    monkeypatch.setattr(tiling_pairs, "_WORTH_DESCRIBING", 0)
+
+
+def arguments(op, lowered, device, dtype):
+    return samples.arguments(op, lowered, example(L=70, S=70, D=8, T=dtype), device)
+
+
+@pytest.mark.parametrize("name", SCORES)
+def test_values_and_gradients(ops, device, name):
+    registry, package = ops
+    op, lowered = registry[name], formulas(registry[name], registry)
+    dtype = "bfloat16" if name == "causal" else "float32"
+    trial = verify.Trial(name, arguments(op, lowered, device, dtype), "contiguous")
+    findings = verify.verify(op, lowered, getattr(package, name), [trial])
+    assert [finding for finding in findings if not finding.passed] == []
+
+
+@pytest.mark.parametrize("name", SCORES)
+def test_a_tile_that_is_ruled_out_is_never_read(ops, device, name):
+    registry, package = ops
+    made = arguments(registry[name], formulas(registry[name], registry), device, "float32")
+    function, values = getattr(package, name), made["v"]
+    values[64:] = torch.nan
+    assert function(**made)[:16].isfinite().all()
+
+    values[64:], incoming = 0, torch.ones_like(made["q"])
+    incoming[:16] = torch.nan
+    values.requires_grad_()
+    (gradient,) = torch.autograd.grad(function(**made), [values], incoming)
+    assert gradient[64:].isfinite().all()
