@@ -8,64 +8,85 @@ from opspec.runtime.call import Layout
 from opspec.runtime.dtypes import DTYPES
 from opspec.runtime.plan import Launch, Slot, Variant
 from opspec.runtime.program import INDEX, WITH_LANES, Dims, Kernel, Operand, Parameter
-from opspec.runtime.variants import Slots, constant
+from opspec.runtime.variants import constant
 
 _VECTOR = 8  # elements; only tensor cores gain from the 16 that one load could take of bytes
 
 
 def loosened(kernel: Kernel, launch: Launch, buffers: Sequence[Layout | None]) -> Variant:
     """It assumes no size or flag, and only as much alignment as keeps the main loads wide."""
-    variant, parameters = launch.variant, list(kernel.parameters())
-    values = [None] * (len(parameters) - len(launch.fixed)) + list(launch.fixed)
-    given: dict[Parameter, Any] = dict(zip(parameters, values, strict=True))
-    integer = "i64" if given.get(Parameter("dtype", INDEX)) == "int64" else "i32"
-    operands, dims = _worth_aligning(kernel, launch, buffers)
+    loose = _Loose(kernel, launch, buffers)
+    return launch.variant._replace(slots=tuple(map(loose.slots, kernel.parameters())))
 
-    def aligned(slots: Slots, is_worth_it: bool) -> Slots:
-        if not isinstance(slots, Slot):
-            return tuple(aligned(slot, is_worth_it) for slot in slots)  # type: ignore[misc]
-        most = 1 if not is_worth_it else slots.divisor if kernel.dots else _VECTOR
-        return slots._replace(divisor=math.gcd(slots.divisor, most))
 
-    def number(value: int) -> Slot:
-        """Only a large value is likely to stay a multiple of the vector."""
-        return Slot(integer, divisor=_VECTOR if value >= 32 and value % _VECTOR == 0 else 1)
-
-    def slot(parameter: Parameter, old: Any) -> Slots:
-        (what, of), value = parameter, given[parameter]
-        if what == "scalar" and of.changes != "call" and of.kind == "bool":
-            return Slot("u1")
-        if kernel.slide and what == "strides" and isinstance(old, Slot) and (old.value or 0) > 1:
-            return number(value) if of[0] in with_alignment else Slot(integer)
-        if kernel.slide:  # its other constants are those of the window
-            return old  # type: ignore[no-any-return]
-        if what == "scalar" and of.changes != "call" and of.kind == "int":
-            is_gathered = any(each.strides and each.strides[-1] not in tiled for each in operands)
-            return aligned(number(value), is_gathered)
-        if what == "pointer":
-            return old if of in operands else old._replace(divisor=1)  # type: ignore[no-any-return]
-        if what == "strides":
-            return aligned(old, of[0] in operands)
-        if what in ("size", "blocks") and old.type == "constexpr":
-            old = number(value)
-        if what in ("size", "shape", "blocks"):
-            return aligned(old, of.dims in dims and what != "blocks")
-        if what == "limit":
-            return constant(given[Parameter("block", of)])
-        return constant(1) if what == "unroll" else old
-
-    tiled = [axis.dims for axis in kernel.axes]
-    pairs: Any = zip(parameters, variant.slots, strict=True)
-    with_alignment = [of for (what, of), old in pairs if what == "pointer" and old.divisor > 1]
-    return variant._replace(slots=tuple(map(slot, parameters, variant.slots)))
+def is_wide(kernel: Kernel, variant: Variant) -> bool:
+    return _slots(kernel, variant).get(Parameter("dtype", INDEX)) == constant("int64")
 
 
 def has_size_constants(kernel: Kernel, variant: Variant) -> bool:
-    pairs = zip(kernel.parameters(), variant.slots, strict=True)
-    constants = (p for p, slot in pairs if isinstance(slot, Slot) and slot.type == "constexpr")
+    """Those of a sliding kernel do not count: they are the window's."""
     return not kernel.slide and any(
-        what == "size" or (what == "scalar" and of.kind == "int") for what, of in constants
+        slot.type == "constexpr"
+        for (what, of), slot in _slots(kernel, variant).items()
+        if what == "size" or (what == "scalar" and of.kind == "int")
     )
+
+
+def _slots(kernel: Kernel, variant: Variant) -> dict[Parameter, Any]:
+    return dict(zip(kernel.parameters(), variant.slots, strict=True))
+
+
+class _Loose:
+    def __init__(self, kernel: Kernel, launch: Launch, buffers: Sequence[Layout | None]) -> None:
+        self._kernel, self._old = kernel, _slots(kernel, launch.variant)
+        self._values = dict(zip(reversed(self._old), reversed(launch.fixed), strict=False))
+        self._integer = "i64" if is_wide(kernel, launch.variant) else "i32"
+        self._operands, self._dims = _worth_aligning(kernel, launch, buffers)
+
+    def slots(self, parameter: Parameter) -> Any:
+        (what, of), old = parameter, self._old[parameter]
+        planned = of.kind if what == "scalar" and of.changes != "call" else None
+        if planned == "bool":
+            return Slot(DTYPES["bool"].triton)
+        if self._kernel.slide:
+            return self._of_slide(parameter)
+        if planned == "int":
+            tiled = [axis.dims for axis in self._kernel.axes]
+            in_address = any(dims not in tiled for x in self._operands for dims in x.strides)
+            return self._aligned(self._number(parameter), in_address)
+        if what == "pointer":
+            return old if of in self._operands else old._replace(divisor=1)
+        if what == "strides":
+            return self._aligned(old, of[0] in self._operands)
+        if what in ("size", "shape"):
+            is_constant = what == "size" and old.type == "constexpr"
+            return self._aligned(
+                self._number(parameter) if is_constant else old, of.dims in self._dims
+            )
+        if what == "blocks":
+            return Slot(self._integer)
+        if what == "limit":
+            return self._old[Parameter("block", of)]
+        return constant(1) if what == "unroll" else old
+
+    def _of_slide(self, parameter: Parameter) -> Any:
+        """Its constants are those of the window, but for strides that count channels."""
+        old, value = self._old[parameter], self._values.get(parameter)
+        if parameter.what != "strides" or old != constant(value) or value in (0, 1):
+            return old
+        is_aligned = self._old[Parameter("pointer", parameter.of[0])].divisor > 1
+        return self._aligned(self._number(parameter), is_aligned)
+
+    def _number(self, parameter: Parameter) -> Slot:
+        """Only a large value is likely to stay a multiple of the vector."""
+        value: Any = self._values[parameter]
+        return Slot(self._integer, divisor=_VECTOR if value >= 32 and value % _VECTOR == 0 else 1)
+
+    def _aligned(self, slots: Any, is_worth_it: bool) -> Any:
+        if not isinstance(slots, Slot):
+            return tuple(self._aligned(slot, is_worth_it) for slot in slots)
+        most = slots.divisor if self._kernel.dots else _VECTOR
+        return slots._replace(divisor=math.gcd(slots.divisor, most) if is_worth_it else 1)
 
 
 def _worth_aligning(
@@ -83,7 +104,7 @@ def _worth_aligning(
     ]
     contiguous = {
         of[0]: of[1]
-        for (what, of), slots in zip(kernel.parameters(), launch.variant.slots, strict=True)
+        for (what, of), slots in _slots(kernel, launch.variant).items()
         if what == "strides" and (slots if isinstance(slots, Slot) else slots[0]).value == 1
     }
     dims = {contiguous[operand] for operand in main if operand in contiguous}

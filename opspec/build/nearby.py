@@ -53,7 +53,7 @@ def _with_other_sizes(op: OpInfo, example: Example) -> Iterator[Example]:
     """One size at a time, with the outermost making up for it so that the call stays as large."""
     sizes = _sizes(example)
     outer = next((dim for tensor in op.inputs for dim in tensor.shape if dim in sizes), BATCH)
-    yield _changed(example, {outer: min(sizes[outer], _FEW_ROWS)})
+    yield from (_changed(example, {outer: rows}) for rows in (_FEW_ROWS, 1))
     for dim, size in sizes.items():
         reach = min(32, max(2, power_of_two(size) // 128))
         others = size * 2, max(size // reach, min(size, _SHORTEST)), size * min(reach, 8)

@@ -6,14 +6,13 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple
 
-from opspec.build.loosening import has_size_constants, loosened
+from opspec.build.loosening import has_size_constants, is_wide, loosened
 from opspec.codegen.examples import Planned
 from opspec.runtime.plan import Device, Launch, Plan, Variant
 from opspec.runtime.planner import general_variants, make_plan
-from opspec.runtime.program import INDEX, Kernel, Parameter, Program, Stage, steps_of
+from opspec.runtime.program import Kernel, Program, Stage, steps_of
 from opspec.runtime.stand_ins import total_time
 from opspec.runtime.store import StoreError
-from opspec.runtime.variants import constant
 
 # Each spare costs a compile. So a call gets some only if it would be this much slower without.
 _SLACK_FOR_SIZES = 1.3
@@ -47,11 +46,7 @@ class _Use(NamedTuple):
     kernel: Kernel
     variant: Variant
     loosened: Variant
-
-    @property
-    def is_wide(self) -> bool:
-        slots = dict(zip(self.kernel.parameters(), self.variant.slots, strict=True))
-        return slots.get(Parameter("dtype", INDEX)) == constant("int64")
+    is_wide: bool
 
 
 class _Offer(NamedTuple):
@@ -141,7 +136,8 @@ def _uses(planned: Planned, plan: Plan) -> Iterator[_Use]:
     buffers = [*inputs, *plan.allocations]
     for launch in sorted(launches, key=lambda launch: launch.time):
         kernel = kernels[launch.variant.kernel]
-        yield _Use(kernel, launch.variant, loosened(kernel, launch, buffers))
+        loose = loosened(kernel, launch, buffers)
+        yield _Use(kernel, launch.variant, loose, is_wide(kernel, launch.variant))
 
 
 def _for_any_length(program: Program, may_walk: bool) -> Program:
