@@ -133,7 +133,7 @@ def _layouts(op: str, *shape: int, note: str = "", **named: Any) -> list[Case]:
     """A case on contiguous images or sequences, and the same with the channels innermost."""
     size = " x ".join(map(str, shape)) + (note and f" {note}")
     sizes = dict(zip("BCHW" if len(shape) == 4 else "BCL", shape, strict=True))
-    plain = call(op, size=size, **sizes, **named)
+    plain = call(op, size=size, **(sizes | named))
     return [plain, replace(plain, size=f"{size} channels last", arrange=channels_last)]
 
 

@@ -7,6 +7,7 @@ allowed a small multiple of how far it moved, on top of the rounding of its own 
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
@@ -14,6 +15,7 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
+from torch.autograd.graph import saved_tensors_hooks
 
 from opspec.runtime.torch_private import TorchDispatchMode
 
@@ -31,11 +33,13 @@ class Precision(NamedTuple):
 
     arithmetic: float
     operands: float  # of a matrix product, and of what forward saves for backward
+    smallest: float = 0  # below this, a product's operand is rounded in steps of one size
 
     @classmethod
     def of(cls, computed: torch.dtype, stored: torch.dtype) -> Precision:
         arithmetic = ARITHMETIC_ULPS * torch.finfo(computed).eps
-        return cls(arithmetic, max(arithmetic, torch.finfo(stored).eps / 2))
+        info = torch.finfo(stored)
+        return cls(arithmetic, max(arithmetic, info.eps / 2), info.tiny)
 
 
 class Error(NamedTuple):
@@ -58,30 +62,48 @@ class Noise(TorchDispatchMode):
         own = Noise(self._precision, self._generator.device, self._seed + _MOST_PAIRS, self._sign)
         return lambda values: own.disturb(values) - values
 
-    def disturb(self, values: Tensor, size: float | None = None) -> Tensor:
+    def in_what_is_saved(self) -> saved_tensors_hooks:
+        """An error in each value that autograd saves. It follows from the value, so ties stay."""
+
+        def pack(values: Tensor) -> Tensor:
+            if values.dtype != torch.float64:
+                return values
+            error = (values * (1e6 + 997 * self._seed)).sin().nan_to_num(0)
+            return values * (1 + error * self._sign * self._precision.operands)
+
+        return saved_tensors_hooks(pack, lambda values: values)
+
+    def disturb(self, values: Tensor, size: float | None = None, smallest: float = 0) -> Tensor:
         if values.dtype != torch.float64 or values.device != self._generator.device:
             return values
         size = size or self._precision.operands
         noise = values.new_empty(values.shape).uniform_(-size, size, generator=self._generator)
+        scale = values.abs().clamp(min=smallest).copysign(values) if smallest else values
         return torch.where(
-            values.isfinite(), values.addcmul(values, noise, value=self._sign), values
+            values.isfinite(), values.addcmul(scale, noise, value=self._sign), values
         )
 
     def __torch_dispatch__(
         self, func: Any, types: Any, args: Sequence[Any] = (), kwargs: Any = None
     ) -> Any:
         name = func.overloadpacket.__name__
+        arithmetic, operands, smallest = self._precision
         if name in _ARITHMETIC:
-            args = [self._operand(arg, self._precision.arithmetic) for arg in args]
-        elif name in _PRODUCTS or "_backward" in name:
-            args = [self._operand(arg, self._precision.operands) for arg in args]
+            args = [self._operand(arg, arithmetic) for arg in args]
+        elif name in _PRODUCTS:
+            args = [self._operand(arg, operands, smallest) for arg in args]
+        elif "_backward" in name:
+            args = [self._operand(arg, operands) for arg in args]
         return func(*args, **kwargs or {})
 
-    def _operand(self, value: Any, size: float) -> Any:
+    def _operand(self, value: Any, size: float, smallest: float = 0) -> Any:
         if not isinstance(value, Tensor) or value.dtype != torch.float64:
             return value
         # Counts and positions are exact in any precision.
-        return torch.where(value == value.round(), value, self.disturb(value, size))
+        return torch.where(value == value.round(), value, self.disturb(value, size, smallest))
+
+
+Rerun = Callable[[Noise], Mapping[str, Tensor]]
 
 
 class _WithoutRowSums(TorchDispatchMode):
@@ -122,8 +144,9 @@ def with_rounded_row_sums(
 def compare(
     found: Mapping[str, Tensor],
     expected: Mapping[str, Tensor],
-    rerun: Callable[[Noise], Mapping[str, Tensor]],
+    rerun: Rerun,
     precision: Precision,
+    then: Rerun | None = None,
 ) -> dict[str, Error]:
     """The error in each result of `found`. Reruns only widen a tolerance, so stop once all pass."""
     moved = {name: torch.zeros_like(expected[name], dtype=torch.float64) for name in found}
@@ -134,12 +157,12 @@ def compare(
             for name, result in found.items()
         }
 
-    for seed in range(_MOST_PAIRS):
+    for run, seed in itertools.product(filter(None, (rerun, then)), range(_MOST_PAIRS)):
         if all(error.share <= 1 for error in errors().values()):
             break
         # With opposite signs, a value at a step lands on both sides of it.
         for sign in (1, -1):
-            noisy = rerun(Noise(precision, next(iter(found.values())).device, seed, sign))
+            noisy = run(Noise(precision, next(iter(found.values())).device, seed, sign))
             for name, most in moved.items():
                 moved[name] = most.maximum(_distance(noisy[name].double(), expected[name].double()))
     return errors()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -17,6 +17,8 @@ from opspec.measure import samples, tolerance
 from opspec.measure.bench import describe, tensors
 from opspec.measure.cases import Case
 from opspec.measure.tolerance import Error, Noise, Precision
+from opspec.passes.derive import derive
+from opspec.runtime.dtypes import COMPUTE_DTYPE
 from opspec.spec.records import OpInfo
 
 Function = Callable[..., Any]
@@ -83,17 +85,13 @@ def verify(
     """`against` gets the inputs by position, widened to float64, and the attrs by name."""
     if against is None and not op.compute:
         raise OpspecError(f"{op.name} has no formula to compare with; give one with --against")
-    words = {node.op for formula in formulas for node in ancestors(formula.values.values())}
-    # Where these round is up to the kernel, or unknown to the user's reference.
-    rounds_inside = "dot" in words or bool(op.impl) or ("cast" in words and against is not None)
-    sums_from_output = any(map(_weighs_by_softmax, formulas))
+    rounding = _rounding(op, formulas, against is not None)
     worst: dict[tuple[str, str], Finding] = {}
     for trial in trials:
         dtypes = _dtypes(op, trial.arguments)
         reference = against or partial(function.exact, dtypes)
         try:
-            comparison = _Comparison(op, function, reference, trial)
-            errors, message = comparison.errors(rounds_inside, sums_from_output), ""
+            errors, message = _Comparison(op, function, reference, trial).errors(rounding), ""
         except Exception as error:
             errors, message = {WHOLE_CALL: Error(0, 0, 0)}, describe(error)
         for name, found in errors.items():
@@ -107,9 +105,26 @@ def verify(
     return list(worst.values())
 
 
-def _weighs_by_softmax(formula: Formula) -> bool:
-    dots = [node for node in ancestors(formula.values.values()) if node.op == "dot"]
-    return any(node.op == "softmax" for node in ancestors(dots))
+class _Rounding(NamedTuple):
+    """Where an op's kernels work with values in the dtype of its tensors."""
+
+    inside: bool  # at places that are up to the kernel, or unknown to the user's reference
+    row_sums: bool  # backward takes the sums of a softmax's rows from the output
+    saved_product: bool
+
+
+def _rounding(op: OpInfo, formulas: Sequence[Formula], has_own_reference: bool) -> _Rounding:
+    nodes = [node for formula in formulas for node in ancestors(formula.values.values())]
+    dots, casts = ([node for node in nodes if node.op == word] for word in ("dot", "cast"))
+    written = [t for formula in formulas if dots for t in derive(formula).forward.outputs]
+    own = {tensor.name for tensor in op.tensors}
+    return _Rounding(
+        inside=bool(dots or op.impl or (casts and has_own_reference)),
+        row_sums=any(node.op == "softmax" for node in ancestors(dots)),
+        saved_product=any(
+            t.name not in own and t.dtype not in COMPUTE_DTYPE.values() for t in written
+        ),
+    )
 
 
 def _dtypes(op: OpInfo, arguments: Mapping[str, Any]) -> dict[str, str]:
@@ -137,7 +152,7 @@ class _Comparison:
     def given(self, name: str) -> list[Tensor]:
         return tensors(self.trial.arguments.get(name))
 
-    def errors(self, rounds_inside: bool, sums_from_output: bool) -> dict[str, Error]:
+    def errors(self, rounding: _Rounding) -> dict[str, Error]:
         before = samples.map_tensors(lambda x: x.detach().clone(), self.trial.arguments)
         found = self.run(self.function, samples.map_tensors(Tensor.detach, self.trial.arguments))
         for name in before.keys() - self.written:
@@ -146,26 +161,33 @@ class _Comparison:
 
         def exact(noise: Noise | None = None, change: Change = Tensor.detach) -> dict[str, Tensor]:
             wide = samples.map_tensors(partial(_widened, noise=noise), before)
-            return self.run(self.reference, wide, noise, noise.disturb if noise else change)
+            return self.run(self.reference, wide, noise, noise, noise.disturb if noise else change)
 
         def noisy_gradients(noise: Noise) -> dict[str, Tensor]:
-            if not sums_from_output:
+            if not rounding.row_sums:
                 return exact(noise)
             return tolerance.with_rounded_row_sums(exact(noise), partial(exact, None), noise)
+
+        def noisy_backward(noise: Noise) -> dict[str, Tensor]:
+            """Noise in forward can hide a large gradient, as that of a norm of equal values."""
+            wide = samples.map_tensors(_widened, before)
+            return self.run(self.reference, wide, noise.in_what_is_saved(), noise)
 
         expected = exact()
         everything = [*found.values(), *tensors(list(before.values()))]
         coarse, fine = _precisions({each.dtype for each in everything})
         # A gradient may come from results that were rounded when they were stored.
         gradients = {f"d_{name}": found.pop(f"d_{name}") for name in self.trained}
-        errors = tolerance.compare(found, expected, exact, coarse if rounds_inside else fine)
-        return errors | tolerance.compare(gradients, expected, noisy_gradients, coarse)
+        errors = tolerance.compare(found, expected, exact, coarse if rounding.inside else fine)
+        also = noisy_backward if rounding.saved_product else None
+        return errors | tolerance.compare(gradients, expected, noisy_gradients, coarse, also)
 
     def run(
         self,
         function: Function,
         arguments: dict[str, Any],
-        noise: Noise | None = None,
+        forward_noise: AbstractContextManager[Any] | None = None,
+        backward_noise: Noise | None = None,
         change: Change = Tensor.detach,
     ) -> dict[str, Tensor]:
         """The outputs, the in-place inputs, and the gradients for fixed random incoming ones."""
@@ -174,7 +196,7 @@ class _Comparison:
             leaf.requires_grad_()
         inputs = [arguments.get(tensor.name) for tensor in self.op.inputs]
         names = {tensor.name for tensor in self.op.inputs}
-        with noise or nullcontext():
+        with forward_noise or nullcontext():
             returned = function(*inputs, **{k: v for k, v in arguments.items() if k not in names})
         outputs = [returned] if len(self.op.outputs) == 1 else list(returned or ())
         if len(outputs) != len(self.op.outputs):
@@ -182,7 +204,7 @@ class _Comparison:
 
         results = {tensor.name: each for tensor, each in zip(self.op.outputs, outputs, strict=True)}
         results |= {name: arguments[name] for name in self.written if self.given(name)}
-        self.backward(tensors(outputs), noise, change)
+        self.backward(tensors(outputs), backward_noise, change)
         for name, each in leaves.items():
             results[f"d_{name}"] = [torch.zeros_like(x) if x.grad is None else x.grad for x in each]
         return {name: _joined(tensors(value)) for name, value in results.items()}
@@ -209,7 +231,7 @@ def _same(first: Tensor, second: Tensor) -> bool:
     return torch.allclose(first.double(), second.double(), 0, 0, equal_nan=True)
 
 
-def _widened(tensor: Tensor, noise: Noise | None) -> Tensor:
+def _widened(tensor: Tensor, noise: Noise | None = None) -> Tensor:
     wide = tensor.to(torch.float64 if tensor.is_floating_point() else tensor.dtype, copy=True)
     return noise.disturb(wide) if noise else wide
 

@@ -197,3 +197,47 @@ def test_the_users_reference_and_data(folder, capsys, reference, passed):
 def test_mistakes_get_a_message(folder, capsys, options, message):
     assert main(["verify", "norm.yaml", *options]) == 1
     assert message in "".join(capsys.readouterr())
+
+
+@pytest.mark.parametrize(("dtype", "allowed"), [(torch.float16, True), (torch.bfloat16, False)])
+def test_only_float16_may_lose_the_digits_of_a_tiny_operand(dtype, allowed):
+    torch.manual_seed(0)
+    tiny, weights = torch.randn(2, 32, 32, dtype=torch.float64)
+    tiny *= 2e-7
+
+    def rerun(noise):
+        with noise:
+            return {"y": tiny @ weights}
+
+    found = {"y": tiny.half().double() @ weights}
+    precision = tolerance.Precision.of(torch.float32, dtype)
+    errors = tolerance.compare(found, {"y": tiny @ weights}, rerun, precision)
+    assert (errors["y"].share <= 1) == allowed
+
+
+@pytest.mark.parametrize(("scale", "failed"), [(1, []), (1.05, ["d_x", "d_w"])])
+def test_the_gradient_of_a_norm_of_a_saved_product(tmp_path, device, scale, failed):
+    """Of equal products it is huge, and of three nearly nothing. Both cancel after a rounding."""
+    (tmp_path / "linear_norm.yaml").write_text(
+        "op: linear_norm\ninputs: {x: 'bfloat16[M, K]', w: 'bfloat16[N, K]'}\n"
+        "outputs: {y: 'bfloat16[M, N]'}\ncompute: |\n  z = dot(x, w, K)\n"
+        "  y = (z - mean(z, N)) * rsqrt(var(z, N) + 1e-7)\n"
+    )
+    registry, right = opspec.read(tmp_path), opspec.load(tmp_path).linear_norm
+
+    def function(x, w):
+        y = right(x, w)
+        y.register_hook(lambda gradient: gradient * scale)
+        return y
+
+    function.exact = right.exact
+    torch.manual_seed(0)
+    x, w = torch.randn(1034, 37, device=device).bfloat16().split(1031)
+    trials = [
+        verify.Trial("equal", {"x": x[:6], "w": w[:1].repeat(4, 1)}),
+        verify.Trial("three", {"x": x[:, :3], "w": w[:, :3]}),
+        verify.Trial("usual", {"x": x[:16], "w": x[16:48]}),
+    ]
+    op = registry["linear_norm"]
+    findings = verify.verify(op, formulas(op, registry), function, trials)
+    assert [finding.result for finding in findings if not finding.passed] == failed
