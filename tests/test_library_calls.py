@@ -15,6 +15,7 @@ IMAGE = "x: T[B, C, H, W]; w: T[F, C, R, S]; b: T[F] -> y: T[B, F, H, W]"
 SAME = "H=index(H) + index(R) - R // 2, W=index(W) + index(S) - S // 2, fill=0"
 NUMBERS = "attrs: {step: {type: int}, gap: {type: int}, pad: {type: int}}"
 FLOAT8 = "a: float8_e4m3fn[B, M, K]; b: float8_e4m3fn[N, K]"
+OPTIONAL_BIAS = "c: {dtype: T, shape: [N], optional: true}"
 
 OPS = {
     "signal": (
@@ -61,6 +62,10 @@ OPS = {
     "scaled": (
         f"{FLOAT8}; of_a: float32[B, M]; of_b: float32[N] -> y: bfloat16[B, M, N]",
         "y = detach(dot(a, b, K) * of_a * of_b)",
+    ),
+    "scaled_biased": (
+        f"{FLOAT8}; of_a: float32[]; of_b: float32[N]; {OPTIONAL_BIAS} -> y: bfloat16[B, M, N]",
+        "z = dot(a, b, K) * of_a * of_b; y = detach(z if c is None else z + c)",
     ),
     "scaled_whole": (
         f"{FLOAT8}; of_a: float32[]; of_b: float32[B, M] -> y: bfloat16[N, B, M]",
@@ -109,6 +114,9 @@ CASES = [
     case("scaled", 1, B=2, M=9, K=32, N=16),
     case("scaled", NONE, B=2, M=9, K=32, N=16, layout="transposed"),
     case("scaled", NONE, B=2, M=9, K=24, N=16),
+    case("scaled_biased", 1, B=2, M=9, K=32, N=16, T="bfloat16"),
+    case("scaled_biased", 1, B=2, M=9, K=32, N=16, T="bfloat16", absent=("c",)),
+    case("scaled_biased", NONE, B=2, M=9, K=32, N=16, T="float32"),
     case("scaled_whole", 1, B=2, M=8, K=32, N=5),
     case("scaled_by_part", NONE, B=2, M=9, K=32, N=16),
 ]

@@ -62,15 +62,35 @@ def _matrix_axes(dot: Node) -> tuple[Axis, ...]:
 
 
 def _is_scaled_float8(store: Store, memory: Memory) -> bool:
-    """Whether it stores a product of float8 tensors, times two others."""
-    dot, *scales = sorted(_factors(store.value), key=lambda factor: factor.op != "dot")
-    tensors = {node for node in (*dot.args, *scales) if node.op == "input"}
-    if dot.op != "dot" or len(scales) != 2 or len(tensors) != 4:
+    """Whether it stores a product of float8 tensors, times two scales, and perhaps plus a bias.
+
+    The routine tells a bias from the scales by its dtype.
+    """
+    scaled, bias = _without_bias(store.value)
+    dot, *scales = sorted(_factors(scaled), key=lambda factor: factor.op != "dot")
+    tensors = {node for node in (*dot.args, *scales, *bias) if node.op == "input"}
+    if dot.op != "dot" or len(scales) != 2 or len(tensors) != 4 + len(bias):
         return False
-    is_float8 = all(memory.dtype_of(arg).startswith("float8") for arg in dot.args)
-    is_plain = set(store.axes) == set(dot.axes) and not store.indices and not store.overwrites_input
     sides = [set(), *(set(axis.dims) for axis in _matrix_axes(dot))]
-    return is_float8 and is_plain and all(set(scale.axes) in sides for scale in scales)
+    return (
+        all(memory.dtype_of(arg).startswith("float8") for arg in dot.args)
+        and all(memory.dtype_of(scale) == "float32" for scale in scales)
+        and all(set(each.axes) in sides for each in (*scales, *bias))
+        and set(store.axes) == set(dot.axes)
+        and not (store.indices or store.overwrites_input)
+    )
+
+
+def _without_bias(value: Node) -> tuple[Node, list[Node]]:
+    """What a tensor is added to, if it is given, and that tensor."""
+    if value.op == "choose":
+        test, if_given, if_not = value.args
+        rest, bias = _without_bias(if_given) if if_given.op == "add" else (value, [])
+        is_optional = bias and rest is if_not and test is value.graph.given(bias[0].params[0])
+        return (rest, bias) if is_optional else (value, [])
+    if value.op == "add" and value.args[1].op == "input":
+        return value.args[0], [value.args[1]]
+    return value, []
 
 
 def _factors(value: Node, depth: int = 2) -> list[Node]:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from opspec.runtime.convolutions import convolution
-from opspec.runtime.program import Operand
+from opspec.runtime.scaled_matmul import scaled_matmul
 from opspec.runtime.views import View
 
 if TYPE_CHECKING:
@@ -65,45 +65,6 @@ def _matmul(view: View) -> Callable[..., object] | None:
     return multiply
 
 
-def _scaled_matmul(view: View) -> Callable[..., object] | None:
-    """Two float8 matrices that both lie along K, each with a scale for each row or for all."""
-    kernel, tensors = view.kernel, view.tensors
-    if len(kernel.axes) != 3 or any(len(shape) > 1 for shape in view.shapes.values()):
-        return None
-    *read, result = kernel.operands
-    rows, columns, inner = kernel.axes
-    if view.strides[result.tensor, columns.dims] != (1,):
-        rows, columns = columns, rows
-    m, n, k = (view.size[axis] for axis in (rows, columns, inner))
-
-    def strides(operand: Operand) -> tuple[int, ...]:
-        return tuple(view.strides.get((operand.tensor, a.dims), (0,))[0] for a in (rows, columns))
-
-    a, b = sorted((t for t in read if inner.dims in t.strides), key=lambda t: not strides(t)[0])
-    scales = [t for t in read if inner.dims not in t.strides]
-    of_a, of_b = sorted(scales, key=lambda t: strides(t)[1] - strides(t)[0])
-    found = [(tensors[t.tensor].dtype, *strides(t)) for t in (a, b, result)]
-    fits = (
-        found == [("float8_e4m3fn", k, 0), ("float8_e4m3fn", 0, k), ("bfloat16", n, 1)]
-        and all(view.strides[t.tensor, inner.dims] == (1,) for t in (a, b))
-        and all(tensors[t.tensor].dtype == "float32" for t in scales)
-        and strides(of_a)[1] == strides(of_b)[0] == 0
-        and all(tensor.aligned for tensor in tensors.values())
-    )
-    if not fits or n % 16 or k % 16 or not m * n * k or view.is_wide:
-        return None
-    layouts = {a: ((m, k), (k, 1)), b: ((k, n), (1, k)), result: ((m, n), (n, 1))}
-    layouts |= {of_a: ((m, 1), strides(of_a)), of_b: ((1, n), strides(of_b))}
-    order = [(kernel.operands.index(t), layouts[t]) for t in (a, b, of_a, of_b, result)]
-
-    def multiply(*given: Tensor) -> None:
-        from opspec.runtime import torch_private
-
-        torch_private.scaled_mm(*(given[place].detach().as_strided(*how) for place, how in order))
-
-    return multiply
-
-
 def _alias(view: View) -> Callable[..., object] | None:
     """A copy that is not needed, as its source already has the right dimension innermost."""
     source, _ = view.kernel.operands
@@ -118,6 +79,6 @@ ROUTINES: dict[str, Routine] = {
     "alias": _alias,
     "sort_into_runs": lambda view: _sort_into_runs,
     "matmul": _matmul,
-    "scaled_matmul": _scaled_matmul,
+    "scaled_matmul": scaled_matmul,
     "convolution": convolution,
 }

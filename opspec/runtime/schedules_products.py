@@ -61,7 +61,7 @@ def _is_shallow(convolution: View, fused: View) -> bool:
     is_image = convolution.kernel.axes[0].dims in result.strides
     is_dense = not any(slide.is_transposed and slide.stride > 1 for slide in slides_of(convolution))
     is_quick = is_image and is_dense and not passes_through_registers(fused)
-    return is_quick and lengths(fused)[2] <= 256
+    return is_quick and lengths(fused)[2] <= 128
 
 
 def _pays_to_unfuse(fused: View, device: Device) -> bool:
@@ -79,7 +79,8 @@ def _speed(view: View, device: Device) -> float:
     kernel, blocks = view.kernel, for_matrices(view, device).blocks
     rows, columns = (blocks[position] for position in kernel.dots[0][:2])
     area = rows * columns * kernel.accumulators
-    speed = 0.6 if area < 128 * 128 else 0.97 if area > 128 * 128 and kernel.described else 0.8
+    largest = 0.97 if kernel.described else 0.86
+    speed = 0.6 if area < 128 * 128 else 0.8 if area == 128 * 128 else largest
     programs = programs_of(view, device)
     waves = programs / device.multiprocessors
     return speed * waves / ceil_div(programs, device.multiprocessors)

@@ -81,7 +81,7 @@ def _largest_area(view: View) -> int:
     if len(tiles) > 2 + kernel.accumulators:
         return 64 * 64
     read = sum(view.tensors[each.tensor].itemsize for each in tiles if not each.written)
-    is_busy = len(tiles) > 2 or read > (2 if kernel.described else 0) or with_role(view, "folded")
+    is_busy = len(tiles) > 2 or read > (4 if kernel.described else 0) or with_role(view, "folded")
     return 128 * 256 // max(2 if is_busy else 1, power_of_two(kernel.accumulators))
 
 

@@ -90,15 +90,20 @@ def repeatable_cudnn() -> Iterator[None]:
 
 
 def scaled_mm(
-    a: torch.Tensor, b: torch.Tensor, of_a: torch.Tensor, of_b: torch.Tensor, out: torch.Tensor
+    out: torch.Tensor,
+    a: torch.Tensor,
+    b: torch.Tensor,
+    of_rows: torch.Tensor,
+    of_columns: torch.Tensor,
+    bias: torch.Tensor | None = None,
 ) -> None:
-    """The product of float8 matrices, times a column and a row of scales."""
+    """The product of float8 matrices, with a scale for each row and each column."""
+    of_rows, of_columns = of_rows.contiguous()[:, None], of_columns.contiguous()[None]
     if out.is_cuda and not torch.version.hip and torch.cuda.get_device_capability()[0] == 9:
-        of_a, of_b = (scale.flatten().contiguous() for scale in (of_a, of_b))
-        torch._scaled_mm(a, b, of_a[:, None], of_b[None], out_dtype=out.dtype, out=out)
+        torch._scaled_mm(a, b, of_rows, of_columns, bias, out_dtype=out.dtype, out=out)
     else:  # elsewhere PyTorch may have no such product
         with no_autocast():
-            out.copy_(a.float() @ b.float() * of_a * of_b)
+            out.copy_(a.float() @ b.float() * of_rows * of_columns + (0 if bias is None else bias))
 
 
 def bare_apply(function: type[torch.autograd.Function]) -> Callable[..., Any]:
