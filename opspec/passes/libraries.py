@@ -28,8 +28,8 @@ def library_schedules(name: str, stores: Stores, memory: Memory) -> dict[str, St
     """`library` is one call. `unfused` is a call for each product, and then one kernel."""
     dots = [node for node in values_of(stores) if node.op == "dot"]
     if len(stores) == 1 and _is_scaled_float8(stores[0], memory):
-        call = _Call("scaled_matmul", _matrix_axes(dots[0]))
-        return {"library": (call.program(f"{name}_library", stores[0]),)}
+        scaled = _Call("scaled_matmul", _matrix_axes(dots[0]))
+        return {"library": (scaled.program(f"{name}_library", stores[0]),)}
     calls = {dot: call for dot in dots if (call := _call(dot, stores, memory))}
     if len(calls) < len(dots):
         return {}

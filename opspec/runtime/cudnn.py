@@ -34,8 +34,8 @@ def _output(x: Tensor, y: Tensor, weight: Tensor, how: Geometry) -> Tensor:
 
 def _input(x: Tensor, y: Tensor, weight: Tensor, how: Geometry) -> Tensor:
     if _has_cudnn(y):
-        padding = how.padding, how.left_over
-        return torch.cudnn_convolution_transpose(y, weight, *padding, *_options(how))
+        options = _options(how)
+        return torch.cudnn_convolution_transpose(y, weight, how.padding, how.left_over, *options)
     return torch.convolution(y, weight, None, *how[:3], True, how.left_over, 1)
 
 
