@@ -11,6 +11,7 @@ from opspec.runtime.program import INDEX, WITH_LANES, Dims, Kernel, Operand, Par
 from opspec.runtime.variants import constant
 
 _VECTOR = 8  # elements; only tensor cores gain from the 16 that one load could take of bytes
+_FOR_ANY_SIZE = {"unroll": 1, "copy_engine": False}
 
 
 def loosened(kernel: Kernel, launch: Launch, buffers: Sequence[Layout | None]) -> Variant:
@@ -67,7 +68,7 @@ class _Loose:
             return Slot(self._integer)
         if what == "limit":
             return self._old[Parameter("block", of)]
-        return constant(1) if what == "unroll" else old
+        return constant(_FOR_ANY_SIZE[what]) if what in _FOR_ANY_SIZE else old
 
     def _of_slide(self, parameter: Parameter) -> Any:
         """Its constants are those of the window, but for strides that count channels."""

@@ -56,7 +56,8 @@ def _with_other_sizes(op: OpInfo, example: Example) -> Iterator[Example]:
     yield from (_changed(example, {outer: rows}) for rows in (_FEW_ROWS, 1))
     for dim, size in sizes.items():
         reach = min(32, max(2, power_of_two(size) // 128))
-        others = size * 2, max(size // reach, min(size, _SHORTEST)), size * min(reach, 8)
+        shortest = max(size // reach, min(size, _SHORTEST))
+        others = size * 2, max(shortest, size * 9 // 32 // 16 * 16), shortest, size * min(reach, 8)
         for other in dict.fromkeys(others) if size > _FIXED else ():
             rows = {} if dim == outer else {outer: max(1, sizes[outer] * size // other)}
             yield _changed(example, {dim: other, **rows})

@@ -15,9 +15,8 @@ from opspec.runtime.stand_ins import total_time
 from opspec.runtime.store import StoreError
 
 # Each spare costs a compile. So a call gets some only if it would be this much slower without.
-_SLACK_FOR_SIZES = 1.3
-_SLACK_FOR_FLAGS = 3.0
-_SLACK_FOR_A_CROWD = 1.4  # more, for each spare that a kernel has after its first
+_SLACK = 1.3
+_SLACK_FOR_A_CROWD = 1.4  # more, for each further spare of one kernel
 _SLACK_FOR_ONE_OF_A_SET = 1.1
 _LEAST_GAIN = 5000  # nanoseconds
 Passes = Sequence[Planned]  # of one call
@@ -35,10 +34,10 @@ def spare_variants(
         # A spare for the forward pass of training serves inference too.
         for planned in {id(planned[0]): planned for planned in passes}.values():
             with suppress(ZeroDivisionError):  # sizes that the formula cannot take
-                spares.cover(planned, for_any_size, _SLACK_FOR_SIZES)
+                spares.cover(planned, for_any_size)
     for_any_flag = [use.variant for use in used if use.variant == use.loosened]
-    for planned in chain(*examples):
-        spares.cover(planned, for_any_flag, _SLACK_FOR_FLAGS)
+    for planned in chain(*examples, (_with_frozen_weights(x[-1]) for x in examples if x[1:])):
+        spares.cover(planned, for_any_flag)
     return [(program, variant) for variant, program in spares.added.items()]
 
 
@@ -66,22 +65,24 @@ class _Spares:
     def uses(self, planned: Planned) -> Iterator[_Use]:
         return _uses(planned, self._plan(planned))
 
-    def cover(self, planned: Planned, stored: Sequence[Variant], slack: float) -> None:
-        program, call, inputs, outputs = planned
+    def cover(self, planned: Planned, stored: Sequence[Variant]) -> None:
+        program, call, *_ = planned
         there = [*stored, *self.added, *general_variants(program, call.dtypes)]
         wanted = self._plan(planned)
         if all({use.variant, use.loosened}.intersection(there) for use in _uses(planned, wanted)):
             return
-        now = self._time(planned, there)
-        if now <= slack * total_time(wanted.steps) + _LEAST_GAIN:
+        # PyTorch's products would hide a slow kernel beside them, which shows at other sizes.
+        library = total_time(step for step in wanted.steps if not isinstance(step, Launch))
+        now = self._time(planned, there) + (_SLACK - 1) * library - _LEAST_GAIN
+        if now <= _SLACK * total_time(wanted.steps):
             return
         looping, walking = (_for_any_length(program, may_walk) for may_walk in (False, True))
-        offer = self._offer(planned, there, (looping, call, inputs, outputs))
+        offer = self._offer(planned, there, looping, free=1)
         if walking != looping:
-            walk = self._offer(planned, there, (walking, call, inputs, outputs))
-            if _SLACK_FOR_SIZES * walk.slack * walk.time < offer.slack * offer.time:
+            walk = self._offer(planned, there, walking, free=2)
+            if _SLACK * walk.slack * walk.time < offer.slack * offer.time:
                 offer = walk
-        if now <= slack * offer.slack * offer.time + _LEAST_GAIN:
+        if now <= _SLACK * offer.slack * offer.time:
             return
         new = offer.variants
         for variant in offer.variants:
@@ -90,14 +91,16 @@ class _Spares:
                 new = fewer
         self.added |= dict.fromkeys(new, program)
 
-    def _offer(self, planned: Planned, there: list[Variant], model: Planned) -> _Offer:
-        uses = (use for use in self.uses(model) if self.allows_wide or not use.is_wide)
+    def _offer(self, planned: Planned, there: list[Variant], model: Program, free: int) -> _Offer:
+        """The loosened plan of `model`. A kernel may have `free` spares before it is crowded."""
+        every = self.uses((model, *planned[1:]))
+        uses = (use for use in every if self.allows_wide or not use.is_wide)
         loose = dict.fromkeys(use.loosened for use in uses)
         new = [variant for variant in loose if variant not in there]
         kernels = [variant.kernel for variant in self.added]
         crowd = max((kernels.count(variant.kernel) for variant in new), default=0)
         time = self._time(planned, there + new) if new else math.inf
-        return _Offer(new, time, _SLACK_FOR_A_CROWD ** max(0, crowd - 1))
+        return _Offer(new, time, _SLACK_FOR_A_CROWD ** max(0, crowd - free))
 
     def _plan(self, planned: Planned, only: Sequence[Variant] | None = None) -> Plan:
         return make_plan(*planned, self._device, Given(only), sketch=True)
@@ -138,6 +141,14 @@ def _uses(planned: Planned, plan: Plan) -> Iterator[_Use]:
         kernel = kernels[launch.variant.kernel]
         loose = loosened(kernel, launch, buffers)
         yield _Use(kernel, launch.variant, loose, is_wide(kernel, launch.variant))
+
+
+def _with_frozen_weights(planned: Planned) -> Planned:
+    """The same pass, with none of the outputs that are far smaller than the largest."""
+    program, call, inputs, outputs = planned
+    sizes = [math.prod(layout.shape) if layout else 0 for layout in outputs]
+    kept = [x if 8 * size >= max(sizes) else None for x, size in zip(outputs, sizes, strict=True)]
+    return program, call, inputs, kept
 
 
 def _for_any_length(program: Program, may_walk: bool) -> Program:

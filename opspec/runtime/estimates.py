@@ -20,7 +20,7 @@ _LATENCY = 700  # of a load
 _MEMORY_RATE = 22  # bytes
 _CACHE_RATE = 70  # bytes
 _CACHE = 300 * 1024  # bytes
-_INSTRUCTION_RATE = 160  # of single threads
+_INSTRUCTION_RATE = 130  # of single threads
 _PRODUCT_RATE = 6000  # multiplications, times the bytes of an operand
 
 
@@ -129,4 +129,4 @@ class _Assumed:
             return 4 * size / max(size, min(self._vector[operand], ALIGNMENT))
         lanes = [axis for axis in view.kernel.tile if self._blocks[axis] > 1]
         strides = view.strides.get((operand.tensor, lanes[-1].dims), (1,)) if lanes else (1,)
-        return (10 if self._variant.general else 4) + min(strides[0] * size, 128)
+        return (16 if self._variant.general else 4) + min(strides[0] * size, 128)

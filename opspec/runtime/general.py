@@ -11,11 +11,12 @@ from opspec.runtime.program import INDEX, WITH_LANES, Axis, Kernel, Parameter, i
 from opspec.runtime.tiling import completed
 from opspec.runtime.variants import Slots, constant, pointer, scalar_slot
 
-_WARPS = 8
-
 
 def general_tiling(kernel: Kernel) -> Tiling:
-    """For any call, and best for contiguous rows."""
+    """For any call, and best for contiguous rows.
+
+    Triton 3.6 lays threads along the first axis where it knows no stride, so that one is short.
+    """
     tile, blocks = kernel.tile, dict.fromkeys(kernel.axes, 1)
     loops = [axis for axis in tile if axis.role in ("looped", "split")]
     if kernel.dots:  # never with a resident axis
@@ -23,12 +24,13 @@ def general_tiling(kernel: Kernel) -> Tiling:
     elif kernel.ragged:
         blocks[[axis for axis in tile if axis not in loops][-1]] = 512
     elif image := _beside_a_window(kernel):
-        blocks |= dict(zip(reversed(image), (64, 8) if image[1:] else (512,), strict=False))
+        blocks |= dict(zip(reversed(image), (64, 4) if image[1:] else (512,), strict=False))
     elif len(tile) > 1 and tile[-1] not in loops:
-        blocks |= {(loops or tile[:-1])[-1]: 8, tile[-1]: 128}
+        blocks |= {(loops or tile[:-1])[-1]: 4, tile[-1]: 128}
     elif tile:
         blocks[tile[-1]] = 128 if kernel.scans else 1024
-    return Tiling(completed(kernel, blocks), num_warps=_WARPS, programs_per_sm=8)
+    walks_rows = tile[-1:] == loops[-1:] != [] and blocks[tile[-1]] > 32
+    return Tiling(completed(kernel, blocks), 4 if walks_rows else 8, programs_per_sm=8)
 
 
 def _beside_a_window(kernel: Kernel) -> list[Axis]:
@@ -65,8 +67,7 @@ def general_variant(
         if what == "stages":
             return constant(tiling.stages)
         if what == "lanes":
-            is_last = of == [axis for axis in kernel.tile if blocks[axis] > 1][-1]
-            return constant(min(blocks[of], WARP * tiling.num_warps) if is_last else 1)
+            return constant(min(blocks[of], WARP * tiling.num_warps))
         if what in ("run", "width", "unroll", "phases"):
             return constant(1)
         if what in ("tf32", "copy_engine", "scattered"):
