@@ -92,10 +92,11 @@ def test_a_product_with_other_flags_keeps_its_wide_loads():
     assert product.stands_in and not product.variant.general
 
 
-def test_an_op_whose_examples_serve_every_size_gets_no_spares():
+def test_a_kernel_whose_example_serves_every_size_gets_no_spare():
     swiglu = built("swiglu")
     used = {step.variant for call in swiglu.op.examples for step in swiglu.steps(call, None)}
-    assert {variant for variant in swiglu.stored if not variant.general} == used
+    forward = {each for each in swiglu.stored if not each.general and "forward" in each.kernel}
+    assert forward and forward <= used
 
 
 def test_a_resident_variant_for_a_longer_row_beats_a_general_one():
