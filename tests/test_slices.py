@@ -14,6 +14,8 @@ from tests.planning import example, explained, read_op, spec_text
 LABELS = "t: {dtype: int64, shape: [...], test_range: [0, V]}"
 HEAD = "x: T[..., K]; w: T[V, K]"
 POINTS = "a: T[L, D]; b: T[S, D]"
+BIASED = "q: T[B, H, L, D]; k: T[B, H, S, D]; v: T[B, H, S, D]; bias: T[%s] -> y: T[B, H, L, D]"
+ATTENTION = "y = dot(softmax(dot(q, k, D) + bias, S), v, S)"
 OPS = {
     "per_token": (
         f"{HEAD}; c: T[V]; {LABELS} -> y: float32[...]",
@@ -48,6 +50,8 @@ OPS = {
         f"{POINTS}; bias: T[R]; i: {{dtype: int32, shape: [L], test_range: [0, R]}} -> y: T[L]",
         "y = sum(tanh(dot(a, b, D) + at(bias, R=(i + index(S)) % R)), S)",
     ),
+    "full_bias": (BIASED % "B, H, L, S", ATTENTION),
+    "head_bias": (BIASED % "H, L, S", ATTENTION),
     "nearest": (
         "a: {dtype: T, shape: [L, D], inplace: true}; b: T[S, D] -> y: int64[L]",
         "y = argmin(sum((a - b) ** 2, D), S); a = a + at(b, S=y)",
@@ -64,6 +68,7 @@ CASES = [
     ("two_passes", example(L=7, S=11, D=2, **SINGLE), 192, "contiguous"),
     ("best_match", example(L=11, S=5, D=2, **SINGLE), 128, "contiguous"),
     ("relative", example(L=5, S=11, D=2, R=3, **SINGLE), 128, "contiguous"),
+    ("full_bias", example(B=1, H=2, L=5, S=7, D=2, **SINGLE), 192, "transposed"),
     ("nearest", example(L=5, S=7, D=3, **SINGLE), 64, "contiguous"),
 ]
 
@@ -151,6 +156,21 @@ def test_a_test_of_each_token_still_streams(tmp_path):
     op = read_op(tmp_path, f"{HEAD}; {LABELS} -> y: T[...]", formula)
     reports = explained(*op, example(8192, K=4096, V=128256))
     assert held_mib(reports["forward"]) < 2 and held_mib(reports["backward"]) < 1000
+
+
+@pytest.mark.parametrize("name", ["full_bias", "head_bias"])
+def test_a_bias_on_the_scores_leaves_the_rest_streamed(ops, device, name):
+    op, lowered = ops[0][name], formulas(ops[0][name], ops[0])
+    reports = explained(op, ops[0], example(B=4, H=16, L=4096, S=4096, D=64))
+    assert held_mib(reports["forward"]) == 0 and held_mib(reports["backward"]) < 600
+    assert sum(kernel.name.endswith("streamed") for kernel in reports["backward"].kernels) == 2
+
+    call = example(B=2, H=2, L=5, S=19, D=3, **SINGLE)
+    trial = verify.Trial(
+        name, samples.arguments(op, lowered, call, device, 0, "contiguous"), "contiguous"
+    )
+    findings = verify.verify(op, lowered, getattr(ops[1], name), [trial])
+    assert [each for each in findings if not each.passed] == []
 
 
 def test_pairs_that_fit_need_no_running_total(library):

@@ -22,6 +22,7 @@ from opspec.runtime.tuning import Choice, Tuning
 _LIBRARY_CALLS = {
     "matmul": "PyTorch's matrix product (cuBLAS), which is faster here than a fused kernel",
     "convolution": "PyTorch's convolution (cuDNN), which is faster here than a fused kernel",
+    "scaled_matmul": "PyTorch's scaled float8 product (cuBLAS)",
     "sort_into_runs": "torch.sort and torch.searchsorted",
 }
 Path = tuple[tuple[Stage[Kernel], str], ...]  # each stage that holds a kernel, with its schedule

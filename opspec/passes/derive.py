@@ -16,7 +16,7 @@ from opspec.passes.conditions import chosen
 from opspec.passes.gradient_tensors import gradient_tensors
 from opspec.passes.integers import Integers
 from opspec.passes.precision import Dtypes, round_before_windows, with_exact_divisions
-from opspec.passes.saving import split_work
+from opspec.passes.saving import masked_pairs, split_work
 from opspec.passes.simplify import drop_added_zero, scatter_into_sum, simplifier, without_division
 from opspec.passes.splitting import split_axes, with_factors
 from opspec.runtime.call import Declared
@@ -45,7 +45,7 @@ def derive(formula: Formula) -> Passes:
     for stage in _joint_stages(formula, dtypes, integers):
         values, gradients = _apply(stage, values), _apply(stage, gradients)
 
-    saved = split_work(formula, values, gradients, factors)
+    saved, pairs = split_work(formula, values, gradients, factors), masked_pairs(values)
     dtypes.declare(saved.statistics)
     values |= {tensor.name: value for tensor, value in saved.statistics.items()}
     last = partial(indexing.push_at, integers), partial(dots.round_operands, dtypes)
@@ -54,7 +54,7 @@ def derive(formula: Formula) -> Passes:
     gradients = round_before_windows(dtypes, gradients)
 
     computation = partial(
-        _computation, formula.graph, factors, _apply(simplify(), integers.made_up)
+        _computation, formula.graph, factors, pairs, _apply(simplify(), integers.made_up)
     )
     forward = computation(formula.inputs, [*formula.outputs, *written, *saved.statistics], values)
     if not gradients:
@@ -129,13 +129,14 @@ def _apply(stage: Rewriter, values: Mapping[str, Node]) -> Values:
 def _computation(
     graph: Graph,
     factors: Mapping[str, Axes],
+    pairs: tuple[Axes, ...],
     made_up: Values,
     inputs: Iterable[Declared],
     outputs: Iterable[Declared],
     values: Values,
 ) -> Computation:
     dims = _made_up_dims(made_up, values, factors)
-    computation = Computation(graph, tuple(inputs), tuple(outputs), values, factors, dims)
+    computation = Computation(graph, tuple(inputs), tuple(outputs), values, factors, dims, pairs)
     verify(computation)
     return computation
 

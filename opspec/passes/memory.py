@@ -33,6 +33,7 @@ class Memory:
         self.dims = dict(computation.dims)
         self._factors = computation.factors
         self._spaces = [self.axes_of(name) for name in self.tensors]
+        self._pairs = computation.pairs
         dims = union(*(tensor.axes for tensor in self.tensors.values()), computation.dims)
         leaves = [n for n in ancestors(computation.values.values()) if n.op in ("size", "index")]
         dims = union(dims, *(leaf.params for leaf in leaves))
@@ -45,8 +46,9 @@ class Memory:
         return self.are_pairs(value.axes)
 
     def are_pairs(self, dims: Axes) -> bool:
-        """Whether no one tensor of the op has these dimensions together."""
-        return not any(set(dims) <= set(space) for space in self._spaces)
+        """Whether no one tensor of the op, but a mask or the like, has these together."""
+        is_masked = any(set(pairs) <= set(dims) for pairs in self._pairs)
+        return is_masked or not any(set(dims) <= set(space) for space in self._spaces)
 
     def pairwise(self, nodes: Iterable[Node]) -> list[Node]:
         """The reductions among these that have pairwise results."""

@@ -26,6 +26,24 @@ _LINEAR = ("add", "sub", "mul", "div", "neg", "choose", "cast")
 _BENIGN = (*_LINEAR, "where", "repeat", "sum", "dot", "at", "scatter_add")
 
 
+def masked_pairs(values: Mapping[str, Node]) -> tuple[Axes, ...]:
+    """The axes of each product that feeds another, and that an input meets only on the way.
+
+    Such scores are no cheaper to store for having a bias or a mask of their own size.
+    """
+    nodes = ancestors(values.values())
+    dots = [node for node in nodes if node.op == "dot"]
+    found = []
+    for dot in dots:
+        wide = [node for node in nodes if not without(dot.axes, node.axes)]
+        tensors = {node for node in wide if node.op == "input"}
+        made = descendants([dot], wide)
+        is_inner = set(wide).isdisjoint(values.values()) and tensors.isdisjoint(ancestors([dot]))
+        if tensors and is_inner and any(made.intersection(other.args) for other in dots):
+            found.append(dot.axes)
+    return tuple(found)
+
+
 @dataclass(frozen=True)
 class Saved:
     statistics: dict[Declared, Node]  # what forward gives besides its outputs
@@ -188,11 +206,12 @@ class _Saver:
         )
 
     def keep_products(self) -> None:
+        pairs = list(map(set, masked_pairs(self.values)))
         for dot in reversed(self._backward()):
             is_read = dot in self.outputs or dot in self.candidates
-            if dot.op != "dot" or dot.kind != "float" or dot not in self.in_forward or is_read:
+            if not _is_product(dot) or dot.kind != "float" or dot not in self.in_forward or is_read:
                 continue
-            if self._shape(dot) is None or dot not in self._backward():
+            if self._shape(dot) is None or set(dot.axes) in pairs or dot not in self._backward():
                 continue
             # With its bias and its scale, so that those are not needed either.
             chain = [dot]
@@ -204,6 +223,8 @@ class _Saver:
             users = self._users(kept)
             if not any(user.op in ELEMENTWISE and ELEMENTWISE[user.op].steps for user in users):
                 self.products[kept] = working_dtype(self.dtypes, dot)
+                # A mean of the unrounded product would not cancel against the rounded one.
+                self.candidates -= descendants([kept], ancestors(self.candidates)) - {kept}
 
     def _statistics(self) -> list[Node]:
         """The candidates that backward reads, less those that follow from the others."""
@@ -254,6 +275,16 @@ def _name(node: Node) -> str:
 
 def _reduces(node: Node) -> bool:
     return node.op in REDUCTIONS or node.op == "dot"
+
+
+def _is_product(node: Node) -> bool:
+    """A `dot`, or a weighted sum over a window of two or more dimensions, which costs as much."""
+    if node.op != "sum" or len(node.params) < 2 or node.args[0].op != "mul":
+        return node.op == "dot"
+    factors = node.args[0].args
+    is_weighted = any(x.op == "input" and not without(node.params, x.axes) for x in factors)
+    reads = (read for read in ancestors(factors) if read.op == "at")
+    return is_weighted and any(overlaps(index) for read in reads for index in read.args[1:])
 
 
 def _is_copy(value: Node) -> bool:

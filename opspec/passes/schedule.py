@@ -37,7 +37,7 @@ def schedule(computation: Computation, name: str) -> Scheduled:
     if not memory.pairwise(values_of(stores)):
         return Scheduled(computation, memory, _stages(name, fuse(stores, memory), memory))
     schedules = {"streamed": _streamed(name, stores, memory)}
-    names = (f"{name}_staged{number}" for number in itertools.count(1))
+    names = _counted(f"{name}_staged")
     schedules["staged"] = staged = tuple(_staged(names, in_two_steps(stores), memory))
     if _costs_more_than_whole(staged):
         groups = fuse(products_apart(stores, memory), memory)
@@ -76,15 +76,27 @@ def _costs_more_than_whole(staged: Sequence[Stage[TileProgram]]) -> bool:
 
 
 def _streamed(name: str, stores: Sequence[Store], memory: Memory) -> Steps:
-    """The stages that keep every pairwise value on chip, if there are such stages."""
+    """The stages that keep pairwise values on chip where they can, if any can."""
     if compares_pairs(stores, memory):
         return ()
     groups = fuse(rewrite_stores(stores, partial(as_one_product, memory)), memory, stream=True)
-    stages = [
-        (pair_stage if group.inner else _stage)(own_name, group, memory)
-        for own_name, group in _numbered(f"{name}_tiles", groups)
-    ]
-    return tuple(filter(None, stages)) if all(stages) else ()
+    named = _numbered(f"{name}_tiles", groups)
+    streams = {own: pair_stage(own, group, memory) for own, group in named if group.inner}
+    if not any(streams.values()):
+        return ()
+    stages: list[Stage[TileProgram]] = []
+    for own, group in named:
+        if not group.inner:
+            stages.append(_stage(own, group, memory))
+        elif stream := streams[own]:
+            stages.append(stream)
+        else:  # such as the gradient of a bias on the scores, which few calls want
+            stages += _staged(_counted(f"{own}_staged"), group.stores, memory)
+    return tuple(stages)
+
+
+def _counted(stem: str) -> Iterator[str]:
+    return (f"{stem}{number}" for number in itertools.count(1))
 
 
 def _numbered(name: str, groups: Sequence[Fused]) -> list[tuple[str, Fused]]:

@@ -62,7 +62,10 @@ def _spaces(stores: Sequence[Store], memory: Memory) -> list[Axes]:
     nodes = values_of(stores)
     work = Counter(frozenset(node.axes) for node in nodes)
     spaces = dict.fromkeys(memory.usual_order(node.axes) for node in memory.pairwise(nodes))
-    free = (s for s in spaces if not any(set(s) <= set(store.along) for store in stores))
+    kept = [
+        set(store.along) for store in stores if memory.tensors[store.tensor] in memory.temporaries
+    ]
+    free = (space for space in spaces if not any(set(space) <= dims for dims in kept))
     return sorted(free, key=lambda space: -work[frozenset(space)])
 
 

@@ -148,17 +148,20 @@ class Workspace:
         return self.sizes | {dim: len(cut[0]) for dim, cut in self.cuts.items()}
 
     def _dense(self, tensor: Declared) -> Layout:
-        """In the memory format of a tensor of the op with the same dimensions, if there is one."""
+        """In the memory format of a tensor of the op with the same dimensions, or nearly so."""
         dims, known = self._spread_out(tensor.shape), self._sizes_of(tensor.name)
         shape = tuple(known.get(dim, 1) for dim in dims)
         dtype = resolve(tensor.dtype, self._call.dtypes)
         if tensor.name in self._short and len(shape) > 1 and shape[-1] > LONG_ROW:
             padded = (*shape[:-1], ceil_div(shape[-1], VECTOR) * VECTOR)  # so that rows are aligned
             return dense(padded, dtype)._replace(shape=shape)
-        for name, (sizes, strides, _, _) in self.layouts.items():
-            if (self._declared[name].shape, sizes) == (tensor.shape, shape) and all(strides):
-                return dense(shape, dtype, sorted(range(len(dims)), key=lambda d: -strides[d]))
-        return dense(shape, dtype)
+        guides = [(self._declared[n].shape, x) for n, x in self.layouts.items() if all(x.strides)]
+        alike = [x for names, x in guides if (names, x.shape) == (tensor.shape, shape)]
+        if not alike and tensor.name not in self._short:
+            alike = [x for names, x in guides if _differs_in_one(names, x, tensor.shape)]
+        if not alike:
+            return dense(shape, dtype)
+        return dense(shape, dtype, sorted(range(len(dims)), key=lambda d: -alike[0].strides[d]))
 
     def _placed(self, name: str) -> Placed:
         """A tensor that is absent is taken to be dense, so that it costs no variant."""
@@ -175,3 +178,11 @@ class Workspace:
             return 0
         steps = (span.start * tensor.strides.get(dim, 0) for dim, span in self._spans.items())
         return sum(steps) * tensor.itemsize
+
+
+def _differs_in_one(names: Sequence[str], layout: Layout, others: Sequence[str]) -> bool:
+    """Whether two images have the same dimensions but one, as when only rows have been resized."""
+    if len(names) != len(others) or len(names) < 4 or BATCH in (*names, *others):
+        return False
+    pairs = zip(names, others, layout.shape, strict=True)
+    return [size > 1 for name, other, size in pairs if name != other] == [True]
