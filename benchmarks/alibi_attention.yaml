@@ -12,6 +12,7 @@ outputs:
 compute: |
   distance = index(L) + (S - L) - index(S)
   score = dot(q, k, D) * rsqrt(D) - detach(slopes) * distance
-  out = dot(softmax(where(distance >= 0, score, -inf), S), v, S)
+  weights = softmax(where(distance >= 0, score, -inf), S)
+  out = dot(cast(weights, T), v, S)  # the slopes would make it a float32 product
 examples:
   - {B: 4, H: 32, L: 4096, S: 4096, D: 128}

@@ -28,11 +28,12 @@ class Target(NamedTuple):
     @property
     def row(self) -> list[str]:
         assert self.found is not None
+        found = str(self.found) if isinstance(self.found, int) else f"{self.found:.2f}"
         if self.bound is None:
-            return [self.what, f"{self.found:.2f}", "", ""]
+            return [self.what, found, "", ""]
         met = self.found <= self.bound if self.at_most else self.found >= self.bound
         bound = f"{'<=' if self.at_most else '>='} {self.bound:g}"
-        return [self.what, f"{self.found:.2f}", bound, "met" if met else "missed"]
+        return [self.what, found, bound, "met" if met else "missed"]
 
 
 def target_rows(
@@ -100,6 +101,9 @@ def _products(name: str, results: Sequence[Result]) -> Iterator[Target]:
     found = _mean(windows, lambda r: ratio(1, r.over_best_peer))
     yield Target(f"{name}, windows: either gain on best peer", found, 2, False)
     yield Target(f"{name}, windows: or x floor", _mean(windows, lambda r: r.over_floor), 1.2)
+    if timed := [result for result in windows if result.over_best_peer]:
+        met = sum((r.over_best_peer or 1) <= 1 / 2 or (r.over_floor or 2) <= 1.2 for r in timed)
+        yield Target(f"{name}, windows: cases of {len(timed)} that meet either", met, None)
     int4 = _select(results, ["products"], "int4_linear")
     yield _worst(f"{name}, int4: gain on {CUBLAS}", int4, _faster_than(CUBLAS), 2, False)
     # Patches or a dequantised weight would be several times the call's own tensors.

@@ -57,6 +57,7 @@ def test_every_group_has_its_table_and_its_targets():
     assert rows[f"Forward, int4: gain on {CUBLAS}"] == ["2.00", ">= 2", "met"]
     assert rows["With backward, linear_cross_entropy: extra MiB"] == ["1.00", "<= 2100", "met"]
     assert rows[f"With backward, pairwise sum: gain on {COMPILED}"][0] == "2.00"
+    assert rows["Forward, windows: cases of 13 that meet either"][0] == "13"
     assert rows["Compiling the library on two cores, s"][2] == "missed"
 
 
