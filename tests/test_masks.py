@@ -37,7 +37,7 @@ def ops(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def small_tiles(monkeypatch):
-    monkeypatch.setattr(tiling_pairs, "_streamed_tile", lambda view, width: (16, 16, 2))
+    monkeypatch.setattr(tiling_pairs, "_streamed_tile", lambda view: (16, 16, 4, 2))
     monkeypatch.setattr(tiling_pairs, "_WORTH_DESCRIBING", 0)
 
 

@@ -136,7 +136,8 @@ class Accesses:
             )
             return Value(f"tiles.load_peeled({pointers.text}, {masks}, {ends})", sides)
         masked = _masked([mask, condition], sides)
-        if masked and len(sides) > 1 and _is_irregular(node) and not self._window.has_products:
+        is_scattered = (self._window.has_pairs or _is_irregular(node)) and len(sides) > 1
+        if masked and is_scattered and not self._window.has_products:
             self.gathers, flat = True, self._window.parameter("scattered")
             return Value(f"tiles.gather({pointers.text}{masked}, FLAT={flat})", sides)
         return Value(f"tl.load({pointers.text}{masked}{options if masked else ''})", sides)
@@ -148,7 +149,12 @@ class Accesses:
         return table, f"{stride}, {self._window.vector(tensor, dim, position)}"
 
     def load_runs(
-        self, node: Node, indices: Mapping[str, Value], condition: Value | None, slid: Slid
+        self,
+        node: Node,
+        indices: Mapping[str, Value],
+        condition: Value | None,
+        options: str,
+        slid: Slid,
     ) -> Value:
         """As `load`. `indices` and `condition` leave out the slid dimension."""
         window, source = self._window, node.args[0] if node.args else node
@@ -160,7 +166,7 @@ class Accesses:
         sides = merged(lanes, table.sides)
         arguments = [value.over(lanes) for value in (pointers, mask, table.first)]
         arguments += [table.offsets, slid.size.text, layout, window.shape(sides)]
-        loaded = Value(f"tiles.slide({', '.join(arguments)})", sides)
+        loaded = Value(f"tiles.slide({', '.join(arguments)}{options})", sides)
         return self._body.define(("runs", node), f"{tensor}_runs", loaded)
 
     def store_runs(self, store: Store, value: Value, dim: str) -> str:

@@ -41,7 +41,9 @@ class Products:
             self._values.compute(node.args[:1])
             terms, factor = reducer.softmax_terms(node, self._values.get(node.args[0]))
             right = self._operand(node.args[1], node)
-            left = spell(f"words.narrow({{}}, {right.text}.dtype)", terms)
+            is_cast = node.args[1].op == "cast"
+            dtype = self._window.dtype(node.args[1].params[0]) if is_cast else f"{right.text}.dtype"
+            left = spell(f"words.narrow({{}}, {dtype})", terms)
             so_far = spell("{} * {}", total, factor)
         else:
             left, right = (self._operand(arg, node) for arg in node.args)

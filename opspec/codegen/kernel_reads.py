@@ -60,17 +60,18 @@ class Reads:
             inside = values.get(where)
         condition = joined("&", [inside, values.holds(self._host.present[tensor])])
         places = {dim: values.get(index) for dim, index in indices.items()}
+        other = (", other=0.0" if node.kind == "float" else ", other=0") if padded else ""
         if slid:
-            return self._memory.load_runs(node, places, condition, slid)
-        options = self.eviction.get(node, "")
-        options += (", other=0.0" if node.kind == "float" else ", other=0") if padded else ""
-        return self._memory.load(node, places, condition, options)
+            return self._memory.load_runs(node, places, condition, other, slid)
+        return self._memory.load(node, places, condition, self.eviction.get(node, "") + other)
 
     def slid(self, node: Node) -> Slid | None:
         """How a read goes along the runs or the taps of a sliding kernel, if it does."""
-        if isinstance(self._window, SlidingWindow) and tensor_read(node):
-            for dim, position in self._window.slide.places(node).items():
-                return Slid(dim, position, self._values.get(node.graph.size(dim)))
+        window, values = self._window, self._values
+        if isinstance(window, SlidingWindow) and tensor_read(node):
+            for dim, position in window.slide.places(node).items():
+                size = values.get if window.rises(position) else values.fixed
+                return Slid(dim, position, size(node.graph.size(dim)))
         return None
 
     def _swaps_pairs(self, node: Node) -> bool:

@@ -39,7 +39,7 @@ class Window:
         self.lead = Value("0")  # of a peeled row: elements between an aligned address and it
         self.dtypes: dict[str, None] = {}
         self._spread = spread_of(self.axes)
-        # Beside tensor cores, the other instructions are the limit, and masks must earn theirs.
+        self.has_pairs = program.pairs
         self.has_products = any(map(is_product, values_of(program.stores)))
         self.is_phased = False
         self._is_persistent, self._is_flattened = program.persistent, program.flattened

@@ -63,6 +63,8 @@ class KernelWriter:
             else Window(program, self._body)
         )
         self._window: Window = window
+        # Here instructions are the limit, not memory, and masks must earn theirs.
+        self._is_arithmetic = window.has_products or program.pairs
         self._sweeps = self._find_sweeps()
         self._limits = [self._find_limits(sweep) for sweep in self._sweeps]
         bounds = [
@@ -186,10 +188,9 @@ class KernelWriter:
         return [limit for limit in limits if not self._window.loops(limit.bound.axes)]
 
     def _find_masks(self) -> dict[Node, Mask]:
-        """Beside tensor cores the other instructions are the limit, and masks must earn theirs."""
         window, found = self._window, {}
         sides = {side for sweep in self._sweeps for side in with_lanes(sweep.loops)}
-        for side in sides if window.has_products else ():
+        for side in sides if self._is_arithmetic else ():
             dim = self._counted(side)
             for test, (holds, limits) in masks_of(self._nodes, dim).items() if dim else ():
                 if limits == self._outside_loops(limits):
@@ -211,7 +212,7 @@ class KernelWriter:
         if scans := [node for node in self._nodes if node.op == "cumsum"]:
             return bool(scans[0].params[1])
         if (
-            self._window.has_products
+            self._is_arithmetic
             or any(self._limits)
             or any(self._window.axes[side].role == "split" for side in sweep.loops)
         ):
@@ -274,7 +275,7 @@ class KernelWriter:
         only_loads = all(node.op == "dot" for node in sweep.reductions) and all(
             masked_read(arg.args[0] if arg.op == "cast" else arg) for arg in operands
         )
-        if not self._window.has_products or only_loads:
+        if not self._is_arithmetic or only_loads:
             return None
         masks = (pair for pair in self._masks.items() if pair[1].side == side)
         own = (x.provided(self._values.flag_of(test)) for test, mask in masks for x in mask.limits)

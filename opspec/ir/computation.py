@@ -27,6 +27,7 @@ class Computation:
     factors: Mapping[str, Axes] = field(default_factory=dict)
     # Sizes of the axes that passes made up, as ints on the host, each after those that it uses.
     dims: Mapping[str, Node] = field(default_factory=dict)
+    pairs: tuple[Axes, ...] = ()  # that count as pairwise, though an input such as a mask has them
 
 
 @dataclass(frozen=True)

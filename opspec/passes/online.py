@@ -33,14 +33,17 @@ def _factors(product: Node, depth: int = 4) -> list[Node]:
 
 
 def as_one_product(memory: Memory, node: Node) -> Node | None:
-    """The same for a `dot`, whose softmax is rounded to the dtype of the other operand."""
+    """The same for a `dot`, whose softmax then takes the dtype of the other operand."""
     if node.op != "dot":
         return None
     for weight, v in (node.args, node.args[::-1]):
-        if weight.op == "cast" and weight.params[0] == memory.dtype_of(v):
-            x = _exponent(weight.args[0], node.params)
-            if x and memory.is_pairwise(x):
-                return node.graph.make("sum_exp", (x, v), node.params, node.axes, "float")
+        x = _exponent(weight.args[0], node.params) if weight.op == "cast" else None
+        if x and memory.is_pairwise(x):
+            if weight.params[0] == "float32" != memory.dtype_of(v) and v.op == "input":
+                v = v.graph.cast(v, f"widest(float32,{memory.dtype_of(v)})", "float")
+            elif weight.params[0] != memory.dtype_of(v):
+                continue
+            return node.graph.make("sum_exp", (x, v), node.params, node.axes, "float")
     return None
 
 

@@ -16,6 +16,7 @@ from opspec.ir.tile import (
     values_of,
 )
 from opspec.passes.memory import Memory
+from opspec.runtime.dtypes import COMPUTE_FLOAT
 from opspec.runtime.program import WITH_LANES, Role, Stage
 
 Stores = tuple[Store, ...]
@@ -58,11 +59,16 @@ def repacked(
 ) -> Stage[TileProgram]:
     """The stage for `stores`, after a copy of each tensor that a call lays out otherwise."""
     copies, replaced = [], {}
+    has_products = any(node.op == "dot" for node in values_of(stores))
     for source, last in innermost.items():
-        copy, replaced[source] = memory.spill(source, order=(*without(source.axes, [last]), last))
+        # A window's weights are few and much used, so they are widened once and for all.
+        widens = source.kind == "float" and not has_products
+        value = source.graph.cast(source, COMPUTE_FLOAT, "float") if widens else source
+        copy, replaced[source] = memory.spill(value, order=(*without(source.axes, [last]), last))
         stem = f"{name}_{copy.tensor}"
         kernel = TileProgram(stem, tile_axes([copy], {}, apart=[last]), (copy,))
-        schedules = {"in_place": (replace(kernel, routine="alias"),), "pointwise": (kernel,)}
+        schedules = {} if widens else {"in_place": (replace(kernel, routine="alias"),)}
+        schedules["pointwise"] = (kernel,)
         copies.append(Stage[TileProgram](stem, schedules, general="pointwise"))
     stage = schedule(tuple(rewrite_stores(stores, replaced=replaced)))
     return Stage(f"{name}_all", {"repacked": (*copies, stage)}, "repacked") if copies else stage

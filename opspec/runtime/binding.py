@@ -65,7 +65,7 @@ def bind(
         "lanes": lambda axis: thread_layout(view, tiling, axis)[0],
         "width": lambda axis: thread_layout(view, tiling, axis)[1],
         "run": run,
-        "scattered": lambda _: view.is_gathered(view.order[0]),
+        "scattered": lambda _: kernel.pairs or view.is_gathered(view.order[0]),
         "phases": lambda _: phases(view),
         "copy_engine": lambda _: uses_copy_engine(view, device),
         "tf32": lambda _: call.tf32 and view.operand_bytes == 4,

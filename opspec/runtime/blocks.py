@@ -56,6 +56,8 @@ def thread_layout(view: View, tiling: Tiling, axis: Axis) -> tuple[int, int]:
     threads, first = WARP * tiling.num_warps, view.order[0]
     per_thread = max(1, math.prod(blocks[each] for each in view.order) // threads)
     vector = view.peel_vector if view.kernel.peeled else view.vector(first)
+    if with_role(view, "resident") and not view.whole:  # no load decides, so it takes single ones
+        vector = 1
     for each in view.order:
         width = min(vector, per_thread, blocks[each]) if each == first else 1
         lanes = min(threads, blocks[each] // width)

@@ -53,6 +53,12 @@ def find_runs(view: View, slide: Slide, host: Mapping[str, Number]) -> list[Runs
     return sorted(found, key=lambda runs: _cost(view, slide, runs))
 
 
+def has_weights(view: View) -> bool:
+    """Whether each term takes one, or adds to its gradient."""
+    small = (each for each in view.kernel.operands if each not in view.large)
+    return any(len(each.varies) > 1 for each in small)
+
+
 def _cost(view: View, slide: Slide, runs: Runs) -> float:
     """About the instructions for each position. Registers limit how long a run should be."""
     size, taps = view.size[slide.along], view.size[slide.taps] if slide.taps else 1
@@ -60,7 +66,7 @@ def _cost(view: View, slide: Slide, runs: Runs) -> float:
     for tensor, dim, number in slide.accesses:
         vector = max(1, runs.vectors[tensor, dim])
         accesses += len({offset // vector for offset in runs.tables[number].offsets})
-    best = 4 if view.order[0] != slide.along and taps < 4 else 8
+    best = 8 if view.order[0] == slide.along or has_weights(view) else 4
     crowding = max(1, runs.length / best) ** 2
     return (4 + accesses + runs.length * taps / 8) * crowding * math.ceil(size / runs.length)
 

@@ -73,7 +73,7 @@ def _rows(view: View, device: Device) -> Tiling:
         warps = 32 if cached < 2 else 16 if cached < 4 else 8 if cached < 8 else 4
         is_light = view.kernel.accumulators < 2 and not view.kernel.peeled
         per_thread = 32 if warps == 32 and is_light else 16
-        if warps == 4 and view.kernel.accumulators > 2:
+        if warps == 4 and view.kernel.accumulators > 2 and inputs_held(view) == 1:
             warps, per_thread = 8, 8
         warps = min(warps, 16 if view.kernel.reductions > 4 else 32)  # 32 get 64 registers each
         if cached < 0.5:  # no use

@@ -9,7 +9,7 @@ from opspec.runtime.descriptors import can_describe
 from opspec.runtime.plan import Device
 from opspec.runtime.views import View
 
-_WORTH_DESCRIBING = 2048  # positions that a program walks
+_WORTH_DESCRIBING = 1024  # positions that a program walks
 
 
 def phases(view: View) -> int:
@@ -18,9 +18,26 @@ def phases(view: View) -> int:
 
 
 def uses_copy_engine(view: View, device: Device) -> bool:
-    walked = math.prod(view.size[axis] for axis in with_role(view, "looped", "split"))
-    is_worth_it = view.operand_bytes <= 2 and walked >= _WORTH_DESCRIBING
-    return is_worth_it and can_describe(view, view.kernel.copied, device)
+    """Descriptors cost each program a few microseconds. They pay where registers are scarce."""
+    loops = with_role(view, "looped", "split")
+    is_crowded = len(loops) > 1 or view.kernel.accumulators > 1
+    is_long = math.prod(view.size[axis] for axis in loops) >= _WORTH_DESCRIBING
+    return is_crowded and is_long and can_describe(view, view.kernel.copied, device)
+
+
+def register_cap(view: View, tiling: Tiling) -> int | None:
+    """One that lets a third program onto a multiprocessor, where it needs few more."""
+    if not (view.kernel.pairs and view.kernel.dots and with_role(view, "resident")):
+        return None
+    return (
+        168 if _width(view) <= 128 and view.operand_bytes <= 2 and tiling.num_warps == 4 else None
+    )
+
+
+def _width(view: View) -> int:
+    """The bytes in a row of the widest operand."""
+    sizes = (power_of_two(view.size[axis]) for axis in with_role(view, "resident"))
+    return max(sizes) * view.operand_bytes
 
 
 def for_pairs(view: View, device: Device) -> Tiling:
@@ -30,30 +47,35 @@ def for_pairs(view: View, device: Device) -> Tiling:
     rows = [axis for axis in kernel.axes if axis.role == "grid"][-1:]
     columns, *inner = [axis for axis in kernel.axes if axis.role in ("looped", "split")]
     if not kernel.dots:
-        tall = max(2, 16 // math.prod(held.values()))
-        blocks |= dict.fromkeys(rows, tall) | {[columns, *inner][-1]: 128}
+        tall = max(2, min(16, 32 // math.prod(held.values())))
+        blocks |= dict.fromkeys(rows, tall) | {[columns, *inner][-1]: 256 if held else 128}
         return Tiling(tuple(blocks.values()), num_warps=4, programs_per_sm=8)
-    if inner:
-        tall = 128 if view.operand_bytes <= 2 else 64
-        wide, stages = 256 if len(inner) == 1 and tall == 128 else 64, 3
+    if not inner:
+        tall, wide, warps, stages = _streamed_tile(view)
+    elif view.operand_bytes <= 2:
+        tall, wide, warps, stages = 128, 256 if len(inner) == 1 else 64, 8, 3
     else:
-        tall, wide, stages = _streamed_tile(view, max(held.values()) * view.operand_bytes)
+        tall, wide, warps, stages = 64, 64, 4, 3
     blocks |= {axis: min(tall, max(16, power_of_two(view.length[axis]))) for axis in rows}
     blocks |= dict.fromkeys(inner, 128 // view.operand_bytes) | {columns: wide}
-    warps = 8 if blocks[rows[0]] == 128 else 4
+    warps = warps if blocks[rows[0]] == tall else 4
     stages = stages if device.shared_memory > 160 * 1024 else 2
     return Tiling(tuple(blocks.values()), warps, stages, programs_per_sm=1 if inner else 4)
 
 
-def _streamed_tile(view: View, width: int) -> tuple[int, int, int]:
-    """Rows, columns and stages, for operands of `width` bytes a row.
+def _streamed_tile(view: View) -> tuple[int, int, int, int]:
+    """Rows, columns, warps and stages.
 
     One program's products and its other work do not overlap, so two or more should fit together.
     """
-    if view.operand_bytes > 2 or width > 256:
-        return 64, 32 if width * view.kernel.accumulators > 256 else 64, 2
-    if view.kernel.accumulators > 1:
-        return 64, 64, 2
-    sides = {axis.dims for axis in with_role(view, "grid", "resident")}
-    holds_two = sum(sides <= set(t.strides) for t in view.kernel.operands if not t.written) > 1
-    return 128 if holds_two and width == 256 else 64, 64, 3
+    width, sums = _width(view), view.kernel.accumulators
+    read = (set(each.strides) for each in view.kernel.operands if not each.written)
+    rows, across = ({axis.dims for axis in with_role(view, role)} for role in ("grid", "resident"))
+    held = sum(bool(dims & rows and dims & across) for dims in read)  # matrices, through its loop
+    if view.operand_bytes > 2:
+        return 64, 32 if width * sums > 256 else 64, 4, 2
+    if sums > 1:
+        return 64, 64, 8 if width > 256 else 4, 2
+    if width > 256:
+        return 128, 32 if held > 1 else 64, 8, 2
+    return (128, 64, 8, 3) if held > 1 and width == 256 else (64, 64, 4, 3)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from opspec.runtime.blocks import WARP, Tiling, ceil_div, power_of_two, with_role
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Axis
+from opspec.runtime.slides import has_weights
 from opspec.runtime.views import View
 
 _SUMS = 32  # that a thread keeps
@@ -21,8 +22,8 @@ def for_slides(view: View, device: Device) -> Tiling:
     assert view.runs
     if view.order[0] != channels:
         runs = view.length[view.order[0]]
-        if _has_weights(view) and runs >= 16 * WARP * warps and _terms(view) > 8:
-            return _tiling(view, 1, 2, 4)  # which load the weights once for four runs
+        if has_weights(view) and runs >= 16 * WARP * warps and _terms(view) > 8:
+            return _tiling(view, 1, warps, 2)  # so that two runs share the loads of weights
         along = _least_waste(runs, WARP * warps, 16)
         return _tiling(view, WARP * warps // along, warps, 1)
     each = min(view.vector(channels), max(2, _SUMS // power_of_two(view.runs.length)))
@@ -37,10 +38,6 @@ def slide_tilings(view: View) -> Iterator[Tiling]:
 
 def _terms(view: View) -> int:
     return math.prod(view.size[axis] for axis in with_role(view, "resident", "stepped"))
-
-
-def _has_weights(view: View) -> bool:
-    return any(not each.written and each not in view.large for each in view.kernel.operands)
 
 
 def _channels(view: View) -> Axis | None:

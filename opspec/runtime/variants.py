@@ -18,6 +18,7 @@ from opspec.runtime.program import (
     folded_into,
     is_compound,
 )
+from opspec.runtime.tiling_pairs import register_cap
 from opspec.runtime.views import View
 
 _FEW = 16  # positions: the heads of a group, or the side of a window
@@ -101,7 +102,7 @@ def fast_variant(
         return constant(value)
 
     slots = tuple(slot(*pair) for pair in zip(kernel.parameters(), arguments, strict=True))
-    return Variant(kernel.name, slots, tiling.num_warps, asserts=kernel.asserts)
+    return Variant(kernel.name, slots, tiling.num_warps, register_cap(view, tiling), kernel.asserts)
 
 
 def _is_fixed(view: View, tensor: str, stride: int) -> bool:
@@ -113,11 +114,12 @@ def _is_fixed(view: View, tensor: str, stride: int) -> bool:
 
 
 def _has_fixed_size(view: View, axis: Axis, block: int) -> bool:
+    kernel = view.kernel
     if axis.role == "resident":  # with no empty lane the masks go
-        return bool(view.kernel.slide) or view.size[axis] == block
+        return bool(kernel.slide or (kernel.pairs and not kernel.dots)) or view.size[axis] == block
     if axis.role == "stepped":
         return BATCH not in axis.dims and view.size[axis] <= _FEW
-    return not view.kernel.slide and _divides_lanes(view, axis)
+    return not kernel.slide and _divides_lanes(view, axis)
 
 
 def _divides_lanes(view: View, axis: Axis) -> bool:

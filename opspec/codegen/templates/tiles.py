@@ -266,16 +266,17 @@ def _column(
     size: tl.tensor,
     OFFSET: tl.constexpr,
     VECTOR: tl.constexpr,
+    other: tl.constexpr,
 ) -> tl.tuple:
-    """The elements of the vector that starts at `first + OFFSET`, or zeros."""
+    """The elements of the vector that starts at `first + OFFSET`."""
     inside = mask & (first + OFFSET >= 0) & (first + OFFSET < size)
     pointers += first * stride
     pointers += OFFSET * stride
     if VECTOR == 1:
-        return (tl.load(pointers, mask=inside, other=0.0),)
+        return (tl.load(pointers, mask=inside, other=other),)
     else:
         pointers = tl.expand_dims(pointers, -1) + tl.arange(0, VECTOR)
-        return _unstack(tl.load(pointers, mask=tl.expand_dims(inside, -1), other=0.0))
+        return _unstack(tl.load(pointers, mask=tl.expand_dims(inside, -1), other=other))
 
 
 @triton.jit
@@ -288,12 +289,13 @@ def slide(
     stride: tl.tensor,
     VECTOR: tl.constexpr,
     shape: tl.constexpr,
+    other: tl.constexpr = None,
 ) -> tl.tensor:
-    """The elements at `first` plus each offset along one dimension, with 0 past its ends."""
+    """The elements at `first` plus each offset along one dimension, or `other` past its ends."""
     V: tl.constexpr = VECTOR if VECTOR else 1
     parts = ()
     for i in tl.static_range(len(offsets)):
-        vector = _column(pointers, mask, first, stride, size, offsets[i] // V * V, V)
+        vector = _column(pointers, mask, first, stride, size, offsets[i] // V * V, V, other)
         parts += (vector[offsets[i] % V],)
     return _stack(parts, shape)
 
@@ -347,8 +349,8 @@ def chain(
 
 @triton.jit
 def operand(x: tl.tensor, dtype: tl.constexpr) -> tl.tensor:
-    """A loaded tile, rounded to `dtype`."""
-    if x.dtype == dtype:
+    """A loaded tile, rounded to `dtype`. Widening 16 bits to 32 would only slow its product."""
+    if x.dtype == dtype or (x.dtype.primitive_bitwidth == 16 and dtype == tl.float32):
         return x
     else:
         return words.narrow(x if x.dtype == tl.float64 else words.widen(x, tl.float32), dtype)
@@ -374,16 +376,43 @@ def dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr) -> tl.
 def _narrow_dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr) -> tl.tensor:
     if a.dtype.is_fp8() and b.dtype.is_fp8() and a.shape[1] >= 32:
         a, b = words.dot_operand(a), words.dot_operand(b)
-        return tl.dot(a, b, total, max_num_imprecise_acc=a.shape[1])
+        return tl.dot(a, b, total, max_num_imprecise_acc=min(a.shape[1], 128))
     elif a.dtype.is_fp8() or b.dtype.is_fp8():
         other: tl.constexpr = b.dtype if a.dtype.is_fp8() else a.dtype
         wider: tl.constexpr = tl.float16 if other.is_fp8() else other
         return tl.dot(operand(a, wider), operand(b, wider), total, input_precision="ieee")
     elif a.dtype == b.dtype and a.dtype != tl.float32:
         return tl.dot(a, b, total)
-    else:
+    elif a.dtype == b.dtype or TF32:
         precision: tl.constexpr = "tf32" if TF32 else "ieee"
         return tl.dot(a.to(tl.float32), b.to(tl.float32), total, input_precision=precision)
+    else:
+        return _dot_of_pieces(_pieces(a), _pieces(b), total)
+
+
+@triton.jit
+def _pieces(x: tl.tensor) -> tl.tuple:
+    """Tiles of bfloat16 that add up to `x` exactly, the largest first. They share its sign."""
+    if x.dtype == tl.bfloat16:
+        return (x,)
+    else:
+        pieces = ()
+        rest = x.to(tl.float32)
+        for _ in tl.static_range(2 if x.dtype == tl.float16 else 3):
+            piece = (rest.to(tl.int32, bitcast=True) & -0x10000).to(tl.float32, bitcast=True)
+            pieces += (piece.to(tl.bfloat16),)
+            rest -= piece
+        return pieces
+
+
+@triton.jit
+def _dot_of_pieces(a: tl.tuple, b: tl.tuple, total: tl.tensor) -> tl.tensor:
+    """A product in float32, on tensor cores. Only the first pieces know where a NaN belongs."""
+    small = tl.zeros(total.shape, tl.float32)
+    for i in tl.static_range(len(a)):
+        for j in tl.static_range(0 if i else 1, len(b)):
+            small = tl.dot(a[i], b[j], small)
+    return tl.dot(a[0], b[0], total + tl.where(small == small, small, 0.0))
 
 
 # Of a matrix's two strides, the variant has made the one that is 1 a constant.
