@@ -96,10 +96,10 @@ class Run:
         while self.workers and time.monotonic() < end:
             ready = wait([worker.connection for worker in self.workers], timeout=0.2)
             for worker in list(self.workers):
-                if worker.connection in ready:
-                    self.handle(worker, *worker.receive())
-                elif time.monotonic() > worker.deadline:
+                if time.monotonic() > worker.deadline:
                     self.handle(worker, "lost", "too slow")
+                elif worker.connection in ready:
+                    self.handle(worker, *worker.receive())
             if time.monotonic() > next_summary:
                 next_summary += SUMMARY_SECONDS
                 print(self.summary(), flush=True)

@@ -1,11 +1,14 @@
 """A quick slice of the random specs. For long runs: python -m tests.fuzz.run --help"""
 
+import subprocess
+import sys
+from pathlib import Path
 from unittest import mock
 
 import pytest
 
 from . import check, oracle
-from .generate import FEATURES
+from .generate import FEATURES, SHAPES
 from .shapes import random_spec
 from .shrink import shrink
 
@@ -15,6 +18,30 @@ def test_random_spec(seed, device):
     calls, spec, call, fault = check.try_seed(seed, device, most_elements=2**13)
     assert not fault, "\n".join([*fault, spec.text(), call.described(spec)])
     assert calls
+
+
+@pytest.mark.parametrize("shape", sorted(set(SHAPES)))
+def test_each_shape(shape, device):
+    features = FEATURES - {*SHAPES, "plain"} | {shape}
+    calls, spec, call, fault = check.try_seed(0, device, features, most_elements=2**10, wanted=1)
+    assert not fault, "\n".join([*fault, spec.text(), call.described(spec)])
+    assert calls and spec.usual
+
+
+def test_a_warning_from_the_kernels_is_a_fault(device):
+    def warning(*arguments, plain=check.found_results):
+        check.LOG.warning("another variant will run")
+        return plain(*arguments)
+
+    with mock.patch.object(check, "found_results", warning):
+        assert "another variant" in check.try_seed(0, device, most_elements=2**8).fault.detail
+
+
+def test_a_run_reports_a_slow_spec_and_goes_on():
+    options = ["--count", "2", "--patience", "0.001", "--interpret", "--without", "plain"]
+    command, root = [sys.executable, "-m", "tests.fuzz.run", *options], Path(__file__).parents[2]
+    run = subprocess.run(command, cwd=root, capture_output=True, text=True)
+    assert run.returncode == 1 and "2 too slow: seeds 0 1" in run.stdout, run.stderr
 
 
 def ends_in_a_mean(spec):
