@@ -52,8 +52,7 @@ def launch_time(view: View, variant: Variant, tiling: Tiling, device: Device) ->
 def routine_time(view: View, device: Device) -> float:
     """PyTorch's own kernels are taken to reach the hardware's limit."""
     memory = sum(_bytes(view)) / _MEMORY_RATE
-    # The first counts too many for a convolution, and the second for a batch of matrices.
-    products = min(math.prod(view.size.values()), math.sqrt(math.prod(view.costs.values())))
+    products = math.prod(view.size[axis] for axis in view.kernel.tile)
     width = min(tensor.itemsize for tensor in view.tensors.values())
     return _LAUNCH + max(memory, products * width / _PRODUCT_RATE) / device.multiprocessors
 

@@ -2,14 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from opspec.runtime.blocks import WARP, Tiling
 from opspec.runtime.dtypes import resolve
 from opspec.runtime.plan import Slot, Variant
-from opspec.runtime.program import INDEX, WITH_LANES, Axis, Kernel, Parameter, is_compound
+from opspec.runtime.program import (
+    INDEX,
+    WITH_LANES,
+    Axis,
+    Kernel,
+    Parameter,
+    Program,
+    Stage,
+    is_compound,
+)
 from opspec.runtime.tiling import completed
 from opspec.runtime.variants import Slots, constant, pointer, scalar_slot
+
+
+def general_kernels(program: Program) -> list[Kernel]:
+    """Those that have general variants."""
+    kernels = (kernel for stage in program.stages for kernel in _general_steps(stage))
+    return [kernel for kernel in kernels if not kernel.routine]
+
+
+def _general_steps(stage: Stage[Kernel]) -> Iterator[Kernel]:
+    """And what follows PyTorch's product, since a general variant of ours is far slower."""
+    for step in (*stage.schedules[stage.general], *stage.schedules.get("unfused", ())):
+        yield from _general_steps(step) if isinstance(step, Stage) else [step]
 
 
 def general_tiling(kernel: Kernel) -> Tiling:
