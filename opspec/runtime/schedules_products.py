@@ -10,9 +10,11 @@ from opspec.runtime.offers import Offer, can_run, programs_of
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Kernel
 from opspec.runtime.tiling_products import (
+    UNPACKING_PER_SM,
     for_matrices,
     lengths,
     lies_across,
+    mostly_unpacks,
     passes_through_registers,
     tiles_of,
 )
@@ -91,5 +93,5 @@ def _is_large_product(view: View) -> bool:
 
 
 def _has_few_tiles(view: View, device: Device) -> bool:
-    is_deep = lengths(view)[2] >= 2048
-    return is_deep and programs_of(view, device) <= device.multiprocessors * 2 // 3
+    most = UNPACKING_PER_SM / 2 if mostly_unpacks(view) else 2 / 3
+    return lengths(view)[2] >= 2048 and programs_of(view, device) <= most * device.multiprocessors

@@ -9,6 +9,7 @@ from opspec.runtime.plan import Device
 from opspec.runtime.views import View
 
 _SHAPES = ((128, 256), (128, 128), (64, 128), (64, 64))
+UNPACKING_PER_SM = 14  # programs
 
 
 def for_matrices(view: View, device: Device) -> Tiling:
@@ -23,24 +24,30 @@ def for_matrices(view: View, device: Device) -> Tiling:
         depth = 32 if view.operand_bytes == 1 else 16
     step = (rows + columns * sums) * depth * view.operand_bytes
     warps = 8 if rows * columns >= max(_largest_area(view), 128 * 128) else 4
-    is_few = tiles_of(view, rows, columns) <= device.multiprocessors and not with_role(
-        view, "split"
-    )
-    if is_few or (kernel.described and warps == 8):
+    is_split, per_sm = bool(with_role(view, "split")), 8 // warps
+    is_few = tiles_of(view, rows, columns) <= device.multiprocessors and not is_split
+    if is_split and mostly_unpacks(view):
+        stages, per_sm = 3, UNPACKING_PER_SM
+    elif is_few or (kernel.described and warps == 8):
         # Alone on its multiprocessor, a program has only its own loads to hide their latency.
         stages = min(6, device.shared_memory * 7 // 8 // step)
-        warps = 8 if rows * columns >= 128 * 128 else 4
+        warps, per_sm = (8, 1) if rows * columns >= 128 * 128 else (4, 2)
     else:
         is_large = step >= (32 if min(rows, columns) >= 64 else 48) * 1024
         most = 3 if with_role(view, "folded") or is_large or kernel.described else 4
         stages = min(most, device.shared_memory * 3 // 4 // step)
     blocks = dict.fromkeys(kernel.axes, 1) | dict(zip(axes, (rows, columns, depth), strict=True))
-    return Tiling(tuple(blocks.values()), warps, max(1, stages), programs_per_sm=8 // warps)
+    return Tiling(tuple(blocks.values()), warps, max(1, stages), per_sm)
 
 
 def lengths(view: View) -> tuple[int, ...]:
     """M, N and K."""
     return tuple(view.length[view.kernel.axes[position]] for position in view.kernel.dots[0])
+
+
+def mostly_unpacks(view: View) -> bool:
+    """With so few rows, instructions bound it, and many small programs hide their latency."""
+    return bool(view.kernel.stretched) and min(lengths(view)[:2]) <= 16
 
 
 def lies_across(view: View) -> bool:
