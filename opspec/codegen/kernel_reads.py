@@ -9,7 +9,7 @@ from opspec.codegen.kernel_checks import Checks
 from opspec.codegen.kernel_host import HostValues
 from opspec.codegen.kernel_memory import Accesses
 from opspec.codegen.kernel_slides import Slid, SlidingWindow
-from opspec.codegen.kernel_text import Value, joined, spell
+from opspec.codegen.kernel_text import Value, joined, spell, with_lanes
 from opspec.codegen.kernel_window import Window
 from opspec.codegen.python import literal
 from opspec.ir.graph import Node, without
@@ -46,11 +46,11 @@ class Reads:
         values, tensor, slid = self._values, tensor_read(node), self.slid(node)
         assert tensor
         indices, inside = node.indices if node.args else {}, None
-        if indices and not padded and not slid and self._stretches(node):
-            return self._stretched(node)
         values.compute(indices.values())
         if indices and node.params[1]:
             self._checks.indices(indices, tensor, values.need[node])
+        if indices and not padded and not slid and self._stretches(node):
+            return self._stretched(node)
         if slid:  # that index is tested once for each element that is loaded
             indices.pop(slid.dim, None)
         if indices and node.params[1] is not None:
@@ -88,9 +88,9 @@ class Reads:
         return is_alone and (position,) == self._window.sides(node.axes)[-1:]
 
     def _stretches(self, node: Node) -> bool:
-        """Whether an `at` reads at index // n along the last side, and so repeats its elements."""
+        """Whether an `at` reads at index // n along a side, and so repeats its elements."""
         window, place = self._window, node.args[-1]
-        if len(node.args) > 2 or place.op != "floordiv" or node.params[1] is not None:
+        if len(node.args) > 2 or place.op != "floordiv":
             return False
         position, count = place.args
         if position.op != "index" or not count.on_host or not self._host.is_planned(count):
@@ -98,7 +98,9 @@ class Reads:
         (side,) = window.positions(position.axes)
         is_alone = window.folded_into(side) == [window.axes[side]] and side != window.peeled
         has_own_lanes = position.axes[0] not in without(node.args[0].axes, node.params[0])
-        return is_alone and has_own_lanes and window.sides(node.axes)[-1:] == (side,)
+        sides = with_lanes(window.sides(node.axes))
+        # Elsewhere a thread would pass its elements on to others, as operands of products do anyway.
+        return is_alone and has_own_lanes and side in sides[0 if window.has_products else -1 :]
 
     def _stretched(self, node: Node) -> Value:
         """Load each element once. RUN is the most positions that are sure to share one."""
@@ -113,8 +115,13 @@ class Reads:
         each = Value(literal(count.params[0])) if count.op == "const" else self._values.get(count)
         place = {node.params[0][0]: spell(f"{{}} // ({{}} // {run})", runs, each)}
         inside = spell(f"{{}} < {size} // {run}", runs)
+        if node.params[1]:
+            ((dim, index),) = place.items()
+            end = self._values.get(node.graph.size(dim))
+            inside = spell("{0} & ({1} >= 0) & ({1} < {2})", inside, index, end)
         condition = joined(
             "&", [inside, self._values.holds(self._host.present[node.args[0].params[0]])]
         )
         loaded = self._memory.load(node, place, condition, "", masks_itself=side)
-        return spell(f"tiles.stretch({{}}, {run}, {window.shape(loaded.sides)})", loaded)
+        axis, shape = with_lanes(loaded.sides).index(side), window.shape(loaded.sides)
+        return spell(f"tiles.stretch({{}}, {axis}, {run}, {shape})", loaded)

@@ -188,7 +188,7 @@ class KernelWriter:
         return [limit for limit in limits if not self._window.loops(limit.bound.axes)]
 
     def _find_masks(self) -> dict[Node, Mask]:
-        window, found = self._window, {}
+        found = {}
         sides = {side for sweep in self._sweeps for side in with_lanes(sweep.loops)}
         for side in sides if self._is_arithmetic else ():
             dim = self._counted(side)

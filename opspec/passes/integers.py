@@ -245,10 +245,8 @@ class Integers:
                 continue
             ((monomial, scale),) = terms.items()
             bound = -(offset // scale)
-            if len(monomial) > 1:  # a positive product has no factor of 0
-                if bound < 1 or any(
-                    self._least(atom, least) not in range(2**62) for atom in monomial
-                ):
+            if len(monomial) > 1:  # a positive product has no factor of 0, nor just one below
+                if bound < 1 or sum(self._least(atom, least) < 0 for atom in monomial) > 1:
                     continue
                 bound = 1
             least |= {atom: max(bound, least.get(atom, bound)) for atom in monomial}

@@ -199,7 +199,7 @@ class _Solver:
         integers, graph = self.integers, self.graph
         dividend, divisor = atom.args
         value, width = integers.polynomial(dividend), integers.polynomial(divisor)
-        if not integers.nonnegative(width):
+        if not integers.nonnegative(width, (*case.summed, *target.axes)):
             return []
         stem = f"{atom.axes[0]}_step"
         if atom.op == "floordiv":
@@ -210,7 +210,8 @@ class _Solver:
                 found = self._scaled(case, atom, target) or self._by_window(case, atom, target)
                 if found or not is_dense:
                     return found
-            within = integers.new_axis(stem, divisor)
+            count = divisor if integers.nonnegative(width) else divisor.then("maximum", 0)
+            within = integers.new_axis(stem, count)
             return _summing(
                 self.solve(case, dividend, target * divisor + graph.index(within)), within
             )

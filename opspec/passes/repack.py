@@ -16,7 +16,6 @@ from opspec.ir.tile import (
     values_of,
 )
 from opspec.passes.memory import Memory
-from opspec.runtime.dtypes import COMPUTE_FLOAT
 from opspec.runtime.program import WITH_LANES, Role, Stage
 
 Stores = tuple[Store, ...]
@@ -42,12 +41,19 @@ def weights_to_repack(stores: Stores, reduced: Collection[str]) -> dict[Node, st
         return {}
     found = {}
     for node in nodes:
-        if tensor_read(node) and steps.intersection(node.axes):
+        if tensor_read(node) and node.kind == "float" and steps.intersection(node.axes):
             (source,) = _sources([node])
             own = without(source.axes, [*steps, *(node.params[0] if node.args else ())])
             if len(own) == 1 and len(source.axes) > 2:
                 found[source] = own[0]
     return found
+
+
+def copied(name: str, value: Node, last: str, memory: Memory) -> tuple[TileProgram, Node]:
+    """A kernel that stores a tensor with `last` innermost, and the value that reads that back."""
+    copy, read_back = memory.spill(value, order=(*without(value.axes, [last]), last))
+    axes = tile_axes([copy], {}, apart=[last])
+    return TileProgram(f"{name}_{copy.tensor}", axes, (copy,)), read_back
 
 
 def repacked(
@@ -59,17 +65,10 @@ def repacked(
 ) -> Stage[TileProgram]:
     """The stage for `stores`, after a copy of each tensor that a call lays out otherwise."""
     copies, replaced = [], {}
-    has_products = any(node.op == "dot" for node in values_of(stores))
     for source, last in innermost.items():
-        # A window's weights are few and much used, so they are widened once and for all.
-        widens = source.kind == "float" and not has_products
-        value = source.graph.cast(source, COMPUTE_FLOAT, "float") if widens else source
-        copy, replaced[source] = memory.spill(value, order=(*without(source.axes, [last]), last))
-        stem = f"{name}_{copy.tensor}"
-        kernel = TileProgram(stem, tile_axes([copy], {}, apart=[last]), (copy,))
-        schedules = {} if widens else {"in_place": (replace(kernel, routine="alias"),)}
-        schedules["pointwise"] = (kernel,)
-        copies.append(Stage[TileProgram](stem, schedules, general="pointwise"))
+        kernel, replaced[source] = copied(name, source, last, memory)
+        schedules = {"in_place": (replace(kernel, routine="alias"),), "pointwise": (kernel,)}
+        copies.append(Stage[TileProgram](kernel.name, schedules, general="pointwise"))
     stage = schedule(tuple(rewrite_stores(stores, replaced=replaced)))
     return Stage(f"{name}_all", {"repacked": (*copies, stage)}, "repacked") if copies else stage
 

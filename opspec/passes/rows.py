@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from opspec.ir.graph import Node
 from opspec.ir.tile import (
     Store,
     TileProgram,
@@ -17,10 +18,11 @@ from opspec.ir.tile import (
 from opspec.passes.fuse import SELF_COMBINING, Fused, fuse
 from opspec.passes.memory import Memory
 from opspec.passes.online import as_two_steps
-from opspec.passes.repack import Stores
+from opspec.passes.repack import Stores, copied, weights_to_repack
 from opspec.passes.slides import sliding
 from opspec.passes.split import split
 from opspec.runtime.call import BATCH
+from opspec.runtime.dtypes import COMPUTE_FLOAT
 from opspec.runtime.program import Role, Stage
 
 Steps = tuple[TileProgram | Stage[TileProgram], ...]
@@ -42,6 +44,8 @@ def plain_stage(
 
     if slides := sliding(f"{name}_sliding", stores, group, memory):
         schedules["sliding"] = slides
+        if weights := weights_to_repack(stores, group.reduced):
+            schedules["sliding_repacked"] = _on_repacked(name, stores, weights, group, memory)
     if group.walked:
         walking = roles("resident") | roles("split", group.walked)
         schedules["walk"] = walk = split(
@@ -88,6 +92,20 @@ def plain_stage(
         if BATCH in group.reduced and len(plain.axes) > 1:
             general = "split"
     return Stage(name, schedules, general)
+
+
+def _on_repacked(
+    name: str, stores: Stores, weights: Mapping[Node, str], group: Fused, memory: Memory
+) -> Steps:
+    """Weights are few and much used, so their copy is widened too."""
+    steps, replaced = [], {}
+    for source, last in weights.items():
+        widened = source.graph.cast(source, COMPUTE_FLOAT, "float")
+        copy, replaced[source] = copied(name, widened, last, memory)
+        steps.append(Stage[TileProgram](copy.name, {"pointwise": (copy,)}, "pointwise"))
+    name = f"{name}_repacked"
+    slides = sliding(f"{name}_sliding", rewrite_stores(stores, replaced=replaced), group, memory)
+    return (*steps, Stage[TileProgram](name, {"sliding": slides}, "sliding"))
 
 
 def _passes(group: Fused) -> int:

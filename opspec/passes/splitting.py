@@ -82,6 +82,8 @@ def _reshapes(nodes: list[Node], integers: Integers) -> Iterator[tuple[str, tupl
 
 
 def _groupings(nodes: list[Node], integers: Integers) -> Iterator[tuple[str, tuple[Part, ...]]]:
+    """Only of axes that inputs have. One that only repeats elements is quicker as a window."""
+    given = {axis for node in nodes if node.op == "input" for axis in node.axes}
     # Tensor cores need a long run of one axis to sum over.
     summed = {axis for node in nodes if node.op == "dot" for axis in node.params}
     for node, group, index in _reads(nodes):
@@ -96,7 +98,8 @@ def _groupings(nodes: list[Node], integers: Integers) -> Iterator[tuple[str, tup
             for inner, other in node.indices.items()
             if other is position % width and integers.size(inner) == size
         ]
-        if within or size.constant is None or size.constant >= _NARROWEST_GROUP:
+        is_wide = size.constant is None or size.constant >= _NARROWEST_GROUP
+        if within or (is_wide and axis in given):
             yield axis, (group, within[0] if within else width)
 
 

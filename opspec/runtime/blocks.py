@@ -103,7 +103,7 @@ def unrolled_steps(view: View, tiling: Tiling) -> int:
     last = loops[-1]
     reads_data = any(view.tensors[each.tensor].is_bulk and not each.written for each in view.large)
     is_stepwise = last.role == "looped" and tiling.blocks[kernel.axes.index(last)] == 1
-    most = 1 if kernel.divides else 8
+    most = 1 if kernel.divides or kernel.gathers else 8
     if view.is_gathered(view.order[0]):  # each element's address takes registers
         most = min(most, 4)
     is_short = BATCH not in last.dims and 1 < view.size[last] <= most

@@ -14,6 +14,7 @@ from opspec.runtime.schedules_products import product_schedule
 from opspec.runtime.views import View
 
 _WORTH_A_LAUNCH = 256 * 1024  # bytes that one program streams in the time of one more launch
+_WORTH_REPACKING = 2**24  # terms of a window
 _WORTH_PEELING = 2048  # elements in a row
 
 
@@ -41,7 +42,8 @@ def default_schedule(
     if offer.has("in_place"):
         return "in_place"
     if offer.has("sliding", _suits_sliding):
-        return "sliding"
+        is_worth_it = offer.has("sliding_repacked") and _needs_repacking(offer.view("sliding"))
+        return "sliding_repacked" if is_worth_it else "sliding"
     rules = {
         "staged": pass_schedule,
         "streamed": pairs_schedule,
@@ -81,6 +83,13 @@ def _slides(offer: Offer, steps: Iterable[Kernel | Stage[Kernel]]) -> bool:
         or _slides(offer, stage.schedules[stage.general])
         for stage in stages
     )
+
+
+def _needs_repacking(view: View) -> bool:
+    """Whether threads lie along the channels, and have enough to do to pay for one more launch."""
+    assert view.kernel.slide
+    is_large = math.prod(view.size.values()) >= _WORTH_REPACKING
+    return is_large and view.order[0] != view.kernel.slide.along
 
 
 def _suits_sliding(view: View) -> bool:

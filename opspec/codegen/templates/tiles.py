@@ -88,10 +88,17 @@ def take(steps: tl.tuple, turn: tl.tensor, phase: tl.constexpr, PHASES: tl.const
         return step, tl.full([], True, tl.int1)
 
 
+@triton.constexpr_function
+def _with_runs(shape: Any, axis: int, run: int) -> list[int]:
+    sizes = [int(size) for size in shape]
+    return [*sizes[: axis + 1], run, *sizes[axis + 1 :]]
+
+
 @triton.jit
-def stretch(x: tl.tensor, RUN: tl.constexpr, shape: tl.constexpr) -> tl.tensor:
-    """Each element of the last axis, RUN times."""
-    runs = tl.broadcast_to(tl.reshape(x, [x.numel, 1]), [x.numel, RUN])
+def stretch(x: tl.tensor, axis: tl.constexpr, RUN: tl.constexpr, shape: tl.constexpr) -> tl.tensor:
+    """Each element along an axis, RUN times."""
+    runs = tl.reshape(x, _with_runs(x.shape, axis, 1))
+    runs = tl.broadcast_to(runs, _with_runs(x.shape, axis, RUN))
     return tl.reshape(runs, shape)
 
 
