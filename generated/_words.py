@@ -450,6 +450,9 @@ def argmin_step(best: tl.tensor, best_index: tl.tensor, value: tl.tensor, index:
 def widen(loaded: tl.tensor, FLOAT: tl.constexpr) -> tl.tensor:
     if loaded.dtype.is_fp8():
         return dot_operand(loaded).to(tl.float16).to(FLOAT)
+    elif loaded.dtype == tl.bfloat16:  # one instruction, also for the upper half of a register
+        bits = loaded.to(tl.uint16, bitcast=True).to(tl.uint32) << 16
+        return bits.to(tl.float32, bitcast=True).to(FLOAT)
     else:
         return loaded.to(FLOAT)
 

@@ -7,7 +7,7 @@ import opspec
 from opspec.measure import samples, verify
 from opspec.passes.lower import formulas
 from opspec.runtime import tiling_pairs
-from tests.planning import example, spec_text
+from tests.planning import example, read_op, spec_text
 
 SIGNATURE = "q: T[L, D]; k: T[S, D]; v: T[S, D] -> y: T[L, D]"
 SCORE = "dot(q, k, D) * rsqrt(D)"
@@ -53,6 +53,32 @@ def test_values_and_gradients(ops, device, name):
     trial = verify.Trial(name, arguments(op, lowered, device, dtype), "contiguous")
     findings = verify.verify(op, lowered, getattr(package, name), [trial])
     assert [finding for finding in findings if not finding.passed] == []
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
+def test_a_float32_bias_and_a_query_that_sees_nothing(tmp_path, device, dtype):
+    compute = (
+        "seen = index(S) < index(L) - 2; "
+        f"weights = softmax(where(seen, {SCORE} + bias, -inf), S); "
+        "y = dot(where(any(seen, S), weights, 0), v, S)"
+    )
+    signature = SIGNATURE.replace(" ->", "; bias: float32[S] ->")
+    op, registry = read_op(tmp_path, signature, compute, types="bfloat16, float16")
+    function, lowered = opspec.load(tmp_path).op, formulas(op, registry)
+    made = arguments(op, lowered, device, dtype)
+    findings = verify.verify(op, lowered, function, [verify.Trial("bias", made, "contiguous")])
+    assert [finding for finding in findings if not finding.passed] == []
+    assert not function(**made)[:3].any()
+
+
+def test_a_mixed_product_keeps_float32_and_infinity(load_spec, device):
+    signature = "a: float32[M, K]; b: T[N, K] -> y: float32[M, N]"
+    mixed = load_spec(spec_text("mixed", signature, "y = dot(a, b, K)", types="bfloat16, float16"))
+    for dtype in (torch.bfloat16, torch.float16):
+        a, b = torch.randn(5, 40, device=device), torch.randn(6, 40, device=device).to(dtype)
+        a[0, 0], a[1, 1], a[2, 2], b[3, 2], b[4, 3] = torch.inf, torch.nan, 1, -torch.inf, torch.inf
+        expected = (a.double()[:, None] * b.double()).sum(-1).float()
+        torch.testing.assert_close(mixed.mixed(a, b), expected, rtol=0, atol=1e-5, equal_nan=True)
 
 
 @pytest.mark.parametrize("name", SCORES)

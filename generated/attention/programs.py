@@ -2,7 +2,7 @@
 
 from opspec.runtime import host
 from opspec.runtime.call import Declared
-from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Slices, Stage
 
 
 def attention_forward_scalars(call, attrs, given):
@@ -10,6 +10,7 @@ def attention_forward_scalars(call, attrs, given):
     has_window = "window" in given
     clamp_window = host.clamp(attrs["window"] if has_window else 0, -288230376151711744, 288230376151711744)
     clamp_window_2 = host.clamp(-(attrs["window"] if has_window else 0), -288230376151711744, 288230376151711744)
+    add_window = clamp_window_2 + 1
     causal = bool(attrs["causal"])
     window = attrs["window"] if has_window else 0
     neg_window = -window
@@ -23,13 +24,14 @@ def attention_forward_scalars(call, attrs, given):
     has_saved_normaliser = "saved_normaliser" in given
     add_l_count = call.sizes["L"] + host.abs(sub_s_count)
     reach = add_l_count + call.sizes["S"] + (add_l_count + 1)
-    reach_2 = add_l_count + call.sizes["S"]
+    l_start_count = call.sizes["L_start"]
+    reach_2 = call.sizes["L"] + l_start_count + host.abs(sub_s_count) + call.sizes["S"]
     floordiv_h_count = call.sizes["H"] // call.sizes["G"]
     return {
         "sub_s_count": sub_s_count,
         "clamp_window": clamp_window,
         "has_window": has_window,
-        "clamp_window_2": clamp_window_2,
+        "add_window": add_window,
         "causal": causal,
         "window": window,
         "neg_window": neg_window,
@@ -41,6 +43,7 @@ def attention_forward_scalars(call, attrs, given):
         "has_saved_peak": has_saved_peak,
         "has_saved_normaliser": has_saved_normaliser,
         "reach": reach,
+        "l_start_count": l_start_count,
         "reach_2": reach_2,
         "floordiv_h_count": floordiv_h_count,
     }
@@ -53,7 +56,10 @@ def attention_backward_scalars(call, attrs, given):
     or_has_window_2 = or_has_window or (has_window and "d_v" in given)
     clamp_window = host.clamp(attrs["window"] if or_has_window_2 else 0, -288230376151711744, 288230376151711744)
     clamp_window_2 = host.clamp(-(attrs["window"] if or_has_window_2 else 0), -288230376151711744, 288230376151711744)
+    add_window = clamp_window_2 + 1
     causal = bool(attrs["causal"])
+    and_has_window = has_window and "d_q" in given
+    and_causal = causal and "d_q" in given
     window = attrs["window"] if or_has_window_2 else 0
     neg_window = -window
     has_scale = "scale" in given
@@ -67,12 +73,17 @@ def attention_backward_scalars(call, attrs, given):
     softcap = attrs["softcap"] if or_has_softcap_2 else 0
     add_l_count = call.sizes["L"] + host.abs(sub_s_count)
     reach = add_l_count + call.sizes["S"] + (add_l_count + 1)
+    or_causal = causal and "d_k" in given or (causal and "d_v" in given)
+    or_has_window_3 = has_window and "d_k" in given or (has_window and "d_v" in given)
     or_has_d_q = "d_q" in given or "d_k" in given
     has_d_k = "d_k" in given
     has_d_v = "d_v" in given
     s_count = call.sizes["S"]
-    reach_2 = add_l_count + s_count + (0 + (host.abs(sub_s_count) + s_count))
-    reach_3 = add_l_count + s_count
+    reach_2 = add_l_count + s_count + (s_count + host.abs(sub_s_count))
+    s_start_count = call.sizes["S_start"]
+    reach_3 = add_l_count + (s_count + s_start_count)
+    eq_s_start_count = s_start_count == 0
+    reach_4 = add_l_count + s_count
     has_d_q = "d_q" in given
     or_has_d_q_2 = or_has_d_q or has_d_v
     floordiv_h_count = call.sizes["H"] // call.sizes["G"]
@@ -80,8 +91,10 @@ def attention_backward_scalars(call, attrs, given):
         "sub_s_count": sub_s_count,
         "clamp_window": clamp_window,
         "has_window": has_window,
-        "clamp_window_2": clamp_window_2,
+        "add_window": add_window,
         "causal": causal,
+        "and_has_window": and_has_window,
+        "and_causal": and_causal,
         "window": window,
         "neg_window": neg_window,
         "choose_has_scale": choose_has_scale,
@@ -89,12 +102,16 @@ def attention_backward_scalars(call, attrs, given):
         "softcap": softcap,
         "has_softcap": has_softcap,
         "reach": reach,
+        "or_causal": or_causal,
+        "or_has_window_3": or_has_window_3,
         "or_has_d_q": or_has_d_q,
         "has_d_k": has_d_k,
         "has_d_v": has_d_v,
         "reach_2": reach_2,
-        "or_has_softcap": or_has_softcap,
+        "s_start_count": s_start_count,
         "reach_3": reach_3,
+        "eq_s_start_count": eq_s_start_count,
+        "reach_4": reach_4,
         "has_d_q": has_d_q,
         "or_has_d_q_2": or_has_d_q_2,
         "floordiv_h_count": floordiv_h_count,
@@ -119,17 +136,19 @@ PROGRAMS = (
                 Declared("peak_parts", "_float", ("s_piece", "B", "G", "H_part", "L")),
                 Declared("denominator_parts", "_float", ("s_piece", "B", "G", "H_part", "L")),
                 Declared("accumulator_parts", "_float", ("s_piece", "B", "G", "H_part", "L", "D")),
-                Declared("score", "_float", ("B", "G", "S", "H_part", "L")),
-                Declared("peak", "_float", ("B", "G", "H_part", "L")),
+                Declared("cast_numerator", "T", ("B", "G", "H_part", "L", "S")),
                 Declared("normaliser", "_float", ("B", "G", "H_part", "L")),
-                Declared("dot_q_parts", "_float", ("d_piece", "B", "G", "H_part", "S", "L")),
+                Declared("score", "_float", ("B", "G", "H_part", "L", "S")),
+                Declared("dot_q_parts", "_float", ("d_piece", "B", "G", "H_part", "L", "S")),
+                Declared("dot_q", "_float", ("B", "G", "H_part", "L", "S")),
                 Declared("peak_parts_2", "_float", ("s_piece_2", "B", "G", "H_part", "L")),
                 Declared("denominator_parts_2", "_float", ("s_piece_2", "B", "G", "H_part", "L")),
                 Declared(
                     "accumulator_parts_2",
                     "_float",
-                    ("s_piece_3", "B", "G", "H_part", "L", "D"),
+                    ("s_piece_4", "B", "G", "H_part", "L", "D"),
                 ),
+                Declared("accumulator", "_float", ("B", "G", "H_part", "L", "D")),
             ),
             attention_forward_scalars,
             (
@@ -143,7 +162,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "attention_forward_tiles_streamed",
-                                            "c602e1ef2084",
+                                            "ec95570ee9c9",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
@@ -190,7 +209,7 @@ PROGRAMS = (
                                                 Scalar("sub_s_count", "int", "plan"),
                                                 Scalar("clamp_window", "int", "call"),
                                                 Scalar("has_window", "bool", "variant"),
-                                                Scalar("clamp_window_2", "int", "call"),
+                                                Scalar("add_window", "int", "call"),
                                                 Scalar("causal", "bool", "variant"),
                                                 Scalar("window", "int", "call"),
                                                 Scalar("neg_window", "int", "call"),
@@ -220,12 +239,14 @@ PROGRAMS = (
                                             dots=((2, 3, 4), (2, 4, 3)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("k", "v"),
+                                            phased=True,
                                         ),
                                     ),
                                     "streamed_split": (
                                         Kernel(
                                             "attention_forward_tiles_streamed_split",
-                                            "aaac804a6095",
+                                            "7cd4fa3863f7",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
@@ -278,7 +299,7 @@ PROGRAMS = (
                                                 Scalar("sub_s_count", "int", "plan"),
                                                 Scalar("clamp_window", "int", "call"),
                                                 Scalar("has_window", "bool", "variant"),
-                                                Scalar("clamp_window_2", "int", "call"),
+                                                Scalar("add_window", "int", "call"),
                                                 Scalar("causal", "bool", "variant"),
                                                 Scalar("window", "int", "call"),
                                                 Scalar("neg_window", "int", "call"),
@@ -305,6 +326,8 @@ PROGRAMS = (
                                             dots=((2, 3, 4), (2, 4, 3)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("k", "v"),
+                                            phased=True,
                                         ),
                                         Kernel(
                                             "attention_forward_tiles_streamed_split_finish",
@@ -396,494 +419,848 @@ PROGRAMS = (
                         ),
                         "staged": (
                             Stage(
-                                "attention_forward_staged1",
+                                "attention_forward_staged1_slices",
                                 {
-                                    "tiled": (
-                                        Kernel(
-                                            "attention_forward_staged1_tiled",
-                                            "bddf329293da",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("S",), "grid"),
-                                                Axis(("L",), "folded"),
-                                                Axis(("H_part",), "grid"),
-                                                Axis(("D",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "q",
-                                                    (("B", "G"), ("L",), ("H_part",), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "k",
-                                                    (("B", "G"), ("S",), ("D",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "score",
-                                                    (("B", "G"), ("S",), ("L",), ("H_part",)),
-                                                    ("B", "G", "S", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("sub_s_count", "int", "plan"),
-                                                Scalar("window", "int", "call"),
-                                                Scalar("neg_window", "int", "call"),
-                                                Scalar(
-                                                    "choose_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                                Scalar(
-                                                    "div_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                                Scalar("softcap", "float", "call"),
-                                                Scalar("has_softcap", "bool", "variant"),
-                                                Scalar("causal", "bool", "variant"),
-                                                Scalar("has_window", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            reach="reach_2",
-                                            dots=((1, 3, 4),),
-                                            multiplied=("T",),
-                                        ),
-                                    ),
-                                    "split": (
-                                        Kernel(
-                                            "attention_forward_staged1_split",
-                                            "5aacfeb06e06",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("S",), "grid"),
-                                                Axis(("L",), "folded"),
-                                                Axis(("H_part",), "grid"),
-                                                Axis(("D",), "split", part="d_piece"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "q",
-                                                    (("B", "G"), ("L",), ("H_part",), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "k",
-                                                    (("B", "G"), ("S",), ("D",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "dot_q_parts",
-                                                    (
-                                                        ("B", "G"),
-                                                        ("S",),
-                                                        ("L",),
-                                                        ("H_part",),
-                                                        ("d_piece",),
+                                    "sliced": (
+                                        Stage(
+                                            "attention_forward_staged1",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "attention_forward_staged1_tiled",
+                                                        "b8e9ffc3d62d",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("L",), "folded"),
+                                                            Axis(("H_part",), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "q",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("L",),
+                                                                    ("H_part",),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "k",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "score",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("L",),
+                                                                    ("H_part",),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "choose_has_scale",
+                                                                "float",
+                                                                "call",
+                                                                sized=True,
+                                                            ),
+                                                            Scalar(
+                                                                "div_has_scale",
+                                                                "float",
+                                                                "call",
+                                                                sized=True,
+                                                            ),
+                                                            Scalar("softcap", "float", "call"),
+                                                            Scalar(
+                                                                "has_softcap",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar("l_start_count", "int", "plan"),
+                                                            Scalar("sub_s_count", "int", "plan"),
+                                                            Scalar("window", "int", "call"),
+                                                            Scalar("neg_window", "int", "call"),
+                                                            Scalar("causal", "bool", "variant"),
+                                                            Scalar("has_window", "bool", "variant"),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        reach="reach_2",
+                                                        dots=((2, 3, 4),),
+                                                        multiplied=("T",),
                                                     ),
-                                                    ("B", "G", "H_part", "S", "L"),
-                                                    written=True,
                                                 ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((1, 3, 4),),
-                                            multiplied=("T",),
-                                        ),
-                                        Kernel(
-                                            "attention_forward_staged1_split_finish",
-                                            "e8bab636baeb",
-                                            (
-                                                Axis(("d_piece",), "looped"),
-                                                Axis(("B", "G", "H_part"), "grid"),
-                                                Axis(("S",), "grid"),
-                                                Axis(("L",), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "dot_q_parts",
-                                                    (
-                                                        ("d_piece",),
-                                                        ("B", "G", "H_part"),
-                                                        ("S",),
-                                                        ("L",),
+                                                "split": (
+                                                    Kernel(
+                                                        "attention_forward_staged1_split",
+                                                        "9a04268a5961",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("L",), "folded"),
+                                                            Axis(("H_part",), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "split", part="d_piece"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "q",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("L",),
+                                                                    ("H_part",),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "k",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "dot_q_parts",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("L",),
+                                                                    ("H_part",),
+                                                                    ("S",),
+                                                                    ("d_piece",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((2, 3, 4),),
+                                                        multiplied=("T",),
                                                     ),
-                                                    ("d_piece", "B", "G", "H_part", "S", "L"),
+                                                    Kernel(
+                                                        "attention_forward_staged1_split_finish",
+                                                        "92607fd5c0bc",
+                                                        (
+                                                            Axis(("d_piece",), "looped"),
+                                                            Axis(("B", "G", "H_part"), "grid"),
+                                                            Axis(("L",), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "dot_q_parts",
+                                                                (
+                                                                    ("d_piece",),
+                                                                    ("B", "G", "H_part"),
+                                                                    ("L",),
+                                                                    ("S",),
+                                                                ),
+                                                                (
+                                                                    "d_piece",
+                                                                    "B",
+                                                                    "G",
+                                                                    "H_part",
+                                                                    "L",
+                                                                    "S",
+                                                                ),
+                                                            ),
+                                                            Operand(
+                                                                "score",
+                                                                (
+                                                                    ("B", "G", "H_part"),
+                                                                    ("L",),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("l_start_count", "int", "plan"),
+                                                            Scalar("sub_s_count", "int", "plan"),
+                                                            Scalar("window", "int", "call"),
+                                                            Scalar("neg_window", "int", "call"),
+                                                            Scalar(
+                                                                "choose_has_scale",
+                                                                "float",
+                                                                "call",
+                                                                sized=True,
+                                                            ),
+                                                            Scalar(
+                                                                "div_has_scale",
+                                                                "float",
+                                                                "call",
+                                                                sized=True,
+                                                            ),
+                                                            Scalar("softcap", "float", "call"),
+                                                            Scalar(
+                                                                "has_softcap",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar("causal", "bool", "variant"),
+                                                            Scalar("has_window", "bool", "variant"),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        reach="reach_2",
+                                                        folds=(0,),
+                                                    ),
                                                 ),
-                                                Operand(
-                                                    "score",
-                                                    (("B", "G", "H_part"), ("S",), ("L",)),
-                                                    ("B", "G", "S", "H_part", "L"),
-                                                    written=True,
+                                                "unfused": (
+                                                    Kernel(
+                                                        "attention_forward_staged1_unfused1",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("B", "G"), "grid"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "k",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "q",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "dot_q",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                    Kernel(
+                                                        "attention_forward_staged1_unfused_finish",
+                                                        "9107f99b02d7",
+                                                        (
+                                                            Axis(("B", "G", "H_part"), "grid"),
+                                                            Axis(("L",), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "dot_q",
+                                                                (
+                                                                    ("B", "G", "H_part"),
+                                                                    ("L",),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "score",
+                                                                (
+                                                                    ("B", "G", "H_part"),
+                                                                    ("L",),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("l_start_count", "int", "plan"),
+                                                            Scalar("sub_s_count", "int", "plan"),
+                                                            Scalar("window", "int", "call"),
+                                                            Scalar("neg_window", "int", "call"),
+                                                            Scalar(
+                                                                "choose_has_scale",
+                                                                "float",
+                                                                "call",
+                                                                sized=True,
+                                                            ),
+                                                            Scalar(
+                                                                "div_has_scale",
+                                                                "float",
+                                                                "call",
+                                                                sized=True,
+                                                            ),
+                                                            Scalar("softcap", "float", "call"),
+                                                            Scalar(
+                                                                "has_softcap",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar("causal", "bool", "variant"),
+                                                            Scalar("has_window", "bool", "variant"),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        reach="reach_2",
+                                                    ),
                                                 ),
-                                            ),
-                                            scalars=(
-                                                Scalar("sub_s_count", "int", "plan"),
-                                                Scalar("window", "int", "call"),
-                                                Scalar("neg_window", "int", "call"),
-                                                Scalar(
-                                                    "choose_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
+                                            },
+                                            "tiled",
+                                        ),
+                                        Stage(
+                                            "attention_forward_staged2",
+                                            {
+                                                "resident": (
+                                                    Kernel(
+                                                        "attention_forward_staged2_resident",
+                                                        "707ecf2b2e1e",
+                                                        (
+                                                            Axis(("B", "G", "H_part", "L"), "grid"),
+                                                            Axis(("S",), "resident"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "score",
+                                                                (("B", "G", "H_part", "L"), ("S",)),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (("B", "G", "H_part", "L"), ("S",)),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("B", "G", "H_part", "L"),),
+                                                                ("B", "G", "H_part", "L"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser",
+                                                                (("B", "G", "H_part", "L"),),
+                                                                ("B", "G", "H_part", "L"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "normaliser",
+                                                                (("B", "G", "H_part", "L"),),
+                                                                ("B", "G", "H_part", "L"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "has_saved_peak",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_normaliser",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        reductions=2,
+                                                    ),
                                                 ),
-                                                Scalar(
-                                                    "div_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
+                                                "looped": (
+                                                    Kernel(
+                                                        "attention_forward_staged2_looped",
+                                                        "6e921204e8b5",
+                                                        (
+                                                            Axis(("B", "G", "H_part", "L"), "grid"),
+                                                            Axis(("S",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "score",
+                                                                (("B", "G", "H_part", "L"), ("S",)),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (("B", "G", "H_part", "L"), ("S",)),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("B", "G", "H_part", "L"),),
+                                                                ("B", "G", "H_part", "L"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser",
+                                                                (("B", "G", "H_part", "L"),),
+                                                                ("B", "G", "H_part", "L"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "normaliser",
+                                                                (("B", "G", "H_part", "L"),),
+                                                                ("B", "G", "H_part", "L"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "has_saved_peak",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_normaliser",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        passes=2,
+                                                        reductions=2,
+                                                        folds=(1,),
+                                                    ),
                                                 ),
-                                                Scalar("softcap", "float", "call"),
-                                                Scalar("has_softcap", "bool", "variant"),
-                                                Scalar("causal", "bool", "variant"),
-                                                Scalar("has_window", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            reach="reach_2",
-                                            folds=(0,),
+                                                "peeled": (
+                                                    Kernel(
+                                                        "attention_forward_staged2_peeled",
+                                                        "f3c4d2a3767c",
+                                                        (
+                                                            Axis(
+                                                                ("B", "G", "H_part", "L"),
+                                                                "single",
+                                                            ),
+                                                            Axis(("S",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "score",
+                                                                (("B", "G", "H_part", "L"), ("S",)),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (("S",), ("B", "G", "H_part", "L")),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("B", "G", "H_part", "L"),),
+                                                                ("B", "G", "H_part", "L"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser",
+                                                                (("B", "G", "H_part", "L"),),
+                                                                ("B", "G", "H_part", "L"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "normaliser",
+                                                                (("B", "G", "H_part", "L"),),
+                                                                ("B", "G", "H_part", "L"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "has_saved_peak",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_normaliser",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        passes=2,
+                                                        reductions=2,
+                                                        peeled=("score", "cast_numerator"),
+                                                        folds=(1,),
+                                                    ),
+                                                ),
+                                                "split": (
+                                                    Kernel(
+                                                        "attention_forward_staged2_split",
+                                                        "629367e04253",
+                                                        (
+                                                            Axis(("B", "G", "H_part", "L"), "grid"),
+                                                            Axis(("S",), "split", part="s_piece_2"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "score",
+                                                                (("B", "G", "H_part", "L"), ("S",)),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "peak_parts_2",
+                                                                (
+                                                                    ("B", "G", "H_part", "L"),
+                                                                    ("s_piece_2",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "denominator_parts_2",
+                                                                (
+                                                                    ("B", "G", "H_part", "L"),
+                                                                    ("s_piece_2",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=2,
+                                                        folds=(1,),
+                                                    ),
+                                                    Kernel(
+                                                        "attention_forward_staged2_split_finish",
+                                                        "0f99e58ebfd2",
+                                                        (
+                                                            Axis(("B", "G", "H_part", "L"), "grid"),
+                                                            Axis(("S",), "split", part="s_piece_3"),
+                                                            Axis(("s_piece_2",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "peak_parts_2",
+                                                                (
+                                                                    ("B", "G", "H_part", "L"),
+                                                                    ("s_piece_2",),
+                                                                ),
+                                                                (
+                                                                    "s_piece_2",
+                                                                    "B",
+                                                                    "G",
+                                                                    "H_part",
+                                                                    "L",
+                                                                ),
+                                                            ),
+                                                            Operand(
+                                                                "score",
+                                                                (("B", "G", "H_part", "L"), ("S",)),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (("B", "G", "H_part", "L"), ("S",)),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "denominator_parts_2",
+                                                                (
+                                                                    ("B", "G", "H_part", "L"),
+                                                                    ("s_piece_2",),
+                                                                ),
+                                                                (
+                                                                    "s_piece_2",
+                                                                    "B",
+                                                                    "G",
+                                                                    "H_part",
+                                                                    "L",
+                                                                ),
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("B", "G", "H_part", "L"),),
+                                                                ("B", "G", "H_part", "L"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser",
+                                                                (("B", "G", "H_part", "L"),),
+                                                                ("B", "G", "H_part", "L"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "normaliser",
+                                                                (("B", "G", "H_part", "L"),),
+                                                                ("B", "G", "H_part", "L"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "has_saved_peak",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_normaliser",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        passes=3,
+                                                        reductions=2,
+                                                        accumulators=1,
+                                                        folds=(2,),
+                                                    ),
+                                                ),
+                                            },
+                                            "looped",
+                                        ),
+                                        Stage(
+                                            "attention_forward_staged3",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "attention_forward_staged3_tiled",
+                                                        "f87081da0893",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("S",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "v",
+                                                                (("B", "G"), ("D",), ("S",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "normaliser",
+                                                                (("B", "G"), ("H_part", "L")),
+                                                                ("B", "G", "H_part", "L"),
+                                                            ),
+                                                            Operand(
+                                                                "out",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("gt_s_count", "bool", "plan"),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                ),
+                                                "split": (
+                                                    Kernel(
+                                                        "attention_forward_staged3_split",
+                                                        "a5c6821d909f",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("S",), "split", part="s_piece_4"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "v",
+                                                                (("B", "G"), ("D",), ("S",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "accumulator_parts_2",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("D",),
+                                                                    ("s_piece_4",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "attention_forward_staged3_split_finish",
+                                                        "800c56962452",
+                                                        (
+                                                            Axis(("s_piece_4",), "looped"),
+                                                            Axis(("B", "G", "H_part", "L"), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "accumulator_parts_2",
+                                                                (
+                                                                    ("s_piece_4",),
+                                                                    ("B", "G", "H_part", "L"),
+                                                                    ("D",),
+                                                                ),
+                                                                (
+                                                                    "s_piece_4",
+                                                                    "B",
+                                                                    "G",
+                                                                    "H_part",
+                                                                    "L",
+                                                                    "D",
+                                                                ),
+                                                            ),
+                                                            Operand(
+                                                                "normaliser",
+                                                                (("B", "G", "H_part", "L"),),
+                                                                ("B", "G", "H_part", "L"),
+                                                            ),
+                                                            Operand(
+                                                                "out",
+                                                                (("B", "G", "H_part", "L"), ("D",)),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("gt_s_count", "bool", "plan"),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
+                                                ),
+                                                "unfused": (
+                                                    Kernel(
+                                                        "attention_forward_staged3_unfused1",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("B", "G"), "grid"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "v",
+                                                                (("B", "G"), ("D",), ("S",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "accumulator",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                    Kernel(
+                                                        "attention_forward_staged3_unfused_finish",
+                                                        "0b70f02c6609",
+                                                        (
+                                                            Axis(("B", "G", "H_part", "L"), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "accumulator",
+                                                                (("B", "G", "H_part", "L"), ("D",)),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "normaliser",
+                                                                (("B", "G", "H_part", "L"),),
+                                                                ("B", "G", "H_part", "L"),
+                                                            ),
+                                                            Operand(
+                                                                "out",
+                                                                (("B", "G", "H_part", "L"), ("D",)),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("gt_s_count", "bool", "plan"),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
                                         ),
                                     ),
                                 },
-                                "tiled",
-                            ),
-                            Stage(
-                                "attention_forward_staged2",
-                                {
-                                    "looped": (
-                                        Kernel(
-                                            "attention_forward_staged2_looped",
-                                            "21abaa0e97d6",
-                                            (
-                                                Axis(("B", "G", "H_part", "L"), "grid"),
-                                                Axis(("S",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "score",
-                                                    (("B", "G", "H_part", "L"), ("S",)),
-                                                    ("B", "G", "S", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "saved_peak",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "peak",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "normaliser",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("has_saved_peak", "bool", "plan"),
-                                                Scalar("has_saved_normaliser", "bool", "plan"),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=2,
-                                            folds=(1,),
-                                        ),
+                                "sliced",
+                                slices=Slices(
+                                    {
+                                        "B": "B_start",
+                                        "G": "G_start",
+                                        "H_part": "H_part_start",
+                                        "L": "L_start",
+                                    },
+                                    (
+                                        "cast_numerator",
+                                        "normaliser",
+                                        "score",
+                                        "dot_q_parts",
+                                        "dot_q",
+                                        "peak_parts_2",
+                                        "denominator_parts_2",
+                                        "accumulator_parts_2",
+                                        "accumulator",
                                     ),
-                                    "peeled": (
-                                        Kernel(
-                                            "attention_forward_staged2_peeled",
-                                            "b037913f3f05",
-                                            (
-                                                Axis(("B", "G", "H_part", "L"), "single"),
-                                                Axis(("S",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "score",
-                                                    (("B", "G", "H_part", "L"), ("S",)),
-                                                    ("B", "G", "S", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "saved_peak",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "peak",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "normaliser",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("has_saved_peak", "bool", "plan"),
-                                                Scalar("has_saved_normaliser", "bool", "plan"),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=2,
-                                            peeled=("score",),
-                                            folds=(1,),
-                                        ),
-                                    ),
-                                    "split": (
-                                        Kernel(
-                                            "attention_forward_staged2_split",
-                                            "629367e04253",
-                                            (
-                                                Axis(("B", "G", "H_part", "L"), "grid"),
-                                                Axis(("S",), "split", part="s_piece_2"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "score",
-                                                    (("B", "G", "H_part", "L"), ("S",)),
-                                                    ("B", "G", "S", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "peak_parts_2",
-                                                    (("B", "G", "H_part", "L"), ("s_piece_2",)),
-                                                    ("B", "G", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "denominator_parts_2",
-                                                    (("B", "G", "H_part", "L"), ("s_piece_2",)),
-                                                    ("B", "G", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=2,
-                                            folds=(1,),
-                                        ),
-                                        Kernel(
-                                            "attention_forward_staged2_split_finish",
-                                            "784833ed57fb",
-                                            (
-                                                Axis(("s_piece_2",), "looped"),
-                                                Axis(("B", "G", "H_part", "L"), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "peak_parts_2",
-                                                    (("s_piece_2",), ("B", "G", "H_part", "L")),
-                                                    ("s_piece_2", "B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "denominator_parts_2",
-                                                    (("s_piece_2",), ("B", "G", "H_part", "L")),
-                                                    ("s_piece_2", "B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "saved_peak",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "peak",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "normaliser",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("has_saved_peak", "bool", "plan"),
-                                                Scalar("has_saved_normaliser", "bool", "plan"),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=2,
-                                            reductions=2,
-                                            accumulators=1,
-                                            folds=(0,),
-                                        ),
-                                    ),
-                                },
-                                "looped",
-                            ),
-                            Stage(
-                                "attention_forward_staged3",
-                                {
-                                    "tiled": (
-                                        Kernel(
-                                            "attention_forward_staged3_tiled",
-                                            "02dd9fbf75a6",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("H_part", "L"), "grid"),
-                                                Axis(("D",), "grid"),
-                                                Axis(("S",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "score",
-                                                    (("B", "G"), ("H_part", "L"), ("S",)),
-                                                    ("B", "G", "S", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "peak",
-                                                    (("B", "G"), ("H_part", "L")),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "v",
-                                                    (("B", "G"), ("D",), ("S",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "normaliser",
-                                                    (("B", "G"), ("H_part", "L")),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "out",
-                                                    (("B", "G"), ("H_part", "L"), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(Scalar("gt_s_count", "bool", "plan"),),
-                                            dtypes=("_index", "_float", "T"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((1, 2, 3),),
-                                            multiplied=("T",),
-                                        ),
-                                    ),
-                                    "split": (
-                                        Kernel(
-                                            "attention_forward_staged3_split",
-                                            "7e0efe1b9907",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("H_part", "L"), "grid"),
-                                                Axis(("D",), "grid"),
-                                                Axis(("S",), "split", part="s_piece_3"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "score",
-                                                    (("B", "G"), ("H_part", "L"), ("S",)),
-                                                    ("B", "G", "S", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "peak",
-                                                    (("B", "G"), ("H_part", "L")),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "v",
-                                                    (("B", "G"), ("D",), ("S",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "accumulator_parts_2",
-                                                    (
-                                                        ("B", "G"),
-                                                        ("H_part", "L"),
-                                                        ("D",),
-                                                        ("s_piece_3",),
-                                                    ),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float", "T"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((1, 2, 3),),
-                                            multiplied=("T",),
-                                        ),
-                                        Kernel(
-                                            "attention_forward_staged3_split_finish",
-                                            "07bac40071cb",
-                                            (
-                                                Axis(("s_piece_3",), "looped"),
-                                                Axis(("B", "G", "H_part", "L"), "grid"),
-                                                Axis(("D",), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "accumulator_parts_2",
-                                                    (
-                                                        ("s_piece_3",),
-                                                        ("B", "G", "H_part", "L"),
-                                                        ("D",),
-                                                    ),
-                                                    ("s_piece_3", "B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "normaliser",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "out",
-                                                    (("B", "G", "H_part", "L"), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(Scalar("gt_s_count", "bool", "plan"),),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            folds=(0,),
-                                        ),
-                                    ),
-                                },
-                                "tiled",
+                                ),
                             ),
                         ),
                     },
@@ -910,21 +1287,38 @@ PROGRAMS = (
             ),
             (
                 Declared("delta", "_float", ("B", "G", "H_part", "L")),
-                Declared("delta_parts", "_float", ("d_piece", "B", "G", "H_part", "L")),
                 Declared("d_q_parts", "_float", ("s_piece", "B", "G", "H_part", "L", "D")),
-                Declared("d_v_parts", "_float", ("h_part_piece", "B", "G", "S", "D")),
-                Declared("d_k_parts", "_float", ("h_part_piece", "B", "G", "S", "D")),
-                Declared("cast_numerator", "T", ("B", "G", "S", "H_part", "L")),
-                Declared("dot_d_out", "_float", ("B", "G", "H_part", "S", "L")),
-                Declared("sub_q", "_float", ("B", "G", "H_part", "S", "L")),
+                Declared("d_v_parts", "_float", ("l_piece", "B", "G", "S", "D")),
+                Declared("d_k_parts", "_float", ("l_piece", "B", "G", "S", "D")),
+                Declared("delta_parts", "_float", ("d_piece", "B", "G", "H_part", "L")),
                 Declared("delta_2", "_float", ("B", "G", "H_part", "L")),
-                Declared("mul_numerator", "_float", ("B", "G", "S", "H_part", "L")),
-                Declared("dot_q_parts", "_float", ("d_piece_2", "B", "G", "H_part", "S", "L")),
-                Declared("dot_d_out_parts", "_float", ("d_piece_3", "B", "G", "H_part", "S", "L")),
-                Declared("delta_parts_2", "_float", ("d_piece_4", "B", "G", "H_part", "L")),
+                Declared("d_q_2", "_float", ("B", "G", "H_part", "L", "D")),
+                Declared("d_q_total", "_float", ("B", "G", "H_part", "L", "D")),
+                Declared("delta_parts_2", "_float", ("d_piece_2", "B", "G", "H_part", "L")),
+                Declared("dot_q", "_float", ("B", "G", "H_part", "L", "S")),
+                Declared("dot_d_out", "_float", ("B", "G", "H_part", "L", "S")),
+                Declared("cast_distance", "T", ("B", "G", "H_part", "L", "S")),
+                Declared("cast_numerator", "T", ("B", "G", "H_part", "L", "S")),
+                Declared("dot_q_parts", "_float", ("d_piece_3", "B", "G", "H_part", "L", "S")),
+                Declared("dot_d_out_parts", "_float", ("d_piece_4", "B", "G", "H_part", "L", "S")),
                 Declared("d_q_parts_2", "_float", ("s_piece_2", "B", "G", "H_part", "L", "D")),
-                Declared("d_k_parts_2", "_float", ("h_part_piece_2", "B", "G", "S", "D")),
-                Declared("d_v_parts_2", "_float", ("h_part_l_piece", "B", "G", "S", "D")),
+                Declared("d_k_parts_2", "_float", ("h_part_l_piece", "B", "G", "S", "D")),
+                Declared("d_v_parts_2", "_float", ("h_part_l_piece_2", "B", "G", "S", "D")),
+                Declared("dot_q_2", "_float", ("B", "G", "H_part", "L", "S")),
+                Declared("dot_d_out_2", "_float", ("B", "G", "H_part", "L", "S")),
+                Declared("cast_distance_2", "T", ("B", "G", "H_part", "L", "S")),
+                Declared("cast_numerator_2", "T", ("B", "G", "H_part", "L", "S")),
+                Declared("delta_3", "_float", ("B", "G", "H_part", "L")),
+                Declared("dot_q_parts_2", "_float", ("d_piece_5", "B", "G", "H_part", "L", "S")),
+                Declared(
+                    "dot_d_out_parts_2",
+                    "_float",
+                    ("d_piece_6", "B", "G", "H_part", "L", "S"),
+                ),
+                Declared("delta_parts_3", "_float", ("d_piece_7", "B", "G", "H_part", "L")),
+                Declared("d_q_parts_3", "_float", ("s_piece_3", "B", "G", "H_part", "L", "D")),
+                Declared("d_k_parts_3", "_float", ("h_part_l_piece_3", "B", "G", "S", "D")),
+                Declared("d_v_parts_3", "_float", ("h_part_l_piece_4", "B", "G", "S", "D")),
             ),
             attention_backward_scalars,
             (
@@ -1070,7 +1464,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "attention_backward_tiles2_streamed",
-                                            "e4f2d1aded51",
+                                            "35706e0c0c0b",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
@@ -1125,8 +1519,10 @@ PROGRAMS = (
                                                 Scalar("sub_s_count", "int", "plan"),
                                                 Scalar("clamp_window", "int", "call"),
                                                 Scalar("has_window", "bool", "variant"),
-                                                Scalar("clamp_window_2", "int", "call"),
+                                                Scalar("add_window", "int", "call"),
                                                 Scalar("causal", "bool", "variant"),
+                                                Scalar("and_has_window", "bool", "variant"),
+                                                Scalar("and_causal", "bool", "variant"),
                                                 Scalar("window", "int", "call"),
                                                 Scalar("neg_window", "int", "call"),
                                                 Scalar(
@@ -1152,12 +1548,14 @@ PROGRAMS = (
                                             dots=((2, 3, 4), (2, 4, 3)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("k", "v"),
+                                            phased=True,
                                         ),
                                     ),
                                     "streamed_split": (
                                         Kernel(
                                             "attention_backward_tiles2_streamed_split",
-                                            "46c3f381110e",
+                                            "49e89b1bd738",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
@@ -1218,8 +1616,10 @@ PROGRAMS = (
                                                 Scalar("sub_s_count", "int", "plan"),
                                                 Scalar("clamp_window", "int", "call"),
                                                 Scalar("has_window", "bool", "variant"),
-                                                Scalar("clamp_window_2", "int", "call"),
+                                                Scalar("add_window", "int", "call"),
                                                 Scalar("causal", "bool", "variant"),
+                                                Scalar("and_has_window", "bool", "variant"),
+                                                Scalar("and_causal", "bool", "variant"),
                                                 Scalar("window", "int", "call"),
                                                 Scalar("neg_window", "int", "call"),
                                                 Scalar(
@@ -1245,6 +1645,8 @@ PROGRAMS = (
                                             dots=((2, 3, 4), (2, 4, 3)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("k", "v"),
+                                            phased=True,
                                         ),
                                         Kernel(
                                             "attention_backward_tiles2_streamed_split_finish",
@@ -1282,23 +1684,23 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "attention_backward_tiles3_streamed",
-                                            "485b64df415b",
+                                            "53605b897330",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
-                                                Axis(("L",), "folded"),
-                                                Axis(("H_part",), "looped"),
+                                                Axis(("H_part",), "stepped"),
+                                                Axis(("L",), "looped"),
                                                 Axis(("D",), "resident"),
                                             ),
                                             (
                                                 Operand(
                                                     "d_out",
-                                                    (("B", "G"), ("L",), ("H_part",), ("D",)),
+                                                    (("B", "G"), ("H_part",), ("L",), ("D",)),
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
                                                     "q",
-                                                    (("B", "G"), ("L",), ("H_part",), ("D",)),
+                                                    (("B", "G"), ("H_part",), ("L",), ("D",)),
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
@@ -1308,12 +1710,12 @@ PROGRAMS = (
                                                 ),
                                                 Operand(
                                                     "saved_peak",
-                                                    (("B", "G"), ("L",), ("H_part",)),
+                                                    (("B", "G"), ("H_part",), ("L",)),
                                                     ("B", "G", "H_part", "L"),
                                                 ),
                                                 Operand(
                                                     "saved_normaliser",
-                                                    (("B", "G"), ("L",), ("H_part",)),
+                                                    (("B", "G"), ("H_part",), ("L",)),
                                                     ("B", "G", "H_part", "L"),
                                                 ),
                                                 Operand(
@@ -1323,7 +1725,7 @@ PROGRAMS = (
                                                 ),
                                                 Operand(
                                                     "delta",
-                                                    (("B", "G"), ("L",), ("H_part",)),
+                                                    (("B", "G"), ("H_part",), ("L",)),
                                                     ("B", "G", "H_part", "L"),
                                                 ),
                                                 Operand(
@@ -1341,10 +1743,12 @@ PROGRAMS = (
                                             ),
                                             scalars=(
                                                 Scalar("sub_s_count", "int", "plan"),
-                                                Scalar("clamp_window_2", "int", "call"),
+                                                Scalar("add_window", "int", "call"),
                                                 Scalar("causal", "bool", "variant"),
                                                 Scalar("has_window", "bool", "variant"),
                                                 Scalar("clamp_window", "int", "call"),
+                                                Scalar("or_causal", "bool", "variant"),
+                                                Scalar("or_has_window_3", "bool", "variant"),
                                                 Scalar("window", "int", "call"),
                                                 Scalar("neg_window", "int", "call"),
                                                 Scalar(
@@ -1373,28 +1777,30 @@ PROGRAMS = (
                                             dots=((1, 3, 4), (1, 4, 3)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("d_out", "q"),
+                                            phased=True,
                                         ),
                                     ),
                                     "streamed_split": (
                                         Kernel(
                                             "attention_backward_tiles3_streamed_split",
-                                            "f8019d39b077",
+                                            "7c4892e57652",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
-                                                Axis(("L",), "folded"),
-                                                Axis(("H_part",), "split", part="h_part_piece"),
+                                                Axis(("H_part",), "stepped"),
+                                                Axis(("L",), "split", part="l_piece"),
                                                 Axis(("D",), "resident"),
                                             ),
                                             (
                                                 Operand(
                                                     "d_out",
-                                                    (("B", "G"), ("L",), ("H_part",), ("D",)),
+                                                    (("B", "G"), ("H_part",), ("L",), ("D",)),
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
                                                     "q",
-                                                    (("B", "G"), ("L",), ("H_part",), ("D",)),
+                                                    (("B", "G"), ("H_part",), ("L",), ("D",)),
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
@@ -1404,12 +1810,12 @@ PROGRAMS = (
                                                 ),
                                                 Operand(
                                                     "saved_peak",
-                                                    (("B", "G"), ("L",), ("H_part",)),
+                                                    (("B", "G"), ("H_part",), ("L",)),
                                                     ("B", "G", "H_part", "L"),
                                                 ),
                                                 Operand(
                                                     "saved_normaliser",
-                                                    (("B", "G"), ("L",), ("H_part",)),
+                                                    (("B", "G"), ("H_part",), ("L",)),
                                                     ("B", "G", "H_part", "L"),
                                                 ),
                                                 Operand(
@@ -1419,28 +1825,30 @@ PROGRAMS = (
                                                 ),
                                                 Operand(
                                                     "delta",
-                                                    (("B", "G"), ("L",), ("H_part",)),
+                                                    (("B", "G"), ("H_part",), ("L",)),
                                                     ("B", "G", "H_part", "L"),
                                                 ),
                                                 Operand(
                                                     "d_v_parts",
-                                                    (("B", "G"), ("S",), ("D",), ("h_part_piece",)),
+                                                    (("B", "G"), ("S",), ("D",), ("l_piece",)),
                                                     ("B", "G", "S", "D"),
                                                     written=True,
                                                 ),
                                                 Operand(
                                                     "d_k_parts",
-                                                    (("B", "G"), ("S",), ("D",), ("h_part_piece",)),
+                                                    (("B", "G"), ("S",), ("D",), ("l_piece",)),
                                                     ("B", "G", "S", "D"),
                                                     written=True,
                                                 ),
                                             ),
                                             scalars=(
                                                 Scalar("sub_s_count", "int", "plan"),
-                                                Scalar("clamp_window_2", "int", "call"),
+                                                Scalar("add_window", "int", "call"),
                                                 Scalar("causal", "bool", "variant"),
                                                 Scalar("has_window", "bool", "variant"),
                                                 Scalar("clamp_window", "int", "call"),
+                                                Scalar("or_causal", "bool", "variant"),
+                                                Scalar("or_has_window_3", "bool", "variant"),
                                                 Scalar("window", "int", "call"),
                                                 Scalar("neg_window", "int", "call"),
                                                 Scalar(
@@ -1469,24 +1877,26 @@ PROGRAMS = (
                                             dots=((1, 3, 4), (1, 4, 3)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("d_out", "q"),
+                                            phased=True,
                                         ),
                                         Kernel(
                                             "attention_backward_tiles3_streamed_split_finish",
-                                            "72a958ae2838",
+                                            "4ee21cd15fc1",
                                             (
-                                                Axis(("h_part_piece",), "looped"),
+                                                Axis(("l_piece",), "looped"),
                                                 Axis(("B", "G", "S", "D"), "grid"),
                                             ),
                                             (
                                                 Operand(
                                                     "d_v_parts",
-                                                    (("h_part_piece",), ("B", "G", "S", "D")),
-                                                    ("h_part_piece", "B", "G", "S", "D"),
+                                                    (("l_piece",), ("B", "G", "S", "D")),
+                                                    ("l_piece", "B", "G", "S", "D"),
                                                 ),
                                                 Operand(
                                                     "d_k_parts",
-                                                    (("h_part_piece",), ("B", "G", "S", "D")),
-                                                    ("h_part_piece", "B", "G", "S", "D"),
+                                                    (("l_piece",), ("B", "G", "S", "D")),
+                                                    ("l_piece", "B", "G", "S", "D"),
                                                 ),
                                                 Operand(
                                                     "d_k",
@@ -1520,365 +1930,9 @@ PROGRAMS = (
                             Stage(
                                 "attention_backward_staged1",
                                 {
-                                    "tiled": (
-                                        Kernel(
-                                            "attention_backward_staged1_tiled",
-                                            "658824b0b8ae",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("S",), "grid"),
-                                                Axis(("L",), "folded"),
-                                                Axis(("H_part",), "grid"),
-                                                Axis(("D",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "q",
-                                                    (("B", "G"), ("L",), ("H_part",), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "k",
-                                                    (("B", "G"), ("S",), ("D",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "saved_peak",
-                                                    (("B", "G"), ("L",), ("H_part",)),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("B", "G"), ("L",), ("H_part",)),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "cast_numerator",
-                                                    (("B", "G"), ("S",), ("L",), ("H_part",)),
-                                                    ("B", "G", "S", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "sub_q",
-                                                    (("B", "G"), ("S",), ("L",), ("H_part",)),
-                                                    ("B", "G", "H_part", "S", "L"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "mul_numerator",
-                                                    (("B", "G"), ("S",), ("L",), ("H_part",)),
-                                                    ("B", "G", "S", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("sub_s_count", "int", "plan"),
-                                                Scalar("window", "int", "call"),
-                                                Scalar("neg_window", "int", "call"),
-                                                Scalar(
-                                                    "choose_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                                Scalar(
-                                                    "div_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                                Scalar("softcap", "float", "call"),
-                                                Scalar("has_softcap", "bool", "variant"),
-                                                Scalar("causal", "bool", "variant"),
-                                                Scalar("has_window", "bool", "variant"),
-                                                Scalar("has_d_v", "bool", "variant"),
-                                                Scalar("or_has_softcap", "bool", "variant"),
-                                                Scalar("or_has_d_q", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float", "T"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            reach="reach_3",
-                                            dots=((1, 3, 4),),
-                                            multiplied=("T",),
-                                        ),
-                                    ),
-                                    "split": (
-                                        Kernel(
-                                            "attention_backward_staged1_split",
-                                            "46e7f3b472d8",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("S",), "grid"),
-                                                Axis(("L",), "folded"),
-                                                Axis(("H_part",), "grid"),
-                                                Axis(("D",), "split", part="d_piece_2"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "q",
-                                                    (("B", "G"), ("L",), ("H_part",), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "k",
-                                                    (("B", "G"), ("S",), ("D",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "dot_q_parts",
-                                                    (
-                                                        ("B", "G"),
-                                                        ("S",),
-                                                        ("L",),
-                                                        ("H_part",),
-                                                        ("d_piece_2",),
-                                                    ),
-                                                    ("B", "G", "H_part", "S", "L"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((1, 3, 4),),
-                                            multiplied=("T",),
-                                        ),
-                                        Kernel(
-                                            "attention_backward_staged1_split_finish",
-                                            "adbcf5d99598",
-                                            (
-                                                Axis(("d_piece_2",), "looped"),
-                                                Axis(("B", "G", "H_part"), "grid"),
-                                                Axis(("S",), "grid"),
-                                                Axis(("L",), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "dot_q_parts",
-                                                    (
-                                                        ("d_piece_2",),
-                                                        ("B", "G", "H_part"),
-                                                        ("S",),
-                                                        ("L",),
-                                                    ),
-                                                    ("d_piece_2", "B", "G", "H_part", "S", "L"),
-                                                ),
-                                                Operand(
-                                                    "saved_peak",
-                                                    (("B", "G", "H_part"), ("L",)),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("B", "G", "H_part"), ("L",)),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "cast_numerator",
-                                                    (("B", "G", "H_part"), ("S",), ("L",)),
-                                                    ("B", "G", "S", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "sub_q",
-                                                    (("B", "G", "H_part"), ("S",), ("L",)),
-                                                    ("B", "G", "H_part", "S", "L"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "mul_numerator",
-                                                    (("B", "G", "H_part"), ("S",), ("L",)),
-                                                    ("B", "G", "S", "H_part", "L"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("sub_s_count", "int", "plan"),
-                                                Scalar("window", "int", "call"),
-                                                Scalar("neg_window", "int", "call"),
-                                                Scalar(
-                                                    "choose_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                                Scalar(
-                                                    "div_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                                Scalar("softcap", "float", "call"),
-                                                Scalar("has_softcap", "bool", "variant"),
-                                                Scalar("causal", "bool", "variant"),
-                                                Scalar("has_window", "bool", "variant"),
-                                                Scalar("has_d_v", "bool", "variant"),
-                                                Scalar("or_has_softcap", "bool", "variant"),
-                                                Scalar("or_has_d_q", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float", "T"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            reach="reach_3",
-                                            folds=(0,),
-                                        ),
-                                    ),
-                                },
-                                "tiled",
-                            ),
-                            Stage(
-                                "attention_backward_staged2",
-                                {
-                                    "tiled": (
-                                        Kernel(
-                                            "attention_backward_staged2_tiled",
-                                            "990e5c869dc3",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("S",), "grid"),
-                                                Axis(("H_part", "L"), "grid"),
-                                                Axis(("D",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "d_out",
-                                                    (("B", "G"), ("H_part", "L"), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "v",
-                                                    (("B", "G"), ("S",), ("D",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "dot_d_out",
-                                                    (("B", "G"), ("S",), ("H_part", "L")),
-                                                    ("B", "G", "H_part", "S", "L"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((1, 2, 3),),
-                                            multiplied=("T",),
-                                        ),
-                                    ),
-                                    "split": (
-                                        Kernel(
-                                            "attention_backward_staged2_split",
-                                            "0dd60af633f4",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("S",), "grid"),
-                                                Axis(("H_part", "L"), "grid"),
-                                                Axis(("D",), "split", part="d_piece_3"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "d_out",
-                                                    (("B", "G"), ("H_part", "L"), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "v",
-                                                    (("B", "G"), ("S",), ("D",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "dot_d_out_parts",
-                                                    (
-                                                        ("B", "G"),
-                                                        ("S",),
-                                                        ("H_part", "L"),
-                                                        ("d_piece_3",),
-                                                    ),
-                                                    ("B", "G", "H_part", "S", "L"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((1, 2, 3),),
-                                            multiplied=("T",),
-                                        ),
-                                        Kernel(
-                                            "attention_backward_staged2_split_finish",
-                                            "8126c973f7f6",
-                                            (
-                                                Axis(("d_piece_3",), "looped"),
-                                                Axis(("B", "G", "H_part", "S", "L"), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "dot_d_out_parts",
-                                                    (
-                                                        ("d_piece_3",),
-                                                        ("B", "G", "H_part", "S", "L"),
-                                                    ),
-                                                    ("d_piece_3", "B", "G", "H_part", "S", "L"),
-                                                ),
-                                                Operand(
-                                                    "dot_d_out",
-                                                    (("B", "G", "H_part", "S", "L"),),
-                                                    ("B", "G", "H_part", "S", "L"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            folds=(0,),
-                                        ),
-                                    ),
-                                    "library": (
-                                        Kernel(
-                                            "attention_backward_staged2_library",
-                                            "matmul",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("S",), "grid"),
-                                                Axis(("H_part", "L"), "grid"),
-                                                Axis(("D",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "v",
-                                                    (("B", "G"), ("S",), ("D",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "d_out",
-                                                    (("B", "G"), ("H_part", "L"), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "dot_d_out",
-                                                    (("B", "G"), ("S",), ("H_part", "L")),
-                                                    ("B", "G", "H_part", "S", "L"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            routine="matmul",
-                                        ),
-                                    ),
-                                },
-                                "tiled",
-                            ),
-                            Stage(
-                                "attention_backward_staged3",
-                                {
                                     "looped": (
                                         Kernel(
-                                            "attention_backward_staged3_looped",
+                                            "attention_backward_staged1_looped",
                                             "dbcf6d7f39cb",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
@@ -1911,7 +1965,7 @@ PROGRAMS = (
                                     ),
                                     "peeled": (
                                         Kernel(
-                                            "attention_backward_staged3_peeled",
+                                            "attention_backward_staged1_peeled",
                                             "6adac281e0f8",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "single"),
@@ -1945,11 +1999,11 @@ PROGRAMS = (
                                     ),
                                     "split": (
                                         Kernel(
-                                            "attention_backward_staged3_split",
-                                            "38f27b8d6b5f",
+                                            "attention_backward_staged1_split",
+                                            "617b78f279d8",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
-                                                Axis(("D",), "split", part="d_piece_4"),
+                                                Axis(("D",), "split", part="d_piece_2"),
                                             ),
                                             (
                                                 Operand(
@@ -1964,7 +2018,7 @@ PROGRAMS = (
                                                 ),
                                                 Operand(
                                                     "delta_parts_2",
-                                                    (("B", "G", "H_part", "L"), ("d_piece_4",)),
+                                                    (("B", "G", "H_part", "L"), ("d_piece_2",)),
                                                     ("B", "G", "H_part", "L"),
                                                     written=True,
                                                 ),
@@ -1976,17 +2030,17 @@ PROGRAMS = (
                                             folds=(1,),
                                         ),
                                         Kernel(
-                                            "attention_backward_staged3_split_finish",
-                                            "37c38357854d",
+                                            "attention_backward_staged1_split_finish",
+                                            "c31ce8839ae3",
                                             (
-                                                Axis(("d_piece_4",), "looped"),
+                                                Axis(("d_piece_2",), "looped"),
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
                                             ),
                                             (
                                                 Operand(
                                                     "delta_parts_2",
-                                                    (("d_piece_4",), ("B", "G", "H_part", "L")),
-                                                    ("d_piece_4", "B", "G", "H_part", "L"),
+                                                    (("d_piece_2",), ("B", "G", "H_part", "L")),
+                                                    ("d_piece_2", "B", "G", "H_part", "L"),
                                                 ),
                                                 Operand(
                                                     "delta_2",
@@ -2006,39 +2060,1882 @@ PROGRAMS = (
                                 "looped",
                             ),
                             Stage(
-                                "attention_backward_staged4",
+                                "attention_backward_staged2_slices",
+                                {
+                                    "sliced": (
+                                        Stage(
+                                            "attention_backward_staged2",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "attention_backward_staged2_tiled",
+                                                        "10eb271f799c",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "q",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "k",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "dot_q",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                ),
+                                                "split": (
+                                                    Kernel(
+                                                        "attention_backward_staged2_split",
+                                                        "83e22c979248",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "split", part="d_piece_3"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "q",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "k",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "dot_q_parts",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("S",),
+                                                                    ("d_piece_3",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "attention_backward_staged2_split_finish",
+                                                        "6ea2d1b33a3c",
+                                                        (
+                                                            Axis(("d_piece_3",), "looped"),
+                                                            Axis(
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                "grid",
+                                                            ),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "dot_q_parts",
+                                                                (
+                                                                    ("d_piece_3",),
+                                                                    ("B", "G", "H_part", "L", "S"),
+                                                                ),
+                                                                (
+                                                                    "d_piece_3",
+                                                                    "B",
+                                                                    "G",
+                                                                    "H_part",
+                                                                    "L",
+                                                                    "S",
+                                                                ),
+                                                            ),
+                                                            Operand(
+                                                                "dot_q",
+                                                                (("B", "G", "H_part", "L", "S"),),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
+                                                ),
+                                                "library": (
+                                                    Kernel(
+                                                        "attention_backward_staged2_library",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("B", "G"), "grid"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "k",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "q",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "dot_q",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
+                                        ),
+                                        Stage(
+                                            "attention_backward_staged3",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "attention_backward_staged3_tiled",
+                                                        "ba697df83fa0",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_out",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "v",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "dot_d_out",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                ),
+                                                "split": (
+                                                    Kernel(
+                                                        "attention_backward_staged3_split",
+                                                        "db2dc8853c48",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "split", part="d_piece_4"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_out",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "v",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "dot_d_out_parts",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("S",),
+                                                                    ("d_piece_4",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "attention_backward_staged3_split_finish",
+                                                        "412b56416d5a",
+                                                        (
+                                                            Axis(("d_piece_4",), "looped"),
+                                                            Axis(
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                "grid",
+                                                            ),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "dot_d_out_parts",
+                                                                (
+                                                                    ("d_piece_4",),
+                                                                    ("B", "G", "H_part", "L", "S"),
+                                                                ),
+                                                                (
+                                                                    "d_piece_4",
+                                                                    "B",
+                                                                    "G",
+                                                                    "H_part",
+                                                                    "L",
+                                                                    "S",
+                                                                ),
+                                                            ),
+                                                            Operand(
+                                                                "dot_d_out",
+                                                                (("B", "G", "H_part", "L", "S"),),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
+                                                ),
+                                                "library": (
+                                                    Kernel(
+                                                        "attention_backward_staged3_library",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("B", "G"), "grid"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "v",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "d_out",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "dot_d_out",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
+                                        ),
+                                        Stage(
+                                            "attention_backward_staged4",
+                                            {
+                                                "pointwise": (
+                                                    Kernel(
+                                                        "attention_backward_staged4_pointwise",
+                                                        "fe8071fdad06",
+                                                        (
+                                                            Axis(("B", "G", "H_part"), "grid"),
+                                                            Axis(("L",), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "dot_q",
+                                                                (
+                                                                    ("B", "G", "H_part"),
+                                                                    ("L",),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "dot_d_out",
+                                                                (
+                                                                    ("B", "G", "H_part"),
+                                                                    ("L",),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("B", "G", "H_part"), ("L",)),
+                                                                ("B", "G", "H_part", "L"),
+                                                            ),
+                                                            Operand(
+                                                                "delta_2",
+                                                                (("B", "G", "H_part"), ("L",)),
+                                                                ("B", "G", "H_part", "L"),
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser",
+                                                                (("B", "G", "H_part"), ("L",)),
+                                                                ("B", "G", "H_part", "L"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_distance",
+                                                                (
+                                                                    ("B", "G", "H_part"),
+                                                                    ("L",),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("B", "G", "H_part"),
+                                                                    ("L",),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("or_has_d_q", "bool", "variant"),
+                                                            Scalar("sub_s_count", "int", "plan"),
+                                                            Scalar(
+                                                                "choose_has_scale",
+                                                                "float",
+                                                                "call",
+                                                                sized=True,
+                                                            ),
+                                                            Scalar(
+                                                                "div_has_scale",
+                                                                "float",
+                                                                "call",
+                                                                sized=True,
+                                                            ),
+                                                            Scalar("softcap", "float", "call"),
+                                                            Scalar(
+                                                                "has_softcap",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar("s_start_count", "int", "plan"),
+                                                            Scalar("window", "int", "call"),
+                                                            Scalar("neg_window", "int", "call"),
+                                                            Scalar("causal", "bool", "variant"),
+                                                            Scalar("has_window", "bool", "variant"),
+                                                            Scalar("has_d_v", "bool", "variant"),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        reach="reach_3",
+                                                    ),
+                                                ),
+                                                "peeled": (
+                                                    Kernel(
+                                                        "attention_backward_staged4_peeled",
+                                                        "6bc5954ae7f8",
+                                                        (
+                                                            Axis(("B", "G", "H_part"), "single"),
+                                                            Axis(("L",), "single"),
+                                                            Axis(("S",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "dot_q",
+                                                                (
+                                                                    ("B", "G", "H_part"),
+                                                                    ("L",),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("B", "G", "H_part"), ("L",)),
+                                                                ("B", "G", "H_part", "L"),
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser",
+                                                                (("B", "G", "H_part"), ("L",)),
+                                                                ("B", "G", "H_part", "L"),
+                                                            ),
+                                                            Operand(
+                                                                "delta_2",
+                                                                (("B", "G", "H_part"), ("L",)),
+                                                                ("B", "G", "H_part", "L"),
+                                                            ),
+                                                            Operand(
+                                                                "dot_d_out",
+                                                                (
+                                                                    ("S",),
+                                                                    ("B", "G", "H_part"),
+                                                                    ("L",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_distance",
+                                                                (
+                                                                    ("S",),
+                                                                    ("B", "G", "H_part"),
+                                                                    ("L",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("S",),
+                                                                    ("B", "G", "H_part"),
+                                                                    ("L",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("or_has_d_q", "bool", "variant"),
+                                                            Scalar("sub_s_count", "int", "plan"),
+                                                            Scalar(
+                                                                "choose_has_scale",
+                                                                "float",
+                                                                "call",
+                                                                sized=True,
+                                                            ),
+                                                            Scalar(
+                                                                "div_has_scale",
+                                                                "float",
+                                                                "call",
+                                                                sized=True,
+                                                            ),
+                                                            Scalar("softcap", "float", "call"),
+                                                            Scalar(
+                                                                "has_softcap",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar("s_start_count", "int", "plan"),
+                                                            Scalar("window", "int", "call"),
+                                                            Scalar("neg_window", "int", "call"),
+                                                            Scalar("causal", "bool", "variant"),
+                                                            Scalar("has_window", "bool", "variant"),
+                                                            Scalar("has_d_v", "bool", "variant"),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        peeled=(
+                                                            "dot_q",
+                                                            "dot_d_out",
+                                                            "cast_distance",
+                                                            "cast_numerator",
+                                                        ),
+                                                        reach="reach_3",
+                                                    ),
+                                                ),
+                                            },
+                                            "pointwise",
+                                        ),
+                                        Stage(
+                                            "attention_backward_staged5",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "attention_backward_staged5_tiled",
+                                                        "dfb6b961afed",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("S",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_distance",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "k",
+                                                                (("B", "G"), ("D",), ("S",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "d_q_2",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                ),
+                                                "split": (
+                                                    Kernel(
+                                                        "attention_backward_staged5_split",
+                                                        "1c6bc0183427",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("S",), "split", part="s_piece_2"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_distance",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "k",
+                                                                (("B", "G"), ("D",), ("S",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "d_q_parts_2",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("D",),
+                                                                    ("s_piece_2",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "attention_backward_staged5_split_finish",
+                                                        "56a30d06a13a",
+                                                        (
+                                                            Axis(("s_piece_2",), "looped"),
+                                                            Axis(
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                "grid",
+                                                            ),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_q_parts_2",
+                                                                (
+                                                                    ("s_piece_2",),
+                                                                    ("B", "G", "H_part", "L", "D"),
+                                                                ),
+                                                                (
+                                                                    "s_piece_2",
+                                                                    "B",
+                                                                    "G",
+                                                                    "H_part",
+                                                                    "L",
+                                                                    "D",
+                                                                ),
+                                                            ),
+                                                            Operand(
+                                                                "d_q_2",
+                                                                (("B", "G", "H_part", "L", "D"),),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
+                                                ),
+                                                "library": (
+                                                    Kernel(
+                                                        "attention_backward_staged5_library",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("B", "G"), "grid"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "k",
+                                                                (("B", "G"), ("D",), ("S",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_distance",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "d_q_2",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
+                                        ),
+                                        Stage(
+                                            "attention_backward_staged6",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "attention_backward_staged6_tiled",
+                                                        "9a0755322ef2",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("H_part", "L"), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_distance",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("S",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "q",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("D",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "d_k",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                ),
+                                                "split": (
+                                                    Kernel(
+                                                        "attention_backward_staged6_split",
+                                                        "f2cbe4a972fb",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(
+                                                                ("H_part", "L"),
+                                                                "split",
+                                                                part="h_part_l_piece",
+                                                            ),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_distance",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("S",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "q",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("D",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "d_k_parts_2",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("S",),
+                                                                    ("D",),
+                                                                    ("h_part_l_piece",),
+                                                                ),
+                                                                ("B", "G", "S", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "attention_backward_staged6_split_finish",
+                                                        "23f772f8a3a7",
+                                                        (
+                                                            Axis(("h_part_l_piece",), "looped"),
+                                                            Axis(("B", "G", "S", "D"), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_k_parts_2",
+                                                                (
+                                                                    ("h_part_l_piece",),
+                                                                    ("B", "G", "S", "D"),
+                                                                ),
+                                                                (
+                                                                    "h_part_l_piece",
+                                                                    "B",
+                                                                    "G",
+                                                                    "S",
+                                                                    "D",
+                                                                ),
+                                                            ),
+                                                            Operand(
+                                                                "d_k",
+                                                                (("B", "G", "S", "D"),),
+                                                                ("B", "G", "S", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
+                                                ),
+                                                "library": (
+                                                    Kernel(
+                                                        "attention_backward_staged6_library",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("B", "G"), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "q",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("D",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_distance",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("S",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "d_k",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
+                                        ),
+                                        Stage(
+                                            "attention_backward_staged7",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "attention_backward_staged7_tiled",
+                                                        "352f1d226d08",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("H_part", "L"), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_out",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("D",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("S",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "d_v",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                ),
+                                                "split": (
+                                                    Kernel(
+                                                        "attention_backward_staged7_split",
+                                                        "3373b751eb93",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(
+                                                                ("H_part", "L"),
+                                                                "split",
+                                                                part="h_part_l_piece_2",
+                                                            ),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_out",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("D",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("S",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "d_v_parts_2",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("S",),
+                                                                    ("D",),
+                                                                    ("h_part_l_piece_2",),
+                                                                ),
+                                                                ("B", "G", "S", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "attention_backward_staged7_split_finish",
+                                                        "bd4a93dc3229",
+                                                        (
+                                                            Axis(("h_part_l_piece_2",), "looped"),
+                                                            Axis(("B", "G", "S", "D"), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_v_parts_2",
+                                                                (
+                                                                    ("h_part_l_piece_2",),
+                                                                    ("B", "G", "S", "D"),
+                                                                ),
+                                                                (
+                                                                    "h_part_l_piece_2",
+                                                                    "B",
+                                                                    "G",
+                                                                    "S",
+                                                                    "D",
+                                                                ),
+                                                            ),
+                                                            Operand(
+                                                                "d_v",
+                                                                (("B", "G", "S", "D"),),
+                                                                ("B", "G", "S", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
+                                                ),
+                                                "library": (
+                                                    Kernel(
+                                                        "attention_backward_staged7_library",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("B", "G"), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_out",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("D",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("S",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "d_v",
+                                                                (("B", "G"), ("D",), ("S",)),
+                                                                ("B", "G", "S", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
+                                        ),
+                                        Stage(
+                                            "attention_backward_staged8",
+                                            {
+                                                "pointwise": (
+                                                    Kernel(
+                                                        "attention_backward_staged8_pointwise",
+                                                        "5c99b51f4753",
+                                                        (
+                                                            Axis(
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                "grid",
+                                                            ),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_q_2",
+                                                                (("B", "G", "H_part", "L", "D"),),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "d_q_total",
+                                                                (("B", "G", "H_part", "L", "D"),),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "eq_s_start_count",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                    ),
+                                                ),
+                                                "peeled": (
+                                                    Kernel(
+                                                        "attention_backward_staged8_peeled",
+                                                        "702bb6f0d05b",
+                                                        (
+                                                            Axis(
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                "grid",
+                                                            ),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_q_2",
+                                                                (("B", "G", "H_part", "L", "D"),),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "d_q_total",
+                                                                (("B", "G", "H_part", "L", "D"),),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "eq_s_start_count",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        peeled=("d_q_2", "d_q_total"),
+                                                    ),
+                                                ),
+                                                "transposed": (
+                                                    Kernel(
+                                                        "attention_backward_staged8_transposed",
+                                                        "f9b88cd0fce7",
+                                                        (
+                                                            Axis(("B", "G", "H_part", "L"), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_q_2",
+                                                                (("B", "G", "H_part", "L"), ("D",)),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "d_q_total",
+                                                                (("B", "G", "H_part", "L"), ("D",)),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "eq_s_start_count",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                    ),
+                                                ),
+                                            },
+                                            "pointwise",
+                                        ),
+                                    ),
+                                },
+                                "sliced",
+                                slices=Slices(
+                                    {"B": "B_start", "G": "G_start", "S": "S_start"},
+                                    (
+                                        "dot_q",
+                                        "dot_d_out",
+                                        "cast_distance",
+                                        "cast_numerator",
+                                        "dot_q_parts",
+                                        "dot_d_out_parts",
+                                        "d_q_parts_2",
+                                        "d_k_parts_2",
+                                        "d_v_parts_2",
+                                        "d_q_2",
+                                    ),
+                                ),
+                            ),
+                            Stage(
+                                "attention_backward_staged9",
+                                {
+                                    "pointwise": (
+                                        Kernel(
+                                            "attention_backward_staged9_pointwise",
+                                            "b51e6eaf885f",
+                                            (Axis(("B", "G", "H_part", "L", "D"), "grid"),),
+                                            (
+                                                Operand(
+                                                    "d_q_total",
+                                                    (("B", "G", "H_part", "L", "D"),),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "d_q",
+                                                    (("B", "G", "H_part", "L", "D"),),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                        ),
+                                    ),
+                                    "peeled": (
+                                        Kernel(
+                                            "attention_backward_staged9_peeled",
+                                            "f793b4025fb1",
+                                            (Axis(("B", "G", "H_part", "L", "D"), "grid"),),
+                                            (
+                                                Operand(
+                                                    "d_q_total",
+                                                    (("B", "G", "H_part", "L", "D"),),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "d_q",
+                                                    (("B", "G", "H_part", "L", "D"),),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            peeled=("d_q_total", "d_q"),
+                                        ),
+                                    ),
+                                    "transposed": (
+                                        Kernel(
+                                            "attention_backward_staged9_transposed",
+                                            "23fa797e6000",
+                                            (
+                                                Axis(("B", "G", "H_part", "L"), "grid"),
+                                                Axis(("D",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_q_total",
+                                                    (("B", "G", "H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "d_q",
+                                                    (("B", "G", "H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                        ),
+                                    ),
+                                },
+                                "pointwise",
+                            ),
+                        ),
+                        "whole": (
+                            Stage(
+                                "attention_backward_whole1",
                                 {
                                     "tiled": (
                                         Kernel(
-                                            "attention_backward_staged4_tiled",
-                                            "9dd3de94e602",
+                                            "attention_backward_whole1_tiled",
+                                            "adcd9558e77e",
                                             (
                                                 Axis(("B", "G"), "single"),
-                                                Axis(("L",), "folded"),
-                                                Axis(("H_part",), "grid"),
+                                                Axis(("H_part", "L"), "grid"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("D",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "q",
+                                                    (("B", "G"), ("H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "k",
+                                                    (("B", "G"), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "dot_q_2",
+                                                    (("B", "G"), ("H_part", "L"), ("S",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((1, 2, 3),),
+                                            multiplied=("T",),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "attention_backward_whole1_split",
+                                            "5c287b073144",
+                                            (
+                                                Axis(("B", "G"), "single"),
+                                                Axis(("H_part", "L"), "grid"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("D",), "split", part="d_piece_5"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "q",
+                                                    (("B", "G"), ("H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "k",
+                                                    (("B", "G"), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "dot_q_parts_2",
+                                                    (
+                                                        ("B", "G"),
+                                                        ("H_part", "L"),
+                                                        ("S",),
+                                                        ("d_piece_5",),
+                                                    ),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((1, 2, 3),),
+                                            multiplied=("T",),
+                                        ),
+                                        Kernel(
+                                            "attention_backward_whole1_split_finish",
+                                            "a078b75e3c35",
+                                            (
+                                                Axis(("d_piece_5",), "looped"),
+                                                Axis(("B", "G", "H_part", "L", "S"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "dot_q_parts_2",
+                                                    (
+                                                        ("d_piece_5",),
+                                                        ("B", "G", "H_part", "L", "S"),
+                                                    ),
+                                                    ("d_piece_5", "B", "G", "H_part", "L", "S"),
+                                                ),
+                                                Operand(
+                                                    "dot_q_2",
+                                                    (("B", "G", "H_part", "L", "S"),),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                    "library": (
+                                        Kernel(
+                                            "attention_backward_whole1_library",
+                                            "matmul",
+                                            (
+                                                Axis(("B", "G"), "grid"),
+                                                Axis(("H_part", "L"), "grid"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("D",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "k",
+                                                    (("B", "G"), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "q",
+                                                    (("B", "G"), ("H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "dot_q_2",
+                                                    (("B", "G"), ("H_part", "L"), ("S",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="matmul",
+                                        ),
+                                    ),
+                                },
+                                "tiled",
+                            ),
+                            Stage(
+                                "attention_backward_whole2",
+                                {
+                                    "tiled": (
+                                        Kernel(
+                                            "attention_backward_whole2_tiled",
+                                            "93e12d15a0d7",
+                                            (
+                                                Axis(("B", "G"), "single"),
+                                                Axis(("H_part", "L"), "grid"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("D",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_out",
+                                                    (("B", "G"), ("H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "v",
+                                                    (("B", "G"), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "dot_d_out_2",
+                                                    (("B", "G"), ("H_part", "L"), ("S",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((1, 2, 3),),
+                                            multiplied=("T",),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "attention_backward_whole2_split",
+                                            "0f9423a063fd",
+                                            (
+                                                Axis(("B", "G"), "single"),
+                                                Axis(("H_part", "L"), "grid"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("D",), "split", part="d_piece_6"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_out",
+                                                    (("B", "G"), ("H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "v",
+                                                    (("B", "G"), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "dot_d_out_parts_2",
+                                                    (
+                                                        ("B", "G"),
+                                                        ("H_part", "L"),
+                                                        ("S",),
+                                                        ("d_piece_6",),
+                                                    ),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((1, 2, 3),),
+                                            multiplied=("T",),
+                                        ),
+                                        Kernel(
+                                            "attention_backward_whole2_split_finish",
+                                            "da8a7e4e347e",
+                                            (
+                                                Axis(("d_piece_6",), "looped"),
+                                                Axis(("B", "G", "H_part", "L", "S"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "dot_d_out_parts_2",
+                                                    (
+                                                        ("d_piece_6",),
+                                                        ("B", "G", "H_part", "L", "S"),
+                                                    ),
+                                                    ("d_piece_6", "B", "G", "H_part", "L", "S"),
+                                                ),
+                                                Operand(
+                                                    "dot_d_out_2",
+                                                    (("B", "G", "H_part", "L", "S"),),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                    "library": (
+                                        Kernel(
+                                            "attention_backward_whole2_library",
+                                            "matmul",
+                                            (
+                                                Axis(("B", "G"), "grid"),
+                                                Axis(("H_part", "L"), "grid"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("D",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "v",
+                                                    (("B", "G"), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "d_out",
+                                                    (("B", "G"), ("H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "dot_d_out_2",
+                                                    (("B", "G"), ("H_part", "L"), ("S",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="matmul",
+                                        ),
+                                    ),
+                                },
+                                "tiled",
+                            ),
+                            Stage(
+                                "attention_backward_whole3",
+                                {
+                                    "looped": (
+                                        Kernel(
+                                            "attention_backward_whole3_looped",
+                                            "ceb6bfb2ca8e",
+                                            (
+                                                Axis(("B", "G", "H_part", "L"), "grid"),
+                                                Axis(("D",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_out",
+                                                    (("B", "G", "H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "out",
+                                                    (("B", "G", "H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "delta_3",
+                                                    (("B", "G", "H_part", "L"),),
+                                                    ("B", "G", "H_part", "L"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(1,),
+                                        ),
+                                    ),
+                                    "peeled": (
+                                        Kernel(
+                                            "attention_backward_whole3_peeled",
+                                            "f7c551ce5d9a",
+                                            (
+                                                Axis(("B", "G", "H_part", "L"), "single"),
+                                                Axis(("D",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_out",
+                                                    (("B", "G", "H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "out",
+                                                    (("D",), ("B", "G", "H_part", "L")),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "delta_3",
+                                                    (("B", "G", "H_part", "L"),),
+                                                    ("B", "G", "H_part", "L"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            peeled=("d_out", "out"),
+                                            folds=(1,),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "attention_backward_whole3_split",
+                                            "2f73a6995672",
+                                            (
+                                                Axis(("B", "G", "H_part", "L"), "grid"),
+                                                Axis(("D",), "split", part="d_piece_7"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_out",
+                                                    (("B", "G", "H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "out",
+                                                    (("B", "G", "H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "delta_parts_3",
+                                                    (("B", "G", "H_part", "L"), ("d_piece_7",)),
+                                                    ("B", "G", "H_part", "L"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(1,),
+                                        ),
+                                        Kernel(
+                                            "attention_backward_whole3_split_finish",
+                                            "c6d3239e1e65",
+                                            (
+                                                Axis(("d_piece_7",), "looped"),
+                                                Axis(("B", "G", "H_part", "L"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "delta_parts_3",
+                                                    (("d_piece_7",), ("B", "G", "H_part", "L")),
+                                                    ("d_piece_7", "B", "G", "H_part", "L"),
+                                                ),
+                                                Operand(
+                                                    "delta_3",
+                                                    (("B", "G", "H_part", "L"),),
+                                                    ("B", "G", "H_part", "L"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                },
+                                "looped",
+                            ),
+                            Stage(
+                                "attention_backward_whole4",
+                                {
+                                    "pointwise": (
+                                        Kernel(
+                                            "attention_backward_whole4_pointwise",
+                                            "b2f51b49d192",
+                                            (
+                                                Axis(("B", "G", "H_part"), "grid"),
+                                                Axis(("L",), "grid"),
+                                                Axis(("S",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "dot_q_2",
+                                                    (("B", "G", "H_part"), ("L",), ("S",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                ),
+                                                Operand(
+                                                    "dot_d_out_2",
+                                                    (("B", "G", "H_part"), ("L",), ("S",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                ),
+                                                Operand(
+                                                    "saved_peak",
+                                                    (("B", "G", "H_part"), ("L",)),
+                                                    ("B", "G", "H_part", "L"),
+                                                ),
+                                                Operand(
+                                                    "saved_normaliser",
+                                                    (("B", "G", "H_part"), ("L",)),
+                                                    ("B", "G", "H_part", "L"),
+                                                ),
+                                                Operand(
+                                                    "delta_3",
+                                                    (("B", "G", "H_part"), ("L",)),
+                                                    ("B", "G", "H_part", "L"),
+                                                ),
+                                                Operand(
+                                                    "cast_distance_2",
+                                                    (("B", "G", "H_part"), ("L",), ("S",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "cast_numerator_2",
+                                                    (("B", "G", "H_part"), ("L",), ("S",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("or_has_d_q", "bool", "variant"),
+                                                Scalar("sub_s_count", "int", "plan"),
+                                                Scalar("window", "int", "call"),
+                                                Scalar("neg_window", "int", "call"),
+                                                Scalar(
+                                                    "choose_has_scale",
+                                                    "float",
+                                                    "call",
+                                                    sized=True,
+                                                ),
+                                                Scalar(
+                                                    "div_has_scale",
+                                                    "float",
+                                                    "call",
+                                                    sized=True,
+                                                ),
+                                                Scalar("softcap", "float", "call"),
+                                                Scalar("has_softcap", "bool", "variant"),
+                                                Scalar("causal", "bool", "variant"),
+                                                Scalar("has_window", "bool", "variant"),
+                                                Scalar("has_d_v", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            reach="reach_4",
+                                        ),
+                                    ),
+                                    "peeled": (
+                                        Kernel(
+                                            "attention_backward_whole4_peeled",
+                                            "5a93ba468bee",
+                                            (
+                                                Axis(("B", "G", "H_part"), "single"),
+                                                Axis(("L",), "single"),
+                                                Axis(("S",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "dot_q_2",
+                                                    (("B", "G", "H_part"), ("L",), ("S",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                ),
+                                                Operand(
+                                                    "saved_peak",
+                                                    (("B", "G", "H_part"), ("L",)),
+                                                    ("B", "G", "H_part", "L"),
+                                                ),
+                                                Operand(
+                                                    "saved_normaliser",
+                                                    (("B", "G", "H_part"), ("L",)),
+                                                    ("B", "G", "H_part", "L"),
+                                                ),
+                                                Operand(
+                                                    "dot_d_out_2",
+                                                    (("S",), ("B", "G", "H_part"), ("L",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                ),
+                                                Operand(
+                                                    "delta_3",
+                                                    (("B", "G", "H_part"), ("L",)),
+                                                    ("B", "G", "H_part", "L"),
+                                                ),
+                                                Operand(
+                                                    "cast_distance_2",
+                                                    (("S",), ("B", "G", "H_part"), ("L",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "cast_numerator_2",
+                                                    (("S",), ("B", "G", "H_part"), ("L",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("or_has_d_q", "bool", "variant"),
+                                                Scalar("sub_s_count", "int", "plan"),
+                                                Scalar("window", "int", "call"),
+                                                Scalar("neg_window", "int", "call"),
+                                                Scalar(
+                                                    "choose_has_scale",
+                                                    "float",
+                                                    "call",
+                                                    sized=True,
+                                                ),
+                                                Scalar(
+                                                    "div_has_scale",
+                                                    "float",
+                                                    "call",
+                                                    sized=True,
+                                                ),
+                                                Scalar("softcap", "float", "call"),
+                                                Scalar("has_softcap", "bool", "variant"),
+                                                Scalar("causal", "bool", "variant"),
+                                                Scalar("has_window", "bool", "variant"),
+                                                Scalar("has_d_v", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            peeled=(
+                                                "dot_q_2",
+                                                "dot_d_out_2",
+                                                "cast_distance_2",
+                                                "cast_numerator_2",
+                                            ),
+                                            reach="reach_4",
+                                        ),
+                                    ),
+                                },
+                                "pointwise",
+                            ),
+                            Stage(
+                                "attention_backward_whole5",
+                                {
+                                    "tiled": (
+                                        Kernel(
+                                            "attention_backward_whole5_tiled",
+                                            "53f999ec3875",
+                                            (
+                                                Axis(("B", "G"), "single"),
+                                                Axis(("H_part", "L"), "grid"),
                                                 Axis(("D",), "grid"),
                                                 Axis(("S",), "looped"),
                                             ),
                                             (
                                                 Operand(
-                                                    "dot_d_out",
-                                                    (("B", "G"), ("L",), ("H_part",), ("S",)),
-                                                    ("B", "G", "H_part", "S", "L"),
-                                                ),
-                                                Operand(
-                                                    "sub_q",
-                                                    (("B", "G"), ("L",), ("H_part",), ("S",)),
-                                                    ("B", "G", "H_part", "S", "L"),
-                                                ),
-                                                Operand(
-                                                    "mul_numerator",
-                                                    (("B", "G"), ("L",), ("H_part",), ("S",)),
-                                                    ("B", "G", "S", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "delta_2",
-                                                    (("B", "G"), ("L",), ("H_part",)),
-                                                    ("B", "G", "H_part", "L"),
+                                                    "cast_distance_2",
+                                                    (("B", "G"), ("H_part", "L"), ("S",)),
+                                                    ("B", "G", "H_part", "L", "S"),
                                                 ),
                                                 Operand(
                                                     "k",
@@ -2047,68 +3944,34 @@ PROGRAMS = (
                                                 ),
                                                 Operand(
                                                     "d_q",
-                                                    (("B", "G"), ("L",), ("H_part",), ("D",)),
+                                                    (("B", "G"), ("H_part", "L"), ("D",)),
                                                     ("B", "G", "H_part", "L", "D"),
                                                     written=True,
                                                 ),
                                             ),
-                                            scalars=(
-                                                Scalar("sub_s_count", "int", "plan"),
-                                                Scalar("clamp_window", "int", "call"),
-                                                Scalar("has_window", "bool", "variant"),
-                                                Scalar("clamp_window_2", "int", "call"),
-                                                Scalar("causal", "bool", "variant"),
-                                                Scalar("or_has_softcap", "bool", "variant"),
-                                                Scalar("window", "int", "call"),
-                                                Scalar("neg_window", "int", "call"),
-                                                Scalar("has_softcap", "bool", "variant"),
-                                                Scalar(
-                                                    "choose_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float", "T"),
+                                            dtypes=("_index", "_float"),
                                             passes=1,
                                             reductions=1,
                                             accumulators=1,
-                                            reach="reach",
-                                            dots=((2, 3, 4),),
+                                            dots=((1, 2, 3),),
                                             multiplied=("T",),
                                         ),
                                     ),
                                     "split": (
                                         Kernel(
-                                            "attention_backward_staged4_split",
-                                            "9d966e8b73f8",
+                                            "attention_backward_whole5_split",
+                                            "35c642b32d71",
                                             (
                                                 Axis(("B", "G"), "single"),
-                                                Axis(("L",), "folded"),
-                                                Axis(("H_part",), "grid"),
+                                                Axis(("H_part", "L"), "grid"),
                                                 Axis(("D",), "grid"),
-                                                Axis(("S",), "split", part="s_piece_2"),
+                                                Axis(("S",), "split", part="s_piece_3"),
                                             ),
                                             (
                                                 Operand(
-                                                    "dot_d_out",
-                                                    (("B", "G"), ("L",), ("H_part",), ("S",)),
-                                                    ("B", "G", "H_part", "S", "L"),
-                                                ),
-                                                Operand(
-                                                    "sub_q",
-                                                    (("B", "G"), ("L",), ("H_part",), ("S",)),
-                                                    ("B", "G", "H_part", "S", "L"),
-                                                ),
-                                                Operand(
-                                                    "mul_numerator",
-                                                    (("B", "G"), ("L",), ("H_part",), ("S",)),
-                                                    ("B", "G", "S", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "delta_2",
-                                                    (("B", "G"), ("L",), ("H_part",)),
-                                                    ("B", "G", "H_part", "L"),
+                                                    "cast_distance_2",
+                                                    (("B", "G"), ("H_part", "L"), ("S",)),
+                                                    ("B", "G", "H_part", "L", "S"),
                                                 ),
                                                 Operand(
                                                     "k",
@@ -2116,58 +3979,39 @@ PROGRAMS = (
                                                     ("B", "G", "S", "D"),
                                                 ),
                                                 Operand(
-                                                    "d_q_parts_2",
+                                                    "d_q_parts_3",
                                                     (
                                                         ("B", "G"),
-                                                        ("L",),
-                                                        ("H_part",),
+                                                        ("H_part", "L"),
                                                         ("D",),
-                                                        ("s_piece_2",),
+                                                        ("s_piece_3",),
                                                     ),
                                                     ("B", "G", "H_part", "L", "D"),
                                                     written=True,
                                                 ),
                                             ),
-                                            scalars=(
-                                                Scalar("sub_s_count", "int", "plan"),
-                                                Scalar("clamp_window", "int", "call"),
-                                                Scalar("has_window", "bool", "variant"),
-                                                Scalar("clamp_window_2", "int", "call"),
-                                                Scalar("causal", "bool", "variant"),
-                                                Scalar("or_has_softcap", "bool", "variant"),
-                                                Scalar("window", "int", "call"),
-                                                Scalar("neg_window", "int", "call"),
-                                                Scalar("has_softcap", "bool", "variant"),
-                                                Scalar(
-                                                    "choose_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float", "T"),
+                                            dtypes=("_index", "_float"),
                                             passes=1,
                                             reductions=1,
                                             accumulators=1,
-                                            reach="reach",
-                                            dots=((2, 3, 4),),
+                                            dots=((1, 2, 3),),
                                             multiplied=("T",),
                                         ),
                                         Kernel(
-                                            "attention_backward_staged4_split_finish",
-                                            "3f323eaf15b9",
+                                            "attention_backward_whole5_split_finish",
+                                            "98a4d5e01c7a",
                                             (
-                                                Axis(("s_piece_2",), "looped"),
+                                                Axis(("s_piece_3",), "looped"),
                                                 Axis(("B", "G", "H_part", "L", "D"), "grid"),
                                             ),
                                             (
                                                 Operand(
-                                                    "d_q_parts_2",
+                                                    "d_q_parts_3",
                                                     (
-                                                        ("s_piece_2",),
+                                                        ("s_piece_3",),
                                                         ("B", "G", "H_part", "L", "D"),
                                                     ),
-                                                    ("s_piece_2", "B", "G", "H_part", "L", "D"),
+                                                    ("s_piece_3", "B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
                                                     "d_q",
@@ -2183,47 +4027,62 @@ PROGRAMS = (
                                             folds=(0,),
                                         ),
                                     ),
+                                    "library": (
+                                        Kernel(
+                                            "attention_backward_whole5_library",
+                                            "matmul",
+                                            (
+                                                Axis(("B", "G"), "grid"),
+                                                Axis(("H_part", "L"), "grid"),
+                                                Axis(("D",), "grid"),
+                                                Axis(("S",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "k",
+                                                    (("B", "G"), ("D",), ("S",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "cast_distance_2",
+                                                    (("B", "G"), ("H_part", "L"), ("S",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                ),
+                                                Operand(
+                                                    "d_q",
+                                                    (("B", "G"), ("H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="matmul",
+                                        ),
+                                    ),
                                 },
                                 "tiled",
                             ),
                             Stage(
-                                "attention_backward_staged5",
+                                "attention_backward_whole6",
                                 {
                                     "tiled": (
                                         Kernel(
-                                            "attention_backward_staged5_tiled",
-                                            "147d3ab994a2",
+                                            "attention_backward_whole6_tiled",
+                                            "ecb49769d3a7",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
                                                 Axis(("D",), "grid"),
-                                                Axis(("L",), "folded"),
-                                                Axis(("H_part",), "looped"),
+                                                Axis(("H_part", "L"), "looped"),
                                             ),
                                             (
                                                 Operand(
-                                                    "dot_d_out",
-                                                    (("B", "G"), ("S",), ("L",), ("H_part",)),
-                                                    ("B", "G", "H_part", "S", "L"),
-                                                ),
-                                                Operand(
-                                                    "sub_q",
-                                                    (("B", "G"), ("S",), ("L",), ("H_part",)),
-                                                    ("B", "G", "H_part", "S", "L"),
-                                                ),
-                                                Operand(
-                                                    "mul_numerator",
-                                                    (("B", "G"), ("S",), ("L",), ("H_part",)),
-                                                    ("B", "G", "S", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "delta_2",
-                                                    (("B", "G"), ("L",), ("H_part",)),
-                                                    ("B", "G", "H_part", "L"),
+                                                    "cast_distance_2",
+                                                    (("B", "G"), ("S",), ("H_part", "L")),
+                                                    ("B", "G", "H_part", "L", "S"),
                                                 ),
                                                 Operand(
                                                     "q",
-                                                    (("B", "G"), ("D",), ("L",), ("H_part",)),
+                                                    (("B", "G"), ("D",), ("H_part", "L")),
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
@@ -2233,118 +4092,70 @@ PROGRAMS = (
                                                     written=True,
                                                 ),
                                             ),
-                                            scalars=(
-                                                Scalar("sub_s_count", "int", "plan"),
-                                                Scalar("clamp_window_2", "int", "call"),
-                                                Scalar("has_window", "bool", "variant"),
-                                                Scalar("causal", "bool", "variant"),
-                                                Scalar("clamp_window", "int", "call"),
-                                                Scalar("or_has_softcap", "bool", "variant"),
-                                                Scalar("window", "int", "call"),
-                                                Scalar("neg_window", "int", "call"),
-                                                Scalar("has_softcap", "bool", "variant"),
-                                                Scalar(
-                                                    "choose_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float", "T"),
+                                            dtypes=("_index", "_float"),
                                             passes=1,
                                             reductions=1,
                                             accumulators=1,
-                                            reach="reach_2",
-                                            dots=((1, 2, 4),),
+                                            dots=((1, 2, 3),),
                                             multiplied=("T",),
                                         ),
                                     ),
                                     "split": (
                                         Kernel(
-                                            "attention_backward_staged5_split",
-                                            "42755b2ad8e6",
+                                            "attention_backward_whole6_split",
+                                            "dfb3cb24cbea",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
                                                 Axis(("D",), "grid"),
-                                                Axis(("L",), "folded"),
-                                                Axis(("H_part",), "split", part="h_part_piece_2"),
+                                                Axis(
+                                                    ("H_part", "L"),
+                                                    "split",
+                                                    part="h_part_l_piece_3",
+                                                ),
                                             ),
                                             (
                                                 Operand(
-                                                    "dot_d_out",
-                                                    (("B", "G"), ("S",), ("L",), ("H_part",)),
-                                                    ("B", "G", "H_part", "S", "L"),
-                                                ),
-                                                Operand(
-                                                    "sub_q",
-                                                    (("B", "G"), ("S",), ("L",), ("H_part",)),
-                                                    ("B", "G", "H_part", "S", "L"),
-                                                ),
-                                                Operand(
-                                                    "mul_numerator",
-                                                    (("B", "G"), ("S",), ("L",), ("H_part",)),
-                                                    ("B", "G", "S", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "delta_2",
-                                                    (("B", "G"), ("L",), ("H_part",)),
-                                                    ("B", "G", "H_part", "L"),
+                                                    "cast_distance_2",
+                                                    (("B", "G"), ("S",), ("H_part", "L")),
+                                                    ("B", "G", "H_part", "L", "S"),
                                                 ),
                                                 Operand(
                                                     "q",
-                                                    (("B", "G"), ("D",), ("L",), ("H_part",)),
+                                                    (("B", "G"), ("D",), ("H_part", "L")),
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
-                                                    "d_k_parts_2",
+                                                    "d_k_parts_3",
                                                     (
                                                         ("B", "G"),
                                                         ("S",),
                                                         ("D",),
-                                                        ("h_part_piece_2",),
+                                                        ("h_part_l_piece_3",),
                                                     ),
                                                     ("B", "G", "S", "D"),
                                                     written=True,
                                                 ),
                                             ),
-                                            scalars=(
-                                                Scalar("sub_s_count", "int", "plan"),
-                                                Scalar("clamp_window_2", "int", "call"),
-                                                Scalar("has_window", "bool", "variant"),
-                                                Scalar("causal", "bool", "variant"),
-                                                Scalar("clamp_window", "int", "call"),
-                                                Scalar("or_has_softcap", "bool", "variant"),
-                                                Scalar("window", "int", "call"),
-                                                Scalar("neg_window", "int", "call"),
-                                                Scalar("has_softcap", "bool", "variant"),
-                                                Scalar(
-                                                    "choose_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float", "T"),
+                                            dtypes=("_index", "_float"),
                                             passes=1,
                                             reductions=1,
                                             accumulators=1,
-                                            reach="reach_2",
-                                            dots=((1, 2, 4),),
+                                            dots=((1, 2, 3),),
                                             multiplied=("T",),
                                         ),
                                         Kernel(
-                                            "attention_backward_staged5_split_finish",
-                                            "7911d4ca92a8",
+                                            "attention_backward_whole6_split_finish",
+                                            "d3358ce23202",
                                             (
-                                                Axis(("h_part_piece_2",), "looped"),
+                                                Axis(("h_part_l_piece_3",), "looped"),
                                                 Axis(("B", "G", "S", "D"), "grid"),
                                             ),
                                             (
                                                 Operand(
-                                                    "d_k_parts_2",
-                                                    (("h_part_piece_2",), ("B", "G", "S", "D")),
-                                                    ("h_part_piece_2", "B", "G", "S", "D"),
+                                                    "d_k_parts_3",
+                                                    (("h_part_l_piece_3",), ("B", "G", "S", "D")),
+                                                    ("h_part_l_piece_3", "B", "G", "S", "D"),
                                                 ),
                                                 Operand(
                                                     "d_k",
@@ -2360,16 +4171,47 @@ PROGRAMS = (
                                             folds=(0,),
                                         ),
                                     ),
+                                    "library": (
+                                        Kernel(
+                                            "attention_backward_whole6_library",
+                                            "matmul",
+                                            (
+                                                Axis(("B", "G"), "grid"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("D",), "grid"),
+                                                Axis(("H_part", "L"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "q",
+                                                    (("B", "G"), ("D",), ("H_part", "L")),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "cast_distance_2",
+                                                    (("B", "G"), ("S",), ("H_part", "L")),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                ),
+                                                Operand(
+                                                    "d_k",
+                                                    (("B", "G"), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="matmul",
+                                        ),
+                                    ),
                                 },
                                 "tiled",
                             ),
                             Stage(
-                                "attention_backward_staged6",
+                                "attention_backward_whole7",
                                 {
                                     "tiled": (
                                         Kernel(
-                                            "attention_backward_staged6_tiled",
-                                            "352f1d226d08",
+                                            "attention_backward_whole7_tiled",
+                                            "148937f93941",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -2383,9 +4225,9 @@ PROGRAMS = (
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
-                                                    "cast_numerator",
+                                                    "cast_numerator_2",
                                                     (("B", "G"), ("S",), ("H_part", "L")),
-                                                    ("B", "G", "S", "H_part", "L"),
+                                                    ("B", "G", "H_part", "L", "S"),
                                                 ),
                                                 Operand(
                                                     "d_v",
@@ -2404,8 +4246,8 @@ PROGRAMS = (
                                     ),
                                     "split": (
                                         Kernel(
-                                            "attention_backward_staged6_split",
-                                            "64947eed2922",
+                                            "attention_backward_whole7_split",
+                                            "c3c63461816b",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -2413,7 +4255,7 @@ PROGRAMS = (
                                                 Axis(
                                                     ("H_part", "L"),
                                                     "split",
-                                                    part="h_part_l_piece",
+                                                    part="h_part_l_piece_4",
                                                 ),
                                             ),
                                             (
@@ -2423,17 +4265,17 @@ PROGRAMS = (
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
-                                                    "cast_numerator",
+                                                    "cast_numerator_2",
                                                     (("B", "G"), ("S",), ("H_part", "L")),
-                                                    ("B", "G", "S", "H_part", "L"),
+                                                    ("B", "G", "H_part", "L", "S"),
                                                 ),
                                                 Operand(
-                                                    "d_v_parts_2",
+                                                    "d_v_parts_3",
                                                     (
                                                         ("B", "G"),
                                                         ("S",),
                                                         ("D",),
-                                                        ("h_part_l_piece",),
+                                                        ("h_part_l_piece_4",),
                                                     ),
                                                     ("B", "G", "S", "D"),
                                                     written=True,
@@ -2447,17 +4289,17 @@ PROGRAMS = (
                                             multiplied=("T",),
                                         ),
                                         Kernel(
-                                            "attention_backward_staged6_split_finish",
-                                            "288d1fa0d7c4",
+                                            "attention_backward_whole7_split_finish",
+                                            "5563bb47432d",
                                             (
-                                                Axis(("h_part_l_piece",), "looped"),
+                                                Axis(("h_part_l_piece_4",), "looped"),
                                                 Axis(("B", "G", "S", "D"), "grid"),
                                             ),
                                             (
                                                 Operand(
-                                                    "d_v_parts_2",
-                                                    (("h_part_l_piece",), ("B", "G", "S", "D")),
-                                                    ("h_part_l_piece", "B", "G", "S", "D"),
+                                                    "d_v_parts_3",
+                                                    (("h_part_l_piece_4",), ("B", "G", "S", "D")),
+                                                    ("h_part_l_piece_4", "B", "G", "S", "D"),
                                                 ),
                                                 Operand(
                                                     "d_v",
@@ -2475,13 +4317,13 @@ PROGRAMS = (
                                     ),
                                     "library": (
                                         Kernel(
-                                            "attention_backward_staged6_library",
+                                            "attention_backward_whole7_library",
                                             "matmul",
                                             (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("S",), "grid"),
+                                                Axis(("B", "G"), "grid"),
                                                 Axis(("D",), "grid"),
-                                                Axis(("H_part", "L"), "looped"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("H_part", "L"), "grid"),
                                             ),
                                             (
                                                 Operand(
@@ -2490,13 +4332,13 @@ PROGRAMS = (
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
-                                                    "cast_numerator",
+                                                    "cast_numerator_2",
                                                     (("B", "G"), ("S",), ("H_part", "L")),
-                                                    ("B", "G", "S", "H_part", "L"),
+                                                    ("B", "G", "H_part", "L", "S"),
                                                 ),
                                                 Operand(
                                                     "d_v",
-                                                    (("B", "G"), ("S",), ("D",)),
+                                                    (("B", "G"), ("D",), ("S",)),
                                                     ("B", "G", "S", "D"),
                                                     written=True,
                                                 ),
@@ -2514,21 +4356,34 @@ PROGRAMS = (
             ),
             conditions={
                 "delta": "or_has_d_q",
-                "delta_parts": "or_has_d_q",
                 "d_q_parts": "has_d_q",
                 "d_v_parts": "has_d_v",
                 "d_k_parts": "has_d_k",
-                "cast_numerator": "has_d_v",
-                "dot_d_out": "or_has_d_q",
-                "sub_q": "or_has_softcap",
+                "delta_parts": "or_has_d_q",
                 "delta_2": "or_has_d_q",
-                "mul_numerator": "or_has_d_q",
+                "d_q_2": "has_d_q",
+                "d_q_total": "has_d_q",
+                "delta_parts_2": "or_has_d_q",
+                "dot_q": "or_has_d_q_2",
+                "dot_d_out": "or_has_d_q",
+                "cast_distance": "or_has_d_q",
+                "cast_numerator": "has_d_v",
                 "dot_q_parts": "or_has_d_q_2",
                 "dot_d_out_parts": "or_has_d_q",
-                "delta_parts_2": "or_has_d_q",
                 "d_q_parts_2": "has_d_q",
                 "d_k_parts_2": "has_d_k",
                 "d_v_parts_2": "has_d_v",
+                "dot_q_2": "or_has_d_q_2",
+                "dot_d_out_2": "or_has_d_q",
+                "cast_distance_2": "or_has_d_q",
+                "cast_numerator_2": "has_d_v",
+                "delta_3": "or_has_d_q",
+                "dot_q_parts_2": "or_has_d_q_2",
+                "dot_d_out_parts_2": "or_has_d_q",
+                "delta_parts_3": "or_has_d_q",
+                "d_q_parts_3": "has_d_q",
+                "d_k_parts_3": "has_d_k",
+                "d_v_parts_3": "has_d_v",
             },
             dims={"H_part": "floordiv_h_count"},
             factors={"H": ("G", "H_part")},

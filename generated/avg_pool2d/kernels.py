@@ -11,13 +11,68 @@ from .. import _words as words
 
 
 @triton.jit
+def avg_pool2d_forward_sliding(
+    x_ptr, y_ptr, w_count, stride, padding, h_count, r_count, b_c_size, b_c_shape, b_c_blocks,
+    p_size, q_size, q_blocks, r_size, s_size, x_strides_b_c, x_stride_h, x_stride_w, y_strides_b_c,
+    y_stride_p, y_stride_q, BLOCK_B_C: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_S: tl.constexpr,
+    LIMIT_S: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, q_runs,
+    RUN_LENGTH: tl.constexpr, RUN_BLOCK: tl.constexpr, WHOLE_RUNS: tl.constexpr,
+    COLUMN_STEP: tl.constexpr, COLUMN_OFFSETS, Q_STEP: tl.constexpr, Q_OFFSETS,
+    X_VECTOR: tl.constexpr, Y_VECTOR: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    b_c_step = program % b_c_blocks
+    q_step = program // b_c_blocks
+    b_c = b_c_step * BLOCK_B_C + tl.arange(0, BLOCK_B_C)
+    b_c_mask = b_c < b_c_size
+    p_q_run = q_step * BLOCK_Q + tl.arange(0, BLOCK_Q)
+    p_q_run_mask = p_q_run < p_size * q_runs
+    q_run = p_q_run % q_runs
+    in_run = tiles.in_run(q_run, q_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+
+    p = p_q_run // q_runs
+    # column = index(Q) * stride + index(S) - padding
+    x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
+    mask = b_c_mask[:, None] & p_q_run_mask[None, :]
+    sum_x = tl.full([BLOCK_B_C, BLOCK_Q, RUN_BLOCK], 0.0, FLOAT)
+    for r_step in tl.range(r_size, loop_unroll_factor=UNROLL):
+        r = tl.cast(r_step, INDEX)
+        # y = mean(at(x, H=row, W=column, fill=0), R, S)
+        # row = index(P) * stride + index(R) - padding
+        row = p * stride + r - padding
+        x_in_range = (row >= 0) & (row < h_count)
+        x_ptrs = x_ptr + x_b_c[:, None] + (row * x_stride_h)[None, :]
+        x_runs = tiles.slide(
+            x_ptrs,
+            mask & x_in_range[None, :],
+            (q_run * COLUMN_STEP)[None, :],
+            COLUMN_OFFSETS,
+            w_count,
+            x_stride_w,
+            X_VECTOR,
+            [BLOCK_B_C, BLOCK_Q, BLOCK_S, RUN_BLOCK],
+            other=0.0,
+        )
+        # y = mean(at(x, H=row, W=column, fill=0), R, S)
+        at_x = words.widen(x_runs, FLOAT)
+        sum_x = tiles.chain(tiles.add, sum_x, at_x, True, -2, s_size)
+
+    # y = mean(at(x, H=row, W=column, fill=0), R, S)
+    y = sum_x / r_count
+    y_b_c = tiles.offset(b_c, b_c_shape, y_strides_b_c)
+    y_ptrs = y_ptr + y_b_c[:, None] + (p * y_stride_p)[None, :]
+    mask_2 = b_c_mask[:, None] & p_q_run_mask[None, :]
+    tiles.store_runs(y_ptrs, (q_run * Q_STEP)[None, :], y, mask_2, in_run, y_stride_q, Y_VECTOR)
+
+
+@triton.jit
 def avg_pool2d_forward_looped(
     x_ptr, y_ptr, stride, padding, h_count, w_count, r_count, b_c_size, b_c_shape, p_size, p_blocks,
     q_size, q_blocks, r_size, r_blocks, s_size, s_blocks, x_strides_b_c, x_stride_h, x_stride_w,
     y_strides_b_c, y_stride_p, y_stride_q, BLOCK_B_C: tl.constexpr, BLOCK_P: tl.constexpr,
     BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr, BLOCK_S: tl.constexpr, STAGES: tl.constexpr,
-    UNROLL: tl.constexpr, LANES_S: tl.constexpr, WIDTH_S: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_S: tl.constexpr, WIDTH_S: tl.constexpr, SCATTERED: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     q_step = program % q_blocks
@@ -47,7 +102,7 @@ def avg_pool2d_forward_looped(
             x_ptrs = x_ptr + x_b_c[:, None, None, None, None] + (row * x_stride_h)[None, :, None, :, None] + (column * x_stride_w)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & p_mask[None, :, None, None, None] & q_mask[None, None, :, None, None] & r_mask[None, None, None, :, None] & s_mask[None, None, None, None, :]
             at_x = words.widen(
-                tl.load(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], other=0.0),
+                tiles.gather(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
             mask_2 = r_mask[:, None] & s_mask[None, :]
@@ -70,7 +125,7 @@ def avg_pool2d_forward_split(
     sum_x_parts_stride_r_piece, sum_x_parts_stride_s_piece, BLOCK_B_C: tl.constexpr,
     BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr, BLOCK_S: tl.constexpr,
     STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_S: tl.constexpr, WIDTH_S: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    SCATTERED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     s_part = program % s_parts
@@ -102,7 +157,7 @@ def avg_pool2d_forward_split(
             x_ptrs = x_ptr + x_b_c[:, None, None, None, None] + (row * x_stride_h)[None, :, None, :, None] + (column * x_stride_w)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & p_mask[None, :, None, None, None] & q_mask[None, None, :, None, None] & r_mask[None, None, None, :, None] & s_mask[None, None, None, None, :]
             at_x = words.widen(
-                tl.load(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], other=0.0),
+                tiles.gather(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
             mask_2 = r_mask[:, None] & s_mask[None, :]
@@ -152,14 +207,92 @@ def avg_pool2d_forward_split_finish(
 
 
 @triton.jit
+def avg_pool2d_backward_sliding(
+    d_y_ptr, d_x_ptr, q_count, padding, stride, gt_h_count, eq_stride, p_count, r_count, s_count,
+    div_r_count, b_c_size, b_c_shape, b_c_blocks, h_size, w_size, w_blocks, p_back_size,
+    q_back_size, d_y_strides_b_c, d_y_stride_p, d_y_stride_q, d_x_strides_b_c, d_x_stride_h,
+    d_x_stride_w, BLOCK_B_C: tl.constexpr, BLOCK_W: tl.constexpr, BLOCK_Q_BACK: tl.constexpr,
+    LIMIT_Q_BACK: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, w_runs,
+    RUN_LENGTH: tl.constexpr, RUN_BLOCK: tl.constexpr, WHOLE_RUNS: tl.constexpr,
+    SUB_W_STEP: tl.constexpr, SUB_W_OFFSETS, ADD_Q_BACK_STEP: tl.constexpr, ADD_Q_BACK_OFFSETS,
+    W_STEP: tl.constexpr, W_OFFSETS, D_Y_VECTOR: tl.constexpr, D_X_VECTOR: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    b_c_step = program % b_c_blocks
+    w_step = program // b_c_blocks
+    b_c = b_c_step * BLOCK_B_C + tl.arange(0, BLOCK_B_C)
+    b_c_mask = b_c < b_c_size
+    h_w_run = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
+    h_w_run_mask = h_w_run < h_size * w_runs
+    w_run = h_w_run % w_runs
+    in_run = tiles.in_run(w_run, w_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+
+    h = h_w_run // w_runs
+    # gradient of y = mean(at(x, H=row, W=column, fill=0), R, S)
+    add_h = h + padding
+    sub_w = tiles.positions(w_run * SUB_W_STEP, SUB_W_OFFSETS, [BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK])
+    add_q_back = tiles.positions(tl.zeros([], INDEX), ADD_Q_BACK_OFFSETS, [BLOCK_Q_BACK, RUN_BLOCK])
+    d_y_b_c = tiles.offset(b_c, b_c_shape, d_y_strides_b_c)
+    mask = b_c_mask[:, None] & h_w_run_mask[None, :]
+    d_x = tl.full([BLOCK_B_C, BLOCK_W, RUN_BLOCK], 0.0, FLOAT)
+    for p_back_step in tl.range(p_back_size, loop_unroll_factor=UNROLL):
+        p_back = tl.cast(p_back_step, INDEX)
+        # gradient of y = mean(at(x, H=row, W=column, fill=0), R, S)
+        sub_h = words.floordiv(add_h, stride) - p_back
+        d_y_in_range = (sub_h >= 0) & (sub_h < p_count)
+        d_y_ptrs = d_y_ptr + d_y_b_c[:, None] + (sub_h * d_y_stride_p)[None, :]
+        d_y_runs = tiles.slide(
+            d_y_ptrs,
+            mask & d_y_in_range[None, :],
+            (w_run * SUB_W_STEP)[None, :],
+            SUB_W_OFFSETS,
+            q_count,
+            d_y_stride_q,
+            D_Y_VECTOR,
+            [BLOCK_B_C, BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK],
+            other=0.0,
+        )
+        at_d_y = words.widen(d_y_runs, FLOAT)
+        and_h = (sub_h >= 0) & (sub_h < p_count) & (stride * p_back + words.mod(add_h, stride) < r_count)
+        and_h_2 = and_h[:, None, None] & (sub_w >= 0) & (sub_w < q_count) & (add_q_back < s_count)[None, :, :]
+        d_x = tiles.chain(
+            tiles.add,
+            d_x,
+            at_d_y * div_r_count,
+            and_h_2[None, :, :, :],
+            -2,
+            q_back_size,
+        )
+
+    d_x_b_c = tiles.offset(b_c, b_c_shape, d_x_strides_b_c)
+    d_x_ptrs = d_x_ptr + d_x_b_c[:, None] + (h * d_x_stride_h)[None, :]
+    mask_2 = b_c_mask[:, None] & h_w_run_mask[None, :]
+    tiles.store_runs(
+        d_x_ptrs,
+        (w_run * W_STEP)[None, :],
+        d_x,
+        mask_2,
+        in_run,
+        d_x_stride_w,
+        D_X_VECTOR,
+    )
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
+
+
+@triton.jit
 def avg_pool2d_backward_looped(
-    d_y_ptr, d_x_ptr, padding, stride, gt_h_count, p_count, gt_w_count, q_count, r_count, s_count,
-    div_r_count, b_c_size, b_c_shape, h_size, h_blocks, w_size, w_blocks, p_back_size,
+    d_y_ptr, d_x_ptr, padding, stride, gt_h_count, eq_stride, p_count, gt_w_count, q_count, r_count,
+    s_count, div_r_count, b_c_size, b_c_shape, h_size, h_blocks, w_size, w_blocks, p_back_size,
     p_back_blocks, q_back_size, q_back_blocks, d_y_strides_b_c, d_y_stride_p, d_y_stride_q,
     d_x_strides_b_c, d_x_stride_h, d_x_stride_w, BLOCK_B_C: tl.constexpr, BLOCK_H: tl.constexpr,
     BLOCK_W: tl.constexpr, BLOCK_P_BACK: tl.constexpr, BLOCK_Q_BACK: tl.constexpr,
     STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_Q_BACK: tl.constexpr,
-    WIDTH_Q_BACK: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    WIDTH_Q_BACK: tl.constexpr, SCATTERED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     w_step = program % w_blocks
@@ -214,7 +347,7 @@ def avg_pool2d_backward_looped(
             d_y_ptrs = d_y_ptr + d_y_b_c[:, None, None, None, None] + (sub_h * d_y_stride_p)[None, :, None, :, None] + (sub_w * d_y_stride_q)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & h_mask[None, :, None, None, None] & w_mask[None, None, :, None, None] & p_back_mask[None, None, None, :, None] & q_back_mask[None, None, None, None, :]
             at_d_y = words.widen(
-                tl.load(d_y_ptrs, mask=mask & d_y_in_range[None, :, :, :, :], other=0.0),
+                tiles.gather(d_y_ptrs, mask=mask & d_y_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
             and_h_2 = and_h[:, None, :, None] & (sub_w >= 0)[None, :, None, :] & (sub_w < q_count)[None, :, None, :]
@@ -231,27 +364,29 @@ def avg_pool2d_backward_looped(
     d_x_ptrs = d_x_ptr + d_x_b_c[:, None, None] + (h * d_x_stride_h)[None, :, None] + (w * d_x_stride_w)[None, None, :]
     mask_3 = b_c_mask[:, None, None] & h_mask[None, :, None] & w_mask[None, None, :]
     tiles.store(d_x_ptrs, d_x, mask=mask_3)
-    tl.device_assert(
-        tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-        "integer division by zero",
-    )
-    tl.device_assert(
-        tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
-        "integer division by zero",
-    )
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
 
 
 @triton.jit
 def avg_pool2d_backward_split(
-    d_y_ptr, d_x_parts_ptr, padding, stride, gt_h_count, p_count, gt_w_count, q_count, r_count,
-    s_count, div_r_count, b_c_size, b_c_shape, h_size, h_blocks, w_size, w_blocks, p_back_size,
-    p_back_blocks, p_back_parts, q_back_size, q_back_blocks, q_back_parts, d_y_strides_b_c,
-    d_y_stride_p, d_y_stride_q, d_x_parts_strides_b_c, d_x_parts_stride_h, d_x_parts_stride_w,
-    d_x_parts_stride_p_back_piece, d_x_parts_stride_q_back_piece, BLOCK_B_C: tl.constexpr,
-    BLOCK_H: tl.constexpr, BLOCK_W: tl.constexpr, BLOCK_P_BACK: tl.constexpr,
-    BLOCK_Q_BACK: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
-    LANES_Q_BACK: tl.constexpr, WIDTH_Q_BACK: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    d_y_ptr, d_x_parts_ptr, padding, stride, gt_h_count, eq_stride, p_count, gt_w_count, q_count,
+    r_count, s_count, div_r_count, b_c_size, b_c_shape, h_size, h_blocks, w_size, w_blocks,
+    p_back_size, p_back_blocks, p_back_parts, q_back_size, q_back_blocks, q_back_parts,
+    d_y_strides_b_c, d_y_stride_p, d_y_stride_q, d_x_parts_strides_b_c, d_x_parts_stride_h,
+    d_x_parts_stride_w, d_x_parts_stride_p_back_piece, d_x_parts_stride_q_back_piece,
+    BLOCK_B_C: tl.constexpr, BLOCK_H: tl.constexpr, BLOCK_W: tl.constexpr,
+    BLOCK_P_BACK: tl.constexpr, BLOCK_Q_BACK: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_Q_BACK: tl.constexpr, WIDTH_Q_BACK: tl.constexpr,
+    SCATTERED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     q_back_part = program % q_back_parts
@@ -308,7 +443,7 @@ def avg_pool2d_backward_split(
             d_y_ptrs = d_y_ptr + d_y_b_c[:, None, None, None, None] + (sub_h * d_y_stride_p)[None, :, None, :, None] + (sub_w * d_y_stride_q)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & h_mask[None, :, None, None, None] & w_mask[None, None, :, None, None] & p_back_mask[None, None, None, :, None] & q_back_mask[None, None, None, None, :]
             at_d_y = words.widen(
-                tl.load(d_y_ptrs, mask=mask & d_y_in_range[None, :, :, :, :], other=0.0),
+                tiles.gather(d_y_ptrs, mask=mask & d_y_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
             and_h_2 = and_h[:, None, :, None] & (sub_w >= 0)[None, :, None, :] & (sub_w < q_count)[None, :, None, :]
@@ -325,14 +460,16 @@ def avg_pool2d_backward_split(
     d_x_parts_ptrs = d_x_parts_ptr + p_back_part * d_x_parts_stride_p_back_piece + q_back_part * d_x_parts_stride_q_back_piece + d_x_parts_b_c[:, None, None] + (h * d_x_parts_stride_h)[None, :, None] + (w * d_x_parts_stride_w)[None, None, :]
     mask_3 = b_c_mask[:, None, None] & h_mask[None, :, None] & w_mask[None, None, :]
     tiles.store(d_x_parts_ptrs, d_x, mask=mask_3)
-    tl.device_assert(
-        tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-        "integer division by zero",
-    )
-    tl.device_assert(
-        tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
-        "integer division by zero",
-    )
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
 
 
 @triton.jit

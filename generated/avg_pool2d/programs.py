@@ -2,36 +2,36 @@
 
 from opspec.runtime import host
 from opspec.runtime.call import Declared
-from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Slide, Stage
 
 
 def avg_pool2d_forward_scalars(call, attrs, given):
+    w_count = call.sizes["W"]
     stride = attrs["stride"]
     padding = attrs["padding"]
     h_count = call.sizes["H"]
-    w_count = call.sizes["W"]
     r_count = float(call.sizes["R"] * call.sizes["S"])
     abs_stride = host.abs(stride)
     abs_padding = host.abs(padding)
     reach = call.sizes["P"] * abs_stride + call.sizes["R"] + abs_padding + (call.sizes["Q"] * abs_stride + call.sizes["S"] + abs_padding)
     return {
+        "w_count": w_count,
         "stride": stride,
         "padding": padding,
         "h_count": h_count,
-        "w_count": w_count,
         "r_count": r_count,
         "reach": reach,
     }
 
 
 def avg_pool2d_backward_scalars(call, attrs, given):
+    q_count = call.sizes["Q"]
     has_d_x = "d_x" in given
     padding = attrs["padding"] if has_d_x else 0
     stride = attrs["stride"] if has_d_x else 0
     gt_h_count = call.sizes["H"] > 0
+    eq_stride = stride == 0
     p_count = call.sizes["P"]
-    gt_w_count = call.sizes["W"] > 0
-    q_count = call.sizes["Q"]
     r_count = call.sizes["R"]
     s_count = call.sizes["S"]
     div_r_count = host.div(1.0, float(r_count * s_count))
@@ -45,17 +45,19 @@ def avg_pool2d_backward_scalars(call, attrs, given):
     add_p_count = p_count + q_count + r_count + s_count + (add_h_count + p_back_count)
     add_p_count_2 = add_p_count + (abs_stride * p_back_count + add_h_count) + (add_w_count + q_back_count)
     reach = add_p_count_2 + (abs_stride * q_back_count + add_w_count)
+    gt_w_count = call.sizes["W"] > 0
     return {
+        "q_count": q_count,
         "padding": padding,
         "stride": stride,
         "gt_h_count": gt_h_count,
+        "eq_stride": eq_stride,
         "p_count": p_count,
-        "gt_w_count": gt_w_count,
-        "q_count": q_count,
         "r_count": r_count,
         "s_count": s_count,
         "div_r_count": div_r_count,
         "reach": reach,
+        "gt_w_count": gt_w_count,
         "has_d_x": has_d_x,
         "maximum_kernel_size": maximum_kernel_size,
     }
@@ -73,10 +75,61 @@ PROGRAMS = (
                 Stage(
                     "avg_pool2d_forward",
                     {
+                        "sliding": (
+                            Kernel(
+                                "avg_pool2d_forward_sliding",
+                                "d670fabffd96",
+                                (
+                                    Axis(("B", "C"), "grid"),
+                                    Axis(("P",), "folded"),
+                                    Axis(("Q",), "grid"),
+                                    Axis(("R",), "stepped"),
+                                    Axis(("S",), "resident"),
+                                ),
+                                (
+                                    Operand(
+                                        "x",
+                                        (("B", "C"), ("H",), ("W",)),
+                                        ("B", "C", "P", "R", "Q", "S"),
+                                    ),
+                                    Operand(
+                                        "y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "P", "Q"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("w_count", "int", "plan"),
+                                    Scalar("stride", "int", "plan"),
+                                    Scalar("padding", "int", "plan"),
+                                    Scalar("h_count", "int", "plan"),
+                                    Scalar("r_count", "float", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                reach="reach",
+                                slide=Slide(
+                                    Axis(("Q",), "grid"),
+                                    Axis(("S",), "resident"),
+                                    (
+                                        (
+                                            "sub",
+                                            ("add", ("mul", ("place",), "stride"), ("tap",)),
+                                            "padding",
+                                        ),
+                                        ("place",),
+                                    ),
+                                    (("x", "W", 0), ("y", "Q", 1)),
+                                ),
+                            ),
+                        ),
                         "looped": (
                             Kernel(
                                 "avg_pool2d_forward_looped",
-                                "4397f3d80d00",
+                                "9c770abccdd4",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -110,12 +163,13 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
+                                gathers=True,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "avg_pool2d_forward_split",
-                                "7e828894b501",
+                                "f84628deaae1",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -148,6 +202,7 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
+                                gathers=True,
                             ),
                             Kernel(
                                 "avg_pool2d_forward_split_finish",
@@ -197,10 +252,72 @@ PROGRAMS = (
                 Stage(
                     "avg_pool2d_backward",
                     {
+                        "sliding": (
+                            Kernel(
+                                "avg_pool2d_backward_sliding",
+                                "6f58f796a08d",
+                                (
+                                    Axis(("B", "C"), "grid"),
+                                    Axis(("H",), "folded"),
+                                    Axis(("W",), "grid"),
+                                    Axis(("P_back",), "stepped"),
+                                    Axis(("Q_back",), "resident"),
+                                ),
+                                (
+                                    Operand(
+                                        "d_y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "H", "P_back", "W", "Q_back"),
+                                    ),
+                                    Operand(
+                                        "d_x",
+                                        (("B", "C"), ("H",), ("W",)),
+                                        ("B", "C", "H", "W"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("q_count", "int", "plan"),
+                                    Scalar("padding", "int", "plan"),
+                                    Scalar("stride", "int", "variant"),
+                                    Scalar("gt_h_count", "bool", "plan"),
+                                    Scalar("eq_stride", "bool", "variant"),
+                                    Scalar("p_count", "int", "plan"),
+                                    Scalar("r_count", "int", "plan"),
+                                    Scalar("s_count", "int", "variant"),
+                                    Scalar("div_r_count", "float", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                reach="reach",
+                                slide=Slide(
+                                    Axis(("W",), "grid"),
+                                    Axis(("Q_back",), "resident"),
+                                    (
+                                        (
+                                            "sub",
+                                            ("floordiv", ("add", ("place",), "padding"), "stride"),
+                                            ("tap",),
+                                        ),
+                                        (
+                                            "add",
+                                            ("mul", "stride", ("tap",)),
+                                            ("mod", ("add", ("place",), "padding"), "stride"),
+                                        ),
+                                        ("place",),
+                                    ),
+                                    (("d_y", "Q", 0), ("d_x", "W", 2)),
+                                ),
+                                divides=True,
+                                asserts=True,
+                            ),
+                        ),
                         "looped": (
                             Kernel(
                                 "avg_pool2d_backward_looped",
-                                "cbdecab09431",
+                                "0ad3b296e7e2",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
@@ -225,6 +342,7 @@ PROGRAMS = (
                                     Scalar("padding", "int", "plan"),
                                     Scalar("stride", "int", "variant"),
                                     Scalar("gt_h_count", "bool", "plan"),
+                                    Scalar("eq_stride", "bool", "variant"),
                                     Scalar("p_count", "int", "plan"),
                                     Scalar("gt_w_count", "bool", "plan"),
                                     Scalar("q_count", "int", "plan"),
@@ -238,13 +356,15 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
+                                gathers=True,
+                                divides=True,
                                 asserts=True,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "avg_pool2d_backward_split",
-                                "959a87be6897",
+                                "151479619979",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
@@ -275,6 +395,7 @@ PROGRAMS = (
                                     Scalar("padding", "int", "plan"),
                                     Scalar("stride", "int", "variant"),
                                     Scalar("gt_h_count", "bool", "plan"),
+                                    Scalar("eq_stride", "bool", "variant"),
                                     Scalar("p_count", "int", "plan"),
                                     Scalar("gt_w_count", "bool", "plan"),
                                     Scalar("q_count", "int", "plan"),
@@ -288,6 +409,8 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
+                                gathers=True,
+                                divides=True,
                                 asserts=True,
                             ),
                             Kernel(

@@ -11,6 +11,72 @@ from .. import _words as words
 
 
 @triton.jit
+def causal_conv1d_forward_sliding(
+    x_ptr, weight_ptr, bias_ptr, y_ptr, w_count, l_count, has_bias, activation_is_silu, c_size,
+    c_blocks, b_size, l_size, l_blocks, w_size, x_stride_c, x_stride_b, x_stride_l, weight_stride_c,
+    weight_stride_w, bias_stride_c, y_stride_c, y_stride_b, y_stride_l, BLOCK_C: tl.constexpr,
+    BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, LIMIT_W: tl.constexpr, l_runs,
+    RUN_LENGTH: tl.constexpr, RUN_BLOCK: tl.constexpr, WHOLE_RUNS: tl.constexpr,
+    SUB_L_STEP: tl.constexpr, SUB_L_OFFSETS, W_STEP: tl.constexpr, W_OFFSETS, L_STEP: tl.constexpr,
+    L_OFFSETS, X_VECTOR: tl.constexpr, WEIGHT_VECTOR: tl.constexpr, Y_VECTOR: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    c_step = program % c_blocks
+    l_step = program // c_blocks
+    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
+    c_mask = c < c_size
+    b_l_run = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
+    b_l_run_mask = b_l_run < b_size * l_runs
+    l_run = b_l_run % l_runs
+    in_run = tiles.in_run(l_run, l_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+
+    # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
+    b = b_l_run // l_runs
+    x_ptrs = x_ptr + (c * x_stride_c)[:, None] + (b * x_stride_b)[None, :]
+    mask = c_mask[:, None] & b_l_run_mask[None, :]
+    x_runs = tiles.slide(
+        x_ptrs,
+        mask,
+        (l_run * SUB_L_STEP)[None, :],
+        SUB_L_OFFSETS,
+        l_count,
+        x_stride_l,
+        X_VECTOR,
+        [BLOCK_C, BLOCK_L, BLOCK_W, RUN_BLOCK],
+        other=0.0,
+    )
+    window = words.widen(x_runs, FLOAT)
+    weight_runs = tiles.slide(
+        weight_ptr + c * weight_stride_c,
+        c_mask,
+        tl.zeros([], INDEX),
+        W_OFFSETS,
+        w_count,
+        weight_stride_w,
+        WEIGHT_VECTOR,
+        [BLOCK_C, BLOCK_W],
+    )
+    weight = words.widen(weight_runs, FLOAT)
+    # product = sum(window * weight, W)
+    product = tiles.chain(
+        tiles.add,
+        tl.full([BLOCK_C, BLOCK_L, RUN_BLOCK], 0.0, FLOAT),
+        window * weight[:, None, :, None],
+        True,
+        -2,
+        w_size,
+    )
+    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    # z = product if bias is None else product + bias
+    z = tl.where(has_bias, product + bias[:, None, None], product)
+    # y = silu(z) if activation == "silu" else z
+    y = tl.where(activation_is_silu, words.silu(z), z)
+    y_ptrs = y_ptr + (c * y_stride_c)[:, None] + (b * y_stride_b)[None, :]
+    tiles.store_runs(y_ptrs, (l_run * L_STEP)[None, :], y, mask, in_run, y_stride_l, Y_VECTOR)
+
+
+@triton.jit
 def causal_conv1d_forward_looped(
     x_ptr, weight_ptr, bias_ptr, y_ptr, sub_w_count, l_count, has_bias, activation_is_silu, b_size,
     c_size, c_blocks, l_size, l_blocks, w_size, w_blocks, x_stride_b, x_stride_c, x_stride_l,
@@ -145,17 +211,156 @@ def causal_conv1d_forward_split_finish(
 
 
 @triton.jit
+def causal_conv1d_backward1_sliding(
+    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_z_ptr, d_weight_parts_ptr, l_count, w_count, has_bias,
+    activation_is_silu, has_d_weight, c_size, c_blocks, b_size, l_size, l_blocks, l_parts, w_size,
+    x_stride_c, x_stride_b, x_stride_l, weight_stride_c, weight_stride_w, bias_stride_c,
+    d_y_stride_c, d_y_stride_b, d_y_stride_l, d_z_stride_c, d_z_stride_b, d_z_stride_l,
+    d_weight_parts_stride_c, d_weight_parts_stride_w, d_weight_parts_stride_l_piece,
+    BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, LIMIT_W: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, l_runs, RUN_LENGTH: tl.constexpr,
+    RUN_BLOCK: tl.constexpr, WHOLE_RUNS: tl.constexpr, SUB_L_STEP: tl.constexpr, SUB_L_OFFSETS,
+    W_STEP: tl.constexpr, W_OFFSETS, L_STEP: tl.constexpr, L_OFFSETS, X_VECTOR: tl.constexpr,
+    WEIGHT_VECTOR: tl.constexpr, D_Y_VECTOR: tl.constexpr, D_Z_VECTOR: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    c_step = program % c_blocks
+    l_part = program // c_blocks
+    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
+    c_mask = c < c_size
+    w = tl.arange(0, BLOCK_W)
+    w_mask = (w < w_size) & (w < LIMIT_W)
+
+    weight_runs = tiles.slide(
+        weight_ptr + c * weight_stride_c,
+        c_mask,
+        tl.zeros([], INDEX),
+        W_OFFSETS,
+        w_count,
+        weight_stride_w,
+        WEIGHT_VECTOR,
+        [BLOCK_C, BLOCK_W],
+    )
+    weight = words.widen(weight_runs, FLOAT)
+    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    d_weight_lanes = tl.full([BLOCK_C, BLOCK_L, BLOCK_W], 0.0, FLOAT)
+    for l_step in tl.range(l_part, l_blocks, l_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        b_l_run = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
+        b_l_run_mask = b_l_run < b_size * l_runs
+        l_run = b_l_run % l_runs
+        in_run = tiles.in_run(l_run, l_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+        # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
+        b = b_l_run // l_runs
+        x_ptrs = x_ptr + (c * x_stride_c)[:, None] + (b * x_stride_b)[None, :]
+        mask = c_mask[:, None] & b_l_run_mask[None, :]
+        x_runs = tiles.slide(
+            x_ptrs,
+            mask,
+            (l_run * SUB_L_STEP)[None, :],
+            SUB_L_OFFSETS,
+            l_count,
+            x_stride_l,
+            X_VECTOR,
+            [BLOCK_C, BLOCK_L, BLOCK_W, RUN_BLOCK],
+            other=0.0,
+        )
+        window = words.widen(x_runs, FLOAT)
+        # product = sum(window * weight, W)
+        product = tiles.chain(
+            tiles.add,
+            tl.full([BLOCK_C, BLOCK_L, RUN_BLOCK], 0.0, FLOAT),
+            window * weight[:, None, :, None],
+            True,
+            -2,
+            w_size,
+        )
+        # z = product if bias is None else product + bias
+        z = tl.where(has_bias, product + bias[:, None, None], product)
+        # gradient of y = silu(z) if activation == "silu" else z
+        sigmoid_z = words.sigmoid(z)
+        d_y_ptrs = d_y_ptr + (c * d_y_stride_c)[:, None] + (b * d_y_stride_b)[None, :]
+        d_y_runs = tiles.slide(
+            d_y_ptrs,
+            mask,
+            (l_run * L_STEP)[None, :],
+            L_OFFSETS,
+            l_count,
+            d_y_stride_l,
+            D_Y_VECTOR,
+            [BLOCK_C, BLOCK_L, RUN_BLOCK],
+        )
+        d_y = words.widen(d_y_runs, FLOAT)
+        # gradient of z = product if bias is None else product + bias
+        d_z = tl.where(activation_is_silu, d_y * sigmoid_z * (1.0 + z * (1.0 - sigmoid_z)), d_y)
+        d_z_2 = words.round_to(d_z, T, FLOAT)
+        # gradient of product = sum(window * weight, W)
+        mask_2 = b_l_run_mask[:, None] & in_run
+        d_weight_lanes = tiles.chain(
+            tiles.add,
+            d_weight_lanes,
+            d_z_2[:, :, None, :] * window,
+            mask_2[None, :, None, :],
+            -1,
+            RUN_LENGTH,
+        )
+        d_z_ptrs = d_z_ptr + (c * d_z_stride_c)[:, None] + (b * d_z_stride_b)[None, :]
+        tiles.store_runs(
+            d_z_ptrs,
+            (l_run * L_STEP)[None, :],
+            d_z_2,
+            mask,
+            in_run,
+            d_z_stride_l,
+            D_Z_VECTOR,
+        )
+    d_weight = tl.sum(d_weight_lanes, 1)
+
+    d_weight_parts_ptrs = d_weight_parts_ptr + l_part * d_weight_parts_stride_l_piece + (c * d_weight_parts_stride_c)[:, None] + (w * d_weight_parts_stride_w)[None, :]
+    mask_3 = c_mask[:, None] & w_mask[None, :]
+    if has_d_weight:
+        tiles.store(d_weight_parts_ptrs, d_weight, mask=mask_3)
+
+
+@triton.jit
+def causal_conv1d_backward1_sliding_finish(
+    d_weight_parts_ptr, d_weight_ptr, l_piece_size, l_piece_blocks, c_w_size, c_w_shape,
+    d_weight_parts_stride_l_piece, d_weight_parts_strides_c_w, d_weight_strides_c_w,
+    BLOCK_L_PIECE: tl.constexpr, BLOCK_C_W: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_L_PIECE: tl.constexpr, WIDTH_L_PIECE: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    c_w_step = tl.program_id(0).to(INDEX)
+    c_w = c_w_step * BLOCK_C_W + tl.arange(0, BLOCK_C_W)
+    c_w_mask = c_w < c_w_size
+
+    d_weight_parts_c_w = tiles.offset(c_w, c_w_shape, d_weight_parts_strides_c_w)
+    d_weight_parts_sum = tl.full([LANES_L_PIECE, BLOCK_C_W], 0.0, FLOAT)
+    for l_piece_step in tl.range(l_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        l_piece = l_piece_step * BLOCK_L_PIECE + tl.arange(0, BLOCK_L_PIECE)
+        l_piece_mask = l_piece < l_piece_size
+        d_weight_parts_ptrs = d_weight_parts_ptr + (l_piece * d_weight_parts_stride_l_piece)[:, None] + d_weight_parts_c_w[None, :]
+        mask = l_piece_mask[:, None] & c_w_mask[None, :]
+        d_weight_parts = words.widen(tl.load(d_weight_parts_ptrs, mask=mask), FLOAT)
+        # gradient of product = sum(window * weight, W)
+        d_weight_parts_sum = d_weight_parts_sum + tiles.fold(tl.sum, tl.where(l_piece_mask[:, None], d_weight_parts, 0.0), 0, LANES_L_PIECE, WIDTH_L_PIECE)
+    d_weight = tl.sum(d_weight_parts_sum, 0)
+
+    d_weight_c_w = tiles.offset(c_w, c_w_shape, d_weight_strides_c_w)
+    tiles.store(d_weight_ptr + d_weight_c_w, d_weight, mask=c_w_mask)
+
+
+@triton.jit
 def causal_conv1d_backward1_walk(
-    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_z_ptr, d_z_2_ptr, d_weight_parts_ptr, sub_w_count,
-    l_count, has_bias, activation_is_silu, has_d_x, and_has_bias, has_d_weight, b_size, b_blocks,
-    b_parts, c_size, c_blocks, l_size, l_blocks, l_parts, w_size, x_stride_b, x_stride_c,
-    x_stride_l, weight_stride_c, weight_stride_w, bias_stride_c, d_y_stride_b, d_y_stride_c,
-    d_y_stride_l, d_z_stride_b, d_z_stride_c, d_z_stride_l, d_z_2_stride_b, d_z_2_stride_c,
-    d_z_2_stride_l, d_weight_parts_stride_c, d_weight_parts_stride_w, d_weight_parts_stride_b_piece,
-    d_weight_parts_stride_l_piece, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr,
-    BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, LIMIT_W: tl.constexpr, STAGES: tl.constexpr,
-    UNROLL: tl.constexpr, LANES_L: tl.constexpr, WIDTH_L: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_z_ptr, d_weight_parts_2_ptr, sub_w_count, l_count,
+    has_bias, activation_is_silu, has_d_weight, b_size, b_blocks, b_parts, c_size, c_blocks, l_size,
+    l_blocks, l_parts, w_size, x_stride_b, x_stride_c, x_stride_l, weight_stride_c, weight_stride_w,
+    bias_stride_c, d_y_stride_b, d_y_stride_c, d_y_stride_l, d_z_stride_b, d_z_stride_c,
+    d_z_stride_l, d_weight_parts_2_stride_c, d_weight_parts_2_stride_w,
+    d_weight_parts_2_stride_b_piece, d_weight_parts_2_stride_l_piece_2, BLOCK_B: tl.constexpr,
+    BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, LIMIT_W: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_L: tl.constexpr, WIDTH_L: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     l_part = program % l_parts
@@ -205,47 +410,43 @@ def causal_conv1d_backward1_walk(
             mask_4 = b_mask[:, None] & l_mask[None, :]
             mul_d_z_sum = mul_d_z_sum + tiles.fold(tl.sum, tl.where(mask_4[:, None, :, None], d_z_2[:, :, :, None] * window, 0.0), 2, LANES_L, WIDTH_L)
             d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None] + (c * d_z_stride_c)[None, :, None] + (l * d_z_stride_l)[None, None, :]
-            if has_d_x:
-                tiles.store(d_z_ptrs, d_z_2, mask=mask_3)
-            d_z_2_ptrs = d_z_2_ptr + (b * d_z_2_stride_b)[:, None, None] + (c * d_z_2_stride_c)[None, :, None] + (l * d_z_2_stride_l)[None, None, :]
-            if and_has_bias:
-                tiles.store(d_z_2_ptrs, d_z_2, mask=mask_3)
+            tiles.store(d_z_ptrs, d_z_2, mask=mask_3)
     d_weight = tl.sum(tl.sum(mul_d_z_sum, 2), 0)
 
-    d_weight_parts_ptrs = d_weight_parts_ptr + b_part * d_weight_parts_stride_b_piece + l_part * d_weight_parts_stride_l_piece + (c * d_weight_parts_stride_c)[:, None] + (w * d_weight_parts_stride_w)[None, :]
+    d_weight_parts_2_ptrs = d_weight_parts_2_ptr + b_part * d_weight_parts_2_stride_b_piece + l_part * d_weight_parts_2_stride_l_piece_2 + (c * d_weight_parts_2_stride_c)[:, None] + (w * d_weight_parts_2_stride_w)[None, :]
     if has_d_weight:
-        tiles.store(d_weight_parts_ptrs, d_weight, mask=mask_2)
+        tiles.store(d_weight_parts_2_ptrs, d_weight, mask=mask_2)
 
 
 @triton.jit
 def causal_conv1d_backward1_walk_finish(
-    d_weight_parts_ptr, d_weight_ptr, b_piece_l_piece_size, b_piece_l_piece_shape,
-    b_piece_l_piece_blocks, c_w_size, c_w_shape, d_weight_parts_strides_b_piece_l_piece,
-    d_weight_parts_strides_c_w, d_weight_strides_c_w, BLOCK_B_PIECE_L_PIECE: tl.constexpr,
+    d_weight_parts_2_ptr, d_weight_ptr, b_piece_l_piece_2_size, b_piece_l_piece_2_shape,
+    b_piece_l_piece_2_blocks, c_w_size, c_w_shape, d_weight_parts_2_strides_b_piece_l_piece_2,
+    d_weight_parts_2_strides_c_w, d_weight_strides_c_w, BLOCK_B_PIECE_L_PIECE_2: tl.constexpr,
     BLOCK_C_W: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
-    LANES_B_PIECE_L_PIECE: tl.constexpr, WIDTH_B_PIECE_L_PIECE: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    LANES_B_PIECE_L_PIECE_2: tl.constexpr, WIDTH_B_PIECE_L_PIECE_2: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     c_w_step = tl.program_id(0).to(INDEX)
     c_w = c_w_step * BLOCK_C_W + tl.arange(0, BLOCK_C_W)
     c_w_mask = c_w < c_w_size
 
-    d_weight_parts_c_w = tiles.offset(c_w, c_w_shape, d_weight_parts_strides_c_w)
-    d_weight_parts_sum = tl.full([LANES_B_PIECE_L_PIECE, BLOCK_C_W], 0.0, FLOAT)
-    for b_piece_l_piece_step in tl.range(b_piece_l_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
-        b_piece_l_piece = b_piece_l_piece_step * BLOCK_B_PIECE_L_PIECE + tl.arange(0, BLOCK_B_PIECE_L_PIECE)
-        b_piece_l_piece_mask = b_piece_l_piece < b_piece_l_piece_size
-        d_weight_parts_b_piece_l_piece = tiles.offset(
-            b_piece_l_piece,
-            b_piece_l_piece_shape,
-            d_weight_parts_strides_b_piece_l_piece,
+    d_weight_parts_2_c_w = tiles.offset(c_w, c_w_shape, d_weight_parts_2_strides_c_w)
+    d_weight_parts_2_sum = tl.full([LANES_B_PIECE_L_PIECE_2, BLOCK_C_W], 0.0, FLOAT)
+    for b_piece_l_piece_2_step in tl.range(b_piece_l_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        b_piece_l_piece_2 = b_piece_l_piece_2_step * BLOCK_B_PIECE_L_PIECE_2 + tl.arange(0, BLOCK_B_PIECE_L_PIECE_2)
+        b_piece_l_piece_2_mask = b_piece_l_piece_2 < b_piece_l_piece_2_size
+        d_weight_parts_2_b_piece_l_piece_2 = tiles.offset(
+            b_piece_l_piece_2,
+            b_piece_l_piece_2_shape,
+            d_weight_parts_2_strides_b_piece_l_piece_2,
         )
-        d_weight_parts_ptrs = d_weight_parts_ptr + d_weight_parts_b_piece_l_piece[:, None] + d_weight_parts_c_w[None, :]
-        mask = b_piece_l_piece_mask[:, None] & c_w_mask[None, :]
-        d_weight_parts = words.widen(tl.load(d_weight_parts_ptrs, mask=mask), FLOAT)
+        d_weight_parts_2_ptrs = d_weight_parts_2_ptr + d_weight_parts_2_b_piece_l_piece_2[:, None] + d_weight_parts_2_c_w[None, :]
+        mask = b_piece_l_piece_2_mask[:, None] & c_w_mask[None, :]
+        d_weight_parts_2 = words.widen(tl.load(d_weight_parts_2_ptrs, mask=mask), FLOAT)
         # gradient of product = sum(window * weight, W)
-        d_weight_parts_sum = d_weight_parts_sum + tiles.fold(tl.sum, tl.where(b_piece_l_piece_mask[:, None], d_weight_parts, 0.0), 0, LANES_B_PIECE_L_PIECE, WIDTH_B_PIECE_L_PIECE)
-    d_weight = tl.sum(d_weight_parts_sum, 0)
+        d_weight_parts_2_sum = d_weight_parts_2_sum + tiles.fold(tl.sum, tl.where(b_piece_l_piece_2_mask[:, None], d_weight_parts_2, 0.0), 0, LANES_B_PIECE_L_PIECE_2, WIDTH_B_PIECE_L_PIECE_2)
+    d_weight = tl.sum(d_weight_parts_2_sum, 0)
 
     d_weight_c_w = tiles.offset(c_w, c_w_shape, d_weight_strides_c_w)
     tiles.store(d_weight_ptr + d_weight_c_w, d_weight, mask=c_w_mask)
@@ -253,16 +454,15 @@ def causal_conv1d_backward1_walk_finish(
 
 @triton.jit
 def causal_conv1d_backward1_wide(
-    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_z_ptr, d_z_2_ptr, d_weight_parts_ptr, sub_w_count,
-    l_count, has_bias, activation_is_silu, has_d_x, and_has_bias, has_d_weight, b_size, b_blocks,
-    b_parts, c_size, c_blocks, l_size, l_blocks, l_parts, w_size, x_stride_b, x_stride_c,
-    x_stride_l, weight_stride_c, weight_stride_w, bias_stride_c, d_y_stride_b, d_y_stride_c,
-    d_y_stride_l, d_z_stride_b, d_z_stride_c, d_z_stride_l, d_z_2_stride_b, d_z_2_stride_c,
-    d_z_2_stride_l, d_weight_parts_stride_c, d_weight_parts_stride_w, d_weight_parts_stride_b_piece,
-    d_weight_parts_stride_l_piece, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr,
-    BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, LIMIT_W: tl.constexpr, STAGES: tl.constexpr,
-    UNROLL: tl.constexpr, LANES_L: tl.constexpr, WIDTH_L: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_z_ptr, d_weight_parts_2_ptr, sub_w_count, l_count,
+    has_bias, activation_is_silu, has_d_weight, b_size, b_blocks, b_parts, c_size, c_blocks, l_size,
+    l_blocks, l_parts, w_size, x_stride_b, x_stride_c, x_stride_l, weight_stride_c, weight_stride_w,
+    bias_stride_c, d_y_stride_b, d_y_stride_c, d_y_stride_l, d_z_stride_b, d_z_stride_c,
+    d_z_stride_l, d_weight_parts_2_stride_c, d_weight_parts_2_stride_w,
+    d_weight_parts_2_stride_b_piece, d_weight_parts_2_stride_l_piece_2, BLOCK_B: tl.constexpr,
+    BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, LIMIT_W: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_L: tl.constexpr, WIDTH_L: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     l_part = program % l_parts
@@ -321,30 +521,25 @@ def causal_conv1d_backward1_wide(
             mask_4 = b_mask[:, None] & l_mask[None, :]
             mul_d_z_sum = mul_d_z_sum + tiles.fold(tl.sum, tl.where(mask_4[:, None, :, None], d_z_2[:, :, :, None] * window, 0.0), 2, LANES_L, WIDTH_L)
             d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None] + (c * d_z_stride_c)[None, :, None] + (l * d_z_stride_l)[None, None, :]
-            if has_d_x:
-                tiles.store(d_z_ptrs, d_z_2, mask=mask_3)
-            d_z_2_ptrs = d_z_2_ptr + (b * d_z_2_stride_b)[:, None, None] + (c * d_z_2_stride_c)[None, :, None] + (l * d_z_2_stride_l)[None, None, :]
-            if and_has_bias:
-                tiles.store(d_z_2_ptrs, d_z_2, mask=mask_3)
+            tiles.store(d_z_ptrs, d_z_2, mask=mask_3)
     d_weight = tl.sum(tl.sum(mul_d_z_sum, 2), 0)
 
-    d_weight_parts_ptrs = d_weight_parts_ptr + b_part * d_weight_parts_stride_b_piece + l_part * d_weight_parts_stride_l_piece + (c * d_weight_parts_stride_c)[:, None] + (w * d_weight_parts_stride_w)[None, :]
+    d_weight_parts_2_ptrs = d_weight_parts_2_ptr + b_part * d_weight_parts_2_stride_b_piece + l_part * d_weight_parts_2_stride_l_piece_2 + (c * d_weight_parts_2_stride_c)[:, None] + (w * d_weight_parts_2_stride_w)[None, :]
     mask_2 = c_mask[:, None] & w_mask[None, :]
     if has_d_weight:
-        tiles.store(d_weight_parts_ptrs, d_weight, mask=mask_2)
+        tiles.store(d_weight_parts_2_ptrs, d_weight, mask=mask_2)
 
 
 @triton.jit
 def causal_conv1d_backward1_held(
-    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_weight_ptr, d_z_ptr, d_z_2_ptr, sub_w_count, l_count,
-    has_bias, activation_is_silu, has_d_weight, has_d_x, and_has_bias, b_size, c_size, l_size,
-    w_size, w_blocks, x_stride_b, x_stride_c, x_stride_l, weight_stride_c, weight_stride_w,
-    bias_stride_c, d_y_stride_b, d_y_stride_c, d_y_stride_l, d_weight_stride_c, d_weight_stride_w,
-    d_z_stride_b, d_z_stride_c, d_z_stride_l, d_z_2_stride_b, d_z_2_stride_c, d_z_2_stride_l,
-    BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr,
-    LIMIT_B: tl.constexpr, LIMIT_L: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
-    LANES_W: tl.constexpr, WIDTH_W: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-    T: tl.constexpr,
+    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_weight_ptr, d_z_ptr, sub_w_count, l_count, has_bias,
+    activation_is_silu, has_d_weight, b_size, c_size, l_size, w_size, w_blocks, x_stride_b,
+    x_stride_c, x_stride_l, weight_stride_c, weight_stride_w, bias_stride_c, d_y_stride_b,
+    d_y_stride_c, d_y_stride_l, d_weight_stride_c, d_weight_stride_w, d_z_stride_b, d_z_stride_c,
+    d_z_stride_l, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr,
+    BLOCK_W: tl.constexpr, LIMIT_B: tl.constexpr, LIMIT_L: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_W: tl.constexpr, WIDTH_W: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     c_step = tl.program_id(0).to(INDEX)
     b = tl.arange(0, BLOCK_B)
@@ -408,24 +603,108 @@ def causal_conv1d_backward1_held(
             tiles.store(d_weight_ptrs, d_weight, mask=mask_2)
 
     d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None] + (c * d_z_stride_c)[None, :, None] + (l * d_z_stride_l)[None, None, :]
-    if has_d_x:
-        tiles.store(d_z_ptrs, d_z_2, mask=mask_3)
-    d_z_2_ptrs = d_z_2_ptr + (b * d_z_2_stride_b)[:, None, None] + (c * d_z_2_stride_c)[None, :, None] + (l * d_z_2_stride_l)[None, None, :]
-    if and_has_bias:
-        tiles.store(d_z_2_ptrs, d_z_2, mask=mask_3)
+    tiles.store(d_z_ptrs, d_z_2, mask=mask_3)
+
+
+@triton.jit
+def causal_conv1d_backward1_apart1_sliding(
+    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_z_ptr, l_count, w_count, has_bias, activation_is_silu,
+    c_size, c_blocks, b_size, l_size, l_blocks, w_size, x_stride_c, x_stride_b, x_stride_l,
+    weight_stride_c, weight_stride_w, bias_stride_c, d_y_stride_c, d_y_stride_b, d_y_stride_l,
+    d_z_stride_c, d_z_stride_b, d_z_stride_l, BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr,
+    BLOCK_W: tl.constexpr, LIMIT_W: tl.constexpr, l_runs, RUN_LENGTH: tl.constexpr,
+    RUN_BLOCK: tl.constexpr, WHOLE_RUNS: tl.constexpr, SUB_L_STEP: tl.constexpr, SUB_L_OFFSETS,
+    W_STEP: tl.constexpr, W_OFFSETS, L_STEP: tl.constexpr, L_OFFSETS, X_VECTOR: tl.constexpr,
+    WEIGHT_VECTOR: tl.constexpr, D_Y_VECTOR: tl.constexpr, D_Z_VECTOR: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    c_step = program % c_blocks
+    l_step = program // c_blocks
+    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
+    c_mask = c < c_size
+    b_l_run = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
+    b_l_run_mask = b_l_run < b_size * l_runs
+    l_run = b_l_run % l_runs
+    in_run = tiles.in_run(l_run, l_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+
+    # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
+    b = b_l_run // l_runs
+    x_ptrs = x_ptr + (c * x_stride_c)[:, None] + (b * x_stride_b)[None, :]
+    mask = c_mask[:, None] & b_l_run_mask[None, :]
+    x_runs = tiles.slide(
+        x_ptrs,
+        mask,
+        (l_run * SUB_L_STEP)[None, :],
+        SUB_L_OFFSETS,
+        l_count,
+        x_stride_l,
+        X_VECTOR,
+        [BLOCK_C, BLOCK_L, BLOCK_W, RUN_BLOCK],
+        other=0.0,
+    )
+    window = words.widen(x_runs, FLOAT)
+    weight_runs = tiles.slide(
+        weight_ptr + c * weight_stride_c,
+        c_mask,
+        tl.zeros([], INDEX),
+        W_OFFSETS,
+        w_count,
+        weight_stride_w,
+        WEIGHT_VECTOR,
+        [BLOCK_C, BLOCK_W],
+    )
+    weight = words.widen(weight_runs, FLOAT)
+    # product = sum(window * weight, W)
+    product = tiles.chain(
+        tiles.add,
+        tl.full([BLOCK_C, BLOCK_L, RUN_BLOCK], 0.0, FLOAT),
+        window * weight[:, None, :, None],
+        True,
+        -2,
+        w_size,
+    )
+    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    # z = product if bias is None else product + bias
+    z = tl.where(has_bias, product + bias[:, None, None], product)
+    # gradient of y = silu(z) if activation == "silu" else z
+    sigmoid_z = words.sigmoid(z)
+    d_y_ptrs = d_y_ptr + (c * d_y_stride_c)[:, None] + (b * d_y_stride_b)[None, :]
+    d_y_runs = tiles.slide(
+        d_y_ptrs,
+        mask,
+        (l_run * L_STEP)[None, :],
+        L_OFFSETS,
+        l_count,
+        d_y_stride_l,
+        D_Y_VECTOR,
+        [BLOCK_C, BLOCK_L, RUN_BLOCK],
+    )
+    d_y = words.widen(d_y_runs, FLOAT)
+    # gradient of z = product if bias is None else product + bias
+    d_z = tl.where(activation_is_silu, d_y * sigmoid_z * (1.0 + z * (1.0 - sigmoid_z)), d_y)
+    d_z_2 = words.round_to(d_z, T, FLOAT)
+    d_z_ptrs = d_z_ptr + (c * d_z_stride_c)[:, None] + (b * d_z_stride_b)[None, :]
+    tiles.store_runs(
+        d_z_ptrs,
+        (l_run * L_STEP)[None, :],
+        d_z_2,
+        mask,
+        in_run,
+        d_z_stride_l,
+        D_Z_VECTOR,
+    )
 
 
 @triton.jit
 def causal_conv1d_backward1_apart1_looped(
-    x_ptr, weight_ptr, d_y_ptr, bias_ptr, d_z_ptr, d_z_2_ptr, d_z_3_ptr, sub_w_count, l_count,
-    has_bias, activation_is_silu, has_d_x, and_has_bias, has_d_weight, b_size, c_size, c_blocks,
-    l_size, l_blocks, w_size, w_blocks, x_stride_b, x_stride_c, x_stride_l, weight_stride_c,
-    weight_stride_w, d_y_stride_b, d_y_stride_c, d_y_stride_l, bias_stride_c, d_z_stride_b,
-    d_z_stride_c, d_z_stride_l, d_z_2_stride_b, d_z_2_stride_c, d_z_2_stride_l, d_z_3_stride_b,
-    d_z_3_stride_c, d_z_3_stride_l, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr,
-    BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
-    LANES_W: tl.constexpr, WIDTH_W: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-    T: tl.constexpr,
+    x_ptr, weight_ptr, d_y_ptr, bias_ptr, d_z_ptr, sub_w_count, l_count, has_bias,
+    activation_is_silu, b_size, c_size, c_blocks, l_size, l_blocks, w_size, w_blocks, x_stride_b,
+    x_stride_c, x_stride_l, weight_stride_c, weight_stride_w, d_y_stride_b, d_y_stride_c,
+    d_y_stride_l, bias_stride_c, d_z_stride_b, d_z_stride_c, d_z_stride_l, BLOCK_B: tl.constexpr,
+    BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_W: tl.constexpr, WIDTH_W: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     l_step = program % l_blocks
@@ -469,14 +748,7 @@ def causal_conv1d_backward1_apart1_looped(
     d_z = tl.where(activation_is_silu, d_y * sigmoid_z * (1.0 + z * (1.0 - sigmoid_z)), d_y)
     d_z_2 = words.round_to(d_z, T, FLOAT)
     d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None] + (c * d_z_stride_c)[None, :, None] + (l * d_z_stride_l)[None, None, :]
-    if has_d_x:
-        tiles.store(d_z_ptrs, d_z_2, mask=mask_3)
-    d_z_2_ptrs = d_z_2_ptr + (b * d_z_2_stride_b)[:, None, None] + (c * d_z_2_stride_c)[None, :, None] + (l * d_z_2_stride_l)[None, None, :]
-    if and_has_bias:
-        tiles.store(d_z_2_ptrs, d_z_2, mask=mask_3)
-    d_z_3_ptrs = d_z_3_ptr + (b * d_z_3_stride_b)[:, None, None] + (c * d_z_3_stride_c)[None, :, None] + (l * d_z_3_stride_l)[None, None, :]
-    if has_d_weight:
-        tiles.store(d_z_3_ptrs, d_z_2, mask=mask_3)
+    tiles.store(d_z_ptrs, d_z_2, mask=mask_3)
 
 
 @triton.jit
@@ -526,11 +798,10 @@ def causal_conv1d_backward1_apart1_split(
 
 @triton.jit
 def causal_conv1d_backward1_apart1_split_finish(
-    product_parts_ptr, d_y_ptr, bias_ptr, d_z_ptr, d_z_2_ptr, d_z_3_ptr, or_has_bias_2, has_bias,
-    activation_is_silu, has_d_x, and_has_bias, has_d_weight, w_piece_size, w_piece_blocks, b_l_size,
-    b_l_shape, c_size, c_blocks, product_parts_stride_w_piece, product_parts_strides_b_l,
-    product_parts_stride_c, d_y_strides_b_l, d_y_stride_c, bias_stride_c, d_z_strides_b_l,
-    d_z_stride_c, d_z_2_strides_b_l, d_z_2_stride_c, d_z_3_strides_b_l, d_z_3_stride_c,
+    product_parts_ptr, d_y_ptr, bias_ptr, d_z_ptr, or_has_bias_2, has_bias, activation_is_silu,
+    w_piece_size, w_piece_blocks, b_l_size, b_l_shape, c_size, c_blocks,
+    product_parts_stride_w_piece, product_parts_strides_b_l, product_parts_stride_c,
+    d_y_strides_b_l, d_y_stride_c, bias_stride_c, d_z_strides_b_l, d_z_stride_c,
     BLOCK_W_PIECE: tl.constexpr, BLOCK_B_L: tl.constexpr, BLOCK_C: tl.constexpr,
     STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_W_PIECE: tl.constexpr,
     WIDTH_W_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
@@ -569,26 +840,114 @@ def causal_conv1d_backward1_apart1_split_finish(
     d_z_2 = words.round_to(d_z, T, FLOAT)
     d_z_b_l = tiles.offset(b_l, b_l_shape, d_z_strides_b_l)
     d_z_ptrs = d_z_ptr + d_z_b_l[:, None] + (c * d_z_stride_c)[None, :]
-    if has_d_x:
-        tiles.store(d_z_ptrs, d_z_2, mask=mask_2)
-    d_z_2_b_l = tiles.offset(b_l, b_l_shape, d_z_2_strides_b_l)
-    d_z_2_ptrs = d_z_2_ptr + d_z_2_b_l[:, None] + (c * d_z_2_stride_c)[None, :]
-    if and_has_bias:
-        tiles.store(d_z_2_ptrs, d_z_2, mask=mask_2)
-    d_z_3_b_l = tiles.offset(b_l, b_l_shape, d_z_3_strides_b_l)
-    d_z_3_ptrs = d_z_3_ptr + d_z_3_b_l[:, None] + (c * d_z_3_stride_c)[None, :]
-    if has_d_weight:
-        tiles.store(d_z_3_ptrs, d_z_2, mask=mask_2)
+    tiles.store(d_z_ptrs, d_z_2, mask=mask_2)
+
+
+@triton.jit
+def causal_conv1d_backward1_apart2_sliding(
+    x_ptr, d_z_ptr, d_weight_parts_3_ptr, l_count, c_size, c_blocks, b_size, l_size, l_blocks,
+    l_parts, w_size, x_stride_c, x_stride_b, x_stride_l, d_z_stride_c, d_z_stride_b, d_z_stride_l,
+    d_weight_parts_3_stride_c, d_weight_parts_3_stride_w, d_weight_parts_3_stride_l_piece_3,
+    BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, LIMIT_W: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, l_runs, RUN_LENGTH: tl.constexpr,
+    RUN_BLOCK: tl.constexpr, WHOLE_RUNS: tl.constexpr, SUB_L_STEP: tl.constexpr, SUB_L_OFFSETS,
+    L_STEP: tl.constexpr, L_OFFSETS, X_VECTOR: tl.constexpr, D_Z_VECTOR: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    c_step = program % c_blocks
+    l_part = program // c_blocks
+    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
+    c_mask = c < c_size
+    w = tl.arange(0, BLOCK_W)
+    w_mask = (w < w_size) & (w < LIMIT_W)
+
+    d_weight_lanes = tl.full([BLOCK_C, BLOCK_L, BLOCK_W], 0.0, FLOAT)
+    for l_step in tl.range(l_part, l_blocks, l_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        b_l_run = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
+        b_l_run_mask = b_l_run < b_size * l_runs
+        l_run = b_l_run % l_runs
+        in_run = tiles.in_run(l_run, l_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+        # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
+        b = b_l_run // l_runs
+        x_ptrs = x_ptr + (c * x_stride_c)[:, None] + (b * x_stride_b)[None, :]
+        mask = c_mask[:, None] & b_l_run_mask[None, :]
+        x_runs = tiles.slide(
+            x_ptrs,
+            mask,
+            (l_run * SUB_L_STEP)[None, :],
+            SUB_L_OFFSETS,
+            l_count,
+            x_stride_l,
+            X_VECTOR,
+            [BLOCK_C, BLOCK_L, BLOCK_W, RUN_BLOCK],
+            other=0.0,
+        )
+        window = words.widen(x_runs, FLOAT)
+        d_z_ptrs = d_z_ptr + (c * d_z_stride_c)[:, None] + (b * d_z_stride_b)[None, :]
+        d_z_runs = tiles.slide(
+            d_z_ptrs,
+            mask,
+            (l_run * L_STEP)[None, :],
+            L_OFFSETS,
+            l_count,
+            d_z_stride_l,
+            D_Z_VECTOR,
+            [BLOCK_C, BLOCK_L, RUN_BLOCK],
+        )
+        d_z = words.widen(d_z_runs, FLOAT)
+        # gradient of product = sum(window * weight, W)
+        mask_2 = b_l_run_mask[:, None] & in_run
+        d_weight_lanes = tiles.chain(
+            tiles.add,
+            d_weight_lanes,
+            d_z[:, :, None, :] * window,
+            mask_2[None, :, None, :],
+            -1,
+            RUN_LENGTH,
+        )
+    d_weight = tl.sum(d_weight_lanes, 1)
+
+    d_weight_parts_3_ptrs = d_weight_parts_3_ptr + l_part * d_weight_parts_3_stride_l_piece_3 + (c * d_weight_parts_3_stride_c)[:, None] + (w * d_weight_parts_3_stride_w)[None, :]
+    mask_3 = c_mask[:, None] & w_mask[None, :]
+    tiles.store(d_weight_parts_3_ptrs, d_weight, mask=mask_3)
+
+
+@triton.jit
+def causal_conv1d_backward1_apart2_sliding_finish(
+    d_weight_parts_3_ptr, d_weight_ptr, l_piece_3_size, l_piece_3_blocks, c_w_size, c_w_shape,
+    d_weight_parts_3_stride_l_piece_3, d_weight_parts_3_strides_c_w, d_weight_strides_c_w,
+    BLOCK_L_PIECE_3: tl.constexpr, BLOCK_C_W: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_L_PIECE_3: tl.constexpr, WIDTH_L_PIECE_3: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    c_w_step = tl.program_id(0).to(INDEX)
+    c_w = c_w_step * BLOCK_C_W + tl.arange(0, BLOCK_C_W)
+    c_w_mask = c_w < c_w_size
+
+    d_weight_parts_3_c_w = tiles.offset(c_w, c_w_shape, d_weight_parts_3_strides_c_w)
+    d_weight_parts_3_sum = tl.full([LANES_L_PIECE_3, BLOCK_C_W], 0.0, FLOAT)
+    for l_piece_3_step in tl.range(l_piece_3_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        l_piece_3 = l_piece_3_step * BLOCK_L_PIECE_3 + tl.arange(0, BLOCK_L_PIECE_3)
+        l_piece_3_mask = l_piece_3 < l_piece_3_size
+        d_weight_parts_3_ptrs = d_weight_parts_3_ptr + (l_piece_3 * d_weight_parts_3_stride_l_piece_3)[:, None] + d_weight_parts_3_c_w[None, :]
+        mask = l_piece_3_mask[:, None] & c_w_mask[None, :]
+        d_weight_parts_3 = words.widen(tl.load(d_weight_parts_3_ptrs, mask=mask), FLOAT)
+        # gradient of product = sum(window * weight, W)
+        d_weight_parts_3_sum = d_weight_parts_3_sum + tiles.fold(tl.sum, tl.where(l_piece_3_mask[:, None], d_weight_parts_3, 0.0), 0, LANES_L_PIECE_3, WIDTH_L_PIECE_3)
+    d_weight = tl.sum(d_weight_parts_3_sum, 0)
+
+    d_weight_c_w = tiles.offset(c_w, c_w_shape, d_weight_strides_c_w)
+    tiles.store(d_weight_ptr + d_weight_c_w, d_weight, mask=c_w_mask)
 
 
 @triton.jit
 def causal_conv1d_backward1_apart2_looped(
-    x_ptr, d_z_3_ptr, d_weight_ptr, sub_w_count, l_count, b_size, b_blocks, c_size, l_size,
-    l_blocks, w_size, w_blocks, x_stride_b, x_stride_c, x_stride_l, d_z_3_stride_b, d_z_3_stride_c,
-    d_z_3_stride_l, d_weight_stride_c, d_weight_stride_w, BLOCK_B: tl.constexpr,
-    BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, STAGES: tl.constexpr,
-    UNROLL: tl.constexpr, LANES_L: tl.constexpr, WIDTH_L: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    x_ptr, d_z_ptr, d_weight_ptr, sub_w_count, l_count, b_size, b_blocks, c_size, l_size, l_blocks,
+    w_size, w_blocks, x_stride_b, x_stride_c, x_stride_l, d_z_stride_b, d_z_stride_c, d_z_stride_l,
+    d_weight_stride_c, d_weight_stride_w, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr,
+    BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_L: tl.constexpr, WIDTH_L: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     w_step = program % w_blocks
@@ -598,7 +957,7 @@ def causal_conv1d_backward1_apart2_looped(
     w = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
     w_mask = w < w_size
 
-    mul_d_z_3_sum = tl.full([BLOCK_B, BLOCK_C, LANES_L, BLOCK_W], 0.0, FLOAT)
+    mul_d_z_sum = tl.full([BLOCK_B, BLOCK_C, LANES_L, BLOCK_W], 0.0, FLOAT)
     for b_step in tl.range(b_blocks):
         b = b_step * BLOCK_B + tl.arange(0, BLOCK_B)
         b_mask = b < b_size
@@ -613,13 +972,13 @@ def causal_conv1d_backward1_apart2_looped(
                 tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :], other=0.0),
                 FLOAT,
             )
-            d_z_3_ptrs = d_z_3_ptr + (b * d_z_3_stride_b)[:, None, None] + (c * d_z_3_stride_c)[None, :, None] + (l * d_z_3_stride_l)[None, None, :]
+            d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None] + (c * d_z_stride_c)[None, :, None] + (l * d_z_stride_l)[None, None, :]
             mask_2 = b_mask[:, None, None] & c_mask[None, :, None] & l_mask[None, None, :]
-            d_z_3 = words.widen(tl.load(d_z_3_ptrs, mask=mask_2), FLOAT)
+            d_z = words.widen(tl.load(d_z_ptrs, mask=mask_2), FLOAT)
             # gradient of product = sum(window * weight, W)
             mask_3 = b_mask[:, None] & l_mask[None, :]
-            mul_d_z_3_sum = mul_d_z_3_sum + tiles.fold(tl.sum, tl.where(mask_3[:, None, :, None], d_z_3[:, :, :, None] * window, 0.0), 2, LANES_L, WIDTH_L)
-    d_weight = tl.sum(tl.sum(mul_d_z_3_sum, 2), 0)
+            mul_d_z_sum = mul_d_z_sum + tiles.fold(tl.sum, tl.where(mask_3[:, None, :, None], d_z[:, :, :, None] * window, 0.0), 2, LANES_L, WIDTH_L)
+    d_weight = tl.sum(tl.sum(mul_d_z_sum, 2), 0)
 
     d_weight_ptrs = d_weight_ptr + (c * d_weight_stride_c)[:, None] + (w * d_weight_stride_w)[None, :]
     mask_4 = c_mask[:, None] & w_mask[None, :]
@@ -628,13 +987,13 @@ def causal_conv1d_backward1_apart2_looped(
 
 @triton.jit
 def causal_conv1d_backward1_apart2_split(
-    x_ptr, d_z_3_ptr, d_weight_parts_2_ptr, sub_w_count, l_count, b_size, b_blocks, b_parts, c_size,
+    x_ptr, d_z_ptr, d_weight_parts_4_ptr, sub_w_count, l_count, b_size, b_blocks, b_parts, c_size,
     c_blocks, l_size, l_blocks, l_parts, w_size, w_blocks, x_stride_b, x_stride_c, x_stride_l,
-    d_z_3_stride_b, d_z_3_stride_c, d_z_3_stride_l, d_weight_parts_2_stride_c,
-    d_weight_parts_2_stride_w, d_weight_parts_2_stride_b_piece_2, d_weight_parts_2_stride_l_piece_2,
-    BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr,
-    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_L: tl.constexpr, WIDTH_L: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    d_z_stride_b, d_z_stride_c, d_z_stride_l, d_weight_parts_4_stride_c, d_weight_parts_4_stride_w,
+    d_weight_parts_4_stride_b_piece_2, d_weight_parts_4_stride_l_piece_4, BLOCK_B: tl.constexpr,
+    BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_L: tl.constexpr, WIDTH_L: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     w_step = program % w_blocks
@@ -646,7 +1005,7 @@ def causal_conv1d_backward1_apart2_split(
     w = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
     w_mask = w < w_size
 
-    mul_d_z_3_sum = tl.full([BLOCK_B, BLOCK_C, LANES_L, BLOCK_W], 0.0, FLOAT)
+    mul_d_z_sum = tl.full([BLOCK_B, BLOCK_C, LANES_L, BLOCK_W], 0.0, FLOAT)
     for b_step in tl.range(b_part, b_blocks, b_parts):
         b = b_step * BLOCK_B + tl.arange(0, BLOCK_B)
         b_mask = b < b_size
@@ -661,48 +1020,48 @@ def causal_conv1d_backward1_apart2_split(
                 tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :], other=0.0),
                 FLOAT,
             )
-            d_z_3_ptrs = d_z_3_ptr + (b * d_z_3_stride_b)[:, None, None] + (c * d_z_3_stride_c)[None, :, None] + (l * d_z_3_stride_l)[None, None, :]
+            d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None] + (c * d_z_stride_c)[None, :, None] + (l * d_z_stride_l)[None, None, :]
             mask_2 = b_mask[:, None, None] & c_mask[None, :, None] & l_mask[None, None, :]
-            d_z_3 = words.widen(tl.load(d_z_3_ptrs, mask=mask_2), FLOAT)
+            d_z = words.widen(tl.load(d_z_ptrs, mask=mask_2), FLOAT)
             # gradient of product = sum(window * weight, W)
             mask_3 = b_mask[:, None] & l_mask[None, :]
-            mul_d_z_3_sum = mul_d_z_3_sum + tiles.fold(tl.sum, tl.where(mask_3[:, None, :, None], d_z_3[:, :, :, None] * window, 0.0), 2, LANES_L, WIDTH_L)
-    d_weight = tl.sum(tl.sum(mul_d_z_3_sum, 2), 0)
+            mul_d_z_sum = mul_d_z_sum + tiles.fold(tl.sum, tl.where(mask_3[:, None, :, None], d_z[:, :, :, None] * window, 0.0), 2, LANES_L, WIDTH_L)
+    d_weight = tl.sum(tl.sum(mul_d_z_sum, 2), 0)
 
-    d_weight_parts_2_ptrs = d_weight_parts_2_ptr + b_part * d_weight_parts_2_stride_b_piece_2 + l_part * d_weight_parts_2_stride_l_piece_2 + (c * d_weight_parts_2_stride_c)[:, None] + (w * d_weight_parts_2_stride_w)[None, :]
+    d_weight_parts_4_ptrs = d_weight_parts_4_ptr + b_part * d_weight_parts_4_stride_b_piece_2 + l_part * d_weight_parts_4_stride_l_piece_4 + (c * d_weight_parts_4_stride_c)[:, None] + (w * d_weight_parts_4_stride_w)[None, :]
     mask_4 = c_mask[:, None] & w_mask[None, :]
-    tiles.store(d_weight_parts_2_ptrs, d_weight, mask=mask_4)
+    tiles.store(d_weight_parts_4_ptrs, d_weight, mask=mask_4)
 
 
 @triton.jit
 def causal_conv1d_backward1_apart2_split_finish(
-    d_weight_parts_2_ptr, d_weight_ptr, b_piece_2_l_piece_2_size, b_piece_2_l_piece_2_shape,
-    b_piece_2_l_piece_2_blocks, c_w_size, c_w_shape, d_weight_parts_2_strides_b_piece_2_l_piece_2,
-    d_weight_parts_2_strides_c_w, d_weight_strides_c_w, BLOCK_B_PIECE_2_L_PIECE_2: tl.constexpr,
+    d_weight_parts_4_ptr, d_weight_ptr, b_piece_2_l_piece_4_size, b_piece_2_l_piece_4_shape,
+    b_piece_2_l_piece_4_blocks, c_w_size, c_w_shape, d_weight_parts_4_strides_b_piece_2_l_piece_4,
+    d_weight_parts_4_strides_c_w, d_weight_strides_c_w, BLOCK_B_PIECE_2_L_PIECE_4: tl.constexpr,
     BLOCK_C_W: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
-    LANES_B_PIECE_2_L_PIECE_2: tl.constexpr, WIDTH_B_PIECE_2_L_PIECE_2: tl.constexpr,
+    LANES_B_PIECE_2_L_PIECE_4: tl.constexpr, WIDTH_B_PIECE_2_L_PIECE_4: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     c_w_step = tl.program_id(0).to(INDEX)
     c_w = c_w_step * BLOCK_C_W + tl.arange(0, BLOCK_C_W)
     c_w_mask = c_w < c_w_size
 
-    d_weight_parts_2_c_w = tiles.offset(c_w, c_w_shape, d_weight_parts_2_strides_c_w)
-    d_weight_parts_2_sum = tl.full([LANES_B_PIECE_2_L_PIECE_2, BLOCK_C_W], 0.0, FLOAT)
-    for b_piece_2_l_piece_2_step in tl.range(b_piece_2_l_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
-        b_piece_2_l_piece_2 = b_piece_2_l_piece_2_step * BLOCK_B_PIECE_2_L_PIECE_2 + tl.arange(0, BLOCK_B_PIECE_2_L_PIECE_2)
-        b_piece_2_l_piece_2_mask = b_piece_2_l_piece_2 < b_piece_2_l_piece_2_size
-        d_weight_parts_2_b_piece_2_l_piece_2 = tiles.offset(
-            b_piece_2_l_piece_2,
-            b_piece_2_l_piece_2_shape,
-            d_weight_parts_2_strides_b_piece_2_l_piece_2,
+    d_weight_parts_4_c_w = tiles.offset(c_w, c_w_shape, d_weight_parts_4_strides_c_w)
+    d_weight_parts_4_sum = tl.full([LANES_B_PIECE_2_L_PIECE_4, BLOCK_C_W], 0.0, FLOAT)
+    for b_piece_2_l_piece_4_step in tl.range(b_piece_2_l_piece_4_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        b_piece_2_l_piece_4 = b_piece_2_l_piece_4_step * BLOCK_B_PIECE_2_L_PIECE_4 + tl.arange(0, BLOCK_B_PIECE_2_L_PIECE_4)
+        b_piece_2_l_piece_4_mask = b_piece_2_l_piece_4 < b_piece_2_l_piece_4_size
+        d_weight_parts_4_b_piece_2_l_piece_4 = tiles.offset(
+            b_piece_2_l_piece_4,
+            b_piece_2_l_piece_4_shape,
+            d_weight_parts_4_strides_b_piece_2_l_piece_4,
         )
-        d_weight_parts_2_ptrs = d_weight_parts_2_ptr + d_weight_parts_2_b_piece_2_l_piece_2[:, None] + d_weight_parts_2_c_w[None, :]
-        mask = b_piece_2_l_piece_2_mask[:, None] & c_w_mask[None, :]
-        d_weight_parts_2 = words.widen(tl.load(d_weight_parts_2_ptrs, mask=mask), FLOAT)
+        d_weight_parts_4_ptrs = d_weight_parts_4_ptr + d_weight_parts_4_b_piece_2_l_piece_4[:, None] + d_weight_parts_4_c_w[None, :]
+        mask = b_piece_2_l_piece_4_mask[:, None] & c_w_mask[None, :]
+        d_weight_parts_4 = words.widen(tl.load(d_weight_parts_4_ptrs, mask=mask), FLOAT)
         # gradient of product = sum(window * weight, W)
-        d_weight_parts_2_sum = d_weight_parts_2_sum + tiles.fold(tl.sum, tl.where(b_piece_2_l_piece_2_mask[:, None], d_weight_parts_2, 0.0), 0, LANES_B_PIECE_2_L_PIECE_2, WIDTH_B_PIECE_2_L_PIECE_2)
-    d_weight = tl.sum(d_weight_parts_2_sum, 0)
+        d_weight_parts_4_sum = d_weight_parts_4_sum + tiles.fold(tl.sum, tl.where(b_piece_2_l_piece_4_mask[:, None], d_weight_parts_4, 0.0), 0, LANES_B_PIECE_2_L_PIECE_4, WIDTH_B_PIECE_2_L_PIECE_4)
+    d_weight = tl.sum(d_weight_parts_4_sum, 0)
 
     d_weight_c_w = tiles.offset(c_w, c_w_shape, d_weight_strides_c_w)
     tiles.store(d_weight_ptr + d_weight_c_w, d_weight, mask=c_w_mask)
@@ -710,26 +1069,26 @@ def causal_conv1d_backward1_apart2_split_finish(
 
 @triton.jit
 def causal_conv1d_backward2_looped(
-    d_z_2_ptr, d_bias_ptr, and_has_bias, has_bias, b_l_size, b_l_shape, b_l_blocks, c_size,
-    d_z_2_strides_b_l, d_z_2_stride_c, d_bias_stride_c, BLOCK_B_L: tl.constexpr,
-    BLOCK_C: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_B_L: tl.constexpr,
-    WIDTH_B_L: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    d_z_ptr, d_bias_ptr, or_has_bias_3, has_bias, b_l_size, b_l_shape, b_l_blocks, c_size,
+    d_z_strides_b_l, d_z_stride_c, d_bias_stride_c, BLOCK_B_L: tl.constexpr, BLOCK_C: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_B_L: tl.constexpr, WIDTH_B_L: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     c_step = tl.program_id(0).to(INDEX)
     c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
     c_mask = c < c_size
 
-    d_z_2_sum = tl.full([LANES_B_L, BLOCK_C], 0.0, FLOAT)
+    d_z_sum = tl.full([LANES_B_L, BLOCK_C], 0.0, FLOAT)
     for b_l_step in tl.range(b_l_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_l = b_l_step * BLOCK_B_L + tl.arange(0, BLOCK_B_L)
         b_l_mask = b_l < b_l_size
-        d_z_2_b_l = tiles.offset(b_l, b_l_shape, d_z_2_strides_b_l)
-        d_z_2_ptrs = d_z_2_ptr + d_z_2_b_l[:, None] + (c * d_z_2_stride_c)[None, :]
+        d_z_b_l = tiles.offset(b_l, b_l_shape, d_z_strides_b_l)
+        d_z_ptrs = d_z_ptr + d_z_b_l[:, None] + (c * d_z_stride_c)[None, :]
         mask = b_l_mask[:, None] & c_mask[None, :]
-        d_z_2 = words.widen(tl.load(d_z_2_ptrs, mask=mask & and_has_bias), FLOAT)
+        d_z = words.widen(tl.load(d_z_ptrs, mask=mask & or_has_bias_3), FLOAT)
         # gradient of z = product if bias is None else product + bias
-        d_z_2_sum = d_z_2_sum + tiles.fold(tl.sum, tl.where(b_l_mask[:, None], d_z_2, 0.0), 0, LANES_B_L, WIDTH_B_L)
-    d_bias = tl.sum(d_z_2_sum, 0)
+        d_z_sum = d_z_sum + tiles.fold(tl.sum, tl.where(b_l_mask[:, None], d_z, 0.0), 0, LANES_B_L, WIDTH_B_L)
+    d_bias = tl.sum(d_z_sum, 0)
 
     choose_d_bias = tl.where(has_bias, d_bias, 0.0)
     tiles.store(d_bias_ptr + c * d_bias_stride_c, choose_d_bias, mask=c_mask)
@@ -737,8 +1096,8 @@ def causal_conv1d_backward2_looped(
 
 @triton.jit
 def causal_conv1d_backward2_split(
-    d_z_2_ptr, d_bias_parts_ptr, b_l_size, b_l_shape, b_l_blocks, b_l_parts, c_size, c_blocks,
-    d_z_2_strides_b_l, d_z_2_stride_c, d_bias_parts_stride_c, d_bias_parts_stride_b_l_piece,
+    d_z_ptr, d_bias_parts_ptr, b_l_size, b_l_shape, b_l_blocks, b_l_parts, c_size, c_blocks,
+    d_z_strides_b_l, d_z_stride_c, d_bias_parts_stride_c, d_bias_parts_stride_b_l_piece,
     BLOCK_B_L: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
     LANES_B_L: tl.constexpr, WIDTH_B_L: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
@@ -748,17 +1107,17 @@ def causal_conv1d_backward2_split(
     c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
     c_mask = c < c_size
 
-    d_z_2_sum = tl.full([LANES_B_L, BLOCK_C], 0.0, FLOAT)
+    d_z_sum = tl.full([LANES_B_L, BLOCK_C], 0.0, FLOAT)
     for b_l_step in tl.range(b_l_part, b_l_blocks, b_l_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_l = b_l_step * BLOCK_B_L + tl.arange(0, BLOCK_B_L)
         b_l_mask = b_l < b_l_size
-        d_z_2_b_l = tiles.offset(b_l, b_l_shape, d_z_2_strides_b_l)
-        d_z_2_ptrs = d_z_2_ptr + d_z_2_b_l[:, None] + (c * d_z_2_stride_c)[None, :]
+        d_z_b_l = tiles.offset(b_l, b_l_shape, d_z_strides_b_l)
+        d_z_ptrs = d_z_ptr + d_z_b_l[:, None] + (c * d_z_stride_c)[None, :]
         mask = b_l_mask[:, None] & c_mask[None, :]
-        d_z_2 = words.widen(tl.load(d_z_2_ptrs, mask=mask), FLOAT)
+        d_z = words.widen(tl.load(d_z_ptrs, mask=mask), FLOAT)
         # gradient of z = product if bias is None else product + bias
-        d_z_2_sum = d_z_2_sum + tiles.fold(tl.sum, tl.where(b_l_mask[:, None], d_z_2, 0.0), 0, LANES_B_L, WIDTH_B_L)
-    d_bias = tl.sum(d_z_2_sum, 0)
+        d_z_sum = d_z_sum + tiles.fold(tl.sum, tl.where(b_l_mask[:, None], d_z, 0.0), 0, LANES_B_L, WIDTH_B_L)
+    d_bias = tl.sum(d_z_sum, 0)
 
     d_bias_parts_ptrs = d_bias_parts_ptr + b_l_part * d_bias_parts_stride_b_l_piece + c * d_bias_parts_stride_c
     tiles.store(d_bias_parts_ptrs, d_bias, mask=c_mask)
@@ -792,8 +1151,78 @@ def causal_conv1d_backward2_split_finish(
 
 
 @triton.jit
+def causal_conv1d_backward3_sliding(
+    d_z_ptr, weight_ptr, d_x_ptr, w_count, l_count, c_size, c_blocks, b_size, l_size, l_blocks,
+    w_size, d_z_stride_c, d_z_stride_b, d_z_stride_l, weight_stride_c, weight_stride_w,
+    d_x_stride_c, d_x_stride_b, d_x_stride_l, BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr,
+    BLOCK_W: tl.constexpr, LIMIT_W: tl.constexpr, l_runs, RUN_LENGTH: tl.constexpr,
+    RUN_BLOCK: tl.constexpr, WHOLE_RUNS: tl.constexpr, SUB_L_STEP: tl.constexpr, SUB_L_OFFSETS,
+    W_STEP: tl.constexpr, W_OFFSETS, L_STEP: tl.constexpr, L_OFFSETS, D_Z_VECTOR: tl.constexpr,
+    WEIGHT_VECTOR: tl.constexpr, D_X_VECTOR: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    c_step = program % c_blocks
+    l_step = program // c_blocks
+    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
+    c_mask = c < c_size
+    b_l_run = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
+    b_l_run_mask = b_l_run < b_size * l_runs
+    l_run = b_l_run % l_runs
+    in_run = tiles.in_run(l_run, l_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+
+    # gradient of window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
+    sub_l = tiles.positions(l_run * SUB_L_STEP, SUB_L_OFFSETS, [BLOCK_L, BLOCK_W, RUN_BLOCK])
+    # gradient of z = product if bias is None else product + bias
+    b = b_l_run // l_runs
+    d_z_ptrs = d_z_ptr + (c * d_z_stride_c)[:, None] + (b * d_z_stride_b)[None, :]
+    mask = c_mask[:, None] & b_l_run_mask[None, :]
+    d_z_runs = tiles.slide(
+        d_z_ptrs,
+        mask,
+        (l_run * SUB_L_STEP)[None, :],
+        SUB_L_OFFSETS,
+        l_count,
+        d_z_stride_l,
+        D_Z_VECTOR,
+        [BLOCK_C, BLOCK_L, BLOCK_W, RUN_BLOCK],
+        other=0.0,
+    )
+    at_d_z = words.widen(d_z_runs, FLOAT)
+    weight_runs = tiles.slide(
+        weight_ptr + c * weight_stride_c,
+        c_mask,
+        tl.zeros([], INDEX),
+        W_OFFSETS,
+        w_count,
+        weight_stride_w,
+        WEIGHT_VECTOR,
+        [BLOCK_C, BLOCK_W],
+    )
+    weight = words.widen(weight_runs, FLOAT)
+    # gradient of window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
+    d_x = tiles.chain(
+        tiles.add,
+        tl.full([BLOCK_C, BLOCK_L, RUN_BLOCK], 0.0, FLOAT),
+        at_d_z * weight[:, None, :, None],
+        (sub_l < l_count)[None, :, :, :],
+        -2,
+        w_size,
+    )
+    d_x_ptrs = d_x_ptr + (c * d_x_stride_c)[:, None] + (b * d_x_stride_b)[None, :]
+    tiles.store_runs(
+        d_x_ptrs,
+        (l_run * L_STEP)[None, :],
+        d_x,
+        mask,
+        in_run,
+        d_x_stride_l,
+        D_X_VECTOR,
+    )
+
+
+@triton.jit
 def causal_conv1d_backward3_looped(
-    d_z_ptr, weight_ptr, d_x_ptr, sub_w_count_2, l_count, b_size, c_size, c_blocks, l_size,
+    d_z_ptr, weight_ptr, d_x_ptr, l_count, sub_w_count_2, b_size, c_size, c_blocks, l_size,
     l_blocks, w_size, w_blocks, d_z_stride_b, d_z_stride_c, d_z_stride_l, weight_stride_c,
     weight_stride_w, d_x_stride_b, d_x_stride_c, d_x_stride_l, BLOCK_B: tl.constexpr,
     BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, STAGES: tl.constexpr,
@@ -811,7 +1240,7 @@ def causal_conv1d_backward3_looped(
     l = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
     l_mask = l < l_size
 
-    w_first = tl.maximum(0, tl.min(tl.where(l_mask, l - sub_w_count_2 - l_count + 1, w_size)))
+    w_first = tl.maximum(0, tl.min(tl.where(l_mask, l - l_count + 1 - sub_w_count_2, w_size)))
     w_first_2 = tl.minimum(w_first, w_size).to(INDEX)
     where_l_sum = tl.full([BLOCK_B, BLOCK_C, BLOCK_L, LANES_W], 0.0, FLOAT)
     for w_step in tl.range(w_first_2 // BLOCK_W, w_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -846,7 +1275,7 @@ def causal_conv1d_backward3_looped(
 
 @triton.jit
 def causal_conv1d_backward3_split(
-    d_z_ptr, weight_ptr, d_x_parts_ptr, sub_w_count_2, l_count, b_size, c_size, c_blocks, l_size,
+    d_z_ptr, weight_ptr, d_x_parts_ptr, l_count, sub_w_count_2, b_size, c_size, c_blocks, l_size,
     l_blocks, w_size, w_blocks, w_parts, d_z_stride_b, d_z_stride_c, d_z_stride_l, weight_stride_c,
     weight_stride_w, d_x_parts_stride_b, d_x_parts_stride_c, d_x_parts_stride_l,
     d_x_parts_stride_w_piece_2, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr,
@@ -865,7 +1294,7 @@ def causal_conv1d_backward3_split(
     l = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
     l_mask = l < l_size
 
-    w_first = tl.maximum(0, tl.min(tl.where(l_mask, l - sub_w_count_2 - l_count + 1, w_size)))
+    w_first = tl.maximum(0, tl.min(tl.where(l_mask, l - l_count + 1 - sub_w_count_2, w_size)))
     w_first_2 = tl.minimum(w_first, w_size).to(INDEX)
     where_l_sum = tl.full([BLOCK_B, BLOCK_C, BLOCK_L, LANES_W], 0.0, FLOAT)
     for w_step in tl.range(w_first_2 // BLOCK_W + w_part, w_blocks, w_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):

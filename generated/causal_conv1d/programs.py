@@ -2,50 +2,58 @@
 
 from opspec.runtime import host
 from opspec.runtime.call import Declared
-from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Slide, Stage
 
 
 def causal_conv1d_forward_scalars(call, attrs, given):
-    sub_w_count = call.sizes["W"] - 1
+    w_count = call.sizes["W"]
     l_count = call.sizes["L"]
     has_bias = "bias" in given
     activation_is_silu = attrs["activation"] == "silu"
-    reach = l_count + call.sizes["W"] + host.abs(sub_w_count)
+    reach = l_count + w_count + host.abs(w_count - 1)
+    sub_w_count = w_count - 1
     return {
-        "sub_w_count": sub_w_count,
+        "w_count": w_count,
         "l_count": l_count,
         "has_bias": has_bias,
         "activation_is_silu": activation_is_silu,
         "reach": reach,
+        "sub_w_count": sub_w_count,
     }
 
 
 def causal_conv1d_backward_scalars(call, attrs, given):
-    sub_w_count = call.sizes["W"] - 1
     l_count = call.sizes["L"]
+    w_count = call.sizes["W"]
     has_bias = "bias" in given
     activation_is_silu = attrs["activation"] == "silu"
-    has_d_x = "d_x" in given
-    and_has_bias = has_bias and "d_bias" in given
     has_d_weight = "d_weight" in given
-    reach = l_count + call.sizes["W"] + host.abs(sub_w_count)
-    or_has_bias = (has_bias and activation_is_silu) and "d_bias" in given or (activation_is_silu and has_d_x)
+    reach = l_count + w_count + host.abs(w_count - 1)
+    sub_w_count = w_count - 1
+    or_has_bias = (has_bias and activation_is_silu) and "d_bias" in given or (activation_is_silu and "d_x" in given)
     or_has_bias_2 = or_has_bias or (activation_is_silu and has_d_weight)
-    sub_w_count_2 = 1 - call.sizes["W"]
+    or_has_bias_3 = (has_bias and "d_bias" in given or "d_x" in given) or has_d_weight
+    and_has_bias = has_bias and "d_bias" in given
+    reach_2 = l_count + (l_count + (w_count + host.abs(1 - w_count)))
+    sub_w_count_2 = 1 - w_count
     abs_w_count = host.abs(sub_w_count_2)
-    reach_2 = l_count + (call.sizes["W"] + abs_w_count) + (l_count + abs_w_count + l_count + 1)
+    reach_3 = l_count + (w_count + abs_w_count) + (l_count + l_count + 1 + abs_w_count)
+    has_d_x = "d_x" in given
     return {
-        "sub_w_count": sub_w_count,
         "l_count": l_count,
+        "w_count": w_count,
         "has_bias": has_bias,
         "activation_is_silu": activation_is_silu,
-        "has_d_x": has_d_x,
-        "and_has_bias": and_has_bias,
         "has_d_weight": has_d_weight,
         "reach": reach,
+        "sub_w_count": sub_w_count,
         "or_has_bias_2": or_has_bias_2,
-        "sub_w_count_2": sub_w_count_2,
+        "or_has_bias_3": or_has_bias_3,
+        "and_has_bias": and_has_bias,
         "reach_2": reach_2,
+        "sub_w_count_2": sub_w_count_2,
+        "reach_3": reach_3,
+        "has_d_x": has_d_x,
     }
 
 
@@ -65,6 +73,48 @@ PROGRAMS = (
                 Stage(
                     "causal_conv1d_forward",
                     {
+                        "sliding": (
+                            Kernel(
+                                "causal_conv1d_forward_sliding",
+                                "051a3d185dd4",
+                                (
+                                    Axis(("C",), "grid"),
+                                    Axis(("B",), "folded"),
+                                    Axis(("L",), "grid"),
+                                    Axis(("W",), "resident"),
+                                ),
+                                (
+                                    Operand("x", (("C",), ("B",), ("L",)), ("B", "C", "L", "W")),
+                                    Operand("weight", (("C",), ("W",)), ("C", "W")),
+                                    Operand("bias", (("C",),), ("C",)),
+                                    Operand(
+                                        "y",
+                                        (("C",), ("B",), ("L",)),
+                                        ("B", "C", "L"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("w_count", "int", "variant"),
+                                    Scalar("l_count", "int", "plan"),
+                                    Scalar("has_bias", "bool", "variant"),
+                                    Scalar("activation_is_silu", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reductions=1,
+                                reach="reach",
+                                slide=Slide(
+                                    Axis(("L",), "grid"),
+                                    Axis(("W",), "resident"),
+                                    (
+                                        ("sub", ("add", ("place",), ("tap",)), "sub_w_count"),
+                                        ("tap",),
+                                        ("place",),
+                                    ),
+                                    (("x", "L", 0), ("weight", "W", 1), ("y", "L", 2)),
+                                ),
+                            ),
+                        ),
                         "looped": (
                             Kernel(
                                 "causal_conv1d_forward_looped",
@@ -183,11 +233,11 @@ PROGRAMS = (
             ),
             (
                 Declared("d_z", "T", ("B", "C", "L")),
-                Declared("d_z_2", "T", ("B", "C", "L")),
-                Declared("d_weight_parts", "_float", ("b_piece", "l_piece", "C", "W")),
-                Declared("d_z_3", "T", ("B", "C", "L")),
+                Declared("d_weight_parts", "_float", ("l_piece", "C", "W")),
+                Declared("d_weight_parts_2", "_float", ("b_piece", "l_piece_2", "C", "W")),
                 Declared("product_parts", "_float", ("w_piece", "B", "C", "L")),
-                Declared("d_weight_parts_2", "_float", ("b_piece_2", "l_piece_2", "C", "W")),
+                Declared("d_weight_parts_3", "_float", ("l_piece_3", "C", "W")),
+                Declared("d_weight_parts_4", "_float", ("b_piece_2", "l_piece_4", "C", "W")),
                 Declared("d_bias_parts", "_float", ("b_l_piece", "C")),
                 Declared("d_x_parts", "_float", ("w_piece_2", "B", "C", "L")),
             ),
@@ -196,14 +246,89 @@ PROGRAMS = (
                 Stage(
                     "causal_conv1d_backward1",
                     {
+                        "sliding": (
+                            Kernel(
+                                "causal_conv1d_backward1_sliding",
+                                "69ad7dd5f87b",
+                                (
+                                    Axis(("C",), "grid"),
+                                    Axis(("B",), "folded"),
+                                    Axis(("L",), "split", part="l_piece"),
+                                    Axis(("W",), "resident"),
+                                ),
+                                (
+                                    Operand("x", (("C",), ("B",), ("L",)), ("B", "C", "L", "W")),
+                                    Operand("weight", (("C",), ("W",)), ("C", "W")),
+                                    Operand("bias", (("C",),), ("C",)),
+                                    Operand("d_y", (("C",), ("B",), ("L",)), ("B", "C", "L")),
+                                    Operand(
+                                        "d_z",
+                                        (("C",), ("B",), ("L",)),
+                                        ("B", "C", "L"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "d_weight_parts",
+                                        (("C",), ("W",), ("l_piece",)),
+                                        ("C", "W"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("l_count", "int", "plan"),
+                                    Scalar("w_count", "int", "variant"),
+                                    Scalar("has_bias", "bool", "variant"),
+                                    Scalar("activation_is_silu", "bool", "variant"),
+                                    Scalar("has_d_weight", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float", "T"),
+                                passes=1,
+                                reductions=2,
+                                accumulators=1,
+                                reach="reach",
+                                slide=Slide(
+                                    Axis(("L",), "split", part="l_piece"),
+                                    Axis(("W",), "resident"),
+                                    (
+                                        ("sub", ("add", ("place",), ("tap",)), "sub_w_count"),
+                                        ("tap",),
+                                        ("place",),
+                                    ),
+                                    (
+                                        ("x", "L", 0),
+                                        ("weight", "W", 1),
+                                        ("d_y", "L", 2),
+                                        ("d_z", "L", 2),
+                                    ),
+                                ),
+                            ),
+                            Kernel(
+                                "causal_conv1d_backward1_sliding_finish",
+                                "f03ab0b870d5",
+                                (Axis(("l_piece",), "looped"), Axis(("C", "W"), "grid")),
+                                (
+                                    Operand(
+                                        "d_weight_parts",
+                                        (("l_piece",), ("C", "W")),
+                                        ("l_piece", "C", "W"),
+                                    ),
+                                    Operand("d_weight", (("C", "W"),), ("C", "W"), written=True),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
                         "walk": (
                             Kernel(
                                 "causal_conv1d_backward1_walk",
-                                "0c0e22dcd8cf",
+                                "632e09493e9f",
                                 (
                                     Axis(("B",), "split", part="b_piece"),
                                     Axis(("C",), "grid"),
-                                    Axis(("L",), "split", part="l_piece"),
+                                    Axis(("L",), "split", part="l_piece_2"),
                                     Axis(("W",), "resident"),
                                 ),
                                 (
@@ -218,14 +343,8 @@ PROGRAMS = (
                                         written=True,
                                     ),
                                     Operand(
-                                        "d_z_2",
-                                        (("B",), ("C",), ("L",)),
-                                        ("B", "C", "L"),
-                                        written=True,
-                                    ),
-                                    Operand(
-                                        "d_weight_parts",
-                                        (("C",), ("W",), ("b_piece",), ("l_piece",)),
+                                        "d_weight_parts_2",
+                                        (("C",), ("W",), ("b_piece",), ("l_piece_2",)),
                                         ("C", "W"),
                                         written=True,
                                     ),
@@ -235,8 +354,6 @@ PROGRAMS = (
                                     Scalar("l_count", "int", "plan"),
                                     Scalar("has_bias", "bool", "variant"),
                                     Scalar("activation_is_silu", "bool", "variant"),
-                                    Scalar("has_d_x", "bool", "variant"),
-                                    Scalar("and_has_bias", "bool", "variant"),
                                     Scalar("has_d_weight", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
@@ -248,13 +365,16 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "causal_conv1d_backward1_walk_finish",
-                                "a63b6acc0c0a",
-                                (Axis(("b_piece", "l_piece"), "looped"), Axis(("C", "W"), "grid")),
+                                "a2058b2448bc",
+                                (
+                                    Axis(("b_piece", "l_piece_2"), "looped"),
+                                    Axis(("C", "W"), "grid"),
+                                ),
                                 (
                                     Operand(
-                                        "d_weight_parts",
-                                        (("b_piece", "l_piece"), ("C", "W")),
-                                        ("b_piece", "l_piece", "C", "W"),
+                                        "d_weight_parts_2",
+                                        (("b_piece", "l_piece_2"), ("C", "W")),
+                                        ("b_piece", "l_piece_2", "C", "W"),
                                     ),
                                     Operand("d_weight", (("C", "W"),), ("C", "W"), written=True),
                                 ),
@@ -268,11 +388,11 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "causal_conv1d_backward1_wide",
-                                "b5050c5b6e21",
+                                "8cf3865c5c9a",
                                 (
                                     Axis(("B",), "split", part="b_piece"),
                                     Axis(("C",), "grid"),
-                                    Axis(("L",), "split", part="l_piece"),
+                                    Axis(("L",), "split", part="l_piece_2"),
                                     Axis(("W",), "resident"),
                                 ),
                                 (
@@ -287,14 +407,8 @@ PROGRAMS = (
                                         written=True,
                                     ),
                                     Operand(
-                                        "d_z_2",
-                                        (("B",), ("C",), ("L",)),
-                                        ("B", "C", "L"),
-                                        written=True,
-                                    ),
-                                    Operand(
-                                        "d_weight_parts",
-                                        (("C",), ("W",), ("b_piece",), ("l_piece",)),
+                                        "d_weight_parts_2",
+                                        (("C",), ("W",), ("b_piece",), ("l_piece_2",)),
                                         ("C", "W"),
                                         written=True,
                                     ),
@@ -304,8 +418,6 @@ PROGRAMS = (
                                     Scalar("l_count", "int", "plan"),
                                     Scalar("has_bias", "bool", "variant"),
                                     Scalar("activation_is_silu", "bool", "variant"),
-                                    Scalar("has_d_x", "bool", "variant"),
-                                    Scalar("and_has_bias", "bool", "variant"),
                                     Scalar("has_d_weight", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
@@ -317,13 +429,16 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "causal_conv1d_backward1_walk_finish",
-                                "a63b6acc0c0a",
-                                (Axis(("b_piece", "l_piece"), "looped"), Axis(("C", "W"), "grid")),
+                                "a2058b2448bc",
+                                (
+                                    Axis(("b_piece", "l_piece_2"), "looped"),
+                                    Axis(("C", "W"), "grid"),
+                                ),
                                 (
                                     Operand(
-                                        "d_weight_parts",
-                                        (("b_piece", "l_piece"), ("C", "W")),
-                                        ("b_piece", "l_piece", "C", "W"),
+                                        "d_weight_parts_2",
+                                        (("b_piece", "l_piece_2"), ("C", "W")),
+                                        ("b_piece", "l_piece_2", "C", "W"),
                                     ),
                                     Operand("d_weight", (("C", "W"),), ("C", "W"), written=True),
                                 ),
@@ -337,7 +452,7 @@ PROGRAMS = (
                         "held": (
                             Kernel(
                                 "causal_conv1d_backward1_held",
-                                "31acc72cb36d",
+                                "9b35b52b0654",
                                 (
                                     Axis(("B",), "resident"),
                                     Axis(("C",), "grid"),
@@ -356,12 +471,6 @@ PROGRAMS = (
                                         ("B", "C", "L"),
                                         written=True,
                                     ),
-                                    Operand(
-                                        "d_z_2",
-                                        (("B",), ("C",), ("L",)),
-                                        ("B", "C", "L"),
-                                        written=True,
-                                    ),
                                 ),
                                 scalars=(
                                     Scalar("sub_w_count", "int", "plan"),
@@ -369,8 +478,6 @@ PROGRAMS = (
                                     Scalar("has_bias", "bool", "variant"),
                                     Scalar("activation_is_silu", "bool", "variant"),
                                     Scalar("has_d_weight", "bool", "variant"),
-                                    Scalar("has_d_x", "bool", "variant"),
-                                    Scalar("and_has_bias", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=2,
@@ -384,10 +491,70 @@ PROGRAMS = (
                             Stage(
                                 "causal_conv1d_backward1_apart1",
                                 {
+                                    "sliding": (
+                                        Kernel(
+                                            "causal_conv1d_backward1_apart1_sliding",
+                                            "60ca87ddd4a0",
+                                            (
+                                                Axis(("C",), "grid"),
+                                                Axis(("B",), "folded"),
+                                                Axis(("L",), "grid"),
+                                                Axis(("W",), "resident"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "x",
+                                                    (("C",), ("B",), ("L",)),
+                                                    ("B", "C", "L", "W"),
+                                                ),
+                                                Operand("weight", (("C",), ("W",)), ("C", "W")),
+                                                Operand("bias", (("C",),), ("C",)),
+                                                Operand(
+                                                    "d_y",
+                                                    (("C",), ("B",), ("L",)),
+                                                    ("B", "C", "L"),
+                                                ),
+                                                Operand(
+                                                    "d_z",
+                                                    (("C",), ("B",), ("L",)),
+                                                    ("B", "C", "L"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("l_count", "int", "plan"),
+                                                Scalar("w_count", "int", "variant"),
+                                                Scalar("has_bias", "bool", "variant"),
+                                                Scalar("activation_is_silu", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            reductions=1,
+                                            reach="reach",
+                                            slide=Slide(
+                                                Axis(("L",), "grid"),
+                                                Axis(("W",), "resident"),
+                                                (
+                                                    (
+                                                        "sub",
+                                                        ("add", ("place",), ("tap",)),
+                                                        "sub_w_count",
+                                                    ),
+                                                    ("tap",),
+                                                    ("place",),
+                                                ),
+                                                (
+                                                    ("x", "L", 0),
+                                                    ("weight", "W", 1),
+                                                    ("d_y", "L", 2),
+                                                    ("d_z", "L", 2),
+                                                ),
+                                            ),
+                                        ),
+                                    ),
                                     "looped": (
                                         Kernel(
                                             "causal_conv1d_backward1_apart1_looped",
-                                            "6a7f967b2d73",
+                                            "b5a28cd87f17",
                                             (
                                                 Axis(("B",), "grid"),
                                                 Axis(("C",), "grid"),
@@ -413,27 +580,12 @@ PROGRAMS = (
                                                     ("B", "C", "L"),
                                                     written=True,
                                                 ),
-                                                Operand(
-                                                    "d_z_2",
-                                                    (("B",), ("C",), ("L",)),
-                                                    ("B", "C", "L"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "d_z_3",
-                                                    (("B",), ("C",), ("L",)),
-                                                    ("B", "C", "L"),
-                                                    written=True,
-                                                ),
                                             ),
                                             scalars=(
                                                 Scalar("sub_w_count", "int", "plan"),
                                                 Scalar("l_count", "int", "plan"),
                                                 Scalar("has_bias", "bool", "variant"),
                                                 Scalar("activation_is_silu", "bool", "variant"),
-                                                Scalar("has_d_x", "bool", "variant"),
-                                                Scalar("and_has_bias", "bool", "variant"),
-                                                Scalar("has_d_weight", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
@@ -480,7 +632,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "causal_conv1d_backward1_apart1_split_finish",
-                                            "069e9c4d65cf",
+                                            "5f497e865da5",
                                             (
                                                 Axis(("w_piece",), "looped"),
                                                 Axis(("B", "L"), "grid"),
@@ -504,26 +656,11 @@ PROGRAMS = (
                                                     ("B", "C", "L"),
                                                     written=True,
                                                 ),
-                                                Operand(
-                                                    "d_z_2",
-                                                    (("B", "L"), ("C",)),
-                                                    ("B", "C", "L"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "d_z_3",
-                                                    (("B", "L"), ("C",)),
-                                                    ("B", "C", "L"),
-                                                    written=True,
-                                                ),
                                             ),
                                             scalars=(
                                                 Scalar("or_has_bias_2", "bool", "variant"),
                                                 Scalar("has_bias", "bool", "variant"),
                                                 Scalar("activation_is_silu", "bool", "variant"),
-                                                Scalar("has_d_x", "bool", "variant"),
-                                                Scalar("and_has_bias", "bool", "variant"),
-                                                Scalar("has_d_weight", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
@@ -538,10 +675,85 @@ PROGRAMS = (
                             Stage(
                                 "causal_conv1d_backward1_apart2",
                                 {
+                                    "sliding": (
+                                        Kernel(
+                                            "causal_conv1d_backward1_apart2_sliding",
+                                            "0feadac0333b",
+                                            (
+                                                Axis(("C",), "grid"),
+                                                Axis(("B",), "folded"),
+                                                Axis(("L",), "split", part="l_piece_3"),
+                                                Axis(("W",), "resident"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "x",
+                                                    (("C",), ("B",), ("L",)),
+                                                    ("B", "C", "L", "W"),
+                                                ),
+                                                Operand(
+                                                    "d_z",
+                                                    (("C",), ("B",), ("L",)),
+                                                    ("B", "C", "L"),
+                                                ),
+                                                Operand(
+                                                    "d_weight_parts_3",
+                                                    (("C",), ("W",), ("l_piece_3",)),
+                                                    ("C", "W"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(Scalar("l_count", "int", "plan"),),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            reach="reach",
+                                            slide=Slide(
+                                                Axis(("L",), "split", part="l_piece_3"),
+                                                Axis(("W",), "resident"),
+                                                (
+                                                    (
+                                                        "sub",
+                                                        ("add", ("place",), ("tap",)),
+                                                        "sub_w_count",
+                                                    ),
+                                                    ("place",),
+                                                ),
+                                                (("x", "L", 0), ("d_z", "L", 1)),
+                                            ),
+                                        ),
+                                        Kernel(
+                                            "causal_conv1d_backward1_apart2_sliding_finish",
+                                            "abe178d483d1",
+                                            (
+                                                Axis(("l_piece_3",), "looped"),
+                                                Axis(("C", "W"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_weight_parts_3",
+                                                    (("l_piece_3",), ("C", "W")),
+                                                    ("l_piece_3", "C", "W"),
+                                                ),
+                                                Operand(
+                                                    "d_weight",
+                                                    (("C", "W"),),
+                                                    ("C", "W"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
                                     "looped": (
                                         Kernel(
                                             "causal_conv1d_backward1_apart2_looped",
-                                            "5f99b138f355",
+                                            "53522a7af495",
                                             (
                                                 Axis(("B",), "looped"),
                                                 Axis(("C",), "grid"),
@@ -555,7 +767,7 @@ PROGRAMS = (
                                                     ("B", "C", "L", "W"),
                                                 ),
                                                 Operand(
-                                                    "d_z_3",
+                                                    "d_z",
                                                     (("B",), ("C",), ("L",)),
                                                     ("B", "C", "L"),
                                                 ),
@@ -581,11 +793,11 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "causal_conv1d_backward1_apart2_split",
-                                            "cd8b5bc5ef44",
+                                            "d2418e5b19a5",
                                             (
                                                 Axis(("B",), "split", part="b_piece_2"),
                                                 Axis(("C",), "grid"),
-                                                Axis(("L",), "split", part="l_piece_2"),
+                                                Axis(("L",), "split", part="l_piece_4"),
                                                 Axis(("W",), "grid"),
                                             ),
                                             (
@@ -595,17 +807,17 @@ PROGRAMS = (
                                                     ("B", "C", "L", "W"),
                                                 ),
                                                 Operand(
-                                                    "d_z_3",
+                                                    "d_z",
                                                     (("B",), ("C",), ("L",)),
                                                     ("B", "C", "L"),
                                                 ),
                                                 Operand(
-                                                    "d_weight_parts_2",
+                                                    "d_weight_parts_4",
                                                     (
                                                         ("C",),
                                                         ("W",),
                                                         ("b_piece_2",),
-                                                        ("l_piece_2",),
+                                                        ("l_piece_4",),
                                                     ),
                                                     ("C", "W"),
                                                     written=True,
@@ -624,16 +836,16 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "causal_conv1d_backward1_apart2_split_finish",
-                                            "e14cca8585b3",
+                                            "a4dcd2d72519",
                                             (
-                                                Axis(("b_piece_2", "l_piece_2"), "looped"),
+                                                Axis(("b_piece_2", "l_piece_4"), "looped"),
                                                 Axis(("C", "W"), "grid"),
                                             ),
                                             (
                                                 Operand(
-                                                    "d_weight_parts_2",
-                                                    (("b_piece_2", "l_piece_2"), ("C", "W")),
-                                                    ("b_piece_2", "l_piece_2", "C", "W"),
+                                                    "d_weight_parts_4",
+                                                    (("b_piece_2", "l_piece_4"), ("C", "W")),
+                                                    ("b_piece_2", "l_piece_4", "C", "W"),
                                                 ),
                                                 Operand(
                                                     "d_weight",
@@ -662,14 +874,14 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "causal_conv1d_backward2_looped",
-                                "0f9a9a4a5075",
+                                "ca9e459681c4",
                                 (Axis(("B", "L"), "looped"), Axis(("C",), "grid")),
                                 (
-                                    Operand("d_z_2", (("B", "L"), ("C",)), ("B", "C", "L")),
+                                    Operand("d_z", (("B", "L"), ("C",)), ("B", "C", "L")),
                                     Operand("d_bias", (("C",),), ("C",), written=True),
                                 ),
                                 scalars=(
-                                    Scalar("and_has_bias", "bool", "variant"),
+                                    Scalar("or_has_bias_3", "bool", "variant"),
                                     Scalar("has_bias", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
@@ -682,10 +894,10 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "causal_conv1d_backward2_split",
-                                "d62aec708666",
+                                "e592408333fb",
                                 (Axis(("B", "L"), "split", part="b_l_piece"), Axis(("C",), "grid")),
                                 (
-                                    Operand("d_z_2", (("B", "L"), ("C",)), ("B", "C", "L")),
+                                    Operand("d_z", (("B", "L"), ("C",)), ("B", "C", "L")),
                                     Operand(
                                         "d_bias_parts",
                                         (("C",), ("b_l_piece",)),
@@ -728,10 +940,49 @@ PROGRAMS = (
                 Stage(
                     "causal_conv1d_backward3",
                     {
+                        "sliding": (
+                            Kernel(
+                                "causal_conv1d_backward3_sliding",
+                                "2a62882c156f",
+                                (
+                                    Axis(("C",), "grid"),
+                                    Axis(("B",), "folded"),
+                                    Axis(("L",), "grid"),
+                                    Axis(("W",), "resident"),
+                                ),
+                                (
+                                    Operand("d_z", (("C",), ("B",), ("L",)), ("B", "C", "L", "W")),
+                                    Operand("weight", (("C",), ("W",)), ("C", "W")),
+                                    Operand(
+                                        "d_x",
+                                        (("C",), ("B",), ("L",)),
+                                        ("B", "C", "L"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("w_count", "int", "variant"),
+                                    Scalar("l_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reductions=1,
+                                reach="reach_2",
+                                slide=Slide(
+                                    Axis(("L",), "grid"),
+                                    Axis(("W",), "resident"),
+                                    (
+                                        ("sub", ("place",), ("add", ("tap",), "sub_w_count_2")),
+                                        ("tap",),
+                                        ("place",),
+                                    ),
+                                    (("d_z", "L", 0), ("weight", "W", 1), ("d_x", "L", 2)),
+                                ),
+                            ),
+                        ),
                         "looped": (
                             Kernel(
                                 "causal_conv1d_backward3_looped",
-                                "1516eb2c8cfa",
+                                "73a57566babe",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("C",), "grid"),
@@ -749,21 +1000,21 @@ PROGRAMS = (
                                     ),
                                 ),
                                 scalars=(
-                                    Scalar("sub_w_count_2", "int", "plan"),
                                     Scalar("l_count", "int", "plan"),
+                                    Scalar("sub_w_count_2", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
                                 reductions=1,
                                 accumulators=1,
-                                reach="reach_2",
+                                reach="reach_3",
                                 folds=(3,),
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "causal_conv1d_backward3_split",
-                                "05ffda6a562f",
+                                "8dbeaf265bfa",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("C",), "grid"),
@@ -781,14 +1032,14 @@ PROGRAMS = (
                                     ),
                                 ),
                                 scalars=(
-                                    Scalar("sub_w_count_2", "int", "plan"),
                                     Scalar("l_count", "int", "plan"),
+                                    Scalar("sub_w_count_2", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
                                 reductions=1,
                                 accumulators=1,
-                                reach="reach_2",
+                                reach="reach_3",
                                 folds=(3,),
                             ),
                             Kernel(
@@ -820,12 +1071,12 @@ PROGRAMS = (
                 ),
             ),
             conditions={
-                "d_z": "has_d_x",
-                "d_z_2": "and_has_bias",
+                "d_z": "or_has_bias_3",
                 "d_weight_parts": "has_d_weight",
-                "d_z_3": "has_d_weight",
-                "product_parts": "or_has_bias_2",
                 "d_weight_parts_2": "has_d_weight",
+                "product_parts": "or_has_bias_2",
+                "d_weight_parts_3": "has_d_weight",
+                "d_weight_parts_4": "has_d_weight",
                 "d_bias_parts": "and_has_bias",
                 "d_x_parts": "has_d_x",
             },

@@ -218,6 +218,41 @@ def conv2d_forward_split_finish(
 
 
 @triton.jit
+def conv2d_forward_unfused_finish(
+    product_ptr, bias_ptr, y_ptr, saved_z_ptr, has_bias, activation_is_silu, activation_is_relu,
+    or_activation_is_relu, has_saved_z, b_p_q_size, b_p_q_shape, f_size, f_blocks,
+    product_strides_b_p_q, product_stride_f, bias_stride_f, y_strides_b_p_q, y_stride_f,
+    saved_z_strides_b_p_q, saved_z_stride_f, BLOCK_B_P_Q: tl.constexpr, BLOCK_F: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    f_step = program % f_blocks
+    b_p_q_step = program // f_blocks
+    b_p_q = b_p_q_step * BLOCK_B_P_Q + tl.arange(0, BLOCK_B_P_Q)
+    b_p_q_mask = b_p_q < b_p_q_size
+    f = f_step * BLOCK_F + tl.arange(0, BLOCK_F)
+    f_mask = f < f_size
+
+    product_b_p_q = tiles.offset(b_p_q, b_p_q_shape, product_strides_b_p_q)
+    product_ptrs = product_ptr + product_b_p_q[:, None] + (f * product_stride_f)[None, :]
+    mask = b_p_q_mask[:, None] & f_mask[None, :]
+    product = words.widen(tl.load(product_ptrs, mask=mask), FLOAT)
+    bias = words.widen(tl.load(bias_ptr + f * bias_stride_f, mask=f_mask & has_bias), FLOAT)
+    # z = product if bias is None else product + bias
+    z = tl.where(has_bias, product + bias[None, :], product)
+    # y = relu(z) if activation == "relu" else silu(z) if activation == "silu" else z
+    y = tl.where(activation_is_relu, words.relu(z), tl.where(activation_is_silu, words.silu(z), z))
+    choose_z = tl.where(or_activation_is_relu, z, 0.0)
+    y_b_p_q = tiles.offset(b_p_q, b_p_q_shape, y_strides_b_p_q)
+    y_ptrs = y_ptr + y_b_p_q[:, None] + (f * y_stride_f)[None, :]
+    tiles.store(y_ptrs, y, mask=mask)
+    saved_z_b_p_q = tiles.offset(b_p_q, b_p_q_shape, saved_z_strides_b_p_q)
+    saved_z_ptrs = saved_z_ptr + saved_z_b_p_q[:, None] + (f * saved_z_stride_f)[None, :]
+    if has_saved_z:
+        tiles.store(saved_z_ptrs, choose_z, mask=mask)
+
+
+@triton.jit
 def conv2d_backward1_looped(
     d_y_ptr, saved_z_ptr, cast_d_z_ptr, d_bias_ptr, activation_is_silu, activation_is_relu,
     or_has_d_x, has_d_bias, b_p_q_size, b_p_q_shape, b_p_q_blocks, f_size, d_y_strides_b_p_q,
@@ -266,18 +301,18 @@ def conv2d_backward1_looped(
 
 @triton.jit
 def conv2d_backward1_pointwise(
-    d_y_ptr, saved_z_ptr, cast_d_z_ptr, activation_is_silu, activation_is_relu, b_f_p_q_size,
-    b_f_p_q_shape, d_y_strides_b_f_p_q, saved_z_strides_b_f_p_q, cast_d_z_strides_b_f_p_q,
-    BLOCK_B_F_P_Q: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    d_y_ptr, saved_z_ptr, cast_d_z_ptr, activation_is_silu, activation_is_relu, b_p_q_f_size,
+    b_p_q_f_shape, d_y_strides_b_p_q_f, saved_z_strides_b_p_q_f, cast_d_z_strides_b_p_q_f,
+    BLOCK_B_P_Q_F: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
-    b_f_p_q_step = tl.program_id(0).to(INDEX)
-    b_f_p_q = b_f_p_q_step * BLOCK_B_F_P_Q + tl.arange(0, BLOCK_B_F_P_Q)
-    b_f_p_q_mask = b_f_p_q < b_f_p_q_size
+    b_p_q_f_step = tl.program_id(0).to(INDEX)
+    b_p_q_f = b_p_q_f_step * BLOCK_B_P_Q_F + tl.arange(0, BLOCK_B_P_Q_F)
+    b_p_q_f_mask = b_p_q_f < b_p_q_f_size
 
-    d_y_b_f_p_q = tiles.offset(b_f_p_q, b_f_p_q_shape, d_y_strides_b_f_p_q)
-    d_y = words.widen(tl.load(d_y_ptr + d_y_b_f_p_q, mask=b_f_p_q_mask), FLOAT)
-    saved_z_b_f_p_q = tiles.offset(b_f_p_q, b_f_p_q_shape, saved_z_strides_b_f_p_q)
-    saved_z = words.widen(tl.load(saved_z_ptr + saved_z_b_f_p_q, mask=b_f_p_q_mask), FLOAT)
+    d_y_b_p_q_f = tiles.offset(b_p_q_f, b_p_q_f_shape, d_y_strides_b_p_q_f)
+    d_y = words.widen(tl.load(d_y_ptr + d_y_b_p_q_f, mask=b_p_q_f_mask), FLOAT)
+    saved_z_b_p_q_f = tiles.offset(b_p_q_f, b_p_q_f_shape, saved_z_strides_b_p_q_f)
+    saved_z = words.widen(tl.load(saved_z_ptr + saved_z_b_p_q_f, mask=b_p_q_f_mask), FLOAT)
     # gradient of y = relu(z) if activation == "relu" else silu(z) if activation == "silu" else z
     sigmoid_saved_z = words.sigmoid(saved_z)
     mul_d_y = d_y * sigmoid_saved_z * (1.0 + saved_z * (1.0 - sigmoid_saved_z))
@@ -289,8 +324,8 @@ def conv2d_backward1_pointwise(
     )
     # gradient of product = dot(at(x, H=row, W=column, fill=0), weight, C, R, S)
     cast_d_z = words.round_to(d_z, T, FLOAT)
-    cast_d_z_b_f_p_q = tiles.offset(b_f_p_q, b_f_p_q_shape, cast_d_z_strides_b_f_p_q)
-    tiles.store(cast_d_z_ptr + cast_d_z_b_f_p_q, cast_d_z, mask=b_f_p_q_mask)
+    cast_d_z_b_p_q_f = tiles.offset(b_p_q_f, b_p_q_f_shape, cast_d_z_strides_b_p_q_f)
+    tiles.store(cast_d_z_ptr + cast_d_z_b_p_q_f, cast_d_z, mask=b_p_q_f_mask)
 
 
 @triton.jit
@@ -394,38 +429,14 @@ def conv2d_backward2_x_repacked(
 
 
 @triton.jit
-def conv2d_backward2_cast_d_z_repacked(
-    cast_d_z_ptr, cast_d_z_repacked_ptr, b_p_q_size, b_p_q_shape, f_size, f_blocks,
-    cast_d_z_strides_b_p_q, cast_d_z_stride_f, cast_d_z_repacked_strides_b_p_q,
-    cast_d_z_repacked_stride_f, BLOCK_B_P_Q: tl.constexpr, BLOCK_F: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
-):
-    program = tl.program_id(0).to(INDEX)
-    f_step = program % f_blocks
-    b_p_q_step = program // f_blocks
-    b_p_q = b_p_q_step * BLOCK_B_P_Q + tl.arange(0, BLOCK_B_P_Q)
-    b_p_q_mask = b_p_q < b_p_q_size
-    f = f_step * BLOCK_F + tl.arange(0, BLOCK_F)
-    f_mask = f < f_size
-
-    cast_d_z_b_p_q = tiles.offset(b_p_q, b_p_q_shape, cast_d_z_strides_b_p_q)
-    cast_d_z_ptrs = cast_d_z_ptr + cast_d_z_b_p_q[:, None] + (f * cast_d_z_stride_f)[None, :]
-    mask = b_p_q_mask[:, None] & f_mask[None, :]
-    cast_d_z = words.widen(tl.load(cast_d_z_ptrs, mask=mask), FLOAT)
-    cast_d_z_repacked_b_p_q = tiles.offset(b_p_q, b_p_q_shape, cast_d_z_repacked_strides_b_p_q)
-    cast_d_z_repacked_ptrs = cast_d_z_repacked_ptr + cast_d_z_repacked_b_p_q[:, None] + (f * cast_d_z_repacked_stride_f)[None, :]
-    tiles.store(cast_d_z_repacked_ptrs, cast_d_z, mask=mask)
-
-
-@triton.jit
 def conv2d_backward2_tiled(
-    cast_d_z_repacked_ptr, x_repacked_ptr, d_weight_ptr, stride, padding, h_count, w_count, f_size,
-    f_blocks, r_size, s_size, c_size, c_blocks, b_size, p_size, q_size, q_blocks,
-    cast_d_z_repacked_stride_f, cast_d_z_repacked_stride_b, cast_d_z_repacked_stride_p,
-    cast_d_z_repacked_stride_q, x_repacked_stride_c, x_repacked_stride_b, x_repacked_stride_h,
-    x_repacked_stride_w, d_weight_stride_f, d_weight_stride_r, d_weight_stride_s, d_weight_stride_c,
-    BLOCK_F: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_Q: tl.constexpr, STAGES: tl.constexpr,
-    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    cast_d_z_ptr, x_repacked_ptr, d_weight_ptr, stride, padding, h_count, w_count, f_size, f_blocks,
+    r_size, s_size, c_size, c_blocks, b_size, p_size, q_size, q_blocks, cast_d_z_stride_f,
+    cast_d_z_stride_b, cast_d_z_stride_p, cast_d_z_stride_q, x_repacked_stride_c,
+    x_repacked_stride_b, x_repacked_stride_h, x_repacked_stride_w, d_weight_stride_f,
+    d_weight_stride_r, d_weight_stride_s, d_weight_stride_c, BLOCK_F: tl.constexpr,
+    BLOCK_C: tl.constexpr, BLOCK_Q: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     c_step = program % c_blocks
@@ -447,9 +458,9 @@ def conv2d_backward2_tiled(
         b = b_p_q // q_size // p_size
         p = b_p_q // q_size % p_size
         q = b_p_q % q_size
-        cast_d_z_repacked_ptrs = cast_d_z_repacked_ptr + (f * cast_d_z_repacked_stride_f)[:, None] + (b * cast_d_z_repacked_stride_b)[None, :] + (p * cast_d_z_repacked_stride_p)[None, :] + (q * cast_d_z_repacked_stride_q)[None, :]
+        cast_d_z_ptrs = cast_d_z_ptr + (f * cast_d_z_stride_f)[:, None] + (b * cast_d_z_stride_b)[None, :] + (p * cast_d_z_stride_p)[None, :] + (q * cast_d_z_stride_q)[None, :]
         mask = f_mask[:, None] & b_p_q_mask[None, :]
-        cast_d_z_repacked_tile = tl.load(cast_d_z_repacked_ptrs, mask=mask, other=0.0)
+        cast_d_z_tile = tl.load(cast_d_z_ptrs, mask=mask, other=0.0)
         # row = index(P) * stride + index(R) - padding
         row = (p * stride)[None, :] + r[:, None] - padding
         # column = index(Q) * stride + index(S) - padding
@@ -461,7 +472,7 @@ def conv2d_backward2_tiled(
             tl.load(x_repacked_ptrs, mask=mask_2 & x_repacked_in_range, other=0.0),
             T,
         )
-        d_weight = tiles.dot(cast_d_z_repacked_tile, tl.trans(at_x_repacked_tile), d_weight, TF32)
+        d_weight = tiles.dot(cast_d_z_tile, tl.trans(at_x_repacked_tile), d_weight, TF32)
 
     d_weight_ptrs = d_weight_ptr + (f * d_weight_stride_f)[:, None] + (r * d_weight_stride_r)[None, :] + (s * d_weight_stride_s)[None, :] + (c * d_weight_stride_c)[None, :]
     mask_3 = f_mask[:, None] & r_s_c_mask[None, :]
@@ -470,14 +481,14 @@ def conv2d_backward2_tiled(
 
 @triton.jit
 def conv2d_backward2_split(
-    cast_d_z_repacked_ptr, x_repacked_ptr, d_weight_parts_ptr, stride, padding, h_count, w_count,
-    f_size, f_blocks, r_size, s_size, c_size, c_blocks, b_size, p_size, q_size, q_blocks, q_parts,
-    cast_d_z_repacked_stride_f, cast_d_z_repacked_stride_b, cast_d_z_repacked_stride_p,
-    cast_d_z_repacked_stride_q, x_repacked_stride_c, x_repacked_stride_b, x_repacked_stride_h,
-    x_repacked_stride_w, d_weight_parts_stride_f, d_weight_parts_stride_r, d_weight_parts_stride_s,
-    d_weight_parts_stride_c, d_weight_parts_stride_q_piece, BLOCK_F: tl.constexpr,
-    BLOCK_C: tl.constexpr, BLOCK_Q: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    cast_d_z_ptr, x_repacked_ptr, d_weight_parts_ptr, stride, padding, h_count, w_count, f_size,
+    f_blocks, r_size, s_size, c_size, c_blocks, b_size, p_size, q_size, q_blocks, q_parts,
+    cast_d_z_stride_f, cast_d_z_stride_b, cast_d_z_stride_p, cast_d_z_stride_q, x_repacked_stride_c,
+    x_repacked_stride_b, x_repacked_stride_h, x_repacked_stride_w, d_weight_parts_stride_f,
+    d_weight_parts_stride_r, d_weight_parts_stride_s, d_weight_parts_stride_c,
+    d_weight_parts_stride_q_piece, BLOCK_F: tl.constexpr, BLOCK_C: tl.constexpr,
+    BLOCK_Q: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     q_part = program % q_parts
@@ -500,9 +511,9 @@ def conv2d_backward2_split(
         b = b_p_q // q_size // p_size
         p = b_p_q // q_size % p_size
         q = b_p_q % q_size
-        cast_d_z_repacked_ptrs = cast_d_z_repacked_ptr + (f * cast_d_z_repacked_stride_f)[:, None] + (b * cast_d_z_repacked_stride_b)[None, :] + (p * cast_d_z_repacked_stride_p)[None, :] + (q * cast_d_z_repacked_stride_q)[None, :]
+        cast_d_z_ptrs = cast_d_z_ptr + (f * cast_d_z_stride_f)[:, None] + (b * cast_d_z_stride_b)[None, :] + (p * cast_d_z_stride_p)[None, :] + (q * cast_d_z_stride_q)[None, :]
         mask = f_mask[:, None] & b_p_q_mask[None, :]
-        cast_d_z_repacked_tile = tl.load(cast_d_z_repacked_ptrs, mask=mask, other=0.0)
+        cast_d_z_tile = tl.load(cast_d_z_ptrs, mask=mask, other=0.0)
         # row = index(P) * stride + index(R) - padding
         row = (p * stride)[None, :] + r[:, None] - padding
         # column = index(Q) * stride + index(S) - padding
@@ -514,7 +525,7 @@ def conv2d_backward2_split(
             tl.load(x_repacked_ptrs, mask=mask_2 & x_repacked_in_range, other=0.0),
             T,
         )
-        d_weight = tiles.dot(cast_d_z_repacked_tile, tl.trans(at_x_repacked_tile), d_weight, TF32)
+        d_weight = tiles.dot(cast_d_z_tile, tl.trans(at_x_repacked_tile), d_weight, TF32)
 
     d_weight_parts_ptrs = d_weight_parts_ptr + q_part * d_weight_parts_stride_q_piece + (f * d_weight_parts_stride_f)[:, None] + (r * d_weight_parts_stride_r)[None, :] + (s * d_weight_parts_stride_s)[None, :] + (c * d_weight_parts_stride_c)[None, :]
     mask_3 = f_mask[:, None] & r_s_c_mask[None, :]
@@ -550,62 +561,61 @@ def conv2d_backward2_split_finish(
 
 
 @triton.jit
-def conv2d_backward3_weight_repacked(
-    weight_ptr, weight_repacked_ptr, c_r_s_size, c_r_s_shape, f_size, f_blocks,
-    weight_strides_c_r_s, weight_stride_f, weight_repacked_strides_c_r_s, weight_repacked_stride_f,
-    BLOCK_C_R_S: tl.constexpr, BLOCK_F: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+def conv2d_backward2_unfused_finish(
+    d_weight_2_ptr, d_weight_ptr, f_r_s_size, f_r_s_shape, c_size, c_blocks,
+    d_weight_2_strides_f_r_s, d_weight_2_stride_c, d_weight_strides_f_r_s, d_weight_stride_c,
+    BLOCK_F_R_S: tl.constexpr, BLOCK_C: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
-    f_step = program % f_blocks
-    c_r_s_step = program // f_blocks
-    c_r_s = c_r_s_step * BLOCK_C_R_S + tl.arange(0, BLOCK_C_R_S)
-    c_r_s_mask = c_r_s < c_r_s_size
-    f = f_step * BLOCK_F + tl.arange(0, BLOCK_F)
-    f_mask = f < f_size
+    c_step = program % c_blocks
+    f_r_s_step = program // c_blocks
+    f_r_s = f_r_s_step * BLOCK_F_R_S + tl.arange(0, BLOCK_F_R_S)
+    f_r_s_mask = f_r_s < f_r_s_size
+    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
+    c_mask = c < c_size
 
-    weight_c_r_s = tiles.offset(c_r_s, c_r_s_shape, weight_strides_c_r_s)
-    weight_ptrs = weight_ptr + weight_c_r_s[:, None] + (f * weight_stride_f)[None, :]
-    mask = c_r_s_mask[:, None] & f_mask[None, :]
+    d_weight_2_f_r_s = tiles.offset(f_r_s, f_r_s_shape, d_weight_2_strides_f_r_s)
+    d_weight_2_ptrs = d_weight_2_ptr + d_weight_2_f_r_s[:, None] + (c * d_weight_2_stride_c)[None, :]
+    mask = f_r_s_mask[:, None] & c_mask[None, :]
+    d_weight_2 = words.widen(tl.load(d_weight_2_ptrs, mask=mask), FLOAT)
+    d_weight_f_r_s = tiles.offset(f_r_s, f_r_s_shape, d_weight_strides_f_r_s)
+    d_weight_ptrs = d_weight_ptr + d_weight_f_r_s[:, None] + (c * d_weight_stride_c)[None, :]
+    tiles.store(d_weight_ptrs, d_weight_2, mask=mask)
+
+
+@triton.jit
+def conv2d_backward3_weight_repacked(
+    weight_ptr, weight_repacked_ptr, f_r_s_size, f_r_s_shape, c_size, c_blocks,
+    weight_strides_f_r_s, weight_stride_c, weight_repacked_strides_f_r_s, weight_repacked_stride_c,
+    BLOCK_F_R_S: tl.constexpr, BLOCK_C: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    c_step = program % c_blocks
+    f_r_s_step = program // c_blocks
+    f_r_s = f_r_s_step * BLOCK_F_R_S + tl.arange(0, BLOCK_F_R_S)
+    f_r_s_mask = f_r_s < f_r_s_size
+    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
+    c_mask = c < c_size
+
+    weight_f_r_s = tiles.offset(f_r_s, f_r_s_shape, weight_strides_f_r_s)
+    weight_ptrs = weight_ptr + weight_f_r_s[:, None] + (c * weight_stride_c)[None, :]
+    mask = f_r_s_mask[:, None] & c_mask[None, :]
     weight = words.widen(tl.load(weight_ptrs, mask=mask), FLOAT)
-    weight_repacked_c_r_s = tiles.offset(c_r_s, c_r_s_shape, weight_repacked_strides_c_r_s)
-    weight_repacked_ptrs = weight_repacked_ptr + weight_repacked_c_r_s[:, None] + (f * weight_repacked_stride_f)[None, :]
+    weight_repacked_f_r_s = tiles.offset(f_r_s, f_r_s_shape, weight_repacked_strides_f_r_s)
+    weight_repacked_ptrs = weight_repacked_ptr + weight_repacked_f_r_s[:, None] + (c * weight_repacked_stride_c)[None, :]
     tiles.store(weight_repacked_ptrs, weight, mask=mask)
 
 
 @triton.jit
-def conv2d_backward3_cast_d_z_repacked_2(
-    cast_d_z_ptr, cast_d_z_repacked_2_ptr, b_p_q_size, b_p_q_shape, f_size, f_blocks,
-    cast_d_z_strides_b_p_q, cast_d_z_stride_f, cast_d_z_repacked_2_strides_b_p_q,
-    cast_d_z_repacked_2_stride_f, BLOCK_B_P_Q: tl.constexpr, BLOCK_F: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
-):
-    program = tl.program_id(0).to(INDEX)
-    f_step = program % f_blocks
-    b_p_q_step = program // f_blocks
-    b_p_q = b_p_q_step * BLOCK_B_P_Q + tl.arange(0, BLOCK_B_P_Q)
-    b_p_q_mask = b_p_q < b_p_q_size
-    f = f_step * BLOCK_F + tl.arange(0, BLOCK_F)
-    f_mask = f < f_size
-
-    cast_d_z_b_p_q = tiles.offset(b_p_q, b_p_q_shape, cast_d_z_strides_b_p_q)
-    cast_d_z_ptrs = cast_d_z_ptr + cast_d_z_b_p_q[:, None] + (f * cast_d_z_stride_f)[None, :]
-    mask = b_p_q_mask[:, None] & f_mask[None, :]
-    cast_d_z = words.widen(tl.load(cast_d_z_ptrs, mask=mask), FLOAT)
-    cast_d_z_repacked_2_b_p_q = tiles.offset(b_p_q, b_p_q_shape, cast_d_z_repacked_2_strides_b_p_q)
-    cast_d_z_repacked_2_ptrs = cast_d_z_repacked_2_ptr + cast_d_z_repacked_2_b_p_q[:, None] + (f * cast_d_z_repacked_2_stride_f)[None, :]
-    tiles.store(cast_d_z_repacked_2_ptrs, cast_d_z, mask=mask)
-
-
-@triton.jit
 def conv2d_backward3_tiled(
-    cast_d_z_repacked_2_ptr, weight_repacked_ptr, d_x_ptr, padding, stride, gt_h_count, p_count,
+    cast_d_z_ptr, weight_repacked_ptr, d_x_ptr, padding, stride, gt_h_count, eq_stride, p_count,
     gt_s_count, q_count, c_size, c_blocks, b_size, h_size, w_size, w_blocks, r_size, s_size, f_size,
-    f_blocks, cast_d_z_repacked_2_stride_b, cast_d_z_repacked_2_stride_f,
-    cast_d_z_repacked_2_stride_p, cast_d_z_repacked_2_stride_q, weight_repacked_stride_c,
-    weight_repacked_stride_r, weight_repacked_stride_s, weight_repacked_stride_f, d_x_stride_c,
-    d_x_stride_b, d_x_stride_h, d_x_stride_w, BLOCK_C: tl.constexpr, BLOCK_W: tl.constexpr,
-    BLOCK_F: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    f_blocks, cast_d_z_stride_b, cast_d_z_stride_f, cast_d_z_stride_p, cast_d_z_stride_q,
+    weight_repacked_stride_c, weight_repacked_stride_r, weight_repacked_stride_s,
+    weight_repacked_stride_f, d_x_stride_c, d_x_stride_b, d_x_stride_h, d_x_stride_w,
+    BLOCK_C: tl.constexpr, BLOCK_W: tl.constexpr, BLOCK_F: tl.constexpr, STAGES: tl.constexpr,
+    PHASES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     w_step = program % w_blocks
@@ -616,62 +626,65 @@ def conv2d_backward3_tiled(
     b_h_w = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
     b_h_w_mask = b_h_w < b_size * h_size * w_size
 
+    f_steps = tiles.steps(0, f_blocks, 0, r_size * s_size * f_size, BLOCK_F)
     d_x = tl.full([BLOCK_C, BLOCK_W], 0, FLOAT)
     h = b_h_w // w_size % h_size
     w = b_h_w % w_size
     b = b_h_w // w_size // h_size
-    for f_step in tl.range(f_blocks, num_stages=STAGES):
-        r_s_f = f_step * BLOCK_F + tl.arange(0, BLOCK_F)
-        r_s_f_mask = r_s_f < r_size * s_size * f_size
-        # gradient of product = dot(at(x, H=row, W=column, fill=0), weight, C, R, S)
-        r = r_s_f // f_size // s_size
-        s = r_s_f // f_size % s_size
-        sub_h = h[:, None] - (r - padding)[None, :]
-        floordiv_h = words.floordiv(sub_h, stride)
-        sub_w = w[:, None] - (s - padding)[None, :]
-        floordiv_w = words.floordiv(sub_w, stride)
-        and_h = (words.mod(sub_h, stride) == 0) & (floordiv_h >= 0) & (floordiv_h < p_count)
-        and_h_2 = and_h & (words.mod(sub_w, stride) == 0) & (floordiv_w >= 0)
-        cast_d_z_repacked_2_in_range = (floordiv_h >= 0) & (floordiv_h < p_count) & ((floordiv_w >= 0) & (floordiv_w < q_count))
-        f = r_s_f % f_size
-        cast_d_z_repacked_2_ptrs = cast_d_z_repacked_2_ptr + (b * cast_d_z_repacked_2_stride_b)[:, None] + (f * cast_d_z_repacked_2_stride_f)[None, :] + floordiv_h * cast_d_z_repacked_2_stride_p + floordiv_w * cast_d_z_repacked_2_stride_q
-        mask = b_h_w_mask[:, None] & r_s_f_mask[None, :]
-        at_cast_d_z_repacked_2 = words.widen(
-            tl.load(cast_d_z_repacked_2_ptrs, mask=mask & cast_d_z_repacked_2_in_range, other=0.0),
-            FLOAT,
-        )
-        where_h = tl.where(and_h_2 & (floordiv_w < q_count), at_cast_d_z_repacked_2, 0.0)
-        is_last = f_step * BLOCK_F + BLOCK_F > r_size * s_size * f_size
-        where_h_tile = words.narrow(tiles.where_if(is_last, r_s_f_mask[None, :], where_h, 0), T)
-        weight_repacked_ptrs = weight_repacked_ptr + (c * weight_repacked_stride_c)[:, None] + (r * weight_repacked_stride_r)[None, :] + (s * weight_repacked_stride_s)[None, :] + (f * weight_repacked_stride_f)[None, :]
-        mask_2 = c_mask[:, None] & r_s_f_mask[None, :]
-        weight_repacked_tile = tl.load(weight_repacked_ptrs, mask=mask_2, other=0.0)
-        d_x = tiles.dot(weight_repacked_tile, tl.trans(where_h_tile), d_x, TF32)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(tiles.turns(f_steps, phase, PHASES), num_stages=STAGES):
+            f_step, at_edge = tiles.take(f_steps, turn, phase, PHASES)
+            r_s_f = f_step * BLOCK_F + tl.arange(0, BLOCK_F)
+            r_s_f_mask = (r_s_f < r_size * s_size * f_size) | ~at_edge
+            # gradient of product = dot(at(x, H=row, W=column, fill=0), weight, C, R, S)
+            r = r_s_f // f_size // s_size
+            s = r_s_f // f_size % s_size
+            sub_h = h[:, None] - (r - padding)[None, :]
+            floordiv_h = words.floordiv(sub_h, stride)
+            sub_w = w[:, None] - (s - padding)[None, :]
+            floordiv_w = words.floordiv(sub_w, stride)
+            and_h = (words.mod(sub_h, stride) == 0) & (floordiv_h >= 0) & (floordiv_h < p_count)
+            and_h_2 = and_h & (words.mod(sub_w, stride) == 0) & (floordiv_w >= 0)
+            cast_d_z_in_range = (floordiv_h >= 0) & (floordiv_h < p_count) & ((floordiv_w >= 0) & (floordiv_w < q_count))
+            f = r_s_f % f_size
+            cast_d_z_ptrs = cast_d_z_ptr + (b * cast_d_z_stride_b)[:, None] + (f * cast_d_z_stride_f)[None, :] + floordiv_h * cast_d_z_stride_p + floordiv_w * cast_d_z_stride_q
+            mask = b_h_w_mask[:, None] & r_s_f_mask[None, :]
+            at_cast_d_z = words.widen(
+                tl.load(cast_d_z_ptrs, mask=mask & cast_d_z_in_range, other=0.0),
+                FLOAT,
+            )
+            where_h = tl.where(and_h_2 & (floordiv_w < q_count), at_cast_d_z, 0.0)
+            where_h_tile = words.narrow(tiles.where_if(at_edge, r_s_f_mask[None, :], where_h, 0), T)
+            weight_repacked_ptrs = weight_repacked_ptr + (c * weight_repacked_stride_c)[:, None] + (r * weight_repacked_stride_r)[None, :] + (s * weight_repacked_stride_s)[None, :] + (f * weight_repacked_stride_f)[None, :]
+            mask_2 = c_mask[:, None] & r_s_f_mask[None, :]
+            weight_repacked_tile = tl.load(weight_repacked_ptrs, mask=mask_2, other=0.0)
+            d_x = tiles.dot(weight_repacked_tile, tl.trans(where_h_tile), d_x, TF32)
 
     d_x_ptrs = d_x_ptr + (c * d_x_stride_c)[:, None] + (b * d_x_stride_b)[None, :] + (h * d_x_stride_h)[None, :] + (w * d_x_stride_w)[None, :]
     mask_3 = c_mask[:, None] & b_h_w_mask[None, :]
     tiles.store(d_x_ptrs, d_x, mask=mask_3)
-    tl.device_assert(
-        tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-        "integer division by zero",
-    )
-    tl.device_assert(
-        tl.where(gt_s_count, tl.cast(stride, tl.int64) != 0, True),
-        "integer division by zero",
-    )
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_s_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
 
 
 @triton.jit
 def conv2d_backward3_split(
-    cast_d_z_repacked_2_ptr, weight_repacked_ptr, d_x_parts_ptr, padding, stride, gt_h_count,
+    cast_d_z_ptr, weight_repacked_ptr, d_x_parts_ptr, padding, stride, gt_h_count, eq_stride,
     p_count, gt_s_count, q_count, c_size, c_blocks, b_size, h_size, w_size, w_blocks, r_size,
-    s_size, f_size, f_blocks, f_parts, cast_d_z_repacked_2_stride_b, cast_d_z_repacked_2_stride_f,
-    cast_d_z_repacked_2_stride_p, cast_d_z_repacked_2_stride_q, weight_repacked_stride_c,
-    weight_repacked_stride_r, weight_repacked_stride_s, weight_repacked_stride_f,
-    d_x_parts_stride_c, d_x_parts_stride_b, d_x_parts_stride_h, d_x_parts_stride_w,
-    d_x_parts_stride_f_piece, BLOCK_C: tl.constexpr, BLOCK_W: tl.constexpr, BLOCK_F: tl.constexpr,
-    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-    T: tl.constexpr,
+    s_size, f_size, f_blocks, f_parts, cast_d_z_stride_b, cast_d_z_stride_f, cast_d_z_stride_p,
+    cast_d_z_stride_q, weight_repacked_stride_c, weight_repacked_stride_r, weight_repacked_stride_s,
+    weight_repacked_stride_f, d_x_parts_stride_c, d_x_parts_stride_b, d_x_parts_stride_h,
+    d_x_parts_stride_w, d_x_parts_stride_f_piece, BLOCK_C: tl.constexpr, BLOCK_W: tl.constexpr,
+    BLOCK_F: tl.constexpr, STAGES: tl.constexpr, PHASES: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     f_part = program % f_parts
@@ -683,49 +696,53 @@ def conv2d_backward3_split(
     b_h_w = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
     b_h_w_mask = b_h_w < b_size * h_size * w_size
 
+    f_steps = tiles.steps(0, f_blocks, 0, r_size * s_size * f_size, BLOCK_F)
     d_x = tl.full([BLOCK_C, BLOCK_W], 0, FLOAT)
     h = b_h_w // w_size % h_size
     w = b_h_w % w_size
     b = b_h_w // w_size // h_size
-    for f_step in tl.range(f_part, f_blocks, f_parts, num_stages=STAGES):
-        r_s_f = f_step * BLOCK_F + tl.arange(0, BLOCK_F)
-        r_s_f_mask = r_s_f < r_size * s_size * f_size
-        # gradient of product = dot(at(x, H=row, W=column, fill=0), weight, C, R, S)
-        r = r_s_f // f_size // s_size
-        s = r_s_f // f_size % s_size
-        sub_h = h[:, None] - (r - padding)[None, :]
-        floordiv_h = words.floordiv(sub_h, stride)
-        sub_w = w[:, None] - (s - padding)[None, :]
-        floordiv_w = words.floordiv(sub_w, stride)
-        and_h = (words.mod(sub_h, stride) == 0) & (floordiv_h >= 0) & (floordiv_h < p_count)
-        and_h_2 = and_h & (words.mod(sub_w, stride) == 0) & (floordiv_w >= 0)
-        cast_d_z_repacked_2_in_range = (floordiv_h >= 0) & (floordiv_h < p_count) & ((floordiv_w >= 0) & (floordiv_w < q_count))
-        f = r_s_f % f_size
-        cast_d_z_repacked_2_ptrs = cast_d_z_repacked_2_ptr + (b * cast_d_z_repacked_2_stride_b)[:, None] + (f * cast_d_z_repacked_2_stride_f)[None, :] + floordiv_h * cast_d_z_repacked_2_stride_p + floordiv_w * cast_d_z_repacked_2_stride_q
-        mask = b_h_w_mask[:, None] & r_s_f_mask[None, :]
-        at_cast_d_z_repacked_2 = words.widen(
-            tl.load(cast_d_z_repacked_2_ptrs, mask=mask & cast_d_z_repacked_2_in_range, other=0.0),
-            FLOAT,
-        )
-        where_h = tl.where(and_h_2 & (floordiv_w < q_count), at_cast_d_z_repacked_2, 0.0)
-        is_last = f_step * BLOCK_F + BLOCK_F > r_size * s_size * f_size
-        where_h_tile = words.narrow(tiles.where_if(is_last, r_s_f_mask[None, :], where_h, 0), T)
-        weight_repacked_ptrs = weight_repacked_ptr + (c * weight_repacked_stride_c)[:, None] + (r * weight_repacked_stride_r)[None, :] + (s * weight_repacked_stride_s)[None, :] + (f * weight_repacked_stride_f)[None, :]
-        mask_2 = c_mask[:, None] & r_s_f_mask[None, :]
-        weight_repacked_tile = tl.load(weight_repacked_ptrs, mask=mask_2, other=0.0)
-        d_x = tiles.dot(weight_repacked_tile, tl.trans(where_h_tile), d_x, TF32)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(f_part, tiles.turns(f_steps, phase, PHASES), f_parts, num_stages=STAGES):
+            f_step, at_edge = tiles.take(f_steps, turn, phase, PHASES)
+            r_s_f = f_step * BLOCK_F + tl.arange(0, BLOCK_F)
+            r_s_f_mask = (r_s_f < r_size * s_size * f_size) | ~at_edge
+            # gradient of product = dot(at(x, H=row, W=column, fill=0), weight, C, R, S)
+            r = r_s_f // f_size // s_size
+            s = r_s_f // f_size % s_size
+            sub_h = h[:, None] - (r - padding)[None, :]
+            floordiv_h = words.floordiv(sub_h, stride)
+            sub_w = w[:, None] - (s - padding)[None, :]
+            floordiv_w = words.floordiv(sub_w, stride)
+            and_h = (words.mod(sub_h, stride) == 0) & (floordiv_h >= 0) & (floordiv_h < p_count)
+            and_h_2 = and_h & (words.mod(sub_w, stride) == 0) & (floordiv_w >= 0)
+            cast_d_z_in_range = (floordiv_h >= 0) & (floordiv_h < p_count) & ((floordiv_w >= 0) & (floordiv_w < q_count))
+            f = r_s_f % f_size
+            cast_d_z_ptrs = cast_d_z_ptr + (b * cast_d_z_stride_b)[:, None] + (f * cast_d_z_stride_f)[None, :] + floordiv_h * cast_d_z_stride_p + floordiv_w * cast_d_z_stride_q
+            mask = b_h_w_mask[:, None] & r_s_f_mask[None, :]
+            at_cast_d_z = words.widen(
+                tl.load(cast_d_z_ptrs, mask=mask & cast_d_z_in_range, other=0.0),
+                FLOAT,
+            )
+            where_h = tl.where(and_h_2 & (floordiv_w < q_count), at_cast_d_z, 0.0)
+            where_h_tile = words.narrow(tiles.where_if(at_edge, r_s_f_mask[None, :], where_h, 0), T)
+            weight_repacked_ptrs = weight_repacked_ptr + (c * weight_repacked_stride_c)[:, None] + (r * weight_repacked_stride_r)[None, :] + (s * weight_repacked_stride_s)[None, :] + (f * weight_repacked_stride_f)[None, :]
+            mask_2 = c_mask[:, None] & r_s_f_mask[None, :]
+            weight_repacked_tile = tl.load(weight_repacked_ptrs, mask=mask_2, other=0.0)
+            d_x = tiles.dot(weight_repacked_tile, tl.trans(where_h_tile), d_x, TF32)
 
     d_x_parts_ptrs = d_x_parts_ptr + f_part * d_x_parts_stride_f_piece + (c * d_x_parts_stride_c)[:, None] + (b * d_x_parts_stride_b)[None, :] + (h * d_x_parts_stride_h)[None, :] + (w * d_x_parts_stride_w)[None, :]
     mask_3 = c_mask[:, None] & b_h_w_mask[None, :]
     tiles.store(d_x_parts_ptrs, d_x, mask=mask_3)
-    tl.device_assert(
-        tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-        "integer division by zero",
-    )
-    tl.device_assert(
-        tl.where(gt_s_count, tl.cast(stride, tl.int64) != 0, True),
-        "integer division by zero",
-    )
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_s_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
 
 
 @triton.jit
@@ -754,3 +771,26 @@ def conv2d_backward3_split_finish(
 
     d_x_b_c_h_w = tiles.offset(b_c_h_w, b_c_h_w_shape, d_x_strides_b_c_h_w)
     tiles.store(d_x_ptr + d_x_b_c_h_w, d_x, mask=b_c_h_w_mask)
+
+
+@triton.jit
+def conv2d_backward3_unfused_finish(
+    d_x_2_ptr, d_x_ptr, b_h_w_size, b_h_w_shape, c_size, c_blocks, d_x_2_strides_b_h_w,
+    d_x_2_stride_c, d_x_strides_b_h_w, d_x_stride_c, BLOCK_B_H_W: tl.constexpr,
+    BLOCK_C: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    c_step = program % c_blocks
+    b_h_w_step = program // c_blocks
+    b_h_w = b_h_w_step * BLOCK_B_H_W + tl.arange(0, BLOCK_B_H_W)
+    b_h_w_mask = b_h_w < b_h_w_size
+    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
+    c_mask = c < c_size
+
+    d_x_2_b_h_w = tiles.offset(b_h_w, b_h_w_shape, d_x_2_strides_b_h_w)
+    d_x_2_ptrs = d_x_2_ptr + d_x_2_b_h_w[:, None] + (c * d_x_2_stride_c)[None, :]
+    mask = b_h_w_mask[:, None] & c_mask[None, :]
+    d_x_2 = words.widen(tl.load(d_x_2_ptrs, mask=mask), FLOAT)
+    d_x_b_h_w = tiles.offset(b_h_w, b_h_w_shape, d_x_strides_b_h_w)
+    d_x_ptrs = d_x_ptr + d_x_b_h_w[:, None] + (c * d_x_stride_c)[None, :]
+    tiles.store(d_x_ptrs, d_x_2, mask=mask)

@@ -18,6 +18,9 @@ def conv2d_forward_scalars(call, attrs, given):
     abs_stride = host.abs(stride)
     abs_padding = host.abs(padding)
     reach = call.sizes["P"] * abs_stride + call.sizes["R"] + abs_padding + (call.sizes["Q"] * abs_stride + call.sizes["S"] + abs_padding)
+    const = 1
+    mul_stride = stride * const
+    neg_padding = -padding
     return {
         "stride": stride,
         "padding": padding,
@@ -29,6 +32,9 @@ def conv2d_forward_scalars(call, attrs, given):
         "or_activation_is_relu": or_activation_is_relu,
         "has_saved_z": has_saved_z,
         "reach": reach,
+        "const": const,
+        "mul_stride": mul_stride,
+        "neg_padding": neg_padding,
     }
 
 
@@ -45,6 +51,7 @@ def conv2d_backward_scalars(call, attrs, given):
     abs_padding = host.abs(padding)
     reach = call.sizes["P"] * abs_stride + call.sizes["R"] + abs_padding + (call.sizes["Q"] * abs_stride + call.sizes["S"] + abs_padding)
     gt_h_count = h_count * call.sizes["R"] > 0
+    eq_stride = stride == 0
     p_count = call.sizes["P"]
     gt_s_count = call.sizes["S"] * w_count > 0
     q_count = call.sizes["Q"]
@@ -53,6 +60,11 @@ def conv2d_backward_scalars(call, attrs, given):
     reach_2 = p_count + q_count + add_h_count + add_h_count + add_w_count + add_w_count
     has_d_weight = "d_weight" in given
     has_d_x = "d_x" in given
+    const = 1
+    mul_stride = stride * const
+    neg_padding = -padding
+    const_2 = -1
+    neg_padding_2 = -neg_padding
     return {
         "activation_is_silu": activation_is_silu,
         "activation_is_relu": activation_is_relu,
@@ -64,12 +76,18 @@ def conv2d_backward_scalars(call, attrs, given):
         "w_count": w_count,
         "reach": reach,
         "gt_h_count": gt_h_count,
+        "eq_stride": eq_stride,
         "p_count": p_count,
         "gt_s_count": gt_s_count,
         "q_count": q_count,
         "reach_2": reach_2,
         "has_d_weight": has_d_weight,
         "has_d_x": has_d_x,
+        "const": const,
+        "mul_stride": mul_stride,
+        "neg_padding": neg_padding,
+        "const_2": const_2,
+        "neg_padding_2": neg_padding_2,
     }
 
 
@@ -90,6 +108,7 @@ PROGRAMS = (
                 Declared("weight_repacked", "T", ("F", "R", "S", "C")),
                 Declared("x_repacked", "T", ("B", "H", "W", "C")),
                 Declared("product_parts", "_float", ("c_piece", "B", "F", "P", "Q")),
+                Declared("product", "T", ("B", "P", "Q", "F")),
             ),
             conv2d_forward_scalars,
             (
@@ -341,6 +360,83 @@ PROGRAMS = (
                                             folds=(0,),
                                         ),
                                     ),
+                                    "unfused": (
+                                        Kernel(
+                                            "conv2d_forward_unfused1",
+                                            "convolution",
+                                            (
+                                                Axis(("B",), "grid"),
+                                                Axis(("C",), "grid"),
+                                                Axis(("F",), "grid"),
+                                                Axis(("H",), "indexed"),
+                                                Axis(("P",), "grid"),
+                                                Axis(("R",), "grid"),
+                                                Axis(("H_stride",), "indexed"),
+                                                Axis(("One",), "indexed"),
+                                                Axis(("H_offset",), "indexed"),
+                                                Axis(("One",), "indexed"),
+                                                Axis(("W",), "indexed"),
+                                                Axis(("Q",), "grid"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("H_stride",), "indexed"),
+                                                Axis(("One",), "indexed"),
+                                                Axis(("H_offset",), "indexed"),
+                                                Axis(("One",), "indexed"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "weight_repacked",
+                                                    (("C",), ("F",), ("R",), ("S",)),
+                                                    ("F", "R", "S", "C"),
+                                                ),
+                                                Operand(
+                                                    "x_repacked",
+                                                    (("B",), ("C",), ("H",), ("W",)),
+                                                    ("B", "H", "W", "C"),
+                                                ),
+                                                Operand(
+                                                    "product",
+                                                    (("B",), ("F",), ("P",), ("Q",)),
+                                                    ("B", "P", "Q", "F"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="convolution",
+                                        ),
+                                        Kernel(
+                                            "conv2d_forward_unfused_finish",
+                                            "89112aa710fc",
+                                            (Axis(("B", "P", "Q"), "grid"), Axis(("F",), "grid")),
+                                            (
+                                                Operand(
+                                                    "product",
+                                                    (("B", "P", "Q"), ("F",)),
+                                                    ("B", "P", "Q", "F"),
+                                                ),
+                                                Operand("bias", (("F",),), ("F",)),
+                                                Operand(
+                                                    "y",
+                                                    (("B", "P", "Q"), ("F",)),
+                                                    ("B", "F", "P", "Q"),
+                                                    written=True,
+                                                ),
+                                                Operand(
+                                                    "saved_z",
+                                                    (("B", "P", "Q"), ("F",)),
+                                                    ("B", "F", "P", "Q"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("has_bias", "bool", "variant"),
+                                                Scalar("activation_is_silu", "bool", "variant"),
+                                                Scalar("activation_is_relu", "bool", "variant"),
+                                                Scalar("or_activation_is_relu", "bool", "variant"),
+                                                Scalar("has_saved_z", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                        ),
+                                    ),
                                 },
                                 "tiled",
                             ),
@@ -349,6 +445,10 @@ PROGRAMS = (
                     "repacked",
                 ),
             ),
+            dims={"One": "const", "H_stride": "mul_stride", "H_offset": "neg_padding"},
+            saved_if={
+                "saved_z": lambda call: call.attrs["activation"] == "relu" or (call.attrs["activation"] == "silu" and call.attrs["activation"] != "relu"),
+            },
         ),
         Program(
             (
@@ -363,14 +463,14 @@ PROGRAMS = (
                 Declared("d_bias", "T", ("F",), optional=True),
             ),
             (
-                Declared("cast_d_z", "T", ("B", "F", "P", "Q")),
+                Declared("cast_d_z", "T", ("B", "P", "Q", "F")),
                 Declared("d_bias_parts", "_float", ("b_p_q_piece", "F")),
                 Declared("x_repacked", "T", ("B", "H", "W", "C")),
-                Declared("cast_d_z_repacked", "T", ("B", "P", "Q", "F")),
                 Declared("d_weight_parts", "_float", ("q_piece", "F", "C", "R", "S")),
-                Declared("weight_repacked", "T", ("C", "R", "S", "F")),
-                Declared("cast_d_z_repacked_2", "T", ("B", "P", "Q", "F")),
+                Declared("d_weight_2", "T", ("F", "R", "S", "C")),
+                Declared("weight_repacked", "T", ("F", "R", "S", "C")),
                 Declared("d_x_parts", "_float", ("f_piece", "B", "C", "H", "W")),
+                Declared("d_x_2", "T", ("B", "H", "W", "C")),
             ),
             conv2d_backward_scalars,
             (
@@ -392,7 +492,7 @@ PROGRAMS = (
                                     Operand(
                                         "cast_d_z",
                                         (("B", "P", "Q"), ("F",)),
-                                        ("B", "F", "P", "Q"),
+                                        ("B", "P", "Q", "F"),
                                         written=True,
                                     ),
                                     Operand("d_bias", (("F",),), ("F",), written=True),
@@ -413,19 +513,19 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "conv2d_backward1_pointwise",
-                                "5e92dbd998bd",
-                                (Axis(("B", "F", "P", "Q"), "grid"),),
+                                "368c35095450",
+                                (Axis(("B", "P", "Q", "F"), "grid"),),
                                 (
-                                    Operand("d_y", (("B", "F", "P", "Q"),), ("B", "F", "P", "Q")),
+                                    Operand("d_y", (("B", "P", "Q", "F"),), ("B", "F", "P", "Q")),
                                     Operand(
                                         "saved_z",
-                                        (("B", "F", "P", "Q"),),
+                                        (("B", "P", "Q", "F"),),
                                         ("B", "F", "P", "Q"),
                                     ),
                                     Operand(
                                         "cast_d_z",
-                                        (("B", "F", "P", "Q"),),
-                                        ("B", "F", "P", "Q"),
+                                        (("B", "P", "Q", "F"),),
+                                        ("B", "P", "Q", "F"),
                                         written=True,
                                     ),
                                 ),
@@ -454,7 +554,7 @@ PROGRAMS = (
                                     Operand(
                                         "cast_d_z",
                                         (("B", "P", "Q"), ("F",)),
-                                        ("B", "F", "P", "Q"),
+                                        ("B", "P", "Q", "F"),
                                         written=True,
                                     ),
                                     Operand(
@@ -551,60 +651,12 @@ PROGRAMS = (
                                 "pointwise",
                             ),
                             Stage(
-                                "conv2d_backward2_cast_d_z_repacked",
-                                {
-                                    "in_place": (
-                                        Kernel(
-                                            "conv2d_backward2_cast_d_z_repacked",
-                                            "alias",
-                                            (Axis(("B", "P", "Q"), "grid"), Axis(("F",), "grid")),
-                                            (
-                                                Operand(
-                                                    "cast_d_z",
-                                                    (("B", "P", "Q"), ("F",)),
-                                                    ("B", "F", "P", "Q"),
-                                                ),
-                                                Operand(
-                                                    "cast_d_z_repacked",
-                                                    (("B", "P", "Q"), ("F",)),
-                                                    ("B", "P", "Q", "F"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            routine="alias",
-                                        ),
-                                    ),
-                                    "pointwise": (
-                                        Kernel(
-                                            "conv2d_backward2_cast_d_z_repacked",
-                                            "adbab53b0f99",
-                                            (Axis(("B", "P", "Q"), "grid"), Axis(("F",), "grid")),
-                                            (
-                                                Operand(
-                                                    "cast_d_z",
-                                                    (("B", "P", "Q"), ("F",)),
-                                                    ("B", "F", "P", "Q"),
-                                                ),
-                                                Operand(
-                                                    "cast_d_z_repacked",
-                                                    (("B", "P", "Q"), ("F",)),
-                                                    ("B", "P", "Q", "F"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                        ),
-                                    ),
-                                },
-                                "pointwise",
-                            ),
-                            Stage(
                                 "conv2d_backward2",
                                 {
                                     "tiled": (
                                         Kernel(
                                             "conv2d_backward2_tiled",
-                                            "6630bb47f8cf",
+                                            "a9e84433367a",
                                             (
                                                 Axis(("F",), "grid"),
                                                 Axis(("R",), "folded"),
@@ -616,7 +668,7 @@ PROGRAMS = (
                                             ),
                                             (
                                                 Operand(
-                                                    "cast_d_z_repacked",
+                                                    "cast_d_z",
                                                     (("F",), ("B",), ("P",), ("Q",)),
                                                     ("B", "P", "Q", "F"),
                                                 ),
@@ -650,7 +702,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "conv2d_backward2_split",
-                                            "062339ecda64",
+                                            "50963a1c1e07",
                                             (
                                                 Axis(("F",), "grid"),
                                                 Axis(("R",), "folded"),
@@ -662,7 +714,7 @@ PROGRAMS = (
                                             ),
                                             (
                                                 Operand(
-                                                    "cast_d_z_repacked",
+                                                    "cast_d_z",
                                                     (("F",), ("B",), ("P",), ("Q",)),
                                                     ("B", "P", "Q", "F"),
                                                 ),
@@ -719,6 +771,113 @@ PROGRAMS = (
                                             folds=(0,),
                                         ),
                                     ),
+                                    "library": (
+                                        Kernel(
+                                            "conv2d_backward2_library",
+                                            "convolution",
+                                            (
+                                                Axis(("B",), "grid"),
+                                                Axis(("C",), "grid"),
+                                                Axis(("F",), "grid"),
+                                                Axis(("H",), "indexed"),
+                                                Axis(("P",), "grid"),
+                                                Axis(("R",), "grid"),
+                                                Axis(("H_stride",), "indexed"),
+                                                Axis(("One",), "indexed"),
+                                                Axis(("H_offset",), "indexed"),
+                                                Axis(("One",), "indexed"),
+                                                Axis(("W",), "indexed"),
+                                                Axis(("Q",), "grid"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("H_stride",), "indexed"),
+                                                Axis(("One",), "indexed"),
+                                                Axis(("H_offset",), "indexed"),
+                                                Axis(("One",), "indexed"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "x_repacked",
+                                                    (("B",), ("C",), ("H",), ("W",)),
+                                                    ("B", "H", "W", "C"),
+                                                ),
+                                                Operand(
+                                                    "cast_d_z",
+                                                    (("B",), ("F",), ("P",), ("Q",)),
+                                                    ("B", "P", "Q", "F"),
+                                                ),
+                                                Operand(
+                                                    "d_weight",
+                                                    (("C",), ("F",), ("R",), ("S",)),
+                                                    ("F", "C", "R", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="convolution",
+                                        ),
+                                    ),
+                                    "unfused": (
+                                        Kernel(
+                                            "conv2d_backward2_unfused1",
+                                            "convolution",
+                                            (
+                                                Axis(("B",), "grid"),
+                                                Axis(("C",), "grid"),
+                                                Axis(("F",), "grid"),
+                                                Axis(("H",), "indexed"),
+                                                Axis(("P",), "grid"),
+                                                Axis(("R",), "grid"),
+                                                Axis(("H_stride",), "indexed"),
+                                                Axis(("One",), "indexed"),
+                                                Axis(("H_offset",), "indexed"),
+                                                Axis(("One",), "indexed"),
+                                                Axis(("W",), "indexed"),
+                                                Axis(("Q",), "grid"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("H_stride",), "indexed"),
+                                                Axis(("One",), "indexed"),
+                                                Axis(("H_offset",), "indexed"),
+                                                Axis(("One",), "indexed"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "x_repacked",
+                                                    (("B",), ("C",), ("H",), ("W",)),
+                                                    ("B", "H", "W", "C"),
+                                                ),
+                                                Operand(
+                                                    "cast_d_z",
+                                                    (("B",), ("F",), ("P",), ("Q",)),
+                                                    ("B", "P", "Q", "F"),
+                                                ),
+                                                Operand(
+                                                    "d_weight_2",
+                                                    (("C",), ("F",), ("R",), ("S",)),
+                                                    ("F", "R", "S", "C"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="convolution",
+                                        ),
+                                        Kernel(
+                                            "conv2d_backward2_unfused_finish",
+                                            "98f9e565a07d",
+                                            (Axis(("F", "R", "S"), "grid"), Axis(("C",), "grid")),
+                                            (
+                                                Operand(
+                                                    "d_weight_2",
+                                                    (("F", "R", "S"), ("C",)),
+                                                    ("F", "R", "S", "C"),
+                                                ),
+                                                Operand(
+                                                    "d_weight",
+                                                    (("F", "R", "S"), ("C",)),
+                                                    ("F", "C", "R", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                        ),
+                                    ),
                                 },
                                 "tiled",
                             ),
@@ -737,17 +896,17 @@ PROGRAMS = (
                                         Kernel(
                                             "conv2d_backward3_weight_repacked",
                                             "alias",
-                                            (Axis(("C", "R", "S"), "grid"), Axis(("F",), "grid")),
+                                            (Axis(("F", "R", "S"), "grid"), Axis(("C",), "grid")),
                                             (
                                                 Operand(
                                                     "weight",
-                                                    (("C", "R", "S"), ("F",)),
+                                                    (("F", "R", "S"), ("C",)),
                                                     ("F", "C", "R", "S"),
                                                 ),
                                                 Operand(
                                                     "weight_repacked",
-                                                    (("C", "R", "S"), ("F",)),
-                                                    ("C", "R", "S", "F"),
+                                                    (("F", "R", "S"), ("C",)),
+                                                    ("F", "R", "S", "C"),
                                                     written=True,
                                                 ),
                                             ),
@@ -757,66 +916,18 @@ PROGRAMS = (
                                     "pointwise": (
                                         Kernel(
                                             "conv2d_backward3_weight_repacked",
-                                            "6ed84184c9fd",
-                                            (Axis(("C", "R", "S"), "grid"), Axis(("F",), "grid")),
+                                            "3c9fb2248499",
+                                            (Axis(("F", "R", "S"), "grid"), Axis(("C",), "grid")),
                                             (
                                                 Operand(
                                                     "weight",
-                                                    (("C", "R", "S"), ("F",)),
+                                                    (("F", "R", "S"), ("C",)),
                                                     ("F", "C", "R", "S"),
                                                 ),
                                                 Operand(
                                                     "weight_repacked",
-                                                    (("C", "R", "S"), ("F",)),
-                                                    ("C", "R", "S", "F"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                        ),
-                                    ),
-                                },
-                                "pointwise",
-                            ),
-                            Stage(
-                                "conv2d_backward3_cast_d_z_repacked_2",
-                                {
-                                    "in_place": (
-                                        Kernel(
-                                            "conv2d_backward3_cast_d_z_repacked_2",
-                                            "alias",
-                                            (Axis(("B", "P", "Q"), "grid"), Axis(("F",), "grid")),
-                                            (
-                                                Operand(
-                                                    "cast_d_z",
-                                                    (("B", "P", "Q"), ("F",)),
-                                                    ("B", "F", "P", "Q"),
-                                                ),
-                                                Operand(
-                                                    "cast_d_z_repacked_2",
-                                                    (("B", "P", "Q"), ("F",)),
-                                                    ("B", "P", "Q", "F"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            routine="alias",
-                                        ),
-                                    ),
-                                    "pointwise": (
-                                        Kernel(
-                                            "conv2d_backward3_cast_d_z_repacked_2",
-                                            "8946d66e0d22",
-                                            (Axis(("B", "P", "Q"), "grid"), Axis(("F",), "grid")),
-                                            (
-                                                Operand(
-                                                    "cast_d_z",
-                                                    (("B", "P", "Q"), ("F",)),
-                                                    ("B", "F", "P", "Q"),
-                                                ),
-                                                Operand(
-                                                    "cast_d_z_repacked_2",
-                                                    (("B", "P", "Q"), ("F",)),
-                                                    ("B", "P", "Q", "F"),
+                                                    (("F", "R", "S"), ("C",)),
+                                                    ("F", "R", "S", "C"),
                                                     written=True,
                                                 ),
                                             ),
@@ -832,7 +943,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "conv2d_backward3_tiled",
-                                            "5ec1215871d3",
+                                            "11f7f4f99f69",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -844,14 +955,14 @@ PROGRAMS = (
                                             ),
                                             (
                                                 Operand(
-                                                    "cast_d_z_repacked_2",
+                                                    "cast_d_z",
                                                     (("B",), ("F",), ("P",), ("Q",)),
                                                     ("B", "F", "H", "R", "W", "S"),
                                                 ),
                                                 Operand(
                                                     "weight_repacked",
                                                     (("C",), ("R",), ("S",), ("F",)),
-                                                    ("C", "R", "S", "F"),
+                                                    ("F", "R", "S", "C"),
                                                 ),
                                                 Operand(
                                                     "d_x",
@@ -864,6 +975,7 @@ PROGRAMS = (
                                                 Scalar("padding", "int", "plan"),
                                                 Scalar("stride", "int", "variant"),
                                                 Scalar("gt_h_count", "bool", "plan"),
+                                                Scalar("eq_stride", "bool", "variant"),
                                                 Scalar("p_count", "int", "plan"),
                                                 Scalar("gt_s_count", "bool", "plan"),
                                                 Scalar("q_count", "int", "plan"),
@@ -875,13 +987,15 @@ PROGRAMS = (
                                             reach="reach_2",
                                             dots=((0, 3, 6),),
                                             multiplied=("T",),
+                                            divides=True,
+                                            phased=True,
                                             asserts=True,
                                         ),
                                     ),
                                     "split": (
                                         Kernel(
                                             "conv2d_backward3_split",
-                                            "9078b646082d",
+                                            "ec9aee9432db",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -893,14 +1007,14 @@ PROGRAMS = (
                                             ),
                                             (
                                                 Operand(
-                                                    "cast_d_z_repacked_2",
+                                                    "cast_d_z",
                                                     (("B",), ("F",), ("P",), ("Q",)),
                                                     ("B", "F", "H", "R", "W", "S"),
                                                 ),
                                                 Operand(
                                                     "weight_repacked",
                                                     (("C",), ("R",), ("S",), ("F",)),
-                                                    ("C", "R", "S", "F"),
+                                                    ("F", "R", "S", "C"),
                                                 ),
                                                 Operand(
                                                     "d_x_parts",
@@ -913,6 +1027,7 @@ PROGRAMS = (
                                                 Scalar("padding", "int", "plan"),
                                                 Scalar("stride", "int", "variant"),
                                                 Scalar("gt_h_count", "bool", "plan"),
+                                                Scalar("eq_stride", "bool", "variant"),
                                                 Scalar("p_count", "int", "plan"),
                                                 Scalar("gt_s_count", "bool", "plan"),
                                                 Scalar("q_count", "int", "plan"),
@@ -924,6 +1039,8 @@ PROGRAMS = (
                                             reach="reach_2",
                                             dots=((0, 3, 6),),
                                             multiplied=("T",),
+                                            divides=True,
+                                            phased=True,
                                             asserts=True,
                                         ),
                                         Kernel(
@@ -953,6 +1070,113 @@ PROGRAMS = (
                                             folds=(0,),
                                         ),
                                     ),
+                                    "library": (
+                                        Kernel(
+                                            "conv2d_backward3_library",
+                                            "convolution",
+                                            (
+                                                Axis(("B",), "grid"),
+                                                Axis(("F",), "grid"),
+                                                Axis(("C",), "grid"),
+                                                Axis(("P",), "indexed"),
+                                                Axis(("H",), "grid"),
+                                                Axis(("R",), "grid"),
+                                                Axis(("One",), "indexed"),
+                                                Axis(("P_dilation",), "indexed"),
+                                                Axis(("P_offset",), "indexed"),
+                                                Axis(("P_divisor",), "indexed"),
+                                                Axis(("Q",), "indexed"),
+                                                Axis(("W",), "grid"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("One",), "indexed"),
+                                                Axis(("P_dilation",), "indexed"),
+                                                Axis(("P_offset",), "indexed"),
+                                                Axis(("P_divisor",), "indexed"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "weight_repacked",
+                                                    (("F",), ("C",), ("R",), ("S",)),
+                                                    ("F", "R", "S", "C"),
+                                                ),
+                                                Operand(
+                                                    "cast_d_z",
+                                                    (("B",), ("F",), ("P",), ("Q",)),
+                                                    ("B", "P", "Q", "F"),
+                                                ),
+                                                Operand(
+                                                    "d_x",
+                                                    (("B",), ("C",), ("H",), ("W",)),
+                                                    ("B", "C", "H", "W"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="convolution",
+                                        ),
+                                    ),
+                                    "unfused": (
+                                        Kernel(
+                                            "conv2d_backward3_unfused1",
+                                            "convolution",
+                                            (
+                                                Axis(("B",), "grid"),
+                                                Axis(("F",), "grid"),
+                                                Axis(("C",), "grid"),
+                                                Axis(("P",), "indexed"),
+                                                Axis(("H",), "grid"),
+                                                Axis(("R",), "grid"),
+                                                Axis(("One",), "indexed"),
+                                                Axis(("P_dilation",), "indexed"),
+                                                Axis(("P_offset",), "indexed"),
+                                                Axis(("P_divisor",), "indexed"),
+                                                Axis(("Q",), "indexed"),
+                                                Axis(("W",), "grid"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("One",), "indexed"),
+                                                Axis(("P_dilation",), "indexed"),
+                                                Axis(("P_offset",), "indexed"),
+                                                Axis(("P_divisor",), "indexed"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "weight_repacked",
+                                                    (("F",), ("C",), ("R",), ("S",)),
+                                                    ("F", "R", "S", "C"),
+                                                ),
+                                                Operand(
+                                                    "cast_d_z",
+                                                    (("B",), ("F",), ("P",), ("Q",)),
+                                                    ("B", "P", "Q", "F"),
+                                                ),
+                                                Operand(
+                                                    "d_x_2",
+                                                    (("B",), ("C",), ("H",), ("W",)),
+                                                    ("B", "H", "W", "C"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="convolution",
+                                        ),
+                                        Kernel(
+                                            "conv2d_backward3_unfused_finish",
+                                            "422951cf6fbf",
+                                            (Axis(("B", "H", "W"), "grid"), Axis(("C",), "grid")),
+                                            (
+                                                Operand(
+                                                    "d_x_2",
+                                                    (("B", "H", "W"), ("C",)),
+                                                    ("B", "H", "W", "C"),
+                                                ),
+                                                Operand(
+                                                    "d_x",
+                                                    (("B", "H", "W"), ("C",)),
+                                                    ("B", "C", "H", "W"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                        ),
+                                    ),
                                 },
                                 "tiled",
                             ),
@@ -965,11 +1189,19 @@ PROGRAMS = (
                 "cast_d_z": "or_has_d_x",
                 "d_bias_parts": "has_d_bias",
                 "x_repacked": "has_d_weight",
-                "cast_d_z_repacked": "has_d_weight",
                 "d_weight_parts": "has_d_weight",
+                "d_weight_2": "has_d_weight",
                 "weight_repacked": "has_d_x",
-                "cast_d_z_repacked_2": "has_d_x",
                 "d_x_parts": "has_d_x",
+                "d_x_2": "has_d_x",
+            },
+            dims={
+                "One": "const",
+                "H_stride": "mul_stride",
+                "H_offset": "neg_padding",
+                "P_dilation": "const_2",
+                "P_offset": "neg_padding_2",
+                "P_divisor": "stride",
             },
         ),
         {"x": "d_x", "weight": "d_weight", "bias": "d_bias"},

@@ -2,7 +2,7 @@
 
 from opspec.runtime import host
 from opspec.runtime.call import Declared
-from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Slices, Stage
 
 
 def decode_attention_forward_scalars(call, attrs, given):
@@ -31,13 +31,14 @@ PROGRAMS = (
                 Declared("peak_parts", "_float", ("s_piece", "B", "G", "H_part")),
                 Declared("denominator_parts", "_float", ("s_piece", "B", "G", "H_part")),
                 Declared("accumulator_parts", "_float", ("s_piece", "B", "G", "H_part", "D")),
-                Declared("score", "_float", ("B", "G", "S", "H_part")),
-                Declared("peak", "_float", ("B", "G", "H_part")),
+                Declared("cast_numerator", "T", ("B", "G", "H_part", "S")),
                 Declared("normaliser", "_float", ("B", "G", "H_part")),
+                Declared("score", "_float", ("B", "G", "H_part", "S")),
                 Declared("dot_q_parts", "_float", ("d_piece", "B", "G", "H_part", "S")),
+                Declared("dot_q", "_float", ("B", "G", "H_part", "S")),
                 Declared("peak_parts_2", "_float", ("s_piece_2", "B", "G", "H_part")),
                 Declared("denominator_parts_2", "_float", ("s_piece_2", "B", "G", "H_part")),
-                Declared("accumulator_parts_2", "_float", ("s_piece_3", "B", "G", "H_part", "D")),
+                Declared("accumulator_parts_2", "_float", ("s_piece_4", "B", "G", "H_part", "D")),
             ),
             decode_attention_forward_scalars,
             (
@@ -51,7 +52,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "decode_attention_forward_tiles_streamed",
-                                            "2a9e3ff71970",
+                                            "1ca23a4c4569",
                                             (
                                                 Axis(("B",), "single"),
                                                 Axis(("G",), "single"),
@@ -94,12 +95,14 @@ PROGRAMS = (
                                             dots=((2, 3, 4), (2, 4, 3)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("k",),
+                                            phased=True,
                                         ),
                                     ),
                                     "streamed_split": (
                                         Kernel(
                                             "decode_attention_forward_tiles_streamed_split",
-                                            "8edaa2b70781",
+                                            "6a36b3db5487",
                                             (
                                                 Axis(("B",), "single"),
                                                 Axis(("G",), "single"),
@@ -157,6 +160,8 @@ PROGRAMS = (
                                             dots=((2, 3, 4), (2, 4, 3)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("k",),
+                                            phased=True,
                                         ),
                                         Kernel(
                                             "decode_attention_forward_tiles_streamed_split_finish",
@@ -203,395 +208,584 @@ PROGRAMS = (
                         ),
                         "staged": (
                             Stage(
-                                "decode_attention_forward_staged1",
+                                "decode_attention_forward_staged1_slices",
                                 {
-                                    "tiled": (
-                                        Kernel(
-                                            "decode_attention_forward_staged1_tiled",
-                                            "1ed368986ddf",
-                                            (
-                                                Axis(("B",), "single"),
-                                                Axis(("G",), "single"),
-                                                Axis(("S",), "grid"),
-                                                Axis(("H_part",), "grid"),
-                                                Axis(("D",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "q",
-                                                    (("B",), ("G",), ("H_part",), ("D",)),
-                                                    ("B", "G", "H_part", "D"),
-                                                ),
-                                                Operand(
-                                                    "k",
-                                                    (("B",), ("G",), ("S",), ("D",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand("lengths", (("B",),), ("B",)),
-                                                Operand(
-                                                    "score",
-                                                    (("B",), ("G",), ("S",), ("H_part",)),
-                                                    ("B", "G", "S", "H_part"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(Scalar("rsqrt_d_count", "float", "plan"),),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((2, 3, 4),),
-                                            multiplied=("T",),
-                                        ),
-                                    ),
-                                    "split": (
-                                        Kernel(
-                                            "decode_attention_forward_staged1_split",
-                                            "f57a231c8b04",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("S",), "grid"),
-                                                Axis(("H_part",), "grid"),
-                                                Axis(("D",), "split", part="d_piece"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "q",
-                                                    (("B", "G"), ("H_part",), ("D",)),
-                                                    ("B", "G", "H_part", "D"),
-                                                ),
-                                                Operand(
-                                                    "k",
-                                                    (("B", "G"), ("S",), ("D",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "dot_q_parts",
-                                                    (("B", "G"), ("S",), ("H_part",), ("d_piece",)),
-                                                    ("B", "G", "H_part", "S"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((1, 2, 3),),
-                                            multiplied=("T",),
-                                        ),
-                                        Kernel(
-                                            "decode_attention_forward_staged1_split_finish",
-                                            "1b0b95c2ccab",
-                                            (
-                                                Axis(("d_piece",), "looped"),
-                                                Axis(("B",), "grid"),
-                                                Axis(("G", "H_part"), "grid"),
-                                                Axis(("S",), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "dot_q_parts",
-                                                    (("d_piece",), ("B",), ("G", "H_part"), ("S",)),
-                                                    ("d_piece", "B", "G", "H_part", "S"),
-                                                ),
-                                                Operand("lengths", (("B",),), ("B",)),
-                                                Operand(
-                                                    "score",
-                                                    (("B",), ("G", "H_part"), ("S",)),
-                                                    ("B", "G", "S", "H_part"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(Scalar("rsqrt_d_count", "float", "plan"),),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            folds=(0,),
-                                        ),
-                                    ),
-                                },
-                                "tiled",
-                            ),
-                            Stage(
-                                "decode_attention_forward_staged2",
-                                {
-                                    "looped": (
-                                        Kernel(
-                                            "decode_attention_forward_staged2_looped",
-                                            "6eabaed384e5",
-                                            (
-                                                Axis(("B", "G", "H_part"), "grid"),
-                                                Axis(("S",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "score",
-                                                    (("B", "G", "H_part"), ("S",)),
-                                                    ("B", "G", "S", "H_part"),
-                                                ),
-                                                Operand(
-                                                    "peak",
-                                                    (("B", "G", "H_part"),),
-                                                    ("B", "G", "H_part"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "normaliser",
-                                                    (("B", "G", "H_part"),),
-                                                    ("B", "G", "H_part"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=2,
-                                            folds=(1,),
-                                        ),
-                                    ),
-                                    "peeled": (
-                                        Kernel(
-                                            "decode_attention_forward_staged2_peeled",
-                                            "20e8a6151945",
-                                            (
-                                                Axis(("B", "G", "H_part"), "single"),
-                                                Axis(("S",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "score",
-                                                    (("B", "G", "H_part"), ("S",)),
-                                                    ("B", "G", "S", "H_part"),
-                                                ),
-                                                Operand(
-                                                    "peak",
-                                                    (("B", "G", "H_part"),),
-                                                    ("B", "G", "H_part"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "normaliser",
-                                                    (("B", "G", "H_part"),),
-                                                    ("B", "G", "H_part"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=2,
-                                            peeled=("score",),
-                                            folds=(1,),
-                                        ),
-                                    ),
-                                    "split": (
-                                        Kernel(
-                                            "decode_attention_forward_staged2_split",
-                                            "79ed6f196750",
-                                            (
-                                                Axis(("B", "G", "H_part"), "grid"),
-                                                Axis(("S",), "split", part="s_piece_2"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "score",
-                                                    (("B", "G", "H_part"), ("S",)),
-                                                    ("B", "G", "S", "H_part"),
-                                                ),
-                                                Operand(
-                                                    "peak_parts_2",
-                                                    (("B", "G", "H_part"), ("s_piece_2",)),
-                                                    ("B", "G", "H_part"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "denominator_parts_2",
-                                                    (("B", "G", "H_part"), ("s_piece_2",)),
-                                                    ("B", "G", "H_part"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=2,
-                                            folds=(1,),
-                                        ),
-                                        Kernel(
-                                            "decode_attention_forward_staged2_split_finish",
-                                            "7c9a544b36ed",
-                                            (
-                                                Axis(("s_piece_2",), "looped"),
-                                                Axis(("B", "G", "H_part"), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "peak_parts_2",
-                                                    (("s_piece_2",), ("B", "G", "H_part")),
-                                                    ("s_piece_2", "B", "G", "H_part"),
-                                                ),
-                                                Operand(
-                                                    "denominator_parts_2",
-                                                    (("s_piece_2",), ("B", "G", "H_part")),
-                                                    ("s_piece_2", "B", "G", "H_part"),
-                                                ),
-                                                Operand(
-                                                    "peak",
-                                                    (("B", "G", "H_part"),),
-                                                    ("B", "G", "H_part"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "normaliser",
-                                                    (("B", "G", "H_part"),),
-                                                    ("B", "G", "H_part"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=2,
-                                            reductions=2,
-                                            accumulators=1,
-                                            folds=(0,),
-                                        ),
-                                    ),
-                                },
-                                "looped",
-                            ),
-                            Stage(
-                                "decode_attention_forward_staged3",
-                                {
-                                    "tiled": (
-                                        Kernel(
-                                            "decode_attention_forward_staged3_tiled",
-                                            "d3f8b70fcc76",
-                                            (
-                                                Axis(("B",), "single"),
-                                                Axis(("G",), "single"),
-                                                Axis(("H_part",), "grid"),
-                                                Axis(("D",), "grid"),
-                                                Axis(("S",), "looped"),
-                                            ),
-                                            (
-                                                Operand("lengths", (("B",),), ("B",)),
-                                                Operand(
-                                                    "score",
-                                                    (("B",), ("G",), ("H_part",), ("S",)),
-                                                    ("B", "G", "S", "H_part"),
-                                                ),
-                                                Operand(
-                                                    "peak",
-                                                    (("B",), ("G",), ("H_part",)),
-                                                    ("B", "G", "H_part"),
-                                                ),
-                                                Operand(
-                                                    "v",
-                                                    (("B",), ("G",), ("D",), ("S",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "normaliser",
-                                                    (("B",), ("G",), ("H_part",)),
-                                                    ("B", "G", "H_part"),
-                                                ),
-                                                Operand(
-                                                    "out",
-                                                    (("B",), ("G",), ("H_part",), ("D",)),
-                                                    ("B", "G", "H_part", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(Scalar("gt_s_count", "bool", "plan"),),
-                                            dtypes=("_index", "_float", "T"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((2, 3, 4),),
-                                            multiplied=("T",),
-                                        ),
-                                    ),
-                                    "split": (
-                                        Kernel(
-                                            "decode_attention_forward_staged3_split",
-                                            "0e5f2a3e80b7",
-                                            (
-                                                Axis(("B",), "single"),
-                                                Axis(("G",), "single"),
-                                                Axis(("H_part",), "grid"),
-                                                Axis(("D",), "grid"),
-                                                Axis(("S",), "split", part="s_piece_3"),
-                                            ),
-                                            (
-                                                Operand("lengths", (("B",),), ("B",)),
-                                                Operand(
-                                                    "score",
-                                                    (("B",), ("G",), ("H_part",), ("S",)),
-                                                    ("B", "G", "S", "H_part"),
-                                                ),
-                                                Operand(
-                                                    "peak",
-                                                    (("B",), ("G",), ("H_part",)),
-                                                    ("B", "G", "H_part"),
-                                                ),
-                                                Operand(
-                                                    "v",
-                                                    (("B",), ("G",), ("D",), ("S",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "accumulator_parts_2",
-                                                    (
-                                                        ("B",),
-                                                        ("G",),
-                                                        ("H_part",),
-                                                        ("D",),
-                                                        ("s_piece_3",),
+                                    "sliced": (
+                                        Stage(
+                                            "decode_attention_forward_staged1",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "decode_attention_forward_staged1_tiled",
+                                                        "020e366edffe",
+                                                        (
+                                                            Axis(("B",), "single"),
+                                                            Axis(("G",), "single"),
+                                                            Axis(("H_part",), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "q",
+                                                                (
+                                                                    ("B",),
+                                                                    ("G",),
+                                                                    ("H_part",),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "k",
+                                                                (("B",), ("G",), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand("lengths", (("B",),), ("B",)),
+                                                            Operand(
+                                                                "score",
+                                                                (
+                                                                    ("B",),
+                                                                    ("G",),
+                                                                    ("H_part",),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "rsqrt_d_count",
+                                                                "float",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((2, 3, 4),),
+                                                        multiplied=("T",),
                                                     ),
-                                                    ("B", "G", "H_part", "D"),
-                                                    written=True,
                                                 ),
-                                            ),
-                                            dtypes=("_index", "_float", "T"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((2, 3, 4),),
-                                            multiplied=("T",),
+                                                "split": (
+                                                    Kernel(
+                                                        "decode_attention_forward_staged1_split",
+                                                        "d8ef879b04fd",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("H_part",), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "split", part="d_piece"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "q",
+                                                                (("B", "G"), ("H_part",), ("D",)),
+                                                                ("B", "G", "H_part", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "k",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "dot_q_parts",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part",),
+                                                                    ("S",),
+                                                                    ("d_piece",),
+                                                                ),
+                                                                ("B", "G", "H_part", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "decode_attention_forward_staged1_split_finish",
+                                                        "1b0b95c2ccab",
+                                                        (
+                                                            Axis(("d_piece",), "looped"),
+                                                            Axis(("B",), "grid"),
+                                                            Axis(("G", "H_part"), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "dot_q_parts",
+                                                                (
+                                                                    ("d_piece",),
+                                                                    ("B",),
+                                                                    ("G", "H_part"),
+                                                                    ("S",),
+                                                                ),
+                                                                (
+                                                                    "d_piece",
+                                                                    "B",
+                                                                    "G",
+                                                                    "H_part",
+                                                                    "S",
+                                                                ),
+                                                            ),
+                                                            Operand("lengths", (("B",),), ("B",)),
+                                                            Operand(
+                                                                "score",
+                                                                (("B",), ("G", "H_part"), ("S",)),
+                                                                ("B", "G", "H_part", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "rsqrt_d_count",
+                                                                "float",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
+                                                ),
+                                                "unfused": (
+                                                    Kernel(
+                                                        "decode_attention_forward_staged1_unfused1",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("B", "G"), "grid"),
+                                                            Axis(("H_part",), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "k",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "q",
+                                                                (("B", "G"), ("H_part",), ("D",)),
+                                                                ("B", "G", "H_part", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "dot_q",
+                                                                (("B", "G"), ("H_part",), ("S",)),
+                                                                ("B", "G", "H_part", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                    Kernel(
+                                                        "decode_attention_forward_staged1_unfused_finish",
+                                                        "60a6dc3d2f5d",
+                                                        (
+                                                            Axis(("B",), "grid"),
+                                                            Axis(("G", "H_part"), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "dot_q",
+                                                                (("B",), ("G", "H_part"), ("S",)),
+                                                                ("B", "G", "H_part", "S"),
+                                                            ),
+                                                            Operand("lengths", (("B",),), ("B",)),
+                                                            Operand(
+                                                                "score",
+                                                                (("B",), ("G", "H_part"), ("S",)),
+                                                                ("B", "G", "H_part", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "rsqrt_d_count",
+                                                                "float",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
                                         ),
-                                        Kernel(
-                                            "decode_attention_forward_staged3_split_finish",
-                                            "21d73ac76213",
-                                            (
-                                                Axis(("s_piece_3",), "looped"),
-                                                Axis(("B", "G", "H_part"), "grid"),
-                                                Axis(("D",), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "accumulator_parts_2",
-                                                    (("s_piece_3",), ("B", "G", "H_part"), ("D",)),
-                                                    ("s_piece_3", "B", "G", "H_part", "D"),
+                                        Stage(
+                                            "decode_attention_forward_staged2",
+                                            {
+                                                "resident": (
+                                                    Kernel(
+                                                        "decode_attention_forward_staged2_resident",
+                                                        "b0b2bde92e71",
+                                                        (
+                                                            Axis(("B", "G", "H_part"), "grid"),
+                                                            Axis(("S",), "resident"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "score",
+                                                                (("B", "G", "H_part"), ("S",)),
+                                                                ("B", "G", "H_part", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (("B", "G", "H_part"), ("S",)),
+                                                                ("B", "G", "H_part", "S"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "normaliser",
+                                                                (("B", "G", "H_part"),),
+                                                                ("B", "G", "H_part"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        reductions=2,
+                                                    ),
                                                 ),
-                                                Operand(
-                                                    "normaliser",
-                                                    (("B", "G", "H_part"),),
-                                                    ("B", "G", "H_part"),
+                                                "looped": (
+                                                    Kernel(
+                                                        "decode_attention_forward_staged2_looped",
+                                                        "55438b9c6560",
+                                                        (
+                                                            Axis(("B", "G", "H_part"), "grid"),
+                                                            Axis(("S",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "score",
+                                                                (("B", "G", "H_part"), ("S",)),
+                                                                ("B", "G", "H_part", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (("B", "G", "H_part"), ("S",)),
+                                                                ("B", "G", "H_part", "S"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "normaliser",
+                                                                (("B", "G", "H_part"),),
+                                                                ("B", "G", "H_part"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        passes=2,
+                                                        reductions=2,
+                                                        folds=(1,),
+                                                    ),
                                                 ),
-                                                Operand(
-                                                    "out",
-                                                    (("B", "G", "H_part"), ("D",)),
-                                                    ("B", "G", "H_part", "D"),
-                                                    written=True,
+                                                "peeled": (
+                                                    Kernel(
+                                                        "decode_attention_forward_staged2_peeled",
+                                                        "35f9492c48bb",
+                                                        (
+                                                            Axis(("B", "G", "H_part"), "single"),
+                                                            Axis(("S",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "score",
+                                                                (("B", "G", "H_part"), ("S",)),
+                                                                ("B", "G", "H_part", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (("S",), ("B", "G", "H_part")),
+                                                                ("B", "G", "H_part", "S"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "normaliser",
+                                                                (("B", "G", "H_part"),),
+                                                                ("B", "G", "H_part"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        passes=2,
+                                                        reductions=2,
+                                                        peeled=("score", "cast_numerator"),
+                                                        folds=(1,),
+                                                    ),
                                                 ),
-                                            ),
-                                            scalars=(Scalar("gt_s_count", "bool", "plan"),),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            folds=(0,),
+                                                "split": (
+                                                    Kernel(
+                                                        "decode_attention_forward_staged2_split",
+                                                        "79ed6f196750",
+                                                        (
+                                                            Axis(("B", "G", "H_part"), "grid"),
+                                                            Axis(("S",), "split", part="s_piece_2"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "score",
+                                                                (("B", "G", "H_part"), ("S",)),
+                                                                ("B", "G", "H_part", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "peak_parts_2",
+                                                                (
+                                                                    ("B", "G", "H_part"),
+                                                                    ("s_piece_2",),
+                                                                ),
+                                                                ("B", "G", "H_part"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "denominator_parts_2",
+                                                                (
+                                                                    ("B", "G", "H_part"),
+                                                                    ("s_piece_2",),
+                                                                ),
+                                                                ("B", "G", "H_part"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=2,
+                                                        folds=(1,),
+                                                    ),
+                                                    Kernel(
+                                                        "decode_attention_forward_staged2_split_finish",
+                                                        "f54ef109d4a4",
+                                                        (
+                                                            Axis(("B", "G", "H_part"), "grid"),
+                                                            Axis(("S",), "split", part="s_piece_3"),
+                                                            Axis(("s_piece_2",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "peak_parts_2",
+                                                                (
+                                                                    ("B", "G", "H_part"),
+                                                                    ("s_piece_2",),
+                                                                ),
+                                                                ("s_piece_2", "B", "G", "H_part"),
+                                                            ),
+                                                            Operand(
+                                                                "score",
+                                                                (("B", "G", "H_part"), ("S",)),
+                                                                ("B", "G", "H_part", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (("B", "G", "H_part"), ("S",)),
+                                                                ("B", "G", "H_part", "S"),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "denominator_parts_2",
+                                                                (
+                                                                    ("B", "G", "H_part"),
+                                                                    ("s_piece_2",),
+                                                                ),
+                                                                ("s_piece_2", "B", "G", "H_part"),
+                                                            ),
+                                                            Operand(
+                                                                "normaliser",
+                                                                (("B", "G", "H_part"),),
+                                                                ("B", "G", "H_part"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        passes=3,
+                                                        reductions=2,
+                                                        accumulators=1,
+                                                        folds=(2,),
+                                                    ),
+                                                ),
+                                            },
+                                            "looped",
+                                        ),
+                                        Stage(
+                                            "decode_attention_forward_staged3",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "decode_attention_forward_staged3_tiled",
+                                                        "59ff33e23a8f",
+                                                        (
+                                                            Axis(("B",), "single"),
+                                                            Axis(("G",), "single"),
+                                                            Axis(("H_part",), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("S",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand("lengths", (("B",),), ("B",)),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("B",),
+                                                                    ("G",),
+                                                                    ("H_part",),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "v",
+                                                                (("B",), ("G",), ("D",), ("S",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "normaliser",
+                                                                (("B",), ("G",), ("H_part",)),
+                                                                ("B", "G", "H_part"),
+                                                            ),
+                                                            Operand(
+                                                                "out",
+                                                                (
+                                                                    ("B",),
+                                                                    ("G",),
+                                                                    ("H_part",),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("gt_s_count", "bool", "plan"),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((2, 3, 4),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                ),
+                                                "split": (
+                                                    Kernel(
+                                                        "decode_attention_forward_staged3_split",
+                                                        "7a0310317d2a",
+                                                        (
+                                                            Axis(("B",), "single"),
+                                                            Axis(("G",), "single"),
+                                                            Axis(("H_part",), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("S",), "split", part="s_piece_4"),
+                                                        ),
+                                                        (
+                                                            Operand("lengths", (("B",),), ("B",)),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("B",),
+                                                                    ("G",),
+                                                                    ("H_part",),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "v",
+                                                                (("B",), ("G",), ("D",), ("S",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "accumulator_parts_2",
+                                                                (
+                                                                    ("B",),
+                                                                    ("G",),
+                                                                    ("H_part",),
+                                                                    ("D",),
+                                                                    ("s_piece_4",),
+                                                                ),
+                                                                ("B", "G", "H_part", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((2, 3, 4),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "decode_attention_forward_staged3_split_finish",
+                                                        "4c0c25e752f0",
+                                                        (
+                                                            Axis(("s_piece_4",), "looped"),
+                                                            Axis(("B", "G", "H_part"), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "accumulator_parts_2",
+                                                                (
+                                                                    ("s_piece_4",),
+                                                                    ("B", "G", "H_part"),
+                                                                    ("D",),
+                                                                ),
+                                                                (
+                                                                    "s_piece_4",
+                                                                    "B",
+                                                                    "G",
+                                                                    "H_part",
+                                                                    "D",
+                                                                ),
+                                                            ),
+                                                            Operand(
+                                                                "normaliser",
+                                                                (("B", "G", "H_part"),),
+                                                                ("B", "G", "H_part"),
+                                                            ),
+                                                            Operand(
+                                                                "out",
+                                                                (("B", "G", "H_part"), ("D",)),
+                                                                ("B", "G", "H_part", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("gt_s_count", "bool", "plan"),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
                                         ),
                                     ),
                                 },
-                                "tiled",
+                                "sliced",
+                                slices=Slices(
+                                    {"B": "B_start", "G": "G_start", "H_part": "H_part_start"},
+                                    (
+                                        "cast_numerator",
+                                        "normaliser",
+                                        "score",
+                                        "dot_q_parts",
+                                        "dot_q",
+                                        "peak_parts_2",
+                                        "denominator_parts_2",
+                                        "accumulator_parts_2",
+                                    ),
+                                ),
                             ),
                         ),
                     },

@@ -45,5 +45,8 @@ SIGNATURE = Signature(
             lambda call: (call.sizes["W"] + 2 * call.attrs["padding"] - call.sizes["S"]) // call.attrs["stride"] + 1,
         ),
     ),
+    also_saved={
+        "bias": lambda call: (call.attrs["activation"] != "relu" and call.attrs["activation"] == "gelu") and call.inputs["bias"] is not None or (call.attrs["activation"] == "relu" and call.inputs["bias"] is not None),
+    },
     separable={"B": (), "C": ()},
 )

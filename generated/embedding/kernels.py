@@ -59,7 +59,7 @@ def embedding_backward1_pointwise(
     tiles.store(keys_ptr + keys_rows, where_ids, mask=rows_mask)
     tl.device_assert(
         tl.where(rows_mask & (and_ids & rows_mask), keys_in_range, True),
-        "an index to write at is out of range",
+        "an index into keys is out of range",
     )
 
 
@@ -84,7 +84,7 @@ def embedding_backward1_peeled(
     tiles.store_peeled(keys_ptr + slot, where_ids, whole, rows_mask, at_edge)
     tl.device_assert(
         tl.where(rows_mask & (and_ids & rows_mask), keys_in_range, True),
-        "an index to write at is out of range",
+        "an index into keys is out of range",
     )
 
 
@@ -95,7 +95,7 @@ def embedding_backward3_looped(
     runs_stride_entry, ids_strides_rows, d_y_stride_d, d_y_strides_rows, d_weight_stride_v,
     d_weight_stride_d, BLOCK_V: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_RANK: tl.constexpr,
     STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_RANK: tl.constexpr, WIDTH_RANK: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    SCATTERED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -127,12 +127,11 @@ def embedding_backward3_looped(
         ids_in_range = (where_rank >= 0) & (where_rank < rows_count)
         ids_ptrs = ids_ptr + tiles.offset(where_rank, rows_shape, ids_strides_rows)
         mask = v_mask[:, None] & rank_mask[None, :]
-        at_ids = tl.load(ids_ptrs, mask=mask & ids_in_range, other=0).to(tl.int64)
-        d_y_in_range = (where_rank >= 0) & (where_rank < rows_count)
+        at_ids = tiles.gather(ids_ptrs, mask=mask & ids_in_range, FLAT=SCATTERED).to(tl.int64)
         d_y_ptrs = d_y_ptr + (d * d_y_stride_d)[None, :, None] + tiles.offset(where_rank, rows_shape, d_y_strides_rows)[:, None, :]
         mask_2 = v_mask[:, None, None] & d_mask[None, :, None] & rank_mask[None, None, :]
         at_d_y = words.widen(
-            tl.load(d_y_ptrs, mask=mask_2 & d_y_in_range[:, None, :], other=0.0),
+            tl.load(d_y_ptrs, mask=mask_2 & ids_in_range[:, None, :], other=0.0),
             FLOAT,
         )
         where_ids = tl.where(
@@ -160,8 +159,8 @@ def embedding_backward3_split(
     rows_shape, runs_stride_entry, ids_strides_rows, d_y_stride_d, d_y_strides_rows,
     d_weight_parts_stride_v, d_weight_parts_stride_d, d_weight_parts_stride_rank_piece,
     BLOCK_V: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_RANK: tl.constexpr, STAGES: tl.constexpr,
-    UNROLL: tl.constexpr, LANES_RANK: tl.constexpr, WIDTH_RANK: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_RANK: tl.constexpr, WIDTH_RANK: tl.constexpr,
+    SCATTERED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     rank_part = program % rank_parts
@@ -194,12 +193,11 @@ def embedding_backward3_split(
         ids_in_range = (where_rank >= 0) & (where_rank < rows_count)
         ids_ptrs = ids_ptr + tiles.offset(where_rank, rows_shape, ids_strides_rows)
         mask = v_mask[:, None] & rank_mask[None, :]
-        at_ids = tl.load(ids_ptrs, mask=mask & ids_in_range, other=0).to(tl.int64)
-        d_y_in_range = (where_rank >= 0) & (where_rank < rows_count)
+        at_ids = tiles.gather(ids_ptrs, mask=mask & ids_in_range, FLAT=SCATTERED).to(tl.int64)
         d_y_ptrs = d_y_ptr + (d * d_y_stride_d)[None, :, None] + tiles.offset(where_rank, rows_shape, d_y_strides_rows)[:, None, :]
         mask_2 = v_mask[:, None, None] & d_mask[None, :, None] & rank_mask[None, None, :]
         at_d_y = words.widen(
-            tl.load(d_y_ptrs, mask=mask_2 & d_y_in_range[:, None, :], other=0.0),
+            tl.load(d_y_ptrs, mask=mask_2 & ids_in_range[:, None, :], other=0.0),
             FLOAT,
         )
         where_ids = tl.where(

@@ -79,7 +79,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "embedding_backward1_pointwise",
-                                "b4ea829c67bd",
+                                "84ebbbd8d8c0",
                                 (Axis(("...",), "grid"),),
                                 (
                                     Operand("ids", (("...",),), ("...",)),
@@ -94,7 +94,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "embedding_backward1_peeled",
-                                "eb62067fde75",
+                                "a3f0d910ee92",
                                 (Axis(("...",), "grid"),),
                                 (
                                     Operand("ids", (("...",),), ("...",)),
@@ -134,7 +134,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "embedding_backward3_looped",
-                                "c64a4dcbf8e9",
+                                "9c3bbea030a7",
                                 (
                                     Axis(("V",), "grid"),
                                     Axis(("D",), "grid"),
@@ -160,12 +160,13 @@ PROGRAMS = (
                                 reach="reach",
                                 folds=(2,),
                                 ragged=True,
+                                gathers=True,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "embedding_backward3_split",
-                                "3c48dc1133f9",
+                                "2ba6889a47a9",
                                 (
                                     Axis(("V",), "grid"),
                                     Axis(("D",), "grid"),
@@ -196,6 +197,7 @@ PROGRAMS = (
                                 reach="reach",
                                 folds=(2,),
                                 ragged=True,
+                                gathers=True,
                             ),
                             Kernel(
                                 "embedding_backward3_split_finish",

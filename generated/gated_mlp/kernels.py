@@ -191,7 +191,7 @@ def gated_mlp_forward_persistent(
         BLOCK_N,
         BLOCK_K,
     )
-    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0)):
         n_step = program % n_blocks
         rows_step = program // n_blocks
         rows_step, n_step = tl.swizzle2d(rows_step, n_step, rows_blocks, n_blocks, 8)
@@ -233,10 +233,39 @@ def gated_mlp_forward_persistent(
         tiles.store(y_ptrs, y, mask=mask)
         saved_dot_rows = tiles.offset(rows, rows_shape, saved_dot_strides_rows)
         saved_dot_ptrs = saved_dot_ptr + saved_dot_rows[:, None] + (n * saved_dot_stride_n)[None, :]
-        tiles.store(saved_dot_ptrs, dot_x_2, mask=mask & has_saved_dot)
+        if has_saved_dot:
+            tiles.store(saved_dot_ptrs, dot_x_2, mask=mask)
         saved_dot_2_rows = tiles.offset(rows, rows_shape, saved_dot_2_strides_rows)
         saved_dot_2_ptrs = saved_dot_2_ptr + saved_dot_2_rows[:, None] + (n * saved_dot_2_stride_n)[None, :]
-        tiles.store(saved_dot_2_ptrs, dot_x, mask=mask & has_saved_dot_2)
+        if has_saved_dot_2:
+            tiles.store(saved_dot_2_ptrs, dot_x, mask=mask)
+
+
+@triton.jit
+def gated_mlp_forward_unfused_finish(
+    dot_x_ptr, dot_x_2_ptr, y_ptr, saved_dot_ptr, saved_dot_2_ptr, has_saved_dot, has_saved_dot_2,
+    rows_n_size, rows_n_shape, dot_x_strides_rows_n, dot_x_2_strides_rows_n, y_strides_rows_n,
+    saved_dot_strides_rows_n, saved_dot_2_strides_rows_n, BLOCK_ROWS_N: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_n_step = tl.program_id(0).to(INDEX)
+    rows_n = rows_n_step * BLOCK_ROWS_N + tl.arange(0, BLOCK_ROWS_N)
+    rows_n_mask = rows_n < rows_n_size
+
+    dot_x_rows_n = tiles.offset(rows_n, rows_n_shape, dot_x_strides_rows_n)
+    dot_x = words.widen(tl.load(dot_x_ptr + dot_x_rows_n, mask=rows_n_mask), FLOAT)
+    dot_x_2_rows_n = tiles.offset(rows_n, rows_n_shape, dot_x_2_strides_rows_n)
+    dot_x_2 = words.widen(tl.load(dot_x_2_ptr + dot_x_2_rows_n, mask=rows_n_mask), FLOAT)
+    # y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
+    y = words.silu(dot_x) * dot_x_2
+    y_rows_n = tiles.offset(rows_n, rows_n_shape, y_strides_rows_n)
+    tiles.store(y_ptr + y_rows_n, y, mask=rows_n_mask)
+    saved_dot_rows_n = tiles.offset(rows_n, rows_n_shape, saved_dot_strides_rows_n)
+    if has_saved_dot:
+        tiles.store(saved_dot_ptr + saved_dot_rows_n, dot_x_2, mask=rows_n_mask)
+    saved_dot_2_rows_n = tiles.offset(rows_n, rows_n_shape, saved_dot_2_strides_rows_n)
+    if has_saved_dot_2:
+        tiles.store(saved_dot_2_ptr + saved_dot_2_rows_n, dot_x, mask=rows_n_mask)
 
 
 @triton.jit
@@ -801,6 +830,97 @@ def gated_mlp_backward4_split_finish(
     dot_cast_d_y_rows_k = tiles.offset(rows_k, rows_k_shape, dot_cast_d_y_strides_rows_k)
     dot_cast_d_y_ptrs = dot_cast_d_y_ptr + dot_cast_d_y_rows_k
     dot_cast_d_y = words.widen(tl.load(dot_cast_d_y_ptrs, mask=rows_k_mask), FLOAT)
+    # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
+    d_x = dot_cast_d_y + dot_cast_d_y_2
+    d_x_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_strides_rows_k)
+    tiles.store(d_x_ptr + d_x_rows_k, d_x, mask=rows_k_mask)
+
+
+@triton.jit
+def gated_mlp_backward4_persistent(
+    cast_d_y_2_ptr, gate_weight_ptr, dot_cast_d_y_ptr, d_x_ptr, rows_size, rows_shape, rows_blocks,
+    k_size, k_blocks, n_size, n_blocks, TILES, cast_d_y_2_strides_rows, cast_d_y_2_stride_n,
+    gate_weight_stride_k, gate_weight_stride_n, dot_cast_d_y_strides_rows, dot_cast_d_y_stride_k,
+    d_x_strides_rows, d_x_stride_k, BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr,
+    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
+):
+    cast_d_y_2_blocks = tiles.describe(
+        cast_d_y_2_ptr,
+        cast_d_y_2_strides_rows[0],
+        cast_d_y_2_stride_n,
+        rows_size,
+        n_size,
+        BLOCK_ROWS,
+        BLOCK_N,
+    )
+    gate_weight_blocks = tiles.describe(
+        gate_weight_ptr,
+        gate_weight_stride_k,
+        gate_weight_stride_n,
+        k_size,
+        n_size,
+        BLOCK_K,
+        BLOCK_N,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0)):
+        k_step = program % k_blocks
+        rows_step = program // k_blocks
+        rows_step, k_step = tl.swizzle2d(rows_step, k_step, rows_blocks, k_blocks, 8)
+        rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+        rows_mask = rows < rows_size
+        k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+        k_mask = k < k_size
+
+        dot_cast_d_y_2 = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
+        for n_step in tl.range(n_blocks, num_stages=STAGES):
+            # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
+            cast_d_y_2_tile = tiles.load_block(
+                cast_d_y_2_blocks,
+                cast_d_y_2_stride_n,
+                rows_step * BLOCK_ROWS,
+                n_step * BLOCK_N,
+            )
+            gate_weight_tile = tiles.load_block(
+                gate_weight_blocks,
+                gate_weight_stride_n,
+                k_step * BLOCK_K,
+                n_step * BLOCK_N,
+            )
+            dot_cast_d_y_2 = tiles.dot(
+                cast_d_y_2_tile,
+                tl.trans(gate_weight_tile),
+                dot_cast_d_y_2,
+                TF32,
+            )
+
+        dot_cast_d_y_rows = tiles.offset(rows, rows_shape, dot_cast_d_y_strides_rows)
+        dot_cast_d_y_ptrs = dot_cast_d_y_ptr + dot_cast_d_y_rows[:, None] + (k * dot_cast_d_y_stride_k)[None, :]
+        mask = rows_mask[:, None] & k_mask[None, :]
+        dot_cast_d_y = words.widen(tl.load(dot_cast_d_y_ptrs, mask=mask), FLOAT)
+        # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
+        d_x = dot_cast_d_y + dot_cast_d_y_2
+        d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
+        d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (k * d_x_stride_k)[None, :]
+        tiles.store(d_x_ptrs, d_x, mask=mask)
+
+
+@triton.jit
+def gated_mlp_backward4_unfused_finish(
+    dot_cast_d_y_ptr, dot_cast_d_y_2_ptr, d_x_ptr, rows_k_size, rows_k_shape,
+    dot_cast_d_y_strides_rows_k, dot_cast_d_y_2_strides_rows_k, d_x_strides_rows_k,
+    BLOCK_ROWS_K: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_k_step = tl.program_id(0).to(INDEX)
+    rows_k = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
+    rows_k_mask = rows_k < rows_k_size
+
+    dot_cast_d_y_rows_k = tiles.offset(rows_k, rows_k_shape, dot_cast_d_y_strides_rows_k)
+    dot_cast_d_y_ptrs = dot_cast_d_y_ptr + dot_cast_d_y_rows_k
+    dot_cast_d_y = words.widen(tl.load(dot_cast_d_y_ptrs, mask=rows_k_mask), FLOAT)
+    dot_cast_d_y_2_rows_k = tiles.offset(rows_k, rows_k_shape, dot_cast_d_y_2_strides_rows_k)
+    dot_cast_d_y_2_ptrs = dot_cast_d_y_2_ptr + dot_cast_d_y_2_rows_k
+    dot_cast_d_y_2 = words.widen(tl.load(dot_cast_d_y_2_ptrs, mask=rows_k_mask), FLOAT)
     # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
     d_x = dot_cast_d_y + dot_cast_d_y_2
     d_x_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_strides_rows_k)

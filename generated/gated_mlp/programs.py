@@ -45,6 +45,8 @@ PROGRAMS = (
             (
                 Declared("dot_x_parts", "_float", ("k_piece", "...", "N")),
                 Declared("dot_x_parts_2", "_float", ("k_piece", "...", "N")),
+                Declared("dot_x", "_float", ("...", "N")),
+                Declared("dot_x_2", "_float", ("...", "N")),
             ),
             gated_mlp_forward_scalars,
             (
@@ -166,7 +168,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "gated_mlp_forward_persistent",
-                                "533d22208305",
+                                "2b97383fbe41",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -203,6 +205,75 @@ PROGRAMS = (
                                 described=("x", "gate_weight", "up_weight"),
                             ),
                         ),
+                        "unfused": (
+                            Kernel(
+                                "gated_mlp_forward_unfused1",
+                                "matmul",
+                                (
+                                    Axis(("...",), "grid"),
+                                    Axis(("N",), "grid"),
+                                    Axis(("K",), "grid"),
+                                ),
+                                (
+                                    Operand("x", (("...",), ("K",)), ("...", "K")),
+                                    Operand("gate_weight", (("N",), ("K",)), ("N", "K")),
+                                    Operand(
+                                        "dot_x",
+                                        (("...",), ("N",)),
+                                        ("...", "N"),
+                                        written=True,
+                                    ),
+                                ),
+                                routine="matmul",
+                            ),
+                            Kernel(
+                                "gated_mlp_forward_unfused2",
+                                "matmul",
+                                (
+                                    Axis(("...",), "grid"),
+                                    Axis(("N",), "grid"),
+                                    Axis(("K",), "grid"),
+                                ),
+                                (
+                                    Operand("x", (("...",), ("K",)), ("...", "K")),
+                                    Operand("up_weight", (("N",), ("K",)), ("N", "K")),
+                                    Operand(
+                                        "dot_x_2",
+                                        (("...",), ("N",)),
+                                        ("...", "N"),
+                                        written=True,
+                                    ),
+                                ),
+                                routine="matmul",
+                            ),
+                            Kernel(
+                                "gated_mlp_forward_unfused_finish",
+                                "63dda7ef2a69",
+                                (Axis(("...", "N"), "grid"),),
+                                (
+                                    Operand("dot_x", (("...", "N"),), ("...", "N")),
+                                    Operand("dot_x_2", (("...", "N"),), ("...", "N")),
+                                    Operand("y", (("...", "N"),), ("...", "N"), written=True),
+                                    Operand(
+                                        "saved_dot",
+                                        (("...", "N"),),
+                                        ("...", "N"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "saved_dot_2",
+                                        (("...", "N"),),
+                                        ("...", "N"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("has_saved_dot", "bool", "variant"),
+                                    Scalar("has_saved_dot_2", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                            ),
+                        ),
                     },
                     "tiled",
                 ),
@@ -229,6 +300,7 @@ PROGRAMS = (
                 Declared("dot_cast_d_y_parts", "_float", ("n_piece", "...", "K")),
                 Declared("d_up_weight_parts", "_float", ("rows_piece", "N", "K")),
                 Declared("dot_cast_d_y_2_parts", "_float", ("n_piece_2", "...", "K")),
+                Declared("dot_cast_d_y_2", "_float", ("...", "K")),
                 Declared("d_gate_weight_parts", "_float", ("rows_piece_2", "N", "K")),
             ),
             gated_mlp_backward_scalars,
@@ -448,7 +520,7 @@ PROGRAMS = (
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
-                                    Axis(("N",), "looped"),
+                                    Axis(("N",), "grid"),
                                 ),
                                 (
                                     Operand("up_weight", (("K",), ("N",)), ("N", "K")),
@@ -576,7 +648,7 @@ PROGRAMS = (
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),
-                                    Axis(("...",), "looped"),
+                                    Axis(("...",), "grid"),
                                 ),
                                 (
                                     Operand("x", (("K",), ("...",)), ("...", "K")),
@@ -664,6 +736,63 @@ PROGRAMS = (
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
+                            ),
+                        ),
+                        "persistent": (
+                            Kernel(
+                                "gated_mlp_backward4_persistent",
+                                "f15f2d5d6ce6",
+                                (
+                                    Axis(("...",), "grid"),
+                                    Axis(("K",), "grid"),
+                                    Axis(("N",), "looped"),
+                                ),
+                                (
+                                    Operand("cast_d_y_2", (("...",), ("N",)), ("...", "N")),
+                                    Operand("gate_weight", (("K",), ("N",)), ("N", "K")),
+                                    Operand("dot_cast_d_y", (("...",), ("K",)), ("...", "K")),
+                                    Operand("d_x", (("...",), ("K",)), ("...", "K"), written=True),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                dots=((0, 1, 2),),
+                                multiplied=("T",),
+                                described=("cast_d_y_2", "gate_weight"),
+                            ),
+                        ),
+                        "unfused": (
+                            Kernel(
+                                "gated_mlp_backward4_unfused1",
+                                "matmul",
+                                (
+                                    Axis(("...",), "grid"),
+                                    Axis(("K",), "grid"),
+                                    Axis(("N",), "grid"),
+                                ),
+                                (
+                                    Operand("gate_weight", (("K",), ("N",)), ("N", "K")),
+                                    Operand("cast_d_y_2", (("...",), ("N",)), ("...", "N")),
+                                    Operand(
+                                        "dot_cast_d_y_2",
+                                        (("...",), ("K",)),
+                                        ("...", "K"),
+                                        written=True,
+                                    ),
+                                ),
+                                routine="matmul",
+                            ),
+                            Kernel(
+                                "gated_mlp_backward4_unfused_finish",
+                                "d41b0e55d59a",
+                                (Axis(("...", "K"), "grid"),),
+                                (
+                                    Operand("dot_cast_d_y", (("...", "K"),), ("...", "K")),
+                                    Operand("dot_cast_d_y_2", (("...", "K"),), ("...", "K")),
+                                    Operand("d_x", (("...", "K"),), ("...", "K"), written=True),
+                                ),
+                                dtypes=("_index", "_float"),
                             ),
                         ),
                     },
@@ -784,7 +913,7 @@ PROGRAMS = (
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),
-                                    Axis(("...",), "looped"),
+                                    Axis(("...",), "grid"),
                                 ),
                                 (
                                     Operand("x", (("K",), ("...",)), ("...", "K")),
@@ -810,6 +939,7 @@ PROGRAMS = (
                 "dot_cast_d_y_parts": "has_d_x",
                 "d_up_weight_parts": "has_d_up_weight",
                 "dot_cast_d_y_2_parts": "has_d_x",
+                "dot_cast_d_y_2": "has_d_x",
                 "d_gate_weight_parts": "has_d_gate_weight",
             },
         ),

@@ -12,12 +12,12 @@ from .. import _words as words
 
 @triton.jit
 def int4_linear_forward_tiled(
-    x_ptr, packed_ptr, scales_ptr, y_ptr, group_size, gt_k_count, rows_size, rows_shape,
-    rows_blocks, n_size, n_blocks, k_size, k_blocks, x_strides_rows, x_stride_k, packed_stride_n,
-    packed_stride_p, scales_stride_n, scales_stride_g, y_strides_rows, y_stride_n,
+    x_ptr, packed_ptr, scales_ptr, y_ptr, group_size, gt_k_count, eq_group_size, rows_size,
+    rows_shape, rows_blocks, n_size, n_blocks, k_size, k_blocks, x_strides_rows, x_stride_k,
+    packed_stride_n, packed_stride_p, scales_stride_n, scales_stride_g, y_strides_rows, y_stride_n,
     BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, BLOCK_K: tl.constexpr, STAGES: tl.constexpr,
-    RUN: tl.constexpr, RUN_2: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    RUN: tl.constexpr, RUN_2: tl.constexpr, PHASES: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_step = program % n_blocks
@@ -28,52 +28,56 @@ def int4_linear_forward_tiled(
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
     n_mask = n < n_size
 
+    k_steps = tiles.steps(0, k_blocks, 0, k_size, BLOCK_K)
     y = tl.full([BLOCK_ROWS, BLOCK_N], 0, FLOAT)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
-    for k_step in tl.range(k_blocks, num_stages=STAGES):
-        k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
-        k_mask = k < k_size
-        # y = dot(x, weight, K)
-        x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
-        mask = rows_mask[:, None] & k_mask[None, :]
-        x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
-        # level = (at(packed, P=k // 2) >> (k % 2 * 4)) & 15
-        runs = k_step * BLOCK_K // RUN + tl.arange(0, BLOCK_K // RUN)
-        packed_ptrs = packed_ptr + (n * packed_stride_n)[:, None] + (runs // (2 // RUN) * packed_stride_p)[None, :]
-        at_packed = tiles.stretch(tl.load(packed_ptrs, mask=n_mask[:, None] & (runs < k_size // RUN)[None, :]), RUN, [BLOCK_N, BLOCK_K]).to(
-            tl.int64,
-        )
-        level = words.shift_right(at_packed, (k % 2 * 4)[None, :]) & 15
-        # weight = (level - 8) * at(detach(scales), G=k // group_size)
-        runs_2 = k_step * BLOCK_K // RUN_2 + tl.arange(0, BLOCK_K // RUN_2)
-        scales_ptrs = scales_ptr + (n * scales_stride_n)[:, None] + (runs_2 // (group_size // RUN_2) * scales_stride_g)[None, :]
-        at_scales = words.widen(
-            tiles.stretch(tl.load(scales_ptrs, mask=n_mask[:, None] & (runs_2 < k_size // RUN_2)[None, :]), RUN_2, [BLOCK_N, BLOCK_K]),
-            FLOAT,
-        )
-        weight = (level - 8).to(FLOAT) * at_scales
-        is_last = k_step * BLOCK_K + BLOCK_K > k_size
-        weight_tile = words.narrow(tiles.where_if(is_last, k_mask[None, :], weight, 0), T)
-        y = tiles.dot(x_tile, tl.trans(weight_tile), y, TF32)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(tiles.turns(k_steps, phase, PHASES), num_stages=STAGES):
+            k_step, at_edge = tiles.take(k_steps, turn, phase, PHASES)
+            k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+            k_mask = (k < k_size) | ~at_edge
+            # y = dot(x, weight, K)
+            x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
+            mask = rows_mask[:, None] & k_mask[None, :]
+            x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
+            # level = (at(packed, P=k // 2) >> (k % 2 * 4)) & 15
+            runs = k_step * BLOCK_K // RUN + tl.arange(0, BLOCK_K // RUN)
+            packed_ptrs = packed_ptr + (n * packed_stride_n)[:, None] + (runs // (2 // RUN) * packed_stride_p)[None, :]
+            at_packed = tiles.stretch(tl.load(packed_ptrs, mask=n_mask[:, None] & (runs < k_size // RUN)[None, :]), 1, RUN, [BLOCK_N, BLOCK_K]).to(
+                tl.int64,
+            )
+            level = words.shift_right(at_packed, ((k & 1) * 4)[None, :]) & 15
+            # weight = (level - 8) * at(detach(scales), G=k // group_size)
+            runs_2 = k_step * BLOCK_K // RUN_2 + tl.arange(0, BLOCK_K // RUN_2)
+            scales_ptrs = scales_ptr + (n * scales_stride_n)[:, None] + (runs_2 // (group_size // RUN_2) * scales_stride_g)[None, :]
+            at_scales = words.widen(
+                tiles.stretch(tl.load(scales_ptrs, mask=n_mask[:, None] & (runs_2 < k_size // RUN_2)[None, :]), 1, RUN_2, [BLOCK_N, BLOCK_K]),
+                FLOAT,
+            )
+            weight = (level - 8).to(tl.int32).to(FLOAT) * at_scales
+            weight_tile = words.narrow(tiles.where_if(at_edge, k_mask[None, :], weight, 0), T)
+            y = tiles.dot(x_tile, tl.trans(weight_tile), y, TF32)
 
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
     y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
     mask_2 = rows_mask[:, None] & n_mask[None, :]
     tiles.store(y_ptrs, y, mask=mask_2)
-    tl.device_assert(
-        tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
-        "integer division by zero",
-    )
+    if eq_group_size:
+        tl.device_assert(
+            tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
+            "integer division by zero",
+        )
 
 
 @triton.jit
 def int4_linear_forward_split(
-    x_ptr, packed_ptr, scales_ptr, y_parts_ptr, group_size, gt_k_count, rows_size, rows_shape,
-    rows_blocks, n_size, n_blocks, k_size, k_blocks, k_parts, x_strides_rows, x_stride_k,
-    packed_stride_n, packed_stride_p, scales_stride_n, scales_stride_g, y_parts_strides_rows,
-    y_parts_stride_n, y_parts_stride_k_piece, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
-    BLOCK_K: tl.constexpr, STAGES: tl.constexpr, RUN: tl.constexpr, RUN_2: tl.constexpr,
-    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    x_ptr, packed_ptr, scales_ptr, y_parts_ptr, group_size, gt_k_count, eq_group_size, rows_size,
+    rows_shape, rows_blocks, n_size, n_blocks, k_size, k_blocks, k_parts, x_strides_rows,
+    x_stride_k, packed_stride_n, packed_stride_p, scales_stride_n, scales_stride_g,
+    y_parts_strides_rows, y_parts_stride_n, y_parts_stride_k_piece, BLOCK_ROWS: tl.constexpr,
+    BLOCK_N: tl.constexpr, BLOCK_K: tl.constexpr, STAGES: tl.constexpr, RUN: tl.constexpr,
+    RUN_2: tl.constexpr, PHASES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     k_part = program % k_parts
@@ -85,42 +89,45 @@ def int4_linear_forward_split(
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
     n_mask = n < n_size
 
+    k_steps = tiles.steps(0, k_blocks, 0, k_size, BLOCK_K)
     y = tl.full([BLOCK_ROWS, BLOCK_N], 0, FLOAT)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
-    for k_step in tl.range(k_part, k_blocks, k_parts, num_stages=STAGES):
-        k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
-        k_mask = k < k_size
-        # y = dot(x, weight, K)
-        x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
-        mask = rows_mask[:, None] & k_mask[None, :]
-        x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
-        # level = (at(packed, P=k // 2) >> (k % 2 * 4)) & 15
-        runs = k_step * BLOCK_K // RUN + tl.arange(0, BLOCK_K // RUN)
-        packed_ptrs = packed_ptr + (n * packed_stride_n)[:, None] + (runs // (2 // RUN) * packed_stride_p)[None, :]
-        at_packed = tiles.stretch(tl.load(packed_ptrs, mask=n_mask[:, None] & (runs < k_size // RUN)[None, :]), RUN, [BLOCK_N, BLOCK_K]).to(
-            tl.int64,
-        )
-        level = words.shift_right(at_packed, (k % 2 * 4)[None, :]) & 15
-        # weight = (level - 8) * at(detach(scales), G=k // group_size)
-        runs_2 = k_step * BLOCK_K // RUN_2 + tl.arange(0, BLOCK_K // RUN_2)
-        scales_ptrs = scales_ptr + (n * scales_stride_n)[:, None] + (runs_2 // (group_size // RUN_2) * scales_stride_g)[None, :]
-        at_scales = words.widen(
-            tiles.stretch(tl.load(scales_ptrs, mask=n_mask[:, None] & (runs_2 < k_size // RUN_2)[None, :]), RUN_2, [BLOCK_N, BLOCK_K]),
-            FLOAT,
-        )
-        weight = (level - 8).to(FLOAT) * at_scales
-        is_last = k_step * BLOCK_K + BLOCK_K > k_size
-        weight_tile = words.narrow(tiles.where_if(is_last, k_mask[None, :], weight, 0), T)
-        y = tiles.dot(x_tile, tl.trans(weight_tile), y, TF32)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(k_part, tiles.turns(k_steps, phase, PHASES), k_parts, num_stages=STAGES):
+            k_step, at_edge = tiles.take(k_steps, turn, phase, PHASES)
+            k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+            k_mask = (k < k_size) | ~at_edge
+            # y = dot(x, weight, K)
+            x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
+            mask = rows_mask[:, None] & k_mask[None, :]
+            x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
+            # level = (at(packed, P=k // 2) >> (k % 2 * 4)) & 15
+            runs = k_step * BLOCK_K // RUN + tl.arange(0, BLOCK_K // RUN)
+            packed_ptrs = packed_ptr + (n * packed_stride_n)[:, None] + (runs // (2 // RUN) * packed_stride_p)[None, :]
+            at_packed = tiles.stretch(tl.load(packed_ptrs, mask=n_mask[:, None] & (runs < k_size // RUN)[None, :]), 1, RUN, [BLOCK_N, BLOCK_K]).to(
+                tl.int64,
+            )
+            level = words.shift_right(at_packed, ((k & 1) * 4)[None, :]) & 15
+            # weight = (level - 8) * at(detach(scales), G=k // group_size)
+            runs_2 = k_step * BLOCK_K // RUN_2 + tl.arange(0, BLOCK_K // RUN_2)
+            scales_ptrs = scales_ptr + (n * scales_stride_n)[:, None] + (runs_2 // (group_size // RUN_2) * scales_stride_g)[None, :]
+            at_scales = words.widen(
+                tiles.stretch(tl.load(scales_ptrs, mask=n_mask[:, None] & (runs_2 < k_size // RUN_2)[None, :]), 1, RUN_2, [BLOCK_N, BLOCK_K]),
+                FLOAT,
+            )
+            weight = (level - 8).to(tl.int32).to(FLOAT) * at_scales
+            weight_tile = words.narrow(tiles.where_if(at_edge, k_mask[None, :], weight, 0), T)
+            y = tiles.dot(x_tile, tl.trans(weight_tile), y, TF32)
 
     y_parts_rows = tiles.offset(rows, rows_shape, y_parts_strides_rows)
     y_parts_ptrs = y_parts_ptr + k_part * y_parts_stride_k_piece + y_parts_rows[:, None] + (n * y_parts_stride_n)[None, :]
     mask_2 = rows_mask[:, None] & n_mask[None, :]
     tiles.store(y_parts_ptrs, y, mask=mask_2)
-    tl.device_assert(
-        tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
-        "integer division by zero",
-    )
+    if eq_group_size:
+        tl.device_assert(
+            tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
+            "integer division by zero",
+        )
 
 
 @triton.jit
@@ -153,12 +160,12 @@ def int4_linear_forward_split_finish(
 
 @triton.jit
 def int4_linear_backward_tiled(
-    d_y_ptr, packed_ptr, scales_ptr, d_x_ptr, group_size, gt_k_count, rows_size, rows_shape,
-    rows_blocks, k_size, k_blocks, n_size, n_blocks, d_y_strides_rows, d_y_stride_n,
+    d_y_ptr, packed_ptr, scales_ptr, d_x_ptr, group_size, gt_k_count, eq_group_size, rows_size,
+    rows_shape, rows_blocks, k_size, k_blocks, n_size, n_blocks, d_y_strides_rows, d_y_stride_n,
     packed_stride_n, packed_stride_p, scales_stride_n, scales_stride_g, d_x_strides_rows,
     d_x_stride_k, BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr, BLOCK_N: tl.constexpr,
-    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-    T: tl.constexpr,
+    STAGES: tl.constexpr, RUN: tl.constexpr, RUN_2: tl.constexpr, PHASES: tl.constexpr,
+    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     k_step = program % k_blocks
@@ -169,46 +176,56 @@ def int4_linear_backward_tiled(
     k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
     k_mask = k < k_size
 
+    n_steps = tiles.steps(0, n_blocks, 0, n_size, BLOCK_N)
     d_x = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
-    for n_step in tl.range(n_blocks, num_stages=STAGES):
-        n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
-        n_mask = n < n_size
-        # gradient of y = dot(x, weight, K)
-        d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        mask = rows_mask[:, None] & n_mask[None, :]
-        d_y_tile = tl.load(d_y_ptrs, mask=mask, other=0.0)
-        # level = (at(packed, P=k // 2) >> (k % 2 * 4)) & 15
-        packed_ptrs = packed_ptr + (n * packed_stride_n)[None, :] + (k // 2 * packed_stride_p)[:, None]
-        mask_2 = k_mask[:, None] & n_mask[None, :]
-        at_packed = tl.load(packed_ptrs, mask=mask_2).to(tl.int64)
-        level = words.shift_right(at_packed, (k % 2 * 4)[:, None]) & 15
-        # weight = (level - 8) * at(detach(scales), G=k // group_size)
-        scales_ptrs = scales_ptr + (n * scales_stride_n)[None, :] + (words.floordiv(k, group_size) * scales_stride_g)[:, None]
-        at_scales = words.widen(tl.load(scales_ptrs, mask=mask_2), FLOAT)
-        weight = (level - 8).to(FLOAT) * at_scales
-        is_last = n_step * BLOCK_N + BLOCK_N > n_size
-        weight_tile = words.narrow(tiles.where_if(is_last, n_mask[None, :], weight, 0), T)
-        d_x = tiles.dot(d_y_tile, tl.trans(weight_tile), d_x, TF32)
+    runs = k_step * BLOCK_K // RUN + tl.arange(0, BLOCK_K // RUN)
+    runs_2 = k_step * BLOCK_K // RUN_2 + tl.arange(0, BLOCK_K // RUN_2)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(tiles.turns(n_steps, phase, PHASES), num_stages=STAGES):
+            n_step, at_edge = tiles.take(n_steps, turn, phase, PHASES)
+            n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
+            n_mask = (n < n_size) | ~at_edge
+            # gradient of y = dot(x, weight, K)
+            d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
+            mask = rows_mask[:, None] & n_mask[None, :]
+            d_y_tile = tl.load(d_y_ptrs, mask=mask, other=0.0)
+            # level = (at(packed, P=k // 2) >> (k % 2 * 4)) & 15
+            packed_ptrs = packed_ptr + (n * packed_stride_n)[None, :] + (runs // (2 // RUN) * packed_stride_p)[:, None]
+            at_packed = tiles.stretch(tl.load(packed_ptrs, mask=n_mask[None, :] & (runs < k_size // RUN)[:, None]), 0, RUN, [BLOCK_K, BLOCK_N]).to(
+                tl.int64,
+            )
+            level = words.shift_right(at_packed, ((k & 1) * 4)[:, None]) & 15
+            # weight = (level - 8) * at(detach(scales), G=k // group_size)
+            scales_ptrs = scales_ptr + (n * scales_stride_n)[None, :] + (runs_2 // (group_size // RUN_2) * scales_stride_g)[:, None]
+            at_scales = words.widen(
+                tiles.stretch(tl.load(scales_ptrs, mask=n_mask[None, :] & (runs_2 < k_size // RUN_2)[:, None]), 0, RUN_2, [BLOCK_K, BLOCK_N]),
+                FLOAT,
+            )
+            weight = (level - 8).to(tl.int32).to(FLOAT) * at_scales
+            weight_tile = words.narrow(tiles.where_if(at_edge, n_mask[None, :], weight, 0), T)
+            d_x = tiles.dot(d_y_tile, tl.trans(weight_tile), d_x, TF32)
 
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
     d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (k * d_x_stride_k)[None, :]
-    mask_3 = rows_mask[:, None] & k_mask[None, :]
-    tiles.store(d_x_ptrs, d_x, mask=mask_3)
-    tl.device_assert(
-        tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
-        "integer division by zero",
-    )
+    mask_2 = rows_mask[:, None] & k_mask[None, :]
+    tiles.store(d_x_ptrs, d_x, mask=mask_2)
+    if eq_group_size:
+        tl.device_assert(
+            tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
+            "integer division by zero",
+        )
 
 
 @triton.jit
 def int4_linear_backward_split(
-    d_y_ptr, packed_ptr, scales_ptr, d_x_parts_ptr, group_size, gt_k_count, rows_size, rows_shape,
-    rows_blocks, k_size, k_blocks, n_size, n_blocks, n_parts, d_y_strides_rows, d_y_stride_n,
-    packed_stride_n, packed_stride_p, scales_stride_n, scales_stride_g, d_x_parts_strides_rows,
-    d_x_parts_stride_k, d_x_parts_stride_n_piece, BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr,
-    BLOCK_N: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    d_y_ptr, packed_ptr, scales_ptr, d_x_parts_ptr, group_size, gt_k_count, eq_group_size,
+    rows_size, rows_shape, rows_blocks, k_size, k_blocks, n_size, n_blocks, n_parts,
+    d_y_strides_rows, d_y_stride_n, packed_stride_n, packed_stride_p, scales_stride_n,
+    scales_stride_g, d_x_parts_strides_rows, d_x_parts_stride_k, d_x_parts_stride_n_piece,
+    BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr,
+    RUN: tl.constexpr, RUN_2: tl.constexpr, PHASES: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     n_part = program % n_parts
@@ -220,36 +237,45 @@ def int4_linear_backward_split(
     k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
     k_mask = k < k_size
 
+    n_steps = tiles.steps(0, n_blocks, 0, n_size, BLOCK_N)
     d_x = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
-    for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES):
-        n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
-        n_mask = n < n_size
-        # gradient of y = dot(x, weight, K)
-        d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        mask = rows_mask[:, None] & n_mask[None, :]
-        d_y_tile = tl.load(d_y_ptrs, mask=mask, other=0.0)
-        # level = (at(packed, P=k // 2) >> (k % 2 * 4)) & 15
-        packed_ptrs = packed_ptr + (n * packed_stride_n)[None, :] + (k // 2 * packed_stride_p)[:, None]
-        mask_2 = k_mask[:, None] & n_mask[None, :]
-        at_packed = tl.load(packed_ptrs, mask=mask_2).to(tl.int64)
-        level = words.shift_right(at_packed, (k % 2 * 4)[:, None]) & 15
-        # weight = (level - 8) * at(detach(scales), G=k // group_size)
-        scales_ptrs = scales_ptr + (n * scales_stride_n)[None, :] + (words.floordiv(k, group_size) * scales_stride_g)[:, None]
-        at_scales = words.widen(tl.load(scales_ptrs, mask=mask_2), FLOAT)
-        weight = (level - 8).to(FLOAT) * at_scales
-        is_last = n_step * BLOCK_N + BLOCK_N > n_size
-        weight_tile = words.narrow(tiles.where_if(is_last, n_mask[None, :], weight, 0), T)
-        d_x = tiles.dot(d_y_tile, tl.trans(weight_tile), d_x, TF32)
+    runs = k_step * BLOCK_K // RUN + tl.arange(0, BLOCK_K // RUN)
+    runs_2 = k_step * BLOCK_K // RUN_2 + tl.arange(0, BLOCK_K // RUN_2)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(n_part, tiles.turns(n_steps, phase, PHASES), n_parts, num_stages=STAGES):
+            n_step, at_edge = tiles.take(n_steps, turn, phase, PHASES)
+            n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
+            n_mask = (n < n_size) | ~at_edge
+            # gradient of y = dot(x, weight, K)
+            d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
+            mask = rows_mask[:, None] & n_mask[None, :]
+            d_y_tile = tl.load(d_y_ptrs, mask=mask, other=0.0)
+            # level = (at(packed, P=k // 2) >> (k % 2 * 4)) & 15
+            packed_ptrs = packed_ptr + (n * packed_stride_n)[None, :] + (runs // (2 // RUN) * packed_stride_p)[:, None]
+            at_packed = tiles.stretch(tl.load(packed_ptrs, mask=n_mask[None, :] & (runs < k_size // RUN)[:, None]), 0, RUN, [BLOCK_K, BLOCK_N]).to(
+                tl.int64,
+            )
+            level = words.shift_right(at_packed, ((k & 1) * 4)[:, None]) & 15
+            # weight = (level - 8) * at(detach(scales), G=k // group_size)
+            scales_ptrs = scales_ptr + (n * scales_stride_n)[None, :] + (runs_2 // (group_size // RUN_2) * scales_stride_g)[:, None]
+            at_scales = words.widen(
+                tiles.stretch(tl.load(scales_ptrs, mask=n_mask[None, :] & (runs_2 < k_size // RUN_2)[:, None]), 0, RUN_2, [BLOCK_K, BLOCK_N]),
+                FLOAT,
+            )
+            weight = (level - 8).to(tl.int32).to(FLOAT) * at_scales
+            weight_tile = words.narrow(tiles.where_if(at_edge, n_mask[None, :], weight, 0), T)
+            d_x = tiles.dot(d_y_tile, tl.trans(weight_tile), d_x, TF32)
 
     d_x_parts_rows = tiles.offset(rows, rows_shape, d_x_parts_strides_rows)
     d_x_parts_ptrs = d_x_parts_ptr + n_part * d_x_parts_stride_n_piece + d_x_parts_rows[:, None] + (k * d_x_parts_stride_k)[None, :]
-    mask_3 = rows_mask[:, None] & k_mask[None, :]
-    tiles.store(d_x_parts_ptrs, d_x, mask=mask_3)
-    tl.device_assert(
-        tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
-        "integer division by zero",
-    )
+    mask_2 = rows_mask[:, None] & k_mask[None, :]
+    tiles.store(d_x_parts_ptrs, d_x, mask=mask_2)
+    if eq_group_size:
+        tl.device_assert(
+            tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
+            "integer division by zero",
+        )
 
 
 @triton.jit

@@ -8,6 +8,7 @@ from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Sca
 def int4_linear_forward_scalars(call, attrs, given):
     group_size = attrs["group_size"]
     gt_k_count = call.sizes["K"] > 0
+    eq_group_size = group_size == 0
     const = 2
     k_count = call.sizes["K"]
     add_k_count = k_count + const
@@ -15,6 +16,7 @@ def int4_linear_forward_scalars(call, attrs, given):
     return {
         "group_size": group_size,
         "gt_k_count": gt_k_count,
+        "eq_group_size": eq_group_size,
         "const": const,
         "reach": reach,
     }
@@ -24,12 +26,16 @@ def int4_linear_backward_scalars(call, attrs, given):
     has_d_x = "d_x" in given
     group_size = attrs["group_size"] if has_d_x else 0
     gt_k_count = call.sizes["K"] > 0
+    eq_group_size = group_size == 0
+    const = 2
     k_count = call.sizes["K"]
-    add_k_count = k_count + 2
+    add_k_count = k_count + const
     reach = add_k_count + add_k_count * 4 + (k_count + host.abs(group_size))
     return {
         "group_size": group_size,
         "gt_k_count": gt_k_count,
+        "eq_group_size": eq_group_size,
+        "const": const,
         "reach": reach,
         "has_d_x": has_d_x,
     }
@@ -54,7 +60,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "int4_linear_forward_tiled",
-                                "c3bbcd44925f",
+                                "5aa910bfae6b",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -69,6 +75,7 @@ PROGRAMS = (
                                 scalars=(
                                     Scalar("group_size", "int", "variant"),
                                     Scalar("gt_k_count", "bool", "plan"),
+                                    Scalar("eq_group_size", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
@@ -78,13 +85,15 @@ PROGRAMS = (
                                 stretched=((2, "const"), (2, "group_size")),
                                 dots=((0, 1, 2),),
                                 multiplied=("T",),
+                                divides=True,
+                                phased=True,
                                 asserts=True,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "int4_linear_forward_split",
-                                "9efcfd15374b",
+                                "9cc731b92ec4",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -104,6 +113,7 @@ PROGRAMS = (
                                 scalars=(
                                     Scalar("group_size", "int", "variant"),
                                     Scalar("gt_k_count", "bool", "plan"),
+                                    Scalar("eq_group_size", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
@@ -113,6 +123,8 @@ PROGRAMS = (
                                 stretched=((2, "const"), (2, "group_size")),
                                 dots=((0, 1, 2),),
                                 multiplied=("T",),
+                                divides=True,
+                                phased=True,
                                 asserts=True,
                             ),
                             Kernel(
@@ -155,7 +167,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "int4_linear_backward_tiled",
-                                "490264ef25a7",
+                                "31e189514753",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -170,21 +182,25 @@ PROGRAMS = (
                                 scalars=(
                                     Scalar("group_size", "int", "variant"),
                                     Scalar("gt_k_count", "bool", "plan"),
+                                    Scalar("eq_group_size", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
+                                stretched=((1, "const"), (1, "group_size")),
                                 dots=((0, 1, 2),),
                                 multiplied=("T",),
+                                divides=True,
+                                phased=True,
                                 asserts=True,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "int4_linear_backward_split",
-                                "65e533d367ff",
+                                "312072b2c569",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -204,14 +220,18 @@ PROGRAMS = (
                                 scalars=(
                                     Scalar("group_size", "int", "variant"),
                                     Scalar("gt_k_count", "bool", "plan"),
+                                    Scalar("eq_group_size", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
+                                stretched=((1, "const"), (1, "group_size")),
                                 dots=((0, 1, 2),),
                                 multiplied=("T",),
+                                divides=True,
+                                phased=True,
                                 asserts=True,
                             ),
                             Kernel(

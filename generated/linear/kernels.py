@@ -228,6 +228,46 @@ def linear_forward_persistent(
 
 
 @triton.jit
+def linear_forward_unfused_finish(
+    product_ptr, bias_ptr, y_ptr, saved_z_ptr, has_bias, activation_is_silu, activation_is_gelu,
+    activation_is_relu, or_activation_is_relu, has_saved_z, rows_size, rows_shape, n_size, n_blocks,
+    product_strides_rows, product_stride_n, bias_stride_n, y_strides_rows, y_stride_n,
+    saved_z_strides_rows, saved_z_stride_n, BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    n_step = program % n_blocks
+    rows_step = program // n_blocks
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
+    n_mask = n < n_size
+
+    product_rows = tiles.offset(rows, rows_shape, product_strides_rows)
+    product_ptrs = product_ptr + product_rows[:, None] + (n * product_stride_n)[None, :]
+    mask = rows_mask[:, None] & n_mask[None, :]
+    product = words.widen(tl.load(product_ptrs, mask=mask), FLOAT)
+    bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias), FLOAT)
+    # z = product if bias is None else product + bias
+    z = tl.where(has_bias, product + bias[None, :], product)
+    # y = (relu(z) if activation == "relu" else gelu(z) if activation == "gelu" else silu(z) if activation == "silu" else z)
+    choose_z = tl.where(
+        activation_is_gelu,
+        words.gelu(z),
+        tl.where(activation_is_silu, words.silu(z), z),
+    )
+    y = tl.where(activation_is_relu, words.relu(z), choose_z)
+    choose_z_2 = tl.where(or_activation_is_relu, z, 0.0)
+    y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
+    y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
+    tiles.store(y_ptrs, y, mask=mask)
+    saved_z_rows = tiles.offset(rows, rows_shape, saved_z_strides_rows)
+    saved_z_ptrs = saved_z_ptr + saved_z_rows[:, None] + (n * saved_z_stride_n)[None, :]
+    if has_saved_z:
+        tiles.store(saved_z_ptrs, choose_z_2, mask=mask)
+
+
+@triton.jit
 def linear_backward1_looped(
     d_y_ptr, saved_z_ptr, cast_d_z_ptr, d_bias_ptr, activation_is_silu, activation_is_gelu,
     activation_is_relu, or_has_d_x, has_d_bias, rows_size, rows_shape, rows_blocks, n_size,

@@ -54,7 +54,10 @@ PROGRAMS = (
                 Declared("y", "T", ("...", "N")),
                 Declared("saved_z", "T", ("...", "N"), optional=True),
             ),
-            (Declared("product_parts", "_float", ("k_piece", "...", "N")),),
+            (
+                Declared("product_parts", "_float", ("k_piece", "...", "N")),
+                Declared("product", "_float", ("...", "N")),
+            ),
             linear_forward_scalars,
             (
                 Stage(
@@ -199,10 +202,60 @@ PROGRAMS = (
                                 described=("x", "weight"),
                             ),
                         ),
+                        "unfused": (
+                            Kernel(
+                                "linear_forward_unfused1",
+                                "matmul",
+                                (
+                                    Axis(("...",), "grid"),
+                                    Axis(("N",), "grid"),
+                                    Axis(("K",), "grid"),
+                                ),
+                                (
+                                    Operand("x", (("...",), ("K",)), ("...", "K")),
+                                    Operand("weight", (("N",), ("K",)), ("N", "K")),
+                                    Operand(
+                                        "product",
+                                        (("...",), ("N",)),
+                                        ("...", "N"),
+                                        written=True,
+                                    ),
+                                ),
+                                routine="matmul",
+                            ),
+                            Kernel(
+                                "linear_forward_unfused_finish",
+                                "eda48af856ac",
+                                (Axis(("...",), "grid"), Axis(("N",), "grid")),
+                                (
+                                    Operand("product", (("...",), ("N",)), ("...", "N")),
+                                    Operand("bias", (("N",),), ("N",)),
+                                    Operand("y", (("...",), ("N",)), ("...", "N"), written=True),
+                                    Operand(
+                                        "saved_z",
+                                        (("...",), ("N",)),
+                                        ("...", "N"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("has_bias", "bool", "variant"),
+                                    Scalar("activation_is_silu", "bool", "variant"),
+                                    Scalar("activation_is_gelu", "bool", "variant"),
+                                    Scalar("activation_is_relu", "bool", "variant"),
+                                    Scalar("or_activation_is_relu", "bool", "variant"),
+                                    Scalar("has_saved_z", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                            ),
+                        ),
                     },
                     "tiled",
                 ),
             ),
+            saved_if={
+                "saved_z": lambda call: call.attrs["activation"] == "relu" or (call.attrs["activation"] != "relu" and (call.attrs["activation"] == "gelu" or (call.attrs["activation"] == "silu" and call.attrs["activation"] != "gelu"))),
+            },
         ),
         Program(
             (
@@ -436,7 +489,7 @@ PROGRAMS = (
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
-                                    Axis(("N",), "looped"),
+                                    Axis(("N",), "grid"),
                                 ),
                                 (
                                     Operand("weight", (("K",), ("N",)), ("N", "K")),
@@ -549,7 +602,7 @@ PROGRAMS = (
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),
-                                    Axis(("...",), "looped"),
+                                    Axis(("...",), "grid"),
                                 ),
                                 (
                                     Operand("x", (("K",), ("...",)), ("...", "K")),

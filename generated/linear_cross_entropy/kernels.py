@@ -18,8 +18,8 @@ def linear_cross_entropy_forward_tiles1_streamed(
     v_blocks, k_size, x_strides_rows, x_stride_k, weight_stride_v, weight_stride_k,
     saved_peak_strides_rows, saved_denominator_strides_rows, div_z_strides_rows, lse_strides_rows,
     penalty_strides_rows, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr,
-    LIMIT_K: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    LIMIT_K: tl.constexpr, STAGES: tl.constexpr, PHASES: tl.constexpr, COPY_ENGINE: tl.constexpr,
+    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -27,36 +27,39 @@ def linear_cross_entropy_forward_tiles1_streamed(
     k = tl.arange(0, BLOCK_K)
     k_mask = (k < k_size) & (k < LIMIT_K)
 
+    v_steps = tiles.steps(0, v_blocks, 0, v_size, BLOCK_V)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
+    weight_blocks = tiles.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     z_sum = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     z_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     z_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
-        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
-        v_mask = v < v_size
-        # logits = dot(x, weight, K)
-        weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
-        mask_2 = v_mask[:, None] & k_mask[None, :]
-        weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        logits = tiles.dot(
-            x_tile,
-            tl.trans(weight_tile),
-            tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
-            TF32,
-        )
-        # z = logits if softcap is None else softcap * tanh(logits / softcap)
-        z = tl.where(has_softcap, softcap * words.tanh(logits * div_softcap), logits)
-        # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
-        is_last = v_step * BLOCK_V + BLOCK_V > v_size
-        z_sum = z_sum + tl.sum(tiles.where_if(is_last, v_mask[None, :], z, 0.0), 1)
-        # gradient of lse = logsumexp(z, V)
-        z_padded = tiles.where_if(is_last, v_mask[None, :], z, float("-inf"))
-        z_peak, z_shift, z_rescale = tiles.raise_peak(z_peak, words.max_along(z_padded, 1))
-        exp_z = words.fast_exp(z_padded - z_shift[:, None])
-        z_total = z_total * z_rescale + tl.sum(exp_z, 1)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(tiles.turns(v_steps, phase, PHASES), num_stages=STAGES):
+            v_step, at_edge = tiles.take(v_steps, turn, phase, PHASES)
+            v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+            v_mask = (v < v_size) | ~at_edge
+            # logits = dot(x, weight, K)
+            weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
+            mask_2 = v_mask[:, None] & k_mask[None, :]
+            weight_tile = tiles.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+            logits = tiles.dot(
+                x_tile,
+                tl.trans(weight_tile),
+                tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
+                TF32,
+            )
+            # z = logits if softcap is None else softcap * tanh(logits / softcap)
+            z = tl.where(has_softcap, softcap * words.tanh(logits * div_softcap), logits)
+            # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
+            z_sum = z_sum + tl.sum(tiles.where_if(at_edge, v_mask[None, :], z, 0.0), 1)
+            # gradient of lse = logsumexp(z, V)
+            z_padded = tiles.where_if(at_edge, v_mask[None, :], z, float("-inf"))
+            z_peak, z_shift, z_rescale = tiles.raise_peak(z_peak, words.max_along(z_padded, 1))
+            exp_z = words.fast_exp(z_padded - z_shift[:, None])
+            z_total = z_total * z_rescale + tl.sum(exp_z, 1)
 
     # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
     div_z = z_sum / v_count
@@ -89,7 +92,8 @@ def linear_cross_entropy_forward_tiles1_streamed_split(
     sum_z_parts_stride_v_piece, peak_parts_strides_rows, peak_parts_stride_v_piece,
     denominator_parts_strides_rows, denominator_parts_stride_v_piece, BLOCK_ROWS: tl.constexpr,
     BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr, LIMIT_K: tl.constexpr, STAGES: tl.constexpr,
-    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    PHASES: tl.constexpr, COPY_ENGINE: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     v_part = program % v_parts
@@ -99,36 +103,39 @@ def linear_cross_entropy_forward_tiles1_streamed_split(
     k = tl.arange(0, BLOCK_K)
     k_mask = (k < k_size) & (k < LIMIT_K)
 
+    v_steps = tiles.steps(0, v_blocks, 0, v_size, BLOCK_V)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
+    weight_blocks = tiles.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     z_sum = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     z_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     z_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
-    for v_step in tl.range(v_part, v_blocks, v_parts, num_stages=STAGES):
-        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
-        v_mask = v < v_size
-        # logits = dot(x, weight, K)
-        weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
-        mask_2 = v_mask[:, None] & k_mask[None, :]
-        weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        logits = tiles.dot(
-            x_tile,
-            tl.trans(weight_tile),
-            tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
-            TF32,
-        )
-        # z = logits if softcap is None else softcap * tanh(logits / softcap)
-        z = tl.where(has_softcap, softcap * words.tanh(logits * div_softcap), logits)
-        # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
-        is_last = v_step * BLOCK_V + BLOCK_V > v_size
-        z_sum = z_sum + tl.sum(tiles.where_if(is_last, v_mask[None, :], z, 0.0), 1)
-        # gradient of lse = logsumexp(z, V)
-        z_padded = tiles.where_if(is_last, v_mask[None, :], z, float("-inf"))
-        z_peak, z_shift, z_rescale = tiles.raise_peak(z_peak, words.max_along(z_padded, 1))
-        exp_z = words.fast_exp(z_padded - z_shift[:, None])
-        z_total = z_total * z_rescale + tl.sum(exp_z, 1)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(v_part, tiles.turns(v_steps, phase, PHASES), v_parts, num_stages=STAGES):
+            v_step, at_edge = tiles.take(v_steps, turn, phase, PHASES)
+            v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+            v_mask = (v < v_size) | ~at_edge
+            # logits = dot(x, weight, K)
+            weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
+            mask_2 = v_mask[:, None] & k_mask[None, :]
+            weight_tile = tiles.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+            logits = tiles.dot(
+                x_tile,
+                tl.trans(weight_tile),
+                tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
+                TF32,
+            )
+            # z = logits if softcap is None else softcap * tanh(logits / softcap)
+            z = tl.where(has_softcap, softcap * words.tanh(logits * div_softcap), logits)
+            # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
+            z_sum = z_sum + tl.sum(tiles.where_if(at_edge, v_mask[None, :], z, 0.0), 1)
+            # gradient of lse = logsumexp(z, V)
+            z_padded = tiles.where_if(at_edge, v_mask[None, :], z, float("-inf"))
+            z_peak, z_shift, z_rescale = tiles.raise_peak(z_peak, words.max_along(z_padded, 1))
+            exp_z = words.fast_exp(z_padded - z_shift[:, None])
+            z_total = z_total * z_rescale + tl.sum(exp_z, 1)
 
     sum_z_parts_rows = tiles.offset(rows, rows_shape, sum_z_parts_strides_rows)
     sum_z_parts_ptrs = sum_z_parts_ptr + v_part * sum_z_parts_stride_v_piece + sum_z_parts_rows
@@ -232,43 +239,48 @@ def linear_cross_entropy_forward_tiles1_nested(
     v_blocks, k_size, k_blocks, x_strides_rows, x_stride_k, weight_stride_v, weight_stride_k,
     saved_peak_strides_rows, saved_denominator_strides_rows, div_z_strides_rows, lse_strides_rows,
     penalty_strides_rows, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr,
-    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STAGES: tl.constexpr, PHASES: tl.constexpr, COPY_ENGINE: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
     rows_mask = rows < rows_size
 
+    v_steps = tiles.steps(0, v_blocks, 0, v_size, BLOCK_V)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
+    x_blocks = tiles.describe(x_ptr, x_strides_rows[0], x_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
+    weight_blocks = tiles.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     z_sum = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     z_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     z_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
-        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
-        v_mask = v < v_size
-        # logits = dot(x, weight, K)
-        logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
-        for k_step in tl.range(k_blocks, num_stages=STAGES):
-            k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
-            k_mask = k < k_size
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(tiles.turns(v_steps, phase, PHASES), num_stages=STAGES):
+            v_step, at_edge = tiles.take(v_steps, turn, phase, PHASES)
+            v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+            v_mask = (v < v_size) | ~at_edge
             # logits = dot(x, weight, K)
-            x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
-            mask = rows_mask[:, None] & k_mask[None, :]
-            x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
-            weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
-            mask_2 = v_mask[:, None] & k_mask[None, :]
-            weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-            logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
-        # logits = dot(x, weight, K)
-        # z = logits if softcap is None else softcap * tanh(logits / softcap)
-        z = tl.where(has_softcap, softcap * words.tanh(logits * div_softcap), logits)
-        # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
-        is_last = v_step * BLOCK_V + BLOCK_V > v_size
-        z_sum = z_sum + tl.sum(tiles.where_if(is_last, v_mask[None, :], z, 0.0), 1)
-        # gradient of lse = logsumexp(z, V)
-        z_padded = tiles.where_if(is_last, v_mask[None, :], z, float("-inf"))
-        z_peak, z_shift, z_rescale = tiles.raise_peak(z_peak, words.max_along(z_padded, 1))
-        exp_z = words.fast_exp(z_padded - z_shift[:, None])
-        z_total = z_total * z_rescale + tl.sum(exp_z, 1)
+            logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
+            for k_step in tl.range(k_blocks, num_stages=STAGES):
+                k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+                k_mask = k < k_size
+                # logits = dot(x, weight, K)
+                x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
+                mask = rows_mask[:, None] & k_mask[None, :]
+                x_tile = tiles.load_block(x_blocks, x_stride_k, rows_step * BLOCK_ROWS, k_step * BLOCK_K) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
+                weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
+                mask_2 = v_mask[:, None] & k_mask[None, :]
+                weight_tile = tiles.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, k_step * BLOCK_K) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+                logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
+            # logits = dot(x, weight, K)
+            # z = logits if softcap is None else softcap * tanh(logits / softcap)
+            z = tl.where(has_softcap, softcap * words.tanh(logits * div_softcap), logits)
+            # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
+            z_sum = z_sum + tl.sum(tiles.where_if(at_edge, v_mask[None, :], z, 0.0), 1)
+            # gradient of lse = logsumexp(z, V)
+            z_padded = tiles.where_if(at_edge, v_mask[None, :], z, float("-inf"))
+            z_peak, z_shift, z_rescale = tiles.raise_peak(z_peak, words.max_along(z_padded, 1))
+            exp_z = words.fast_exp(z_padded - z_shift[:, None])
+            z_total = z_total * z_rescale + tl.sum(exp_z, 1)
 
     # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
     div_z = z_sum / v_count
@@ -301,8 +313,8 @@ def linear_cross_entropy_forward_tiles1_nested_split(
     sum_z_parts_2_strides_rows, sum_z_parts_2_stride_v_piece_2, peak_parts_2_strides_rows,
     peak_parts_2_stride_v_piece_2, denominator_parts_2_strides_rows,
     denominator_parts_2_stride_v_piece_2, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr,
-    BLOCK_K: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    BLOCK_K: tl.constexpr, STAGES: tl.constexpr, PHASES: tl.constexpr, COPY_ENGINE: tl.constexpr,
+    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     v_part = program % v_parts
@@ -310,37 +322,41 @@ def linear_cross_entropy_forward_tiles1_nested_split(
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
     rows_mask = rows < rows_size
 
+    v_steps = tiles.steps(0, v_blocks, 0, v_size, BLOCK_V)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
+    x_blocks = tiles.describe(x_ptr, x_strides_rows[0], x_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
+    weight_blocks = tiles.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     z_sum = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     z_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     z_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
-    for v_step in tl.range(v_part, v_blocks, v_parts, num_stages=STAGES):
-        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
-        v_mask = v < v_size
-        # logits = dot(x, weight, K)
-        logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
-        for k_step in tl.range(k_blocks, num_stages=STAGES):
-            k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
-            k_mask = k < k_size
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(v_part, tiles.turns(v_steps, phase, PHASES), v_parts, num_stages=STAGES):
+            v_step, at_edge = tiles.take(v_steps, turn, phase, PHASES)
+            v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+            v_mask = (v < v_size) | ~at_edge
             # logits = dot(x, weight, K)
-            x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
-            mask = rows_mask[:, None] & k_mask[None, :]
-            x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
-            weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
-            mask_2 = v_mask[:, None] & k_mask[None, :]
-            weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-            logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
-        # logits = dot(x, weight, K)
-        # z = logits if softcap is None else softcap * tanh(logits / softcap)
-        z = tl.where(has_softcap, softcap * words.tanh(logits * div_softcap), logits)
-        # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
-        is_last = v_step * BLOCK_V + BLOCK_V > v_size
-        z_sum = z_sum + tl.sum(tiles.where_if(is_last, v_mask[None, :], z, 0.0), 1)
-        # gradient of lse = logsumexp(z, V)
-        z_padded = tiles.where_if(is_last, v_mask[None, :], z, float("-inf"))
-        z_peak, z_shift, z_rescale = tiles.raise_peak(z_peak, words.max_along(z_padded, 1))
-        exp_z = words.fast_exp(z_padded - z_shift[:, None])
-        z_total = z_total * z_rescale + tl.sum(exp_z, 1)
+            logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
+            for k_step in tl.range(k_blocks, num_stages=STAGES):
+                k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+                k_mask = k < k_size
+                # logits = dot(x, weight, K)
+                x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
+                mask = rows_mask[:, None] & k_mask[None, :]
+                x_tile = tiles.load_block(x_blocks, x_stride_k, rows_step * BLOCK_ROWS, k_step * BLOCK_K) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
+                weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
+                mask_2 = v_mask[:, None] & k_mask[None, :]
+                weight_tile = tiles.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, k_step * BLOCK_K) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+                logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
+            # logits = dot(x, weight, K)
+            # z = logits if softcap is None else softcap * tanh(logits / softcap)
+            z = tl.where(has_softcap, softcap * words.tanh(logits * div_softcap), logits)
+            # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
+            z_sum = z_sum + tl.sum(tiles.where_if(at_edge, v_mask[None, :], z, 0.0), 1)
+            # gradient of lse = logsumexp(z, V)
+            z_padded = tiles.where_if(at_edge, v_mask[None, :], z, float("-inf"))
+            z_peak, z_shift, z_rescale = tiles.raise_peak(z_peak, words.max_along(z_padded, 1))
+            exp_z = words.fast_exp(z_padded - z_shift[:, None])
+            z_total = z_total * z_rescale + tl.sum(exp_z, 1)
 
     sum_z_parts_2_rows = tiles.offset(rows, rows_shape, sum_z_parts_2_strides_rows)
     sum_z_parts_2_ptrs = sum_z_parts_2_ptr + v_part * sum_z_parts_2_stride_v_piece_2 + sum_z_parts_2_rows
@@ -865,14 +881,31 @@ def linear_cross_entropy_forward_staged1_persistent(
 
 
 @triton.jit
-def linear_cross_entropy_forward_staged2_looped(
-    z_ptr, saved_peak_ptr, saved_denominator_ptr, div_z_2_ptr, lse_2_ptr, penalty_2_ptr, z_loss,
-    v_count, has_z_loss, has_saved_peak, has_saved_denominator, has_label_smoothing, rows_size,
-    rows_shape, v_size, v_blocks, z_strides_rows, z_stride_v, saved_peak_strides_rows,
-    saved_denominator_strides_rows, div_z_2_strides_rows, lse_2_strides_rows,
-    penalty_2_strides_rows, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, STAGES: tl.constexpr,
-    UNROLL: tl.constexpr, LANES_V: tl.constexpr, WIDTH_V: tl.constexpr, INDEX: tl.constexpr,
+def linear_cross_entropy_forward_staged1_unfused_finish(
+    logits_ptr, z_ptr, div_softcap, softcap, has_softcap, rows_v_size, rows_v_shape,
+    logits_strides_rows_v, z_strides_rows_v, BLOCK_ROWS_V: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
+):
+    rows_v_step = tl.program_id(0).to(INDEX)
+    rows_v = rows_v_step * BLOCK_ROWS_V + tl.arange(0, BLOCK_ROWS_V)
+    rows_v_mask = rows_v < rows_v_size
+
+    logits_rows_v = tiles.offset(rows_v, rows_v_shape, logits_strides_rows_v)
+    logits = words.widen(tl.load(logits_ptr + logits_rows_v, mask=rows_v_mask), FLOAT)
+    # z = logits if softcap is None else softcap * tanh(logits / softcap)
+    z = tl.where(has_softcap, softcap * words.tanh(logits * div_softcap), logits)
+    z_rows_v = tiles.offset(rows_v, rows_v_shape, z_strides_rows_v)
+    tiles.store(z_ptr + z_rows_v, z, mask=rows_v_mask)
+
+
+@triton.jit
+def linear_cross_entropy_forward_staged2_looped(
+    z_ptr, saved_peak_ptr, saved_denominator_ptr, sum_z_ptr, peak_ptr, denominator_ptr,
+    has_saved_peak, has_saved_denominator, has_label_smoothing, rows_size, rows_shape, v_size,
+    v_blocks, z_strides_rows, z_stride_v, saved_peak_strides_rows, saved_denominator_strides_rows,
+    sum_z_strides_rows, peak_strides_rows, denominator_strides_rows, BLOCK_ROWS: tl.constexpr,
+    BLOCK_V: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_V: tl.constexpr,
+    WIDTH_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -902,13 +935,6 @@ def linear_cross_entropy_forward_staged2_looped(
     max_z = words.max_along(z_peak, 1)
     denominator = tl.sum(z_total * tiles.raise_peak(z_peak, max_z[:, None])[2], 1)
 
-    # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
-    div_z = sum_z / v_count
-    # lse = logsumexp(z, V)
-    log_denominator = words.log(denominator)
-    lse = tl.where(words.isinf(max_z), max_z, max_z + log_denominator)
-    # penalty = 0 if z_loss is None else z_loss * lse * lse
-    penalty = tl.where(has_z_loss, z_loss * lse * lse, 0.0)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
     if has_saved_peak:
         tiles.store(saved_peak_ptr + saved_peak_rows, max_z, mask=rows_mask)
@@ -916,24 +942,23 @@ def linear_cross_entropy_forward_staged2_looped(
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
     if has_saved_denominator:
         tiles.store(saved_denominator_ptrs, denominator, mask=rows_mask)
-    div_z_2_rows = tiles.offset(rows, rows_shape, div_z_2_strides_rows)
+    sum_z_rows = tiles.offset(rows, rows_shape, sum_z_strides_rows)
     if has_label_smoothing:
-        tiles.store(div_z_2_ptr + div_z_2_rows, div_z, mask=rows_mask)
-    lse_2_rows = tiles.offset(rows, rows_shape, lse_2_strides_rows)
-    tiles.store(lse_2_ptr + lse_2_rows, lse, mask=rows_mask)
-    penalty_2_rows = tiles.offset(rows, rows_shape, penalty_2_strides_rows)
-    tiles.store(penalty_2_ptr + penalty_2_rows, penalty, mask=rows_mask)
+        tiles.store(sum_z_ptr + sum_z_rows, sum_z, mask=rows_mask)
+    peak_rows = tiles.offset(rows, rows_shape, peak_strides_rows)
+    tiles.store(peak_ptr + peak_rows, max_z, mask=rows_mask)
+    denominator_rows = tiles.offset(rows, rows_shape, denominator_strides_rows)
+    tiles.store(denominator_ptr + denominator_rows, denominator, mask=rows_mask)
 
 
 @triton.jit
 def linear_cross_entropy_forward_staged2_peeled(
-    z_ptr, saved_peak_ptr, saved_denominator_ptr, div_z_2_ptr, lse_2_ptr, penalty_2_ptr, z_loss,
-    v_count, has_z_loss, has_saved_peak, has_saved_denominator, has_label_smoothing, rows_size,
-    rows_shape, v_size, v_blocks, z_strides_rows, z_stride_v, saved_peak_strides_rows,
-    saved_denominator_strides_rows, div_z_2_strides_rows, lse_2_strides_rows,
-    penalty_2_strides_rows, BLOCK_V: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
-    VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, LANES_V: tl.constexpr, WIDTH_V: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    z_ptr, saved_peak_ptr, saved_denominator_ptr, sum_z_ptr, peak_ptr, denominator_ptr,
+    has_saved_peak, has_saved_denominator, has_label_smoothing, rows_size, rows_shape, v_size,
+    v_blocks, z_strides_rows, z_stride_v, saved_peak_strides_rows, saved_denominator_strides_rows,
+    sum_z_strides_rows, peak_strides_rows, denominator_strides_rows, BLOCK_V: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
+    LANES_V: tl.constexpr, WIDTH_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows = tl.program_id(0).to(INDEX)
     z_rows = tiles.offset(rows, rows_shape, z_strides_rows)
@@ -964,13 +989,6 @@ def linear_cross_entropy_forward_staged2_peeled(
     max_z = words.max_along(z_peak, 0)
     denominator = tl.sum(z_total * tiles.raise_peak(z_peak, max_z)[2], 0)
 
-    # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
-    div_z = sum_z / v_count
-    # lse = logsumexp(z, V)
-    log_denominator = words.log(denominator)
-    lse = tl.where(words.isinf(max_z), max_z, max_z + log_denominator)
-    # penalty = 0 if z_loss is None else z_loss * lse * lse
-    penalty = tl.where(has_z_loss, z_loss * lse * lse, 0.0)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
     if has_saved_peak:
         tiles.store(saved_peak_ptr + saved_peak_rows, max_z)
@@ -978,13 +996,13 @@ def linear_cross_entropy_forward_staged2_peeled(
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
     if has_saved_denominator:
         tiles.store(saved_denominator_ptrs, denominator)
-    div_z_2_rows = tiles.offset(rows, rows_shape, div_z_2_strides_rows)
+    sum_z_rows = tiles.offset(rows, rows_shape, sum_z_strides_rows)
     if has_label_smoothing:
-        tiles.store(div_z_2_ptr + div_z_2_rows, div_z)
-    lse_2_rows = tiles.offset(rows, rows_shape, lse_2_strides_rows)
-    tiles.store(lse_2_ptr + lse_2_rows, lse)
-    penalty_2_rows = tiles.offset(rows, rows_shape, penalty_2_strides_rows)
-    tiles.store(penalty_2_ptr + penalty_2_rows, penalty)
+        tiles.store(sum_z_ptr + sum_z_rows, sum_z)
+    peak_rows = tiles.offset(rows, rows_shape, peak_strides_rows)
+    tiles.store(peak_ptr + peak_rows, max_z)
+    denominator_rows = tiles.offset(rows, rows_shape, denominator_strides_rows)
+    tiles.store(denominator_ptr + denominator_rows, denominator)
 
 
 @triton.jit
@@ -1042,12 +1060,12 @@ def linear_cross_entropy_forward_staged2_split(
 @triton.jit
 def linear_cross_entropy_forward_staged2_split_finish(
     sum_z_parts_3_ptr, peak_parts_3_ptr, denominator_parts_3_ptr, saved_peak_ptr,
-    saved_denominator_ptr, div_z_2_ptr, lse_2_ptr, penalty_2_ptr, z_loss, has_label_smoothing,
-    v_count, has_z_loss, has_saved_peak, has_saved_denominator, v_piece_3_size, v_piece_3_blocks,
-    rows_size, rows_shape, sum_z_parts_3_stride_v_piece_3, sum_z_parts_3_strides_rows,
-    peak_parts_3_stride_v_piece_3, peak_parts_3_strides_rows, denominator_parts_3_stride_v_piece_3,
+    saved_denominator_ptr, sum_z_ptr, peak_ptr, denominator_ptr, has_label_smoothing,
+    has_saved_peak, has_saved_denominator, v_piece_3_size, v_piece_3_blocks, rows_size, rows_shape,
+    sum_z_parts_3_stride_v_piece_3, sum_z_parts_3_strides_rows, peak_parts_3_stride_v_piece_3,
+    peak_parts_3_strides_rows, denominator_parts_3_stride_v_piece_3,
     denominator_parts_3_strides_rows, saved_peak_strides_rows, saved_denominator_strides_rows,
-    div_z_2_strides_rows, lse_2_strides_rows, penalty_2_strides_rows, BLOCK_V_PIECE_3: tl.constexpr,
+    sum_z_strides_rows, peak_strides_rows, denominator_strides_rows, BLOCK_V_PIECE_3: tl.constexpr,
     BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
     LANES_V_PIECE_3: tl.constexpr, WIDTH_V_PIECE_3: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
@@ -1102,13 +1120,6 @@ def linear_cross_entropy_forward_staged2_split_finish(
         mul_denominator_parts_3_sum = mul_denominator_parts_3_sum + tiles.fold(tl.sum, tl.where(v_piece_3_mask[:, None], mul_denominator_parts_3, 0.0), 0, LANES_V_PIECE_3, WIDTH_V_PIECE_3)
     denominator = tl.sum(mul_denominator_parts_3_sum, 0)
 
-    # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
-    div_sum_z = sum_z / v_count
-    # lse = logsumexp(z, V)
-    log_denominator = words.log(denominator)
-    lse = tl.where(words.isinf(peak), peak, peak + log_denominator)
-    # penalty = 0 if z_loss is None else z_loss * lse * lse
-    penalty = tl.where(has_z_loss, z_loss * lse * lse, 0.0)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
     if has_saved_peak:
         tiles.store(saved_peak_ptr + saved_peak_rows, peak, mask=rows_mask)
@@ -1116,22 +1127,22 @@ def linear_cross_entropy_forward_staged2_split_finish(
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
     if has_saved_denominator:
         tiles.store(saved_denominator_ptrs, denominator, mask=rows_mask)
-    div_z_2_rows = tiles.offset(rows, rows_shape, div_z_2_strides_rows)
+    sum_z_rows = tiles.offset(rows, rows_shape, sum_z_strides_rows)
     if has_label_smoothing:
-        tiles.store(div_z_2_ptr + div_z_2_rows, div_sum_z, mask=rows_mask)
-    lse_2_rows = tiles.offset(rows, rows_shape, lse_2_strides_rows)
-    tiles.store(lse_2_ptr + lse_2_rows, lse, mask=rows_mask)
-    penalty_2_rows = tiles.offset(rows, rows_shape, penalty_2_strides_rows)
-    tiles.store(penalty_2_ptr + penalty_2_rows, penalty, mask=rows_mask)
+        tiles.store(sum_z_ptr + sum_z_rows, sum_z, mask=rows_mask)
+    peak_rows = tiles.offset(rows, rows_shape, peak_strides_rows)
+    tiles.store(peak_ptr + peak_rows, peak, mask=rows_mask)
+    denominator_rows = tiles.offset(rows, rows_shape, denominator_strides_rows)
+    tiles.store(denominator_ptr + denominator_rows, denominator, mask=rows_mask)
 
 
 @triton.jit
 def linear_cross_entropy_forward_staged3_looped(
-    x_ptr, target_ptr, weight_ptr, div_z_2_ptr, lse_2_ptr, penalty_2_ptr, where_valid_2_ptr,
-    ignore_index, div_softcap, softcap, label_smoothing, gt_label_smoothing, v_count_2,
-    has_label_smoothing, has_softcap, rows_size, rows_shape, k_size, k_blocks, x_strides_rows,
-    x_stride_k, target_strides_rows, weight_stride_k, weight_stride_v, div_z_2_strides_rows,
-    lse_2_strides_rows, penalty_2_strides_rows, where_valid_2_strides_rows,
+    x_ptr, target_ptr, weight_ptr, sum_z_ptr, peak_ptr, denominator_ptr, where_valid_2_ptr,
+    ignore_index, div_softcap, softcap, z_loss, label_smoothing, gt_label_smoothing, v_count_2,
+    has_label_smoothing, has_softcap, v_count, has_z_loss, rows_size, rows_shape, k_size, k_blocks,
+    x_strides_rows, x_stride_k, target_strides_rows, weight_stride_k, weight_stride_v,
+    sum_z_strides_rows, peak_strides_rows, denominator_strides_rows, where_valid_2_strides_rows,
     BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
     LANES_K: tl.constexpr, WIDTH_K: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
@@ -1159,22 +1170,27 @@ def linear_cross_entropy_forward_staged3_looped(
         mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tl.where(k_mask[None, :], x * at_weight, 0.0), 1, LANES_K, WIDTH_K)
     sum_x = tl.sum(mul_x_sum, 1)
 
-    div_z_2_rows = tiles.offset(rows, rows_shape, div_z_2_strides_rows)
-    div_z_2 = words.widen(
-        tl.load(div_z_2_ptr + div_z_2_rows, mask=rows_mask & has_label_smoothing),
+    sum_z_rows = tiles.offset(rows, rows_shape, sum_z_strides_rows)
+    sum_z = words.widen(
+        tl.load(sum_z_ptr + sum_z_rows, mask=rows_mask & has_label_smoothing),
         FLOAT,
     )
-    lse_2_rows = tiles.offset(rows, rows_shape, lse_2_strides_rows)
-    lse_2 = words.widen(tl.load(lse_2_ptr + lse_2_rows, mask=rows_mask), FLOAT)
-    penalty_2_rows = tiles.offset(rows, rows_shape, penalty_2_strides_rows)
-    penalty_2 = words.widen(tl.load(penalty_2_ptr + penalty_2_rows, mask=rows_mask), FLOAT)
+    peak_rows = tiles.offset(rows, rows_shape, peak_strides_rows)
+    peak = words.widen(tl.load(peak_ptr + peak_rows, mask=rows_mask), FLOAT)
+    denominator_rows = tiles.offset(rows, rows_shape, denominator_strides_rows)
+    denominator = words.widen(tl.load(denominator_ptr + denominator_rows, mask=rows_mask), FLOAT)
     # z = logits if softcap is None else softcap * tanh(logits / softcap)
     label = tl.where(has_softcap, softcap * words.tanh(sum_x * div_softcap), sum_x)
+    # lse = logsumexp(z, V)
+    log_denominator = words.log(denominator)
+    lse = tl.where(words.isinf(peak), peak, peak + log_denominator)
+    # penalty = 0 if z_loss is None else z_loss * lse * lse
+    penalty = tl.where(has_z_loss, z_loss * lse * lse, 0.0)
     # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
-    where_label = tl.where(gt_label_smoothing, label_smoothing * (label - div_z_2), 0.0)
+    where_label = tl.where(gt_label_smoothing, label_smoothing * (label - sum_z / v_count), 0.0)
     shift = tl.where(has_label_smoothing, where_label, 0.0)
     # loss = sum(where(valid, lse - label + shift + penalty, 0), ...) / sum(valid, ...)
-    where_valid = tl.where(valid, lse_2 - label + shift + penalty_2, 0.0)
+    where_valid = tl.where(valid, lse - label + shift + penalty, 0.0)
     where_valid_2_rows = tiles.offset(rows, rows_shape, where_valid_2_strides_rows)
     where_valid_2_ptrs = where_valid_2_ptr + where_valid_2_rows
     tiles.store(where_valid_2_ptrs, where_valid, mask=rows_mask)
@@ -1229,14 +1245,14 @@ def linear_cross_entropy_forward_staged3_split(
 
 @triton.jit
 def linear_cross_entropy_forward_staged3_split_finish(
-    sum_x_parts_2_ptr, target_ptr, div_z_2_ptr, lse_2_ptr, penalty_2_ptr, where_valid_2_ptr,
-    ignore_index, div_softcap, softcap, label_smoothing, gt_label_smoothing, has_label_smoothing,
-    has_softcap, k_piece_3_size, k_piece_3_blocks, rows_size, rows_shape,
-    sum_x_parts_2_stride_k_piece_3, sum_x_parts_2_strides_rows, target_strides_rows,
-    div_z_2_strides_rows, lse_2_strides_rows, penalty_2_strides_rows, where_valid_2_strides_rows,
-    BLOCK_K_PIECE_3: tl.constexpr, BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr,
-    UNROLL: tl.constexpr, LANES_K_PIECE_3: tl.constexpr, WIDTH_K_PIECE_3: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    sum_x_parts_2_ptr, target_ptr, sum_z_ptr, peak_ptr, denominator_ptr, where_valid_2_ptr,
+    ignore_index, z_loss, div_softcap, softcap, label_smoothing, gt_label_smoothing,
+    has_label_smoothing, v_count, has_z_loss, has_softcap, k_piece_3_size, k_piece_3_blocks,
+    rows_size, rows_shape, sum_x_parts_2_stride_k_piece_3, sum_x_parts_2_strides_rows,
+    target_strides_rows, sum_z_strides_rows, peak_strides_rows, denominator_strides_rows,
+    where_valid_2_strides_rows, BLOCK_K_PIECE_3: tl.constexpr, BLOCK_ROWS: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_K_PIECE_3: tl.constexpr,
+    WIDTH_K_PIECE_3: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -1256,24 +1272,29 @@ def linear_cross_entropy_forward_staged3_split_finish(
 
     target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
     target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
-    div_z_2_rows = tiles.offset(rows, rows_shape, div_z_2_strides_rows)
-    div_z_2 = words.widen(
-        tl.load(div_z_2_ptr + div_z_2_rows, mask=rows_mask & has_label_smoothing),
+    sum_z_rows = tiles.offset(rows, rows_shape, sum_z_strides_rows)
+    sum_z = words.widen(
+        tl.load(sum_z_ptr + sum_z_rows, mask=rows_mask & has_label_smoothing),
         FLOAT,
     )
-    lse_2_rows = tiles.offset(rows, rows_shape, lse_2_strides_rows)
-    lse_2 = words.widen(tl.load(lse_2_ptr + lse_2_rows, mask=rows_mask), FLOAT)
-    penalty_2_rows = tiles.offset(rows, rows_shape, penalty_2_strides_rows)
-    penalty_2 = words.widen(tl.load(penalty_2_ptr + penalty_2_rows, mask=rows_mask), FLOAT)
+    peak_rows = tiles.offset(rows, rows_shape, peak_strides_rows)
+    peak = words.widen(tl.load(peak_ptr + peak_rows, mask=rows_mask), FLOAT)
+    denominator_rows = tiles.offset(rows, rows_shape, denominator_strides_rows)
+    denominator = words.widen(tl.load(denominator_ptr + denominator_rows, mask=rows_mask), FLOAT)
     # valid = target != ignore_index
     valid = target != ignore_index
+    # lse = logsumexp(z, V)
+    log_denominator = words.log(denominator)
+    lse = tl.where(words.isinf(peak), peak, peak + log_denominator)
+    # penalty = 0 if z_loss is None else z_loss * lse * lse
+    penalty = tl.where(has_z_loss, z_loss * lse * lse, 0.0)
     # z = logits if softcap is None else softcap * tanh(logits / softcap)
     label = tl.where(has_softcap, softcap * words.tanh(sum_x * div_softcap), sum_x)
     # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
-    where_label = tl.where(gt_label_smoothing, label_smoothing * (label - div_z_2), 0.0)
+    where_label = tl.where(gt_label_smoothing, label_smoothing * (label - sum_z / v_count), 0.0)
     shift = tl.where(has_label_smoothing, where_label, 0.0)
     # loss = sum(where(valid, lse - label + shift + penalty, 0), ...) / sum(valid, ...)
-    where_valid = tl.where(valid, lse_2 - label + shift + penalty_2, 0.0)
+    where_valid = tl.where(valid, lse - label + shift + penalty, 0.0)
     where_valid_2_rows = tiles.offset(rows, rows_shape, where_valid_2_strides_rows)
     where_valid_2_ptrs = where_valid_2_ptr + where_valid_2_rows
     tiles.store(where_valid_2_ptrs, where_valid, mask=rows_mask)
@@ -1382,14 +1403,14 @@ def linear_cross_entropy_forward_staged4_split_finish(
 
 @triton.jit
 def linear_cross_entropy_backward_tiles1_streamed(
-    d_loss_ptr, saved_sum_ptr, x_ptr, weight_ptr, target_ptr, saved_peak_ptr, saved_denominator_ptr,
+    target_ptr, d_loss_ptr, saved_sum_ptr, x_ptr, weight_ptr, saved_peak_ptr, saved_denominator_ptr,
     d_x_ptr, ignore_index, div_softcap, softcap, label_smoothing, gt_label_smoothing, z_loss,
     has_softcap, has_label_smoothing, div_v_count, has_z_loss, rows_size, rows_shape, rows_blocks,
-    v_size, v_blocks, k_size, x_strides_rows, x_stride_k, weight_stride_v, weight_stride_k,
-    target_strides_rows, saved_peak_strides_rows, saved_denominator_strides_rows, d_x_strides_rows,
+    v_size, v_blocks, k_size, target_strides_rows, x_strides_rows, x_stride_k, weight_stride_v,
+    weight_stride_k, saved_peak_strides_rows, saved_denominator_strides_rows, d_x_strides_rows,
     d_x_stride_k, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr,
-    LIMIT_K: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    LIMIT_K: tl.constexpr, STAGES: tl.constexpr, PHASES: tl.constexpr, COPY_ENGINE: tl.constexpr,
+    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -1397,6 +1418,18 @@ def linear_cross_entropy_backward_tiles1_streamed(
     k = tl.arange(0, BLOCK_K)
     k_mask = (k < k_size) & (k < LIMIT_K)
 
+    target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
+    target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
+    # valid = target != ignore_index
+    valid = target != ignore_index
+    # label = at(z, V=where(valid, target, 0))
+    where_valid = tl.where(valid, target, 0)
+    clamp_valid = words.clamp(where_valid, -288230376151711744, 288230376151711744)
+    v_whole_first = tl.maximum(0, tl.max(tl.where(rows_mask, clamp_valid, 0)))
+    v_whole_first_2 = tl.minimum(v_whole_first, v_size).to(INDEX)
+    v_whole_end = tl.minimum(v_size, tl.min(tl.where(rows_mask, clamp_valid + 1, v_size)))
+    v_whole_end_2 = tl.maximum(v_whole_end, 0).to(INDEX)
+    v_steps = tiles.steps(0, v_blocks, v_whole_first_2, v_whole_end_2, BLOCK_V)
     d_x = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
     d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
     saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
@@ -1404,10 +1437,7 @@ def linear_cross_entropy_backward_tiles1_streamed(
     x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
-    target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
-    target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
-    # valid = target != ignore_index
-    valid = target != ignore_index
+    weight_blocks = tiles.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     # gradient of loss = sum(where(valid, lse - label + shift + penalty, 0), ...) / sum(valid, ...)
     d_penalty = d_loss / saved_sum
     # gradient of shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
@@ -1435,39 +1465,39 @@ def linear_cross_entropy_backward_tiles1_streamed(
     # gradient of lse = logsumexp(z, V)
     choose_lse = tl.where(has_z_loss, d_penalty * (z_loss * lse) + d_penalty * lse * z_loss, 0.0)
     d_lse = d_penalty + choose_lse
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
-        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
-        v_mask = v < v_size
-        # gradient of logits = dot(x, weight, K)
-        # logits = dot(x, weight, K)
-        weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
-        mask_2 = v_mask[:, None] & k_mask[None, :]
-        weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        logits = tiles.dot(
-            x_tile,
-            tl.trans(weight_tile),
-            tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
-            TF32,
-        )
-        # z = logits if softcap is None else softcap * tanh(logits / softcap)
-        tanh_logits = words.tanh(logits * div_softcap)
-        z = tl.where(has_softcap, softcap * tanh_logits, logits)
-        # gradient of label = at(z, V=where(valid, target, 0))
-        where_v = tl.where(v[None, :] == tl.where(valid, target, 0)[:, None], d_label, 0.0)
-        # gradient of lse = logsumexp(z, V)
-        numerator = words.fast_exp(z - saved_peak[:, None])
-        mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[:, None]
-        # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
-        d_z = choose_has_label_smoothi_2 + (where_v + d_lse[:, None] * mul_numerator)
-        # gradient of logits = dot(x, weight, K)
-        d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
-        is_last = v_step * BLOCK_V + BLOCK_V > v_size
-        where_valid_tile = words.narrow(
-            tiles.where_if(is_last, v_mask[None, :], tl.where(valid[:, None], d_logits, 0.0), 0),
-            T,
-        )
-        weight_tile_2 = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        d_x = tiles.dot(where_valid_tile, weight_tile_2, d_x, TF32)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(tiles.turns(v_steps, phase, PHASES), num_stages=STAGES):
+            v_step, at_edge = tiles.take(v_steps, turn, phase, PHASES)
+            v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+            v_mask = (v < v_size) | ~at_edge
+            # gradient of logits = dot(x, weight, K)
+            # logits = dot(x, weight, K)
+            weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
+            mask_2 = v_mask[:, None] & k_mask[None, :]
+            weight_tile = tiles.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+            logits = tiles.dot(
+                x_tile,
+                tl.trans(weight_tile),
+                tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
+                TF32,
+            )
+            # z = logits if softcap is None else softcap * tanh(logits / softcap)
+            tanh_logits = words.tanh(logits * div_softcap)
+            z = tl.where(has_softcap, softcap * tanh_logits, logits)
+            # gradient of label = at(z, V=where(valid, target, 0))
+            where_v = tl.where((v[None, :] == where_valid[:, None]) | ~at_edge, d_label, 0.0)
+            # gradient of lse = logsumexp(z, V)
+            numerator = words.fast_exp(z - saved_peak[:, None])
+            mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[:, None]
+            # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
+            d_z = choose_has_label_smoothi_2 + (where_v + d_lse[:, None] * mul_numerator)
+            # gradient of logits = dot(x, weight, K)
+            d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
+            where_valid_tile = words.narrow(
+                tiles.where_if(at_edge, v_mask[None, :], tl.where(valid[:, None], d_logits, 0.0), 0),
+                T,
+            )
+            d_x = tiles.dot(where_valid_tile, weight_tile, d_x, TF32)
 
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
     d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (k * d_x_stride_k)[None, :]
@@ -1476,14 +1506,15 @@ def linear_cross_entropy_backward_tiles1_streamed(
 
 @triton.jit
 def linear_cross_entropy_backward_tiles1_streamed_split(
-    d_loss_ptr, saved_sum_ptr, x_ptr, weight_ptr, target_ptr, saved_peak_ptr, saved_denominator_ptr,
+    target_ptr, d_loss_ptr, saved_sum_ptr, x_ptr, weight_ptr, saved_peak_ptr, saved_denominator_ptr,
     d_x_parts_ptr, ignore_index, div_softcap, softcap, label_smoothing, gt_label_smoothing, z_loss,
     has_softcap, has_label_smoothing, div_v_count, has_z_loss, rows_size, rows_shape, rows_blocks,
-    v_size, v_blocks, v_parts, k_size, x_strides_rows, x_stride_k, weight_stride_v, weight_stride_k,
-    target_strides_rows, saved_peak_strides_rows, saved_denominator_strides_rows,
+    v_size, v_blocks, v_parts, k_size, target_strides_rows, x_strides_rows, x_stride_k,
+    weight_stride_v, weight_stride_k, saved_peak_strides_rows, saved_denominator_strides_rows,
     d_x_parts_strides_rows, d_x_parts_stride_k, d_x_parts_stride_v_piece, BLOCK_ROWS: tl.constexpr,
     BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr, LIMIT_K: tl.constexpr, STAGES: tl.constexpr,
-    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    PHASES: tl.constexpr, COPY_ENGINE: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     v_part = program % v_parts
@@ -1493,6 +1524,18 @@ def linear_cross_entropy_backward_tiles1_streamed_split(
     k = tl.arange(0, BLOCK_K)
     k_mask = (k < k_size) & (k < LIMIT_K)
 
+    target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
+    target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
+    # valid = target != ignore_index
+    valid = target != ignore_index
+    # label = at(z, V=where(valid, target, 0))
+    where_valid = tl.where(valid, target, 0)
+    clamp_valid = words.clamp(where_valid, -288230376151711744, 288230376151711744)
+    v_whole_first = tl.maximum(0, tl.max(tl.where(rows_mask, clamp_valid, 0)))
+    v_whole_first_2 = tl.minimum(v_whole_first, v_size).to(INDEX)
+    v_whole_end = tl.minimum(v_size, tl.min(tl.where(rows_mask, clamp_valid + 1, v_size)))
+    v_whole_end_2 = tl.maximum(v_whole_end, 0).to(INDEX)
+    v_steps = tiles.steps(0, v_blocks, v_whole_first_2, v_whole_end_2, BLOCK_V)
     d_x = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
     d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
     saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
@@ -1500,10 +1543,7 @@ def linear_cross_entropy_backward_tiles1_streamed_split(
     x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
-    target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
-    target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
-    # valid = target != ignore_index
-    valid = target != ignore_index
+    weight_blocks = tiles.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     # gradient of loss = sum(where(valid, lse - label + shift + penalty, 0), ...) / sum(valid, ...)
     d_penalty = d_loss / saved_sum
     # gradient of shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
@@ -1531,39 +1571,39 @@ def linear_cross_entropy_backward_tiles1_streamed_split(
     # gradient of lse = logsumexp(z, V)
     choose_lse = tl.where(has_z_loss, d_penalty * (z_loss * lse) + d_penalty * lse * z_loss, 0.0)
     d_lse = d_penalty + choose_lse
-    for v_step in tl.range(v_part, v_blocks, v_parts, num_stages=STAGES):
-        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
-        v_mask = v < v_size
-        # gradient of logits = dot(x, weight, K)
-        # logits = dot(x, weight, K)
-        weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
-        mask_2 = v_mask[:, None] & k_mask[None, :]
-        weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        logits = tiles.dot(
-            x_tile,
-            tl.trans(weight_tile),
-            tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
-            TF32,
-        )
-        # z = logits if softcap is None else softcap * tanh(logits / softcap)
-        tanh_logits = words.tanh(logits * div_softcap)
-        z = tl.where(has_softcap, softcap * tanh_logits, logits)
-        # gradient of label = at(z, V=where(valid, target, 0))
-        where_v = tl.where(v[None, :] == tl.where(valid, target, 0)[:, None], d_label, 0.0)
-        # gradient of lse = logsumexp(z, V)
-        numerator = words.fast_exp(z - saved_peak[:, None])
-        mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[:, None]
-        # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
-        d_z = choose_has_label_smoothi_2 + (where_v + d_lse[:, None] * mul_numerator)
-        # gradient of logits = dot(x, weight, K)
-        d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
-        is_last = v_step * BLOCK_V + BLOCK_V > v_size
-        where_valid_tile = words.narrow(
-            tiles.where_if(is_last, v_mask[None, :], tl.where(valid[:, None], d_logits, 0.0), 0),
-            T,
-        )
-        weight_tile_2 = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        d_x = tiles.dot(where_valid_tile, weight_tile_2, d_x, TF32)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(v_part, tiles.turns(v_steps, phase, PHASES), v_parts, num_stages=STAGES):
+            v_step, at_edge = tiles.take(v_steps, turn, phase, PHASES)
+            v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+            v_mask = (v < v_size) | ~at_edge
+            # gradient of logits = dot(x, weight, K)
+            # logits = dot(x, weight, K)
+            weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
+            mask_2 = v_mask[:, None] & k_mask[None, :]
+            weight_tile = tiles.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+            logits = tiles.dot(
+                x_tile,
+                tl.trans(weight_tile),
+                tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
+                TF32,
+            )
+            # z = logits if softcap is None else softcap * tanh(logits / softcap)
+            tanh_logits = words.tanh(logits * div_softcap)
+            z = tl.where(has_softcap, softcap * tanh_logits, logits)
+            # gradient of label = at(z, V=where(valid, target, 0))
+            where_v = tl.where((v[None, :] == where_valid[:, None]) | ~at_edge, d_label, 0.0)
+            # gradient of lse = logsumexp(z, V)
+            numerator = words.fast_exp(z - saved_peak[:, None])
+            mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[:, None]
+            # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
+            d_z = choose_has_label_smoothi_2 + (where_v + d_lse[:, None] * mul_numerator)
+            # gradient of logits = dot(x, weight, K)
+            d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
+            where_valid_tile = words.narrow(
+                tiles.where_if(at_edge, v_mask[None, :], tl.where(valid[:, None], d_logits, 0.0), 0),
+                T,
+            )
+            d_x = tiles.dot(where_valid_tile, weight_tile, d_x, TF32)
 
     d_x_parts_rows = tiles.offset(rows, rows_shape, d_x_parts_strides_rows)
     d_x_parts_ptrs = d_x_parts_ptr + v_part * d_x_parts_stride_v_piece + d_x_parts_rows[:, None] + (k * d_x_parts_stride_k)[None, :]
@@ -1606,8 +1646,8 @@ def linear_cross_entropy_backward_tiles2_streamed(
     rows_shape, rows_blocks, k_size, x_strides_rows, x_stride_k, weight_stride_v, weight_stride_k,
     target_strides_rows, saved_peak_strides_rows, saved_denominator_strides_rows, d_weight_stride_v,
     d_weight_stride_k, BLOCK_V: tl.constexpr, BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr,
-    LIMIT_K: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    LIMIT_K: tl.constexpr, STAGES: tl.constexpr, PHASES: tl.constexpr, COPY_ENGINE: tl.constexpr,
+    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     v_step = tl.program_id(0).to(INDEX)
     v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
@@ -1615,9 +1655,11 @@ def linear_cross_entropy_backward_tiles2_streamed(
     k = tl.arange(0, BLOCK_K)
     k_mask = (k < k_size) & (k < LIMIT_K)
 
+    rows_steps = tiles.steps(0, rows_blocks, 0, rows_size, BLOCK_ROWS)
     d_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
     d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
     saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
+    x_blocks = tiles.describe(x_ptr, x_strides_rows[0], x_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
     weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
     mask_2 = v_mask[:, None] & k_mask[None, :]
     weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
@@ -1635,60 +1677,63 @@ def linear_cross_entropy_backward_tiles2_streamed(
     # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
     where_label_smoothing = tl.where(gt_label_smoothing, -1.0 * mul_d_penalty * div_v_count, 0.0)
     choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
-    for rows_step in tl.range(rows_blocks, num_stages=STAGES):
-        rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
-        rows_mask = rows < rows_size
-        # gradient of logits = dot(x, weight, K)
-        # logits = dot(x, weight, K)
-        x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
-        x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
-        mask = rows_mask[:, None] & k_mask[None, :]
-        x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
-        logits = tiles.dot(
-            weight_tile,
-            tl.trans(x_tile),
-            tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
-            TF32,
-        )
-        target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
-        target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
-        # valid = target != ignore_index
-        valid = target != ignore_index
-        # z = logits if softcap is None else softcap * tanh(logits / softcap)
-        tanh_logits = words.tanh(logits * div_softcap)
-        z = tl.where(has_softcap, softcap * tanh_logits, logits)
-        # gradient of label = at(z, V=where(valid, target, 0))
-        where_v = tl.where(v[:, None] == tl.where(valid, target, 0)[None, :], d_label, 0.0)
-        saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-        saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
-        # gradient of lse = logsumexp(z, V)
-        numerator = words.fast_exp(z - saved_peak[None, :])
-        saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
-        saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-        saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
-        normaliser = 1.0 / saved_denominator
-        mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[None, :]
-        # lse = logsumexp(z, V)
-        log_denominator = words.log(saved_denominator)
-        lse = tl.where(words.isinf(saved_peak), saved_peak, saved_peak + log_denominator)
-        # gradient of lse = logsumexp(z, V)
-        choose_lse = tl.where(
-            has_z_loss,
-            d_penalty * (z_loss * lse) + d_penalty * lse * z_loss,
-            0.0,
-        )
-        d_lse = d_penalty + choose_lse
-        # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
-        d_z = choose_has_label_smoothi_2 + (where_v + d_lse[None, :] * mul_numerator)
-        # gradient of logits = dot(x, weight, K)
-        d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
-        is_last = rows_step * BLOCK_ROWS + BLOCK_ROWS > rows_size
-        where_valid_tile = words.narrow(
-            tiles.where_if(is_last, rows_mask[None, :], tl.where(valid[None, :], d_logits, 0.0), 0),
-            T,
-        )
-        x_tile_2 = tl.load(x_ptrs, mask=mask, other=0.0)
-        d_weight = tiles.dot(where_valid_tile, x_tile_2, d_weight, TF32)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(tiles.turns(rows_steps, phase, PHASES), num_stages=STAGES):
+            rows_step, at_edge = tiles.take(rows_steps, turn, phase, PHASES)
+            rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+            rows_mask = (rows < rows_size) | ~at_edge
+            # gradient of logits = dot(x, weight, K)
+            # logits = dot(x, weight, K)
+            x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
+            x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
+            mask = rows_mask[:, None] & k_mask[None, :]
+            x_tile = tiles.load_block(x_blocks, x_stride_k, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
+            logits = tiles.dot(
+                weight_tile,
+                tl.trans(x_tile),
+                tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
+                TF32,
+            )
+            target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
+            target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
+            # valid = target != ignore_index
+            valid = target != ignore_index
+            # z = logits if softcap is None else softcap * tanh(logits / softcap)
+            tanh_logits = words.tanh(logits * div_softcap)
+            z = tl.where(has_softcap, softcap * tanh_logits, logits)
+            # gradient of label = at(z, V=where(valid, target, 0))
+            where_v = tl.where(v[:, None] == tl.where(valid, target, 0)[None, :], d_label, 0.0)
+            saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
+            saved_peak = words.widen(
+                tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask),
+                FLOAT,
+            )
+            # gradient of lse = logsumexp(z, V)
+            numerator = words.fast_exp(z - saved_peak[None, :])
+            saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
+            saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
+            saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+            normaliser = 1.0 / saved_denominator
+            mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[None, :]
+            # lse = logsumexp(z, V)
+            log_denominator = words.log(saved_denominator)
+            lse = tl.where(words.isinf(saved_peak), saved_peak, saved_peak + log_denominator)
+            # gradient of lse = logsumexp(z, V)
+            choose_lse = tl.where(
+                has_z_loss,
+                d_penalty * (z_loss * lse) + d_penalty * lse * z_loss,
+                0.0,
+            )
+            d_lse = d_penalty + choose_lse
+            # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
+            d_z = choose_has_label_smoothi_2 + (where_v + d_lse[None, :] * mul_numerator)
+            # gradient of logits = dot(x, weight, K)
+            d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
+            where_valid_tile = words.narrow(
+                tiles.where_if(at_edge, rows_mask[None, :], tl.where(valid[None, :], d_logits, 0.0), 0),
+                T,
+            )
+            d_weight = tiles.dot(where_valid_tile, x_tile, d_weight, TF32)
 
     d_weight_ptrs = d_weight_ptr + (v * d_weight_stride_v)[:, None] + (k * d_weight_stride_k)[None, :]
     tiles.store(d_weight_ptrs, d_weight, mask=mask_2)
@@ -1703,8 +1748,8 @@ def linear_cross_entropy_backward_tiles2_streamed_split(
     weight_stride_k, target_strides_rows, saved_peak_strides_rows, saved_denominator_strides_rows,
     d_weight_parts_stride_v, d_weight_parts_stride_k, d_weight_parts_stride_rows_piece,
     BLOCK_V: tl.constexpr, BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr, LIMIT_K: tl.constexpr,
-    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-    T: tl.constexpr,
+    STAGES: tl.constexpr, PHASES: tl.constexpr, COPY_ENGINE: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     rows_part = program % rows_parts
@@ -1714,9 +1759,11 @@ def linear_cross_entropy_backward_tiles2_streamed_split(
     k = tl.arange(0, BLOCK_K)
     k_mask = (k < k_size) & (k < LIMIT_K)
 
+    rows_steps = tiles.steps(0, rows_blocks, 0, rows_size, BLOCK_ROWS)
     d_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
     d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
     saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
+    x_blocks = tiles.describe(x_ptr, x_strides_rows[0], x_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
     weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
     mask_2 = v_mask[:, None] & k_mask[None, :]
     weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
@@ -1734,60 +1781,63 @@ def linear_cross_entropy_backward_tiles2_streamed_split(
     # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
     where_label_smoothing = tl.where(gt_label_smoothing, -1.0 * mul_d_penalty * div_v_count, 0.0)
     choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
-        rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
-        rows_mask = rows < rows_size
-        # gradient of logits = dot(x, weight, K)
-        # logits = dot(x, weight, K)
-        x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
-        x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
-        mask = rows_mask[:, None] & k_mask[None, :]
-        x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
-        logits = tiles.dot(
-            weight_tile,
-            tl.trans(x_tile),
-            tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
-            TF32,
-        )
-        target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
-        target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
-        # valid = target != ignore_index
-        valid = target != ignore_index
-        # z = logits if softcap is None else softcap * tanh(logits / softcap)
-        tanh_logits = words.tanh(logits * div_softcap)
-        z = tl.where(has_softcap, softcap * tanh_logits, logits)
-        # gradient of label = at(z, V=where(valid, target, 0))
-        where_v = tl.where(v[:, None] == tl.where(valid, target, 0)[None, :], d_label, 0.0)
-        saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-        saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
-        # gradient of lse = logsumexp(z, V)
-        numerator = words.fast_exp(z - saved_peak[None, :])
-        saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
-        saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-        saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
-        normaliser = 1.0 / saved_denominator
-        mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[None, :]
-        # lse = logsumexp(z, V)
-        log_denominator = words.log(saved_denominator)
-        lse = tl.where(words.isinf(saved_peak), saved_peak, saved_peak + log_denominator)
-        # gradient of lse = logsumexp(z, V)
-        choose_lse = tl.where(
-            has_z_loss,
-            d_penalty * (z_loss * lse) + d_penalty * lse * z_loss,
-            0.0,
-        )
-        d_lse = d_penalty + choose_lse
-        # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
-        d_z = choose_has_label_smoothi_2 + (where_v + d_lse[None, :] * mul_numerator)
-        # gradient of logits = dot(x, weight, K)
-        d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
-        is_last = rows_step * BLOCK_ROWS + BLOCK_ROWS > rows_size
-        where_valid_tile = words.narrow(
-            tiles.where_if(is_last, rows_mask[None, :], tl.where(valid[None, :], d_logits, 0.0), 0),
-            T,
-        )
-        x_tile_2 = tl.load(x_ptrs, mask=mask, other=0.0)
-        d_weight = tiles.dot(where_valid_tile, x_tile_2, d_weight, TF32)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(rows_part, tiles.turns(rows_steps, phase, PHASES), rows_parts, num_stages=STAGES):
+            rows_step, at_edge = tiles.take(rows_steps, turn, phase, PHASES)
+            rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+            rows_mask = (rows < rows_size) | ~at_edge
+            # gradient of logits = dot(x, weight, K)
+            # logits = dot(x, weight, K)
+            x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
+            x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
+            mask = rows_mask[:, None] & k_mask[None, :]
+            x_tile = tiles.load_block(x_blocks, x_stride_k, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
+            logits = tiles.dot(
+                weight_tile,
+                tl.trans(x_tile),
+                tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
+                TF32,
+            )
+            target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
+            target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
+            # valid = target != ignore_index
+            valid = target != ignore_index
+            # z = logits if softcap is None else softcap * tanh(logits / softcap)
+            tanh_logits = words.tanh(logits * div_softcap)
+            z = tl.where(has_softcap, softcap * tanh_logits, logits)
+            # gradient of label = at(z, V=where(valid, target, 0))
+            where_v = tl.where(v[:, None] == tl.where(valid, target, 0)[None, :], d_label, 0.0)
+            saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
+            saved_peak = words.widen(
+                tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask),
+                FLOAT,
+            )
+            # gradient of lse = logsumexp(z, V)
+            numerator = words.fast_exp(z - saved_peak[None, :])
+            saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
+            saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
+            saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+            normaliser = 1.0 / saved_denominator
+            mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[None, :]
+            # lse = logsumexp(z, V)
+            log_denominator = words.log(saved_denominator)
+            lse = tl.where(words.isinf(saved_peak), saved_peak, saved_peak + log_denominator)
+            # gradient of lse = logsumexp(z, V)
+            choose_lse = tl.where(
+                has_z_loss,
+                d_penalty * (z_loss * lse) + d_penalty * lse * z_loss,
+                0.0,
+            )
+            d_lse = d_penalty + choose_lse
+            # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
+            d_z = choose_has_label_smoothi_2 + (where_v + d_lse[None, :] * mul_numerator)
+            # gradient of logits = dot(x, weight, K)
+            d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
+            where_valid_tile = words.narrow(
+                tiles.where_if(at_edge, rows_mask[None, :], tl.where(valid[None, :], d_logits, 0.0), 0),
+                T,
+            )
+            d_weight = tiles.dot(where_valid_tile, x_tile, d_weight, TF32)
 
     d_weight_parts_ptrs = d_weight_parts_ptr + rows_part * d_weight_parts_stride_rows_piece + (v * d_weight_parts_stride_v)[:, None] + (k * d_weight_parts_stride_k)[None, :]
     tiles.store(d_weight_parts_ptrs, d_weight, mask=mask_2)
@@ -1825,8 +1875,8 @@ def linear_cross_entropy_backward_tiles2_streamed_split_finish(
 def linear_cross_entropy_backward_staged1_tiled(
     x_ptr, weight_ptr, d_loss_ptr, saved_sum_ptr, target_ptr, saved_peak_ptr, saved_denominator_ptr,
     cast_valid_ptr, ignore_index, div_softcap, softcap, label_smoothing, gt_label_smoothing, z_loss,
-    has_softcap, has_label_smoothing, div_v_count, has_z_loss, rows_size, rows_shape, rows_blocks,
-    v_size, v_blocks, k_size, k_blocks, x_strides_rows, x_stride_k, weight_stride_v,
+    has_softcap, has_label_smoothing, div_v_count, has_z_loss, v_start_count, rows_size, rows_shape,
+    rows_blocks, v_size, v_blocks, k_size, k_blocks, x_strides_rows, x_stride_k, weight_stride_v,
     weight_stride_k, target_strides_rows, saved_peak_strides_rows, saved_denominator_strides_rows,
     cast_valid_strides_rows, cast_valid_stride_v, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr,
     BLOCK_K: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
@@ -1875,7 +1925,6 @@ def linear_cross_entropy_backward_staged1_tiled(
         0.0,
     )
     d_label = choose_has_label_smoothi - d_penalty
-    where_v = tl.where(v[None, :] == tl.where(valid, target, 0)[:, None], d_label, 0.0)
     # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
     where_label_smoothing = tl.where(gt_label_smoothing, -1.0 * mul_d_penalty * div_v_count, 0.0)
     choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
@@ -1894,8 +1943,11 @@ def linear_cross_entropy_backward_staged1_tiled(
     # gradient of lse = logsumexp(z, V)
     choose_lse = tl.where(has_z_loss, d_penalty * (z_loss * lse) + d_penalty * lse * z_loss, 0.0)
     d_lse = d_penalty + choose_lse
+    # gradient of label = at(z, V=where(valid, target, 0))
+    eq_v = (v + v_start_count)[None, :] == tl.where(valid, target, 0)[:, None]
     # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
-    d_z = choose_has_label_smoothi_2 + (where_v + d_lse[:, None] * mul_numerator)
+    add_v = tl.where(eq_v, d_label, 0.0) + d_lse[:, None] * mul_numerator
+    d_z = choose_has_label_smoothi_2 + add_v
     # gradient of logits = dot(x, weight, K)
     d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
     cast_valid = words.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
@@ -1947,12 +1999,12 @@ def linear_cross_entropy_backward_staged1_split(
 def linear_cross_entropy_backward_staged1_split_finish(
     logits_parts_ptr, d_loss_ptr, saved_sum_ptr, target_ptr, saved_denominator_ptr, saved_peak_ptr,
     cast_valid_ptr, ignore_index, label_smoothing, gt_label_smoothing, z_loss, div_softcap, softcap,
-    has_label_smoothing, div_v_count, has_z_loss, has_softcap, k_piece_size, k_piece_blocks,
-    rows_size, rows_shape, v_size, v_blocks, logits_parts_stride_k_piece, logits_parts_strides_rows,
-    logits_parts_stride_v, target_strides_rows, saved_denominator_strides_rows,
-    saved_peak_strides_rows, cast_valid_strides_rows, cast_valid_stride_v,
-    BLOCK_K_PIECE: tl.constexpr, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr,
-    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_K_PIECE: tl.constexpr,
+    has_label_smoothing, div_v_count, has_z_loss, v_start_count, has_softcap, k_piece_size,
+    k_piece_blocks, rows_size, rows_shape, v_size, v_blocks, logits_parts_stride_k_piece,
+    logits_parts_strides_rows, logits_parts_stride_v, target_strides_rows,
+    saved_denominator_strides_rows, saved_peak_strides_rows, cast_valid_strides_rows,
+    cast_valid_stride_v, BLOCK_K_PIECE: tl.constexpr, BLOCK_ROWS: tl.constexpr,
+    BLOCK_V: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_K_PIECE: tl.constexpr,
     WIDTH_K_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
@@ -1992,7 +2044,6 @@ def linear_cross_entropy_backward_staged1_split_finish(
         0.0,
     )
     d_label = choose_has_label_smoothi - d_penalty
-    where_v = tl.where(v[None, :] == tl.where(valid, target, 0)[:, None], d_label, 0.0)
     # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
     where_label_smoothing = tl.where(gt_label_smoothing, -1.0 * mul_d_penalty * div_v_count, 0.0)
     choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
@@ -2009,6 +2060,8 @@ def linear_cross_entropy_backward_staged1_split_finish(
     # gradient of lse = logsumexp(z, V)
     choose_lse = tl.where(has_z_loss, d_penalty * (z_loss * lse) + d_penalty * lse * z_loss, 0.0)
     d_lse = d_penalty + choose_lse
+    # gradient of label = at(z, V=where(valid, target, 0))
+    eq_v = (v + v_start_count)[None, :] == tl.where(valid, target, 0)[:, None]
     # z = logits if softcap is None else softcap * tanh(logits / softcap)
     tanh_logits = words.tanh(logits * div_softcap)
     z = tl.where(has_softcap, softcap * tanh_logits, logits)
@@ -2016,7 +2069,8 @@ def linear_cross_entropy_backward_staged1_split_finish(
     numerator = words.fast_exp(z - saved_peak[:, None])
     mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[:, None]
     # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
-    d_z = choose_has_label_smoothi_2 + (where_v + d_lse[:, None] * mul_numerator)
+    add_v = tl.where(eq_v, d_label, 0.0) + d_lse[:, None] * mul_numerator
+    d_z = choose_has_label_smoothi_2 + add_v
     # gradient of logits = dot(x, weight, K)
     d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
     cast_valid = words.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
@@ -2030,12 +2084,12 @@ def linear_cross_entropy_backward_staged1_split_finish(
 def linear_cross_entropy_backward_staged1_persistent(
     x_ptr, weight_ptr, d_loss_ptr, saved_sum_ptr, target_ptr, saved_peak_ptr, saved_denominator_ptr,
     cast_valid_ptr, ignore_index, div_softcap, softcap, label_smoothing, gt_label_smoothing, z_loss,
-    has_softcap, has_label_smoothing, div_v_count, has_z_loss, rows_size, rows_shape, rows_blocks,
-    v_size, v_blocks, k_size, k_blocks, TILES, x_strides_rows, x_stride_k, weight_stride_v,
-    weight_stride_k, target_strides_rows, saved_peak_strides_rows, saved_denominator_strides_rows,
-    cast_valid_strides_rows, cast_valid_stride_v, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr,
-    BLOCK_K: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    has_softcap, has_label_smoothing, div_v_count, has_z_loss, v_start_count, rows_size, rows_shape,
+    rows_blocks, v_size, v_blocks, k_size, k_blocks, TILES, x_strides_rows, x_stride_k,
+    weight_stride_v, weight_stride_k, target_strides_rows, saved_peak_strides_rows,
+    saved_denominator_strides_rows, cast_valid_strides_rows, cast_valid_stride_v,
+    BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr, STAGES: tl.constexpr,
+    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     x_blocks = tiles.describe(
         x_ptr,
@@ -2101,7 +2155,6 @@ def linear_cross_entropy_backward_staged1_persistent(
             0.0,
         )
         d_label = choose_has_label_smoothi - d_penalty
-        where_v = tl.where(v[None, :] == tl.where(valid, target, 0)[:, None], d_label, 0.0)
         # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
         where_label_smoothing = tl.where(
             gt_label_smoothing,
@@ -2128,8 +2181,11 @@ def linear_cross_entropy_backward_staged1_persistent(
             0.0,
         )
         d_lse = d_penalty + choose_lse
+        # gradient of label = at(z, V=where(valid, target, 0))
+        eq_v = (v + v_start_count)[None, :] == tl.where(valid, target, 0)[:, None]
         # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
-        d_z = choose_has_label_smoothi_2 + (where_v + d_lse[:, None] * mul_numerator)
+        add_v = tl.where(eq_v, d_label, 0.0) + d_lse[:, None] * mul_numerator
+        d_z = choose_has_label_smoothi_2 + add_v
         # gradient of logits = dot(x, weight, K)
         d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
         cast_valid = words.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
@@ -2140,10 +2196,84 @@ def linear_cross_entropy_backward_staged1_persistent(
 
 
 @triton.jit
+def linear_cross_entropy_backward_staged1_unfused_finish(
+    d_loss_ptr, saved_sum_ptr, logits_ptr, target_ptr, saved_denominator_ptr, saved_peak_ptr,
+    cast_valid_ptr, ignore_index, label_smoothing, gt_label_smoothing, z_loss, div_softcap, softcap,
+    has_label_smoothing, div_v_count, has_z_loss, has_softcap, v_start_count, rows_size, rows_shape,
+    v_size, v_blocks, logits_strides_rows, logits_stride_v, target_strides_rows,
+    saved_denominator_strides_rows, saved_peak_strides_rows, cast_valid_strides_rows,
+    cast_valid_stride_v, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    v_step = program % v_blocks
+    rows_step = program // v_blocks
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    v_mask = v < v_size
+
+    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
+    logits_rows = tiles.offset(rows, rows_shape, logits_strides_rows)
+    logits_ptrs = logits_ptr + logits_rows[:, None] + (v * logits_stride_v)[None, :]
+    mask = rows_mask[:, None] & v_mask[None, :]
+    logits = words.widen(tl.load(logits_ptrs, mask=mask), FLOAT)
+    target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
+    target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
+    # valid = target != ignore_index
+    valid = target != ignore_index
+    # gradient of loss = sum(where(valid, lse - label + shift + penalty, 0), ...) / sum(valid, ...)
+    d_penalty = d_loss / saved_sum
+    # gradient of shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
+    mul_d_penalty = d_penalty * label_smoothing
+    # gradient of label = at(z, V=where(valid, target, 0))
+    choose_has_label_smoothi = tl.where(
+        has_label_smoothing,
+        tl.where(gt_label_smoothing, mul_d_penalty, 0.0),
+        0.0,
+    )
+    d_label = choose_has_label_smoothi - d_penalty
+    # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
+    where_label_smoothing = tl.where(gt_label_smoothing, -1.0 * mul_d_penalty * div_v_count, 0.0)
+    choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
+    saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
+    saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
+    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    # gradient of lse = logsumexp(z, V)
+    normaliser = 1.0 / saved_denominator
+    saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
+    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    # lse = logsumexp(z, V)
+    log_denominator = words.log(saved_denominator)
+    lse = tl.where(words.isinf(saved_peak), saved_peak, saved_peak + log_denominator)
+    # gradient of lse = logsumexp(z, V)
+    choose_lse = tl.where(has_z_loss, d_penalty * (z_loss * lse) + d_penalty * lse * z_loss, 0.0)
+    d_lse = d_penalty + choose_lse
+    # z = logits if softcap is None else softcap * tanh(logits / softcap)
+    tanh_logits = words.tanh(logits * div_softcap)
+    z = tl.where(has_softcap, softcap * tanh_logits, logits)
+    # gradient of label = at(z, V=where(valid, target, 0))
+    eq_v = (v + v_start_count)[None, :] == tl.where(valid, target, 0)[:, None]
+    # gradient of lse = logsumexp(z, V)
+    numerator = words.fast_exp(z - saved_peak[:, None])
+    mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[:, None]
+    # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
+    add_v = tl.where(eq_v, d_label, 0.0) + d_lse[:, None] * mul_numerator
+    d_z = choose_has_label_smoothi_2 + add_v
+    # gradient of logits = dot(x, weight, K)
+    d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
+    cast_valid = words.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
+    cast_valid_rows = tiles.offset(rows, rows_shape, cast_valid_strides_rows)
+    cast_valid_ptrs = cast_valid_ptr + cast_valid_rows[:, None] + (v * cast_valid_stride_v)[None, :]
+    tiles.store(cast_valid_ptrs, cast_valid, mask=mask)
+
+
+@triton.jit
 def linear_cross_entropy_backward_staged2_tiled(
-    cast_valid_ptr, weight_ptr, d_x_ptr, rows_size, rows_shape, rows_blocks, k_size, k_blocks,
+    cast_valid_ptr, weight_ptr, d_x_2_ptr, rows_size, rows_shape, rows_blocks, k_size, k_blocks,
     v_size, v_blocks, cast_valid_strides_rows, cast_valid_stride_v, weight_stride_k,
-    weight_stride_v, d_x_strides_rows, d_x_stride_k, BLOCK_ROWS: tl.constexpr,
+    weight_stride_v, d_x_2_strides_rows, d_x_2_stride_k, BLOCK_ROWS: tl.constexpr,
     BLOCK_K: tl.constexpr, BLOCK_V: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
@@ -2170,10 +2300,10 @@ def linear_cross_entropy_backward_staged2_tiled(
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
         d_x = tiles.dot(cast_valid_tile, tl.trans(weight_tile), d_x, TF32)
 
-    d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-    d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (k * d_x_stride_k)[None, :]
+    d_x_2_rows = tiles.offset(rows, rows_shape, d_x_2_strides_rows)
+    d_x_2_ptrs = d_x_2_ptr + d_x_2_rows[:, None] + (k * d_x_2_stride_k)[None, :]
     mask_3 = rows_mask[:, None] & k_mask[None, :]
-    tiles.store(d_x_ptrs, d_x, mask=mask_3)
+    tiles.store(d_x_2_ptrs, d_x, mask=mask_3)
 
 
 @triton.jit
@@ -2217,8 +2347,8 @@ def linear_cross_entropy_backward_staged2_split(
 
 @triton.jit
 def linear_cross_entropy_backward_staged2_split_finish(
-    d_x_parts_2_ptr, d_x_ptr, v_piece_2_size, v_piece_2_blocks, rows_k_size, rows_k_shape,
-    d_x_parts_2_stride_v_piece_2, d_x_parts_2_strides_rows_k, d_x_strides_rows_k,
+    d_x_parts_2_ptr, d_x_2_ptr, v_piece_2_size, v_piece_2_blocks, rows_k_size, rows_k_shape,
+    d_x_parts_2_stride_v_piece_2, d_x_parts_2_strides_rows_k, d_x_2_strides_rows_k,
     BLOCK_V_PIECE_2: tl.constexpr, BLOCK_ROWS_K: tl.constexpr, STAGES: tl.constexpr,
     UNROLL: tl.constexpr, LANES_V_PIECE_2: tl.constexpr, WIDTH_V_PIECE_2: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
@@ -2239,15 +2369,15 @@ def linear_cross_entropy_backward_staged2_split_finish(
         d_x_parts_2_sum = d_x_parts_2_sum + tiles.fold(tl.sum, tl.where(v_piece_2_mask[:, None], d_x_parts_2, 0.0), 0, LANES_V_PIECE_2, WIDTH_V_PIECE_2)
     d_x = tl.sum(d_x_parts_2_sum, 0)
 
-    d_x_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_strides_rows_k)
-    tiles.store(d_x_ptr + d_x_rows_k, d_x, mask=rows_k_mask)
+    d_x_2_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_2_strides_rows_k)
+    tiles.store(d_x_2_ptr + d_x_2_rows_k, d_x, mask=rows_k_mask)
 
 
 @triton.jit
 def linear_cross_entropy_backward_staged2_persistent(
-    cast_valid_ptr, weight_ptr, d_x_ptr, rows_size, rows_shape, rows_blocks, k_size, k_blocks,
+    cast_valid_ptr, weight_ptr, d_x_2_ptr, rows_size, rows_shape, rows_blocks, k_size, k_blocks,
     v_size, v_blocks, TILES, cast_valid_strides_rows, cast_valid_stride_v, weight_stride_k,
-    weight_stride_v, d_x_strides_rows, d_x_stride_k, BLOCK_ROWS: tl.constexpr,
+    weight_stride_v, d_x_2_strides_rows, d_x_2_stride_k, BLOCK_ROWS: tl.constexpr,
     BLOCK_K: tl.constexpr, BLOCK_V: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
@@ -2295,10 +2425,10 @@ def linear_cross_entropy_backward_staged2_persistent(
             )
             d_x = tiles.dot(cast_valid_tile, tl.trans(weight_tile), d_x, TF32)
 
-        d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
-        d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (k * d_x_stride_k)[None, :]
+        d_x_2_rows = tiles.offset(rows, rows_shape, d_x_2_strides_rows)
+        d_x_2_ptrs = d_x_2_ptr + d_x_2_rows[:, None] + (k * d_x_2_stride_k)[None, :]
         mask = rows_mask[:, None] & k_mask[None, :]
-        tiles.store(d_x_ptrs, d_x, mask=mask)
+        tiles.store(d_x_2_ptrs, d_x, mask=mask)
 
 
 @triton.jit
@@ -2456,6 +2586,853 @@ def linear_cross_entropy_backward_staged3_persistent(
                 rows_step * BLOCK_ROWS,
             )
             d_weight = tiles.dot(cast_valid_tile, tl.trans(x_tile), d_weight, TF32)
+
+        d_weight_ptrs = d_weight_ptr + (v * d_weight_stride_v)[:, None] + (k * d_weight_stride_k)[None, :]
+        mask = v_mask[:, None] & k_mask[None, :]
+        tiles.store(d_weight_ptrs, d_weight, mask=mask)
+
+
+@triton.jit
+def linear_cross_entropy_backward_staged4_pointwise(
+    d_x_2_ptr, d_x_total_ptr, eq_v_start_count, rows_k_size, rows_k_shape, d_x_2_strides_rows_k,
+    d_x_total_strides_rows_k, BLOCK_ROWS_K: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_k_step = tl.program_id(0).to(INDEX)
+    rows_k = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
+    rows_k_mask = rows_k < rows_k_size
+
+    d_x_2_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_2_strides_rows_k)
+    d_x_2 = words.widen(tl.load(d_x_2_ptr + d_x_2_rows_k, mask=rows_k_mask), FLOAT)
+    d_x_total_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_total_strides_rows_k)
+    d_x_total = words.widen(tl.load(d_x_total_ptr + d_x_total_rows_k, mask=rows_k_mask), FLOAT)
+    # gradient of logits = dot(x, weight, K)
+    where_d_x_2 = tl.where(eq_v_start_count, d_x_2, d_x_total + d_x_2)
+    tl.debug_barrier()
+    tiles.store(d_x_total_ptr + d_x_total_rows_k, where_d_x_2, mask=rows_k_mask)
+
+
+@triton.jit
+def linear_cross_entropy_backward_staged4_peeled(
+    d_x_2_ptr, d_x_total_ptr, eq_v_start_count, rows_k_size, rows_k_shape, d_x_2_strides_rows_k,
+    d_x_total_strides_rows_k, BLOCK_ROWS_K: tl.constexpr, VECTOR: tl.constexpr,
+    ENDS_ALIGNED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_k_step = tl.program_id(0).to(INDEX)
+    slot = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
+    at_edge = (rows_k_step == 0) | (rows_k_step * BLOCK_ROWS_K + BLOCK_ROWS_K > rows_k_size)
+    rows_k = slot - 0
+    rows_k_mask = (rows_k >= 0) & (rows_k < rows_k_size)
+
+    touched = tiles.touched_vectors(slot, 0, rows_k_size, VECTOR)
+    d_x_2 = words.widen(
+        tiles.load_peeled(d_x_2_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    d_x_total = words.widen(
+        tiles.load_peeled(d_x_total_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    # gradient of logits = dot(x, weight, K)
+    where_d_x_2 = tl.where(eq_v_start_count, d_x_2, d_x_total + d_x_2)
+    tl.debug_barrier()
+    whole = tiles.whole_vectors(slot, 0, rows_k_size, VECTOR)
+    tiles.store_peeled(d_x_total_ptr + slot, where_d_x_2, whole, rows_k_mask, at_edge)
+
+
+@triton.jit
+def linear_cross_entropy_backward_staged4_transposed(
+    d_x_2_ptr, d_x_total_ptr, eq_v_start_count, rows_size, rows_shape, k_size, k_blocks,
+    d_x_2_strides_rows, d_x_2_stride_k, d_x_total_strides_rows, d_x_total_stride_k,
+    BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    k_step = program % k_blocks
+    rows_step = program // k_blocks
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+    k_mask = k < k_size
+
+    d_x_2_rows = tiles.offset(rows, rows_shape, d_x_2_strides_rows)
+    d_x_2_ptrs = d_x_2_ptr + d_x_2_rows[:, None] + (k * d_x_2_stride_k)[None, :]
+    mask = rows_mask[:, None] & k_mask[None, :]
+    d_x_2 = words.widen(tl.load(d_x_2_ptrs, mask=mask), FLOAT)
+    d_x_total_rows = tiles.offset(rows, rows_shape, d_x_total_strides_rows)
+    d_x_total_ptrs = d_x_total_ptr + d_x_total_rows[:, None] + (k * d_x_total_stride_k)[None, :]
+    d_x_total = words.widen(tl.load(d_x_total_ptrs, mask=mask), FLOAT)
+    # gradient of logits = dot(x, weight, K)
+    where_d_x_2 = tl.where(eq_v_start_count, d_x_2, d_x_total + d_x_2)
+    tl.debug_barrier()
+    tiles.store(d_x_total_ptrs, where_d_x_2, mask=mask)
+
+
+@triton.jit
+def linear_cross_entropy_backward_staged5_pointwise(
+    d_x_total_ptr, d_x_ptr, rows_k_size, rows_k_shape, d_x_total_strides_rows_k, d_x_strides_rows_k,
+    BLOCK_ROWS_K: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_k_step = tl.program_id(0).to(INDEX)
+    rows_k = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
+    rows_k_mask = rows_k < rows_k_size
+
+    d_x_total_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_total_strides_rows_k)
+    d_x_total = words.widen(tl.load(d_x_total_ptr + d_x_total_rows_k, mask=rows_k_mask), FLOAT)
+    d_x_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_strides_rows_k)
+    tiles.store(d_x_ptr + d_x_rows_k, d_x_total, mask=rows_k_mask)
+
+
+@triton.jit
+def linear_cross_entropy_backward_staged5_peeled(
+    d_x_total_ptr, d_x_ptr, rows_k_size, rows_k_shape, d_x_total_strides_rows_k, d_x_strides_rows_k,
+    BLOCK_ROWS_K: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_k_step = tl.program_id(0).to(INDEX)
+    slot = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
+    at_edge = (rows_k_step == 0) | (rows_k_step * BLOCK_ROWS_K + BLOCK_ROWS_K > rows_k_size)
+    rows_k = slot - 0
+    rows_k_mask = (rows_k >= 0) & (rows_k < rows_k_size)
+
+    touched = tiles.touched_vectors(slot, 0, rows_k_size, VECTOR)
+    d_x_total = words.widen(
+        tiles.load_peeled(d_x_total_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    whole = tiles.whole_vectors(slot, 0, rows_k_size, VECTOR)
+    tiles.store_peeled(d_x_ptr + slot, d_x_total, whole, rows_k_mask, at_edge)
+
+
+@triton.jit
+def linear_cross_entropy_backward_staged5_transposed(
+    d_x_total_ptr, d_x_ptr, rows_size, rows_shape, k_size, k_blocks, d_x_total_strides_rows,
+    d_x_total_stride_k, d_x_strides_rows, d_x_stride_k, BLOCK_ROWS: tl.constexpr,
+    BLOCK_K: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    k_step = program % k_blocks
+    rows_step = program // k_blocks
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+    k_mask = k < k_size
+
+    d_x_total_rows = tiles.offset(rows, rows_shape, d_x_total_strides_rows)
+    d_x_total_ptrs = d_x_total_ptr + d_x_total_rows[:, None] + (k * d_x_total_stride_k)[None, :]
+    mask = rows_mask[:, None] & k_mask[None, :]
+    d_x_total = words.widen(tl.load(d_x_total_ptrs, mask=mask), FLOAT)
+    d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
+    d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (k * d_x_stride_k)[None, :]
+    tiles.store(d_x_ptrs, d_x_total, mask=mask)
+
+
+@triton.jit
+def linear_cross_entropy_backward_whole1_tiled(
+    x_ptr, weight_ptr, d_loss_ptr, saved_sum_ptr, target_ptr, saved_peak_ptr, saved_denominator_ptr,
+    cast_valid_2_ptr, ignore_index, div_softcap, softcap, label_smoothing, gt_label_smoothing,
+    z_loss, has_softcap, has_label_smoothing, div_v_count, has_z_loss, rows_size, rows_shape,
+    rows_blocks, v_size, v_blocks, k_size, k_blocks, x_strides_rows, x_stride_k, weight_stride_v,
+    weight_stride_k, target_strides_rows, saved_peak_strides_rows, saved_denominator_strides_rows,
+    cast_valid_2_strides_rows, cast_valid_2_stride_v, BLOCK_ROWS: tl.constexpr,
+    BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    v_step = program % v_blocks
+    rows_step = program // v_blocks
+    rows_step, v_step = tl.swizzle2d(rows_step, v_step, rows_blocks, v_blocks, 8)
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    v_mask = v < v_size
+
+    logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
+    x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
+    for k_step in tl.range(k_blocks, num_stages=STAGES):
+        k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+        k_mask = k < k_size
+        # logits = dot(x, weight, K)
+        x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
+        mask = rows_mask[:, None] & k_mask[None, :]
+        x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
+        weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
+        mask_2 = v_mask[:, None] & k_mask[None, :]
+        weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
+        logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
+
+    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
+    target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
+    target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
+    # valid = target != ignore_index
+    valid = target != ignore_index
+    # z = logits if softcap is None else softcap * tanh(logits / softcap)
+    tanh_logits = words.tanh(logits * div_softcap)
+    z = tl.where(has_softcap, softcap * tanh_logits, logits)
+    # gradient of loss = sum(where(valid, lse - label + shift + penalty, 0), ...) / sum(valid, ...)
+    d_penalty = d_loss / saved_sum
+    # gradient of shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
+    mul_d_penalty = d_penalty * label_smoothing
+    # gradient of label = at(z, V=where(valid, target, 0))
+    choose_has_label_smoothi = tl.where(
+        has_label_smoothing,
+        tl.where(gt_label_smoothing, mul_d_penalty, 0.0),
+        0.0,
+    )
+    d_label = choose_has_label_smoothi - d_penalty
+    where_v = tl.where(v[None, :] == tl.where(valid, target, 0)[:, None], d_label, 0.0)
+    # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
+    where_label_smoothing = tl.where(gt_label_smoothing, -1.0 * mul_d_penalty * div_v_count, 0.0)
+    choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
+    saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
+    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    # gradient of lse = logsumexp(z, V)
+    numerator = words.fast_exp(z - saved_peak[:, None])
+    saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
+    saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
+    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    normaliser = 1.0 / saved_denominator
+    mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[:, None]
+    # lse = logsumexp(z, V)
+    log_denominator = words.log(saved_denominator)
+    lse = tl.where(words.isinf(saved_peak), saved_peak, saved_peak + log_denominator)
+    # gradient of lse = logsumexp(z, V)
+    choose_lse = tl.where(has_z_loss, d_penalty * (z_loss * lse) + d_penalty * lse * z_loss, 0.0)
+    d_lse = d_penalty + choose_lse
+    # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
+    d_z = choose_has_label_smoothi_2 + (where_v + d_lse[:, None] * mul_numerator)
+    # gradient of logits = dot(x, weight, K)
+    d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
+    cast_valid = words.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
+    cast_valid_2_rows = tiles.offset(rows, rows_shape, cast_valid_2_strides_rows)
+    cast_valid_2_ptrs = cast_valid_2_ptr + cast_valid_2_rows[:, None] + (v * cast_valid_2_stride_v)[None, :]
+    mask_3 = rows_mask[:, None] & v_mask[None, :]
+    tiles.store(cast_valid_2_ptrs, cast_valid, mask=mask_3)
+
+
+@triton.jit
+def linear_cross_entropy_backward_whole1_split(
+    x_ptr, weight_ptr, logits_parts_2_ptr, rows_size, rows_shape, rows_blocks, v_size, v_blocks,
+    k_size, k_blocks, k_parts, x_strides_rows, x_stride_k, weight_stride_v, weight_stride_k,
+    logits_parts_2_strides_rows, logits_parts_2_stride_v, logits_parts_2_stride_k_piece_2,
+    BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr, STAGES: tl.constexpr,
+    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    k_part = program % k_parts
+    v_step = program // k_parts % v_blocks
+    rows_step = program // k_parts // v_blocks
+    rows_step, v_step = tl.swizzle2d(rows_step, v_step, rows_blocks, v_blocks, 8)
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    v_mask = v < v_size
+
+    logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
+    x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
+    for k_step in tl.range(k_part, k_blocks, k_parts, num_stages=STAGES):
+        k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+        k_mask = k < k_size
+        # logits = dot(x, weight, K)
+        x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
+        mask = rows_mask[:, None] & k_mask[None, :]
+        x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
+        weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
+        mask_2 = v_mask[:, None] & k_mask[None, :]
+        weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
+        logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
+
+    logits_parts_2_rows = tiles.offset(rows, rows_shape, logits_parts_2_strides_rows)
+    logits_parts_2_ptrs = logits_parts_2_ptr + k_part * logits_parts_2_stride_k_piece_2 + logits_parts_2_rows[:, None] + (v * logits_parts_2_stride_v)[None, :]
+    mask_3 = rows_mask[:, None] & v_mask[None, :]
+    tiles.store(logits_parts_2_ptrs, logits, mask=mask_3)
+
+
+@triton.jit
+def linear_cross_entropy_backward_whole1_split_finish(
+    logits_parts_2_ptr, d_loss_ptr, saved_sum_ptr, target_ptr, saved_denominator_ptr,
+    saved_peak_ptr, cast_valid_2_ptr, ignore_index, label_smoothing, gt_label_smoothing, z_loss,
+    div_softcap, softcap, has_label_smoothing, div_v_count, has_z_loss, has_softcap, k_piece_2_size,
+    k_piece_2_blocks, rows_size, rows_shape, v_size, v_blocks, logits_parts_2_stride_k_piece_2,
+    logits_parts_2_strides_rows, logits_parts_2_stride_v, target_strides_rows,
+    saved_denominator_strides_rows, saved_peak_strides_rows, cast_valid_2_strides_rows,
+    cast_valid_2_stride_v, BLOCK_K_PIECE_2: tl.constexpr, BLOCK_ROWS: tl.constexpr,
+    BLOCK_V: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_K_PIECE_2: tl.constexpr, WIDTH_K_PIECE_2: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    v_step = program % v_blocks
+    rows_step = program // v_blocks
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    v_mask = v < v_size
+
+    logits_parts_2_rows = tiles.offset(rows, rows_shape, logits_parts_2_strides_rows)
+    logits_parts_2_sum = tl.full([LANES_K_PIECE_2, BLOCK_ROWS, BLOCK_V], 0.0, FLOAT)
+    for k_piece_2_step in tl.range(k_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        k_piece_2 = k_piece_2_step * BLOCK_K_PIECE_2 + tl.arange(0, BLOCK_K_PIECE_2)
+        k_piece_2_mask = k_piece_2 < k_piece_2_size
+        logits_parts_2_ptrs = logits_parts_2_ptr + (k_piece_2 * logits_parts_2_stride_k_piece_2)[:, None, None] + logits_parts_2_rows[None, :, None] + (v * logits_parts_2_stride_v)[None, None, :]
+        mask = k_piece_2_mask[:, None, None] & rows_mask[None, :, None] & v_mask[None, None, :]
+        logits_parts_2 = words.widen(tl.load(logits_parts_2_ptrs, mask=mask), FLOAT)
+        # logits = dot(x, weight, K)
+        logits_parts_2_sum = logits_parts_2_sum + tiles.fold(tl.sum, tl.where(k_piece_2_mask[:, None, None], logits_parts_2, 0.0), 0, LANES_K_PIECE_2, WIDTH_K_PIECE_2)
+    logits = tl.sum(logits_parts_2_sum, 0)
+
+    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
+    target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
+    target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
+    # valid = target != ignore_index
+    valid = target != ignore_index
+    # gradient of loss = sum(where(valid, lse - label + shift + penalty, 0), ...) / sum(valid, ...)
+    d_penalty = d_loss / saved_sum
+    # gradient of shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
+    mul_d_penalty = d_penalty * label_smoothing
+    # gradient of label = at(z, V=where(valid, target, 0))
+    choose_has_label_smoothi = tl.where(
+        has_label_smoothing,
+        tl.where(gt_label_smoothing, mul_d_penalty, 0.0),
+        0.0,
+    )
+    d_label = choose_has_label_smoothi - d_penalty
+    where_v = tl.where(v[None, :] == tl.where(valid, target, 0)[:, None], d_label, 0.0)
+    # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
+    where_label_smoothing = tl.where(gt_label_smoothing, -1.0 * mul_d_penalty * div_v_count, 0.0)
+    choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
+    saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
+    saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
+    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    # gradient of lse = logsumexp(z, V)
+    normaliser = 1.0 / saved_denominator
+    saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
+    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    # lse = logsumexp(z, V)
+    log_denominator = words.log(saved_denominator)
+    lse = tl.where(words.isinf(saved_peak), saved_peak, saved_peak + log_denominator)
+    # gradient of lse = logsumexp(z, V)
+    choose_lse = tl.where(has_z_loss, d_penalty * (z_loss * lse) + d_penalty * lse * z_loss, 0.0)
+    d_lse = d_penalty + choose_lse
+    # z = logits if softcap is None else softcap * tanh(logits / softcap)
+    tanh_logits = words.tanh(logits * div_softcap)
+    z = tl.where(has_softcap, softcap * tanh_logits, logits)
+    # gradient of lse = logsumexp(z, V)
+    numerator = words.fast_exp(z - saved_peak[:, None])
+    mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[:, None]
+    # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
+    d_z = choose_has_label_smoothi_2 + (where_v + d_lse[:, None] * mul_numerator)
+    # gradient of logits = dot(x, weight, K)
+    d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
+    cast_valid = words.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
+    cast_valid_2_rows = tiles.offset(rows, rows_shape, cast_valid_2_strides_rows)
+    cast_valid_2_ptrs = cast_valid_2_ptr + cast_valid_2_rows[:, None] + (v * cast_valid_2_stride_v)[None, :]
+    mask_2 = rows_mask[:, None] & v_mask[None, :]
+    tiles.store(cast_valid_2_ptrs, cast_valid, mask=mask_2)
+
+
+@triton.jit
+def linear_cross_entropy_backward_whole1_persistent(
+    x_ptr, weight_ptr, d_loss_ptr, saved_sum_ptr, target_ptr, saved_peak_ptr, saved_denominator_ptr,
+    cast_valid_2_ptr, ignore_index, div_softcap, softcap, label_smoothing, gt_label_smoothing,
+    z_loss, has_softcap, has_label_smoothing, div_v_count, has_z_loss, rows_size, rows_shape,
+    rows_blocks, v_size, v_blocks, k_size, k_blocks, TILES, x_strides_rows, x_stride_k,
+    weight_stride_v, weight_stride_k, target_strides_rows, saved_peak_strides_rows,
+    saved_denominator_strides_rows, cast_valid_2_strides_rows, cast_valid_2_stride_v,
+    BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr, STAGES: tl.constexpr,
+    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+):
+    x_blocks = tiles.describe(
+        x_ptr,
+        x_strides_rows[0],
+        x_stride_k,
+        rows_size,
+        k_size,
+        BLOCK_ROWS,
+        BLOCK_K,
+    )
+    weight_blocks = tiles.describe(
+        weight_ptr,
+        weight_stride_v,
+        weight_stride_k,
+        v_size,
+        k_size,
+        BLOCK_V,
+        BLOCK_K,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        v_step = program % v_blocks
+        rows_step = program // v_blocks
+        rows_step, v_step = tl.swizzle2d(rows_step, v_step, rows_blocks, v_blocks, 8)
+        rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+        rows_mask = rows < rows_size
+        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+        v_mask = v < v_size
+
+        logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
+        for k_step in tl.range(k_blocks, num_stages=STAGES):
+            # logits = dot(x, weight, K)
+            x_tile = tiles.load_block(
+                x_blocks,
+                x_stride_k,
+                rows_step * BLOCK_ROWS,
+                k_step * BLOCK_K,
+            )
+            weight_tile = tiles.load_block(
+                weight_blocks,
+                weight_stride_k,
+                v_step * BLOCK_V,
+                k_step * BLOCK_K,
+            )
+            logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
+
+        d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+        saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
+        target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
+        target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
+        # valid = target != ignore_index
+        valid = target != ignore_index
+        # z = logits if softcap is None else softcap * tanh(logits / softcap)
+        tanh_logits = words.tanh(logits * div_softcap)
+        z = tl.where(has_softcap, softcap * tanh_logits, logits)
+        # gradient of loss = sum(where(valid, lse - label + shift + penalty, 0), ...) / sum(valid, ...)
+        d_penalty = d_loss / saved_sum
+        # gradient of shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
+        mul_d_penalty = d_penalty * label_smoothing
+        # gradient of label = at(z, V=where(valid, target, 0))
+        choose_has_label_smoothi = tl.where(
+            has_label_smoothing,
+            tl.where(gt_label_smoothing, mul_d_penalty, 0.0),
+            0.0,
+        )
+        d_label = choose_has_label_smoothi - d_penalty
+        where_v = tl.where(v[None, :] == tl.where(valid, target, 0)[:, None], d_label, 0.0)
+        # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
+        where_label_smoothing = tl.where(
+            gt_label_smoothing,
+            -1.0 * mul_d_penalty * div_v_count,
+            0.0,
+        )
+        choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
+        saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
+        saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+        # gradient of lse = logsumexp(z, V)
+        numerator = words.fast_exp(z - saved_peak[:, None])
+        saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
+        saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
+        saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+        normaliser = 1.0 / saved_denominator
+        mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[:, None]
+        # lse = logsumexp(z, V)
+        log_denominator = words.log(saved_denominator)
+        lse = tl.where(words.isinf(saved_peak), saved_peak, saved_peak + log_denominator)
+        # gradient of lse = logsumexp(z, V)
+        choose_lse = tl.where(
+            has_z_loss,
+            d_penalty * (z_loss * lse) + d_penalty * lse * z_loss,
+            0.0,
+        )
+        d_lse = d_penalty + choose_lse
+        # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
+        d_z = choose_has_label_smoothi_2 + (where_v + d_lse[:, None] * mul_numerator)
+        # gradient of logits = dot(x, weight, K)
+        d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
+        cast_valid = words.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
+        cast_valid_2_rows = tiles.offset(rows, rows_shape, cast_valid_2_strides_rows)
+        cast_valid_2_ptrs = cast_valid_2_ptr + cast_valid_2_rows[:, None] + (v * cast_valid_2_stride_v)[None, :]
+        mask = rows_mask[:, None] & v_mask[None, :]
+        tiles.store(cast_valid_2_ptrs, cast_valid, mask=mask)
+
+
+@triton.jit
+def linear_cross_entropy_backward_whole1_unfused_finish(
+    d_loss_ptr, saved_sum_ptr, logits_2_ptr, target_ptr, saved_denominator_ptr, saved_peak_ptr,
+    cast_valid_2_ptr, ignore_index, label_smoothing, gt_label_smoothing, z_loss, div_softcap,
+    softcap, has_label_smoothing, div_v_count, has_z_loss, has_softcap, rows_size, rows_shape,
+    v_size, v_blocks, logits_2_strides_rows, logits_2_stride_v, target_strides_rows,
+    saved_denominator_strides_rows, saved_peak_strides_rows, cast_valid_2_strides_rows,
+    cast_valid_2_stride_v, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    v_step = program % v_blocks
+    rows_step = program // v_blocks
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    v_mask = v < v_size
+
+    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
+    logits_2_rows = tiles.offset(rows, rows_shape, logits_2_strides_rows)
+    logits_2_ptrs = logits_2_ptr + logits_2_rows[:, None] + (v * logits_2_stride_v)[None, :]
+    mask = rows_mask[:, None] & v_mask[None, :]
+    logits_2 = words.widen(tl.load(logits_2_ptrs, mask=mask), FLOAT)
+    target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
+    target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
+    # valid = target != ignore_index
+    valid = target != ignore_index
+    # gradient of loss = sum(where(valid, lse - label + shift + penalty, 0), ...) / sum(valid, ...)
+    d_penalty = d_loss / saved_sum
+    # gradient of shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
+    mul_d_penalty = d_penalty * label_smoothing
+    # gradient of label = at(z, V=where(valid, target, 0))
+    choose_has_label_smoothi = tl.where(
+        has_label_smoothing,
+        tl.where(gt_label_smoothing, mul_d_penalty, 0.0),
+        0.0,
+    )
+    d_label = choose_has_label_smoothi - d_penalty
+    where_v = tl.where(v[None, :] == tl.where(valid, target, 0)[:, None], d_label, 0.0)
+    # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
+    where_label_smoothing = tl.where(gt_label_smoothing, -1.0 * mul_d_penalty * div_v_count, 0.0)
+    choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
+    saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
+    saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
+    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    # gradient of lse = logsumexp(z, V)
+    normaliser = 1.0 / saved_denominator
+    saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
+    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    # lse = logsumexp(z, V)
+    log_denominator = words.log(saved_denominator)
+    lse = tl.where(words.isinf(saved_peak), saved_peak, saved_peak + log_denominator)
+    # gradient of lse = logsumexp(z, V)
+    choose_lse = tl.where(has_z_loss, d_penalty * (z_loss * lse) + d_penalty * lse * z_loss, 0.0)
+    d_lse = d_penalty + choose_lse
+    # z = logits if softcap is None else softcap * tanh(logits / softcap)
+    tanh_logits_2 = words.tanh(logits_2 * div_softcap)
+    z = tl.where(has_softcap, softcap * tanh_logits_2, logits_2)
+    # gradient of lse = logsumexp(z, V)
+    numerator = words.fast_exp(z - saved_peak[:, None])
+    mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[:, None]
+    # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
+    d_z = choose_has_label_smoothi_2 + (where_v + d_lse[:, None] * mul_numerator)
+    # gradient of logits = dot(x, weight, K)
+    d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits_2 * tanh_logits_2), d_z)
+    cast_valid = words.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
+    cast_valid_2_rows = tiles.offset(rows, rows_shape, cast_valid_2_strides_rows)
+    cast_valid_2_ptrs = cast_valid_2_ptr + cast_valid_2_rows[:, None] + (v * cast_valid_2_stride_v)[None, :]
+    tiles.store(cast_valid_2_ptrs, cast_valid, mask=mask)
+
+
+@triton.jit
+def linear_cross_entropy_backward_whole2_tiled(
+    cast_valid_2_ptr, weight_ptr, d_x_ptr, rows_size, rows_shape, rows_blocks, k_size, k_blocks,
+    v_size, v_blocks, cast_valid_2_strides_rows, cast_valid_2_stride_v, weight_stride_k,
+    weight_stride_v, d_x_strides_rows, d_x_stride_k, BLOCK_ROWS: tl.constexpr,
+    BLOCK_K: tl.constexpr, BLOCK_V: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    k_step = program % k_blocks
+    rows_step = program // k_blocks
+    rows_step, k_step = tl.swizzle2d(rows_step, k_step, rows_blocks, k_blocks, 8)
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+    k_mask = k < k_size
+
+    d_x = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
+    cast_valid_2_rows = tiles.offset(rows, rows_shape, cast_valid_2_strides_rows)
+    for v_step in tl.range(v_blocks, num_stages=STAGES):
+        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+        v_mask = v < v_size
+        # gradient of logits = dot(x, weight, K)
+        cast_valid_2_ptrs = cast_valid_2_ptr + cast_valid_2_rows[:, None] + (v * cast_valid_2_stride_v)[None, :]
+        mask = rows_mask[:, None] & v_mask[None, :]
+        cast_valid_2_tile = tl.load(cast_valid_2_ptrs, mask=mask, other=0.0)
+        weight_ptrs = weight_ptr + (k * weight_stride_k)[:, None] + (v * weight_stride_v)[None, :]
+        mask_2 = k_mask[:, None] & v_mask[None, :]
+        weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
+        d_x = tiles.dot(cast_valid_2_tile, tl.trans(weight_tile), d_x, TF32)
+
+    d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
+    d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (k * d_x_stride_k)[None, :]
+    mask_3 = rows_mask[:, None] & k_mask[None, :]
+    tiles.store(d_x_ptrs, d_x, mask=mask_3)
+
+
+@triton.jit
+def linear_cross_entropy_backward_whole2_split(
+    cast_valid_2_ptr, weight_ptr, d_x_parts_3_ptr, rows_size, rows_shape, rows_blocks, k_size,
+    k_blocks, v_size, v_blocks, v_parts, cast_valid_2_strides_rows, cast_valid_2_stride_v,
+    weight_stride_k, weight_stride_v, d_x_parts_3_strides_rows, d_x_parts_3_stride_k,
+    d_x_parts_3_stride_v_piece_3, BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr,
+    BLOCK_V: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    v_part = program % v_parts
+    k_step = program // v_parts % k_blocks
+    rows_step = program // v_parts // k_blocks
+    rows_step, k_step = tl.swizzle2d(rows_step, k_step, rows_blocks, k_blocks, 8)
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+    k_mask = k < k_size
+
+    d_x = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
+    cast_valid_2_rows = tiles.offset(rows, rows_shape, cast_valid_2_strides_rows)
+    for v_step in tl.range(v_part, v_blocks, v_parts, num_stages=STAGES):
+        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+        v_mask = v < v_size
+        # gradient of logits = dot(x, weight, K)
+        cast_valid_2_ptrs = cast_valid_2_ptr + cast_valid_2_rows[:, None] + (v * cast_valid_2_stride_v)[None, :]
+        mask = rows_mask[:, None] & v_mask[None, :]
+        cast_valid_2_tile = tl.load(cast_valid_2_ptrs, mask=mask, other=0.0)
+        weight_ptrs = weight_ptr + (k * weight_stride_k)[:, None] + (v * weight_stride_v)[None, :]
+        mask_2 = k_mask[:, None] & v_mask[None, :]
+        weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
+        d_x = tiles.dot(cast_valid_2_tile, tl.trans(weight_tile), d_x, TF32)
+
+    d_x_parts_3_rows = tiles.offset(rows, rows_shape, d_x_parts_3_strides_rows)
+    d_x_parts_3_ptrs = d_x_parts_3_ptr + v_part * d_x_parts_3_stride_v_piece_3 + d_x_parts_3_rows[:, None] + (k * d_x_parts_3_stride_k)[None, :]
+    mask_3 = rows_mask[:, None] & k_mask[None, :]
+    tiles.store(d_x_parts_3_ptrs, d_x, mask=mask_3)
+
+
+@triton.jit
+def linear_cross_entropy_backward_whole2_split_finish(
+    d_x_parts_3_ptr, d_x_ptr, v_piece_3_size, v_piece_3_blocks, rows_k_size, rows_k_shape,
+    d_x_parts_3_stride_v_piece_3, d_x_parts_3_strides_rows_k, d_x_strides_rows_k,
+    BLOCK_V_PIECE_3: tl.constexpr, BLOCK_ROWS_K: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_V_PIECE_3: tl.constexpr, WIDTH_V_PIECE_3: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_k_step = tl.program_id(0).to(INDEX)
+    rows_k = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
+    rows_k_mask = rows_k < rows_k_size
+
+    d_x_parts_3_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_parts_3_strides_rows_k)
+    d_x_parts_3_sum = tl.full([LANES_V_PIECE_3, BLOCK_ROWS_K], 0.0, FLOAT)
+    for v_piece_3_step in tl.range(v_piece_3_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        v_piece_3 = v_piece_3_step * BLOCK_V_PIECE_3 + tl.arange(0, BLOCK_V_PIECE_3)
+        v_piece_3_mask = v_piece_3 < v_piece_3_size
+        d_x_parts_3_ptrs = d_x_parts_3_ptr + (v_piece_3 * d_x_parts_3_stride_v_piece_3)[:, None] + d_x_parts_3_rows_k[None, :]
+        mask = v_piece_3_mask[:, None] & rows_k_mask[None, :]
+        d_x_parts_3 = words.widen(tl.load(d_x_parts_3_ptrs, mask=mask), FLOAT)
+        # gradient of logits = dot(x, weight, K)
+        d_x_parts_3_sum = d_x_parts_3_sum + tiles.fold(tl.sum, tl.where(v_piece_3_mask[:, None], d_x_parts_3, 0.0), 0, LANES_V_PIECE_3, WIDTH_V_PIECE_3)
+    d_x = tl.sum(d_x_parts_3_sum, 0)
+
+    d_x_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_strides_rows_k)
+    tiles.store(d_x_ptr + d_x_rows_k, d_x, mask=rows_k_mask)
+
+
+@triton.jit
+def linear_cross_entropy_backward_whole2_persistent(
+    cast_valid_2_ptr, weight_ptr, d_x_ptr, rows_size, rows_shape, rows_blocks, k_size, k_blocks,
+    v_size, v_blocks, TILES, cast_valid_2_strides_rows, cast_valid_2_stride_v, weight_stride_k,
+    weight_stride_v, d_x_strides_rows, d_x_stride_k, BLOCK_ROWS: tl.constexpr,
+    BLOCK_K: tl.constexpr, BLOCK_V: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    cast_valid_2_blocks = tiles.describe(
+        cast_valid_2_ptr,
+        cast_valid_2_strides_rows[0],
+        cast_valid_2_stride_v,
+        rows_size,
+        v_size,
+        BLOCK_ROWS,
+        BLOCK_V,
+    )
+    weight_blocks = tiles.describe(
+        weight_ptr,
+        weight_stride_k,
+        weight_stride_v,
+        k_size,
+        v_size,
+        BLOCK_K,
+        BLOCK_V,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        k_step = program % k_blocks
+        rows_step = program // k_blocks
+        rows_step, k_step = tl.swizzle2d(rows_step, k_step, rows_blocks, k_blocks, 8)
+        rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+        rows_mask = rows < rows_size
+        k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+        k_mask = k < k_size
+
+        d_x = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
+        for v_step in tl.range(v_blocks, num_stages=STAGES):
+            # gradient of logits = dot(x, weight, K)
+            cast_valid_2_tile = tiles.load_block(
+                cast_valid_2_blocks,
+                cast_valid_2_stride_v,
+                rows_step * BLOCK_ROWS,
+                v_step * BLOCK_V,
+            )
+            weight_tile = tiles.load_block(
+                weight_blocks,
+                weight_stride_v,
+                k_step * BLOCK_K,
+                v_step * BLOCK_V,
+            )
+            d_x = tiles.dot(cast_valid_2_tile, tl.trans(weight_tile), d_x, TF32)
+
+        d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
+        d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (k * d_x_stride_k)[None, :]
+        mask = rows_mask[:, None] & k_mask[None, :]
+        tiles.store(d_x_ptrs, d_x, mask=mask)
+
+
+@triton.jit
+def linear_cross_entropy_backward_whole3_tiled(
+    cast_valid_2_ptr, x_ptr, d_weight_ptr, v_size, v_blocks, k_size, k_blocks, rows_size,
+    rows_shape, rows_blocks, cast_valid_2_stride_v, cast_valid_2_strides_rows, x_stride_k,
+    x_strides_rows, d_weight_stride_v, d_weight_stride_k, BLOCK_V: tl.constexpr,
+    BLOCK_K: tl.constexpr, BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    k_step = program % k_blocks
+    v_step = program // k_blocks
+    v_step, k_step = tl.swizzle2d(v_step, k_step, v_blocks, k_blocks, 8)
+    v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    v_mask = v < v_size
+    k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+    k_mask = k < k_size
+
+    d_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
+    for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+        rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+        rows_mask = rows < rows_size
+        # gradient of logits = dot(x, weight, K)
+        cast_valid_2_rows = tiles.offset(rows, rows_shape, cast_valid_2_strides_rows)
+        cast_valid_2_ptrs = cast_valid_2_ptr + (v * cast_valid_2_stride_v)[:, None] + cast_valid_2_rows[None, :]
+        mask = v_mask[:, None] & rows_mask[None, :]
+        cast_valid_2_tile = tl.load(cast_valid_2_ptrs, mask=mask, other=0.0)
+        x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
+        x_ptrs = x_ptr + (k * x_stride_k)[:, None] + x_rows[None, :]
+        mask_2 = k_mask[:, None] & rows_mask[None, :]
+        x_tile = tl.load(x_ptrs, mask=mask_2, other=0.0)
+        d_weight = tiles.dot(cast_valid_2_tile, tl.trans(x_tile), d_weight, TF32)
+
+    d_weight_ptrs = d_weight_ptr + (v * d_weight_stride_v)[:, None] + (k * d_weight_stride_k)[None, :]
+    mask_3 = v_mask[:, None] & k_mask[None, :]
+    tiles.store(d_weight_ptrs, d_weight, mask=mask_3)
+
+
+@triton.jit
+def linear_cross_entropy_backward_whole3_split(
+    cast_valid_2_ptr, x_ptr, d_weight_parts_3_ptr, v_size, v_blocks, k_size, k_blocks, rows_size,
+    rows_shape, rows_blocks, rows_parts, cast_valid_2_stride_v, cast_valid_2_strides_rows,
+    x_stride_k, x_strides_rows, d_weight_parts_3_stride_v, d_weight_parts_3_stride_k,
+    d_weight_parts_3_stride_rows_piece_3, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    rows_part = program % rows_parts
+    k_step = program // rows_parts % k_blocks
+    v_step = program // rows_parts // k_blocks
+    v_step, k_step = tl.swizzle2d(v_step, k_step, v_blocks, k_blocks, 8)
+    v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    v_mask = v < v_size
+    k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+    k_mask = k < k_size
+
+    d_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+        rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+        rows_mask = rows < rows_size
+        # gradient of logits = dot(x, weight, K)
+        cast_valid_2_rows = tiles.offset(rows, rows_shape, cast_valid_2_strides_rows)
+        cast_valid_2_ptrs = cast_valid_2_ptr + (v * cast_valid_2_stride_v)[:, None] + cast_valid_2_rows[None, :]
+        mask = v_mask[:, None] & rows_mask[None, :]
+        cast_valid_2_tile = tl.load(cast_valid_2_ptrs, mask=mask, other=0.0)
+        x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
+        x_ptrs = x_ptr + (k * x_stride_k)[:, None] + x_rows[None, :]
+        mask_2 = k_mask[:, None] & rows_mask[None, :]
+        x_tile = tl.load(x_ptrs, mask=mask_2, other=0.0)
+        d_weight = tiles.dot(cast_valid_2_tile, tl.trans(x_tile), d_weight, TF32)
+
+    d_weight_parts_3_ptrs = d_weight_parts_3_ptr + rows_part * d_weight_parts_3_stride_rows_piece_3 + (v * d_weight_parts_3_stride_v)[:, None] + (k * d_weight_parts_3_stride_k)[None, :]
+    mask_3 = v_mask[:, None] & k_mask[None, :]
+    tiles.store(d_weight_parts_3_ptrs, d_weight, mask=mask_3)
+
+
+@triton.jit
+def linear_cross_entropy_backward_whole3_split_finish(
+    d_weight_parts_3_ptr, d_weight_ptr, rows_piece_3_size, rows_piece_3_blocks, v_k_size, v_k_shape,
+    d_weight_parts_3_stride_rows_piece_3, d_weight_parts_3_strides_v_k, d_weight_strides_v_k,
+    BLOCK_ROWS_PIECE_3: tl.constexpr, BLOCK_V_K: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS_PIECE_3: tl.constexpr, WIDTH_ROWS_PIECE_3: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    v_k_step = tl.program_id(0).to(INDEX)
+    v_k = v_k_step * BLOCK_V_K + tl.arange(0, BLOCK_V_K)
+    v_k_mask = v_k < v_k_size
+
+    d_weight_parts_3_v_k = tiles.offset(v_k, v_k_shape, d_weight_parts_3_strides_v_k)
+    d_weight_parts_3_sum = tl.full([LANES_ROWS_PIECE_3, BLOCK_V_K], 0.0, FLOAT)
+    for rows_piece_3_step in tl.range(rows_piece_3_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        rows_piece_3 = rows_piece_3_step * BLOCK_ROWS_PIECE_3 + tl.arange(0, BLOCK_ROWS_PIECE_3)
+        rows_piece_3_mask = rows_piece_3 < rows_piece_3_size
+        d_weight_parts_3_ptrs = d_weight_parts_3_ptr + (rows_piece_3 * d_weight_parts_3_stride_rows_piece_3)[:, None] + d_weight_parts_3_v_k[None, :]
+        mask = rows_piece_3_mask[:, None] & v_k_mask[None, :]
+        d_weight_parts_3 = words.widen(tl.load(d_weight_parts_3_ptrs, mask=mask), FLOAT)
+        # gradient of logits = dot(x, weight, K)
+        d_weight_parts_3_sum = d_weight_parts_3_sum + tiles.fold(tl.sum, tl.where(rows_piece_3_mask[:, None], d_weight_parts_3, 0.0), 0, LANES_ROWS_PIECE_3, WIDTH_ROWS_PIECE_3)
+    d_weight = tl.sum(d_weight_parts_3_sum, 0)
+
+    d_weight_v_k = tiles.offset(v_k, v_k_shape, d_weight_strides_v_k)
+    tiles.store(d_weight_ptr + d_weight_v_k, d_weight, mask=v_k_mask)
+
+
+@triton.jit
+def linear_cross_entropy_backward_whole3_persistent(
+    cast_valid_2_ptr, x_ptr, d_weight_ptr, v_size, v_blocks, k_size, k_blocks, rows_size,
+    rows_shape, rows_blocks, TILES, cast_valid_2_stride_v, cast_valid_2_strides_rows, x_stride_k,
+    x_strides_rows, d_weight_stride_v, d_weight_stride_k, BLOCK_V: tl.constexpr,
+    BLOCK_K: tl.constexpr, BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    cast_valid_2_blocks = tiles.describe(
+        cast_valid_2_ptr,
+        cast_valid_2_stride_v,
+        cast_valid_2_strides_rows[0],
+        v_size,
+        rows_size,
+        BLOCK_V,
+        BLOCK_ROWS,
+    )
+    x_blocks = tiles.describe(
+        x_ptr,
+        x_stride_k,
+        x_strides_rows[0],
+        k_size,
+        rows_size,
+        BLOCK_K,
+        BLOCK_ROWS,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        k_step = program % k_blocks
+        v_step = program // k_blocks
+        v_step, k_step = tl.swizzle2d(v_step, k_step, v_blocks, k_blocks, 8)
+        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+        v_mask = v < v_size
+        k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+        k_mask = k < k_size
+
+        d_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
+        for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+            # gradient of logits = dot(x, weight, K)
+            cast_valid_2_tile = tiles.load_block(
+                cast_valid_2_blocks,
+                cast_valid_2_strides_rows[0],
+                v_step * BLOCK_V,
+                rows_step * BLOCK_ROWS,
+            )
+            x_tile = tiles.load_block(
+                x_blocks,
+                x_strides_rows[0],
+                k_step * BLOCK_K,
+                rows_step * BLOCK_ROWS,
+            )
+            d_weight = tiles.dot(cast_valid_2_tile, tl.trans(x_tile), d_weight, TF32)
 
         d_weight_ptrs = d_weight_ptr + (v * d_weight_stride_v)[:, None] + (k * d_weight_stride_k)[None, :]
         mask = v_mask[:, None] & k_mask[None, :]

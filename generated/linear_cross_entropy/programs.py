@@ -2,7 +2,7 @@
 
 from opspec.runtime import host
 from opspec.runtime.call import Declared
-from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Slices, Stage
 
 
 def linear_cross_entropy_forward_scalars(call, attrs, given):
@@ -53,6 +53,9 @@ def linear_cross_entropy_backward_scalars(call, attrs, given):
     has_z_loss = "z_loss" in given
     or_has_z_loss = has_z_loss and "d_x" in given or (has_z_loss and "d_weight" in given)
     z_loss = attrs["z_loss"] if or_has_z_loss else 0
+    v_start_count = call.sizes["V_start"]
+    reach = call.sizes["V"] + v_start_count
+    eq_v_start_count = v_start_count == 0
     has_d_x = "d_x" in given
     has_d_weight = "d_weight" in given
     return {
@@ -66,6 +69,9 @@ def linear_cross_entropy_backward_scalars(call, attrs, given):
         "div_v_count": div_v_count,
         "z_loss": z_loss,
         "has_z_loss": has_z_loss,
+        "v_start_count": v_start_count,
+        "reach": reach,
+        "eq_v_start_count": eq_v_start_count,
         "has_d_x": has_d_x,
         "has_d_weight": has_d_weight,
         "or_has_d_x": or_has_d_x,
@@ -101,15 +107,16 @@ PROGRAMS = (
                 Declared("sum_x_parts", "_float", ("k_piece", "...")),
                 Declared("sum_valid_parts", "int64", ("rows_piece",)),
                 Declared("sum_where_valid_parts", "_float", ("rows_piece",)),
-                Declared("where_valid_2", "_float", ("...",)),
-                Declared("div_z_2", "_float", ("...",)),
-                Declared("lse_2", "_float", ("...",)),
-                Declared("penalty_2", "_float", ("...",)),
+                Declared("sum_z", "_float", ("...",)),
+                Declared("peak", "_float", ("...",)),
+                Declared("denominator", "_float", ("...",)),
                 Declared("z", "_float", ("...", "V")),
                 Declared("logits_parts", "_float", ("k_piece_2", "...", "V")),
+                Declared("logits", "_float", ("...", "V")),
                 Declared("sum_z_parts_3", "_float", ("v_piece_3", "...")),
                 Declared("peak_parts_3", "_float", ("v_piece_3", "...")),
                 Declared("denominator_parts_3", "_float", ("v_piece_3", "...")),
+                Declared("where_valid_2", "_float", ("...",)),
                 Declared("sum_x_parts_2", "_float", ("k_piece_3", "...")),
                 Declared("sum_valid_parts_2", "int64", ("rows_piece_2",)),
                 Declared("sum_where_valid_2_parts", "_float", ("rows_piece_2",)),
@@ -126,7 +133,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles1_streamed",
-                                            "ef13ec9ac9e3",
+                                            "c1cf664e8b66",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
@@ -179,12 +186,14 @@ PROGRAMS = (
                                             dots=((0, 1, 2),),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("weight",),
+                                            phased=True,
                                         ),
                                     ),
                                     "streamed_split": (
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles1_streamed_split",
-                                            "6326a3f43469",
+                                            "946fcdfd1fea",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "split", part="v_piece"),
@@ -225,6 +234,8 @@ PROGRAMS = (
                                             dots=((0, 1, 2),),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("weight",),
+                                            phased=True,
                                         ),
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles1_streamed_split_finish",
@@ -290,7 +301,7 @@ PROGRAMS = (
                                     "nested": (
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles1_nested",
-                                            "9ebcb4575ee7",
+                                            "1bf66ab3597f",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
@@ -343,12 +354,14 @@ PROGRAMS = (
                                             dots=((0, 1, 2),),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("x", "weight"),
+                                            phased=True,
                                         ),
                                     ),
                                     "nested_split": (
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles1_nested_split",
-                                            "eaff1a97108d",
+                                            "efb5aa6c86f1",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "split", part="v_piece_2"),
@@ -389,6 +402,8 @@ PROGRAMS = (
                                             dots=((0, 1, 2),),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("x", "weight"),
+                                            phased=True,
                                         ),
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles1_nested_split_finish",
@@ -652,353 +667,515 @@ PROGRAMS = (
                         ),
                         "staged": (
                             Stage(
-                                "linear_cross_entropy_forward_staged1",
+                                "linear_cross_entropy_forward_staged1_slices",
                                 {
-                                    "tiled": (
-                                        Kernel(
-                                            "linear_cross_entropy_forward_staged1_tiled",
-                                            "c249ccb0c2c5",
-                                            (
-                                                Axis(("...",), "grid"),
-                                                Axis(("V",), "grid"),
-                                                Axis(("K",), "looped"),
-                                            ),
-                                            (
-                                                Operand("x", (("...",), ("K",)), ("...", "K")),
-                                                Operand("weight", (("V",), ("K",)), ("V", "K")),
-                                                Operand(
-                                                    "z",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
+                                    "sliced": (
+                                        Stage(
+                                            "linear_cross_entropy_forward_staged1",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_forward_staged1_tiled",
+                                                        "c249ccb0c2c5",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "x",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "z",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("div_softcap", "float", "call"),
+                                                            Scalar("softcap", "float", "call"),
+                                                            Scalar(
+                                                                "has_softcap",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
                                                 ),
-                                            ),
-                                            scalars=(
-                                                Scalar("div_softcap", "float", "call"),
-                                                Scalar("softcap", "float", "call"),
-                                                Scalar("has_softcap", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((0, 1, 2),),
-                                            multiplied=("T",),
+                                                "split": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_forward_staged1_split",
+                                                        "7519ee71dea9",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "split", part="k_piece_2"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "x",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "logits_parts",
+                                                                (("...",), ("V",), ("k_piece_2",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "linear_cross_entropy_forward_staged1_split_finish",
+                                                        "5fce3d0e79da",
+                                                        (
+                                                            Axis(("k_piece_2",), "looped"),
+                                                            Axis(("...", "V"), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "logits_parts",
+                                                                (("k_piece_2",), ("...", "V")),
+                                                                ("k_piece_2", "...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "z",
+                                                                (("...", "V"),),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("div_softcap", "float", "call"),
+                                                            Scalar("softcap", "float", "call"),
+                                                            Scalar(
+                                                                "has_softcap",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
+                                                ),
+                                                "persistent": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_forward_staged1_persistent",
+                                                        "b6e39705f9a9",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "x",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "z",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("div_softcap", "float", "call"),
+                                                            Scalar("softcap", "float", "call"),
+                                                            Scalar(
+                                                                "has_softcap",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                        described=("x", "weight"),
+                                                    ),
+                                                ),
+                                                "unfused": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_forward_staged1_unfused1",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "x",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                    Kernel(
+                                                        "linear_cross_entropy_forward_staged1_unfused_finish",
+                                                        "7d6292210643",
+                                                        (Axis(("...", "V"), "grid"),),
+                                                        (
+                                                            Operand(
+                                                                "logits",
+                                                                (("...", "V"),),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "z",
+                                                                (("...", "V"),),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("div_softcap", "float", "call"),
+                                                            Scalar("softcap", "float", "call"),
+                                                            Scalar(
+                                                                "has_softcap",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
                                         ),
-                                    ),
-                                    "split": (
-                                        Kernel(
-                                            "linear_cross_entropy_forward_staged1_split",
-                                            "7519ee71dea9",
-                                            (
-                                                Axis(("...",), "grid"),
-                                                Axis(("V",), "grid"),
-                                                Axis(("K",), "split", part="k_piece_2"),
-                                            ),
-                                            (
-                                                Operand("x", (("...",), ("K",)), ("...", "K")),
-                                                Operand("weight", (("V",), ("K",)), ("V", "K")),
-                                                Operand(
-                                                    "logits_parts",
-                                                    (("...",), ("V",), ("k_piece_2",)),
-                                                    ("...", "V"),
-                                                    written=True,
+                                        Stage(
+                                            "linear_cross_entropy_forward_staged2",
+                                            {
+                                                "looped": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_forward_staged2_looped",
+                                                        "6c9d90cef324",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "z",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_denominator",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "sum_z",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "peak",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "denominator",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "has_saved_peak",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_denominator",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_label_smoothing",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=3,
+                                                        accumulators=1,
+                                                        folds=(1,),
+                                                    ),
                                                 ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((0, 1, 2),),
-                                            multiplied=("T",),
-                                        ),
-                                        Kernel(
-                                            "linear_cross_entropy_forward_staged1_split_finish",
-                                            "5fce3d0e79da",
-                                            (
-                                                Axis(("k_piece_2",), "looped"),
-                                                Axis(("...", "V"), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "logits_parts",
-                                                    (("k_piece_2",), ("...", "V")),
-                                                    ("k_piece_2", "...", "V"),
+                                                "peeled": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_forward_staged2_peeled",
+                                                        "7961d155c98d",
+                                                        (
+                                                            Axis(("...",), "single"),
+                                                            Axis(("V",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "z",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_denominator",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "sum_z",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "peak",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "denominator",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "has_saved_peak",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_denominator",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_label_smoothing",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=3,
+                                                        accumulators=1,
+                                                        peeled=("z",),
+                                                        folds=(1,),
+                                                    ),
                                                 ),
-                                                Operand(
-                                                    "z",
-                                                    (("...", "V"),),
-                                                    ("...", "V"),
-                                                    written=True,
+                                                "split": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_forward_staged2_split",
+                                                        "eb8248f4aeb8",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "split", part="v_piece_3"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "z",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "sum_z_parts_3",
+                                                                (("...",), ("v_piece_3",)),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "peak_parts_3",
+                                                                (("...",), ("v_piece_3",)),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "denominator_parts_3",
+                                                                (("...",), ("v_piece_3",)),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "has_label_smoothing",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=3,
+                                                        accumulators=1,
+                                                        folds=(1,),
+                                                    ),
+                                                    Kernel(
+                                                        "linear_cross_entropy_forward_staged2_split_finish",
+                                                        "4415892afa0b",
+                                                        (
+                                                            Axis(("v_piece_3",), "looped"),
+                                                            Axis(("...",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "sum_z_parts_3",
+                                                                (("v_piece_3",), ("...",)),
+                                                                ("v_piece_3", "..."),
+                                                            ),
+                                                            Operand(
+                                                                "peak_parts_3",
+                                                                (("v_piece_3",), ("...",)),
+                                                                ("v_piece_3", "..."),
+                                                            ),
+                                                            Operand(
+                                                                "denominator_parts_3",
+                                                                (("v_piece_3",), ("...",)),
+                                                                ("v_piece_3", "..."),
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_denominator",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "sum_z",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "peak",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "denominator",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "has_label_smoothing",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_peak",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_denominator",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=2,
+                                                        reductions=3,
+                                                        accumulators=2,
+                                                        folds=(0,),
+                                                    ),
                                                 ),
-                                            ),
-                                            scalars=(
-                                                Scalar("div_softcap", "float", "call"),
-                                                Scalar("softcap", "float", "call"),
-                                                Scalar("has_softcap", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            folds=(0,),
-                                        ),
-                                    ),
-                                    "persistent": (
-                                        Kernel(
-                                            "linear_cross_entropy_forward_staged1_persistent",
-                                            "b6e39705f9a9",
-                                            (
-                                                Axis(("...",), "grid"),
-                                                Axis(("V",), "grid"),
-                                                Axis(("K",), "looped"),
-                                            ),
-                                            (
-                                                Operand("x", (("...",), ("K",)), ("...", "K")),
-                                                Operand("weight", (("V",), ("K",)), ("V", "K")),
-                                                Operand(
-                                                    "z",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("div_softcap", "float", "call"),
-                                                Scalar("softcap", "float", "call"),
-                                                Scalar("has_softcap", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((0, 1, 2),),
-                                            multiplied=("T",),
-                                            described=("x", "weight"),
+                                            },
+                                            "looped",
                                         ),
                                     ),
                                 },
-                                "tiled",
-                            ),
-                            Stage(
-                                "linear_cross_entropy_forward_staged2",
-                                {
-                                    "looped": (
-                                        Kernel(
-                                            "linear_cross_entropy_forward_staged2_looped",
-                                            "abf1bffd06fd",
-                                            (Axis(("...",), "grid"), Axis(("V",), "looped")),
-                                            (
-                                                Operand("z", (("...",), ("V",)), ("...", "V")),
-                                                Operand(
-                                                    "saved_peak",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_denominator",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "div_z_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "lse_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "penalty_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("v_count", "float", "plan"),
-                                                Scalar("z_loss", "float", "call"),
-                                                Scalar("has_z_loss", "bool", "variant"),
-                                                Scalar("has_saved_peak", "bool", "plan"),
-                                                Scalar("has_saved_denominator", "bool", "plan"),
-                                                Scalar("has_label_smoothing", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=3,
-                                            accumulators=1,
-                                            folds=(1,),
-                                        ),
+                                "sliced",
+                                slices=Slices(
+                                    {"...": "Rows_start"},
+                                    (
+                                        "z",
+                                        "logits_parts",
+                                        "logits",
+                                        "sum_z_parts_3",
+                                        "peak_parts_3",
+                                        "denominator_parts_3",
                                     ),
-                                    "peeled": (
-                                        Kernel(
-                                            "linear_cross_entropy_forward_staged2_peeled",
-                                            "5e3617cfdc6e",
-                                            (Axis(("...",), "single"), Axis(("V",), "looped")),
-                                            (
-                                                Operand("z", (("...",), ("V",)), ("...", "V")),
-                                                Operand(
-                                                    "saved_peak",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_denominator",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "div_z_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "lse_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "penalty_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("v_count", "float", "plan"),
-                                                Scalar("z_loss", "float", "call"),
-                                                Scalar("has_z_loss", "bool", "variant"),
-                                                Scalar("has_saved_peak", "bool", "plan"),
-                                                Scalar("has_saved_denominator", "bool", "plan"),
-                                                Scalar("has_label_smoothing", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=3,
-                                            accumulators=1,
-                                            peeled=("z",),
-                                            folds=(1,),
-                                        ),
-                                    ),
-                                    "split": (
-                                        Kernel(
-                                            "linear_cross_entropy_forward_staged2_split",
-                                            "eb8248f4aeb8",
-                                            (
-                                                Axis(("...",), "grid"),
-                                                Axis(("V",), "split", part="v_piece_3"),
-                                            ),
-                                            (
-                                                Operand("z", (("...",), ("V",)), ("...", "V")),
-                                                Operand(
-                                                    "sum_z_parts_3",
-                                                    (("...",), ("v_piece_3",)),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "peak_parts_3",
-                                                    (("...",), ("v_piece_3",)),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "denominator_parts_3",
-                                                    (("...",), ("v_piece_3",)),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("has_label_smoothing", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=3,
-                                            accumulators=1,
-                                            folds=(1,),
-                                        ),
-                                        Kernel(
-                                            "linear_cross_entropy_forward_staged2_split_finish",
-                                            "986f87e8eb63",
-                                            (
-                                                Axis(("v_piece_3",), "looped"),
-                                                Axis(("...",), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "sum_z_parts_3",
-                                                    (("v_piece_3",), ("...",)),
-                                                    ("v_piece_3", "..."),
-                                                ),
-                                                Operand(
-                                                    "peak_parts_3",
-                                                    (("v_piece_3",), ("...",)),
-                                                    ("v_piece_3", "..."),
-                                                ),
-                                                Operand(
-                                                    "denominator_parts_3",
-                                                    (("v_piece_3",), ("...",)),
-                                                    ("v_piece_3", "..."),
-                                                ),
-                                                Operand(
-                                                    "saved_peak",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_denominator",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "div_z_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "lse_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "penalty_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("has_label_smoothing", "bool", "variant"),
-                                                Scalar("v_count", "float", "plan"),
-                                                Scalar("z_loss", "float", "call"),
-                                                Scalar("has_z_loss", "bool", "variant"),
-                                                Scalar("has_saved_peak", "bool", "plan"),
-                                                Scalar("has_saved_denominator", "bool", "plan"),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=2,
-                                            reductions=3,
-                                            accumulators=2,
-                                            folds=(0,),
-                                        ),
-                                    ),
-                                },
-                                "looped",
+                                ),
                             ),
                             Stage(
                                 "linear_cross_entropy_forward_staged3",
@@ -1006,15 +1183,15 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "linear_cross_entropy_forward_staged3_looped",
-                                            "736a4b7e6224",
+                                            "cb97464a51d4",
                                             (Axis(("...",), "grid"), Axis(("K",), "looped")),
                                             (
                                                 Operand("x", (("...",), ("K",)), ("...", "K")),
                                                 Operand("target", (("...",),), ("...",)),
                                                 Operand("weight", (("K",), ("V",)), ("K", "...")),
-                                                Operand("div_z_2", (("...",),), ("...",)),
-                                                Operand("lse_2", (("...",),), ("...",)),
-                                                Operand("penalty_2", (("...",),), ("...",)),
+                                                Operand("sum_z", (("...",),), ("...",)),
+                                                Operand("peak", (("...",),), ("...",)),
+                                                Operand("denominator", (("...",),), ("...",)),
                                                 Operand(
                                                     "where_valid_2",
                                                     (("...",),),
@@ -1029,6 +1206,9 @@ PROGRAMS = (
                                                 Scalar("div_softcap", "float", "call"),
                                                 Scalar("softcap", "float", "call"),
                                                 Scalar("has_softcap", "bool", "variant"),
+                                                Scalar("v_count", "float", "plan"),
+                                                Scalar("z_loss", "float", "call"),
+                                                Scalar("has_z_loss", "bool", "variant"),
                                                 Scalar("label_smoothing", "float", "call"),
                                                 Scalar("gt_label_smoothing", "bool", "call"),
                                             ),
@@ -1072,7 +1252,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "linear_cross_entropy_forward_staged3_split_finish",
-                                            "4025b635ebb4",
+                                            "db2d5a7bb845",
                                             (
                                                 Axis(("k_piece_3",), "looped"),
                                                 Axis(("...",), "grid"),
@@ -1084,9 +1264,9 @@ PROGRAMS = (
                                                     ("k_piece_3", "..."),
                                                 ),
                                                 Operand("target", (("...",),), ("...",)),
-                                                Operand("div_z_2", (("...",),), ("...",)),
-                                                Operand("lse_2", (("...",),), ("...",)),
-                                                Operand("penalty_2", (("...",),), ("...",)),
+                                                Operand("sum_z", (("...",),), ("...",)),
+                                                Operand("peak", (("...",),), ("...",)),
+                                                Operand("denominator", (("...",),), ("...",)),
                                                 Operand(
                                                     "where_valid_2",
                                                     (("...",),),
@@ -1097,6 +1277,9 @@ PROGRAMS = (
                                             scalars=(
                                                 Scalar("has_label_smoothing", "bool", "variant"),
                                                 Scalar("ignore_index", "int", "call"),
+                                                Scalar("v_count", "float", "plan"),
+                                                Scalar("z_loss", "float", "call"),
+                                                Scalar("has_z_loss", "bool", "variant"),
                                                 Scalar("div_softcap", "float", "call"),
                                                 Scalar("softcap", "float", "call"),
                                                 Scalar("has_softcap", "bool", "variant"),
@@ -1204,7 +1387,7 @@ PROGRAMS = (
                 "div_z": "has_label_smoothing",
                 "sum_z_parts": "has_label_smoothing",
                 "sum_z_parts_2": "has_label_smoothing",
-                "div_z_2": "has_label_smoothing",
+                "sum_z": "has_label_smoothing",
                 "sum_z_parts_3": "has_label_smoothing",
             },
         ),
@@ -1225,10 +1408,18 @@ PROGRAMS = (
             (
                 Declared("d_x_parts", "_float", ("v_piece", "...", "K")),
                 Declared("d_weight_parts", "_float", ("rows_piece", "V", "K")),
+                Declared("d_x_2", "_float", ("...", "K")),
+                Declared("d_x_total", "_float", ("...", "K")),
                 Declared("cast_valid", "T", ("...", "V")),
                 Declared("logits_parts", "_float", ("k_piece", "...", "V")),
+                Declared("logits", "_float", ("...", "V")),
                 Declared("d_x_parts_2", "_float", ("v_piece_2", "...", "K")),
                 Declared("d_weight_parts_2", "_float", ("rows_piece_2", "V", "K")),
+                Declared("cast_valid_2", "T", ("...", "V")),
+                Declared("logits_parts_2", "_float", ("k_piece_2", "...", "V")),
+                Declared("logits_2", "_float", ("...", "V")),
+                Declared("d_x_parts_3", "_float", ("v_piece_3", "...", "K")),
+                Declared("d_weight_parts_3", "_float", ("rows_piece_3", "V", "K")),
             ),
             linear_cross_entropy_backward_scalars,
             (
@@ -1242,18 +1433,18 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_cross_entropy_backward_tiles1_streamed",
-                                            "d6101c0010de",
+                                            "98b1eaf1435e",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
                                                 Axis(("K",), "resident"),
                                             ),
                                             (
+                                                Operand("target", (("...",),), ("...",)),
                                                 Operand("d_loss", (), ()),
                                                 Operand("saved_sum", (), ()),
                                                 Operand("x", (("...",), ("K",)), ("...", "K")),
                                                 Operand("weight", (("V",), ("K",)), ("V", "K")),
-                                                Operand("target", (("...",),), ("...",)),
                                                 Operand("saved_peak", (("...",),), ("...",)),
                                                 Operand("saved_denominator", (("...",),), ("...",)),
                                                 Operand(
@@ -1282,23 +1473,25 @@ PROGRAMS = (
                                             dots=((0, 1, 2), (0, 2, 1)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("weight",),
+                                            phased=True,
                                         ),
                                     ),
                                     "streamed_split": (
                                         Kernel(
                                             "linear_cross_entropy_backward_tiles1_streamed_split",
-                                            "efbccbd1c440",
+                                            "85201acc0103",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "split", part="v_piece"),
                                                 Axis(("K",), "resident"),
                                             ),
                                             (
+                                                Operand("target", (("...",),), ("...",)),
                                                 Operand("d_loss", (), ()),
                                                 Operand("saved_sum", (), ()),
                                                 Operand("x", (("...",), ("K",)), ("...", "K")),
                                                 Operand("weight", (("V",), ("K",)), ("V", "K")),
-                                                Operand("target", (("...",),), ("...",)),
                                                 Operand("saved_peak", (("...",),), ("...",)),
                                                 Operand("saved_denominator", (("...",),), ("...",)),
                                                 Operand(
@@ -1327,6 +1520,8 @@ PROGRAMS = (
                                             dots=((0, 1, 2), (0, 2, 1)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("weight",),
+                                            phased=True,
                                         ),
                                         Kernel(
                                             "linear_cross_entropy_backward_tiles1_streamed_split_finish",
@@ -1364,7 +1559,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_cross_entropy_backward_tiles2_streamed",
-                                            "d3506284dc8b",
+                                            "236b088fa844",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("...",), "looped"),
@@ -1404,12 +1599,14 @@ PROGRAMS = (
                                             dots=((0, 1, 2), (0, 2, 1)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("x",),
+                                            phased=True,
                                         ),
                                     ),
                                     "streamed_split": (
                                         Kernel(
                                             "linear_cross_entropy_backward_tiles2_streamed_split",
-                                            "55e57578e989",
+                                            "ae39ea872e90",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("...",), "split", part="rows_piece"),
@@ -1449,6 +1646,8 @@ PROGRAMS = (
                                             dots=((0, 1, 2), (0, 2, 1)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("x",),
+                                            phased=True,
                                         ),
                                         Kernel(
                                             "linear_cross_entropy_backward_tiles2_streamed_split_finish",
@@ -1483,12 +1682,908 @@ PROGRAMS = (
                         ),
                         "staged": (
                             Stage(
-                                "linear_cross_entropy_backward_staged1",
+                                "linear_cross_entropy_backward_staged1_slices",
+                                {
+                                    "sliced": (
+                                        Stage(
+                                            "linear_cross_entropy_backward_staged1",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged1_tiled",
+                                                        "1c3e6ab038e4",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "x",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand("d_loss", (), ()),
+                                                            Operand("saved_sum", (), ()),
+                                                            Operand(
+                                                                "target",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_denominator",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "cast_valid",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("ignore_index", "int", "call"),
+                                                            Scalar("div_softcap", "float", "call"),
+                                                            Scalar("softcap", "float", "call"),
+                                                            Scalar(
+                                                                "has_softcap",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar(
+                                                                "label_smoothing",
+                                                                "float",
+                                                                "call",
+                                                            ),
+                                                            Scalar(
+                                                                "gt_label_smoothing",
+                                                                "bool",
+                                                                "call",
+                                                            ),
+                                                            Scalar(
+                                                                "has_label_smoothing",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar("div_v_count", "float", "plan"),
+                                                            Scalar("z_loss", "float", "call"),
+                                                            Scalar("has_z_loss", "bool", "variant"),
+                                                            Scalar("v_start_count", "int", "plan"),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        reach="reach",
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                ),
+                                                "split": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged1_split",
+                                                        "a3cf137d0396",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "split", part="k_piece"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "x",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "logits_parts",
+                                                                (("...",), ("V",), ("k_piece",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged1_split_finish",
+                                                        "468a55dcd232",
+                                                        (
+                                                            Axis(("k_piece",), "looped"),
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "logits_parts",
+                                                                (("k_piece",), ("...",), ("V",)),
+                                                                ("k_piece", "...", "V"),
+                                                            ),
+                                                            Operand("d_loss", (), ()),
+                                                            Operand("saved_sum", (), ()),
+                                                            Operand(
+                                                                "target",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_denominator",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "cast_valid",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("ignore_index", "int", "call"),
+                                                            Scalar(
+                                                                "label_smoothing",
+                                                                "float",
+                                                                "call",
+                                                            ),
+                                                            Scalar(
+                                                                "gt_label_smoothing",
+                                                                "bool",
+                                                                "call",
+                                                            ),
+                                                            Scalar(
+                                                                "has_label_smoothing",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar("div_v_count", "float", "plan"),
+                                                            Scalar("z_loss", "float", "call"),
+                                                            Scalar("has_z_loss", "bool", "variant"),
+                                                            Scalar("v_start_count", "int", "plan"),
+                                                            Scalar("div_softcap", "float", "call"),
+                                                            Scalar("softcap", "float", "call"),
+                                                            Scalar(
+                                                                "has_softcap",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        reach="reach",
+                                                        folds=(0,),
+                                                    ),
+                                                ),
+                                                "persistent": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged1_persistent",
+                                                        "7d21d6f6a9a8",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "x",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand("d_loss", (), ()),
+                                                            Operand("saved_sum", (), ()),
+                                                            Operand(
+                                                                "target",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_denominator",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "cast_valid",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("ignore_index", "int", "call"),
+                                                            Scalar("div_softcap", "float", "call"),
+                                                            Scalar("softcap", "float", "call"),
+                                                            Scalar(
+                                                                "has_softcap",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar(
+                                                                "label_smoothing",
+                                                                "float",
+                                                                "call",
+                                                            ),
+                                                            Scalar(
+                                                                "gt_label_smoothing",
+                                                                "bool",
+                                                                "call",
+                                                            ),
+                                                            Scalar(
+                                                                "has_label_smoothing",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar("div_v_count", "float", "plan"),
+                                                            Scalar("z_loss", "float", "call"),
+                                                            Scalar("has_z_loss", "bool", "variant"),
+                                                            Scalar("v_start_count", "int", "plan"),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        reach="reach",
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                        described=("x", "weight"),
+                                                    ),
+                                                ),
+                                                "unfused": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged1_unfused1",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "x",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged1_unfused_finish",
+                                                        "06ef7cc48f3a",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand("d_loss", (), ()),
+                                                            Operand("saved_sum", (), ()),
+                                                            Operand(
+                                                                "logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "target",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_denominator",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "cast_valid",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("ignore_index", "int", "call"),
+                                                            Scalar(
+                                                                "label_smoothing",
+                                                                "float",
+                                                                "call",
+                                                            ),
+                                                            Scalar(
+                                                                "gt_label_smoothing",
+                                                                "bool",
+                                                                "call",
+                                                            ),
+                                                            Scalar(
+                                                                "has_label_smoothing",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar("div_v_count", "float", "plan"),
+                                                            Scalar("z_loss", "float", "call"),
+                                                            Scalar("has_z_loss", "bool", "variant"),
+                                                            Scalar("div_softcap", "float", "call"),
+                                                            Scalar("softcap", "float", "call"),
+                                                            Scalar(
+                                                                "has_softcap",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                            Scalar("v_start_count", "int", "plan"),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        reach="reach",
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
+                                        ),
+                                        Stage(
+                                            "linear_cross_entropy_backward_staged2",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged2_tiled",
+                                                        "d2bc6b19947c",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                            Axis(("V",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_valid",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "weight",
+                                                                (("K",), ("V",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_x_2",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                ),
+                                                "split": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged2_split",
+                                                        "51fe320d7ffc",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                            Axis(("V",), "split", part="v_piece_2"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_valid",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "weight",
+                                                                (("K",), ("V",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_x_parts_2",
+                                                                (("...",), ("K",), ("v_piece_2",)),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged2_split_finish",
+                                                        "42af9f6e0cf4",
+                                                        (
+                                                            Axis(("v_piece_2",), "looped"),
+                                                            Axis(("...", "K"), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_x_parts_2",
+                                                                (("v_piece_2",), ("...", "K")),
+                                                                ("v_piece_2", "...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_x_2",
+                                                                (("...", "K"),),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
+                                                ),
+                                                "persistent": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged2_persistent",
+                                                        "f0b591b44707",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                            Axis(("V",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_valid",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "weight",
+                                                                (("K",), ("V",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_x_2",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                        described=("cast_valid", "weight"),
+                                                    ),
+                                                ),
+                                                "library": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged2_library",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "weight",
+                                                                (("K",), ("V",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_valid",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "d_x_2",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
+                                        ),
+                                        Stage(
+                                            "linear_cross_entropy_backward_staged3",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged3_tiled",
+                                                        "f8caa839b61e",
+                                                        (
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                            Axis(("...",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_valid",
+                                                                (("V",), ("...",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "x",
+                                                                (("K",), ("...",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                ),
+                                                "split": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged3_split",
+                                                        "903a8d2d2b3c",
+                                                        (
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                            Axis(
+                                                                ("...",),
+                                                                "split",
+                                                                part="rows_piece_2",
+                                                            ),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_valid",
+                                                                (("V",), ("...",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "x",
+                                                                (("K",), ("...",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_weight_parts_2",
+                                                                (("V",), ("K",), ("rows_piece_2",)),
+                                                                ("V", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged3_split_finish",
+                                                        "97ef54a3dd73",
+                                                        (
+                                                            Axis(("rows_piece_2",), "looped"),
+                                                            Axis(("V", "K"), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_weight_parts_2",
+                                                                (("rows_piece_2",), ("V", "K")),
+                                                                ("rows_piece_2", "V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_weight",
+                                                                (("V", "K"),),
+                                                                ("V", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
+                                                ),
+                                                "persistent": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged3_persistent",
+                                                        "96aa85319c0a",
+                                                        (
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                            Axis(("...",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_valid",
+                                                                (("V",), ("...",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "x",
+                                                                (("K",), ("...",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                        described=("cast_valid", "x"),
+                                                    ),
+                                                ),
+                                                "library": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged3_library",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                            Axis(("...",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "x",
+                                                                (("K",), ("...",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_valid",
+                                                                (("V",), ("...",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "d_weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
+                                        ),
+                                        Stage(
+                                            "linear_cross_entropy_backward_staged4",
+                                            {
+                                                "pointwise": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged4_pointwise",
+                                                        "f74835ce364b",
+                                                        (Axis(("...", "K"), "grid"),),
+                                                        (
+                                                            Operand(
+                                                                "d_x_2",
+                                                                (("...", "K"),),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_x_total",
+                                                                (("...", "K"),),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "eq_v_start_count",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                    ),
+                                                ),
+                                                "peeled": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged4_peeled",
+                                                        "c4a6a357c7f1",
+                                                        (Axis(("...", "K"), "grid"),),
+                                                        (
+                                                            Operand(
+                                                                "d_x_2",
+                                                                (("...", "K"),),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_x_total",
+                                                                (("...", "K"),),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "eq_v_start_count",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        peeled=("d_x_2", "d_x_total"),
+                                                    ),
+                                                ),
+                                                "transposed": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged4_transposed",
+                                                        "7330d5a162a9",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_x_2",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_x_total",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "eq_v_start_count",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                    ),
+                                                ),
+                                            },
+                                            "pointwise",
+                                        ),
+                                    ),
+                                },
+                                "sliced",
+                                slices=Slices(
+                                    {"V": "V_start"},
+                                    (
+                                        "cast_valid",
+                                        "logits_parts",
+                                        "logits",
+                                        "d_x_parts_2",
+                                        "d_weight_parts_2",
+                                        "d_x_2",
+                                    ),
+                                ),
+                            ),
+                            Stage(
+                                "linear_cross_entropy_backward_staged5",
+                                {
+                                    "pointwise": (
+                                        Kernel(
+                                            "linear_cross_entropy_backward_staged5_pointwise",
+                                            "26697107649f",
+                                            (Axis(("...", "K"), "grid"),),
+                                            (
+                                                Operand("d_x_total", (("...", "K"),), ("...", "K")),
+                                                Operand(
+                                                    "d_x",
+                                                    (("...", "K"),),
+                                                    ("...", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                        ),
+                                    ),
+                                    "peeled": (
+                                        Kernel(
+                                            "linear_cross_entropy_backward_staged5_peeled",
+                                            "333a2d945b96",
+                                            (Axis(("...", "K"), "grid"),),
+                                            (
+                                                Operand("d_x_total", (("...", "K"),), ("...", "K")),
+                                                Operand(
+                                                    "d_x",
+                                                    (("...", "K"),),
+                                                    ("...", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            peeled=("d_x_total", "d_x"),
+                                        ),
+                                    ),
+                                    "transposed": (
+                                        Kernel(
+                                            "linear_cross_entropy_backward_staged5_transposed",
+                                            "1024e329507e",
+                                            (Axis(("...",), "grid"), Axis(("K",), "grid")),
+                                            (
+                                                Operand(
+                                                    "d_x_total",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "d_x",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                        ),
+                                    ),
+                                },
+                                "pointwise",
+                            ),
+                        ),
+                        "whole": (
+                            Stage(
+                                "linear_cross_entropy_backward_whole1",
                                 {
                                     "tiled": (
                                         Kernel(
-                                            "linear_cross_entropy_backward_staged1_tiled",
-                                            "015224a0b9be",
+                                            "linear_cross_entropy_backward_whole1_tiled",
+                                            "efb3a8d65847",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -1503,7 +2598,7 @@ PROGRAMS = (
                                                 Operand("saved_peak", (("...",),), ("...",)),
                                                 Operand("saved_denominator", (("...",),), ("...",)),
                                                 Operand(
-                                                    "cast_valid",
+                                                    "cast_valid_2",
                                                     (("...",), ("V",)),
                                                     ("...", "V"),
                                                     written=True,
@@ -1531,19 +2626,19 @@ PROGRAMS = (
                                     ),
                                     "split": (
                                         Kernel(
-                                            "linear_cross_entropy_backward_staged1_split",
-                                            "a3cf137d0396",
+                                            "linear_cross_entropy_backward_whole1_split",
+                                            "6bb61a163ceb",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
-                                                Axis(("K",), "split", part="k_piece"),
+                                                Axis(("K",), "split", part="k_piece_2"),
                                             ),
                                             (
                                                 Operand("x", (("...",), ("K",)), ("...", "K")),
                                                 Operand("weight", (("V",), ("K",)), ("V", "K")),
                                                 Operand(
-                                                    "logits_parts",
-                                                    (("...",), ("V",), ("k_piece",)),
+                                                    "logits_parts_2",
+                                                    (("...",), ("V",), ("k_piece_2",)),
                                                     ("...", "V"),
                                                     written=True,
                                                 ),
@@ -1556,18 +2651,18 @@ PROGRAMS = (
                                             multiplied=("T",),
                                         ),
                                         Kernel(
-                                            "linear_cross_entropy_backward_staged1_split_finish",
-                                            "fe0e482ff3c1",
+                                            "linear_cross_entropy_backward_whole1_split_finish",
+                                            "9d3faf374961",
                                             (
-                                                Axis(("k_piece",), "looped"),
+                                                Axis(("k_piece_2",), "looped"),
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
                                             ),
                                             (
                                                 Operand(
-                                                    "logits_parts",
-                                                    (("k_piece",), ("...",), ("V",)),
-                                                    ("k_piece", "...", "V"),
+                                                    "logits_parts_2",
+                                                    (("k_piece_2",), ("...",), ("V",)),
+                                                    ("k_piece_2", "...", "V"),
                                                 ),
                                                 Operand("d_loss", (), ()),
                                                 Operand("saved_sum", (), ()),
@@ -1575,7 +2670,7 @@ PROGRAMS = (
                                                 Operand("saved_denominator", (("...",),), ("...",)),
                                                 Operand("saved_peak", (("...",),), ("...",)),
                                                 Operand(
-                                                    "cast_valid",
+                                                    "cast_valid_2",
                                                     (("...",), ("V",)),
                                                     ("...", "V"),
                                                     written=True,
@@ -1602,8 +2697,8 @@ PROGRAMS = (
                                     ),
                                     "persistent": (
                                         Kernel(
-                                            "linear_cross_entropy_backward_staged1_persistent",
-                                            "142d13a1431c",
+                                            "linear_cross_entropy_backward_whole1_persistent",
+                                            "1db0edaec366",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -1618,7 +2713,7 @@ PROGRAMS = (
                                                 Operand("saved_peak", (("...",),), ("...",)),
                                                 Operand("saved_denominator", (("...",),), ("...",)),
                                                 Operand(
-                                                    "cast_valid",
+                                                    "cast_valid_2",
                                                     (("...",), ("V",)),
                                                     ("...", "V"),
                                                     written=True,
@@ -1645,16 +2740,74 @@ PROGRAMS = (
                                             described=("x", "weight"),
                                         ),
                                     ),
+                                    "unfused": (
+                                        Kernel(
+                                            "linear_cross_entropy_backward_whole1_unfused1",
+                                            "matmul",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                                Axis(("K",), "grid"),
+                                            ),
+                                            (
+                                                Operand("x", (("...",), ("K",)), ("...", "K")),
+                                                Operand("weight", (("V",), ("K",)), ("V", "K")),
+                                                Operand(
+                                                    "logits_2",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="matmul",
+                                        ),
+                                        Kernel(
+                                            "linear_cross_entropy_backward_whole1_unfused_finish",
+                                            "e2a23d69edcb",
+                                            (Axis(("...",), "grid"), Axis(("V",), "grid")),
+                                            (
+                                                Operand("d_loss", (), ()),
+                                                Operand("saved_sum", (), ()),
+                                                Operand(
+                                                    "logits_2",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand("target", (("...",),), ("...",)),
+                                                Operand("saved_denominator", (("...",),), ("...",)),
+                                                Operand("saved_peak", (("...",),), ("...",)),
+                                                Operand(
+                                                    "cast_valid_2",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("ignore_index", "int", "call"),
+                                                Scalar("label_smoothing", "float", "call"),
+                                                Scalar("gt_label_smoothing", "bool", "call"),
+                                                Scalar("has_label_smoothing", "bool", "variant"),
+                                                Scalar("div_v_count", "float", "plan"),
+                                                Scalar("z_loss", "float", "call"),
+                                                Scalar("has_z_loss", "bool", "variant"),
+                                                Scalar("div_softcap", "float", "call"),
+                                                Scalar("softcap", "float", "call"),
+                                                Scalar("has_softcap", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                        ),
+                                    ),
                                 },
                                 "tiled",
                             ),
                             Stage(
-                                "linear_cross_entropy_backward_staged2",
+                                "linear_cross_entropy_backward_whole2",
                                 {
                                     "tiled": (
                                         Kernel(
-                                            "linear_cross_entropy_backward_staged2_tiled",
-                                            "cd92e7c2dbc9",
+                                            "linear_cross_entropy_backward_whole2_tiled",
+                                            "0346ed6fd50b",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -1662,7 +2815,7 @@ PROGRAMS = (
                                             ),
                                             (
                                                 Operand(
-                                                    "cast_valid",
+                                                    "cast_valid_2",
                                                     (("...",), ("V",)),
                                                     ("...", "V"),
                                                 ),
@@ -1684,23 +2837,23 @@ PROGRAMS = (
                                     ),
                                     "split": (
                                         Kernel(
-                                            "linear_cross_entropy_backward_staged2_split",
-                                            "51fe320d7ffc",
+                                            "linear_cross_entropy_backward_whole2_split",
+                                            "b0f46788e332",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "grid"),
-                                                Axis(("V",), "split", part="v_piece_2"),
+                                                Axis(("V",), "split", part="v_piece_3"),
                                             ),
                                             (
                                                 Operand(
-                                                    "cast_valid",
+                                                    "cast_valid_2",
                                                     (("...",), ("V",)),
                                                     ("...", "V"),
                                                 ),
                                                 Operand("weight", (("K",), ("V",)), ("V", "K")),
                                                 Operand(
-                                                    "d_x_parts_2",
-                                                    (("...",), ("K",), ("v_piece_2",)),
+                                                    "d_x_parts_3",
+                                                    (("...",), ("K",), ("v_piece_3",)),
                                                     ("...", "K"),
                                                     written=True,
                                                 ),
@@ -1713,17 +2866,17 @@ PROGRAMS = (
                                             multiplied=("T",),
                                         ),
                                         Kernel(
-                                            "linear_cross_entropy_backward_staged2_split_finish",
-                                            "373fc4c92811",
+                                            "linear_cross_entropy_backward_whole2_split_finish",
+                                            "7be6b790a331",
                                             (
-                                                Axis(("v_piece_2",), "looped"),
+                                                Axis(("v_piece_3",), "looped"),
                                                 Axis(("...", "K"), "grid"),
                                             ),
                                             (
                                                 Operand(
-                                                    "d_x_parts_2",
-                                                    (("v_piece_2",), ("...", "K")),
-                                                    ("v_piece_2", "...", "K"),
+                                                    "d_x_parts_3",
+                                                    (("v_piece_3",), ("...", "K")),
+                                                    ("v_piece_3", "...", "K"),
                                                 ),
                                                 Operand(
                                                     "d_x",
@@ -1741,8 +2894,8 @@ PROGRAMS = (
                                     ),
                                     "persistent": (
                                         Kernel(
-                                            "linear_cross_entropy_backward_staged2_persistent",
-                                            "0ff28119cd62",
+                                            "linear_cross_entropy_backward_whole2_persistent",
+                                            "71738d6068a9",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -1750,7 +2903,7 @@ PROGRAMS = (
                                             ),
                                             (
                                                 Operand(
-                                                    "cast_valid",
+                                                    "cast_valid_2",
                                                     (("...",), ("V",)),
                                                     ("...", "V"),
                                                 ),
@@ -1768,22 +2921,22 @@ PROGRAMS = (
                                             accumulators=1,
                                             dots=((0, 1, 2),),
                                             multiplied=("T",),
-                                            described=("cast_valid", "weight"),
+                                            described=("cast_valid_2", "weight"),
                                         ),
                                     ),
                                     "library": (
                                         Kernel(
-                                            "linear_cross_entropy_backward_staged2_library",
+                                            "linear_cross_entropy_backward_whole2_library",
                                             "matmul",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "grid"),
-                                                Axis(("V",), "looped"),
+                                                Axis(("V",), "grid"),
                                             ),
                                             (
                                                 Operand("weight", (("K",), ("V",)), ("V", "K")),
                                                 Operand(
-                                                    "cast_valid",
+                                                    "cast_valid_2",
                                                     (("...",), ("V",)),
                                                     ("...", "V"),
                                                 ),
@@ -1801,12 +2954,12 @@ PROGRAMS = (
                                 "tiled",
                             ),
                             Stage(
-                                "linear_cross_entropy_backward_staged3",
+                                "linear_cross_entropy_backward_whole3",
                                 {
                                     "tiled": (
                                         Kernel(
-                                            "linear_cross_entropy_backward_staged3_tiled",
-                                            "f8caa839b61e",
+                                            "linear_cross_entropy_backward_whole3_tiled",
+                                            "dab5dcddf6a5",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -1814,7 +2967,7 @@ PROGRAMS = (
                                             ),
                                             (
                                                 Operand(
-                                                    "cast_valid",
+                                                    "cast_valid_2",
                                                     (("V",), ("...",)),
                                                     ("...", "V"),
                                                 ),
@@ -1836,23 +2989,23 @@ PROGRAMS = (
                                     ),
                                     "split": (
                                         Kernel(
-                                            "linear_cross_entropy_backward_staged3_split",
-                                            "903a8d2d2b3c",
+                                            "linear_cross_entropy_backward_whole3_split",
+                                            "b3eb3a51c3aa",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("K",), "grid"),
-                                                Axis(("...",), "split", part="rows_piece_2"),
+                                                Axis(("...",), "split", part="rows_piece_3"),
                                             ),
                                             (
                                                 Operand(
-                                                    "cast_valid",
+                                                    "cast_valid_2",
                                                     (("V",), ("...",)),
                                                     ("...", "V"),
                                                 ),
                                                 Operand("x", (("K",), ("...",)), ("...", "K")),
                                                 Operand(
-                                                    "d_weight_parts_2",
-                                                    (("V",), ("K",), ("rows_piece_2",)),
+                                                    "d_weight_parts_3",
+                                                    (("V",), ("K",), ("rows_piece_3",)),
                                                     ("V", "K"),
                                                     written=True,
                                                 ),
@@ -1865,17 +3018,17 @@ PROGRAMS = (
                                             multiplied=("T",),
                                         ),
                                         Kernel(
-                                            "linear_cross_entropy_backward_staged3_split_finish",
-                                            "97ef54a3dd73",
+                                            "linear_cross_entropy_backward_whole3_split_finish",
+                                            "d7fee64d5a1d",
                                             (
-                                                Axis(("rows_piece_2",), "looped"),
+                                                Axis(("rows_piece_3",), "looped"),
                                                 Axis(("V", "K"), "grid"),
                                             ),
                                             (
                                                 Operand(
-                                                    "d_weight_parts_2",
-                                                    (("rows_piece_2",), ("V", "K")),
-                                                    ("rows_piece_2", "V", "K"),
+                                                    "d_weight_parts_3",
+                                                    (("rows_piece_3",), ("V", "K")),
+                                                    ("rows_piece_3", "V", "K"),
                                                 ),
                                                 Operand(
                                                     "d_weight",
@@ -1893,8 +3046,8 @@ PROGRAMS = (
                                     ),
                                     "persistent": (
                                         Kernel(
-                                            "linear_cross_entropy_backward_staged3_persistent",
-                                            "96aa85319c0a",
+                                            "linear_cross_entropy_backward_whole3_persistent",
+                                            "67fb4d7f48b6",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -1902,7 +3055,7 @@ PROGRAMS = (
                                             ),
                                             (
                                                 Operand(
-                                                    "cast_valid",
+                                                    "cast_valid_2",
                                                     (("V",), ("...",)),
                                                     ("...", "V"),
                                                 ),
@@ -1920,22 +3073,22 @@ PROGRAMS = (
                                             accumulators=1,
                                             dots=((0, 1, 2),),
                                             multiplied=("T",),
-                                            described=("cast_valid", "x"),
+                                            described=("cast_valid_2", "x"),
                                         ),
                                     ),
                                     "library": (
                                         Kernel(
-                                            "linear_cross_entropy_backward_staged3_library",
+                                            "linear_cross_entropy_backward_whole3_library",
                                             "matmul",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("K",), "grid"),
-                                                Axis(("...",), "looped"),
+                                                Axis(("...",), "grid"),
                                             ),
                                             (
                                                 Operand("x", (("K",), ("...",)), ("...", "K")),
                                                 Operand(
-                                                    "cast_valid",
+                                                    "cast_valid_2",
                                                     (("V",), ("...",)),
                                                     ("...", "V"),
                                                 ),
@@ -1960,10 +3113,18 @@ PROGRAMS = (
             conditions={
                 "d_x_parts": "has_d_x",
                 "d_weight_parts": "has_d_weight",
+                "d_x_2": "has_d_x",
+                "d_x_total": "has_d_x",
                 "cast_valid": "or_has_d_x",
                 "logits_parts": "or_has_d_x",
+                "logits": "or_has_d_x",
                 "d_x_parts_2": "has_d_x",
                 "d_weight_parts_2": "has_d_weight",
+                "cast_valid_2": "or_has_d_x",
+                "logits_parts_2": "or_has_d_x",
+                "logits_2": "or_has_d_x",
+                "d_x_parts_3": "has_d_x",
+                "d_weight_parts_3": "has_d_weight",
             },
         ),
         {"x": "d_x", "weight": "d_weight"},

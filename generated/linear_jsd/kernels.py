@@ -22,8 +22,8 @@ def linear_jsd_forward_tiles1_streamed(
     saved_log_denominator_strides_rows, saved_normaliser_strides_rows, saved_peak_2_strides_rows,
     saved_normaliser_2_strides_rows, saved_sum_strides_rows, sum_p_strides_rows,
     BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr, BLOCK_J: tl.constexpr,
-    LIMIT_K: tl.constexpr, LIMIT_J: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    LIMIT_K: tl.constexpr, LIMIT_J: tl.constexpr, STAGES: tl.constexpr, PHASES: tl.constexpr,
+    COPY_ENGINE: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -33,68 +33,76 @@ def linear_jsd_forward_tiles1_streamed(
     j = tl.arange(0, BLOCK_J)
     j_mask = (j < j_size) & (j < LIMIT_J)
 
+    v_steps = tiles.steps(0, v_blocks, 0, v_size, BLOCK_V)
     student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
     student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     student_tile = tl.load(student_ptrs, mask=mask, other=0.0)
+    student_weight_blocks = tiles.describe(student_weight_ptr, student_weight_stride_v, student_weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
     teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
     mask_3 = rows_mask[:, None] & j_mask[None, :]
     teacher_tile = tl.load(teacher_ptrs, mask=mask_3, other=0.0)
+    teacher_weight_blocks = tiles.describe(teacher_weight_ptr, teacher_weight_stride_v, teacher_weight_stride_j, v_size, j_size, BLOCK_V, BLOCK_J) if COPY_ENGINE else None
     student_logits_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     student_logits_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     teacher_logits_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     teacher_logits_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
-        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
-        v_mask = v < v_size
-        # student_logits = dot(student, student_weight, K)
-        student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
-        mask_2 = v_mask[:, None] & k_mask[None, :]
-        student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-        student_logits = tiles.dot(
-            student_tile,
-            tl.trans(student_weight_tile),
-            tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
-            TF32,
-        )
-        # teacher_logits = detach(dot(teacher, teacher_weight, J))
-        teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
-        mask_4 = v_mask[:, None] & j_mask[None, :]
-        teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
-        teacher_logits = tiles.dot(
-            teacher_tile,
-            tl.trans(teacher_weight_tile),
-            tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
-            TF32,
-        )
-        # log_q = log_softmax(student, V)
-        is_last = v_step * BLOCK_V + BLOCK_V > v_size
-        student_logits_padded = tiles.where_if(
-            is_last,
-            v_mask[None, :],
-            student_logits,
-            float("-inf"),
-        )
-        student_logits_peak, student_logits_shift, student_logits_rescale = tiles.raise_peak(
-            student_logits_peak,
-            words.max_along(student_logits_padded, 1),
-        )
-        exp_student_logits = words.fast_exp(student_logits_padded - student_logits_shift[:, None])
-        student_logits_total = student_logits_total * student_logits_rescale + tl.sum(exp_student_logits, 1)
-        # log_p = log_softmax(teacher, V)
-        teacher_logits_padded = tiles.where_if(
-            is_last,
-            v_mask[None, :],
-            teacher_logits,
-            float("-inf"),
-        )
-        teacher_logits_peak, teacher_logits_shift, teacher_logits_rescale = tiles.raise_peak(
-            teacher_logits_peak,
-            words.max_along(teacher_logits_padded, 1),
-        )
-        exp_teacher_logits = words.fast_exp(teacher_logits_padded - teacher_logits_shift[:, None])
-        teacher_logits_total = teacher_logits_total * teacher_logits_rescale + tl.sum(exp_teacher_logits, 1)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(tiles.turns(v_steps, phase, PHASES), num_stages=STAGES):
+            v_step, at_edge = tiles.take(v_steps, turn, phase, PHASES)
+            v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+            v_mask = (v < v_size) | ~at_edge
+            # student_logits = dot(student, student_weight, K)
+            student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
+            mask_2 = v_mask[:, None] & k_mask[None, :]
+            student_weight_tile = tiles.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+            student_logits = tiles.dot(
+                student_tile,
+                tl.trans(student_weight_tile),
+                tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
+                TF32,
+            )
+            # teacher_logits = detach(dot(teacher, teacher_weight, J))
+            teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
+            mask_4 = v_mask[:, None] & j_mask[None, :]
+            teacher_weight_tile = tiles.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+            teacher_logits = tiles.dot(
+                teacher_tile,
+                tl.trans(teacher_weight_tile),
+                tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
+                TF32,
+            )
+            # log_q = log_softmax(student, V)
+            student_logits_padded = tiles.where_if(
+                at_edge,
+                v_mask[None, :],
+                student_logits,
+                float("-inf"),
+            )
+            student_logits_peak, student_logits_shift, student_logits_rescale = tiles.raise_peak(
+                student_logits_peak,
+                words.max_along(student_logits_padded, 1),
+            )
+            exp_student_logits = words.fast_exp(
+                student_logits_padded - student_logits_shift[:, None],
+            )
+            student_logits_total = student_logits_total * student_logits_rescale + tl.sum(exp_student_logits, 1)
+            # log_p = log_softmax(teacher, V)
+            teacher_logits_padded = tiles.where_if(
+                at_edge,
+                v_mask[None, :],
+                teacher_logits,
+                float("-inf"),
+            )
+            teacher_logits_peak, teacher_logits_shift, teacher_logits_rescale = tiles.raise_peak(
+                teacher_logits_peak,
+                words.max_along(teacher_logits_padded, 1),
+            )
+            exp_teacher_logits = words.fast_exp(
+                teacher_logits_padded - teacher_logits_shift[:, None],
+            )
+            teacher_logits_total = teacher_logits_total * teacher_logits_rescale + tl.sum(exp_teacher_logits, 1)
 
     # log_q = log_softmax(student, V)
     log_denominator = words.log(student_logits_total)
@@ -106,58 +114,59 @@ def linear_jsd_forward_tiles1_streamed(
     normaliser_2 = 1.0 / teacher_logits_total
     add_p_sum = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     add_q_sum = tl.full([BLOCK_ROWS], 0.0, FLOAT)
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
-        v = (v_blocks - 1 - v_step) * BLOCK_V + tl.arange(0, BLOCK_V)
-        v_mask = v < v_size
-        # student_logits = dot(student, student_weight, K)
-        student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
-        mask_2 = v_mask[:, None] & k_mask[None, :]
-        student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-        student_logits = tiles.dot(
-            student_tile,
-            tl.trans(student_weight_tile),
-            tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
-            TF32,
-        )
-        # teacher_logits = detach(dot(teacher, teacher_weight, J))
-        teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
-        mask_4 = v_mask[:, None] & j_mask[None, :]
-        teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
-        teacher_logits = tiles.dot(
-            teacher_tile,
-            tl.trans(teacher_weight_tile),
-            tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
-            TF32,
-        )
-        # log_q = log_softmax(student, V)
-        sub_student_logits = student_logits - student_logits_peak[:, None]
-        log_q = sub_student_logits - log_denominator[:, None]
-        # gradient of log_q = log_softmax(student, V)
-        numerator = words.fast_exp(sub_student_logits)
-        mul_numerator = numerator * normaliser[:, None]
-        # log_p = log_softmax(teacher, V)
-        sub_teacher_logits = teacher_logits - teacher_logits_peak[:, None]
-        log_p = sub_teacher_logits - log_denominator_2[:, None]
-        # q = (1 - beta) * exp(log_q)
-        q = sub_beta * mul_numerator
-        # p = beta * exp(log_p)
-        numerator_2 = words.fast_exp(sub_teacher_logits)
-        p = beta * (numerator_2 * normaliser_2[:, None])
-        # log_mixture = log(maximum(p + q, 1e-30))
-        add_p = p + q
-        maximum_p = words.maximum(add_p, 1e-30)
-        log_mixture = words.log(maximum_p)
-        # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
-        sub_log_q = log_q - log_mixture
-        # gradient of log_mixture = log(maximum(p + q, 1e-30))
-        div_q = (-1.0 * q - p) / maximum_p
-        where_p = tl.where(add_p == tl.full([], 1e-30, FLOAT), div_q * 0.5, div_q)
-        where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
-        # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
-        is_last = (v_blocks - 1 - v_step) * BLOCK_V + BLOCK_V > v_size
-        add_p_sum = add_p_sum + tl.sum(tiles.where_if(is_last, v_mask[None, :], p * (log_p - log_mixture) + q * sub_log_q, 0.0), 1)
-        # gradient of log_q = log_softmax(student, V)
-        add_q_sum = add_q_sum + tl.sum(tiles.where_if(is_last, v_mask[None, :], q + (sub_log_q + where_p_2) * sub_beta * mul_numerator, 0.0), 1)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(tiles.turns(v_steps, phase, PHASES), num_stages=STAGES):
+            v_step, at_edge = tiles.take(v_steps, turn, phase, PHASES)
+            v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+            v_mask = (v < v_size) | ~at_edge
+            # student_logits = dot(student, student_weight, K)
+            student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
+            mask_2 = v_mask[:, None] & k_mask[None, :]
+            student_weight_tile = tiles.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+            student_logits = tiles.dot(
+                student_tile,
+                tl.trans(student_weight_tile),
+                tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
+                TF32,
+            )
+            # teacher_logits = detach(dot(teacher, teacher_weight, J))
+            teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
+            mask_4 = v_mask[:, None] & j_mask[None, :]
+            teacher_weight_tile = tiles.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+            teacher_logits = tiles.dot(
+                teacher_tile,
+                tl.trans(teacher_weight_tile),
+                tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
+                TF32,
+            )
+            # log_q = log_softmax(student, V)
+            sub_student_logits = student_logits - student_logits_peak[:, None]
+            log_q = sub_student_logits - log_denominator[:, None]
+            # gradient of log_q = log_softmax(student, V)
+            numerator = words.fast_exp(sub_student_logits)
+            mul_numerator = numerator * normaliser[:, None]
+            # log_p = log_softmax(teacher, V)
+            sub_teacher_logits = teacher_logits - teacher_logits_peak[:, None]
+            log_p = sub_teacher_logits - log_denominator_2[:, None]
+            # q = (1 - beta) * exp(log_q)
+            q = sub_beta * mul_numerator
+            # p = beta * exp(log_p)
+            numerator_2 = words.fast_exp(sub_teacher_logits)
+            p = beta * (numerator_2 * normaliser_2[:, None])
+            # log_mixture = log(maximum(p + q, 1e-30))
+            add_p = p + q
+            maximum_p = words.maximum(add_p, 1e-30)
+            log_mixture = words.log(maximum_p)
+            # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
+            sub_log_q = log_q - log_mixture
+            # gradient of log_mixture = log(maximum(p + q, 1e-30))
+            div_q = (-1.0 * q - p) / maximum_p
+            where_p = tl.where(add_p == tl.full([], 1e-30, FLOAT), div_q * 0.5, div_q)
+            where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
+            # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
+            add_p_sum = add_p_sum + tl.sum(tiles.where_if(at_edge, v_mask[None, :], p * (log_p - log_mixture) + q * sub_log_q, 0.0), 1)
+            # gradient of log_q = log_softmax(student, V)
+            add_q_sum = add_q_sum + tl.sum(tiles.where_if(at_edge, v_mask[None, :], q + (sub_log_q + where_p_2) * sub_beta * mul_numerator, 0.0), 1)
 
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
     if has_saved_peak:
@@ -196,87 +205,97 @@ def linear_jsd_forward_tiles1_nested(
     saved_peak_strides_rows, saved_log_denominator_strides_rows, saved_normaliser_strides_rows,
     saved_peak_2_strides_rows, saved_normaliser_2_strides_rows, saved_sum_strides_rows,
     sum_p_strides_rows, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr,
-    BLOCK_J: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    BLOCK_J: tl.constexpr, STAGES: tl.constexpr, PHASES: tl.constexpr, COPY_ENGINE: tl.constexpr,
+    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
     rows_mask = rows < rows_size
 
+    v_steps = tiles.steps(0, v_blocks, 0, v_size, BLOCK_V)
     student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
+    student_blocks = tiles.describe(student_ptr, student_strides_rows[0], student_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
+    student_weight_blocks = tiles.describe(student_weight_ptr, student_weight_stride_v, student_weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
+    teacher_blocks = tiles.describe(teacher_ptr, teacher_strides_rows[0], teacher_stride_j, rows_size, j_size, BLOCK_ROWS, BLOCK_J) if COPY_ENGINE else None
+    teacher_weight_blocks = tiles.describe(teacher_weight_ptr, teacher_weight_stride_v, teacher_weight_stride_j, v_size, j_size, BLOCK_V, BLOCK_J) if COPY_ENGINE else None
     student_logits_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     student_logits_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     teacher_logits_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     teacher_logits_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
-        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
-        v_mask = v < v_size
-        # student_logits = dot(student, student_weight, K)
-        student_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
-        for k_step in tl.range(k_blocks, num_stages=STAGES):
-            k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
-            k_mask = k < k_size
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(tiles.turns(v_steps, phase, PHASES), num_stages=STAGES):
+            v_step, at_edge = tiles.take(v_steps, turn, phase, PHASES)
+            v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+            v_mask = (v < v_size) | ~at_edge
             # student_logits = dot(student, student_weight, K)
-            student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
-            mask = rows_mask[:, None] & k_mask[None, :]
-            student_tile = tl.load(student_ptrs, mask=mask, other=0.0)
-            student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
-            mask_2 = v_mask[:, None] & k_mask[None, :]
-            student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-            student_logits = tiles.dot(
-                student_tile,
-                tl.trans(student_weight_tile),
-                student_logits,
-                TF32,
-            )
-        # student_logits = dot(student, student_weight, K)
-        # teacher_logits = detach(dot(teacher, teacher_weight, J))
-        teacher_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
-        for j_step in tl.range(j_blocks, num_stages=STAGES):
-            j = j_step * BLOCK_J + tl.arange(0, BLOCK_J)
-            j_mask = j < j_size
+            student_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
+            for k_step in tl.range(k_blocks, num_stages=STAGES):
+                k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+                k_mask = k < k_size
+                # student_logits = dot(student, student_weight, K)
+                student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
+                mask = rows_mask[:, None] & k_mask[None, :]
+                student_tile = tiles.load_block(student_blocks, student_stride_k, rows_step * BLOCK_ROWS, k_step * BLOCK_K) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
+                student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
+                mask_2 = v_mask[:, None] & k_mask[None, :]
+                student_weight_tile = tiles.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, k_step * BLOCK_K) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+                student_logits = tiles.dot(
+                    student_tile,
+                    tl.trans(student_weight_tile),
+                    student_logits,
+                    TF32,
+                )
+            # student_logits = dot(student, student_weight, K)
             # teacher_logits = detach(dot(teacher, teacher_weight, J))
-            teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
-            mask_3 = rows_mask[:, None] & j_mask[None, :]
-            teacher_tile = tl.load(teacher_ptrs, mask=mask_3, other=0.0)
-            teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
-            mask_4 = v_mask[:, None] & j_mask[None, :]
-            teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
-            teacher_logits = tiles.dot(
-                teacher_tile,
-                tl.trans(teacher_weight_tile),
-                teacher_logits,
-                TF32,
+            teacher_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
+            for j_step in tl.range(j_blocks, num_stages=STAGES):
+                j = j_step * BLOCK_J + tl.arange(0, BLOCK_J)
+                j_mask = j < j_size
+                # teacher_logits = detach(dot(teacher, teacher_weight, J))
+                teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
+                mask_3 = rows_mask[:, None] & j_mask[None, :]
+                teacher_tile = tiles.load_block(teacher_blocks, teacher_stride_j, rows_step * BLOCK_ROWS, j_step * BLOCK_J) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
+                teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
+                mask_4 = v_mask[:, None] & j_mask[None, :]
+                teacher_weight_tile = tiles.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, j_step * BLOCK_J) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+                teacher_logits = tiles.dot(
+                    teacher_tile,
+                    tl.trans(teacher_weight_tile),
+                    teacher_logits,
+                    TF32,
+                )
+            # teacher_logits = detach(dot(teacher, teacher_weight, J))
+            # log_q = log_softmax(student, V)
+            student_logits_padded = tiles.where_if(
+                at_edge,
+                v_mask[None, :],
+                student_logits,
+                float("-inf"),
             )
-        # teacher_logits = detach(dot(teacher, teacher_weight, J))
-        # log_q = log_softmax(student, V)
-        is_last = v_step * BLOCK_V + BLOCK_V > v_size
-        student_logits_padded = tiles.where_if(
-            is_last,
-            v_mask[None, :],
-            student_logits,
-            float("-inf"),
-        )
-        student_logits_peak, student_logits_shift, student_logits_rescale = tiles.raise_peak(
-            student_logits_peak,
-            words.max_along(student_logits_padded, 1),
-        )
-        exp_student_logits = words.fast_exp(student_logits_padded - student_logits_shift[:, None])
-        student_logits_total = student_logits_total * student_logits_rescale + tl.sum(exp_student_logits, 1)
-        # log_p = log_softmax(teacher, V)
-        teacher_logits_padded = tiles.where_if(
-            is_last,
-            v_mask[None, :],
-            teacher_logits,
-            float("-inf"),
-        )
-        teacher_logits_peak, teacher_logits_shift, teacher_logits_rescale = tiles.raise_peak(
-            teacher_logits_peak,
-            words.max_along(teacher_logits_padded, 1),
-        )
-        exp_teacher_logits = words.fast_exp(teacher_logits_padded - teacher_logits_shift[:, None])
-        teacher_logits_total = teacher_logits_total * teacher_logits_rescale + tl.sum(exp_teacher_logits, 1)
+            student_logits_peak, student_logits_shift, student_logits_rescale = tiles.raise_peak(
+                student_logits_peak,
+                words.max_along(student_logits_padded, 1),
+            )
+            exp_student_logits = words.fast_exp(
+                student_logits_padded - student_logits_shift[:, None],
+            )
+            student_logits_total = student_logits_total * student_logits_rescale + tl.sum(exp_student_logits, 1)
+            # log_p = log_softmax(teacher, V)
+            teacher_logits_padded = tiles.where_if(
+                at_edge,
+                v_mask[None, :],
+                teacher_logits,
+                float("-inf"),
+            )
+            teacher_logits_peak, teacher_logits_shift, teacher_logits_rescale = tiles.raise_peak(
+                teacher_logits_peak,
+                words.max_along(teacher_logits_padded, 1),
+            )
+            exp_teacher_logits = words.fast_exp(
+                teacher_logits_padded - teacher_logits_shift[:, None],
+            )
+            teacher_logits_total = teacher_logits_total * teacher_logits_rescale + tl.sum(exp_teacher_logits, 1)
 
     # log_q = log_softmax(student, V)
     log_denominator = words.log(student_logits_total)
@@ -288,76 +307,77 @@ def linear_jsd_forward_tiles1_nested(
     normaliser_2 = 1.0 / teacher_logits_total
     add_p_sum = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     add_q_sum = tl.full([BLOCK_ROWS], 0.0, FLOAT)
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
-        v = (v_blocks - 1 - v_step) * BLOCK_V + tl.arange(0, BLOCK_V)
-        v_mask = v < v_size
-        # student_logits = dot(student, student_weight, K)
-        student_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
-        for k_step in tl.range(k_blocks, num_stages=STAGES):
-            k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
-            k_mask = k < k_size
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(tiles.turns(v_steps, phase, PHASES), num_stages=STAGES):
+            v_step, at_edge = tiles.take(v_steps, turn, phase, PHASES)
+            v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+            v_mask = (v < v_size) | ~at_edge
             # student_logits = dot(student, student_weight, K)
-            student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
-            mask = rows_mask[:, None] & k_mask[None, :]
-            student_tile = tl.load(student_ptrs, mask=mask, other=0.0)
-            student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
-            mask_2 = v_mask[:, None] & k_mask[None, :]
-            student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-            student_logits = tiles.dot(
-                student_tile,
-                tl.trans(student_weight_tile),
-                student_logits,
-                TF32,
-            )
-        # student_logits = dot(student, student_weight, K)
-        # teacher_logits = detach(dot(teacher, teacher_weight, J))
-        teacher_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
-        for j_step in tl.range(j_blocks, num_stages=STAGES):
-            j = j_step * BLOCK_J + tl.arange(0, BLOCK_J)
-            j_mask = j < j_size
+            student_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
+            for k_step in tl.range(k_blocks, num_stages=STAGES):
+                k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+                k_mask = k < k_size
+                # student_logits = dot(student, student_weight, K)
+                student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
+                mask = rows_mask[:, None] & k_mask[None, :]
+                student_tile = tiles.load_block(student_blocks, student_stride_k, rows_step * BLOCK_ROWS, k_step * BLOCK_K) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
+                student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
+                mask_2 = v_mask[:, None] & k_mask[None, :]
+                student_weight_tile = tiles.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, k_step * BLOCK_K) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+                student_logits = tiles.dot(
+                    student_tile,
+                    tl.trans(student_weight_tile),
+                    student_logits,
+                    TF32,
+                )
+            # student_logits = dot(student, student_weight, K)
             # teacher_logits = detach(dot(teacher, teacher_weight, J))
-            teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
-            mask_3 = rows_mask[:, None] & j_mask[None, :]
-            teacher_tile = tl.load(teacher_ptrs, mask=mask_3, other=0.0)
-            teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
-            mask_4 = v_mask[:, None] & j_mask[None, :]
-            teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
-            teacher_logits = tiles.dot(
-                teacher_tile,
-                tl.trans(teacher_weight_tile),
-                teacher_logits,
-                TF32,
-            )
-        # teacher_logits = detach(dot(teacher, teacher_weight, J))
-        # log_q = log_softmax(student, V)
-        sub_student_logits = student_logits - student_logits_peak[:, None]
-        log_q = sub_student_logits - log_denominator[:, None]
-        # gradient of log_q = log_softmax(student, V)
-        numerator = words.fast_exp(sub_student_logits)
-        mul_numerator = numerator * normaliser[:, None]
-        # log_p = log_softmax(teacher, V)
-        sub_teacher_logits = teacher_logits - teacher_logits_peak[:, None]
-        log_p = sub_teacher_logits - log_denominator_2[:, None]
-        # q = (1 - beta) * exp(log_q)
-        q = sub_beta * mul_numerator
-        # p = beta * exp(log_p)
-        numerator_2 = words.fast_exp(sub_teacher_logits)
-        p = beta * (numerator_2 * normaliser_2[:, None])
-        # log_mixture = log(maximum(p + q, 1e-30))
-        add_p = p + q
-        maximum_p = words.maximum(add_p, 1e-30)
-        log_mixture = words.log(maximum_p)
-        # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
-        sub_log_q = log_q - log_mixture
-        # gradient of log_mixture = log(maximum(p + q, 1e-30))
-        div_q = (-1.0 * q - p) / maximum_p
-        where_p = tl.where(add_p == tl.full([], 1e-30, FLOAT), div_q * 0.5, div_q)
-        where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
-        # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
-        is_last = (v_blocks - 1 - v_step) * BLOCK_V + BLOCK_V > v_size
-        add_p_sum = add_p_sum + tl.sum(tiles.where_if(is_last, v_mask[None, :], p * (log_p - log_mixture) + q * sub_log_q, 0.0), 1)
-        # gradient of log_q = log_softmax(student, V)
-        add_q_sum = add_q_sum + tl.sum(tiles.where_if(is_last, v_mask[None, :], q + (sub_log_q + where_p_2) * sub_beta * mul_numerator, 0.0), 1)
+            teacher_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
+            for j_step in tl.range(j_blocks, num_stages=STAGES):
+                j = j_step * BLOCK_J + tl.arange(0, BLOCK_J)
+                j_mask = j < j_size
+                # teacher_logits = detach(dot(teacher, teacher_weight, J))
+                teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
+                mask_3 = rows_mask[:, None] & j_mask[None, :]
+                teacher_tile = tiles.load_block(teacher_blocks, teacher_stride_j, rows_step * BLOCK_ROWS, j_step * BLOCK_J) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
+                teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
+                mask_4 = v_mask[:, None] & j_mask[None, :]
+                teacher_weight_tile = tiles.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, j_step * BLOCK_J) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+                teacher_logits = tiles.dot(
+                    teacher_tile,
+                    tl.trans(teacher_weight_tile),
+                    teacher_logits,
+                    TF32,
+                )
+            # teacher_logits = detach(dot(teacher, teacher_weight, J))
+            # log_q = log_softmax(student, V)
+            sub_student_logits = student_logits - student_logits_peak[:, None]
+            log_q = sub_student_logits - log_denominator[:, None]
+            # gradient of log_q = log_softmax(student, V)
+            numerator = words.fast_exp(sub_student_logits)
+            mul_numerator = numerator * normaliser[:, None]
+            # log_p = log_softmax(teacher, V)
+            sub_teacher_logits = teacher_logits - teacher_logits_peak[:, None]
+            log_p = sub_teacher_logits - log_denominator_2[:, None]
+            # q = (1 - beta) * exp(log_q)
+            q = sub_beta * mul_numerator
+            # p = beta * exp(log_p)
+            numerator_2 = words.fast_exp(sub_teacher_logits)
+            p = beta * (numerator_2 * normaliser_2[:, None])
+            # log_mixture = log(maximum(p + q, 1e-30))
+            add_p = p + q
+            maximum_p = words.maximum(add_p, 1e-30)
+            log_mixture = words.log(maximum_p)
+            # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
+            sub_log_q = log_q - log_mixture
+            # gradient of log_mixture = log(maximum(p + q, 1e-30))
+            div_q = (-1.0 * q - p) / maximum_p
+            where_p = tl.where(add_p == tl.full([], 1e-30, FLOAT), div_q * 0.5, div_q)
+            where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
+            # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
+            add_p_sum = add_p_sum + tl.sum(tiles.where_if(at_edge, v_mask[None, :], p * (log_p - log_mixture) + q * sub_log_q, 0.0), 1)
+            # gradient of log_q = log_softmax(student, V)
+            add_q_sum = add_q_sum + tl.sum(tiles.where_if(at_edge, v_mask[None, :], q + (sub_log_q + where_p_2) * sub_beta * mul_numerator, 0.0), 1)
 
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
     if has_saved_peak:
@@ -1570,7 +1590,8 @@ def linear_jsd_backward_tiles1_streamed(
     saved_normaliser_2_strides_rows, saved_sum_strides_rows, d_student_strides_rows,
     d_student_stride_k, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr,
     BLOCK_J: tl.constexpr, LIMIT_K: tl.constexpr, LIMIT_J: tl.constexpr, STAGES: tl.constexpr,
-    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    PHASES: tl.constexpr, COPY_ENGINE: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -1580,16 +1601,19 @@ def linear_jsd_backward_tiles1_streamed(
     j = tl.arange(0, BLOCK_J)
     j_mask = (j < j_size) & (j < LIMIT_J)
 
+    v_steps = tiles.steps(0, v_blocks, 0, v_size, BLOCK_V)
     d_student = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
     d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
     student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
     student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     student_tile = tl.load(student_ptrs, mask=mask, other=0.0)
+    student_weight_blocks = tiles.describe(student_weight_ptr, student_weight_stride_v, student_weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
     teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
     mask_3 = rows_mask[:, None] & j_mask[None, :]
     teacher_tile = tl.load(teacher_ptrs, mask=mask_3, other=0.0)
+    teacher_weight_blocks = tiles.describe(teacher_weight_ptr, teacher_weight_stride_v, teacher_weight_stride_j, v_size, j_size, BLOCK_V, BLOCK_J) if COPY_ENGINE else None
     # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
     mul_d_loss = d_loss * div_rows_count
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
@@ -1607,69 +1631,69 @@ def linear_jsd_backward_tiles1_streamed(
     saved_normaliser_2 = words.widen(tl.load(saved_normaliser_2_ptrs, mask=rows_mask), FLOAT)
     saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
     saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
-    for v_step in tl.range(v_blocks, num_stages=STAGES):
-        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
-        v_mask = v < v_size
-        # gradient of student_logits = dot(student, student_weight, K)
-        # student_logits = dot(student, student_weight, K)
-        student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
-        mask_2 = v_mask[:, None] & k_mask[None, :]
-        student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-        student_logits = tiles.dot(
-            student_tile,
-            tl.trans(student_weight_tile),
-            tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
-            TF32,
-        )
-        # teacher_logits = detach(dot(teacher, teacher_weight, J))
-        teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
-        mask_4 = v_mask[:, None] & j_mask[None, :]
-        teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
-        teacher_logits = tiles.dot(
-            teacher_tile,
-            tl.trans(teacher_weight_tile),
-            tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
-            TF32,
-        )
-        # log_q = log_softmax(student, V)
-        sub_student_logits = student_logits - saved_peak[:, None]
-        log_q = sub_student_logits - saved_log_denominator[:, None]
-        # gradient of log_q = log_softmax(student, V)
-        numerator = words.fast_exp(sub_student_logits)
-        mul_numerator = numerator * saved_normaliser[:, None]
-        # q = (1 - beta) * exp(log_q)
-        q = sub_beta * mul_numerator
-        # p = beta * exp(log_p)
-        numerator_2 = words.fast_exp(teacher_logits - saved_peak_2[:, None])
-        p = beta * (numerator_2 * saved_normaliser_2[:, None])
-        # log_mixture = log(maximum(p + q, 1e-30))
-        add_p = p + q
-        maximum_p = words.maximum(add_p, 1e-30)
-        log_mixture = words.log(maximum_p)
-        # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
-        mul_q = mul_d_loss * q
-        # gradient of log_mixture = log(maximum(p + q, 1e-30))
-        d_log_mixture = -1.0 * mul_q - mul_d_loss * p
-        div_d_log_mixture = d_log_mixture / maximum_p
-        where_p = tl.where(
-            add_p == tl.full([], 1e-30, FLOAT),
-            div_d_log_mixture * 0.5,
-            div_d_log_mixture,
-        )
-        where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
-        # gradient of q = (1 - beta) * exp(log_q)
-        d_q = mul_d_loss * (log_q - log_mixture) + where_p_2
-        # gradient of log_q = log_softmax(student, V)
-        d_log_q = mul_q + d_q * sub_beta * mul_numerator
-        mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[:, None]
-        d_student_logits = d_log_q - mul_numerator_2
-        is_last = v_step * BLOCK_V + BLOCK_V > v_size
-        d_student_logits_tile = words.narrow(
-            tiles.where_if(is_last, v_mask[None, :], d_student_logits, 0),
-            T,
-        )
-        student_weight_tile_2 = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-        d_student = tiles.dot(d_student_logits_tile, student_weight_tile_2, d_student, TF32)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(tiles.turns(v_steps, phase, PHASES), num_stages=STAGES):
+            v_step, at_edge = tiles.take(v_steps, turn, phase, PHASES)
+            v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+            v_mask = (v < v_size) | ~at_edge
+            # gradient of student_logits = dot(student, student_weight, K)
+            # student_logits = dot(student, student_weight, K)
+            student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
+            mask_2 = v_mask[:, None] & k_mask[None, :]
+            student_weight_tile = tiles.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+            student_logits = tiles.dot(
+                student_tile,
+                tl.trans(student_weight_tile),
+                tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
+                TF32,
+            )
+            # teacher_logits = detach(dot(teacher, teacher_weight, J))
+            teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
+            mask_4 = v_mask[:, None] & j_mask[None, :]
+            teacher_weight_tile = tiles.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+            teacher_logits = tiles.dot(
+                teacher_tile,
+                tl.trans(teacher_weight_tile),
+                tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
+                TF32,
+            )
+            # log_q = log_softmax(student, V)
+            sub_student_logits = student_logits - saved_peak[:, None]
+            log_q = sub_student_logits - saved_log_denominator[:, None]
+            # gradient of log_q = log_softmax(student, V)
+            numerator = words.fast_exp(sub_student_logits)
+            mul_numerator = numerator * saved_normaliser[:, None]
+            # q = (1 - beta) * exp(log_q)
+            q = sub_beta * mul_numerator
+            # p = beta * exp(log_p)
+            numerator_2 = words.fast_exp(teacher_logits - saved_peak_2[:, None])
+            p = beta * (numerator_2 * saved_normaliser_2[:, None])
+            # log_mixture = log(maximum(p + q, 1e-30))
+            add_p = p + q
+            maximum_p = words.maximum(add_p, 1e-30)
+            log_mixture = words.log(maximum_p)
+            # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
+            mul_q = mul_d_loss * q
+            # gradient of log_mixture = log(maximum(p + q, 1e-30))
+            d_log_mixture = -1.0 * mul_q - mul_d_loss * p
+            div_d_log_mixture = d_log_mixture / maximum_p
+            where_p = tl.where(
+                add_p == tl.full([], 1e-30, FLOAT),
+                div_d_log_mixture * 0.5,
+                div_d_log_mixture,
+            )
+            where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
+            # gradient of q = (1 - beta) * exp(log_q)
+            d_q = mul_d_loss * (log_q - log_mixture) + where_p_2
+            # gradient of log_q = log_softmax(student, V)
+            d_log_q = mul_q + d_q * sub_beta * mul_numerator
+            mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[:, None]
+            d_student_logits = d_log_q - mul_numerator_2
+            d_student_logits_tile = words.narrow(
+                tiles.where_if(at_edge, v_mask[None, :], d_student_logits, 0),
+                T,
+            )
+            d_student = tiles.dot(d_student_logits_tile, student_weight_tile, d_student, TF32)
 
     d_student_rows = tiles.offset(rows, rows_shape, d_student_strides_rows)
     d_student_ptrs = d_student_ptr + d_student_rows[:, None] + (k * d_student_stride_k)[None, :]
@@ -1688,8 +1712,8 @@ def linear_jsd_backward_tiles1_streamed_split(
     saved_normaliser_2_strides_rows, saved_sum_strides_rows, d_student_parts_strides_rows,
     d_student_parts_stride_k, d_student_parts_stride_v_piece, BLOCK_ROWS: tl.constexpr,
     BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr, BLOCK_J: tl.constexpr, LIMIT_K: tl.constexpr,
-    LIMIT_J: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    LIMIT_J: tl.constexpr, STAGES: tl.constexpr, PHASES: tl.constexpr, COPY_ENGINE: tl.constexpr,
+    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     v_part = program % v_parts
@@ -1701,16 +1725,19 @@ def linear_jsd_backward_tiles1_streamed_split(
     j = tl.arange(0, BLOCK_J)
     j_mask = (j < j_size) & (j < LIMIT_J)
 
+    v_steps = tiles.steps(0, v_blocks, 0, v_size, BLOCK_V)
     d_student = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
     d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
     student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
     student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     student_tile = tl.load(student_ptrs, mask=mask, other=0.0)
+    student_weight_blocks = tiles.describe(student_weight_ptr, student_weight_stride_v, student_weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
     teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
     mask_3 = rows_mask[:, None] & j_mask[None, :]
     teacher_tile = tl.load(teacher_ptrs, mask=mask_3, other=0.0)
+    teacher_weight_blocks = tiles.describe(teacher_weight_ptr, teacher_weight_stride_v, teacher_weight_stride_j, v_size, j_size, BLOCK_V, BLOCK_J) if COPY_ENGINE else None
     # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
     mul_d_loss = d_loss * div_rows_count
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
@@ -1728,69 +1755,69 @@ def linear_jsd_backward_tiles1_streamed_split(
     saved_normaliser_2 = words.widen(tl.load(saved_normaliser_2_ptrs, mask=rows_mask), FLOAT)
     saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
     saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
-    for v_step in tl.range(v_part, v_blocks, v_parts, num_stages=STAGES):
-        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
-        v_mask = v < v_size
-        # gradient of student_logits = dot(student, student_weight, K)
-        # student_logits = dot(student, student_weight, K)
-        student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
-        mask_2 = v_mask[:, None] & k_mask[None, :]
-        student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-        student_logits = tiles.dot(
-            student_tile,
-            tl.trans(student_weight_tile),
-            tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
-            TF32,
-        )
-        # teacher_logits = detach(dot(teacher, teacher_weight, J))
-        teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
-        mask_4 = v_mask[:, None] & j_mask[None, :]
-        teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
-        teacher_logits = tiles.dot(
-            teacher_tile,
-            tl.trans(teacher_weight_tile),
-            tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
-            TF32,
-        )
-        # log_q = log_softmax(student, V)
-        sub_student_logits = student_logits - saved_peak[:, None]
-        log_q = sub_student_logits - saved_log_denominator[:, None]
-        # gradient of log_q = log_softmax(student, V)
-        numerator = words.fast_exp(sub_student_logits)
-        mul_numerator = numerator * saved_normaliser[:, None]
-        # q = (1 - beta) * exp(log_q)
-        q = sub_beta * mul_numerator
-        # p = beta * exp(log_p)
-        numerator_2 = words.fast_exp(teacher_logits - saved_peak_2[:, None])
-        p = beta * (numerator_2 * saved_normaliser_2[:, None])
-        # log_mixture = log(maximum(p + q, 1e-30))
-        add_p = p + q
-        maximum_p = words.maximum(add_p, 1e-30)
-        log_mixture = words.log(maximum_p)
-        # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
-        mul_q = mul_d_loss * q
-        # gradient of log_mixture = log(maximum(p + q, 1e-30))
-        d_log_mixture = -1.0 * mul_q - mul_d_loss * p
-        div_d_log_mixture = d_log_mixture / maximum_p
-        where_p = tl.where(
-            add_p == tl.full([], 1e-30, FLOAT),
-            div_d_log_mixture * 0.5,
-            div_d_log_mixture,
-        )
-        where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
-        # gradient of q = (1 - beta) * exp(log_q)
-        d_q = mul_d_loss * (log_q - log_mixture) + where_p_2
-        # gradient of log_q = log_softmax(student, V)
-        d_log_q = mul_q + d_q * sub_beta * mul_numerator
-        mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[:, None]
-        d_student_logits = d_log_q - mul_numerator_2
-        is_last = v_step * BLOCK_V + BLOCK_V > v_size
-        d_student_logits_tile = words.narrow(
-            tiles.where_if(is_last, v_mask[None, :], d_student_logits, 0),
-            T,
-        )
-        student_weight_tile_2 = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-        d_student = tiles.dot(d_student_logits_tile, student_weight_tile_2, d_student, TF32)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(v_part, tiles.turns(v_steps, phase, PHASES), v_parts, num_stages=STAGES):
+            v_step, at_edge = tiles.take(v_steps, turn, phase, PHASES)
+            v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+            v_mask = (v < v_size) | ~at_edge
+            # gradient of student_logits = dot(student, student_weight, K)
+            # student_logits = dot(student, student_weight, K)
+            student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
+            mask_2 = v_mask[:, None] & k_mask[None, :]
+            student_weight_tile = tiles.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+            student_logits = tiles.dot(
+                student_tile,
+                tl.trans(student_weight_tile),
+                tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
+                TF32,
+            )
+            # teacher_logits = detach(dot(teacher, teacher_weight, J))
+            teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
+            mask_4 = v_mask[:, None] & j_mask[None, :]
+            teacher_weight_tile = tiles.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+            teacher_logits = tiles.dot(
+                teacher_tile,
+                tl.trans(teacher_weight_tile),
+                tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
+                TF32,
+            )
+            # log_q = log_softmax(student, V)
+            sub_student_logits = student_logits - saved_peak[:, None]
+            log_q = sub_student_logits - saved_log_denominator[:, None]
+            # gradient of log_q = log_softmax(student, V)
+            numerator = words.fast_exp(sub_student_logits)
+            mul_numerator = numerator * saved_normaliser[:, None]
+            # q = (1 - beta) * exp(log_q)
+            q = sub_beta * mul_numerator
+            # p = beta * exp(log_p)
+            numerator_2 = words.fast_exp(teacher_logits - saved_peak_2[:, None])
+            p = beta * (numerator_2 * saved_normaliser_2[:, None])
+            # log_mixture = log(maximum(p + q, 1e-30))
+            add_p = p + q
+            maximum_p = words.maximum(add_p, 1e-30)
+            log_mixture = words.log(maximum_p)
+            # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
+            mul_q = mul_d_loss * q
+            # gradient of log_mixture = log(maximum(p + q, 1e-30))
+            d_log_mixture = -1.0 * mul_q - mul_d_loss * p
+            div_d_log_mixture = d_log_mixture / maximum_p
+            where_p = tl.where(
+                add_p == tl.full([], 1e-30, FLOAT),
+                div_d_log_mixture * 0.5,
+                div_d_log_mixture,
+            )
+            where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
+            # gradient of q = (1 - beta) * exp(log_q)
+            d_q = mul_d_loss * (log_q - log_mixture) + where_p_2
+            # gradient of log_q = log_softmax(student, V)
+            d_log_q = mul_q + d_q * sub_beta * mul_numerator
+            mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[:, None]
+            d_student_logits = d_log_q - mul_numerator_2
+            d_student_logits_tile = words.narrow(
+                tiles.where_if(at_edge, v_mask[None, :], d_student_logits, 0),
+                T,
+            )
+            d_student = tiles.dot(d_student_logits_tile, student_weight_tile, d_student, TF32)
 
     d_student_parts_rows = tiles.offset(rows, rows_shape, d_student_parts_strides_rows)
     d_student_parts_ptrs = d_student_parts_ptr + v_part * d_student_parts_stride_v_piece + d_student_parts_rows[:, None] + (k * d_student_parts_stride_k)[None, :]
@@ -1837,8 +1864,8 @@ def linear_jsd_backward_tiles2_streamed(
     saved_normaliser_2_strides_rows, saved_sum_strides_rows, d_student_weight_stride_v,
     d_student_weight_stride_k, BLOCK_V: tl.constexpr, BLOCK_ROWS: tl.constexpr,
     BLOCK_K: tl.constexpr, BLOCK_J: tl.constexpr, LIMIT_K: tl.constexpr, LIMIT_J: tl.constexpr,
-    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-    T: tl.constexpr,
+    STAGES: tl.constexpr, PHASES: tl.constexpr, COPY_ENGINE: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     v_step = tl.program_id(0).to(INDEX)
     v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
@@ -1848,106 +1875,124 @@ def linear_jsd_backward_tiles2_streamed(
     j = tl.arange(0, BLOCK_J)
     j_mask = (j < j_size) & (j < LIMIT_J)
 
+    rows_steps = tiles.steps(0, rows_blocks, 0, rows_size, BLOCK_ROWS)
     d_student_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
     d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    student_blocks = tiles.describe(student_ptr, student_strides_rows[0], student_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
     student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
     mask_2 = v_mask[:, None] & k_mask[None, :]
     student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+    teacher_blocks = tiles.describe(teacher_ptr, teacher_strides_rows[0], teacher_stride_j, rows_size, j_size, BLOCK_ROWS, BLOCK_J) if COPY_ENGINE else None
     teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
     mask_4 = v_mask[:, None] & j_mask[None, :]
     teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
     # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
     mul_d_loss = d_loss * div_rows_count
-    for rows_step in tl.range(rows_blocks, num_stages=STAGES):
-        rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
-        rows_mask = rows < rows_size
-        # gradient of student_logits = dot(student, student_weight, K)
-        # student_logits = dot(student, student_weight, K)
-        student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
-        student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
-        mask = rows_mask[:, None] & k_mask[None, :]
-        student_tile = tl.load(student_ptrs, mask=mask, other=0.0)
-        student_logits = tiles.dot(
-            student_weight_tile,
-            tl.trans(student_tile),
-            tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
-            TF32,
-        )
-        # teacher_logits = detach(dot(teacher, teacher_weight, J))
-        teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
-        teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
-        mask_3 = rows_mask[:, None] & j_mask[None, :]
-        teacher_tile = tl.load(teacher_ptrs, mask=mask_3, other=0.0)
-        teacher_logits = tiles.dot(
-            teacher_weight_tile,
-            tl.trans(teacher_tile),
-            tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
-            TF32,
-        )
-        saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-        saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
-        # log_q = log_softmax(student, V)
-        sub_student_logits = student_logits - saved_peak[None, :]
-        saved_log_denominator_rows = tiles.offset(
-            rows,
-            rows_shape,
-            saved_log_denominator_strides_rows,
-        )
-        saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
-        saved_log_denominator = words.widen(
-            tl.load(saved_log_denominator_ptrs, mask=rows_mask),
-            FLOAT,
-        )
-        log_q = sub_student_logits - saved_log_denominator[None, :]
-        # gradient of log_q = log_softmax(student, V)
-        numerator = words.fast_exp(sub_student_logits)
-        saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
-        saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
-        saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
-        mul_numerator = numerator * saved_normaliser[None, :]
-        saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
-        saved_peak_2 = words.widen(
-            tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask),
-            FLOAT,
-        )
-        # q = (1 - beta) * exp(log_q)
-        q = sub_beta * mul_numerator
-        # p = beta * exp(log_p)
-        numerator_2 = words.fast_exp(teacher_logits - saved_peak_2[None, :])
-        saved_normaliser_2_rows = tiles.offset(rows, rows_shape, saved_normaliser_2_strides_rows)
-        saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
-        saved_normaliser_2 = words.widen(tl.load(saved_normaliser_2_ptrs, mask=rows_mask), FLOAT)
-        p = beta * (numerator_2 * saved_normaliser_2[None, :])
-        # log_mixture = log(maximum(p + q, 1e-30))
-        add_p = p + q
-        maximum_p = words.maximum(add_p, 1e-30)
-        log_mixture = words.log(maximum_p)
-        # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
-        mul_q = mul_d_loss * q
-        # gradient of log_mixture = log(maximum(p + q, 1e-30))
-        d_log_mixture = -1.0 * mul_q - mul_d_loss * p
-        div_d_log_mixture = d_log_mixture / maximum_p
-        where_p = tl.where(
-            add_p == tl.full([], 1e-30, FLOAT),
-            div_d_log_mixture * 0.5,
-            div_d_log_mixture,
-        )
-        where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
-        # gradient of q = (1 - beta) * exp(log_q)
-        d_q = mul_d_loss * (log_q - log_mixture) + where_p_2
-        # gradient of log_q = log_softmax(student, V)
-        d_log_q = mul_q + d_q * sub_beta * mul_numerator
-        saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
-        saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
-        mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[None, :]
-        d_student_logits = d_log_q - mul_numerator_2
-        is_last = rows_step * BLOCK_ROWS + BLOCK_ROWS > rows_size
-        d_student_logits_tile = words.narrow(
-            tiles.where_if(is_last, rows_mask[None, :], d_student_logits, 0),
-            T,
-        )
-        student_tile_2 = tl.load(student_ptrs, mask=mask, other=0.0)
-        d_student_weight = tiles.dot(d_student_logits_tile, student_tile_2, d_student_weight, TF32)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(tiles.turns(rows_steps, phase, PHASES), num_stages=STAGES):
+            rows_step, at_edge = tiles.take(rows_steps, turn, phase, PHASES)
+            rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+            rows_mask = (rows < rows_size) | ~at_edge
+            # gradient of student_logits = dot(student, student_weight, K)
+            # student_logits = dot(student, student_weight, K)
+            student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
+            student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
+            mask = rows_mask[:, None] & k_mask[None, :]
+            student_tile = tiles.load_block(student_blocks, student_stride_k, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
+            student_logits = tiles.dot(
+                student_weight_tile,
+                tl.trans(student_tile),
+                tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
+                TF32,
+            )
+            # teacher_logits = detach(dot(teacher, teacher_weight, J))
+            teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
+            teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
+            mask_3 = rows_mask[:, None] & j_mask[None, :]
+            teacher_tile = tiles.load_block(teacher_blocks, teacher_stride_j, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
+            teacher_logits = tiles.dot(
+                teacher_weight_tile,
+                tl.trans(teacher_tile),
+                tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
+                TF32,
+            )
+            saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
+            saved_peak = words.widen(
+                tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask),
+                FLOAT,
+            )
+            # log_q = log_softmax(student, V)
+            sub_student_logits = student_logits - saved_peak[None, :]
+            saved_log_denominator_rows = tiles.offset(
+                rows,
+                rows_shape,
+                saved_log_denominator_strides_rows,
+            )
+            saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
+            saved_log_denominator = words.widen(
+                tl.load(saved_log_denominator_ptrs, mask=rows_mask),
+                FLOAT,
+            )
+            log_q = sub_student_logits - saved_log_denominator[None, :]
+            # gradient of log_q = log_softmax(student, V)
+            numerator = words.fast_exp(sub_student_logits)
+            saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
+            saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
+            saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
+            mul_numerator = numerator * saved_normaliser[None, :]
+            saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
+            saved_peak_2 = words.widen(
+                tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask),
+                FLOAT,
+            )
+            # q = (1 - beta) * exp(log_q)
+            q = sub_beta * mul_numerator
+            # p = beta * exp(log_p)
+            numerator_2 = words.fast_exp(teacher_logits - saved_peak_2[None, :])
+            saved_normaliser_2_rows = tiles.offset(
+                rows,
+                rows_shape,
+                saved_normaliser_2_strides_rows,
+            )
+            saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
+            saved_normaliser_2 = words.widen(
+                tl.load(saved_normaliser_2_ptrs, mask=rows_mask),
+                FLOAT,
+            )
+            p = beta * (numerator_2 * saved_normaliser_2[None, :])
+            # log_mixture = log(maximum(p + q, 1e-30))
+            add_p = p + q
+            maximum_p = words.maximum(add_p, 1e-30)
+            log_mixture = words.log(maximum_p)
+            # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
+            mul_q = mul_d_loss * q
+            # gradient of log_mixture = log(maximum(p + q, 1e-30))
+            d_log_mixture = -1.0 * mul_q - mul_d_loss * p
+            div_d_log_mixture = d_log_mixture / maximum_p
+            where_p = tl.where(
+                add_p == tl.full([], 1e-30, FLOAT),
+                div_d_log_mixture * 0.5,
+                div_d_log_mixture,
+            )
+            where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
+            # gradient of q = (1 - beta) * exp(log_q)
+            d_q = mul_d_loss * (log_q - log_mixture) + where_p_2
+            # gradient of log_q = log_softmax(student, V)
+            d_log_q = mul_q + d_q * sub_beta * mul_numerator
+            saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
+            saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
+            mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[None, :]
+            d_student_logits = d_log_q - mul_numerator_2
+            d_student_logits_tile = words.narrow(
+                tiles.where_if(at_edge, rows_mask[None, :], d_student_logits, 0),
+                T,
+            )
+            d_student_weight = tiles.dot(
+                d_student_logits_tile,
+                student_tile,
+                d_student_weight,
+                TF32,
+            )
 
     d_student_weight_ptrs = d_student_weight_ptr + (v * d_student_weight_stride_v)[:, None] + (k * d_student_weight_stride_k)[None, :]
     tiles.store(d_student_weight_ptrs, d_student_weight, mask=mask_2)
@@ -1965,8 +2010,9 @@ def linear_jsd_backward_tiles2_streamed_split(
     saved_normaliser_2_strides_rows, saved_sum_strides_rows, d_student_weight_parts_stride_v,
     d_student_weight_parts_stride_k, d_student_weight_parts_stride_rows_piece,
     BLOCK_V: tl.constexpr, BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr, BLOCK_J: tl.constexpr,
-    LIMIT_K: tl.constexpr, LIMIT_J: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    LIMIT_K: tl.constexpr, LIMIT_J: tl.constexpr, STAGES: tl.constexpr, PHASES: tl.constexpr,
+    COPY_ENGINE: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     rows_part = program % rows_parts
@@ -1978,106 +2024,124 @@ def linear_jsd_backward_tiles2_streamed_split(
     j = tl.arange(0, BLOCK_J)
     j_mask = (j < j_size) & (j < LIMIT_J)
 
+    rows_steps = tiles.steps(0, rows_blocks, 0, rows_size, BLOCK_ROWS)
     d_student_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
     d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    student_blocks = tiles.describe(student_ptr, student_strides_rows[0], student_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
     student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
     mask_2 = v_mask[:, None] & k_mask[None, :]
     student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+    teacher_blocks = tiles.describe(teacher_ptr, teacher_strides_rows[0], teacher_stride_j, rows_size, j_size, BLOCK_ROWS, BLOCK_J) if COPY_ENGINE else None
     teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
     mask_4 = v_mask[:, None] & j_mask[None, :]
     teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
     # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
     mul_d_loss = d_loss * div_rows_count
-    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
-        rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
-        rows_mask = rows < rows_size
-        # gradient of student_logits = dot(student, student_weight, K)
-        # student_logits = dot(student, student_weight, K)
-        student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
-        student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
-        mask = rows_mask[:, None] & k_mask[None, :]
-        student_tile = tl.load(student_ptrs, mask=mask, other=0.0)
-        student_logits = tiles.dot(
-            student_weight_tile,
-            tl.trans(student_tile),
-            tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
-            TF32,
-        )
-        # teacher_logits = detach(dot(teacher, teacher_weight, J))
-        teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
-        teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
-        mask_3 = rows_mask[:, None] & j_mask[None, :]
-        teacher_tile = tl.load(teacher_ptrs, mask=mask_3, other=0.0)
-        teacher_logits = tiles.dot(
-            teacher_weight_tile,
-            tl.trans(teacher_tile),
-            tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
-            TF32,
-        )
-        saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-        saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
-        # log_q = log_softmax(student, V)
-        sub_student_logits = student_logits - saved_peak[None, :]
-        saved_log_denominator_rows = tiles.offset(
-            rows,
-            rows_shape,
-            saved_log_denominator_strides_rows,
-        )
-        saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
-        saved_log_denominator = words.widen(
-            tl.load(saved_log_denominator_ptrs, mask=rows_mask),
-            FLOAT,
-        )
-        log_q = sub_student_logits - saved_log_denominator[None, :]
-        # gradient of log_q = log_softmax(student, V)
-        numerator = words.fast_exp(sub_student_logits)
-        saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
-        saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
-        saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
-        mul_numerator = numerator * saved_normaliser[None, :]
-        saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
-        saved_peak_2 = words.widen(
-            tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask),
-            FLOAT,
-        )
-        # q = (1 - beta) * exp(log_q)
-        q = sub_beta * mul_numerator
-        # p = beta * exp(log_p)
-        numerator_2 = words.fast_exp(teacher_logits - saved_peak_2[None, :])
-        saved_normaliser_2_rows = tiles.offset(rows, rows_shape, saved_normaliser_2_strides_rows)
-        saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
-        saved_normaliser_2 = words.widen(tl.load(saved_normaliser_2_ptrs, mask=rows_mask), FLOAT)
-        p = beta * (numerator_2 * saved_normaliser_2[None, :])
-        # log_mixture = log(maximum(p + q, 1e-30))
-        add_p = p + q
-        maximum_p = words.maximum(add_p, 1e-30)
-        log_mixture = words.log(maximum_p)
-        # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
-        mul_q = mul_d_loss * q
-        # gradient of log_mixture = log(maximum(p + q, 1e-30))
-        d_log_mixture = -1.0 * mul_q - mul_d_loss * p
-        div_d_log_mixture = d_log_mixture / maximum_p
-        where_p = tl.where(
-            add_p == tl.full([], 1e-30, FLOAT),
-            div_d_log_mixture * 0.5,
-            div_d_log_mixture,
-        )
-        where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
-        # gradient of q = (1 - beta) * exp(log_q)
-        d_q = mul_d_loss * (log_q - log_mixture) + where_p_2
-        # gradient of log_q = log_softmax(student, V)
-        d_log_q = mul_q + d_q * sub_beta * mul_numerator
-        saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
-        saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
-        mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[None, :]
-        d_student_logits = d_log_q - mul_numerator_2
-        is_last = rows_step * BLOCK_ROWS + BLOCK_ROWS > rows_size
-        d_student_logits_tile = words.narrow(
-            tiles.where_if(is_last, rows_mask[None, :], d_student_logits, 0),
-            T,
-        )
-        student_tile_2 = tl.load(student_ptrs, mask=mask, other=0.0)
-        d_student_weight = tiles.dot(d_student_logits_tile, student_tile_2, d_student_weight, TF32)
+    for phase in tl.static_range(PHASES):
+        for turn in tl.range(rows_part, tiles.turns(rows_steps, phase, PHASES), rows_parts, num_stages=STAGES):
+            rows_step, at_edge = tiles.take(rows_steps, turn, phase, PHASES)
+            rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+            rows_mask = (rows < rows_size) | ~at_edge
+            # gradient of student_logits = dot(student, student_weight, K)
+            # student_logits = dot(student, student_weight, K)
+            student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
+            student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
+            mask = rows_mask[:, None] & k_mask[None, :]
+            student_tile = tiles.load_block(student_blocks, student_stride_k, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
+            student_logits = tiles.dot(
+                student_weight_tile,
+                tl.trans(student_tile),
+                tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
+                TF32,
+            )
+            # teacher_logits = detach(dot(teacher, teacher_weight, J))
+            teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
+            teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
+            mask_3 = rows_mask[:, None] & j_mask[None, :]
+            teacher_tile = tiles.load_block(teacher_blocks, teacher_stride_j, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
+            teacher_logits = tiles.dot(
+                teacher_weight_tile,
+                tl.trans(teacher_tile),
+                tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
+                TF32,
+            )
+            saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
+            saved_peak = words.widen(
+                tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask),
+                FLOAT,
+            )
+            # log_q = log_softmax(student, V)
+            sub_student_logits = student_logits - saved_peak[None, :]
+            saved_log_denominator_rows = tiles.offset(
+                rows,
+                rows_shape,
+                saved_log_denominator_strides_rows,
+            )
+            saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
+            saved_log_denominator = words.widen(
+                tl.load(saved_log_denominator_ptrs, mask=rows_mask),
+                FLOAT,
+            )
+            log_q = sub_student_logits - saved_log_denominator[None, :]
+            # gradient of log_q = log_softmax(student, V)
+            numerator = words.fast_exp(sub_student_logits)
+            saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
+            saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
+            saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
+            mul_numerator = numerator * saved_normaliser[None, :]
+            saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
+            saved_peak_2 = words.widen(
+                tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask),
+                FLOAT,
+            )
+            # q = (1 - beta) * exp(log_q)
+            q = sub_beta * mul_numerator
+            # p = beta * exp(log_p)
+            numerator_2 = words.fast_exp(teacher_logits - saved_peak_2[None, :])
+            saved_normaliser_2_rows = tiles.offset(
+                rows,
+                rows_shape,
+                saved_normaliser_2_strides_rows,
+            )
+            saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
+            saved_normaliser_2 = words.widen(
+                tl.load(saved_normaliser_2_ptrs, mask=rows_mask),
+                FLOAT,
+            )
+            p = beta * (numerator_2 * saved_normaliser_2[None, :])
+            # log_mixture = log(maximum(p + q, 1e-30))
+            add_p = p + q
+            maximum_p = words.maximum(add_p, 1e-30)
+            log_mixture = words.log(maximum_p)
+            # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
+            mul_q = mul_d_loss * q
+            # gradient of log_mixture = log(maximum(p + q, 1e-30))
+            d_log_mixture = -1.0 * mul_q - mul_d_loss * p
+            div_d_log_mixture = d_log_mixture / maximum_p
+            where_p = tl.where(
+                add_p == tl.full([], 1e-30, FLOAT),
+                div_d_log_mixture * 0.5,
+                div_d_log_mixture,
+            )
+            where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
+            # gradient of q = (1 - beta) * exp(log_q)
+            d_q = mul_d_loss * (log_q - log_mixture) + where_p_2
+            # gradient of log_q = log_softmax(student, V)
+            d_log_q = mul_q + d_q * sub_beta * mul_numerator
+            saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
+            saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
+            mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[None, :]
+            d_student_logits = d_log_q - mul_numerator_2
+            d_student_logits_tile = words.narrow(
+                tiles.where_if(at_edge, rows_mask[None, :], d_student_logits, 0),
+                T,
+            )
+            d_student_weight = tiles.dot(
+                d_student_logits_tile,
+                student_tile,
+                d_student_weight,
+                TF32,
+            )
 
     d_student_weight_parts_ptrs = d_student_weight_parts_ptr + rows_part * d_student_weight_parts_stride_rows_piece + (v * d_student_weight_parts_stride_v)[:, None] + (k * d_student_weight_parts_stride_k)[None, :]
     tiles.store(d_student_weight_parts_ptrs, d_student_weight, mask=mask_2)
@@ -2114,15 +2178,9 @@ def linear_jsd_backward_tiles2_streamed_split_finish(
 
 @triton.jit
 def linear_jsd_backward_staged1_tiled(
-    student_ptr, student_weight_ptr, d_loss_ptr, saved_peak_ptr, saved_log_denominator_ptr,
-    saved_normaliser_ptr, saved_sum_ptr, log_q_ptr, mul_numerator_ptr, q_ptr, mul_q_ptr, neg_q_ptr,
-    mul_numerator_2_ptr, sub_beta, div_rows_count, gt_v_count, rows_size, rows_shape, rows_blocks,
-    v_size, v_blocks, k_size, k_blocks, student_strides_rows, student_stride_k,
-    student_weight_stride_v, student_weight_stride_k, saved_peak_strides_rows,
-    saved_log_denominator_strides_rows, saved_normaliser_strides_rows, saved_sum_strides_rows,
-    log_q_strides_rows, log_q_stride_v, mul_numerator_strides_rows, mul_numerator_stride_v,
-    q_strides_rows, q_stride_v, mul_q_strides_rows, mul_q_stride_v, neg_q_strides_rows,
-    neg_q_stride_v, mul_numerator_2_strides_rows, mul_numerator_2_stride_v,
+    student_ptr, student_weight_ptr, student_logits_ptr, rows_size, rows_shape, rows_blocks, v_size,
+    v_blocks, k_size, k_blocks, student_strides_rows, student_stride_k, student_weight_stride_v,
+    student_weight_stride_k, student_logits_strides_rows, student_logits_stride_v,
     BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr, STAGES: tl.constexpr,
     TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
@@ -2154,51 +2212,10 @@ def linear_jsd_backward_staged1_tiled(
             TF32,
         )
 
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
-    mul_d_loss = d_loss * div_rows_count
-    saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
-    # log_q = log_softmax(student, V)
-    sub_student_logits = student_logits - saved_peak[:, None]
-    saved_log_denominator_rows = tiles.offset(rows, rows_shape, saved_log_denominator_strides_rows)
-    saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
-    saved_log_denominator = words.widen(tl.load(saved_log_denominator_ptrs, mask=rows_mask), FLOAT)
-    log_q = sub_student_logits - saved_log_denominator[:, None]
-    # gradient of log_q = log_softmax(student, V)
-    numerator = words.fast_exp(sub_student_logits)
-    saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
-    saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
-    mul_numerator = numerator * saved_normaliser[:, None]
-    # q = (1 - beta) * exp(log_q)
-    q = sub_beta * mul_numerator
-    # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
-    mul_q = mul_d_loss * q
-    neg_q = -1.0 * mul_q
-    saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
-    saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
-    # gradient of log_q = log_softmax(student, V)
-    mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[:, None]
-    log_q_rows = tiles.offset(rows, rows_shape, log_q_strides_rows)
-    log_q_ptrs = log_q_ptr + log_q_rows[:, None] + (v * log_q_stride_v)[None, :]
+    student_logits_rows = tiles.offset(rows, rows_shape, student_logits_strides_rows)
+    student_logits_ptrs = student_logits_ptr + student_logits_rows[:, None] + (v * student_logits_stride_v)[None, :]
     mask_3 = rows_mask[:, None] & v_mask[None, :]
-    tiles.store(log_q_ptrs, log_q, mask=mask_3)
-    mul_numerator_rows = tiles.offset(rows, rows_shape, mul_numerator_strides_rows)
-    mul_numerator_ptrs = mul_numerator_ptr + mul_numerator_rows[:, None] + (v * mul_numerator_stride_v)[None, :]
-    tiles.store(mul_numerator_ptrs, mul_numerator, mask=mask_3)
-    q_rows = tiles.offset(rows, rows_shape, q_strides_rows)
-    q_ptrs = q_ptr + q_rows[:, None] + (v * q_stride_v)[None, :]
-    tiles.store(q_ptrs, q, mask=mask_3)
-    mul_q_rows = tiles.offset(rows, rows_shape, mul_q_strides_rows)
-    mul_q_ptrs = mul_q_ptr + mul_q_rows[:, None] + (v * mul_q_stride_v)[None, :]
-    tiles.store(mul_q_ptrs, mul_q, mask=mask_3)
-    neg_q_rows = tiles.offset(rows, rows_shape, neg_q_strides_rows)
-    neg_q_ptrs = neg_q_ptr + neg_q_rows[:, None] + (v * neg_q_stride_v)[None, :]
-    tiles.store(neg_q_ptrs, neg_q, mask=mask_3)
-    mul_numerator_2_rows = tiles.offset(rows, rows_shape, mul_numerator_2_strides_rows)
-    mul_numerator_2_ptrs = mul_numerator_2_ptr + mul_numerator_2_rows[:, None] + (v * mul_numerator_2_stride_v)[None, :]
-    tiles.store(mul_numerator_2_ptrs, mul_numerator_2, mask=mask_3)
+    tiles.store(student_logits_ptrs, student_logits, mask=mask_3)
 
 
 @triton.jit
@@ -2247,99 +2264,44 @@ def linear_jsd_backward_staged1_split(
 
 @triton.jit
 def linear_jsd_backward_staged1_split_finish(
-    student_logits_parts_ptr, d_loss_ptr, saved_sum_ptr, saved_peak_ptr, saved_log_denominator_ptr,
-    saved_normaliser_ptr, log_q_ptr, mul_numerator_ptr, q_ptr, mul_q_ptr, neg_q_ptr,
-    mul_numerator_2_ptr, sub_beta, div_rows_count, gt_v_count, k_piece_size, k_piece_blocks,
-    rows_size, rows_shape, v_size, v_blocks, student_logits_parts_stride_k_piece,
-    student_logits_parts_strides_rows, student_logits_parts_stride_v, saved_sum_strides_rows,
-    saved_peak_strides_rows, saved_log_denominator_strides_rows, saved_normaliser_strides_rows,
-    log_q_strides_rows, log_q_stride_v, mul_numerator_strides_rows, mul_numerator_stride_v,
-    q_strides_rows, q_stride_v, mul_q_strides_rows, mul_q_stride_v, neg_q_strides_rows,
-    neg_q_stride_v, mul_numerator_2_strides_rows, mul_numerator_2_stride_v,
-    BLOCK_K_PIECE: tl.constexpr, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr,
+    student_logits_parts_ptr, student_logits_ptr, k_piece_size, k_piece_blocks, rows_v_size,
+    rows_v_shape, student_logits_parts_stride_k_piece, student_logits_parts_strides_rows_v,
+    student_logits_strides_rows_v, BLOCK_K_PIECE: tl.constexpr, BLOCK_ROWS_V: tl.constexpr,
     STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_K_PIECE: tl.constexpr,
     WIDTH_K_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
-    program = tl.program_id(0).to(INDEX)
-    v_step = program % v_blocks
-    rows_step = program // v_blocks
-    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
-    rows_mask = rows < rows_size
-    v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
-    v_mask = v < v_size
+    rows_v_step = tl.program_id(0).to(INDEX)
+    rows_v = rows_v_step * BLOCK_ROWS_V + tl.arange(0, BLOCK_ROWS_V)
+    rows_v_mask = rows_v < rows_v_size
 
-    student_logits_parts_rows = tiles.offset(rows, rows_shape, student_logits_parts_strides_rows)
-    student_logits_parts_sum = tl.full([LANES_K_PIECE, BLOCK_ROWS, BLOCK_V], 0.0, FLOAT)
+    student_logits_parts_rows_v = tiles.offset(
+        rows_v,
+        rows_v_shape,
+        student_logits_parts_strides_rows_v,
+    )
+    student_logits_parts_sum = tl.full([LANES_K_PIECE, BLOCK_ROWS_V], 0.0, FLOAT)
     for k_piece_step in tl.range(k_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         k_piece = k_piece_step * BLOCK_K_PIECE + tl.arange(0, BLOCK_K_PIECE)
         k_piece_mask = k_piece < k_piece_size
-        student_logits_parts_ptrs = student_logits_parts_ptr + (k_piece * student_logits_parts_stride_k_piece)[:, None, None] + student_logits_parts_rows[None, :, None] + (v * student_logits_parts_stride_v)[None, None, :]
-        mask = k_piece_mask[:, None, None] & rows_mask[None, :, None] & v_mask[None, None, :]
+        student_logits_parts_ptrs = student_logits_parts_ptr + (k_piece * student_logits_parts_stride_k_piece)[:, None] + student_logits_parts_rows_v[None, :]
+        mask = k_piece_mask[:, None] & rows_v_mask[None, :]
         student_logits_parts = words.widen(tl.load(student_logits_parts_ptrs, mask=mask), FLOAT)
         # student_logits = dot(student, student_weight, K)
-        student_logits_parts_sum = student_logits_parts_sum + tiles.fold(tl.sum, tl.where(k_piece_mask[:, None, None], student_logits_parts, 0.0), 0, LANES_K_PIECE, WIDTH_K_PIECE)
+        student_logits_parts_sum = student_logits_parts_sum + tiles.fold(tl.sum, tl.where(k_piece_mask[:, None], student_logits_parts, 0.0), 0, LANES_K_PIECE, WIDTH_K_PIECE)
     student_logits = tl.sum(student_logits_parts_sum, 0)
 
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
-    mul_d_loss = d_loss * div_rows_count
-    saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
-    saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
-    saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
-    # log_q = log_softmax(student, V)
-    sub_student_logits = student_logits - saved_peak[:, None]
-    saved_log_denominator_rows = tiles.offset(rows, rows_shape, saved_log_denominator_strides_rows)
-    saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
-    saved_log_denominator = words.widen(tl.load(saved_log_denominator_ptrs, mask=rows_mask), FLOAT)
-    log_q = sub_student_logits - saved_log_denominator[:, None]
-    # gradient of log_q = log_softmax(student, V)
-    numerator = words.fast_exp(sub_student_logits)
-    saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
-    saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
-    mul_numerator = numerator * saved_normaliser[:, None]
-    # q = (1 - beta) * exp(log_q)
-    q = sub_beta * mul_numerator
-    # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
-    mul_q = mul_d_loss * q
-    neg_q = -1.0 * mul_q
-    # gradient of log_q = log_softmax(student, V)
-    mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[:, None]
-    log_q_rows = tiles.offset(rows, rows_shape, log_q_strides_rows)
-    log_q_ptrs = log_q_ptr + log_q_rows[:, None] + (v * log_q_stride_v)[None, :]
-    mask_2 = rows_mask[:, None] & v_mask[None, :]
-    tiles.store(log_q_ptrs, log_q, mask=mask_2)
-    mul_numerator_rows = tiles.offset(rows, rows_shape, mul_numerator_strides_rows)
-    mul_numerator_ptrs = mul_numerator_ptr + mul_numerator_rows[:, None] + (v * mul_numerator_stride_v)[None, :]
-    tiles.store(mul_numerator_ptrs, mul_numerator, mask=mask_2)
-    q_rows = tiles.offset(rows, rows_shape, q_strides_rows)
-    q_ptrs = q_ptr + q_rows[:, None] + (v * q_stride_v)[None, :]
-    tiles.store(q_ptrs, q, mask=mask_2)
-    mul_q_rows = tiles.offset(rows, rows_shape, mul_q_strides_rows)
-    mul_q_ptrs = mul_q_ptr + mul_q_rows[:, None] + (v * mul_q_stride_v)[None, :]
-    tiles.store(mul_q_ptrs, mul_q, mask=mask_2)
-    neg_q_rows = tiles.offset(rows, rows_shape, neg_q_strides_rows)
-    neg_q_ptrs = neg_q_ptr + neg_q_rows[:, None] + (v * neg_q_stride_v)[None, :]
-    tiles.store(neg_q_ptrs, neg_q, mask=mask_2)
-    mul_numerator_2_rows = tiles.offset(rows, rows_shape, mul_numerator_2_strides_rows)
-    mul_numerator_2_ptrs = mul_numerator_2_ptr + mul_numerator_2_rows[:, None] + (v * mul_numerator_2_stride_v)[None, :]
-    tiles.store(mul_numerator_2_ptrs, mul_numerator_2, mask=mask_2)
+    student_logits_rows_v = tiles.offset(rows_v, rows_v_shape, student_logits_strides_rows_v)
+    student_logits_ptrs = student_logits_ptr + student_logits_rows_v
+    tiles.store(student_logits_ptrs, student_logits, mask=rows_v_mask)
 
 
 @triton.jit
 def linear_jsd_backward_staged1_persistent(
-    student_ptr, student_weight_ptr, d_loss_ptr, saved_peak_ptr, saved_log_denominator_ptr,
-    saved_normaliser_ptr, saved_sum_ptr, log_q_ptr, mul_numerator_ptr, q_ptr, mul_q_ptr, neg_q_ptr,
-    mul_numerator_2_ptr, sub_beta, div_rows_count, gt_v_count, rows_size, rows_shape, rows_blocks,
-    v_size, v_blocks, k_size, k_blocks, TILES, student_strides_rows, student_stride_k,
-    student_weight_stride_v, student_weight_stride_k, saved_peak_strides_rows,
-    saved_log_denominator_strides_rows, saved_normaliser_strides_rows, saved_sum_strides_rows,
-    log_q_strides_rows, log_q_stride_v, mul_numerator_strides_rows, mul_numerator_stride_v,
-    q_strides_rows, q_stride_v, mul_q_strides_rows, mul_q_stride_v, neg_q_strides_rows,
-    neg_q_stride_v, mul_numerator_2_strides_rows, mul_numerator_2_stride_v,
-    BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr, STAGES: tl.constexpr,
-    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    student_ptr, student_weight_ptr, student_logits_ptr, rows_size, rows_shape, rows_blocks, v_size,
+    v_blocks, k_size, k_blocks, TILES, student_strides_rows, student_stride_k,
+    student_weight_stride_v, student_weight_stride_k, student_logits_strides_rows,
+    student_logits_stride_v, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr,
+    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     student_blocks = tiles.describe(
         student_ptr,
@@ -2390,74 +2352,19 @@ def linear_jsd_backward_staged1_persistent(
                 TF32,
             )
 
-        d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-        # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
-        mul_d_loss = d_loss * div_rows_count
-        saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-        saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
-        # log_q = log_softmax(student, V)
-        sub_student_logits = student_logits - saved_peak[:, None]
-        saved_log_denominator_rows = tiles.offset(
-            rows,
-            rows_shape,
-            saved_log_denominator_strides_rows,
-        )
-        saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
-        saved_log_denominator = words.widen(
-            tl.load(saved_log_denominator_ptrs, mask=rows_mask),
-            FLOAT,
-        )
-        log_q = sub_student_logits - saved_log_denominator[:, None]
-        # gradient of log_q = log_softmax(student, V)
-        numerator = words.fast_exp(sub_student_logits)
-        saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
-        saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
-        saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
-        mul_numerator = numerator * saved_normaliser[:, None]
-        # q = (1 - beta) * exp(log_q)
-        q = sub_beta * mul_numerator
-        # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
-        mul_q = mul_d_loss * q
-        neg_q = -1.0 * mul_q
-        saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
-        saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
-        # gradient of log_q = log_softmax(student, V)
-        mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[:, None]
-        log_q_rows = tiles.offset(rows, rows_shape, log_q_strides_rows)
-        log_q_ptrs = log_q_ptr + log_q_rows[:, None] + (v * log_q_stride_v)[None, :]
+        student_logits_rows = tiles.offset(rows, rows_shape, student_logits_strides_rows)
+        student_logits_ptrs = student_logits_ptr + student_logits_rows[:, None] + (v * student_logits_stride_v)[None, :]
         mask = rows_mask[:, None] & v_mask[None, :]
-        tiles.store(log_q_ptrs, log_q, mask=mask)
-        mul_numerator_rows = tiles.offset(rows, rows_shape, mul_numerator_strides_rows)
-        mul_numerator_ptrs = mul_numerator_ptr + mul_numerator_rows[:, None] + (v * mul_numerator_stride_v)[None, :]
-        tiles.store(mul_numerator_ptrs, mul_numerator, mask=mask)
-        q_rows = tiles.offset(rows, rows_shape, q_strides_rows)
-        q_ptrs = q_ptr + q_rows[:, None] + (v * q_stride_v)[None, :]
-        tiles.store(q_ptrs, q, mask=mask)
-        mul_q_rows = tiles.offset(rows, rows_shape, mul_q_strides_rows)
-        mul_q_ptrs = mul_q_ptr + mul_q_rows[:, None] + (v * mul_q_stride_v)[None, :]
-        tiles.store(mul_q_ptrs, mul_q, mask=mask)
-        neg_q_rows = tiles.offset(rows, rows_shape, neg_q_strides_rows)
-        neg_q_ptrs = neg_q_ptr + neg_q_rows[:, None] + (v * neg_q_stride_v)[None, :]
-        tiles.store(neg_q_ptrs, neg_q, mask=mask)
-        mul_numerator_2_rows = tiles.offset(rows, rows_shape, mul_numerator_2_strides_rows)
-        mul_numerator_2_ptrs = mul_numerator_2_ptr + mul_numerator_2_rows[:, None] + (v * mul_numerator_2_stride_v)[None, :]
-        tiles.store(mul_numerator_2_ptrs, mul_numerator_2, mask=mask)
+        tiles.store(student_logits_ptrs, student_logits, mask=mask)
 
 
 @triton.jit
 def linear_jsd_backward_staged2_tiled(
-    teacher_ptr, teacher_weight_ptr, d_loss_ptr, log_q_ptr, mul_numerator_ptr, q_ptr, mul_q_ptr,
-    neg_q_ptr, mul_numerator_2_ptr, saved_peak_2_ptr, saved_normaliser_2_ptr,
-    cast_d_student_logits_ptr, beta, sub_beta, div_rows_count, rows_size, rows_shape, rows_blocks,
-    v_size, v_blocks, j_size, j_blocks, teacher_strides_rows, teacher_stride_j,
-    teacher_weight_stride_v, teacher_weight_stride_j, log_q_strides_rows, log_q_stride_v,
-    mul_numerator_strides_rows, mul_numerator_stride_v, q_strides_rows, q_stride_v,
-    mul_q_strides_rows, mul_q_stride_v, neg_q_strides_rows, neg_q_stride_v,
-    mul_numerator_2_strides_rows, mul_numerator_2_stride_v, saved_peak_2_strides_rows,
-    saved_normaliser_2_strides_rows, cast_d_student_logits_strides_rows,
-    cast_d_student_logits_stride_v, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr,
-    BLOCK_J: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    teacher_ptr, teacher_weight_ptr, teacher_logits_ptr, rows_size, rows_shape, rows_blocks, v_size,
+    v_blocks, j_size, j_blocks, teacher_strides_rows, teacher_stride_j, teacher_weight_stride_v,
+    teacher_weight_stride_j, teacher_logits_strides_rows, teacher_logits_stride_v,
+    BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_J: tl.constexpr, STAGES: tl.constexpr,
+    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     v_step = program % v_blocks
@@ -2487,59 +2394,10 @@ def linear_jsd_backward_staged2_tiled(
             TF32,
         )
 
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    log_q_rows = tiles.offset(rows, rows_shape, log_q_strides_rows)
-    log_q_ptrs = log_q_ptr + log_q_rows[:, None] + (v * log_q_stride_v)[None, :]
+    teacher_logits_rows = tiles.offset(rows, rows_shape, teacher_logits_strides_rows)
+    teacher_logits_ptrs = teacher_logits_ptr + teacher_logits_rows[:, None] + (v * teacher_logits_stride_v)[None, :]
     mask_3 = rows_mask[:, None] & v_mask[None, :]
-    log_q = words.widen(tl.load(log_q_ptrs, mask=mask_3), FLOAT)
-    mul_numerator_rows = tiles.offset(rows, rows_shape, mul_numerator_strides_rows)
-    mul_numerator_ptrs = mul_numerator_ptr + mul_numerator_rows[:, None] + (v * mul_numerator_stride_v)[None, :]
-    mul_numerator = words.widen(tl.load(mul_numerator_ptrs, mask=mask_3), FLOAT)
-    q_rows = tiles.offset(rows, rows_shape, q_strides_rows)
-    q_ptrs = q_ptr + q_rows[:, None] + (v * q_stride_v)[None, :]
-    q = words.widen(tl.load(q_ptrs, mask=mask_3), FLOAT)
-    mul_q_rows = tiles.offset(rows, rows_shape, mul_q_strides_rows)
-    mul_q_ptrs = mul_q_ptr + mul_q_rows[:, None] + (v * mul_q_stride_v)[None, :]
-    mul_q = words.widen(tl.load(mul_q_ptrs, mask=mask_3), FLOAT)
-    neg_q_rows = tiles.offset(rows, rows_shape, neg_q_strides_rows)
-    neg_q_ptrs = neg_q_ptr + neg_q_rows[:, None] + (v * neg_q_stride_v)[None, :]
-    neg_q = words.widen(tl.load(neg_q_ptrs, mask=mask_3), FLOAT)
-    mul_numerator_2_rows = tiles.offset(rows, rows_shape, mul_numerator_2_strides_rows)
-    mul_numerator_2_ptrs = mul_numerator_2_ptr + mul_numerator_2_rows[:, None] + (v * mul_numerator_2_stride_v)[None, :]
-    mul_numerator_2 = words.widen(tl.load(mul_numerator_2_ptrs, mask=mask_3), FLOAT)
-    # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
-    mul_d_loss = d_loss * div_rows_count
-    saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
-    saved_peak_2 = words.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask), FLOAT)
-    # p = beta * exp(log_p)
-    numerator = words.fast_exp(teacher_logits - saved_peak_2[:, None])
-    saved_normaliser_2_rows = tiles.offset(rows, rows_shape, saved_normaliser_2_strides_rows)
-    saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
-    saved_normaliser_2 = words.widen(tl.load(saved_normaliser_2_ptrs, mask=rows_mask), FLOAT)
-    p = beta * (numerator * saved_normaliser_2[:, None])
-    # log_mixture = log(maximum(p + q, 1e-30))
-    add_p = p + q
-    maximum_p = words.maximum(add_p, 1e-30)
-    log_mixture = words.log(maximum_p)
-    # gradient of log_mixture = log(maximum(p + q, 1e-30))
-    d_log_mixture = neg_q - mul_d_loss * p
-    div_d_log_mixture = d_log_mixture / maximum_p
-    where_p = tl.where(
-        add_p == tl.full([], 1e-30, FLOAT),
-        div_d_log_mixture * 0.5,
-        div_d_log_mixture,
-    )
-    where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
-    # gradient of q = (1 - beta) * exp(log_q)
-    d_q = mul_d_loss * (log_q - log_mixture) + where_p_2
-    # gradient of log_q = log_softmax(student, V)
-    d_log_q = mul_q + d_q * sub_beta * mul_numerator
-    d_student_logits = d_log_q - mul_numerator_2
-    # gradient of student_logits = dot(student, student_weight, K)
-    cast_d_student_logits = words.round_to(d_student_logits, T, FLOAT)
-    cast_d_student_logits_rows = tiles.offset(rows, rows_shape, cast_d_student_logits_strides_rows)
-    cast_d_student_logits_ptrs = cast_d_student_logits_ptr + cast_d_student_logits_rows[:, None] + (v * cast_d_student_logits_stride_v)[None, :]
-    tiles.store(cast_d_student_logits_ptrs, cast_d_student_logits, mask=mask_3)
+    tiles.store(teacher_logits_ptrs, teacher_logits, mask=mask_3)
 
 
 @triton.jit
@@ -2588,17 +2446,111 @@ def linear_jsd_backward_staged2_split(
 
 @triton.jit
 def linear_jsd_backward_staged2_split_finish(
-    teacher_logits_parts_ptr, d_loss_ptr, log_q_ptr, mul_numerator_ptr, q_ptr, mul_q_ptr, neg_q_ptr,
-    mul_numerator_2_ptr, saved_peak_2_ptr, saved_normaliser_2_ptr, cast_d_student_logits_ptr, beta,
-    sub_beta, div_rows_count, j_piece_size, j_piece_blocks, rows_size, rows_shape, v_size, v_blocks,
-    teacher_logits_parts_stride_j_piece, teacher_logits_parts_strides_rows,
-    teacher_logits_parts_stride_v, log_q_strides_rows, log_q_stride_v, mul_numerator_strides_rows,
-    mul_numerator_stride_v, q_strides_rows, q_stride_v, mul_q_strides_rows, mul_q_stride_v,
-    neg_q_strides_rows, neg_q_stride_v, mul_numerator_2_strides_rows, mul_numerator_2_stride_v,
+    teacher_logits_parts_ptr, teacher_logits_ptr, j_piece_size, j_piece_blocks, rows_v_size,
+    rows_v_shape, teacher_logits_parts_stride_j_piece, teacher_logits_parts_strides_rows_v,
+    teacher_logits_strides_rows_v, BLOCK_J_PIECE: tl.constexpr, BLOCK_ROWS_V: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_J_PIECE: tl.constexpr,
+    WIDTH_J_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_v_step = tl.program_id(0).to(INDEX)
+    rows_v = rows_v_step * BLOCK_ROWS_V + tl.arange(0, BLOCK_ROWS_V)
+    rows_v_mask = rows_v < rows_v_size
+
+    teacher_logits_parts_rows_v = tiles.offset(
+        rows_v,
+        rows_v_shape,
+        teacher_logits_parts_strides_rows_v,
+    )
+    teacher_logits_parts_sum = tl.full([LANES_J_PIECE, BLOCK_ROWS_V], 0.0, FLOAT)
+    for j_piece_step in tl.range(j_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        j_piece = j_piece_step * BLOCK_J_PIECE + tl.arange(0, BLOCK_J_PIECE)
+        j_piece_mask = j_piece < j_piece_size
+        teacher_logits_parts_ptrs = teacher_logits_parts_ptr + (j_piece * teacher_logits_parts_stride_j_piece)[:, None] + teacher_logits_parts_rows_v[None, :]
+        mask = j_piece_mask[:, None] & rows_v_mask[None, :]
+        teacher_logits_parts = words.widen(tl.load(teacher_logits_parts_ptrs, mask=mask), FLOAT)
+        # teacher_logits = detach(dot(teacher, teacher_weight, J))
+        teacher_logits_parts_sum = teacher_logits_parts_sum + tiles.fold(tl.sum, tl.where(j_piece_mask[:, None], teacher_logits_parts, 0.0), 0, LANES_J_PIECE, WIDTH_J_PIECE)
+    teacher_logits = tl.sum(teacher_logits_parts_sum, 0)
+
+    teacher_logits_rows_v = tiles.offset(rows_v, rows_v_shape, teacher_logits_strides_rows_v)
+    teacher_logits_ptrs = teacher_logits_ptr + teacher_logits_rows_v
+    tiles.store(teacher_logits_ptrs, teacher_logits, mask=rows_v_mask)
+
+
+@triton.jit
+def linear_jsd_backward_staged2_persistent(
+    teacher_ptr, teacher_weight_ptr, teacher_logits_ptr, rows_size, rows_shape, rows_blocks, v_size,
+    v_blocks, j_size, j_blocks, TILES, teacher_strides_rows, teacher_stride_j,
+    teacher_weight_stride_v, teacher_weight_stride_j, teacher_logits_strides_rows,
+    teacher_logits_stride_v, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_J: tl.constexpr,
+    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    teacher_blocks = tiles.describe(
+        teacher_ptr,
+        teacher_strides_rows[0],
+        teacher_stride_j,
+        rows_size,
+        j_size,
+        BLOCK_ROWS,
+        BLOCK_J,
+    )
+    teacher_weight_blocks = tiles.describe(
+        teacher_weight_ptr,
+        teacher_weight_stride_v,
+        teacher_weight_stride_j,
+        v_size,
+        j_size,
+        BLOCK_V,
+        BLOCK_J,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        v_step = program % v_blocks
+        rows_step = program // v_blocks
+        rows_step, v_step = tl.swizzle2d(rows_step, v_step, rows_blocks, v_blocks, 8)
+        rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+        rows_mask = rows < rows_size
+        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+        v_mask = v < v_size
+
+        teacher_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
+        for j_step in tl.range(j_blocks, num_stages=STAGES):
+            # teacher_logits = detach(dot(teacher, teacher_weight, J))
+            teacher_tile = tiles.load_block(
+                teacher_blocks,
+                teacher_stride_j,
+                rows_step * BLOCK_ROWS,
+                j_step * BLOCK_J,
+            )
+            teacher_weight_tile = tiles.load_block(
+                teacher_weight_blocks,
+                teacher_weight_stride_j,
+                v_step * BLOCK_V,
+                j_step * BLOCK_J,
+            )
+            teacher_logits = tiles.dot(
+                teacher_tile,
+                tl.trans(teacher_weight_tile),
+                teacher_logits,
+                TF32,
+            )
+
+        teacher_logits_rows = tiles.offset(rows, rows_shape, teacher_logits_strides_rows)
+        teacher_logits_ptrs = teacher_logits_ptr + teacher_logits_rows[:, None] + (v * teacher_logits_stride_v)[None, :]
+        mask = rows_mask[:, None] & v_mask[None, :]
+        tiles.store(teacher_logits_ptrs, teacher_logits, mask=mask)
+
+
+@triton.jit
+def linear_jsd_backward_staged3_pointwise(
+    d_loss_ptr, student_logits_ptr, teacher_logits_ptr, saved_sum_ptr, saved_peak_ptr,
+    saved_log_denominator_ptr, saved_normaliser_ptr, saved_peak_2_ptr, saved_normaliser_2_ptr,
+    cast_d_student_logits_ptr, sub_beta, beta, div_rows_count, gt_v_count, rows_size, rows_shape,
+    v_size, v_blocks, student_logits_strides_rows, student_logits_stride_v,
+    teacher_logits_strides_rows, teacher_logits_stride_v, saved_sum_strides_rows,
+    saved_peak_strides_rows, saved_log_denominator_strides_rows, saved_normaliser_strides_rows,
     saved_peak_2_strides_rows, saved_normaliser_2_strides_rows, cast_d_student_logits_strides_rows,
-    cast_d_student_logits_stride_v, BLOCK_J_PIECE: tl.constexpr, BLOCK_ROWS: tl.constexpr,
-    BLOCK_V: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_J_PIECE: tl.constexpr,
-    WIDTH_J_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    cast_d_student_logits_stride_v, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     v_step = program % v_blocks
@@ -2608,54 +2560,50 @@ def linear_jsd_backward_staged2_split_finish(
     v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
     v_mask = v < v_size
 
-    teacher_logits_parts_rows = tiles.offset(rows, rows_shape, teacher_logits_parts_strides_rows)
-    teacher_logits_parts_sum = tl.full([LANES_J_PIECE, BLOCK_ROWS, BLOCK_V], 0.0, FLOAT)
-    for j_piece_step in tl.range(j_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
-        j_piece = j_piece_step * BLOCK_J_PIECE + tl.arange(0, BLOCK_J_PIECE)
-        j_piece_mask = j_piece < j_piece_size
-        teacher_logits_parts_ptrs = teacher_logits_parts_ptr + (j_piece * teacher_logits_parts_stride_j_piece)[:, None, None] + teacher_logits_parts_rows[None, :, None] + (v * teacher_logits_parts_stride_v)[None, None, :]
-        mask = j_piece_mask[:, None, None] & rows_mask[None, :, None] & v_mask[None, None, :]
-        teacher_logits_parts = words.widen(tl.load(teacher_logits_parts_ptrs, mask=mask), FLOAT)
-        # teacher_logits = detach(dot(teacher, teacher_weight, J))
-        teacher_logits_parts_sum = teacher_logits_parts_sum + tiles.fold(tl.sum, tl.where(j_piece_mask[:, None, None], teacher_logits_parts, 0.0), 0, LANES_J_PIECE, WIDTH_J_PIECE)
-    teacher_logits = tl.sum(teacher_logits_parts_sum, 0)
-
     d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    log_q_rows = tiles.offset(rows, rows_shape, log_q_strides_rows)
-    log_q_ptrs = log_q_ptr + log_q_rows[:, None] + (v * log_q_stride_v)[None, :]
-    mask_2 = rows_mask[:, None] & v_mask[None, :]
-    log_q = words.widen(tl.load(log_q_ptrs, mask=mask_2), FLOAT)
-    mul_numerator_rows = tiles.offset(rows, rows_shape, mul_numerator_strides_rows)
-    mul_numerator_ptrs = mul_numerator_ptr + mul_numerator_rows[:, None] + (v * mul_numerator_stride_v)[None, :]
-    mul_numerator = words.widen(tl.load(mul_numerator_ptrs, mask=mask_2), FLOAT)
-    q_rows = tiles.offset(rows, rows_shape, q_strides_rows)
-    q_ptrs = q_ptr + q_rows[:, None] + (v * q_stride_v)[None, :]
-    q = words.widen(tl.load(q_ptrs, mask=mask_2), FLOAT)
-    mul_q_rows = tiles.offset(rows, rows_shape, mul_q_strides_rows)
-    mul_q_ptrs = mul_q_ptr + mul_q_rows[:, None] + (v * mul_q_stride_v)[None, :]
-    mul_q = words.widen(tl.load(mul_q_ptrs, mask=mask_2), FLOAT)
-    neg_q_rows = tiles.offset(rows, rows_shape, neg_q_strides_rows)
-    neg_q_ptrs = neg_q_ptr + neg_q_rows[:, None] + (v * neg_q_stride_v)[None, :]
-    neg_q = words.widen(tl.load(neg_q_ptrs, mask=mask_2), FLOAT)
-    mul_numerator_2_rows = tiles.offset(rows, rows_shape, mul_numerator_2_strides_rows)
-    mul_numerator_2_ptrs = mul_numerator_2_ptr + mul_numerator_2_rows[:, None] + (v * mul_numerator_2_stride_v)[None, :]
-    mul_numerator_2 = words.widen(tl.load(mul_numerator_2_ptrs, mask=mask_2), FLOAT)
+    student_logits_rows = tiles.offset(rows, rows_shape, student_logits_strides_rows)
+    student_logits_ptrs = student_logits_ptr + student_logits_rows[:, None] + (v * student_logits_stride_v)[None, :]
+    mask = rows_mask[:, None] & v_mask[None, :]
+    student_logits = words.widen(tl.load(student_logits_ptrs, mask=mask), FLOAT)
+    teacher_logits_rows = tiles.offset(rows, rows_shape, teacher_logits_strides_rows)
+    teacher_logits_ptrs = teacher_logits_ptr + teacher_logits_rows[:, None] + (v * teacher_logits_stride_v)[None, :]
+    teacher_logits = words.widen(tl.load(teacher_logits_ptrs, mask=mask), FLOAT)
     # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
     mul_d_loss = d_loss * div_rows_count
+    saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
+    saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
+    saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
+    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    # log_q = log_softmax(student, V)
+    sub_student_logits = student_logits - saved_peak[:, None]
+    saved_log_denominator_rows = tiles.offset(rows, rows_shape, saved_log_denominator_strides_rows)
+    saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
+    saved_log_denominator = words.widen(tl.load(saved_log_denominator_ptrs, mask=rows_mask), FLOAT)
+    log_q = sub_student_logits - saved_log_denominator[:, None]
+    # gradient of log_q = log_softmax(student, V)
+    numerator = words.fast_exp(sub_student_logits)
+    saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
+    saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
+    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
+    mul_numerator = numerator * saved_normaliser[:, None]
     saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
     saved_peak_2 = words.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask), FLOAT)
+    # q = (1 - beta) * exp(log_q)
+    q = sub_beta * mul_numerator
     # p = beta * exp(log_p)
-    numerator = words.fast_exp(teacher_logits - saved_peak_2[:, None])
+    numerator_2 = words.fast_exp(teacher_logits - saved_peak_2[:, None])
     saved_normaliser_2_rows = tiles.offset(rows, rows_shape, saved_normaliser_2_strides_rows)
     saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
     saved_normaliser_2 = words.widen(tl.load(saved_normaliser_2_ptrs, mask=rows_mask), FLOAT)
-    p = beta * (numerator * saved_normaliser_2[:, None])
+    p = beta * (numerator_2 * saved_normaliser_2[:, None])
     # log_mixture = log(maximum(p + q, 1e-30))
     add_p = p + q
     maximum_p = words.maximum(add_p, 1e-30)
     log_mixture = words.log(maximum_p)
+    # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
+    mul_q = mul_d_loss * q
     # gradient of log_mixture = log(maximum(p + q, 1e-30))
-    d_log_mixture = neg_q - mul_d_loss * p
+    d_log_mixture = -1.0 * mul_q - mul_d_loss * p
     div_d_log_mixture = d_log_mixture / maximum_p
     where_p = tl.where(
         add_p == tl.full([], 1e-30, FLOAT),
@@ -2667,20 +2615,113 @@ def linear_jsd_backward_staged2_split_finish(
     d_q = mul_d_loss * (log_q - log_mixture) + where_p_2
     # gradient of log_q = log_softmax(student, V)
     d_log_q = mul_q + d_q * sub_beta * mul_numerator
+    mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[:, None]
     d_student_logits = d_log_q - mul_numerator_2
     # gradient of student_logits = dot(student, student_weight, K)
     cast_d_student_logits = words.round_to(d_student_logits, T, FLOAT)
     cast_d_student_logits_rows = tiles.offset(rows, rows_shape, cast_d_student_logits_strides_rows)
     cast_d_student_logits_ptrs = cast_d_student_logits_ptr + cast_d_student_logits_rows[:, None] + (v * cast_d_student_logits_stride_v)[None, :]
-    tiles.store(cast_d_student_logits_ptrs, cast_d_student_logits, mask=mask_2)
+    tiles.store(cast_d_student_logits_ptrs, cast_d_student_logits, mask=mask)
 
 
 @triton.jit
-def linear_jsd_backward_staged3_tiled(
-    cast_d_student_logits_ptr, student_weight_ptr, d_student_ptr, rows_size, rows_shape,
+def linear_jsd_backward_staged3_peeled(
+    student_logits_ptr, d_loss_ptr, saved_peak_ptr, saved_log_denominator_ptr, saved_normaliser_ptr,
+    saved_peak_2_ptr, saved_normaliser_2_ptr, saved_sum_ptr, teacher_logits_ptr,
+    cast_d_student_logits_ptr, sub_beta, beta, div_rows_count, gt_v_count, rows_size, rows_shape,
+    v_size, v_blocks, student_logits_strides_rows, student_logits_stride_v, saved_peak_strides_rows,
+    saved_log_denominator_strides_rows, saved_normaliser_strides_rows, saved_peak_2_strides_rows,
+    saved_normaliser_2_strides_rows, saved_sum_strides_rows, teacher_logits_stride_v,
+    teacher_logits_strides_rows, cast_d_student_logits_stride_v, cast_d_student_logits_strides_rows,
+    BLOCK_V: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    v_step = program % v_blocks
+    rows = program // v_blocks
+    student_logits_rows = tiles.offset(rows, rows_shape, student_logits_strides_rows)
+    lead = student_logits_rows % VECTOR
+    slot = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    at_edge = (v_step == 0) | (v_step * BLOCK_V + BLOCK_V > v_size)
+    v = slot - lead
+    v_mask = (v >= 0) & (v < v_size)
+
+    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
+    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows), FLOAT)
+    saved_log_denominator_rows = tiles.offset(rows, rows_shape, saved_log_denominator_strides_rows)
+    saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
+    saved_log_denominator = words.widen(tl.load(saved_log_denominator_ptrs), FLOAT)
+    saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
+    saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
+    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs), FLOAT)
+    saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
+    saved_peak_2 = words.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows), FLOAT)
+    saved_normaliser_2_rows = tiles.offset(rows, rows_shape, saved_normaliser_2_strides_rows)
+    saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
+    saved_normaliser_2 = words.widen(tl.load(saved_normaliser_2_ptrs), FLOAT)
+    saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
+    saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows), FLOAT)
+    student_logits_ptrs = student_logits_ptr + student_logits_rows // VECTOR * VECTOR + slot
+    touched = tiles.touched_vectors(slot, lead, v_size, VECTOR)
+    student_logits = words.widen(
+        tiles.load_peeled(student_logits_ptrs, touched, v_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    teacher_logits_rows = tiles.offset(rows, rows_shape, teacher_logits_strides_rows)
+    teacher_logits_ptrs = teacher_logits_ptr + teacher_logits_rows // VECTOR * VECTOR + slot
+    teacher_logits = words.widen(
+        tiles.load_peeled(teacher_logits_ptrs, touched, v_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
+    mul_d_loss = d_loss * div_rows_count
+    # log_q = log_softmax(student, V)
+    sub_student_logits = student_logits - saved_peak
+    log_q = sub_student_logits - saved_log_denominator
+    # gradient of log_q = log_softmax(student, V)
+    numerator = words.fast_exp(sub_student_logits)
+    mul_numerator = numerator * saved_normaliser
+    # q = (1 - beta) * exp(log_q)
+    q = sub_beta * mul_numerator
+    # p = beta * exp(log_p)
+    numerator_2 = words.fast_exp(teacher_logits - saved_peak_2)
+    p = beta * (numerator_2 * saved_normaliser_2)
+    # log_mixture = log(maximum(p + q, 1e-30))
+    add_p = p + q
+    maximum_p = words.maximum(add_p, 1e-30)
+    log_mixture = words.log(maximum_p)
+    # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
+    mul_q = mul_d_loss * q
+    # gradient of log_mixture = log(maximum(p + q, 1e-30))
+    d_log_mixture = -1.0 * mul_q - mul_d_loss * p
+    div_d_log_mixture = d_log_mixture / maximum_p
+    where_p = tl.where(
+        add_p == tl.full([], 1e-30, FLOAT),
+        div_d_log_mixture * 0.5,
+        div_d_log_mixture,
+    )
+    where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
+    # gradient of q = (1 - beta) * exp(log_q)
+    d_q = mul_d_loss * (log_q - log_mixture) + where_p_2
+    # gradient of log_q = log_softmax(student, V)
+    d_log_q = mul_q + d_q * sub_beta * mul_numerator
+    mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)
+    d_student_logits = d_log_q - mul_numerator_2
+    # gradient of student_logits = dot(student, student_weight, K)
+    cast_d_student_logits = words.round_to(d_student_logits, T, FLOAT)
+    cast_d_student_logits_rows = tiles.offset(rows, rows_shape, cast_d_student_logits_strides_rows)
+    cast_d_student_logits_ptrs = cast_d_student_logits_ptr + cast_d_student_logits_rows // VECTOR * VECTOR + slot
+    whole = tiles.whole_vectors(slot, lead, v_size, VECTOR)
+    tiles.store_peeled(cast_d_student_logits_ptrs, cast_d_student_logits, whole, v_mask, at_edge)
+
+
+@triton.jit
+def linear_jsd_backward_staged4_tiled(
+    cast_d_student_logits_ptr, student_weight_ptr, d_student_2_ptr, rows_size, rows_shape,
     rows_blocks, k_size, k_blocks, v_size, v_blocks, cast_d_student_logits_strides_rows,
     cast_d_student_logits_stride_v, student_weight_stride_k, student_weight_stride_v,
-    d_student_strides_rows, d_student_stride_k, BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr,
+    d_student_2_strides_rows, d_student_2_stride_k, BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr,
     BLOCK_V: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
@@ -2712,14 +2753,14 @@ def linear_jsd_backward_staged3_tiled(
             TF32,
         )
 
-    d_student_rows = tiles.offset(rows, rows_shape, d_student_strides_rows)
-    d_student_ptrs = d_student_ptr + d_student_rows[:, None] + (k * d_student_stride_k)[None, :]
+    d_student_2_rows = tiles.offset(rows, rows_shape, d_student_2_strides_rows)
+    d_student_2_ptrs = d_student_2_ptr + d_student_2_rows[:, None] + (k * d_student_2_stride_k)[None, :]
     mask_3 = rows_mask[:, None] & k_mask[None, :]
-    tiles.store(d_student_ptrs, d_student, mask=mask_3)
+    tiles.store(d_student_2_ptrs, d_student, mask=mask_3)
 
 
 @triton.jit
-def linear_jsd_backward_staged3_split(
+def linear_jsd_backward_staged4_split(
     cast_d_student_logits_ptr, student_weight_ptr, d_student_parts_2_ptr, rows_size, rows_shape,
     rows_blocks, k_size, k_blocks, v_size, v_blocks, v_parts, cast_d_student_logits_strides_rows,
     cast_d_student_logits_stride_v, student_weight_stride_k, student_weight_stride_v,
@@ -2763,10 +2804,10 @@ def linear_jsd_backward_staged3_split(
 
 
 @triton.jit
-def linear_jsd_backward_staged3_split_finish(
-    d_student_parts_2_ptr, d_student_ptr, v_piece_2_size, v_piece_2_blocks, rows_k_size,
+def linear_jsd_backward_staged4_split_finish(
+    d_student_parts_2_ptr, d_student_2_ptr, v_piece_2_size, v_piece_2_blocks, rows_k_size,
     rows_k_shape, d_student_parts_2_stride_v_piece_2, d_student_parts_2_strides_rows_k,
-    d_student_strides_rows_k, BLOCK_V_PIECE_2: tl.constexpr, BLOCK_ROWS_K: tl.constexpr,
+    d_student_2_strides_rows_k, BLOCK_V_PIECE_2: tl.constexpr, BLOCK_ROWS_K: tl.constexpr,
     STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_V_PIECE_2: tl.constexpr,
     WIDTH_V_PIECE_2: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
@@ -2786,16 +2827,16 @@ def linear_jsd_backward_staged3_split_finish(
         d_student_parts_2_sum = d_student_parts_2_sum + tiles.fold(tl.sum, tl.where(v_piece_2_mask[:, None], d_student_parts_2, 0.0), 0, LANES_V_PIECE_2, WIDTH_V_PIECE_2)
     d_student = tl.sum(d_student_parts_2_sum, 0)
 
-    d_student_rows_k = tiles.offset(rows_k, rows_k_shape, d_student_strides_rows_k)
-    tiles.store(d_student_ptr + d_student_rows_k, d_student, mask=rows_k_mask)
+    d_student_2_rows_k = tiles.offset(rows_k, rows_k_shape, d_student_2_strides_rows_k)
+    tiles.store(d_student_2_ptr + d_student_2_rows_k, d_student, mask=rows_k_mask)
 
 
 @triton.jit
-def linear_jsd_backward_staged3_persistent(
-    cast_d_student_logits_ptr, student_weight_ptr, d_student_ptr, rows_size, rows_shape,
+def linear_jsd_backward_staged4_persistent(
+    cast_d_student_logits_ptr, student_weight_ptr, d_student_2_ptr, rows_size, rows_shape,
     rows_blocks, k_size, k_blocks, v_size, v_blocks, TILES, cast_d_student_logits_strides_rows,
     cast_d_student_logits_stride_v, student_weight_stride_k, student_weight_stride_v,
-    d_student_strides_rows, d_student_stride_k, BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr,
+    d_student_2_strides_rows, d_student_2_stride_k, BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr,
     BLOCK_V: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
@@ -2848,14 +2889,14 @@ def linear_jsd_backward_staged3_persistent(
                 TF32,
             )
 
-        d_student_rows = tiles.offset(rows, rows_shape, d_student_strides_rows)
-        d_student_ptrs = d_student_ptr + d_student_rows[:, None] + (k * d_student_stride_k)[None, :]
+        d_student_2_rows = tiles.offset(rows, rows_shape, d_student_2_strides_rows)
+        d_student_2_ptrs = d_student_2_ptr + d_student_2_rows[:, None] + (k * d_student_2_stride_k)[None, :]
         mask = rows_mask[:, None] & k_mask[None, :]
-        tiles.store(d_student_ptrs, d_student, mask=mask)
+        tiles.store(d_student_2_ptrs, d_student, mask=mask)
 
 
 @triton.jit
-def linear_jsd_backward_staged4_tiled(
+def linear_jsd_backward_staged5_tiled(
     cast_d_student_logits_ptr, student_ptr, d_student_weight_ptr, v_size, v_blocks, k_size,
     k_blocks, rows_size, rows_shape, rows_blocks, cast_d_student_logits_stride_v,
     cast_d_student_logits_strides_rows, student_stride_k, student_strides_rows,
@@ -2902,7 +2943,7 @@ def linear_jsd_backward_staged4_tiled(
 
 
 @triton.jit
-def linear_jsd_backward_staged4_split(
+def linear_jsd_backward_staged5_split(
     cast_d_student_logits_ptr, student_ptr, d_student_weight_parts_2_ptr, v_size, v_blocks, k_size,
     k_blocks, rows_size, rows_shape, rows_blocks, rows_parts, cast_d_student_logits_stride_v,
     cast_d_student_logits_strides_rows, student_stride_k, student_strides_rows,
@@ -2951,7 +2992,7 @@ def linear_jsd_backward_staged4_split(
 
 
 @triton.jit
-def linear_jsd_backward_staged4_split_finish(
+def linear_jsd_backward_staged5_split_finish(
     d_student_weight_parts_2_ptr, d_student_weight_ptr, rows_piece_2_size, rows_piece_2_blocks,
     v_k_size, v_k_shape, d_student_weight_parts_2_stride_rows_piece_2,
     d_student_weight_parts_2_strides_v_k, d_student_weight_strides_v_k,
@@ -2988,7 +3029,7 @@ def linear_jsd_backward_staged4_split_finish(
 
 
 @triton.jit
-def linear_jsd_backward_staged4_persistent(
+def linear_jsd_backward_staged5_persistent(
     cast_d_student_logits_ptr, student_ptr, d_student_weight_ptr, v_size, v_blocks, k_size,
     k_blocks, rows_size, rows_shape, rows_blocks, TILES, cast_d_student_logits_stride_v,
     cast_d_student_logits_strides_rows, student_stride_k, student_strides_rows,
@@ -3040,6 +3081,1092 @@ def linear_jsd_backward_staged4_persistent(
             )
             d_student_weight = tiles.dot(
                 cast_d_student_logits_tile,
+                tl.trans(student_tile),
+                d_student_weight,
+                TF32,
+            )
+
+        d_student_weight_ptrs = d_student_weight_ptr + (v * d_student_weight_stride_v)[:, None] + (k * d_student_weight_stride_k)[None, :]
+        mask = v_mask[:, None] & k_mask[None, :]
+        tiles.store(d_student_weight_ptrs, d_student_weight, mask=mask)
+
+
+@triton.jit
+def linear_jsd_backward_staged6_pointwise(
+    d_student_2_ptr, d_student_total_ptr, eq_v_start_count, rows_k_size, rows_k_shape,
+    d_student_2_strides_rows_k, d_student_total_strides_rows_k, BLOCK_ROWS_K: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_k_step = tl.program_id(0).to(INDEX)
+    rows_k = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
+    rows_k_mask = rows_k < rows_k_size
+
+    d_student_2_rows_k = tiles.offset(rows_k, rows_k_shape, d_student_2_strides_rows_k)
+    d_student_2 = words.widen(
+        tl.load(d_student_2_ptr + d_student_2_rows_k, mask=rows_k_mask),
+        FLOAT,
+    )
+    d_student_total_rows_k = tiles.offset(rows_k, rows_k_shape, d_student_total_strides_rows_k)
+    d_student_total_ptrs = d_student_total_ptr + d_student_total_rows_k
+    d_student_total = words.widen(tl.load(d_student_total_ptrs, mask=rows_k_mask), FLOAT)
+    # gradient of student_logits = dot(student, student_weight, K)
+    where_d_student_2 = tl.where(eq_v_start_count, d_student_2, d_student_total + d_student_2)
+    tl.debug_barrier()
+    tiles.store(d_student_total_ptrs, where_d_student_2, mask=rows_k_mask)
+
+
+@triton.jit
+def linear_jsd_backward_staged6_peeled(
+    d_student_2_ptr, d_student_total_ptr, eq_v_start_count, rows_k_size, rows_k_shape,
+    d_student_2_strides_rows_k, d_student_total_strides_rows_k, BLOCK_ROWS_K: tl.constexpr,
+    VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_k_step = tl.program_id(0).to(INDEX)
+    slot = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
+    at_edge = (rows_k_step == 0) | (rows_k_step * BLOCK_ROWS_K + BLOCK_ROWS_K > rows_k_size)
+    rows_k = slot - 0
+    rows_k_mask = (rows_k >= 0) & (rows_k < rows_k_size)
+
+    touched = tiles.touched_vectors(slot, 0, rows_k_size, VECTOR)
+    d_student_2 = words.widen(
+        tiles.load_peeled(d_student_2_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    d_student_total = words.widen(
+        tiles.load_peeled(d_student_total_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    # gradient of student_logits = dot(student, student_weight, K)
+    where_d_student_2 = tl.where(eq_v_start_count, d_student_2, d_student_total + d_student_2)
+    tl.debug_barrier()
+    whole = tiles.whole_vectors(slot, 0, rows_k_size, VECTOR)
+    tiles.store_peeled(d_student_total_ptr + slot, where_d_student_2, whole, rows_k_mask, at_edge)
+
+
+@triton.jit
+def linear_jsd_backward_staged6_transposed(
+    d_student_2_ptr, d_student_total_ptr, eq_v_start_count, rows_size, rows_shape, k_size, k_blocks,
+    d_student_2_strides_rows, d_student_2_stride_k, d_student_total_strides_rows,
+    d_student_total_stride_k, BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    k_step = program % k_blocks
+    rows_step = program // k_blocks
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+    k_mask = k < k_size
+
+    d_student_2_rows = tiles.offset(rows, rows_shape, d_student_2_strides_rows)
+    d_student_2_ptrs = d_student_2_ptr + d_student_2_rows[:, None] + (k * d_student_2_stride_k)[None, :]
+    mask = rows_mask[:, None] & k_mask[None, :]
+    d_student_2 = words.widen(tl.load(d_student_2_ptrs, mask=mask), FLOAT)
+    d_student_total_rows = tiles.offset(rows, rows_shape, d_student_total_strides_rows)
+    d_student_total_ptrs = d_student_total_ptr + d_student_total_rows[:, None] + (k * d_student_total_stride_k)[None, :]
+    d_student_total = words.widen(tl.load(d_student_total_ptrs, mask=mask), FLOAT)
+    # gradient of student_logits = dot(student, student_weight, K)
+    where_d_student_2 = tl.where(eq_v_start_count, d_student_2, d_student_total + d_student_2)
+    tl.debug_barrier()
+    tiles.store(d_student_total_ptrs, where_d_student_2, mask=mask)
+
+
+@triton.jit
+def linear_jsd_backward_staged7_pointwise(
+    d_student_total_ptr, d_student_ptr, rows_k_size, rows_k_shape, d_student_total_strides_rows_k,
+    d_student_strides_rows_k, BLOCK_ROWS_K: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_k_step = tl.program_id(0).to(INDEX)
+    rows_k = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
+    rows_k_mask = rows_k < rows_k_size
+
+    d_student_total_rows_k = tiles.offset(rows_k, rows_k_shape, d_student_total_strides_rows_k)
+    d_student_total_ptrs = d_student_total_ptr + d_student_total_rows_k
+    d_student_total = words.widen(tl.load(d_student_total_ptrs, mask=rows_k_mask), FLOAT)
+    d_student_rows_k = tiles.offset(rows_k, rows_k_shape, d_student_strides_rows_k)
+    tiles.store(d_student_ptr + d_student_rows_k, d_student_total, mask=rows_k_mask)
+
+
+@triton.jit
+def linear_jsd_backward_staged7_peeled(
+    d_student_total_ptr, d_student_ptr, rows_k_size, rows_k_shape, d_student_total_strides_rows_k,
+    d_student_strides_rows_k, BLOCK_ROWS_K: tl.constexpr, VECTOR: tl.constexpr,
+    ENDS_ALIGNED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_k_step = tl.program_id(0).to(INDEX)
+    slot = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
+    at_edge = (rows_k_step == 0) | (rows_k_step * BLOCK_ROWS_K + BLOCK_ROWS_K > rows_k_size)
+    rows_k = slot - 0
+    rows_k_mask = (rows_k >= 0) & (rows_k < rows_k_size)
+
+    touched = tiles.touched_vectors(slot, 0, rows_k_size, VECTOR)
+    d_student_total = words.widen(
+        tiles.load_peeled(d_student_total_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    whole = tiles.whole_vectors(slot, 0, rows_k_size, VECTOR)
+    tiles.store_peeled(d_student_ptr + slot, d_student_total, whole, rows_k_mask, at_edge)
+
+
+@triton.jit
+def linear_jsd_backward_staged7_transposed(
+    d_student_total_ptr, d_student_ptr, rows_size, rows_shape, k_size, k_blocks,
+    d_student_total_strides_rows, d_student_total_stride_k, d_student_strides_rows,
+    d_student_stride_k, BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    k_step = program % k_blocks
+    rows_step = program // k_blocks
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+    k_mask = k < k_size
+
+    d_student_total_rows = tiles.offset(rows, rows_shape, d_student_total_strides_rows)
+    d_student_total_ptrs = d_student_total_ptr + d_student_total_rows[:, None] + (k * d_student_total_stride_k)[None, :]
+    mask = rows_mask[:, None] & k_mask[None, :]
+    d_student_total = words.widen(tl.load(d_student_total_ptrs, mask=mask), FLOAT)
+    d_student_rows = tiles.offset(rows, rows_shape, d_student_strides_rows)
+    d_student_ptrs = d_student_ptr + d_student_rows[:, None] + (k * d_student_stride_k)[None, :]
+    tiles.store(d_student_ptrs, d_student_total, mask=mask)
+
+
+@triton.jit
+def linear_jsd_backward_whole1_tiled(
+    student_ptr, student_weight_ptr, student_logits_2_ptr, rows_size, rows_shape, rows_blocks,
+    v_size, v_blocks, k_size, k_blocks, student_strides_rows, student_stride_k,
+    student_weight_stride_v, student_weight_stride_k, student_logits_2_strides_rows,
+    student_logits_2_stride_v, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr,
+    BLOCK_K: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    v_step = program % v_blocks
+    rows_step = program // v_blocks
+    rows_step, v_step = tl.swizzle2d(rows_step, v_step, rows_blocks, v_blocks, 8)
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    v_mask = v < v_size
+
+    student_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
+    student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
+    for k_step in tl.range(k_blocks, num_stages=STAGES):
+        k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+        k_mask = k < k_size
+        # student_logits = dot(student, student_weight, K)
+        student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
+        mask = rows_mask[:, None] & k_mask[None, :]
+        student_tile = tl.load(student_ptrs, mask=mask, other=0.0)
+        student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
+        mask_2 = v_mask[:, None] & k_mask[None, :]
+        student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+        student_logits = tiles.dot(
+            student_tile,
+            tl.trans(student_weight_tile),
+            student_logits,
+            TF32,
+        )
+
+    student_logits_2_rows = tiles.offset(rows, rows_shape, student_logits_2_strides_rows)
+    student_logits_2_ptrs = student_logits_2_ptr + student_logits_2_rows[:, None] + (v * student_logits_2_stride_v)[None, :]
+    mask_3 = rows_mask[:, None] & v_mask[None, :]
+    tiles.store(student_logits_2_ptrs, student_logits, mask=mask_3)
+
+
+@triton.jit
+def linear_jsd_backward_whole1_split(
+    student_ptr, student_weight_ptr, student_logits_parts_2_ptr, rows_size, rows_shape, rows_blocks,
+    v_size, v_blocks, k_size, k_blocks, k_parts, student_strides_rows, student_stride_k,
+    student_weight_stride_v, student_weight_stride_k, student_logits_parts_2_strides_rows,
+    student_logits_parts_2_stride_v, student_logits_parts_2_stride_k_piece_2,
+    BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr, STAGES: tl.constexpr,
+    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    k_part = program % k_parts
+    v_step = program // k_parts % v_blocks
+    rows_step = program // k_parts // v_blocks
+    rows_step, v_step = tl.swizzle2d(rows_step, v_step, rows_blocks, v_blocks, 8)
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    v_mask = v < v_size
+
+    student_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
+    student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
+    for k_step in tl.range(k_part, k_blocks, k_parts, num_stages=STAGES):
+        k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+        k_mask = k < k_size
+        # student_logits = dot(student, student_weight, K)
+        student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
+        mask = rows_mask[:, None] & k_mask[None, :]
+        student_tile = tl.load(student_ptrs, mask=mask, other=0.0)
+        student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
+        mask_2 = v_mask[:, None] & k_mask[None, :]
+        student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+        student_logits = tiles.dot(
+            student_tile,
+            tl.trans(student_weight_tile),
+            student_logits,
+            TF32,
+        )
+
+    student_logits_parts_2_rows = tiles.offset(
+        rows,
+        rows_shape,
+        student_logits_parts_2_strides_rows,
+    )
+    student_logits_parts_2_ptrs = student_logits_parts_2_ptr + k_part * student_logits_parts_2_stride_k_piece_2 + student_logits_parts_2_rows[:, None] + (v * student_logits_parts_2_stride_v)[None, :]
+    mask_3 = rows_mask[:, None] & v_mask[None, :]
+    tiles.store(student_logits_parts_2_ptrs, student_logits, mask=mask_3)
+
+
+@triton.jit
+def linear_jsd_backward_whole1_split_finish(
+    student_logits_parts_2_ptr, student_logits_2_ptr, k_piece_2_size, k_piece_2_blocks, rows_v_size,
+    rows_v_shape, student_logits_parts_2_stride_k_piece_2, student_logits_parts_2_strides_rows_v,
+    student_logits_2_strides_rows_v, BLOCK_K_PIECE_2: tl.constexpr, BLOCK_ROWS_V: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_K_PIECE_2: tl.constexpr,
+    WIDTH_K_PIECE_2: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_v_step = tl.program_id(0).to(INDEX)
+    rows_v = rows_v_step * BLOCK_ROWS_V + tl.arange(0, BLOCK_ROWS_V)
+    rows_v_mask = rows_v < rows_v_size
+
+    student_logits_parts_2_rows_v = tiles.offset(
+        rows_v,
+        rows_v_shape,
+        student_logits_parts_2_strides_rows_v,
+    )
+    student_logits_parts_2_sum = tl.full([LANES_K_PIECE_2, BLOCK_ROWS_V], 0.0, FLOAT)
+    for k_piece_2_step in tl.range(k_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        k_piece_2 = k_piece_2_step * BLOCK_K_PIECE_2 + tl.arange(0, BLOCK_K_PIECE_2)
+        k_piece_2_mask = k_piece_2 < k_piece_2_size
+        student_logits_parts_2_ptrs = student_logits_parts_2_ptr + (k_piece_2 * student_logits_parts_2_stride_k_piece_2)[:, None] + student_logits_parts_2_rows_v[None, :]
+        mask = k_piece_2_mask[:, None] & rows_v_mask[None, :]
+        student_logits_parts_2 = words.widen(tl.load(student_logits_parts_2_ptrs, mask=mask), FLOAT)
+        # student_logits = dot(student, student_weight, K)
+        student_logits_parts_2_sum = student_logits_parts_2_sum + tiles.fold(tl.sum, tl.where(k_piece_2_mask[:, None], student_logits_parts_2, 0.0), 0, LANES_K_PIECE_2, WIDTH_K_PIECE_2)
+    student_logits = tl.sum(student_logits_parts_2_sum, 0)
+
+    student_logits_2_rows_v = tiles.offset(rows_v, rows_v_shape, student_logits_2_strides_rows_v)
+    student_logits_2_ptrs = student_logits_2_ptr + student_logits_2_rows_v
+    tiles.store(student_logits_2_ptrs, student_logits, mask=rows_v_mask)
+
+
+@triton.jit
+def linear_jsd_backward_whole1_persistent(
+    student_ptr, student_weight_ptr, student_logits_2_ptr, rows_size, rows_shape, rows_blocks,
+    v_size, v_blocks, k_size, k_blocks, TILES, student_strides_rows, student_stride_k,
+    student_weight_stride_v, student_weight_stride_k, student_logits_2_strides_rows,
+    student_logits_2_stride_v, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr,
+    BLOCK_K: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
+):
+    student_blocks = tiles.describe(
+        student_ptr,
+        student_strides_rows[0],
+        student_stride_k,
+        rows_size,
+        k_size,
+        BLOCK_ROWS,
+        BLOCK_K,
+    )
+    student_weight_blocks = tiles.describe(
+        student_weight_ptr,
+        student_weight_stride_v,
+        student_weight_stride_k,
+        v_size,
+        k_size,
+        BLOCK_V,
+        BLOCK_K,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        v_step = program % v_blocks
+        rows_step = program // v_blocks
+        rows_step, v_step = tl.swizzle2d(rows_step, v_step, rows_blocks, v_blocks, 8)
+        rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+        rows_mask = rows < rows_size
+        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+        v_mask = v < v_size
+
+        student_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
+        for k_step in tl.range(k_blocks, num_stages=STAGES):
+            # student_logits = dot(student, student_weight, K)
+            student_tile = tiles.load_block(
+                student_blocks,
+                student_stride_k,
+                rows_step * BLOCK_ROWS,
+                k_step * BLOCK_K,
+            )
+            student_weight_tile = tiles.load_block(
+                student_weight_blocks,
+                student_weight_stride_k,
+                v_step * BLOCK_V,
+                k_step * BLOCK_K,
+            )
+            student_logits = tiles.dot(
+                student_tile,
+                tl.trans(student_weight_tile),
+                student_logits,
+                TF32,
+            )
+
+        student_logits_2_rows = tiles.offset(rows, rows_shape, student_logits_2_strides_rows)
+        student_logits_2_ptrs = student_logits_2_ptr + student_logits_2_rows[:, None] + (v * student_logits_2_stride_v)[None, :]
+        mask = rows_mask[:, None] & v_mask[None, :]
+        tiles.store(student_logits_2_ptrs, student_logits, mask=mask)
+
+
+@triton.jit
+def linear_jsd_backward_whole2_tiled(
+    teacher_ptr, teacher_weight_ptr, teacher_logits_2_ptr, rows_size, rows_shape, rows_blocks,
+    v_size, v_blocks, j_size, j_blocks, teacher_strides_rows, teacher_stride_j,
+    teacher_weight_stride_v, teacher_weight_stride_j, teacher_logits_2_strides_rows,
+    teacher_logits_2_stride_v, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr,
+    BLOCK_J: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    v_step = program % v_blocks
+    rows_step = program // v_blocks
+    rows_step, v_step = tl.swizzle2d(rows_step, v_step, rows_blocks, v_blocks, 8)
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    v_mask = v < v_size
+
+    teacher_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
+    teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
+    for j_step in tl.range(j_blocks, num_stages=STAGES):
+        j = j_step * BLOCK_J + tl.arange(0, BLOCK_J)
+        j_mask = j < j_size
+        # teacher_logits = detach(dot(teacher, teacher_weight, J))
+        teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
+        mask = rows_mask[:, None] & j_mask[None, :]
+        teacher_tile = tl.load(teacher_ptrs, mask=mask, other=0.0)
+        teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
+        mask_2 = v_mask[:, None] & j_mask[None, :]
+        teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_2, other=0.0)
+        teacher_logits = tiles.dot(
+            teacher_tile,
+            tl.trans(teacher_weight_tile),
+            teacher_logits,
+            TF32,
+        )
+
+    teacher_logits_2_rows = tiles.offset(rows, rows_shape, teacher_logits_2_strides_rows)
+    teacher_logits_2_ptrs = teacher_logits_2_ptr + teacher_logits_2_rows[:, None] + (v * teacher_logits_2_stride_v)[None, :]
+    mask_3 = rows_mask[:, None] & v_mask[None, :]
+    tiles.store(teacher_logits_2_ptrs, teacher_logits, mask=mask_3)
+
+
+@triton.jit
+def linear_jsd_backward_whole2_split(
+    teacher_ptr, teacher_weight_ptr, teacher_logits_parts_2_ptr, rows_size, rows_shape, rows_blocks,
+    v_size, v_blocks, j_size, j_blocks, j_parts, teacher_strides_rows, teacher_stride_j,
+    teacher_weight_stride_v, teacher_weight_stride_j, teacher_logits_parts_2_strides_rows,
+    teacher_logits_parts_2_stride_v, teacher_logits_parts_2_stride_j_piece_2,
+    BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_J: tl.constexpr, STAGES: tl.constexpr,
+    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    j_part = program % j_parts
+    v_step = program // j_parts % v_blocks
+    rows_step = program // j_parts // v_blocks
+    rows_step, v_step = tl.swizzle2d(rows_step, v_step, rows_blocks, v_blocks, 8)
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    v_mask = v < v_size
+
+    teacher_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
+    teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
+    for j_step in tl.range(j_part, j_blocks, j_parts, num_stages=STAGES):
+        j = j_step * BLOCK_J + tl.arange(0, BLOCK_J)
+        j_mask = j < j_size
+        # teacher_logits = detach(dot(teacher, teacher_weight, J))
+        teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
+        mask = rows_mask[:, None] & j_mask[None, :]
+        teacher_tile = tl.load(teacher_ptrs, mask=mask, other=0.0)
+        teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
+        mask_2 = v_mask[:, None] & j_mask[None, :]
+        teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_2, other=0.0)
+        teacher_logits = tiles.dot(
+            teacher_tile,
+            tl.trans(teacher_weight_tile),
+            teacher_logits,
+            TF32,
+        )
+
+    teacher_logits_parts_2_rows = tiles.offset(
+        rows,
+        rows_shape,
+        teacher_logits_parts_2_strides_rows,
+    )
+    teacher_logits_parts_2_ptrs = teacher_logits_parts_2_ptr + j_part * teacher_logits_parts_2_stride_j_piece_2 + teacher_logits_parts_2_rows[:, None] + (v * teacher_logits_parts_2_stride_v)[None, :]
+    mask_3 = rows_mask[:, None] & v_mask[None, :]
+    tiles.store(teacher_logits_parts_2_ptrs, teacher_logits, mask=mask_3)
+
+
+@triton.jit
+def linear_jsd_backward_whole2_split_finish(
+    teacher_logits_parts_2_ptr, teacher_logits_2_ptr, j_piece_2_size, j_piece_2_blocks, rows_v_size,
+    rows_v_shape, teacher_logits_parts_2_stride_j_piece_2, teacher_logits_parts_2_strides_rows_v,
+    teacher_logits_2_strides_rows_v, BLOCK_J_PIECE_2: tl.constexpr, BLOCK_ROWS_V: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_J_PIECE_2: tl.constexpr,
+    WIDTH_J_PIECE_2: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_v_step = tl.program_id(0).to(INDEX)
+    rows_v = rows_v_step * BLOCK_ROWS_V + tl.arange(0, BLOCK_ROWS_V)
+    rows_v_mask = rows_v < rows_v_size
+
+    teacher_logits_parts_2_rows_v = tiles.offset(
+        rows_v,
+        rows_v_shape,
+        teacher_logits_parts_2_strides_rows_v,
+    )
+    teacher_logits_parts_2_sum = tl.full([LANES_J_PIECE_2, BLOCK_ROWS_V], 0.0, FLOAT)
+    for j_piece_2_step in tl.range(j_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        j_piece_2 = j_piece_2_step * BLOCK_J_PIECE_2 + tl.arange(0, BLOCK_J_PIECE_2)
+        j_piece_2_mask = j_piece_2 < j_piece_2_size
+        teacher_logits_parts_2_ptrs = teacher_logits_parts_2_ptr + (j_piece_2 * teacher_logits_parts_2_stride_j_piece_2)[:, None] + teacher_logits_parts_2_rows_v[None, :]
+        mask = j_piece_2_mask[:, None] & rows_v_mask[None, :]
+        teacher_logits_parts_2 = words.widen(tl.load(teacher_logits_parts_2_ptrs, mask=mask), FLOAT)
+        # teacher_logits = detach(dot(teacher, teacher_weight, J))
+        teacher_logits_parts_2_sum = teacher_logits_parts_2_sum + tiles.fold(tl.sum, tl.where(j_piece_2_mask[:, None], teacher_logits_parts_2, 0.0), 0, LANES_J_PIECE_2, WIDTH_J_PIECE_2)
+    teacher_logits = tl.sum(teacher_logits_parts_2_sum, 0)
+
+    teacher_logits_2_rows_v = tiles.offset(rows_v, rows_v_shape, teacher_logits_2_strides_rows_v)
+    teacher_logits_2_ptrs = teacher_logits_2_ptr + teacher_logits_2_rows_v
+    tiles.store(teacher_logits_2_ptrs, teacher_logits, mask=rows_v_mask)
+
+
+@triton.jit
+def linear_jsd_backward_whole2_persistent(
+    teacher_ptr, teacher_weight_ptr, teacher_logits_2_ptr, rows_size, rows_shape, rows_blocks,
+    v_size, v_blocks, j_size, j_blocks, TILES, teacher_strides_rows, teacher_stride_j,
+    teacher_weight_stride_v, teacher_weight_stride_j, teacher_logits_2_strides_rows,
+    teacher_logits_2_stride_v, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr,
+    BLOCK_J: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
+):
+    teacher_blocks = tiles.describe(
+        teacher_ptr,
+        teacher_strides_rows[0],
+        teacher_stride_j,
+        rows_size,
+        j_size,
+        BLOCK_ROWS,
+        BLOCK_J,
+    )
+    teacher_weight_blocks = tiles.describe(
+        teacher_weight_ptr,
+        teacher_weight_stride_v,
+        teacher_weight_stride_j,
+        v_size,
+        j_size,
+        BLOCK_V,
+        BLOCK_J,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        v_step = program % v_blocks
+        rows_step = program // v_blocks
+        rows_step, v_step = tl.swizzle2d(rows_step, v_step, rows_blocks, v_blocks, 8)
+        rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+        rows_mask = rows < rows_size
+        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+        v_mask = v < v_size
+
+        teacher_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
+        for j_step in tl.range(j_blocks, num_stages=STAGES):
+            # teacher_logits = detach(dot(teacher, teacher_weight, J))
+            teacher_tile = tiles.load_block(
+                teacher_blocks,
+                teacher_stride_j,
+                rows_step * BLOCK_ROWS,
+                j_step * BLOCK_J,
+            )
+            teacher_weight_tile = tiles.load_block(
+                teacher_weight_blocks,
+                teacher_weight_stride_j,
+                v_step * BLOCK_V,
+                j_step * BLOCK_J,
+            )
+            teacher_logits = tiles.dot(
+                teacher_tile,
+                tl.trans(teacher_weight_tile),
+                teacher_logits,
+                TF32,
+            )
+
+        teacher_logits_2_rows = tiles.offset(rows, rows_shape, teacher_logits_2_strides_rows)
+        teacher_logits_2_ptrs = teacher_logits_2_ptr + teacher_logits_2_rows[:, None] + (v * teacher_logits_2_stride_v)[None, :]
+        mask = rows_mask[:, None] & v_mask[None, :]
+        tiles.store(teacher_logits_2_ptrs, teacher_logits, mask=mask)
+
+
+@triton.jit
+def linear_jsd_backward_whole3_pointwise(
+    d_loss_ptr, student_logits_2_ptr, teacher_logits_2_ptr, saved_sum_ptr, saved_peak_ptr,
+    saved_log_denominator_ptr, saved_normaliser_ptr, saved_peak_2_ptr, saved_normaliser_2_ptr,
+    cast_d_student_logits_2_ptr, sub_beta, beta, div_rows_count, gt_v_count, rows_size, rows_shape,
+    v_size, v_blocks, student_logits_2_strides_rows, student_logits_2_stride_v,
+    teacher_logits_2_strides_rows, teacher_logits_2_stride_v, saved_sum_strides_rows,
+    saved_peak_strides_rows, saved_log_denominator_strides_rows, saved_normaliser_strides_rows,
+    saved_peak_2_strides_rows, saved_normaliser_2_strides_rows,
+    cast_d_student_logits_2_strides_rows, cast_d_student_logits_2_stride_v,
+    BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    T: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    v_step = program % v_blocks
+    rows_step = program // v_blocks
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    v_mask = v < v_size
+
+    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    student_logits_2_rows = tiles.offset(rows, rows_shape, student_logits_2_strides_rows)
+    student_logits_2_ptrs = student_logits_2_ptr + student_logits_2_rows[:, None] + (v * student_logits_2_stride_v)[None, :]
+    mask = rows_mask[:, None] & v_mask[None, :]
+    student_logits_2 = words.widen(tl.load(student_logits_2_ptrs, mask=mask), FLOAT)
+    teacher_logits_2_rows = tiles.offset(rows, rows_shape, teacher_logits_2_strides_rows)
+    teacher_logits_2_ptrs = teacher_logits_2_ptr + teacher_logits_2_rows[:, None] + (v * teacher_logits_2_stride_v)[None, :]
+    teacher_logits_2 = words.widen(tl.load(teacher_logits_2_ptrs, mask=mask), FLOAT)
+    # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
+    mul_d_loss = d_loss * div_rows_count
+    saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
+    saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
+    saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
+    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    # log_q = log_softmax(student, V)
+    sub_student_logits_2 = student_logits_2 - saved_peak[:, None]
+    saved_log_denominator_rows = tiles.offset(rows, rows_shape, saved_log_denominator_strides_rows)
+    saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
+    saved_log_denominator = words.widen(tl.load(saved_log_denominator_ptrs, mask=rows_mask), FLOAT)
+    log_q = sub_student_logits_2 - saved_log_denominator[:, None]
+    # gradient of log_q = log_softmax(student, V)
+    numerator = words.fast_exp(sub_student_logits_2)
+    saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
+    saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
+    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
+    mul_numerator = numerator * saved_normaliser[:, None]
+    saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
+    saved_peak_2 = words.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask), FLOAT)
+    # q = (1 - beta) * exp(log_q)
+    q = sub_beta * mul_numerator
+    # p = beta * exp(log_p)
+    numerator_2 = words.fast_exp(teacher_logits_2 - saved_peak_2[:, None])
+    saved_normaliser_2_rows = tiles.offset(rows, rows_shape, saved_normaliser_2_strides_rows)
+    saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
+    saved_normaliser_2 = words.widen(tl.load(saved_normaliser_2_ptrs, mask=rows_mask), FLOAT)
+    p = beta * (numerator_2 * saved_normaliser_2[:, None])
+    # log_mixture = log(maximum(p + q, 1e-30))
+    add_p = p + q
+    maximum_p = words.maximum(add_p, 1e-30)
+    log_mixture = words.log(maximum_p)
+    # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
+    mul_q = mul_d_loss * q
+    # gradient of log_mixture = log(maximum(p + q, 1e-30))
+    d_log_mixture = -1.0 * mul_q - mul_d_loss * p
+    div_d_log_mixture = d_log_mixture / maximum_p
+    where_p = tl.where(
+        add_p == tl.full([], 1e-30, FLOAT),
+        div_d_log_mixture * 0.5,
+        div_d_log_mixture,
+    )
+    where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
+    # gradient of q = (1 - beta) * exp(log_q)
+    d_q = mul_d_loss * (log_q - log_mixture) + where_p_2
+    # gradient of log_q = log_softmax(student, V)
+    d_log_q = mul_q + d_q * sub_beta * mul_numerator
+    mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[:, None]
+    d_student_logits = d_log_q - mul_numerator_2
+    # gradient of student_logits = dot(student, student_weight, K)
+    cast_d_student_logits = words.round_to(d_student_logits, T, FLOAT)
+    cast_d_student_logits_2_rows = tiles.offset(
+        rows,
+        rows_shape,
+        cast_d_student_logits_2_strides_rows,
+    )
+    cast_d_student_logits_2_ptrs = cast_d_student_logits_2_ptr + cast_d_student_logits_2_rows[:, None] + (v * cast_d_student_logits_2_stride_v)[None, :]
+    tiles.store(cast_d_student_logits_2_ptrs, cast_d_student_logits, mask=mask)
+
+
+@triton.jit
+def linear_jsd_backward_whole3_peeled(
+    student_logits_2_ptr, d_loss_ptr, saved_peak_ptr, saved_log_denominator_ptr,
+    saved_normaliser_ptr, saved_peak_2_ptr, saved_normaliser_2_ptr, saved_sum_ptr,
+    teacher_logits_2_ptr, cast_d_student_logits_2_ptr, sub_beta, beta, div_rows_count, gt_v_count,
+    rows_size, rows_shape, v_size, v_blocks, student_logits_2_strides_rows,
+    student_logits_2_stride_v, saved_peak_strides_rows, saved_log_denominator_strides_rows,
+    saved_normaliser_strides_rows, saved_peak_2_strides_rows, saved_normaliser_2_strides_rows,
+    saved_sum_strides_rows, teacher_logits_2_stride_v, teacher_logits_2_strides_rows,
+    cast_d_student_logits_2_stride_v, cast_d_student_logits_2_strides_rows, BLOCK_V: tl.constexpr,
+    VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    T: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    v_step = program % v_blocks
+    rows = program // v_blocks
+    student_logits_2_rows = tiles.offset(rows, rows_shape, student_logits_2_strides_rows)
+    lead = student_logits_2_rows % VECTOR
+    slot = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    at_edge = (v_step == 0) | (v_step * BLOCK_V + BLOCK_V > v_size)
+    v = slot - lead
+    v_mask = (v >= 0) & (v < v_size)
+
+    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
+    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows), FLOAT)
+    saved_log_denominator_rows = tiles.offset(rows, rows_shape, saved_log_denominator_strides_rows)
+    saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
+    saved_log_denominator = words.widen(tl.load(saved_log_denominator_ptrs), FLOAT)
+    saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
+    saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
+    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs), FLOAT)
+    saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
+    saved_peak_2 = words.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows), FLOAT)
+    saved_normaliser_2_rows = tiles.offset(rows, rows_shape, saved_normaliser_2_strides_rows)
+    saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
+    saved_normaliser_2 = words.widen(tl.load(saved_normaliser_2_ptrs), FLOAT)
+    saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
+    saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows), FLOAT)
+    student_logits_2_ptrs = student_logits_2_ptr + student_logits_2_rows // VECTOR * VECTOR + slot
+    touched = tiles.touched_vectors(slot, lead, v_size, VECTOR)
+    student_logits_2 = words.widen(
+        tiles.load_peeled(student_logits_2_ptrs, touched, v_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    teacher_logits_2_rows = tiles.offset(rows, rows_shape, teacher_logits_2_strides_rows)
+    teacher_logits_2_ptrs = teacher_logits_2_ptr + teacher_logits_2_rows // VECTOR * VECTOR + slot
+    teacher_logits_2 = words.widen(
+        tiles.load_peeled(teacher_logits_2_ptrs, touched, v_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
+    mul_d_loss = d_loss * div_rows_count
+    # log_q = log_softmax(student, V)
+    sub_student_logits_2 = student_logits_2 - saved_peak
+    log_q = sub_student_logits_2 - saved_log_denominator
+    # gradient of log_q = log_softmax(student, V)
+    numerator = words.fast_exp(sub_student_logits_2)
+    mul_numerator = numerator * saved_normaliser
+    # q = (1 - beta) * exp(log_q)
+    q = sub_beta * mul_numerator
+    # p = beta * exp(log_p)
+    numerator_2 = words.fast_exp(teacher_logits_2 - saved_peak_2)
+    p = beta * (numerator_2 * saved_normaliser_2)
+    # log_mixture = log(maximum(p + q, 1e-30))
+    add_p = p + q
+    maximum_p = words.maximum(add_p, 1e-30)
+    log_mixture = words.log(maximum_p)
+    # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
+    mul_q = mul_d_loss * q
+    # gradient of log_mixture = log(maximum(p + q, 1e-30))
+    d_log_mixture = -1.0 * mul_q - mul_d_loss * p
+    div_d_log_mixture = d_log_mixture / maximum_p
+    where_p = tl.where(
+        add_p == tl.full([], 1e-30, FLOAT),
+        div_d_log_mixture * 0.5,
+        div_d_log_mixture,
+    )
+    where_p_2 = tl.where(add_p < tl.full([], 1e-30, FLOAT), 0.0, where_p)
+    # gradient of q = (1 - beta) * exp(log_q)
+    d_q = mul_d_loss * (log_q - log_mixture) + where_p_2
+    # gradient of log_q = log_softmax(student, V)
+    d_log_q = mul_q + d_q * sub_beta * mul_numerator
+    mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)
+    d_student_logits = d_log_q - mul_numerator_2
+    # gradient of student_logits = dot(student, student_weight, K)
+    cast_d_student_logits = words.round_to(d_student_logits, T, FLOAT)
+    cast_d_student_logits_2_rows = tiles.offset(
+        rows,
+        rows_shape,
+        cast_d_student_logits_2_strides_rows,
+    )
+    cast_d_student_logits_2_ptrs = cast_d_student_logits_2_ptr + cast_d_student_logits_2_rows // VECTOR * VECTOR + slot
+    whole = tiles.whole_vectors(slot, lead, v_size, VECTOR)
+    tiles.store_peeled(cast_d_student_logits_2_ptrs, cast_d_student_logits, whole, v_mask, at_edge)
+
+
+@triton.jit
+def linear_jsd_backward_whole4_tiled(
+    cast_d_student_logits_2_ptr, student_weight_ptr, d_student_ptr, rows_size, rows_shape,
+    rows_blocks, k_size, k_blocks, v_size, v_blocks, cast_d_student_logits_2_strides_rows,
+    cast_d_student_logits_2_stride_v, student_weight_stride_k, student_weight_stride_v,
+    d_student_strides_rows, d_student_stride_k, BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr,
+    BLOCK_V: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    k_step = program % k_blocks
+    rows_step = program // k_blocks
+    rows_step, k_step = tl.swizzle2d(rows_step, k_step, rows_blocks, k_blocks, 8)
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+    k_mask = k < k_size
+
+    d_student = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
+    cast_d_student_logits_2_rows = tiles.offset(
+        rows,
+        rows_shape,
+        cast_d_student_logits_2_strides_rows,
+    )
+    for v_step in tl.range(v_blocks, num_stages=STAGES):
+        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+        v_mask = v < v_size
+        # gradient of student_logits = dot(student, student_weight, K)
+        cast_d_student_logits_2_ptrs = cast_d_student_logits_2_ptr + cast_d_student_logits_2_rows[:, None] + (v * cast_d_student_logits_2_stride_v)[None, :]
+        mask = rows_mask[:, None] & v_mask[None, :]
+        cast_d_student_logits_2_tile = tl.load(cast_d_student_logits_2_ptrs, mask=mask, other=0.0)
+        student_weight_ptrs = student_weight_ptr + (k * student_weight_stride_k)[:, None] + (v * student_weight_stride_v)[None, :]
+        mask_2 = k_mask[:, None] & v_mask[None, :]
+        student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+        d_student = tiles.dot(
+            cast_d_student_logits_2_tile,
+            tl.trans(student_weight_tile),
+            d_student,
+            TF32,
+        )
+
+    d_student_rows = tiles.offset(rows, rows_shape, d_student_strides_rows)
+    d_student_ptrs = d_student_ptr + d_student_rows[:, None] + (k * d_student_stride_k)[None, :]
+    mask_3 = rows_mask[:, None] & k_mask[None, :]
+    tiles.store(d_student_ptrs, d_student, mask=mask_3)
+
+
+@triton.jit
+def linear_jsd_backward_whole4_split(
+    cast_d_student_logits_2_ptr, student_weight_ptr, d_student_parts_3_ptr, rows_size, rows_shape,
+    rows_blocks, k_size, k_blocks, v_size, v_blocks, v_parts, cast_d_student_logits_2_strides_rows,
+    cast_d_student_logits_2_stride_v, student_weight_stride_k, student_weight_stride_v,
+    d_student_parts_3_strides_rows, d_student_parts_3_stride_k, d_student_parts_3_stride_v_piece_3,
+    BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr, BLOCK_V: tl.constexpr, STAGES: tl.constexpr,
+    TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    v_part = program % v_parts
+    k_step = program // v_parts % k_blocks
+    rows_step = program // v_parts // k_blocks
+    rows_step, k_step = tl.swizzle2d(rows_step, k_step, rows_blocks, k_blocks, 8)
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+    k_mask = k < k_size
+
+    d_student = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
+    cast_d_student_logits_2_rows = tiles.offset(
+        rows,
+        rows_shape,
+        cast_d_student_logits_2_strides_rows,
+    )
+    for v_step in tl.range(v_part, v_blocks, v_parts, num_stages=STAGES):
+        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+        v_mask = v < v_size
+        # gradient of student_logits = dot(student, student_weight, K)
+        cast_d_student_logits_2_ptrs = cast_d_student_logits_2_ptr + cast_d_student_logits_2_rows[:, None] + (v * cast_d_student_logits_2_stride_v)[None, :]
+        mask = rows_mask[:, None] & v_mask[None, :]
+        cast_d_student_logits_2_tile = tl.load(cast_d_student_logits_2_ptrs, mask=mask, other=0.0)
+        student_weight_ptrs = student_weight_ptr + (k * student_weight_stride_k)[:, None] + (v * student_weight_stride_v)[None, :]
+        mask_2 = k_mask[:, None] & v_mask[None, :]
+        student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+        d_student = tiles.dot(
+            cast_d_student_logits_2_tile,
+            tl.trans(student_weight_tile),
+            d_student,
+            TF32,
+        )
+
+    d_student_parts_3_rows = tiles.offset(rows, rows_shape, d_student_parts_3_strides_rows)
+    d_student_parts_3_ptrs = d_student_parts_3_ptr + v_part * d_student_parts_3_stride_v_piece_3 + d_student_parts_3_rows[:, None] + (k * d_student_parts_3_stride_k)[None, :]
+    mask_3 = rows_mask[:, None] & k_mask[None, :]
+    tiles.store(d_student_parts_3_ptrs, d_student, mask=mask_3)
+
+
+@triton.jit
+def linear_jsd_backward_whole4_split_finish(
+    d_student_parts_3_ptr, d_student_ptr, v_piece_3_size, v_piece_3_blocks, rows_k_size,
+    rows_k_shape, d_student_parts_3_stride_v_piece_3, d_student_parts_3_strides_rows_k,
+    d_student_strides_rows_k, BLOCK_V_PIECE_3: tl.constexpr, BLOCK_ROWS_K: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_V_PIECE_3: tl.constexpr,
+    WIDTH_V_PIECE_3: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_k_step = tl.program_id(0).to(INDEX)
+    rows_k = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
+    rows_k_mask = rows_k < rows_k_size
+
+    d_student_parts_3_rows_k = tiles.offset(rows_k, rows_k_shape, d_student_parts_3_strides_rows_k)
+    d_student_parts_3_sum = tl.full([LANES_V_PIECE_3, BLOCK_ROWS_K], 0.0, FLOAT)
+    for v_piece_3_step in tl.range(v_piece_3_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        v_piece_3 = v_piece_3_step * BLOCK_V_PIECE_3 + tl.arange(0, BLOCK_V_PIECE_3)
+        v_piece_3_mask = v_piece_3 < v_piece_3_size
+        d_student_parts_3_ptrs = d_student_parts_3_ptr + (v_piece_3 * d_student_parts_3_stride_v_piece_3)[:, None] + d_student_parts_3_rows_k[None, :]
+        mask = v_piece_3_mask[:, None] & rows_k_mask[None, :]
+        d_student_parts_3 = words.widen(tl.load(d_student_parts_3_ptrs, mask=mask), FLOAT)
+        # gradient of student_logits = dot(student, student_weight, K)
+        d_student_parts_3_sum = d_student_parts_3_sum + tiles.fold(tl.sum, tl.where(v_piece_3_mask[:, None], d_student_parts_3, 0.0), 0, LANES_V_PIECE_3, WIDTH_V_PIECE_3)
+    d_student = tl.sum(d_student_parts_3_sum, 0)
+
+    d_student_rows_k = tiles.offset(rows_k, rows_k_shape, d_student_strides_rows_k)
+    tiles.store(d_student_ptr + d_student_rows_k, d_student, mask=rows_k_mask)
+
+
+@triton.jit
+def linear_jsd_backward_whole4_persistent(
+    cast_d_student_logits_2_ptr, student_weight_ptr, d_student_ptr, rows_size, rows_shape,
+    rows_blocks, k_size, k_blocks, v_size, v_blocks, TILES, cast_d_student_logits_2_strides_rows,
+    cast_d_student_logits_2_stride_v, student_weight_stride_k, student_weight_stride_v,
+    d_student_strides_rows, d_student_stride_k, BLOCK_ROWS: tl.constexpr, BLOCK_K: tl.constexpr,
+    BLOCK_V: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
+):
+    cast_d_student_logits_2_blocks = tiles.describe(
+        cast_d_student_logits_2_ptr,
+        cast_d_student_logits_2_strides_rows[0],
+        cast_d_student_logits_2_stride_v,
+        rows_size,
+        v_size,
+        BLOCK_ROWS,
+        BLOCK_V,
+    )
+    student_weight_blocks = tiles.describe(
+        student_weight_ptr,
+        student_weight_stride_k,
+        student_weight_stride_v,
+        k_size,
+        v_size,
+        BLOCK_K,
+        BLOCK_V,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        k_step = program % k_blocks
+        rows_step = program // k_blocks
+        rows_step, k_step = tl.swizzle2d(rows_step, k_step, rows_blocks, k_blocks, 8)
+        rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+        rows_mask = rows < rows_size
+        k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+        k_mask = k < k_size
+
+        d_student = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
+        for v_step in tl.range(v_blocks, num_stages=STAGES):
+            # gradient of student_logits = dot(student, student_weight, K)
+            cast_d_student_logits_2_tile = tiles.load_block(
+                cast_d_student_logits_2_blocks,
+                cast_d_student_logits_2_stride_v,
+                rows_step * BLOCK_ROWS,
+                v_step * BLOCK_V,
+            )
+            student_weight_tile = tiles.load_block(
+                student_weight_blocks,
+                student_weight_stride_v,
+                k_step * BLOCK_K,
+                v_step * BLOCK_V,
+            )
+            d_student = tiles.dot(
+                cast_d_student_logits_2_tile,
+                tl.trans(student_weight_tile),
+                d_student,
+                TF32,
+            )
+
+        d_student_rows = tiles.offset(rows, rows_shape, d_student_strides_rows)
+        d_student_ptrs = d_student_ptr + d_student_rows[:, None] + (k * d_student_stride_k)[None, :]
+        mask = rows_mask[:, None] & k_mask[None, :]
+        tiles.store(d_student_ptrs, d_student, mask=mask)
+
+
+@triton.jit
+def linear_jsd_backward_whole5_tiled(
+    cast_d_student_logits_2_ptr, student_ptr, d_student_weight_ptr, v_size, v_blocks, k_size,
+    k_blocks, rows_size, rows_shape, rows_blocks, cast_d_student_logits_2_stride_v,
+    cast_d_student_logits_2_strides_rows, student_stride_k, student_strides_rows,
+    d_student_weight_stride_v, d_student_weight_stride_k, BLOCK_V: tl.constexpr,
+    BLOCK_K: tl.constexpr, BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    k_step = program % k_blocks
+    v_step = program // k_blocks
+    v_step, k_step = tl.swizzle2d(v_step, k_step, v_blocks, k_blocks, 8)
+    v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    v_mask = v < v_size
+    k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+    k_mask = k < k_size
+
+    d_student_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
+    for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+        rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+        rows_mask = rows < rows_size
+        # gradient of student_logits = dot(student, student_weight, K)
+        cast_d_student_logits_2_rows = tiles.offset(
+            rows,
+            rows_shape,
+            cast_d_student_logits_2_strides_rows,
+        )
+        cast_d_student_logits_2_ptrs = cast_d_student_logits_2_ptr + (v * cast_d_student_logits_2_stride_v)[:, None] + cast_d_student_logits_2_rows[None, :]
+        mask = v_mask[:, None] & rows_mask[None, :]
+        cast_d_student_logits_2_tile = tl.load(cast_d_student_logits_2_ptrs, mask=mask, other=0.0)
+        student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
+        student_ptrs = student_ptr + (k * student_stride_k)[:, None] + student_rows[None, :]
+        mask_2 = k_mask[:, None] & rows_mask[None, :]
+        student_tile = tl.load(student_ptrs, mask=mask_2, other=0.0)
+        d_student_weight = tiles.dot(
+            cast_d_student_logits_2_tile,
+            tl.trans(student_tile),
+            d_student_weight,
+            TF32,
+        )
+
+    d_student_weight_ptrs = d_student_weight_ptr + (v * d_student_weight_stride_v)[:, None] + (k * d_student_weight_stride_k)[None, :]
+    mask_3 = v_mask[:, None] & k_mask[None, :]
+    tiles.store(d_student_weight_ptrs, d_student_weight, mask=mask_3)
+
+
+@triton.jit
+def linear_jsd_backward_whole5_split(
+    cast_d_student_logits_2_ptr, student_ptr, d_student_weight_parts_3_ptr, v_size, v_blocks,
+    k_size, k_blocks, rows_size, rows_shape, rows_blocks, rows_parts,
+    cast_d_student_logits_2_stride_v, cast_d_student_logits_2_strides_rows, student_stride_k,
+    student_strides_rows, d_student_weight_parts_3_stride_v, d_student_weight_parts_3_stride_k,
+    d_student_weight_parts_3_stride_rows_piece_3, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr,
+    BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    rows_part = program % rows_parts
+    k_step = program // rows_parts % k_blocks
+    v_step = program // rows_parts // k_blocks
+    v_step, k_step = tl.swizzle2d(v_step, k_step, v_blocks, k_blocks, 8)
+    v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    v_mask = v < v_size
+    k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+    k_mask = k < k_size
+
+    d_student_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
+    for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES):
+        rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+        rows_mask = rows < rows_size
+        # gradient of student_logits = dot(student, student_weight, K)
+        cast_d_student_logits_2_rows = tiles.offset(
+            rows,
+            rows_shape,
+            cast_d_student_logits_2_strides_rows,
+        )
+        cast_d_student_logits_2_ptrs = cast_d_student_logits_2_ptr + (v * cast_d_student_logits_2_stride_v)[:, None] + cast_d_student_logits_2_rows[None, :]
+        mask = v_mask[:, None] & rows_mask[None, :]
+        cast_d_student_logits_2_tile = tl.load(cast_d_student_logits_2_ptrs, mask=mask, other=0.0)
+        student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
+        student_ptrs = student_ptr + (k * student_stride_k)[:, None] + student_rows[None, :]
+        mask_2 = k_mask[:, None] & rows_mask[None, :]
+        student_tile = tl.load(student_ptrs, mask=mask_2, other=0.0)
+        d_student_weight = tiles.dot(
+            cast_d_student_logits_2_tile,
+            tl.trans(student_tile),
+            d_student_weight,
+            TF32,
+        )
+
+    d_student_weight_parts_3_ptrs = d_student_weight_parts_3_ptr + rows_part * d_student_weight_parts_3_stride_rows_piece_3 + (v * d_student_weight_parts_3_stride_v)[:, None] + (k * d_student_weight_parts_3_stride_k)[None, :]
+    mask_3 = v_mask[:, None] & k_mask[None, :]
+    tiles.store(d_student_weight_parts_3_ptrs, d_student_weight, mask=mask_3)
+
+
+@triton.jit
+def linear_jsd_backward_whole5_split_finish(
+    d_student_weight_parts_3_ptr, d_student_weight_ptr, rows_piece_3_size, rows_piece_3_blocks,
+    v_k_size, v_k_shape, d_student_weight_parts_3_stride_rows_piece_3,
+    d_student_weight_parts_3_strides_v_k, d_student_weight_strides_v_k,
+    BLOCK_ROWS_PIECE_3: tl.constexpr, BLOCK_V_K: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_ROWS_PIECE_3: tl.constexpr, WIDTH_ROWS_PIECE_3: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    v_k_step = tl.program_id(0).to(INDEX)
+    v_k = v_k_step * BLOCK_V_K + tl.arange(0, BLOCK_V_K)
+    v_k_mask = v_k < v_k_size
+
+    d_student_weight_parts_3_v_k = tiles.offset(
+        v_k,
+        v_k_shape,
+        d_student_weight_parts_3_strides_v_k,
+    )
+    d_student_weight_parts_3_sum = tl.full([LANES_ROWS_PIECE_3, BLOCK_V_K], 0.0, FLOAT)
+    for rows_piece_3_step in tl.range(rows_piece_3_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        rows_piece_3 = rows_piece_3_step * BLOCK_ROWS_PIECE_3 + tl.arange(0, BLOCK_ROWS_PIECE_3)
+        rows_piece_3_mask = rows_piece_3 < rows_piece_3_size
+        d_student_weight_parts_3_ptrs = d_student_weight_parts_3_ptr + (rows_piece_3 * d_student_weight_parts_3_stride_rows_piece_3)[:, None] + d_student_weight_parts_3_v_k[None, :]
+        mask = rows_piece_3_mask[:, None] & v_k_mask[None, :]
+        d_student_weight_parts_3 = words.widen(
+            tl.load(d_student_weight_parts_3_ptrs, mask=mask),
+            FLOAT,
+        )
+        # gradient of student_logits = dot(student, student_weight, K)
+        d_student_weight_parts_3_sum = d_student_weight_parts_3_sum + tiles.fold(tl.sum, tl.where(rows_piece_3_mask[:, None], d_student_weight_parts_3, 0.0), 0, LANES_ROWS_PIECE_3, WIDTH_ROWS_PIECE_3)
+    d_student_weight = tl.sum(d_student_weight_parts_3_sum, 0)
+
+    d_student_weight_v_k = tiles.offset(v_k, v_k_shape, d_student_weight_strides_v_k)
+    d_student_weight_ptrs = d_student_weight_ptr + d_student_weight_v_k
+    tiles.store(d_student_weight_ptrs, d_student_weight, mask=v_k_mask)
+
+
+@triton.jit
+def linear_jsd_backward_whole5_persistent(
+    cast_d_student_logits_2_ptr, student_ptr, d_student_weight_ptr, v_size, v_blocks, k_size,
+    k_blocks, rows_size, rows_shape, rows_blocks, TILES, cast_d_student_logits_2_stride_v,
+    cast_d_student_logits_2_strides_rows, student_stride_k, student_strides_rows,
+    d_student_weight_stride_v, d_student_weight_stride_k, BLOCK_V: tl.constexpr,
+    BLOCK_K: tl.constexpr, BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    cast_d_student_logits_2_blocks = tiles.describe(
+        cast_d_student_logits_2_ptr,
+        cast_d_student_logits_2_stride_v,
+        cast_d_student_logits_2_strides_rows[0],
+        v_size,
+        rows_size,
+        BLOCK_V,
+        BLOCK_ROWS,
+    )
+    student_blocks = tiles.describe(
+        student_ptr,
+        student_stride_k,
+        student_strides_rows[0],
+        k_size,
+        rows_size,
+        BLOCK_K,
+        BLOCK_ROWS,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        k_step = program % k_blocks
+        v_step = program // k_blocks
+        v_step, k_step = tl.swizzle2d(v_step, k_step, v_blocks, k_blocks, 8)
+        v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+        v_mask = v < v_size
+        k = k_step * BLOCK_K + tl.arange(0, BLOCK_K)
+        k_mask = k < k_size
+
+        d_student_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
+        for rows_step in tl.range(rows_blocks, num_stages=STAGES):
+            # gradient of student_logits = dot(student, student_weight, K)
+            cast_d_student_logits_2_tile = tiles.load_block(
+                cast_d_student_logits_2_blocks,
+                cast_d_student_logits_2_strides_rows[0],
+                v_step * BLOCK_V,
+                rows_step * BLOCK_ROWS,
+            )
+            student_tile = tiles.load_block(
+                student_blocks,
+                student_strides_rows[0],
+                k_step * BLOCK_K,
+                rows_step * BLOCK_ROWS,
+            )
+            d_student_weight = tiles.dot(
+                cast_d_student_logits_2_tile,
                 tl.trans(student_tile),
                 d_student_weight,
                 TF32,

@@ -2,7 +2,7 @@
 
 from opspec.runtime import host
 from opspec.runtime.call import Declared
-from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Slices, Stage
 
 
 def linear_jsd_forward_scalars(call, attrs, given):
@@ -34,6 +34,7 @@ def linear_jsd_backward_scalars(call, attrs, given):
     sub_beta = 1.0 - (attrs["beta"] if or_has_d_student else 0)
     beta = attrs["beta"] if or_has_d_student else 0
     gt_v_count = call.sizes["V"] > 0
+    eq_v_start_count = call.sizes["V_start"] == 0
     has_d_student = "d_student" in given
     has_d_student_weight = "d_student_weight" in given
     return {
@@ -41,6 +42,7 @@ def linear_jsd_backward_scalars(call, attrs, given):
         "sub_beta": sub_beta,
         "beta": beta,
         "gt_v_count": gt_v_count,
+        "eq_v_start_count": eq_v_start_count,
         "has_d_student": has_d_student,
         "has_d_student_weight": has_d_student_weight,
         "or_has_d_student": or_has_d_student,
@@ -94,7 +96,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_jsd_forward_tiles1_streamed",
-                                            "836ff10584f6",
+                                            "9a31536a94cd",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
@@ -182,12 +184,14 @@ PROGRAMS = (
                                             dots=((0, 1, 2), (0, 1, 3)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("student_weight", "teacher_weight"),
+                                            phased=True,
                                         ),
                                     ),
                                     "nested": (
                                         Kernel(
                                             "linear_jsd_forward_tiles1_nested",
-                                            "594b0f2b65fb",
+                                            "9040b359b67c",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
@@ -275,6 +279,13 @@ PROGRAMS = (
                                             dots=((0, 1, 2), (0, 1, 3)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=(
+                                                "student",
+                                                "student_weight",
+                                                "teacher",
+                                                "teacher_weight",
+                                            ),
+                                            phased=True,
                                         ),
                                     ),
                                 },
@@ -346,758 +357,892 @@ PROGRAMS = (
                         ),
                         "staged": (
                             Stage(
-                                "linear_jsd_forward_staged1",
+                                "linear_jsd_forward_staged1_slices",
                                 {
-                                    "tiled": (
-                                        Kernel(
-                                            "linear_jsd_forward_staged1_tiled",
-                                            "21d59948e6d8",
-                                            (
-                                                Axis(("...",), "grid"),
-                                                Axis(("V",), "grid"),
-                                                Axis(("K",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "student",
-                                                    (("...",), ("K",)),
-                                                    ("...", "K"),
+                                    "sliced": (
+                                        Stage(
+                                            "linear_jsd_forward_staged1",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "linear_jsd_forward_staged1_tiled",
+                                                        "21d59948e6d8",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "student",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "student_weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
                                                 ),
-                                                Operand(
-                                                    "student_weight",
-                                                    (("V",), ("K",)),
-                                                    ("V", "K"),
+                                                "split": (
+                                                    Kernel(
+                                                        "linear_jsd_forward_staged1_split",
+                                                        "19d8f271dbe3",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "split", part="k_piece"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "student",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "student_weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "student_logits_parts",
+                                                                (("...",), ("V",), ("k_piece",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "linear_jsd_forward_staged1_split_finish",
+                                                        "c385c5ffb809",
+                                                        (
+                                                            Axis(("k_piece",), "looped"),
+                                                            Axis(("...", "V"), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "student_logits_parts",
+                                                                (("k_piece",), ("...", "V")),
+                                                                ("k_piece", "...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "student_logits",
+                                                                (("...", "V"),),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
                                                 ),
-                                                Operand(
-                                                    "student_logits",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
+                                                "persistent": (
+                                                    Kernel(
+                                                        "linear_jsd_forward_staged1_persistent",
+                                                        "c588c18d79c5",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "student",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "student_weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                        described=("student", "student_weight"),
+                                                    ),
                                                 ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((0, 1, 2),),
-                                            multiplied=("T",),
+                                                "library": (
+                                                    Kernel(
+                                                        "linear_jsd_forward_staged1_library",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "student",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "student_weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
                                         ),
-                                    ),
-                                    "split": (
-                                        Kernel(
-                                            "linear_jsd_forward_staged1_split",
-                                            "19d8f271dbe3",
-                                            (
-                                                Axis(("...",), "grid"),
-                                                Axis(("V",), "grid"),
-                                                Axis(("K",), "split", part="k_piece"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "student",
-                                                    (("...",), ("K",)),
-                                                    ("...", "K"),
+                                        Stage(
+                                            "linear_jsd_forward_staged2",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "linear_jsd_forward_staged2_tiled",
+                                                        "fd4081bd4a29",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("J",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "teacher",
+                                                                (("...",), ("J",)),
+                                                                ("...", "J"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_weight",
+                                                                (("V",), ("J",)),
+                                                                ("V", "J"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
                                                 ),
-                                                Operand(
-                                                    "student_weight",
-                                                    (("V",), ("K",)),
-                                                    ("V", "K"),
+                                                "split": (
+                                                    Kernel(
+                                                        "linear_jsd_forward_staged2_split",
+                                                        "3389c653ff26",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("J",), "split", part="j_piece"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "teacher",
+                                                                (("...",), ("J",)),
+                                                                ("...", "J"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_weight",
+                                                                (("V",), ("J",)),
+                                                                ("V", "J"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_logits_parts",
+                                                                (("...",), ("V",), ("j_piece",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "linear_jsd_forward_staged2_split_finish",
+                                                        "49423dfa31a5",
+                                                        (
+                                                            Axis(("j_piece",), "looped"),
+                                                            Axis(("...", "V"), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "teacher_logits_parts",
+                                                                (("j_piece",), ("...", "V")),
+                                                                ("j_piece", "...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_logits",
+                                                                (("...", "V"),),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
                                                 ),
-                                                Operand(
-                                                    "student_logits_parts",
-                                                    (("...",), ("V",), ("k_piece",)),
-                                                    ("...", "V"),
-                                                    written=True,
+                                                "persistent": (
+                                                    Kernel(
+                                                        "linear_jsd_forward_staged2_persistent",
+                                                        "30303fe18a18",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("J",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "teacher",
+                                                                (("...",), ("J",)),
+                                                                ("...", "J"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_weight",
+                                                                (("V",), ("J",)),
+                                                                ("V", "J"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                        described=("teacher", "teacher_weight"),
+                                                    ),
                                                 ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((0, 1, 2),),
-                                            multiplied=("T",),
+                                                "library": (
+                                                    Kernel(
+                                                        "linear_jsd_forward_staged2_library",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("J",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "teacher",
+                                                                (("...",), ("J",)),
+                                                                ("...", "J"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_weight",
+                                                                (("V",), ("J",)),
+                                                                ("V", "J"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
                                         ),
-                                        Kernel(
-                                            "linear_jsd_forward_staged1_split_finish",
-                                            "c385c5ffb809",
-                                            (
-                                                Axis(("k_piece",), "looped"),
-                                                Axis(("...", "V"), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "student_logits_parts",
-                                                    (("k_piece",), ("...", "V")),
-                                                    ("k_piece", "...", "V"),
+                                        Stage(
+                                            "linear_jsd_forward_staged3",
+                                            {
+                                                "resident": (
+                                                    Kernel(
+                                                        "linear_jsd_forward_staged3_resident",
+                                                        "73f7d9a0636a",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "resident"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_log_denominator",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak_2",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser_2",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_sum",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "sum_p_2",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("sub_beta", "float", "call"),
+                                                            Scalar("beta", "float", "call"),
+                                                            Scalar(
+                                                                "has_saved_peak",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_log_denominator",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_normaliser",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_peak_2",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_normaliser_2",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_sum",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        reductions=6,
+                                                    ),
                                                 ),
-                                                Operand(
-                                                    "student_logits",
-                                                    (("...", "V"),),
-                                                    ("...", "V"),
-                                                    written=True,
+                                                "looped": (
+                                                    Kernel(
+                                                        "linear_jsd_forward_staged3_looped",
+                                                        "2fc6c1499518",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_log_denominator",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak_2",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser_2",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_sum",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "sum_p_2",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("sub_beta", "float", "call"),
+                                                            Scalar("beta", "float", "call"),
+                                                            Scalar(
+                                                                "has_saved_peak",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_log_denominator",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_normaliser",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_peak_2",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_normaliser_2",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_sum",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=2,
+                                                        reductions=6,
+                                                        accumulators=2,
+                                                        folds=(1,),
+                                                    ),
                                                 ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            folds=(0,),
-                                        ),
-                                    ),
-                                    "persistent": (
-                                        Kernel(
-                                            "linear_jsd_forward_staged1_persistent",
-                                            "c588c18d79c5",
-                                            (
-                                                Axis(("...",), "grid"),
-                                                Axis(("V",), "grid"),
-                                                Axis(("K",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "student",
-                                                    (("...",), ("K",)),
-                                                    ("...", "K"),
+                                                "peeled": (
+                                                    Kernel(
+                                                        "linear_jsd_forward_staged3_peeled",
+                                                        "7bbc47dcc381",
+                                                        (
+                                                            Axis(("...",), "single"),
+                                                            Axis(("V",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_logits",
+                                                                (("V",), ("...",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_log_denominator",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak_2",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser_2",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_sum",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "sum_p_2",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("sub_beta", "float", "call"),
+                                                            Scalar("beta", "float", "call"),
+                                                            Scalar(
+                                                                "has_saved_peak",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_log_denominator",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_normaliser",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_peak_2",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_normaliser_2",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_sum",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=2,
+                                                        reductions=6,
+                                                        accumulators=2,
+                                                        peeled=("student_logits", "teacher_logits"),
+                                                        folds=(1,),
+                                                    ),
                                                 ),
-                                                Operand(
-                                                    "student_weight",
-                                                    (("V",), ("K",)),
-                                                    ("V", "K"),
+                                                "split": (
+                                                    Kernel(
+                                                        "linear_jsd_forward_staged3_split",
+                                                        "aaac5b0d3f4d",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "split", part="v_piece"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "peak_parts",
+                                                                (("...",), ("v_piece",)),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "denominator_parts",
+                                                                (("...",), ("v_piece",)),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "peak_parts_2",
+                                                                (("...",), ("v_piece",)),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "denominator_parts_2",
+                                                                (("...",), ("v_piece",)),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=4,
+                                                        folds=(1,),
+                                                    ),
+                                                    Kernel(
+                                                        "linear_jsd_forward_staged3_split2",
+                                                        "650c009320b7",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "split", part="v_piece_2"),
+                                                            Axis(("v_piece",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "peak_parts",
+                                                                (("...",), ("v_piece",)),
+                                                                ("v_piece", "..."),
+                                                            ),
+                                                            Operand(
+                                                                "peak_parts_2",
+                                                                (("...",), ("v_piece",)),
+                                                                ("v_piece", "..."),
+                                                            ),
+                                                            Operand(
+                                                                "denominator_parts",
+                                                                (("...",), ("v_piece",)),
+                                                                ("v_piece", "..."),
+                                                            ),
+                                                            Operand(
+                                                                "denominator_parts_2",
+                                                                (("...",), ("v_piece",)),
+                                                                ("v_piece", "..."),
+                                                            ),
+                                                            Operand(
+                                                                "student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_log_denominator",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak_2",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser_2",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "sum_p_parts",
+                                                                (("...",), ("v_piece_2",)),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "sum_q_parts",
+                                                                (("...",), ("v_piece_2",)),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("sub_beta", "float", "call"),
+                                                            Scalar("beta", "float", "call"),
+                                                            Scalar(
+                                                                "has_saved_peak",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_log_denominator",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_normaliser",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_peak_2",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_normaliser_2",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                            Scalar(
+                                                                "has_saved_sum",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=3,
+                                                        reductions=6,
+                                                        accumulators=2,
+                                                        folds=(2, 1),
+                                                    ),
+                                                    Kernel(
+                                                        "linear_jsd_forward_staged3_split_finish",
+                                                        "1de229f6e5d1",
+                                                        (
+                                                            Axis(("v_piece_2",), "looped"),
+                                                            Axis(("...",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "sum_p_parts",
+                                                                (("v_piece_2",), ("...",)),
+                                                                ("v_piece_2", "..."),
+                                                            ),
+                                                            Operand(
+                                                                "sum_q_parts",
+                                                                (("v_piece_2",), ("...",)),
+                                                                ("v_piece_2", "..."),
+                                                            ),
+                                                            Operand(
+                                                                "saved_sum",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                            Operand(
+                                                                "sum_p_2",
+                                                                (("...",),),
+                                                                ("...",),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "has_saved_sum",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=2,
+                                                        accumulators=2,
+                                                        folds=(0,),
+                                                    ),
                                                 ),
-                                                Operand(
-                                                    "student_logits",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((0, 1, 2),),
-                                            multiplied=("T",),
-                                            described=("student", "student_weight"),
-                                        ),
-                                    ),
-                                    "library": (
-                                        Kernel(
-                                            "linear_jsd_forward_staged1_library",
-                                            "matmul",
-                                            (
-                                                Axis(("...",), "grid"),
-                                                Axis(("V",), "grid"),
-                                                Axis(("K",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "student",
-                                                    (("...",), ("K",)),
-                                                    ("...", "K"),
-                                                ),
-                                                Operand(
-                                                    "student_weight",
-                                                    (("V",), ("K",)),
-                                                    ("V", "K"),
-                                                ),
-                                                Operand(
-                                                    "student_logits",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            routine="matmul",
+                                            },
+                                            "looped",
                                         ),
                                     ),
                                 },
-                                "tiled",
-                            ),
-                            Stage(
-                                "linear_jsd_forward_staged2",
-                                {
-                                    "tiled": (
-                                        Kernel(
-                                            "linear_jsd_forward_staged2_tiled",
-                                            "fd4081bd4a29",
-                                            (
-                                                Axis(("...",), "grid"),
-                                                Axis(("V",), "grid"),
-                                                Axis(("J",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "teacher",
-                                                    (("...",), ("J",)),
-                                                    ("...", "J"),
-                                                ),
-                                                Operand(
-                                                    "teacher_weight",
-                                                    (("V",), ("J",)),
-                                                    ("V", "J"),
-                                                ),
-                                                Operand(
-                                                    "teacher_logits",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((0, 1, 2),),
-                                            multiplied=("T",),
-                                        ),
+                                "sliced",
+                                slices=Slices(
+                                    {"...": "Rows_start"},
+                                    (
+                                        "student_logits",
+                                        "teacher_logits",
+                                        "student_logits_parts",
+                                        "teacher_logits_parts",
+                                        "peak_parts",
+                                        "denominator_parts",
+                                        "peak_parts_2",
+                                        "denominator_parts_2",
+                                        "sum_p_parts",
+                                        "sum_q_parts",
                                     ),
-                                    "split": (
-                                        Kernel(
-                                            "linear_jsd_forward_staged2_split",
-                                            "3389c653ff26",
-                                            (
-                                                Axis(("...",), "grid"),
-                                                Axis(("V",), "grid"),
-                                                Axis(("J",), "split", part="j_piece"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "teacher",
-                                                    (("...",), ("J",)),
-                                                    ("...", "J"),
-                                                ),
-                                                Operand(
-                                                    "teacher_weight",
-                                                    (("V",), ("J",)),
-                                                    ("V", "J"),
-                                                ),
-                                                Operand(
-                                                    "teacher_logits_parts",
-                                                    (("...",), ("V",), ("j_piece",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((0, 1, 2),),
-                                            multiplied=("T",),
-                                        ),
-                                        Kernel(
-                                            "linear_jsd_forward_staged2_split_finish",
-                                            "49423dfa31a5",
-                                            (
-                                                Axis(("j_piece",), "looped"),
-                                                Axis(("...", "V"), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "teacher_logits_parts",
-                                                    (("j_piece",), ("...", "V")),
-                                                    ("j_piece", "...", "V"),
-                                                ),
-                                                Operand(
-                                                    "teacher_logits",
-                                                    (("...", "V"),),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            folds=(0,),
-                                        ),
-                                    ),
-                                    "persistent": (
-                                        Kernel(
-                                            "linear_jsd_forward_staged2_persistent",
-                                            "30303fe18a18",
-                                            (
-                                                Axis(("...",), "grid"),
-                                                Axis(("V",), "grid"),
-                                                Axis(("J",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "teacher",
-                                                    (("...",), ("J",)),
-                                                    ("...", "J"),
-                                                ),
-                                                Operand(
-                                                    "teacher_weight",
-                                                    (("V",), ("J",)),
-                                                    ("V", "J"),
-                                                ),
-                                                Operand(
-                                                    "teacher_logits",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((0, 1, 2),),
-                                            multiplied=("T",),
-                                            described=("teacher", "teacher_weight"),
-                                        ),
-                                    ),
-                                    "library": (
-                                        Kernel(
-                                            "linear_jsd_forward_staged2_library",
-                                            "matmul",
-                                            (
-                                                Axis(("...",), "grid"),
-                                                Axis(("V",), "grid"),
-                                                Axis(("J",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "teacher",
-                                                    (("...",), ("J",)),
-                                                    ("...", "J"),
-                                                ),
-                                                Operand(
-                                                    "teacher_weight",
-                                                    (("V",), ("J",)),
-                                                    ("V", "J"),
-                                                ),
-                                                Operand(
-                                                    "teacher_logits",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            routine="matmul",
-                                        ),
-                                    ),
-                                },
-                                "tiled",
-                            ),
-                            Stage(
-                                "linear_jsd_forward_staged3",
-                                {
-                                    "resident": (
-                                        Kernel(
-                                            "linear_jsd_forward_staged3_resident",
-                                            "73f7d9a0636a",
-                                            (Axis(("...",), "grid"), Axis(("V",), "resident")),
-                                            (
-                                                Operand(
-                                                    "student_logits",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                ),
-                                                Operand(
-                                                    "teacher_logits",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                ),
-                                                Operand(
-                                                    "saved_peak",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_log_denominator",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_peak_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_sum",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "sum_p_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("sub_beta", "float", "call"),
-                                                Scalar("beta", "float", "call"),
-                                                Scalar("has_saved_peak", "bool", "plan"),
-                                                Scalar("has_saved_log_denominator", "bool", "plan"),
-                                                Scalar("has_saved_normaliser", "bool", "plan"),
-                                                Scalar("has_saved_peak_2", "bool", "plan"),
-                                                Scalar("has_saved_normaliser_2", "bool", "plan"),
-                                                Scalar("has_saved_sum", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            reductions=6,
-                                        ),
-                                    ),
-                                    "looped": (
-                                        Kernel(
-                                            "linear_jsd_forward_staged3_looped",
-                                            "2fc6c1499518",
-                                            (Axis(("...",), "grid"), Axis(("V",), "looped")),
-                                            (
-                                                Operand(
-                                                    "student_logits",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                ),
-                                                Operand(
-                                                    "teacher_logits",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                ),
-                                                Operand(
-                                                    "saved_peak",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_log_denominator",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_peak_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_sum",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "sum_p_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("sub_beta", "float", "call"),
-                                                Scalar("beta", "float", "call"),
-                                                Scalar("has_saved_peak", "bool", "plan"),
-                                                Scalar("has_saved_log_denominator", "bool", "plan"),
-                                                Scalar("has_saved_normaliser", "bool", "plan"),
-                                                Scalar("has_saved_peak_2", "bool", "plan"),
-                                                Scalar("has_saved_normaliser_2", "bool", "plan"),
-                                                Scalar("has_saved_sum", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=2,
-                                            reductions=6,
-                                            accumulators=2,
-                                            folds=(1,),
-                                        ),
-                                    ),
-                                    "peeled": (
-                                        Kernel(
-                                            "linear_jsd_forward_staged3_peeled",
-                                            "7bbc47dcc381",
-                                            (Axis(("...",), "single"), Axis(("V",), "looped")),
-                                            (
-                                                Operand(
-                                                    "student_logits",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                ),
-                                                Operand(
-                                                    "teacher_logits",
-                                                    (("V",), ("...",)),
-                                                    ("...", "V"),
-                                                ),
-                                                Operand(
-                                                    "saved_peak",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_log_denominator",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_peak_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_sum",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "sum_p_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("sub_beta", "float", "call"),
-                                                Scalar("beta", "float", "call"),
-                                                Scalar("has_saved_peak", "bool", "plan"),
-                                                Scalar("has_saved_log_denominator", "bool", "plan"),
-                                                Scalar("has_saved_normaliser", "bool", "plan"),
-                                                Scalar("has_saved_peak_2", "bool", "plan"),
-                                                Scalar("has_saved_normaliser_2", "bool", "plan"),
-                                                Scalar("has_saved_sum", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=2,
-                                            reductions=6,
-                                            accumulators=2,
-                                            peeled=("student_logits", "teacher_logits"),
-                                            folds=(1,),
-                                        ),
-                                    ),
-                                    "split": (
-                                        Kernel(
-                                            "linear_jsd_forward_staged3_split",
-                                            "aaac5b0d3f4d",
-                                            (
-                                                Axis(("...",), "grid"),
-                                                Axis(("V",), "split", part="v_piece"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "student_logits",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                ),
-                                                Operand(
-                                                    "teacher_logits",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                ),
-                                                Operand(
-                                                    "peak_parts",
-                                                    (("...",), ("v_piece",)),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "denominator_parts",
-                                                    (("...",), ("v_piece",)),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "peak_parts_2",
-                                                    (("...",), ("v_piece",)),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "denominator_parts_2",
-                                                    (("...",), ("v_piece",)),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=4,
-                                            folds=(1,),
-                                        ),
-                                        Kernel(
-                                            "linear_jsd_forward_staged3_split2",
-                                            "650c009320b7",
-                                            (
-                                                Axis(("...",), "grid"),
-                                                Axis(("V",), "split", part="v_piece_2"),
-                                                Axis(("v_piece",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "peak_parts",
-                                                    (("...",), ("v_piece",)),
-                                                    ("v_piece", "..."),
-                                                ),
-                                                Operand(
-                                                    "peak_parts_2",
-                                                    (("...",), ("v_piece",)),
-                                                    ("v_piece", "..."),
-                                                ),
-                                                Operand(
-                                                    "denominator_parts",
-                                                    (("...",), ("v_piece",)),
-                                                    ("v_piece", "..."),
-                                                ),
-                                                Operand(
-                                                    "denominator_parts_2",
-                                                    (("...",), ("v_piece",)),
-                                                    ("v_piece", "..."),
-                                                ),
-                                                Operand(
-                                                    "student_logits",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                ),
-                                                Operand(
-                                                    "teacher_logits",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                ),
-                                                Operand(
-                                                    "saved_peak",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_log_denominator",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_peak_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "sum_p_parts",
-                                                    (("...",), ("v_piece_2",)),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "sum_q_parts",
-                                                    (("...",), ("v_piece_2",)),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("sub_beta", "float", "call"),
-                                                Scalar("beta", "float", "call"),
-                                                Scalar("has_saved_peak", "bool", "plan"),
-                                                Scalar("has_saved_log_denominator", "bool", "plan"),
-                                                Scalar("has_saved_normaliser", "bool", "plan"),
-                                                Scalar("has_saved_peak_2", "bool", "plan"),
-                                                Scalar("has_saved_normaliser_2", "bool", "plan"),
-                                                Scalar("has_saved_sum", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=3,
-                                            reductions=6,
-                                            accumulators=2,
-                                            folds=(2, 1),
-                                        ),
-                                        Kernel(
-                                            "linear_jsd_forward_staged3_split_finish",
-                                            "1de229f6e5d1",
-                                            (
-                                                Axis(("v_piece_2",), "looped"),
-                                                Axis(("...",), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "sum_p_parts",
-                                                    (("v_piece_2",), ("...",)),
-                                                    ("v_piece_2", "..."),
-                                                ),
-                                                Operand(
-                                                    "sum_q_parts",
-                                                    (("v_piece_2",), ("...",)),
-                                                    ("v_piece_2", "..."),
-                                                ),
-                                                Operand(
-                                                    "saved_sum",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "sum_p_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(Scalar("has_saved_sum", "bool", "variant"),),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            reductions=2,
-                                            accumulators=2,
-                                            folds=(0,),
-                                        ),
-                                    ),
-                                },
-                                "looped",
+                                ),
                             ),
                             Stage(
                                 "linear_jsd_forward_staged4",
@@ -1190,17 +1335,22 @@ PROGRAMS = (
             (
                 Declared("d_student_parts", "_float", ("v_piece", "...", "K")),
                 Declared("d_student_weight_parts", "_float", ("rows_piece", "V", "K")),
+                Declared("d_student_2", "_float", ("...", "K")),
+                Declared("d_student_total", "_float", ("...", "K")),
+                Declared("student_logits", "_float", ("...", "V")),
+                Declared("teacher_logits", "_float", ("...", "V")),
                 Declared("cast_d_student_logits", "T", ("...", "V")),
-                Declared("log_q", "_float", ("...", "V")),
-                Declared("mul_numerator", "_float", ("...", "V")),
-                Declared("q", "_float", ("...", "V")),
-                Declared("mul_q", "_float", ("...", "V")),
-                Declared("neg_q", "_float", ("...", "V")),
-                Declared("mul_numerator_2", "_float", ("...", "V")),
                 Declared("student_logits_parts", "_float", ("k_piece", "...", "V")),
                 Declared("teacher_logits_parts", "_float", ("j_piece", "...", "V")),
                 Declared("d_student_parts_2", "_float", ("v_piece_2", "...", "K")),
                 Declared("d_student_weight_parts_2", "_float", ("rows_piece_2", "V", "K")),
+                Declared("student_logits_2", "_float", ("...", "V")),
+                Declared("teacher_logits_2", "_float", ("...", "V")),
+                Declared("cast_d_student_logits_2", "T", ("...", "V")),
+                Declared("student_logits_parts_2", "_float", ("k_piece_2", "...", "V")),
+                Declared("teacher_logits_parts_2", "_float", ("j_piece_2", "...", "V")),
+                Declared("d_student_parts_3", "_float", ("v_piece_3", "...", "K")),
+                Declared("d_student_weight_parts_3", "_float", ("rows_piece_3", "V", "K")),
             ),
             linear_jsd_backward_scalars,
             (
@@ -1214,7 +1364,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_jsd_backward_tiles1_streamed",
-                                            "55e3c09f6e73",
+                                            "cb4a44f9311b",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
@@ -1277,12 +1427,14 @@ PROGRAMS = (
                                             dots=((0, 1, 2), (0, 1, 3), (0, 2, 1)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("student_weight", "teacher_weight"),
+                                            phased=True,
                                         ),
                                     ),
                                     "streamed_split": (
                                         Kernel(
                                             "linear_jsd_backward_tiles1_streamed_split",
-                                            "c824145bfb50",
+                                            "f7e07ebc28f9",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "split", part="v_piece"),
@@ -1345,6 +1497,8 @@ PROGRAMS = (
                                             dots=((0, 1, 2), (0, 1, 3), (0, 2, 1)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("student_weight", "teacher_weight"),
+                                            phased=True,
                                         ),
                                         Kernel(
                                             "linear_jsd_backward_tiles1_streamed_split_finish",
@@ -1382,7 +1536,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_jsd_backward_tiles2_streamed",
-                                            "d7948e1642bb",
+                                            "37d1a5be75b6",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("...",), "looped"),
@@ -1445,12 +1599,14 @@ PROGRAMS = (
                                             dots=((0, 1, 2), (0, 1, 3), (0, 2, 1)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("student", "teacher"),
+                                            phased=True,
                                         ),
                                     ),
                                     "streamed_split": (
                                         Kernel(
                                             "linear_jsd_backward_tiles2_streamed_split",
-                                            "85b8ac105dba",
+                                            "faa24fed7fa3",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("...",), "split", part="rows_piece"),
@@ -1513,6 +1669,8 @@ PROGRAMS = (
                                             dots=((0, 1, 2), (0, 1, 3), (0, 2, 1)),
                                             multiplied=("T",),
                                             pairs=True,
+                                            copied=("student", "teacher"),
+                                            phased=True,
                                         ),
                                         Kernel(
                                             "linear_jsd_backward_tiles2_streamed_split_finish",
@@ -1547,12 +1705,1032 @@ PROGRAMS = (
                         ),
                         "staged": (
                             Stage(
-                                "linear_jsd_backward_staged1",
+                                "linear_jsd_backward_staged1_slices",
+                                {
+                                    "sliced": (
+                                        Stage(
+                                            "linear_jsd_backward_staged1",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged1_tiled",
+                                                        "21d59948e6d8",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "student",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "student_weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                ),
+                                                "split": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged1_split",
+                                                        "19d8f271dbe3",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "split", part="k_piece"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "student",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "student_weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "student_logits_parts",
+                                                                (("...",), ("V",), ("k_piece",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged1_split_finish",
+                                                        "c385c5ffb809",
+                                                        (
+                                                            Axis(("k_piece",), "looped"),
+                                                            Axis(("...", "V"), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "student_logits_parts",
+                                                                (("k_piece",), ("...", "V")),
+                                                                ("k_piece", "...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "student_logits",
+                                                                (("...", "V"),),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
+                                                ),
+                                                "persistent": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged1_persistent",
+                                                        "c588c18d79c5",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "student",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "student_weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                        described=("student", "student_weight"),
+                                                    ),
+                                                ),
+                                                "library": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged1_library",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "student",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "student_weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
+                                        ),
+                                        Stage(
+                                            "linear_jsd_backward_staged2",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged2_tiled",
+                                                        "fd4081bd4a29",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("J",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "teacher",
+                                                                (("...",), ("J",)),
+                                                                ("...", "J"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_weight",
+                                                                (("V",), ("J",)),
+                                                                ("V", "J"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                ),
+                                                "split": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged2_split",
+                                                        "3389c653ff26",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("J",), "split", part="j_piece"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "teacher",
+                                                                (("...",), ("J",)),
+                                                                ("...", "J"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_weight",
+                                                                (("V",), ("J",)),
+                                                                ("V", "J"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_logits_parts",
+                                                                (("...",), ("V",), ("j_piece",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged2_split_finish",
+                                                        "49423dfa31a5",
+                                                        (
+                                                            Axis(("j_piece",), "looped"),
+                                                            Axis(("...", "V"), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "teacher_logits_parts",
+                                                                (("j_piece",), ("...", "V")),
+                                                                ("j_piece", "...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_logits",
+                                                                (("...", "V"),),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
+                                                ),
+                                                "persistent": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged2_persistent",
+                                                        "30303fe18a18",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("J",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "teacher",
+                                                                (("...",), ("J",)),
+                                                                ("...", "J"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_weight",
+                                                                (("V",), ("J",)),
+                                                                ("V", "J"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                        described=("teacher", "teacher_weight"),
+                                                    ),
+                                                ),
+                                                "library": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged2_library",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("J",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "teacher",
+                                                                (("...",), ("J",)),
+                                                                ("...", "J"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_weight",
+                                                                (("V",), ("J",)),
+                                                                ("V", "J"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
+                                        ),
+                                        Stage(
+                                            "linear_jsd_backward_staged3",
+                                            {
+                                                "pointwise": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged3_pointwise",
+                                                        "53c1208afded",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand("d_loss", (), ()),
+                                                            Operand(
+                                                                "student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "saved_sum",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_log_denominator",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak_2",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser_2",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "cast_d_student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "div_rows_count",
+                                                                "float",
+                                                                "plan",
+                                                            ),
+                                                            Scalar("gt_v_count", "bool", "plan"),
+                                                            Scalar("sub_beta", "float", "call"),
+                                                            Scalar("beta", "float", "call"),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                    ),
+                                                ),
+                                                "peeled": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged3_peeled",
+                                                        "5ac2bd155315",
+                                                        (
+                                                            Axis(("...",), "single"),
+                                                            Axis(("V",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand("d_loss", (), ()),
+                                                            Operand(
+                                                                "saved_peak",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_log_denominator",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_peak_2",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_normaliser_2",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "saved_sum",
+                                                                (("...",),),
+                                                                ("...",),
+                                                            ),
+                                                            Operand(
+                                                                "teacher_logits",
+                                                                (("V",), ("...",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_d_student_logits",
+                                                                (("V",), ("...",)),
+                                                                ("...", "V"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "div_rows_count",
+                                                                "float",
+                                                                "plan",
+                                                            ),
+                                                            Scalar("gt_v_count", "bool", "plan"),
+                                                            Scalar("sub_beta", "float", "call"),
+                                                            Scalar("beta", "float", "call"),
+                                                        ),
+                                                        dtypes=("_index", "_float", "T"),
+                                                        peeled=(
+                                                            "student_logits",
+                                                            "teacher_logits",
+                                                            "cast_d_student_logits",
+                                                        ),
+                                                    ),
+                                                ),
+                                            },
+                                            "pointwise",
+                                        ),
+                                        Stage(
+                                            "linear_jsd_backward_staged4",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged4_tiled",
+                                                        "c6bfc332fc02",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                            Axis(("V",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_d_student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "student_weight",
+                                                                (("K",), ("V",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_student_2",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                ),
+                                                "split": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged4_split",
+                                                        "4fe288c91828",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                            Axis(("V",), "split", part="v_piece_2"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_d_student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "student_weight",
+                                                                (("K",), ("V",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_student_parts_2",
+                                                                (("...",), ("K",), ("v_piece_2",)),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged4_split_finish",
+                                                        "03545275af46",
+                                                        (
+                                                            Axis(("v_piece_2",), "looped"),
+                                                            Axis(("...", "K"), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_student_parts_2",
+                                                                (("v_piece_2",), ("...", "K")),
+                                                                ("v_piece_2", "...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_student_2",
+                                                                (("...", "K"),),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
+                                                ),
+                                                "persistent": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged4_persistent",
+                                                        "9a61ea8ae19a",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                            Axis(("V",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_d_student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "student_weight",
+                                                                (("K",), ("V",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_student_2",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                        described=(
+                                                            "cast_d_student_logits",
+                                                            "student_weight",
+                                                        ),
+                                                    ),
+                                                ),
+                                                "library": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged4_library",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                            Axis(("V",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "student_weight",
+                                                                (("K",), ("V",)),
+                                                                ("V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_d_student_logits",
+                                                                (("...",), ("V",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "d_student_2",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
+                                        ),
+                                        Stage(
+                                            "linear_jsd_backward_staged5",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged5_tiled",
+                                                        "f46d3d36066e",
+                                                        (
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                            Axis(("...",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_d_student_logits",
+                                                                (("V",), ("...",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "student",
+                                                                (("K",), ("...",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_student_weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                ),
+                                                "split": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged5_split",
+                                                        "f8aa2b2a96e2",
+                                                        (
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                            Axis(
+                                                                ("...",),
+                                                                "split",
+                                                                part="rows_piece_2",
+                                                            ),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_d_student_logits",
+                                                                (("V",), ("...",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "student",
+                                                                (("K",), ("...",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_student_weight_parts_2",
+                                                                (("V",), ("K",), ("rows_piece_2",)),
+                                                                ("V", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged5_split_finish",
+                                                        "e64c522f51d8",
+                                                        (
+                                                            Axis(("rows_piece_2",), "looped"),
+                                                            Axis(("V", "K"), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_student_weight_parts_2",
+                                                                (("rows_piece_2",), ("V", "K")),
+                                                                ("rows_piece_2", "V", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_student_weight",
+                                                                (("V", "K"),),
+                                                                ("V", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
+                                                ),
+                                                "persistent": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged5_persistent",
+                                                        "f91c2d4a88b4",
+                                                        (
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                            Axis(("...",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_d_student_logits",
+                                                                (("V",), ("...",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "student",
+                                                                (("K",), ("...",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_student_weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((0, 1, 2),),
+                                                        multiplied=("T",),
+                                                        described=(
+                                                            "cast_d_student_logits",
+                                                            "student",
+                                                        ),
+                                                    ),
+                                                ),
+                                                "library": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged5_library",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("V",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                            Axis(("...",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "student",
+                                                                (("K",), ("...",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_d_student_logits",
+                                                                (("V",), ("...",)),
+                                                                ("...", "V"),
+                                                            ),
+                                                            Operand(
+                                                                "d_student_weight",
+                                                                (("V",), ("K",)),
+                                                                ("V", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
+                                        ),
+                                        Stage(
+                                            "linear_jsd_backward_staged6",
+                                            {
+                                                "pointwise": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged6_pointwise",
+                                                        "432b7ce15868",
+                                                        (Axis(("...", "K"), "grid"),),
+                                                        (
+                                                            Operand(
+                                                                "d_student_2",
+                                                                (("...", "K"),),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_student_total",
+                                                                (("...", "K"),),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "eq_v_start_count",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                    ),
+                                                ),
+                                                "peeled": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged6_peeled",
+                                                        "0917e3b9f1f0",
+                                                        (Axis(("...", "K"), "grid"),),
+                                                        (
+                                                            Operand(
+                                                                "d_student_2",
+                                                                (("...", "K"),),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_student_total",
+                                                                (("...", "K"),),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "eq_v_start_count",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        peeled=("d_student_2", "d_student_total"),
+                                                    ),
+                                                ),
+                                                "transposed": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged6_transposed",
+                                                        "58e83ed34ffa",
+                                                        (
+                                                            Axis(("...",), "grid"),
+                                                            Axis(("K",), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_student_2",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_student_total",
+                                                                (("...",), ("K",)),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "eq_v_start_count",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                    ),
+                                                ),
+                                            },
+                                            "pointwise",
+                                        ),
+                                    ),
+                                },
+                                "sliced",
+                                slices=Slices(
+                                    {"V": "V_start"},
+                                    (
+                                        "student_logits",
+                                        "teacher_logits",
+                                        "cast_d_student_logits",
+                                        "student_logits_parts",
+                                        "teacher_logits_parts",
+                                        "d_student_parts_2",
+                                        "d_student_weight_parts_2",
+                                        "d_student_2",
+                                    ),
+                                ),
+                            ),
+                            Stage(
+                                "linear_jsd_backward_staged7",
+                                {
+                                    "pointwise": (
+                                        Kernel(
+                                            "linear_jsd_backward_staged7_pointwise",
+                                            "641f2703ddca",
+                                            (Axis(("...", "K"), "grid"),),
+                                            (
+                                                Operand(
+                                                    "d_student_total",
+                                                    (("...", "K"),),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "d_student",
+                                                    (("...", "K"),),
+                                                    ("...", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                        ),
+                                    ),
+                                    "peeled": (
+                                        Kernel(
+                                            "linear_jsd_backward_staged7_peeled",
+                                            "bdc859b309c5",
+                                            (Axis(("...", "K"), "grid"),),
+                                            (
+                                                Operand(
+                                                    "d_student_total",
+                                                    (("...", "K"),),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "d_student",
+                                                    (("...", "K"),),
+                                                    ("...", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            peeled=("d_student_total", "d_student"),
+                                        ),
+                                    ),
+                                    "transposed": (
+                                        Kernel(
+                                            "linear_jsd_backward_staged7_transposed",
+                                            "e2e12154c870",
+                                            (Axis(("...",), "grid"), Axis(("K",), "grid")),
+                                            (
+                                                Operand(
+                                                    "d_student_total",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "d_student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                        ),
+                                    ),
+                                },
+                                "pointwise",
+                            ),
+                        ),
+                        "whole": (
+                            Stage(
+                                "linear_jsd_backward_whole1",
                                 {
                                     "tiled": (
                                         Kernel(
-                                            "linear_jsd_backward_staged1_tiled",
-                                            "256d1d15376c",
+                                            "linear_jsd_backward_whole1_tiled",
+                                            "9ef7e7a5b208",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -1569,56 +2747,12 @@ PROGRAMS = (
                                                     (("V",), ("K",)),
                                                     ("V", "K"),
                                                 ),
-                                                Operand("d_loss", (), ()),
-                                                Operand("saved_peak", (("...",),), ("...",)),
                                                 Operand(
-                                                    "saved_log_denominator",
-                                                    (("...",),),
-                                                    ("...",),
-                                                ),
-                                                Operand("saved_normaliser", (("...",),), ("...",)),
-                                                Operand("saved_sum", (("...",),), ("...",)),
-                                                Operand(
-                                                    "log_q",
+                                                    "student_logits_2",
                                                     (("...",), ("V",)),
                                                     ("...", "V"),
                                                     written=True,
                                                 ),
-                                                Operand(
-                                                    "mul_numerator",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "q",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "mul_q",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "neg_q",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "mul_numerator_2",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("div_rows_count", "float", "plan"),
-                                                Scalar("sub_beta", "float", "call"),
-                                                Scalar("gt_v_count", "bool", "plan"),
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
@@ -1630,12 +2764,12 @@ PROGRAMS = (
                                     ),
                                     "split": (
                                         Kernel(
-                                            "linear_jsd_backward_staged1_split",
-                                            "19d8f271dbe3",
+                                            "linear_jsd_backward_whole1_split",
+                                            "c51a4b8e1a86",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
-                                                Axis(("K",), "split", part="k_piece"),
+                                                Axis(("K",), "split", part="k_piece_2"),
                                             ),
                                             (
                                                 Operand(
@@ -1649,8 +2783,8 @@ PROGRAMS = (
                                                     ("V", "K"),
                                                 ),
                                                 Operand(
-                                                    "student_logits_parts",
-                                                    (("...",), ("V",), ("k_piece",)),
+                                                    "student_logits_parts_2",
+                                                    (("...",), ("V",), ("k_piece_2",)),
                                                     ("...", "V"),
                                                     written=True,
                                                 ),
@@ -1663,69 +2797,24 @@ PROGRAMS = (
                                             multiplied=("T",),
                                         ),
                                         Kernel(
-                                            "linear_jsd_backward_staged1_split_finish",
-                                            "88cac8355573",
+                                            "linear_jsd_backward_whole1_split_finish",
+                                            "28cbe94ee059",
                                             (
-                                                Axis(("k_piece",), "looped"),
-                                                Axis(("...",), "grid"),
-                                                Axis(("V",), "grid"),
+                                                Axis(("k_piece_2",), "looped"),
+                                                Axis(("...", "V"), "grid"),
                                             ),
                                             (
                                                 Operand(
-                                                    "student_logits_parts",
-                                                    (("k_piece",), ("...",), ("V",)),
-                                                    ("k_piece", "...", "V"),
+                                                    "student_logits_parts_2",
+                                                    (("k_piece_2",), ("...", "V")),
+                                                    ("k_piece_2", "...", "V"),
                                                 ),
-                                                Operand("d_loss", (), ()),
-                                                Operand("saved_sum", (("...",),), ("...",)),
-                                                Operand("saved_peak", (("...",),), ("...",)),
                                                 Operand(
-                                                    "saved_log_denominator",
-                                                    (("...",),),
-                                                    ("...",),
-                                                ),
-                                                Operand("saved_normaliser", (("...",),), ("...",)),
-                                                Operand(
-                                                    "log_q",
-                                                    (("...",), ("V",)),
+                                                    "student_logits_2",
+                                                    (("...", "V"),),
                                                     ("...", "V"),
                                                     written=True,
                                                 ),
-                                                Operand(
-                                                    "mul_numerator",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "q",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "mul_q",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "neg_q",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "mul_numerator_2",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("div_rows_count", "float", "plan"),
-                                                Scalar("gt_v_count", "bool", "plan"),
-                                                Scalar("sub_beta", "float", "call"),
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
@@ -1736,8 +2825,8 @@ PROGRAMS = (
                                     ),
                                     "persistent": (
                                         Kernel(
-                                            "linear_jsd_backward_staged1_persistent",
-                                            "61d72f699d9b",
+                                            "linear_jsd_backward_whole1_persistent",
+                                            "3129d9766000",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -1754,56 +2843,12 @@ PROGRAMS = (
                                                     (("V",), ("K",)),
                                                     ("V", "K"),
                                                 ),
-                                                Operand("d_loss", (), ()),
-                                                Operand("saved_peak", (("...",),), ("...",)),
                                                 Operand(
-                                                    "saved_log_denominator",
-                                                    (("...",),),
-                                                    ("...",),
-                                                ),
-                                                Operand("saved_normaliser", (("...",),), ("...",)),
-                                                Operand("saved_sum", (("...",),), ("...",)),
-                                                Operand(
-                                                    "log_q",
+                                                    "student_logits_2",
                                                     (("...",), ("V",)),
                                                     ("...", "V"),
                                                     written=True,
                                                 ),
-                                                Operand(
-                                                    "mul_numerator",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "q",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "mul_q",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "neg_q",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "mul_numerator_2",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("div_rows_count", "float", "plan"),
-                                                Scalar("sub_beta", "float", "call"),
-                                                Scalar("gt_v_count", "bool", "plan"),
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
@@ -1814,16 +2859,46 @@ PROGRAMS = (
                                             described=("student", "student_weight"),
                                         ),
                                     ),
+                                    "library": (
+                                        Kernel(
+                                            "linear_jsd_backward_whole1_library",
+                                            "matmul",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                                Axis(("K",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "student",
+                                                    (("...",), ("K",)),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_weight",
+                                                    (("V",), ("K",)),
+                                                    ("V", "K"),
+                                                ),
+                                                Operand(
+                                                    "student_logits_2",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="matmul",
+                                        ),
+                                    ),
                                 },
                                 "tiled",
                             ),
                             Stage(
-                                "linear_jsd_backward_staged2",
+                                "linear_jsd_backward_whole2",
                                 {
                                     "tiled": (
                                         Kernel(
-                                            "linear_jsd_backward_staged2_tiled",
-                                            "5167065dff75",
+                                            "linear_jsd_backward_whole2_tiled",
+                                            "97b813934caa",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -1840,40 +2915,14 @@ PROGRAMS = (
                                                     (("V",), ("J",)),
                                                     ("V", "J"),
                                                 ),
-                                                Operand("d_loss", (), ()),
-                                                Operand("log_q", (("...",), ("V",)), ("...", "V")),
                                                 Operand(
-                                                    "mul_numerator",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                ),
-                                                Operand("q", (("...",), ("V",)), ("...", "V")),
-                                                Operand("mul_q", (("...",), ("V",)), ("...", "V")),
-                                                Operand("neg_q", (("...",), ("V",)), ("...", "V")),
-                                                Operand(
-                                                    "mul_numerator_2",
-                                                    (("...",), ("V",)),
-                                                    ("...", "V"),
-                                                ),
-                                                Operand("saved_peak_2", (("...",),), ("...",)),
-                                                Operand(
-                                                    "saved_normaliser_2",
-                                                    (("...",),),
-                                                    ("...",),
-                                                ),
-                                                Operand(
-                                                    "cast_d_student_logits",
+                                                    "teacher_logits_2",
                                                     (("...",), ("V",)),
                                                     ("...", "V"),
                                                     written=True,
                                                 ),
                                             ),
-                                            scalars=(
-                                                Scalar("div_rows_count", "float", "plan"),
-                                                Scalar("beta", "float", "call"),
-                                                Scalar("sub_beta", "float", "call"),
-                                            ),
-                                            dtypes=("_index", "_float", "T"),
+                                            dtypes=("_index", "_float"),
                                             passes=1,
                                             reductions=1,
                                             accumulators=1,
@@ -1883,12 +2932,12 @@ PROGRAMS = (
                                     ),
                                     "split": (
                                         Kernel(
-                                            "linear_jsd_backward_staged2_split",
-                                            "3389c653ff26",
+                                            "linear_jsd_backward_whole2_split",
+                                            "77f7f43454d5",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
-                                                Axis(("J",), "split", part="j_piece"),
+                                                Axis(("J",), "split", part="j_piece_2"),
                                             ),
                                             (
                                                 Operand(
@@ -1902,8 +2951,8 @@ PROGRAMS = (
                                                     ("V", "J"),
                                                 ),
                                                 Operand(
-                                                    "teacher_logits_parts",
-                                                    (("...",), ("V",), ("j_piece",)),
+                                                    "teacher_logits_parts_2",
+                                                    (("...",), ("V",), ("j_piece_2",)),
                                                     ("...", "V"),
                                                     written=True,
                                                 ),
@@ -1916,34 +2965,129 @@ PROGRAMS = (
                                             multiplied=("T",),
                                         ),
                                         Kernel(
-                                            "linear_jsd_backward_staged2_split_finish",
-                                            "c74cfd59e71b",
+                                            "linear_jsd_backward_whole2_split_finish",
+                                            "00c076671320",
                                             (
-                                                Axis(("j_piece",), "looped"),
-                                                Axis(("...",), "grid"),
-                                                Axis(("V",), "grid"),
+                                                Axis(("j_piece_2",), "looped"),
+                                                Axis(("...", "V"), "grid"),
                                             ),
                                             (
                                                 Operand(
-                                                    "teacher_logits_parts",
-                                                    (("j_piece",), ("...",), ("V",)),
-                                                    ("j_piece", "...", "V"),
+                                                    "teacher_logits_parts_2",
+                                                    (("j_piece_2",), ("...", "V")),
+                                                    ("j_piece_2", "...", "V"),
                                                 ),
+                                                Operand(
+                                                    "teacher_logits_2",
+                                                    (("...", "V"),),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                    "persistent": (
+                                        Kernel(
+                                            "linear_jsd_backward_whole2_persistent",
+                                            "ef33125faa2d",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                                Axis(("J",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "teacher",
+                                                    (("...",), ("J",)),
+                                                    ("...", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_weight",
+                                                    (("V",), ("J",)),
+                                                    ("V", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_logits_2",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((0, 1, 2),),
+                                            multiplied=("T",),
+                                            described=("teacher", "teacher_weight"),
+                                        ),
+                                    ),
+                                    "library": (
+                                        Kernel(
+                                            "linear_jsd_backward_whole2_library",
+                                            "matmul",
+                                            (
+                                                Axis(("...",), "grid"),
+                                                Axis(("V",), "grid"),
+                                                Axis(("J",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "teacher",
+                                                    (("...",), ("J",)),
+                                                    ("...", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_weight",
+                                                    (("V",), ("J",)),
+                                                    ("V", "J"),
+                                                ),
+                                                Operand(
+                                                    "teacher_logits_2",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="matmul",
+                                        ),
+                                    ),
+                                },
+                                "tiled",
+                            ),
+                            Stage(
+                                "linear_jsd_backward_whole3",
+                                {
+                                    "pointwise": (
+                                        Kernel(
+                                            "linear_jsd_backward_whole3_pointwise",
+                                            "23dbc17349bc",
+                                            (Axis(("...",), "grid"), Axis(("V",), "grid")),
+                                            (
                                                 Operand("d_loss", (), ()),
-                                                Operand("log_q", (("...",), ("V",)), ("...", "V")),
                                                 Operand(
-                                                    "mul_numerator",
+                                                    "student_logits_2",
                                                     (("...",), ("V",)),
                                                     ("...", "V"),
                                                 ),
-                                                Operand("q", (("...",), ("V",)), ("...", "V")),
-                                                Operand("mul_q", (("...",), ("V",)), ("...", "V")),
-                                                Operand("neg_q", (("...",), ("V",)), ("...", "V")),
                                                 Operand(
-                                                    "mul_numerator_2",
+                                                    "teacher_logits_2",
                                                     (("...",), ("V",)),
                                                     ("...", "V"),
                                                 ),
+                                                Operand("saved_sum", (("...",),), ("...",)),
+                                                Operand("saved_peak", (("...",),), ("...",)),
+                                                Operand(
+                                                    "saved_log_denominator",
+                                                    (("...",),),
+                                                    ("...",),
+                                                ),
+                                                Operand("saved_normaliser", (("...",),), ("...",)),
                                                 Operand("saved_peak_2", (("...",),), ("...",)),
                                                 Operand(
                                                     "saved_normaliser_2",
@@ -1951,7 +3095,7 @@ PROGRAMS = (
                                                     ("...",),
                                                 ),
                                                 Operand(
-                                                    "cast_d_student_logits",
+                                                    "cast_d_student_logits_2",
                                                     (("...",), ("V",)),
                                                     ("...", "V"),
                                                     written=True,
@@ -1959,26 +3103,75 @@ PROGRAMS = (
                                             ),
                                             scalars=(
                                                 Scalar("div_rows_count", "float", "plan"),
-                                                Scalar("beta", "float", "call"),
+                                                Scalar("gt_v_count", "bool", "plan"),
                                                 Scalar("sub_beta", "float", "call"),
+                                                Scalar("beta", "float", "call"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
-                                            passes=1,
-                                            reductions=1,
-                                            accumulators=1,
-                                            folds=(0,),
+                                        ),
+                                    ),
+                                    "peeled": (
+                                        Kernel(
+                                            "linear_jsd_backward_whole3_peeled",
+                                            "fe0a665a40db",
+                                            (Axis(("...",), "single"), Axis(("V",), "grid")),
+                                            (
+                                                Operand(
+                                                    "student_logits_2",
+                                                    (("...",), ("V",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand("d_loss", (), ()),
+                                                Operand("saved_peak", (("...",),), ("...",)),
+                                                Operand(
+                                                    "saved_log_denominator",
+                                                    (("...",),),
+                                                    ("...",),
+                                                ),
+                                                Operand("saved_normaliser", (("...",),), ("...",)),
+                                                Operand("saved_peak_2", (("...",),), ("...",)),
+                                                Operand(
+                                                    "saved_normaliser_2",
+                                                    (("...",),),
+                                                    ("...",),
+                                                ),
+                                                Operand("saved_sum", (("...",),), ("...",)),
+                                                Operand(
+                                                    "teacher_logits_2",
+                                                    (("V",), ("...",)),
+                                                    ("...", "V"),
+                                                ),
+                                                Operand(
+                                                    "cast_d_student_logits_2",
+                                                    (("V",), ("...",)),
+                                                    ("...", "V"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("div_rows_count", "float", "plan"),
+                                                Scalar("gt_v_count", "bool", "plan"),
+                                                Scalar("sub_beta", "float", "call"),
+                                                Scalar("beta", "float", "call"),
+                                            ),
+                                            dtypes=("_index", "_float", "T"),
+                                            peeled=(
+                                                "student_logits_2",
+                                                "teacher_logits_2",
+                                                "cast_d_student_logits_2",
+                                            ),
                                         ),
                                     ),
                                 },
-                                "tiled",
+                                "pointwise",
                             ),
                             Stage(
-                                "linear_jsd_backward_staged3",
+                                "linear_jsd_backward_whole4",
                                 {
                                     "tiled": (
                                         Kernel(
-                                            "linear_jsd_backward_staged3_tiled",
-                                            "2d504ede77f6",
+                                            "linear_jsd_backward_whole4_tiled",
+                                            "bb8e66dd0119",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -1986,7 +3179,7 @@ PROGRAMS = (
                                             ),
                                             (
                                                 Operand(
-                                                    "cast_d_student_logits",
+                                                    "cast_d_student_logits_2",
                                                     (("...",), ("V",)),
                                                     ("...", "V"),
                                                 ),
@@ -2012,16 +3205,16 @@ PROGRAMS = (
                                     ),
                                     "split": (
                                         Kernel(
-                                            "linear_jsd_backward_staged3_split",
-                                            "4fe288c91828",
+                                            "linear_jsd_backward_whole4_split",
+                                            "c6c65e61697e",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "grid"),
-                                                Axis(("V",), "split", part="v_piece_2"),
+                                                Axis(("V",), "split", part="v_piece_3"),
                                             ),
                                             (
                                                 Operand(
-                                                    "cast_d_student_logits",
+                                                    "cast_d_student_logits_2",
                                                     (("...",), ("V",)),
                                                     ("...", "V"),
                                                 ),
@@ -2031,8 +3224,8 @@ PROGRAMS = (
                                                     ("V", "K"),
                                                 ),
                                                 Operand(
-                                                    "d_student_parts_2",
-                                                    (("...",), ("K",), ("v_piece_2",)),
+                                                    "d_student_parts_3",
+                                                    (("...",), ("K",), ("v_piece_3",)),
                                                     ("...", "K"),
                                                     written=True,
                                                 ),
@@ -2045,17 +3238,17 @@ PROGRAMS = (
                                             multiplied=("T",),
                                         ),
                                         Kernel(
-                                            "linear_jsd_backward_staged3_split_finish",
-                                            "7e4fbd3eb254",
+                                            "linear_jsd_backward_whole4_split_finish",
+                                            "d0b24e565378",
                                             (
-                                                Axis(("v_piece_2",), "looped"),
+                                                Axis(("v_piece_3",), "looped"),
                                                 Axis(("...", "K"), "grid"),
                                             ),
                                             (
                                                 Operand(
-                                                    "d_student_parts_2",
-                                                    (("v_piece_2",), ("...", "K")),
-                                                    ("v_piece_2", "...", "K"),
+                                                    "d_student_parts_3",
+                                                    (("v_piece_3",), ("...", "K")),
+                                                    ("v_piece_3", "...", "K"),
                                                 ),
                                                 Operand(
                                                     "d_student",
@@ -2073,8 +3266,8 @@ PROGRAMS = (
                                     ),
                                     "persistent": (
                                         Kernel(
-                                            "linear_jsd_backward_staged3_persistent",
-                                            "c9c27837b954",
+                                            "linear_jsd_backward_whole4_persistent",
+                                            "ed66a7729cc5",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -2082,7 +3275,7 @@ PROGRAMS = (
                                             ),
                                             (
                                                 Operand(
-                                                    "cast_d_student_logits",
+                                                    "cast_d_student_logits_2",
                                                     (("...",), ("V",)),
                                                     ("...", "V"),
                                                 ),
@@ -2104,17 +3297,17 @@ PROGRAMS = (
                                             accumulators=1,
                                             dots=((0, 1, 2),),
                                             multiplied=("T",),
-                                            described=("cast_d_student_logits", "student_weight"),
+                                            described=("cast_d_student_logits_2", "student_weight"),
                                         ),
                                     ),
                                     "library": (
                                         Kernel(
-                                            "linear_jsd_backward_staged3_library",
+                                            "linear_jsd_backward_whole4_library",
                                             "matmul",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "grid"),
-                                                Axis(("V",), "looped"),
+                                                Axis(("V",), "grid"),
                                             ),
                                             (
                                                 Operand(
@@ -2123,7 +3316,7 @@ PROGRAMS = (
                                                     ("V", "K"),
                                                 ),
                                                 Operand(
-                                                    "cast_d_student_logits",
+                                                    "cast_d_student_logits_2",
                                                     (("...",), ("V",)),
                                                     ("...", "V"),
                                                 ),
@@ -2141,12 +3334,12 @@ PROGRAMS = (
                                 "tiled",
                             ),
                             Stage(
-                                "linear_jsd_backward_staged4",
+                                "linear_jsd_backward_whole5",
                                 {
                                     "tiled": (
                                         Kernel(
-                                            "linear_jsd_backward_staged4_tiled",
-                                            "f46d3d36066e",
+                                            "linear_jsd_backward_whole5_tiled",
+                                            "534ed78c859f",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -2154,7 +3347,7 @@ PROGRAMS = (
                                             ),
                                             (
                                                 Operand(
-                                                    "cast_d_student_logits",
+                                                    "cast_d_student_logits_2",
                                                     (("V",), ("...",)),
                                                     ("...", "V"),
                                                 ),
@@ -2180,16 +3373,16 @@ PROGRAMS = (
                                     ),
                                     "split": (
                                         Kernel(
-                                            "linear_jsd_backward_staged4_split",
-                                            "f8aa2b2a96e2",
+                                            "linear_jsd_backward_whole5_split",
+                                            "2f096d2876ba",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("K",), "grid"),
-                                                Axis(("...",), "split", part="rows_piece_2"),
+                                                Axis(("...",), "split", part="rows_piece_3"),
                                             ),
                                             (
                                                 Operand(
-                                                    "cast_d_student_logits",
+                                                    "cast_d_student_logits_2",
                                                     (("V",), ("...",)),
                                                     ("...", "V"),
                                                 ),
@@ -2199,8 +3392,8 @@ PROGRAMS = (
                                                     ("...", "K"),
                                                 ),
                                                 Operand(
-                                                    "d_student_weight_parts_2",
-                                                    (("V",), ("K",), ("rows_piece_2",)),
+                                                    "d_student_weight_parts_3",
+                                                    (("V",), ("K",), ("rows_piece_3",)),
                                                     ("V", "K"),
                                                     written=True,
                                                 ),
@@ -2213,17 +3406,17 @@ PROGRAMS = (
                                             multiplied=("T",),
                                         ),
                                         Kernel(
-                                            "linear_jsd_backward_staged4_split_finish",
-                                            "e64c522f51d8",
+                                            "linear_jsd_backward_whole5_split_finish",
+                                            "e5c6d65b9194",
                                             (
-                                                Axis(("rows_piece_2",), "looped"),
+                                                Axis(("rows_piece_3",), "looped"),
                                                 Axis(("V", "K"), "grid"),
                                             ),
                                             (
                                                 Operand(
-                                                    "d_student_weight_parts_2",
-                                                    (("rows_piece_2",), ("V", "K")),
-                                                    ("rows_piece_2", "V", "K"),
+                                                    "d_student_weight_parts_3",
+                                                    (("rows_piece_3",), ("V", "K")),
+                                                    ("rows_piece_3", "V", "K"),
                                                 ),
                                                 Operand(
                                                     "d_student_weight",
@@ -2241,8 +3434,8 @@ PROGRAMS = (
                                     ),
                                     "persistent": (
                                         Kernel(
-                                            "linear_jsd_backward_staged4_persistent",
-                                            "f91c2d4a88b4",
+                                            "linear_jsd_backward_whole5_persistent",
+                                            "f13b8c64b126",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -2250,7 +3443,7 @@ PROGRAMS = (
                                             ),
                                             (
                                                 Operand(
-                                                    "cast_d_student_logits",
+                                                    "cast_d_student_logits_2",
                                                     (("V",), ("...",)),
                                                     ("...", "V"),
                                                 ),
@@ -2272,17 +3465,17 @@ PROGRAMS = (
                                             accumulators=1,
                                             dots=((0, 1, 2),),
                                             multiplied=("T",),
-                                            described=("cast_d_student_logits", "student"),
+                                            described=("cast_d_student_logits_2", "student"),
                                         ),
                                     ),
                                     "library": (
                                         Kernel(
-                                            "linear_jsd_backward_staged4_library",
+                                            "linear_jsd_backward_whole5_library",
                                             "matmul",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("K",), "grid"),
-                                                Axis(("...",), "looped"),
+                                                Axis(("...",), "grid"),
                                             ),
                                             (
                                                 Operand(
@@ -2291,7 +3484,7 @@ PROGRAMS = (
                                                     ("...", "K"),
                                                 ),
                                                 Operand(
-                                                    "cast_d_student_logits",
+                                                    "cast_d_student_logits_2",
                                                     (("V",), ("...",)),
                                                     ("...", "V"),
                                                 ),
@@ -2316,17 +3509,22 @@ PROGRAMS = (
             conditions={
                 "d_student_parts": "has_d_student",
                 "d_student_weight_parts": "has_d_student_weight",
+                "d_student_2": "has_d_student",
+                "d_student_total": "has_d_student",
+                "student_logits": "or_has_d_student",
+                "teacher_logits": "or_has_d_student",
                 "cast_d_student_logits": "or_has_d_student",
-                "log_q": "or_has_d_student",
-                "mul_numerator": "or_has_d_student",
-                "q": "or_has_d_student",
-                "mul_q": "or_has_d_student",
-                "neg_q": "or_has_d_student",
-                "mul_numerator_2": "or_has_d_student",
                 "student_logits_parts": "or_has_d_student",
                 "teacher_logits_parts": "or_has_d_student",
                 "d_student_parts_2": "has_d_student",
                 "d_student_weight_parts_2": "has_d_student_weight",
+                "student_logits_2": "or_has_d_student",
+                "teacher_logits_2": "or_has_d_student",
+                "cast_d_student_logits_2": "or_has_d_student",
+                "student_logits_parts_2": "or_has_d_student",
+                "teacher_logits_parts_2": "or_has_d_student",
+                "d_student_parts_3": "has_d_student",
+                "d_student_weight_parts_3": "has_d_student_weight",
             },
         ),
         {"student": "d_student", "student_weight": "d_student_weight"},

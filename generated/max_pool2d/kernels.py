@@ -11,13 +11,67 @@ from .. import _words as words
 
 
 @triton.jit
+def max_pool2d_forward_sliding(
+    x_ptr, y_ptr, w_count, stride, padding, h_count, b_c_size, b_c_shape, b_c_blocks, p_size,
+    q_size, q_blocks, r_size, s_size, x_strides_b_c, x_stride_h, x_stride_w, y_strides_b_c,
+    y_stride_p, y_stride_q, BLOCK_B_C: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_S: tl.constexpr,
+    LIMIT_S: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, q_runs,
+    RUN_LENGTH: tl.constexpr, RUN_BLOCK: tl.constexpr, WHOLE_RUNS: tl.constexpr,
+    COLUMN_STEP: tl.constexpr, COLUMN_OFFSETS, Q_STEP: tl.constexpr, Q_OFFSETS,
+    X_VECTOR: tl.constexpr, Y_VECTOR: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    b_c_step = program % b_c_blocks
+    q_step = program // b_c_blocks
+    b_c = b_c_step * BLOCK_B_C + tl.arange(0, BLOCK_B_C)
+    b_c_mask = b_c < b_c_size
+    p_q_run = q_step * BLOCK_Q + tl.arange(0, BLOCK_Q)
+    p_q_run_mask = p_q_run < p_size * q_runs
+    q_run = p_q_run % q_runs
+    in_run = tiles.in_run(q_run, q_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+
+    p = p_q_run // q_runs
+    # column = index(Q) * stride + index(S) - padding
+    column = tiles.positions(q_run * COLUMN_STEP, COLUMN_OFFSETS, [BLOCK_Q, BLOCK_S, RUN_BLOCK])
+    x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
+    mask = b_c_mask[:, None] & p_q_run_mask[None, :]
+    y = tl.full([BLOCK_B_C, BLOCK_Q, RUN_BLOCK], float("-inf"), FLOAT)
+    for r_step in tl.range(r_size, loop_unroll_factor=UNROLL):
+        r = tl.cast(r_step, INDEX)
+        # row = index(P) * stride + index(R) - padding
+        row = p * stride + r - padding
+        # y = max(at(x, H=row, W=column, fill=-inf), R, S)
+        x_in_range = (row >= 0) & (row < h_count)
+        x_ptrs = x_ptr + x_b_c[:, None] + (row * x_stride_h)[None, :]
+        x_runs = tiles.slide(
+            x_ptrs,
+            mask & x_in_range[None, :],
+            (q_run * COLUMN_STEP)[None, :],
+            COLUMN_OFFSETS,
+            w_count,
+            x_stride_w,
+            X_VECTOR,
+            [BLOCK_B_C, BLOCK_Q, BLOCK_S, RUN_BLOCK],
+            other=0.0,
+        )
+        at_x = words.widen(x_runs, FLOAT)
+        and_row = ((row >= 0) & (row < h_count))[:, None, None] & ((column >= 0) & (column < w_count))
+        y = tiles.chain(words.maximum, y, at_x, and_row[None, :, :, :], -2, s_size)
+
+    y_b_c = tiles.offset(b_c, b_c_shape, y_strides_b_c)
+    y_ptrs = y_ptr + y_b_c[:, None] + (p * y_stride_p)[None, :]
+    mask_2 = b_c_mask[:, None] & p_q_run_mask[None, :]
+    tiles.store_runs(y_ptrs, (q_run * Q_STEP)[None, :], y, mask_2, in_run, y_stride_q, Y_VECTOR)
+
+
+@triton.jit
 def max_pool2d_forward_looped(
-    x_ptr, y_ptr, stride, clamp_padding, h_count, w_count, padding, b_c_size, b_c_shape, p_size,
-    p_blocks, q_size, q_blocks, r_size, r_blocks, s_size, s_blocks, x_strides_b_c, x_stride_h,
-    x_stride_w, y_strides_b_c, y_stride_p, y_stride_q, BLOCK_B_C: tl.constexpr,
-    BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr, BLOCK_S: tl.constexpr,
-    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_S: tl.constexpr, WIDTH_S: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    x_ptr, y_ptr, stride, clamp_padding, add_h_count_2, add_w_count, padding, h_count, w_count,
+    b_c_size, b_c_shape, p_size, p_blocks, q_size, q_blocks, r_size, r_blocks, s_size, s_blocks,
+    x_strides_b_c, x_stride_h, x_stride_w, y_strides_b_c, y_stride_p, y_stride_q,
+    BLOCK_B_C: tl.constexpr, BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr,
+    BLOCK_S: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_S: tl.constexpr,
+    WIDTH_S: tl.constexpr, SCATTERED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     q_step = program % q_blocks
@@ -37,10 +91,9 @@ def max_pool2d_forward_looped(
         tl.full([], -288230376151711744, tl.int64),
         tl.full([], 288230376151711744, tl.int64),
     )
-    sub_p = clamp_p - clamp_padding
-    r_first = tl.maximum(0, tl.min(tl.where(p_mask, 0 - sub_p, r_size)))
+    r_first = tl.maximum(0, tl.min(tl.where(p_mask, clamp_padding - clamp_p, r_size)))
     r_first_2 = tl.minimum(r_first, r_size).to(INDEX)
-    r_end = tl.minimum(r_size, tl.max(tl.where(p_mask, h_count - sub_p, 0)))
+    r_end = tl.minimum(r_size, tl.max(tl.where(p_mask, add_h_count_2 - clamp_p, 0)))
     r_end_2 = tl.maximum(r_end, 0).to(INDEX)
     # column = index(Q) * stride + index(S) - padding
     mul_q = q * stride
@@ -49,10 +102,9 @@ def max_pool2d_forward_looped(
         tl.full([], -288230376151711744, tl.int64),
         tl.full([], 288230376151711744, tl.int64),
     )
-    sub_q = clamp_q - clamp_padding
-    s_first = tl.maximum(0, tl.min(tl.where(q_mask, 0 - sub_q, s_size)))
+    s_first = tl.maximum(0, tl.min(tl.where(q_mask, clamp_padding - clamp_q, s_size)))
     s_first_2 = tl.minimum(s_first, s_size).to(INDEX)
-    s_end = tl.minimum(s_size, tl.max(tl.where(q_mask, w_count - sub_q, 0)))
+    s_end = tl.minimum(s_size, tl.max(tl.where(q_mask, add_w_count - clamp_q, 0)))
     s_end_2 = tl.maximum(s_end, 0).to(INDEX)
     x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
     where_row_max = tl.full([BLOCK_B_C, BLOCK_P, BLOCK_Q, BLOCK_R, LANES_S], float("-inf"), FLOAT)
@@ -71,7 +123,7 @@ def max_pool2d_forward_looped(
             x_ptrs = x_ptr + x_b_c[:, None, None, None, None] + (row * x_stride_h)[None, :, None, :, None] + (column * x_stride_w)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & p_mask[None, :, None, None, None] & q_mask[None, None, :, None, None] & r_mask[None, None, None, :, None] & s_mask[None, None, None, None, :]
             at_x = words.widen(
-                tl.load(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], other=0.0),
+                tiles.gather(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
             and_row = ((row >= 0) & (row < h_count))[:, None, :, None] & ((column >= 0) & (column < w_count))[None, :, None, :]
@@ -90,13 +142,13 @@ def max_pool2d_forward_looped(
 
 @triton.jit
 def max_pool2d_forward_split(
-    x_ptr, y_parts_ptr, stride, clamp_padding, h_count, w_count, padding, b_c_size, b_c_shape,
-    p_size, p_blocks, q_size, q_blocks, r_size, r_blocks, r_parts, s_size, s_blocks, s_parts,
-    x_strides_b_c, x_stride_h, x_stride_w, y_parts_strides_b_c, y_parts_stride_p, y_parts_stride_q,
-    y_parts_stride_r_piece, y_parts_stride_s_piece, BLOCK_B_C: tl.constexpr, BLOCK_P: tl.constexpr,
-    BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr, BLOCK_S: tl.constexpr, STAGES: tl.constexpr,
-    UNROLL: tl.constexpr, LANES_S: tl.constexpr, WIDTH_S: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    x_ptr, y_parts_ptr, stride, clamp_padding, add_h_count_2, add_w_count, padding, h_count,
+    w_count, b_c_size, b_c_shape, p_size, p_blocks, q_size, q_blocks, r_size, r_blocks, r_parts,
+    s_size, s_blocks, s_parts, x_strides_b_c, x_stride_h, x_stride_w, y_parts_strides_b_c,
+    y_parts_stride_p, y_parts_stride_q, y_parts_stride_r_piece, y_parts_stride_s_piece,
+    BLOCK_B_C: tl.constexpr, BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr,
+    BLOCK_S: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_S: tl.constexpr,
+    WIDTH_S: tl.constexpr, SCATTERED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     s_part = program % s_parts
@@ -118,10 +170,9 @@ def max_pool2d_forward_split(
         tl.full([], -288230376151711744, tl.int64),
         tl.full([], 288230376151711744, tl.int64),
     )
-    sub_p = clamp_p - clamp_padding
-    r_first = tl.maximum(0, tl.min(tl.where(p_mask, 0 - sub_p, r_size)))
+    r_first = tl.maximum(0, tl.min(tl.where(p_mask, clamp_padding - clamp_p, r_size)))
     r_first_2 = tl.minimum(r_first, r_size).to(INDEX)
-    r_end = tl.minimum(r_size, tl.max(tl.where(p_mask, h_count - sub_p, 0)))
+    r_end = tl.minimum(r_size, tl.max(tl.where(p_mask, add_h_count_2 - clamp_p, 0)))
     r_end_2 = tl.maximum(r_end, 0).to(INDEX)
     # column = index(Q) * stride + index(S) - padding
     mul_q = q * stride
@@ -130,10 +181,9 @@ def max_pool2d_forward_split(
         tl.full([], -288230376151711744, tl.int64),
         tl.full([], 288230376151711744, tl.int64),
     )
-    sub_q = clamp_q - clamp_padding
-    s_first = tl.maximum(0, tl.min(tl.where(q_mask, 0 - sub_q, s_size)))
+    s_first = tl.maximum(0, tl.min(tl.where(q_mask, clamp_padding - clamp_q, s_size)))
     s_first_2 = tl.minimum(s_first, s_size).to(INDEX)
-    s_end = tl.minimum(s_size, tl.max(tl.where(q_mask, w_count - sub_q, 0)))
+    s_end = tl.minimum(s_size, tl.max(tl.where(q_mask, add_w_count - clamp_q, 0)))
     s_end_2 = tl.maximum(s_end, 0).to(INDEX)
     x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
     where_row_max = tl.full([BLOCK_B_C, BLOCK_P, BLOCK_Q, BLOCK_R, LANES_S], float("-inf"), FLOAT)
@@ -152,7 +202,7 @@ def max_pool2d_forward_split(
             x_ptrs = x_ptr + x_b_c[:, None, None, None, None] + (row * x_stride_h)[None, :, None, :, None] + (column * x_stride_w)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & p_mask[None, :, None, None, None] & q_mask[None, None, :, None, None] & r_mask[None, None, None, :, None] & s_mask[None, None, None, None, :]
             at_x = words.widen(
-                tl.load(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], other=0.0),
+                tiles.gather(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
             and_row = ((row >= 0) & (row < h_count))[:, None, :, None] & ((column >= 0) & (column < w_count))[None, :, None, :]
@@ -206,6 +256,100 @@ def max_pool2d_forward_split_finish(
 
 
 @triton.jit
+def max_pool2d_backward1_sliding(
+    x_ptr, y_ptr, d_y_ptr, cast_d_y_ptr, q_count, w_count, stride, padding, h_count, b_c_size,
+    b_c_shape, b_c_blocks, p_size, q_size, q_blocks, r_size, s_size, x_strides_b_c, x_stride_h,
+    x_stride_w, y_strides_b_c, y_stride_p, y_stride_q, d_y_strides_b_c, d_y_stride_p, d_y_stride_q,
+    cast_d_y_strides_b_c, cast_d_y_stride_p, cast_d_y_stride_q, BLOCK_B_C: tl.constexpr,
+    BLOCK_Q: tl.constexpr, BLOCK_S: tl.constexpr, LIMIT_S: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, q_runs, RUN_LENGTH: tl.constexpr, RUN_BLOCK: tl.constexpr,
+    WHOLE_RUNS: tl.constexpr, COLUMN_STEP: tl.constexpr, COLUMN_OFFSETS, Q_STEP: tl.constexpr,
+    Q_OFFSETS, X_VECTOR: tl.constexpr, Y_VECTOR: tl.constexpr, D_Y_VECTOR: tl.constexpr,
+    CAST_D_Y_VECTOR: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    b_c_step = program % b_c_blocks
+    q_step = program // b_c_blocks
+    b_c = b_c_step * BLOCK_B_C + tl.arange(0, BLOCK_B_C)
+    b_c_mask = b_c < b_c_size
+    p_q_run = q_step * BLOCK_Q + tl.arange(0, BLOCK_Q)
+    p_q_run_mask = p_q_run < p_size * q_runs
+    q_run = p_q_run % q_runs
+    in_run = tiles.in_run(q_run, q_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+
+    p = p_q_run // q_runs
+    # column = index(Q) * stride + index(S) - padding
+    column = tiles.positions(q_run * COLUMN_STEP, COLUMN_OFFSETS, [BLOCK_Q, BLOCK_S, RUN_BLOCK])
+    x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
+    mask = b_c_mask[:, None] & p_q_run_mask[None, :]
+    y_b_c = tiles.offset(b_c, b_c_shape, y_strides_b_c)
+    y_ptrs = y_ptr + y_b_c[:, None] + (p * y_stride_p)[None, :]
+    mask_2 = b_c_mask[:, None] & p_q_run_mask[None, :]
+    y_runs = tiles.slide(
+        y_ptrs,
+        mask_2,
+        (q_run * Q_STEP)[None, :],
+        Q_OFFSETS,
+        q_count,
+        y_stride_q,
+        Y_VECTOR,
+        [BLOCK_B_C, BLOCK_Q, RUN_BLOCK],
+    )
+    y = words.widen(y_runs, FLOAT)
+    sum_row = tl.full([BLOCK_B_C, BLOCK_Q, RUN_BLOCK], 0.0, FLOAT)
+    for r_step in tl.range(r_size, loop_unroll_factor=UNROLL):
+        r = tl.cast(r_step, INDEX)
+        # row = index(P) * stride + index(R) - padding
+        row = p * stride + r - padding
+        # y = max(at(x, H=row, W=column, fill=-inf), R, S)
+        x_in_range = (row >= 0) & (row < h_count)
+        x_ptrs = x_ptr + x_b_c[:, None] + (row * x_stride_h)[None, :]
+        x_runs = tiles.slide(
+            x_ptrs,
+            mask & x_in_range[None, :],
+            (q_run * COLUMN_STEP)[None, :],
+            COLUMN_OFFSETS,
+            w_count,
+            x_stride_w,
+            X_VECTOR,
+            [BLOCK_B_C, BLOCK_Q, BLOCK_S, RUN_BLOCK],
+            other=0.0,
+        )
+        at_x = words.widen(x_runs, FLOAT)
+        and_row = ((row >= 0) & (row < h_count))[:, None, None] & ((column >= 0) & (column < w_count))
+        # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
+        eq_row = tl.where(and_row[None, :, :, :], at_x, float("-inf")) == y[:, :, None, :]
+        sum_row = tiles.chain(tiles.add, sum_row, eq_row.to(FLOAT), True, -2, s_size)
+
+    d_y_b_c = tiles.offset(b_c, b_c_shape, d_y_strides_b_c)
+    d_y_ptrs = d_y_ptr + d_y_b_c[:, None] + (p * d_y_stride_p)[None, :]
+    d_y_runs = tiles.slide(
+        d_y_ptrs,
+        mask_2,
+        (q_run * Q_STEP)[None, :],
+        Q_OFFSETS,
+        q_count,
+        d_y_stride_q,
+        D_Y_VECTOR,
+        [BLOCK_B_C, BLOCK_Q, RUN_BLOCK],
+    )
+    d_y = words.widen(d_y_runs, FLOAT)
+    # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
+    cast_d_y = words.round_to(d_y / sum_row, T, FLOAT)
+    cast_d_y_b_c = tiles.offset(b_c, b_c_shape, cast_d_y_strides_b_c)
+    cast_d_y_ptrs = cast_d_y_ptr + cast_d_y_b_c[:, None] + (p * cast_d_y_stride_p)[None, :]
+    tiles.store_runs(
+        cast_d_y_ptrs,
+        (q_run * Q_STEP)[None, :],
+        cast_d_y,
+        mask_2,
+        in_run,
+        cast_d_y_stride_q,
+        CAST_D_Y_VECTOR,
+    )
+
+
+@triton.jit
 def max_pool2d_backward1_looped(
     x_ptr, y_ptr, d_y_ptr, cast_d_y_ptr, stride, padding, h_count, w_count, b_c_size, b_c_shape,
     p_size, p_blocks, q_size, q_blocks, r_size, r_blocks, s_size, s_blocks, x_strides_b_c,
@@ -213,7 +357,8 @@ def max_pool2d_backward1_looped(
     d_y_stride_q, cast_d_y_strides_b_c, cast_d_y_stride_p, cast_d_y_stride_q,
     BLOCK_B_C: tl.constexpr, BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr,
     BLOCK_S: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_S: tl.constexpr,
-    WIDTH_S: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    WIDTH_S: tl.constexpr, SCATTERED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     q_step = program % q_blocks
@@ -247,7 +392,7 @@ def max_pool2d_backward1_looped(
             x_ptrs = x_ptr + x_b_c[:, None, None, None, None] + (row * x_stride_h)[None, :, None, :, None] + (column * x_stride_w)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & p_mask[None, :, None, None, None] & q_mask[None, None, :, None, None] & r_mask[None, None, None, :, None] & s_mask[None, None, None, None, :]
             at_x = words.widen(
-                tl.load(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], other=0.0),
+                tiles.gather(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
             and_row = ((row >= 0) & (row < h_count))[:, None, :, None] & ((column >= 0) & (column < w_count))[None, :, None, :]
@@ -275,8 +420,8 @@ def max_pool2d_backward1_split(
     sum_row_parts_stride_p, sum_row_parts_stride_q, sum_row_parts_stride_r_piece,
     sum_row_parts_stride_s_piece, BLOCK_B_C: tl.constexpr, BLOCK_P: tl.constexpr,
     BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr, BLOCK_S: tl.constexpr, STAGES: tl.constexpr,
-    UNROLL: tl.constexpr, LANES_S: tl.constexpr, WIDTH_S: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_S: tl.constexpr, WIDTH_S: tl.constexpr, SCATTERED: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     s_part = program % s_parts
@@ -312,7 +457,7 @@ def max_pool2d_backward1_split(
             x_ptrs = x_ptr + x_b_c[:, None, None, None, None] + (row * x_stride_h)[None, :, None, :, None] + (column * x_stride_w)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & p_mask[None, :, None, None, None] & q_mask[None, None, :, None, None] & r_mask[None, None, None, :, None] & s_mask[None, None, None, None, :]
             at_x = words.widen(
-                tl.load(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], other=0.0),
+                tiles.gather(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
             and_row = ((row >= 0) & (row < h_count))[:, None, :, None] & ((column >= 0) & (column < w_count))[None, :, None, :]
@@ -366,15 +511,125 @@ def max_pool2d_backward1_split_finish(
 
 
 @triton.jit
+def max_pool2d_backward2_sliding(
+    y_ptr, x_ptr, cast_d_y_ptr, d_x_ptr, q_count, w_count, padding, stride, gt_h_count, eq_stride,
+    p_count, r_count, s_count, b_c_size, b_c_shape, b_c_blocks, h_size, w_size, w_blocks,
+    p_back_size, q_back_size, y_strides_b_c, y_stride_p, y_stride_q, x_strides_b_c, x_stride_h,
+    x_stride_w, cast_d_y_strides_b_c, cast_d_y_stride_p, cast_d_y_stride_q, d_x_strides_b_c,
+    d_x_stride_h, d_x_stride_w, BLOCK_B_C: tl.constexpr, BLOCK_W: tl.constexpr,
+    BLOCK_Q_BACK: tl.constexpr, LIMIT_Q_BACK: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, w_runs, RUN_LENGTH: tl.constexpr, RUN_BLOCK: tl.constexpr,
+    WHOLE_RUNS: tl.constexpr, SUB_W_STEP: tl.constexpr, SUB_W_OFFSETS,
+    ADD_Q_BACK_STEP: tl.constexpr, ADD_Q_BACK_OFFSETS, W_STEP: tl.constexpr, W_OFFSETS,
+    Y_VECTOR: tl.constexpr, X_VECTOR: tl.constexpr, CAST_D_Y_VECTOR: tl.constexpr,
+    D_X_VECTOR: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    b_c_step = program % b_c_blocks
+    w_step = program // b_c_blocks
+    b_c = b_c_step * BLOCK_B_C + tl.arange(0, BLOCK_B_C)
+    b_c_mask = b_c < b_c_size
+    h_w_run = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
+    h_w_run_mask = h_w_run < h_size * w_runs
+    w_run = h_w_run % w_runs
+    in_run = tiles.in_run(w_run, w_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+
+    h = h_w_run // w_runs
+    # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
+    add_h = h + padding
+    sub_w = tiles.positions(w_run * SUB_W_STEP, SUB_W_OFFSETS, [BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK])
+    add_q_back = tiles.positions(tl.zeros([], INDEX), ADD_Q_BACK_OFFSETS, [BLOCK_Q_BACK, RUN_BLOCK])
+    y_b_c = tiles.offset(b_c, b_c_shape, y_strides_b_c)
+    mask = b_c_mask[:, None] & h_w_run_mask[None, :]
+    x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
+    x_ptrs = x_ptr + x_b_c[:, None] + (h * x_stride_h)[None, :]
+    mask_2 = b_c_mask[:, None] & h_w_run_mask[None, :]
+    x_runs = tiles.slide(
+        x_ptrs,
+        mask_2,
+        (w_run * W_STEP)[None, :],
+        W_OFFSETS,
+        w_count,
+        x_stride_w,
+        X_VECTOR,
+        [BLOCK_B_C, BLOCK_W, RUN_BLOCK],
+    )
+    x = words.widen(x_runs, FLOAT)
+    cast_d_y_b_c = tiles.offset(b_c, b_c_shape, cast_d_y_strides_b_c)
+    d_x = tl.full([BLOCK_B_C, BLOCK_W, RUN_BLOCK], 0.0, FLOAT)
+    for p_back_step in tl.range(p_back_size, loop_unroll_factor=UNROLL):
+        p_back = tl.cast(p_back_step, INDEX)
+        # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
+        sub_h = words.floordiv(add_h, stride) - p_back
+        and_h = (sub_h >= 0) & (sub_h < p_count) & (stride * p_back + words.mod(add_h, stride) < r_count)
+        and_h_2 = and_h[:, None, None] & (sub_w >= 0) & (sub_w < q_count) & (add_q_back < s_count)[None, :, :]
+        # y = max(at(x, H=row, W=column, fill=-inf), R, S)
+        y_in_range = (sub_h >= 0) & (sub_h < p_count)
+        y_ptrs = y_ptr + y_b_c[:, None] + (sub_h * y_stride_p)[None, :]
+        y_runs = tiles.slide(
+            y_ptrs,
+            mask & y_in_range[None, :],
+            (w_run * SUB_W_STEP)[None, :],
+            SUB_W_OFFSETS,
+            q_count,
+            y_stride_q,
+            Y_VECTOR,
+            [BLOCK_B_C, BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK],
+            other=0.0,
+        )
+        at_y = words.widen(y_runs, FLOAT)
+        # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
+        cast_d_y_ptrs = cast_d_y_ptr + cast_d_y_b_c[:, None] + (sub_h * cast_d_y_stride_p)[None, :]
+        cast_d_y_runs = tiles.slide(
+            cast_d_y_ptrs,
+            mask & y_in_range[None, :],
+            (w_run * SUB_W_STEP)[None, :],
+            SUB_W_OFFSETS,
+            q_count,
+            cast_d_y_stride_q,
+            CAST_D_Y_VECTOR,
+            [BLOCK_B_C, BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK],
+            other=0.0,
+        )
+        at_cast_d_y = words.widen(cast_d_y_runs, FLOAT)
+        d_x = tiles.chain(
+            tiles.add,
+            d_x,
+            at_cast_d_y * (x[:, :, None, :] == at_y).to(FLOAT),
+            and_h_2[None, :, :, :],
+            -2,
+            q_back_size,
+        )
+
+    d_x_b_c = tiles.offset(b_c, b_c_shape, d_x_strides_b_c)
+    d_x_ptrs = d_x_ptr + d_x_b_c[:, None] + (h * d_x_stride_h)[None, :]
+    tiles.store_runs(
+        d_x_ptrs,
+        (w_run * W_STEP)[None, :],
+        d_x,
+        mask_2,
+        in_run,
+        d_x_stride_w,
+        D_X_VECTOR,
+    )
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
+
+
+@triton.jit
 def max_pool2d_backward2_looped(
-    y_ptr, x_ptr, cast_d_y_ptr, d_x_ptr, padding, stride, gt_h_count, p_count, gt_w_count, q_count,
-    r_count, s_count, b_c_size, b_c_shape, h_size, h_blocks, w_size, w_blocks, p_back_size,
-    p_back_blocks, q_back_size, q_back_blocks, y_strides_b_c, y_stride_p, y_stride_q, x_strides_b_c,
-    x_stride_h, x_stride_w, cast_d_y_strides_b_c, cast_d_y_stride_p, cast_d_y_stride_q,
-    d_x_strides_b_c, d_x_stride_h, d_x_stride_w, BLOCK_B_C: tl.constexpr, BLOCK_H: tl.constexpr,
-    BLOCK_W: tl.constexpr, BLOCK_P_BACK: tl.constexpr, BLOCK_Q_BACK: tl.constexpr,
-    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_Q_BACK: tl.constexpr,
-    WIDTH_Q_BACK: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    y_ptr, x_ptr, cast_d_y_ptr, d_x_ptr, padding, stride, gt_h_count, eq_stride, p_count,
+    gt_w_count, q_count, r_count, s_count, b_c_size, b_c_shape, h_size, h_blocks, w_size, w_blocks,
+    p_back_size, p_back_blocks, q_back_size, q_back_blocks, y_strides_b_c, y_stride_p, y_stride_q,
+    x_strides_b_c, x_stride_h, x_stride_w, cast_d_y_strides_b_c, cast_d_y_stride_p,
+    cast_d_y_stride_q, d_x_strides_b_c, d_x_stride_h, d_x_stride_w, BLOCK_B_C: tl.constexpr,
+    BLOCK_H: tl.constexpr, BLOCK_W: tl.constexpr, BLOCK_P_BACK: tl.constexpr,
+    BLOCK_Q_BACK: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_Q_BACK: tl.constexpr, WIDTH_Q_BACK: tl.constexpr, SCATTERED: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     w_step = program % w_blocks
@@ -436,14 +691,13 @@ def max_pool2d_backward2_looped(
             y_ptrs = y_ptr + y_b_c[:, None, None, None, None] + (sub_h * y_stride_p)[None, :, None, :, None] + (sub_w * y_stride_q)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & h_mask[None, :, None, None, None] & w_mask[None, None, :, None, None] & p_back_mask[None, None, None, :, None] & q_back_mask[None, None, None, None, :]
             at_y = words.widen(
-                tl.load(y_ptrs, mask=mask & y_in_range[None, :, :, :, :], other=0.0),
+                tiles.gather(y_ptrs, mask=mask & y_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
             # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
-            cast_d_y_in_range = ((sub_h >= 0) & (sub_h < p_count))[:, None, :, None] & ((sub_w >= 0) & (sub_w < q_count))[None, :, None, :]
             cast_d_y_ptrs = cast_d_y_ptr + cast_d_y_b_c[:, None, None, None, None] + (sub_h * cast_d_y_stride_p)[None, :, None, :, None] + (sub_w * cast_d_y_stride_q)[None, None, :, None, :]
             at_cast_d_y = words.widen(
-                tl.load(cast_d_y_ptrs, mask=mask & cast_d_y_in_range[None, :, :, :, :], other=0.0),
+                tiles.gather(cast_d_y_ptrs, mask=mask & y_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
             where_h = tl.where(
@@ -458,28 +712,30 @@ def max_pool2d_backward2_looped(
     d_x_b_c = tiles.offset(b_c, b_c_shape, d_x_strides_b_c)
     d_x_ptrs = d_x_ptr + d_x_b_c[:, None, None] + (h * d_x_stride_h)[None, :, None] + (w * d_x_stride_w)[None, None, :]
     tiles.store(d_x_ptrs, d_x, mask=mask_2)
-    tl.device_assert(
-        tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-        "integer division by zero",
-    )
-    tl.device_assert(
-        tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
-        "integer division by zero",
-    )
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
 
 
 @triton.jit
 def max_pool2d_backward2_split(
-    y_ptr, x_ptr, cast_d_y_ptr, d_x_parts_ptr, padding, stride, gt_h_count, p_count, gt_w_count,
-    q_count, r_count, s_count, b_c_size, b_c_shape, h_size, h_blocks, w_size, w_blocks, p_back_size,
-    p_back_blocks, p_back_parts, q_back_size, q_back_blocks, q_back_parts, y_strides_b_c,
-    y_stride_p, y_stride_q, x_strides_b_c, x_stride_h, x_stride_w, cast_d_y_strides_b_c,
-    cast_d_y_stride_p, cast_d_y_stride_q, d_x_parts_strides_b_c, d_x_parts_stride_h,
-    d_x_parts_stride_w, d_x_parts_stride_p_back_piece, d_x_parts_stride_q_back_piece,
-    BLOCK_B_C: tl.constexpr, BLOCK_H: tl.constexpr, BLOCK_W: tl.constexpr,
-    BLOCK_P_BACK: tl.constexpr, BLOCK_Q_BACK: tl.constexpr, STAGES: tl.constexpr,
-    UNROLL: tl.constexpr, LANES_Q_BACK: tl.constexpr, WIDTH_Q_BACK: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    y_ptr, x_ptr, cast_d_y_ptr, d_x_parts_ptr, padding, stride, gt_h_count, eq_stride, p_count,
+    gt_w_count, q_count, r_count, s_count, b_c_size, b_c_shape, h_size, h_blocks, w_size, w_blocks,
+    p_back_size, p_back_blocks, p_back_parts, q_back_size, q_back_blocks, q_back_parts,
+    y_strides_b_c, y_stride_p, y_stride_q, x_strides_b_c, x_stride_h, x_stride_w,
+    cast_d_y_strides_b_c, cast_d_y_stride_p, cast_d_y_stride_q, d_x_parts_strides_b_c,
+    d_x_parts_stride_h, d_x_parts_stride_w, d_x_parts_stride_p_back_piece,
+    d_x_parts_stride_q_back_piece, BLOCK_B_C: tl.constexpr, BLOCK_H: tl.constexpr,
+    BLOCK_W: tl.constexpr, BLOCK_P_BACK: tl.constexpr, BLOCK_Q_BACK: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_Q_BACK: tl.constexpr,
+    WIDTH_Q_BACK: tl.constexpr, SCATTERED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     q_back_part = program % q_back_parts
@@ -543,14 +799,13 @@ def max_pool2d_backward2_split(
             y_ptrs = y_ptr + y_b_c[:, None, None, None, None] + (sub_h * y_stride_p)[None, :, None, :, None] + (sub_w * y_stride_q)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & h_mask[None, :, None, None, None] & w_mask[None, None, :, None, None] & p_back_mask[None, None, None, :, None] & q_back_mask[None, None, None, None, :]
             at_y = words.widen(
-                tl.load(y_ptrs, mask=mask & y_in_range[None, :, :, :, :], other=0.0),
+                tiles.gather(y_ptrs, mask=mask & y_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
             # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
-            cast_d_y_in_range = ((sub_h >= 0) & (sub_h < p_count))[:, None, :, None] & ((sub_w >= 0) & (sub_w < q_count))[None, :, None, :]
             cast_d_y_ptrs = cast_d_y_ptr + cast_d_y_b_c[:, None, None, None, None] + (sub_h * cast_d_y_stride_p)[None, :, None, :, None] + (sub_w * cast_d_y_stride_q)[None, None, :, None, :]
             at_cast_d_y = words.widen(
-                tl.load(cast_d_y_ptrs, mask=mask & cast_d_y_in_range[None, :, :, :, :], other=0.0),
+                tiles.gather(cast_d_y_ptrs, mask=mask & y_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
             where_h = tl.where(
@@ -565,14 +820,16 @@ def max_pool2d_backward2_split(
     d_x_parts_b_c = tiles.offset(b_c, b_c_shape, d_x_parts_strides_b_c)
     d_x_parts_ptrs = d_x_parts_ptr + p_back_part * d_x_parts_stride_p_back_piece + q_back_part * d_x_parts_stride_q_back_piece + d_x_parts_b_c[:, None, None] + (h * d_x_parts_stride_h)[None, :, None] + (w * d_x_parts_stride_w)[None, None, :]
     tiles.store(d_x_parts_ptrs, d_x, mask=mask_2)
-    tl.device_assert(
-        tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-        "integer division by zero",
-    )
-    tl.device_assert(
-        tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
-        "integer division by zero",
-    )
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
 
 
 @triton.jit

@@ -2,44 +2,49 @@
 
 from opspec.runtime import host
 from opspec.runtime.call import Declared
-from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Slide, Stage
 
 
 def max_pool2d_forward_scalars(call, attrs, given):
+    w_count = call.sizes["W"]
     stride = attrs["stride"]
-    clamp_padding = host.clamp(attrs["padding"], -288230376151711744, 288230376151711744)
-    h_count = call.sizes["H"]
-    w_count = call.sizes["W"]
     padding = attrs["padding"]
-    abs_stride = host.abs(stride)
-    abs_padding = host.abs(padding)
-    add_h_count = h_count + w_count + (call.sizes["P"] * abs_stride + call.sizes["R"] + abs_padding)
-    add_h_count_2 = add_h_count + (call.sizes["Q"] * abs_stride + call.sizes["S"] + abs_padding)
-    reach = add_h_count_2 + host.abs(clamp_padding)
-    return {
-        "stride": stride,
-        "clamp_padding": clamp_padding,
-        "h_count": h_count,
-        "w_count": w_count,
-        "padding": padding,
-        "reach": reach,
-    }
-
-
-def max_pool2d_backward_scalars(call, attrs, given):
-    has_d_x = "d_x" in given
-    stride = attrs["stride"] if has_d_x else 0
-    padding = attrs["padding"] if has_d_x else 0
     h_count = call.sizes["H"]
-    w_count = call.sizes["W"]
     abs_stride = host.abs(stride)
     abs_padding = host.abs(padding)
     add_h_count = h_count + w_count + (call.sizes["P"] * abs_stride + call.sizes["R"] + abs_padding)
     reach = add_h_count + (call.sizes["Q"] * abs_stride + call.sizes["S"] + abs_padding)
-    gt_h_count = h_count > 0
-    p_count = call.sizes["P"]
-    gt_w_count = w_count > 0
+    clamp_padding = host.clamp(padding, -288230376151711744, 288230376151711744)
+    add_h_count_2 = h_count + clamp_padding
+    add_w_count = w_count + clamp_padding
+    reach_2 = reach + host.abs(clamp_padding) + host.abs(add_h_count_2) + host.abs(add_w_count)
+    return {
+        "w_count": w_count,
+        "stride": stride,
+        "padding": padding,
+        "h_count": h_count,
+        "reach": reach,
+        "clamp_padding": clamp_padding,
+        "add_h_count_2": add_h_count_2,
+        "add_w_count": add_w_count,
+        "reach_2": reach_2,
+    }
+
+
+def max_pool2d_backward_scalars(call, attrs, given):
     q_count = call.sizes["Q"]
+    w_count = call.sizes["W"]
+    has_d_x = "d_x" in given
+    stride = attrs["stride"] if has_d_x else 0
+    padding = attrs["padding"] if has_d_x else 0
+    h_count = call.sizes["H"]
+    abs_stride = host.abs(stride)
+    abs_padding = host.abs(padding)
+    add_h_count = h_count + w_count + (call.sizes["P"] * abs_stride + call.sizes["R"] + abs_padding)
+    reach = add_h_count + (q_count * abs_stride + call.sizes["S"] + abs_padding)
+    gt_h_count = h_count > 0
+    eq_stride = stride == 0
+    p_count = call.sizes["P"]
     r_count = call.sizes["R"]
     s_count = call.sizes["S"]
     maximum_kernel_size = max((attrs["kernel_size"] - 1) // max(stride, 1) + 1, 0)
@@ -50,19 +55,21 @@ def max_pool2d_backward_scalars(call, attrs, given):
     add_p_count = p_count + q_count + r_count + s_count + (add_h_count_2 + p_back_count)
     add_p_count_2 = add_p_count + (abs_stride * p_back_count + add_h_count_2) + (add_w_count + q_back_count)
     reach_2 = add_p_count_2 + (abs_stride * q_back_count + add_w_count)
+    gt_w_count = w_count > 0
     return {
+        "q_count": q_count,
+        "w_count": w_count,
         "stride": stride,
         "padding": padding,
         "h_count": h_count,
-        "w_count": w_count,
         "reach": reach,
         "gt_h_count": gt_h_count,
+        "eq_stride": eq_stride,
         "p_count": p_count,
-        "gt_w_count": gt_w_count,
-        "q_count": q_count,
         "r_count": r_count,
         "s_count": s_count,
         "reach_2": reach_2,
+        "gt_w_count": gt_w_count,
         "has_d_x": has_d_x,
         "maximum_kernel_size": maximum_kernel_size,
     }
@@ -80,10 +87,60 @@ PROGRAMS = (
                 Stage(
                     "max_pool2d_forward",
                     {
+                        "sliding": (
+                            Kernel(
+                                "max_pool2d_forward_sliding",
+                                "47bfcb1c4106",
+                                (
+                                    Axis(("B", "C"), "grid"),
+                                    Axis(("P",), "folded"),
+                                    Axis(("Q",), "grid"),
+                                    Axis(("R",), "stepped"),
+                                    Axis(("S",), "resident"),
+                                ),
+                                (
+                                    Operand(
+                                        "x",
+                                        (("B", "C"), ("H",), ("W",)),
+                                        ("B", "C", "P", "R", "Q", "S"),
+                                    ),
+                                    Operand(
+                                        "y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "P", "Q"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("w_count", "int", "plan"),
+                                    Scalar("stride", "int", "plan"),
+                                    Scalar("padding", "int", "plan"),
+                                    Scalar("h_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                reach="reach",
+                                slide=Slide(
+                                    Axis(("Q",), "grid"),
+                                    Axis(("S",), "resident"),
+                                    (
+                                        (
+                                            "sub",
+                                            ("add", ("mul", ("place",), "stride"), ("tap",)),
+                                            "padding",
+                                        ),
+                                        ("place",),
+                                    ),
+                                    (("x", "W", 0), ("y", "Q", 1)),
+                                ),
+                            ),
+                        ),
                         "looped": (
                             Kernel(
                                 "max_pool2d_forward_looped",
-                                "0749ac07e40d",
+                                "18152ea30beb",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -107,22 +164,25 @@ PROGRAMS = (
                                 scalars=(
                                     Scalar("stride", "int", "plan"),
                                     Scalar("clamp_padding", "int", "plan"),
+                                    Scalar("add_h_count_2", "int", "plan"),
+                                    Scalar("add_w_count", "int", "plan"),
+                                    Scalar("padding", "int", "plan"),
                                     Scalar("h_count", "int", "plan"),
                                     Scalar("w_count", "int", "plan"),
-                                    Scalar("padding", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
                                 reductions=1,
                                 accumulators=1,
-                                reach="reach",
+                                reach="reach_2",
                                 folds=(4,),
+                                gathers=True,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "max_pool2d_forward_split",
-                                "b51fcba6cf18",
+                                "3f3275d4a56f",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -146,16 +206,19 @@ PROGRAMS = (
                                 scalars=(
                                     Scalar("stride", "int", "plan"),
                                     Scalar("clamp_padding", "int", "plan"),
+                                    Scalar("add_h_count_2", "int", "plan"),
+                                    Scalar("add_w_count", "int", "plan"),
+                                    Scalar("padding", "int", "plan"),
                                     Scalar("h_count", "int", "plan"),
                                     Scalar("w_count", "int", "plan"),
-                                    Scalar("padding", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
                                 reductions=1,
                                 accumulators=1,
-                                reach="reach",
+                                reach="reach_2",
                                 folds=(4,),
+                                gathers=True,
                             ),
                             Kernel(
                                 "max_pool2d_forward_split_finish",
@@ -210,10 +273,76 @@ PROGRAMS = (
                 Stage(
                     "max_pool2d_backward1",
                     {
+                        "sliding": (
+                            Kernel(
+                                "max_pool2d_backward1_sliding",
+                                "27628a0e55ce",
+                                (
+                                    Axis(("B", "C"), "grid"),
+                                    Axis(("P",), "folded"),
+                                    Axis(("Q",), "grid"),
+                                    Axis(("R",), "stepped"),
+                                    Axis(("S",), "resident"),
+                                ),
+                                (
+                                    Operand(
+                                        "x",
+                                        (("B", "C"), ("H",), ("W",)),
+                                        ("B", "C", "P", "R", "Q", "S"),
+                                    ),
+                                    Operand(
+                                        "y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "P", "Q"),
+                                    ),
+                                    Operand(
+                                        "d_y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "P", "Q"),
+                                    ),
+                                    Operand(
+                                        "cast_d_y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "P", "Q"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("q_count", "int", "plan"),
+                                    Scalar("w_count", "int", "plan"),
+                                    Scalar("stride", "int", "variant"),
+                                    Scalar("padding", "int", "plan"),
+                                    Scalar("h_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float", "T"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                reach="reach",
+                                slide=Slide(
+                                    Axis(("Q",), "grid"),
+                                    Axis(("S",), "resident"),
+                                    (
+                                        (
+                                            "sub",
+                                            ("add", ("mul", ("place",), "stride"), ("tap",)),
+                                            "padding",
+                                        ),
+                                        ("place",),
+                                    ),
+                                    (
+                                        ("x", "W", 0),
+                                        ("y", "Q", 1),
+                                        ("d_y", "Q", 1),
+                                        ("cast_d_y", "Q", 1),
+                                    ),
+                                ),
+                            ),
+                        ),
                         "looped": (
                             Kernel(
                                 "max_pool2d_backward1_looped",
-                                "bb5079ca72c0",
+                                "e8fc9688ca8a",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -256,12 +385,13 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
+                                gathers=True,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "max_pool2d_backward1_split",
-                                "6e358dbfe118",
+                                "6a6344528872",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -299,6 +429,7 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
+                                gathers=True,
                             ),
                             Kernel(
                                 "max_pool2d_backward1_split_finish",
@@ -334,10 +465,87 @@ PROGRAMS = (
                 Stage(
                     "max_pool2d_backward2",
                     {
+                        "sliding": (
+                            Kernel(
+                                "max_pool2d_backward2_sliding",
+                                "19524ad34ce5",
+                                (
+                                    Axis(("B", "C"), "grid"),
+                                    Axis(("H",), "folded"),
+                                    Axis(("W",), "grid"),
+                                    Axis(("P_back",), "stepped"),
+                                    Axis(("Q_back",), "resident"),
+                                ),
+                                (
+                                    Operand(
+                                        "y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "H", "P_back", "W", "Q_back"),
+                                    ),
+                                    Operand(
+                                        "x",
+                                        (("B", "C"), ("H",), ("W",)),
+                                        ("B", "C", "H", "W"),
+                                    ),
+                                    Operand(
+                                        "cast_d_y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "H", "P_back", "W", "Q_back"),
+                                    ),
+                                    Operand(
+                                        "d_x",
+                                        (("B", "C"), ("H",), ("W",)),
+                                        ("B", "C", "H", "W"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("q_count", "int", "plan"),
+                                    Scalar("w_count", "int", "plan"),
+                                    Scalar("padding", "int", "plan"),
+                                    Scalar("stride", "int", "variant"),
+                                    Scalar("gt_h_count", "bool", "plan"),
+                                    Scalar("eq_stride", "bool", "variant"),
+                                    Scalar("p_count", "int", "plan"),
+                                    Scalar("r_count", "int", "plan"),
+                                    Scalar("s_count", "int", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                reach="reach_2",
+                                slide=Slide(
+                                    Axis(("W",), "grid"),
+                                    Axis(("Q_back",), "resident"),
+                                    (
+                                        (
+                                            "sub",
+                                            ("floordiv", ("add", ("place",), "padding"), "stride"),
+                                            ("tap",),
+                                        ),
+                                        (
+                                            "add",
+                                            ("mul", "stride", ("tap",)),
+                                            ("mod", ("add", ("place",), "padding"), "stride"),
+                                        ),
+                                        ("place",),
+                                    ),
+                                    (
+                                        ("y", "Q", 0),
+                                        ("x", "W", 2),
+                                        ("cast_d_y", "Q", 0),
+                                        ("d_x", "W", 2),
+                                    ),
+                                ),
+                                divides=True,
+                                asserts=True,
+                            ),
+                        ),
                         "looped": (
                             Kernel(
                                 "max_pool2d_backward2_looped",
-                                "8f6b218f520c",
+                                "1d277422bb7b",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
@@ -372,6 +580,7 @@ PROGRAMS = (
                                     Scalar("padding", "int", "plan"),
                                     Scalar("stride", "int", "variant"),
                                     Scalar("gt_h_count", "bool", "plan"),
+                                    Scalar("eq_stride", "bool", "variant"),
                                     Scalar("p_count", "int", "plan"),
                                     Scalar("gt_w_count", "bool", "plan"),
                                     Scalar("q_count", "int", "plan"),
@@ -384,13 +593,15 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach_2",
                                 folds=(4,),
+                                gathers=True,
+                                divides=True,
                                 asserts=True,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "max_pool2d_backward2_split",
-                                "d22cec70cc33",
+                                "4b1744171001",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
@@ -431,6 +642,7 @@ PROGRAMS = (
                                     Scalar("padding", "int", "plan"),
                                     Scalar("stride", "int", "variant"),
                                     Scalar("gt_h_count", "bool", "plan"),
+                                    Scalar("eq_stride", "bool", "variant"),
                                     Scalar("p_count", "int", "plan"),
                                     Scalar("gt_w_count", "bool", "plan"),
                                     Scalar("q_count", "int", "plan"),
@@ -443,6 +655,8 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach_2",
                                 folds=(4,),
+                                gathers=True,
+                                divides=True,
                                 asserts=True,
                             ),
                             Kernel(

@@ -12,8 +12,8 @@ from .. import _words as words
 
 @triton.jit
 def paged_kv_write_forward_pointwise(
-    key_ptr, value_ptr, slots_ptr, key_cache_ptr, value_cache_ptr, s_count, gt_m_count, p_count,
-    m_size, h_d_size, h_d_shape, h_d_blocks, key_stride_m, key_strides_h_d, value_stride_m,
+    key_ptr, value_ptr, slots_ptr, key_cache_ptr, value_cache_ptr, s_count, gt_m_count, eq_s_count,
+    p_count, m_size, h_d_size, h_d_shape, h_d_blocks, key_stride_m, key_strides_h_d, value_stride_m,
     value_strides_h_d, slots_stride_m, key_cache_strides_h_d, key_cache_stride_p,
     key_cache_stride_s, value_cache_strides_h_d, value_cache_stride_p, value_cache_stride_s,
     BLOCK_M: tl.constexpr, BLOCK_H_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
@@ -34,10 +34,11 @@ def paged_kv_write_forward_pointwise(
     value_ptrs = value_ptr + (m * value_stride_m)[:, None] + value_h_d[None, :]
     value = words.widen(tl.load(value_ptrs, mask=mask), FLOAT)
     slots = tl.load(slots_ptr + m * slots_stride_m, mask=m_mask).to(tl.int64)
-    tl.device_assert(
-        tl.where(gt_m_count, tl.cast(s_count, tl.int64) != 0, True),
-        "integer division by zero",
-    )
+    if eq_s_count:
+        tl.device_assert(
+            tl.where(gt_m_count, tl.cast(s_count, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     # page = slots // S
     page = words.floordiv(slots, s_count)
     # offset = slots % S
@@ -48,25 +49,24 @@ def paged_kv_write_forward_pointwise(
     key_cache_in_range = (page >= 0) & (page < p_count) & ((offset >= 0) & (offset < s_count))
     tl.device_assert(
         tl.where(m_mask & (ge_slots & m_mask), key_cache_in_range, True),
-        "an index to write at is out of range",
+        "an index into key_cache is out of range",
     )
     key_cache_h_d = tiles.offset(h_d, h_d_shape, key_cache_strides_h_d)
     key_cache_ptrs = key_cache_ptr + key_cache_h_d[None, :] + (page * key_cache_stride_p)[:, None] + (offset * key_cache_stride_s)[:, None]
     tiles.store(key_cache_ptrs, key, mask=mask & (ge_slots & key_cache_in_range)[:, None])
-    value_cache_in_range = (page >= 0) & (page < p_count) & ((offset >= 0) & (offset < s_count))
     tl.device_assert(
-        tl.where(m_mask & (ge_slots & m_mask), value_cache_in_range, True),
-        "an index to write at is out of range",
+        tl.where(m_mask & (ge_slots & m_mask), key_cache_in_range, True),
+        "an index into value_cache is out of range",
     )
     value_cache_h_d = tiles.offset(h_d, h_d_shape, value_cache_strides_h_d)
     value_cache_ptrs = value_cache_ptr + value_cache_h_d[None, :] + (page * value_cache_stride_p)[:, None] + (offset * value_cache_stride_s)[:, None]
-    tiles.store(value_cache_ptrs, value, mask=mask & (ge_slots & value_cache_in_range)[:, None])
+    tiles.store(value_cache_ptrs, value, mask=mask & (ge_slots & key_cache_in_range)[:, None])
 
 
 @triton.jit
 def paged_kv_write_forward_transposed(
-    key_ptr, value_ptr, slots_ptr, key_cache_ptr, value_cache_ptr, s_count, gt_m_count, p_count,
-    m_size, h_size, h_blocks, d_size, d_blocks, key_stride_m, key_stride_h, key_stride_d,
+    key_ptr, value_ptr, slots_ptr, key_cache_ptr, value_cache_ptr, s_count, gt_m_count, eq_s_count,
+    p_count, m_size, h_size, h_blocks, d_size, d_blocks, key_stride_m, key_stride_h, key_stride_d,
     value_stride_m, value_stride_h, value_stride_d, slots_stride_m, key_cache_stride_h,
     key_cache_stride_d, key_cache_stride_p, key_cache_stride_s, value_cache_stride_h,
     value_cache_stride_d, value_cache_stride_p, value_cache_stride_s, BLOCK_M: tl.constexpr,
@@ -89,10 +89,11 @@ def paged_kv_write_forward_transposed(
     value_ptrs = value_ptr + (m * value_stride_m)[:, None, None] + (h * value_stride_h)[None, :, None] + (d * value_stride_d)[None, None, :]
     value = words.widen(tl.load(value_ptrs, mask=mask), FLOAT)
     slots = tl.load(slots_ptr + m * slots_stride_m, mask=m_mask).to(tl.int64)
-    tl.device_assert(
-        tl.where(gt_m_count, tl.cast(s_count, tl.int64) != 0, True),
-        "integer division by zero",
-    )
+    if eq_s_count:
+        tl.device_assert(
+            tl.where(gt_m_count, tl.cast(s_count, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     # page = slots // S
     page = words.floordiv(slots, s_count)
     # offset = slots % S
@@ -103,18 +104,13 @@ def paged_kv_write_forward_transposed(
     key_cache_in_range = (page >= 0) & (page < p_count) & ((offset >= 0) & (offset < s_count))
     tl.device_assert(
         tl.where(m_mask & (ge_slots & m_mask), key_cache_in_range, True),
-        "an index to write at is out of range",
+        "an index into key_cache is out of range",
     )
     key_cache_ptrs = key_cache_ptr + (h * key_cache_stride_h)[None, :, None] + (d * key_cache_stride_d)[None, None, :] + (page * key_cache_stride_p)[:, None, None] + (offset * key_cache_stride_s)[:, None, None]
     tiles.store(key_cache_ptrs, key, mask=mask & (ge_slots & key_cache_in_range)[:, None, None])
-    value_cache_in_range = (page >= 0) & (page < p_count) & ((offset >= 0) & (offset < s_count))
     tl.device_assert(
-        tl.where(m_mask & (ge_slots & m_mask), value_cache_in_range, True),
-        "an index to write at is out of range",
+        tl.where(m_mask & (ge_slots & m_mask), key_cache_in_range, True),
+        "an index into value_cache is out of range",
     )
     value_cache_ptrs = value_cache_ptr + (h * value_cache_stride_h)[None, :, None] + (d * value_cache_stride_d)[None, None, :] + (page * value_cache_stride_p)[:, None, None] + (offset * value_cache_stride_s)[:, None, None]
-    tiles.store(
-        value_cache_ptrs,
-        value,
-        mask=mask & (ge_slots & value_cache_in_range)[:, None, None],
-    )
+    tiles.store(value_cache_ptrs, value, mask=mask & (ge_slots & key_cache_in_range)[:, None, None])

@@ -7,10 +7,12 @@ from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Sca
 def paged_kv_write_forward_scalars(call, attrs, given):
     s_count = call.sizes["S"]
     gt_m_count = call.sizes["M"] > 0
+    eq_s_count = s_count == 0
     p_count = call.sizes["P"]
     return {
         "s_count": s_count,
         "gt_m_count": gt_m_count,
+        "eq_s_count": eq_s_count,
         "p_count": p_count,
     }
 
@@ -39,7 +41,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "paged_kv_write_forward_pointwise",
-                                "681c00445d57",
+                                "4c9d443d9140",
                                 (Axis(("M",), "grid"), Axis(("H", "D"), "grid")),
                                 (
                                     Operand("key", (("M",), ("H", "D")), ("M", "H", "D")),
@@ -61,10 +63,12 @@ PROGRAMS = (
                                 scalars=(
                                     Scalar("s_count", "int", "plan"),
                                     Scalar("gt_m_count", "bool", "plan"),
+                                    Scalar("eq_s_count", "bool", "variant"),
                                     Scalar("p_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
                                 reach="s_count",
+                                divides=True,
                                 asserts=True,
                                 races=True,
                             ),
@@ -72,7 +76,7 @@ PROGRAMS = (
                         "transposed": (
                             Kernel(
                                 "paged_kv_write_forward_transposed",
-                                "f2cb5578b053",
+                                "4d912268b702",
                                 (Axis(("M",), "grid"), Axis(("H",), "grid"), Axis(("D",), "grid")),
                                 (
                                     Operand("key", (("M",), ("H",), ("D",)), ("M", "H", "D")),
@@ -94,10 +98,12 @@ PROGRAMS = (
                                 scalars=(
                                     Scalar("s_count", "int", "plan"),
                                     Scalar("gt_m_count", "bool", "plan"),
+                                    Scalar("eq_s_count", "bool", "variant"),
                                     Scalar("p_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
                                 reach="s_count",
+                                divides=True,
                                 asserts=True,
                                 races=True,
                             ),

@@ -142,8 +142,8 @@ def qk_norm_rope_forward1_looped(
 
 @triton.jit
 def qk_norm_rope_forward1_split(
-    q_ptr, sum_q_parts_ptr, rows_h_s_size, rows_h_s_shape, d_size, d_blocks, d_parts,
-    q_strides_rows_h_s, q_stride_d, sum_q_parts_strides_rows_h_s, sum_q_parts_stride_d_piece,
+    q_ptr, sum_q_parts_2_ptr, rows_h_s_size, rows_h_s_shape, d_size, d_blocks, d_parts,
+    q_strides_rows_h_s, q_stride_d, sum_q_parts_2_strides_rows_h_s, sum_q_parts_2_stride_d_piece_3,
     BLOCK_ROWS_H_S: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
     LANES_D: tl.constexpr, WIDTH_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
@@ -165,23 +165,23 @@ def qk_norm_rope_forward1_split(
         mul_q_sum = mul_q_sum + tiles.fold(tl.sum, tl.where(d_mask[None, :], q * q, 0.0), 1, LANES_D, WIDTH_D)
     sum_q = tl.sum(mul_q_sum, 1)
 
-    sum_q_parts_rows_h_s = tiles.offset(rows_h_s, rows_h_s_shape, sum_q_parts_strides_rows_h_s)
-    sum_q_parts_ptrs = sum_q_parts_ptr + d_part * sum_q_parts_stride_d_piece + sum_q_parts_rows_h_s
-    tiles.store(sum_q_parts_ptrs, sum_q, mask=rows_h_s_mask)
+    sum_q_parts_2_rows_h_s = tiles.offset(rows_h_s, rows_h_s_shape, sum_q_parts_2_strides_rows_h_s)
+    sum_q_parts_2_ptrs = sum_q_parts_2_ptr + d_part * sum_q_parts_2_stride_d_piece_3 + sum_q_parts_2_rows_h_s
+    tiles.store(sum_q_parts_2_ptrs, sum_q, mask=rows_h_s_mask)
 
 
 @triton.jit
 def qk_norm_rope_forward1_split_finish(
-    sum_q_parts_ptr, q_ptr, sin_ptr, q_weight_ptr, cos_ptr, q_out_ptr, saved_rstd_ptr, eps,
+    sum_q_parts_2_ptr, q_ptr, sin_ptr, q_weight_ptr, cos_ptr, q_out_ptr, saved_rstd_ptr, eps,
     floordiv_d_count, d_count_2, d_count, has_saved_rstd, rows_s_size, rows_s_shape, h_size,
-    h_blocks, d_size, d_blocks, d_parts, d_piece_size, d_piece_blocks, sum_q_parts_strides_rows_s,
-    sum_q_parts_stride_h, sum_q_parts_stride_d_piece, q_strides_rows_s, q_stride_h, q_stride_d,
-    sin_strides_rows_s, sin_stride_d, q_weight_stride_d, cos_strides_rows_s, cos_stride_d,
-    q_out_strides_rows_s, q_out_stride_h, q_out_stride_d, saved_rstd_strides_rows_s,
-    saved_rstd_stride_h, BLOCK_ROWS_S: tl.constexpr, BLOCK_H: tl.constexpr, BLOCK_D: tl.constexpr,
-    BLOCK_D_PIECE: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
-    LANES_D_PIECE: tl.constexpr, WIDTH_D_PIECE: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    h_blocks, d_size, d_blocks, d_parts, d_piece_3_size, d_piece_3_blocks,
+    sum_q_parts_2_strides_rows_s, sum_q_parts_2_stride_h, sum_q_parts_2_stride_d_piece_3,
+    q_strides_rows_s, q_stride_h, q_stride_d, sin_strides_rows_s, sin_stride_d, q_weight_stride_d,
+    cos_strides_rows_s, cos_stride_d, q_out_strides_rows_s, q_out_stride_h, q_out_stride_d,
+    saved_rstd_strides_rows_s, saved_rstd_stride_h, BLOCK_ROWS_S: tl.constexpr,
+    BLOCK_H: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_D_PIECE_3: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_D_PIECE_3: tl.constexpr,
+    WIDTH_D_PIECE_3: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_part = program % d_parts
@@ -192,17 +192,17 @@ def qk_norm_rope_forward1_split_finish(
     h = h_step * BLOCK_H + tl.arange(0, BLOCK_H)
     h_mask = h < h_size
 
-    sum_q_parts_rows_s = tiles.offset(rows_s, rows_s_shape, sum_q_parts_strides_rows_s)
-    sum_q_parts_sum = tl.full([BLOCK_ROWS_S, BLOCK_H, LANES_D_PIECE], 0.0, FLOAT)
-    for d_piece_step in tl.range(d_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
-        d_piece = d_piece_step * BLOCK_D_PIECE + tl.arange(0, BLOCK_D_PIECE)
-        d_piece_mask = d_piece < d_piece_size
-        sum_q_parts_ptrs = sum_q_parts_ptr + sum_q_parts_rows_s[:, None, None] + (h * sum_q_parts_stride_h)[None, :, None] + (d_piece * sum_q_parts_stride_d_piece)[None, None, :]
-        mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_piece_mask[None, None, :]
-        sum_q_parts = words.widen(tl.load(sum_q_parts_ptrs, mask=mask), FLOAT)
+    sum_q_parts_2_rows_s = tiles.offset(rows_s, rows_s_shape, sum_q_parts_2_strides_rows_s)
+    sum_q_parts_2_sum = tl.full([BLOCK_ROWS_S, BLOCK_H, LANES_D_PIECE_3], 0.0, FLOAT)
+    for d_piece_3_step in tl.range(d_piece_3_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        d_piece_3 = d_piece_3_step * BLOCK_D_PIECE_3 + tl.arange(0, BLOCK_D_PIECE_3)
+        d_piece_3_mask = d_piece_3 < d_piece_3_size
+        sum_q_parts_2_ptrs = sum_q_parts_2_ptr + sum_q_parts_2_rows_s[:, None, None] + (h * sum_q_parts_2_stride_h)[None, :, None] + (d_piece_3 * sum_q_parts_2_stride_d_piece_3)[None, None, :]
+        mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_piece_3_mask[None, None, :]
+        sum_q_parts_2 = words.widen(tl.load(sum_q_parts_2_ptrs, mask=mask), FLOAT)
         # rstd = rsqrt(mean(x * x, N) + eps)
-        sum_q_parts_sum = sum_q_parts_sum + tiles.fold(tl.sum, tl.where(d_piece_mask[None, None, :], sum_q_parts, 0.0), 2, LANES_D_PIECE, WIDTH_D_PIECE)
-    sum_q = tl.sum(sum_q_parts_sum, 2)
+        sum_q_parts_2_sum = sum_q_parts_2_sum + tiles.fold(tl.sum, tl.where(d_piece_3_mask[None, None, :], sum_q_parts_2, 0.0), 2, LANES_D_PIECE_3, WIDTH_D_PIECE_3)
+    sum_q = tl.sum(sum_q_parts_2_sum, 2)
 
     q_rows_s = tiles.offset(rows_s, rows_s_shape, q_strides_rows_s)
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
@@ -378,8 +378,8 @@ def qk_norm_rope_forward2_looped(
 
 @triton.jit
 def qk_norm_rope_forward2_split(
-    k_ptr, sum_k_parts_ptr, rows_g_s_size, rows_g_s_shape, d_size, d_blocks, d_parts,
-    k_strides_rows_g_s, k_stride_d, sum_k_parts_strides_rows_g_s, sum_k_parts_stride_d_piece_3,
+    k_ptr, sum_k_parts_2_ptr, rows_g_s_size, rows_g_s_shape, d_size, d_blocks, d_parts,
+    k_strides_rows_g_s, k_stride_d, sum_k_parts_2_strides_rows_g_s, sum_k_parts_2_stride_d_piece_7,
     BLOCK_ROWS_G_S: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
     LANES_D: tl.constexpr, WIDTH_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
@@ -401,23 +401,23 @@ def qk_norm_rope_forward2_split(
         mul_k_sum = mul_k_sum + tiles.fold(tl.sum, tl.where(d_mask[None, :], k * k, 0.0), 1, LANES_D, WIDTH_D)
     sum_k = tl.sum(mul_k_sum, 1)
 
-    sum_k_parts_rows_g_s = tiles.offset(rows_g_s, rows_g_s_shape, sum_k_parts_strides_rows_g_s)
-    sum_k_parts_ptrs = sum_k_parts_ptr + d_part * sum_k_parts_stride_d_piece_3 + sum_k_parts_rows_g_s
-    tiles.store(sum_k_parts_ptrs, sum_k, mask=rows_g_s_mask)
+    sum_k_parts_2_rows_g_s = tiles.offset(rows_g_s, rows_g_s_shape, sum_k_parts_2_strides_rows_g_s)
+    sum_k_parts_2_ptrs = sum_k_parts_2_ptr + d_part * sum_k_parts_2_stride_d_piece_7 + sum_k_parts_2_rows_g_s
+    tiles.store(sum_k_parts_2_ptrs, sum_k, mask=rows_g_s_mask)
 
 
 @triton.jit
 def qk_norm_rope_forward2_split_finish(
-    sum_k_parts_ptr, k_ptr, sin_ptr, k_weight_ptr, cos_ptr, k_out_ptr, saved_rstd_2_ptr, eps,
+    sum_k_parts_2_ptr, k_ptr, sin_ptr, k_weight_ptr, cos_ptr, k_out_ptr, saved_rstd_2_ptr, eps,
     floordiv_d_count, d_count_2, d_count, has_saved_rstd_2, rows_s_size, rows_s_shape, g_size,
-    g_blocks, d_size, d_blocks, d_parts, d_piece_3_size, d_piece_3_blocks,
-    sum_k_parts_strides_rows_s, sum_k_parts_stride_g, sum_k_parts_stride_d_piece_3,
+    g_blocks, d_size, d_blocks, d_parts, d_piece_7_size, d_piece_7_blocks,
+    sum_k_parts_2_strides_rows_s, sum_k_parts_2_stride_g, sum_k_parts_2_stride_d_piece_7,
     k_strides_rows_s, k_stride_g, k_stride_d, sin_strides_rows_s, sin_stride_d, k_weight_stride_d,
     cos_strides_rows_s, cos_stride_d, k_out_strides_rows_s, k_out_stride_g, k_out_stride_d,
     saved_rstd_2_strides_rows_s, saved_rstd_2_stride_g, BLOCK_ROWS_S: tl.constexpr,
-    BLOCK_G: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_D_PIECE_3: tl.constexpr,
-    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_D_PIECE_3: tl.constexpr,
-    WIDTH_D_PIECE_3: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_G: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_D_PIECE_7: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_D_PIECE_7: tl.constexpr,
+    WIDTH_D_PIECE_7: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_part = program % d_parts
@@ -428,17 +428,17 @@ def qk_norm_rope_forward2_split_finish(
     g = g_step * BLOCK_G + tl.arange(0, BLOCK_G)
     g_mask = g < g_size
 
-    sum_k_parts_rows_s = tiles.offset(rows_s, rows_s_shape, sum_k_parts_strides_rows_s)
-    sum_k_parts_sum = tl.full([BLOCK_ROWS_S, BLOCK_G, LANES_D_PIECE_3], 0.0, FLOAT)
-    for d_piece_3_step in tl.range(d_piece_3_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
-        d_piece_3 = d_piece_3_step * BLOCK_D_PIECE_3 + tl.arange(0, BLOCK_D_PIECE_3)
-        d_piece_3_mask = d_piece_3 < d_piece_3_size
-        sum_k_parts_ptrs = sum_k_parts_ptr + sum_k_parts_rows_s[:, None, None] + (g * sum_k_parts_stride_g)[None, :, None] + (d_piece_3 * sum_k_parts_stride_d_piece_3)[None, None, :]
-        mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_piece_3_mask[None, None, :]
-        sum_k_parts = words.widen(tl.load(sum_k_parts_ptrs, mask=mask), FLOAT)
+    sum_k_parts_2_rows_s = tiles.offset(rows_s, rows_s_shape, sum_k_parts_2_strides_rows_s)
+    sum_k_parts_2_sum = tl.full([BLOCK_ROWS_S, BLOCK_G, LANES_D_PIECE_7], 0.0, FLOAT)
+    for d_piece_7_step in tl.range(d_piece_7_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        d_piece_7 = d_piece_7_step * BLOCK_D_PIECE_7 + tl.arange(0, BLOCK_D_PIECE_7)
+        d_piece_7_mask = d_piece_7 < d_piece_7_size
+        sum_k_parts_2_ptrs = sum_k_parts_2_ptr + sum_k_parts_2_rows_s[:, None, None] + (g * sum_k_parts_2_stride_g)[None, :, None] + (d_piece_7 * sum_k_parts_2_stride_d_piece_7)[None, None, :]
+        mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_piece_7_mask[None, None, :]
+        sum_k_parts_2 = words.widen(tl.load(sum_k_parts_2_ptrs, mask=mask), FLOAT)
         # rstd = rsqrt(mean(x * x, N) + eps)
-        sum_k_parts_sum = sum_k_parts_sum + tiles.fold(tl.sum, tl.where(d_piece_3_mask[None, None, :], sum_k_parts, 0.0), 2, LANES_D_PIECE_3, WIDTH_D_PIECE_3)
-    sum_k = tl.sum(sum_k_parts_sum, 2)
+        sum_k_parts_2_sum = sum_k_parts_2_sum + tiles.fold(tl.sum, tl.where(d_piece_7_mask[None, None, :], sum_k_parts_2, 0.0), 2, LANES_D_PIECE_7, WIDTH_D_PIECE_7)
+    sum_k = tl.sum(sum_k_parts_2_sum, 2)
 
     k_rows_s = tiles.offset(rows_s, rows_s_shape, k_strides_rows_s)
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
@@ -857,14 +857,14 @@ def qk_norm_rope_backward1_apart1_looped(
 
 @triton.jit
 def qk_norm_rope_backward1_apart1_split(
-    q_ptr, d_q_out_ptr, cos_ptr, sin_ptr, q_weight_ptr, d_rstd_parts_ptr, floordiv_d_count, d_count,
-    rows_s_size, rows_s_shape, h_size, h_blocks, d_size, d_blocks, d_parts, q_strides_rows_s,
-    q_stride_h, q_stride_d, d_q_out_strides_rows_s, d_q_out_stride_h, d_q_out_stride_d,
-    cos_strides_rows_s, cos_stride_d, sin_strides_rows_s, sin_stride_d, q_weight_stride_d,
-    d_rstd_parts_strides_rows_s, d_rstd_parts_stride_h, d_rstd_parts_stride_d_piece,
-    BLOCK_ROWS_S: tl.constexpr, BLOCK_H: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr,
-    UNROLL: tl.constexpr, LANES_D: tl.constexpr, WIDTH_D: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    q_ptr, d_q_out_ptr, cos_ptr, sin_ptr, q_weight_ptr, d_rstd_parts_2_ptr, floordiv_d_count,
+    d_count, rows_s_size, rows_s_shape, h_size, h_blocks, d_size, d_blocks, d_parts,
+    q_strides_rows_s, q_stride_h, q_stride_d, d_q_out_strides_rows_s, d_q_out_stride_h,
+    d_q_out_stride_d, cos_strides_rows_s, cos_stride_d, sin_strides_rows_s, sin_stride_d,
+    q_weight_stride_d, d_rstd_parts_2_strides_rows_s, d_rstd_parts_2_stride_h,
+    d_rstd_parts_2_stride_d_piece_3, BLOCK_ROWS_S: tl.constexpr, BLOCK_H: tl.constexpr,
+    BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_D: tl.constexpr,
+    WIDTH_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_part = program % d_parts
@@ -906,25 +906,25 @@ def qk_norm_rope_backward1_apart1_split(
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(d_mask[None, None, :], d_y * q_weight[None, None, :] * q, 0.0), 2, LANES_D, WIDTH_D)
     d_rstd = tl.sum(mul_d_y_sum, 2)
 
-    d_rstd_parts_rows_s = tiles.offset(rows_s, rows_s_shape, d_rstd_parts_strides_rows_s)
-    d_rstd_parts_ptrs = d_rstd_parts_ptr + d_part * d_rstd_parts_stride_d_piece + d_rstd_parts_rows_s[:, None] + (h * d_rstd_parts_stride_h)[None, :]
+    d_rstd_parts_2_rows_s = tiles.offset(rows_s, rows_s_shape, d_rstd_parts_2_strides_rows_s)
+    d_rstd_parts_2_ptrs = d_rstd_parts_2_ptr + d_part * d_rstd_parts_2_stride_d_piece_3 + d_rstd_parts_2_rows_s[:, None] + (h * d_rstd_parts_2_stride_h)[None, :]
     mask_3 = rows_s_mask[:, None] & h_mask[None, :]
-    tiles.store(d_rstd_parts_ptrs, d_rstd, mask=mask_3)
+    tiles.store(d_rstd_parts_2_ptrs, d_rstd, mask=mask_3)
 
 
 @triton.jit
 def qk_norm_rope_backward1_apart1_split_finish(
-    d_rstd_parts_ptr, q_ptr, d_q_out_ptr, cos_ptr, sin_ptr, q_weight_ptr, saved_rstd_ptr, d_q_ptr,
+    d_rstd_parts_2_ptr, q_ptr, d_q_out_ptr, cos_ptr, sin_ptr, q_weight_ptr, saved_rstd_ptr, d_q_ptr,
     and_has_d_q_out_2, has_d_q_out, floordiv_d_count, d_count, div_d_count, rows_s_size,
-    rows_s_shape, h_size, h_blocks, d_size, d_blocks, d_parts, d_piece_size, d_piece_blocks,
-    d_rstd_parts_strides_rows_s, d_rstd_parts_stride_h, d_rstd_parts_stride_d_piece,
+    rows_s_shape, h_size, h_blocks, d_size, d_blocks, d_parts, d_piece_3_size, d_piece_3_blocks,
+    d_rstd_parts_2_strides_rows_s, d_rstd_parts_2_stride_h, d_rstd_parts_2_stride_d_piece_3,
     q_strides_rows_s, q_stride_h, q_stride_d, d_q_out_strides_rows_s, d_q_out_stride_h,
     d_q_out_stride_d, cos_strides_rows_s, cos_stride_d, sin_strides_rows_s, sin_stride_d,
     q_weight_stride_d, saved_rstd_strides_rows_s, saved_rstd_stride_h, d_q_strides_rows_s,
     d_q_stride_h, d_q_stride_d, BLOCK_ROWS_S: tl.constexpr, BLOCK_H: tl.constexpr,
-    BLOCK_D: tl.constexpr, BLOCK_D_PIECE: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
-    LANES_D_PIECE: tl.constexpr, WIDTH_D_PIECE: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    BLOCK_D: tl.constexpr, BLOCK_D_PIECE_3: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_D_PIECE_3: tl.constexpr, WIDTH_D_PIECE_3: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_part = program % d_parts
@@ -935,17 +935,20 @@ def qk_norm_rope_backward1_apart1_split_finish(
     h = h_step * BLOCK_H + tl.arange(0, BLOCK_H)
     h_mask = h < h_size
 
-    d_rstd_parts_rows_s = tiles.offset(rows_s, rows_s_shape, d_rstd_parts_strides_rows_s)
-    d_rstd_parts_sum = tl.full([BLOCK_ROWS_S, BLOCK_H, LANES_D_PIECE], 0.0, FLOAT)
-    for d_piece_step in tl.range(d_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
-        d_piece = d_piece_step * BLOCK_D_PIECE + tl.arange(0, BLOCK_D_PIECE)
-        d_piece_mask = d_piece < d_piece_size
-        d_rstd_parts_ptrs = d_rstd_parts_ptr + d_rstd_parts_rows_s[:, None, None] + (h * d_rstd_parts_stride_h)[None, :, None] + (d_piece * d_rstd_parts_stride_d_piece)[None, None, :]
-        mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_piece_mask[None, None, :]
-        d_rstd_parts = words.widen(tl.load(d_rstd_parts_ptrs, mask=mask & and_has_d_q_out_2), FLOAT)
+    d_rstd_parts_2_rows_s = tiles.offset(rows_s, rows_s_shape, d_rstd_parts_2_strides_rows_s)
+    d_rstd_parts_2_sum = tl.full([BLOCK_ROWS_S, BLOCK_H, LANES_D_PIECE_3], 0.0, FLOAT)
+    for d_piece_3_step in tl.range(d_piece_3_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        d_piece_3 = d_piece_3_step * BLOCK_D_PIECE_3 + tl.arange(0, BLOCK_D_PIECE_3)
+        d_piece_3_mask = d_piece_3 < d_piece_3_size
+        d_rstd_parts_2_ptrs = d_rstd_parts_2_ptr + d_rstd_parts_2_rows_s[:, None, None] + (h * d_rstd_parts_2_stride_h)[None, :, None] + (d_piece_3 * d_rstd_parts_2_stride_d_piece_3)[None, None, :]
+        mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_piece_3_mask[None, None, :]
+        d_rstd_parts_2 = words.widen(
+            tl.load(d_rstd_parts_2_ptrs, mask=mask & and_has_d_q_out_2),
+            FLOAT,
+        )
         # gradient of y = x * rstd * weight
-        d_rstd_parts_sum = d_rstd_parts_sum + tiles.fold(tl.sum, tl.where(d_piece_mask[None, None, :], d_rstd_parts, 0.0), 2, LANES_D_PIECE, WIDTH_D_PIECE)
-    d_rstd = tl.sum(d_rstd_parts_sum, 2)
+        d_rstd_parts_2_sum = d_rstd_parts_2_sum + tiles.fold(tl.sum, tl.where(d_piece_3_mask[None, None, :], d_rstd_parts_2, 0.0), 2, LANES_D_PIECE_3, WIDTH_D_PIECE_3)
+    d_rstd = tl.sum(d_rstd_parts_2_sum, 2)
 
     q_rows_s = tiles.offset(rows_s, rows_s_shape, q_strides_rows_s)
     d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_out_strides_rows_s)
@@ -986,6 +989,114 @@ def qk_norm_rope_backward1_apart1_split_finish(
         choose_d_q = tl.where(has_d_q_out, d_q, 0.0)
         d_q_ptrs = d_q_ptr + d_q_rows_s[:, None, None] + (h * d_q_stride_h)[None, :, None] + (d * d_q_stride_d)[None, None, :]
         tiles.store(d_q_ptrs, choose_d_q, mask=mask_2)
+
+
+@triton.jit
+def qk_norm_rope_backward1_apart2_sliding(
+    q_ptr, d_q_out_ptr, cos_ptr, sin_ptr, saved_rstd_ptr, d_q_weight_ptr, d_count, has_d_q_out,
+    floordiv_d_count, d_size, d_blocks, rows_s_size, rows_s_shape, h_size, q_strides_rows_s,
+    q_stride_h, q_stride_d, d_q_out_strides_rows_s, d_q_out_stride_h, d_q_out_stride_d,
+    cos_strides_rows_s, cos_stride_d, sin_strides_rows_s, sin_stride_d, saved_rstd_strides_rows_s,
+    saved_rstd_stride_h, d_q_weight_stride_d, BLOCK_D: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, d_runs, RUN_LENGTH: tl.constexpr, RUN_BLOCK: tl.constexpr,
+    WHOLE_RUNS: tl.constexpr, I_STEP: tl.constexpr, I_OFFSETS, PARTNER_STEP: tl.constexpr,
+    PARTNER_OFFSETS, Q_VECTOR: tl.constexpr, D_Q_OUT_VECTOR: tl.constexpr, COS_VECTOR: tl.constexpr,
+    SIN_VECTOR: tl.constexpr, D_Q_WEIGHT_VECTOR: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
+):
+    d_step = tl.program_id(0).to(INDEX)
+    d_run = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+    d_run_mask = d_run < d_runs
+    in_run = tiles.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+
+    # partner = (i + D // 2) % D
+    partner = tiles.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
+    d_q_weight = tl.full([BLOCK_D, RUN_BLOCK], 0.0, FLOAT)
+    for rows_s_step in tl.range(rows_s_size):
+        rows_s = tl.cast(rows_s_step, INDEX)
+        q_rows_s = tiles.offset(rows_s, rows_s_shape, q_strides_rows_s)
+        d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_out_strides_rows_s)
+        cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
+        cos_runs = tiles.slide(
+            cos_ptr + cos_rows_s,
+            d_run_mask,
+            d_run * I_STEP,
+            I_OFFSETS,
+            d_count,
+            cos_stride_d,
+            COS_VECTOR,
+            [BLOCK_D, RUN_BLOCK],
+        )
+        cos = words.widen(cos_runs, FLOAT)
+        # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
+        sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
+        sin_runs = tiles.slide(
+            sin_ptr + sin_rows_s,
+            True,
+            tl.zeros([], INDEX),
+            PARTNER_OFFSETS,
+            d_count,
+            sin_stride_d,
+            SIN_VECTOR,
+            [RUN_BLOCK],
+        )
+        at_sin = words.widen(sin_runs, FLOAT)
+        # signed_sin = where(i < D // 2, -sin, sin)
+        where_partner = tl.where(partner < floordiv_d_count, -1.0 * at_sin, at_sin)
+        saved_rstd_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_strides_rows_s)
+        for h_step in tl.range(h_size, loop_unroll_factor=UNROLL):
+            h = tl.cast(h_step, INDEX)
+            q_runs = tiles.slide(
+                q_ptr + q_rows_s + h * q_stride_h,
+                d_run_mask,
+                d_run * I_STEP,
+                I_OFFSETS,
+                d_count,
+                q_stride_d,
+                Q_VECTOR,
+                [BLOCK_D, RUN_BLOCK],
+            )
+            q = words.widen(q_runs, FLOAT)
+            d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s + h * d_q_out_stride_h
+            d_q_out_runs = tiles.slide(
+                d_q_out_ptrs,
+                d_run_mask & has_d_q_out,
+                d_run * I_STEP,
+                I_OFFSETS,
+                d_count,
+                d_q_out_stride_d,
+                D_Q_OUT_VECTOR,
+                [BLOCK_D, RUN_BLOCK],
+            )
+            d_q_out = words.widen(d_q_out_runs, FLOAT)
+            # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
+            d_q_out_runs_2 = tiles.slide(
+                d_q_out_ptrs,
+                has_d_q_out,
+                tl.zeros([], INDEX),
+                PARTNER_OFFSETS,
+                d_count,
+                d_q_out_stride_d,
+                D_Q_OUT_VECTOR,
+                [RUN_BLOCK],
+            )
+            at_d_q_out = words.widen(d_q_out_runs_2, FLOAT)
+            # gradient of y = x * rstd * weight
+            d_y = (at_d_q_out * where_partner)[None, :] + d_q_out * cos
+            saved_rstd_ptrs = saved_rstd_ptr + saved_rstd_rows_s + h * saved_rstd_stride_h
+            saved_rstd = words.widen(tl.load(saved_rstd_ptrs), FLOAT)
+            d_q_weight = d_q_weight + d_y * (q * saved_rstd)
+
+    choose_d_q_weight = tl.where(has_d_q_out, d_q_weight, 0.0)
+    tiles.store_runs(
+        d_q_weight_ptr,
+        d_run * I_STEP,
+        choose_d_q_weight,
+        d_run_mask,
+        in_run,
+        d_q_weight_stride_d,
+        D_Q_WEIGHT_VECTOR,
+    )
 
 
 @triton.jit
@@ -1523,12 +1634,12 @@ def qk_norm_rope_backward2_apart1_looped(
 
 @triton.jit
 def qk_norm_rope_backward2_apart1_split(
-    k_ptr, d_k_out_ptr, cos_ptr, sin_ptr, k_weight_ptr, d_rstd_parts_2_ptr, floordiv_d_count,
+    k_ptr, d_k_out_ptr, cos_ptr, sin_ptr, k_weight_ptr, d_rstd_parts_4_ptr, floordiv_d_count,
     d_count, rows_s_size, rows_s_shape, g_size, g_blocks, d_size, d_blocks, d_parts,
     k_strides_rows_s, k_stride_g, k_stride_d, d_k_out_strides_rows_s, d_k_out_stride_g,
     d_k_out_stride_d, cos_strides_rows_s, cos_stride_d, sin_strides_rows_s, sin_stride_d,
-    k_weight_stride_d, d_rstd_parts_2_strides_rows_s, d_rstd_parts_2_stride_g,
-    d_rstd_parts_2_stride_d_piece_3, BLOCK_ROWS_S: tl.constexpr, BLOCK_G: tl.constexpr,
+    k_weight_stride_d, d_rstd_parts_4_strides_rows_s, d_rstd_parts_4_stride_g,
+    d_rstd_parts_4_stride_d_piece_7, BLOCK_ROWS_S: tl.constexpr, BLOCK_G: tl.constexpr,
     BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_D: tl.constexpr,
     WIDTH_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
@@ -1573,24 +1684,24 @@ def qk_norm_rope_backward2_apart1_split(
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(d_mask[None, None, :], d_y * k_weight[None, None, :] * k, 0.0), 2, LANES_D, WIDTH_D)
     d_rstd = tl.sum(mul_d_y_sum, 2)
 
-    d_rstd_parts_2_rows_s = tiles.offset(rows_s, rows_s_shape, d_rstd_parts_2_strides_rows_s)
-    d_rstd_parts_2_ptrs = d_rstd_parts_2_ptr + d_part * d_rstd_parts_2_stride_d_piece_3 + d_rstd_parts_2_rows_s[:, None] + (g * d_rstd_parts_2_stride_g)[None, :]
+    d_rstd_parts_4_rows_s = tiles.offset(rows_s, rows_s_shape, d_rstd_parts_4_strides_rows_s)
+    d_rstd_parts_4_ptrs = d_rstd_parts_4_ptr + d_part * d_rstd_parts_4_stride_d_piece_7 + d_rstd_parts_4_rows_s[:, None] + (g * d_rstd_parts_4_stride_g)[None, :]
     mask_3 = rows_s_mask[:, None] & g_mask[None, :]
-    tiles.store(d_rstd_parts_2_ptrs, d_rstd, mask=mask_3)
+    tiles.store(d_rstd_parts_4_ptrs, d_rstd, mask=mask_3)
 
 
 @triton.jit
 def qk_norm_rope_backward2_apart1_split_finish(
-    d_rstd_parts_2_ptr, k_ptr, d_k_out_ptr, cos_ptr, sin_ptr, k_weight_ptr, saved_rstd_2_ptr,
+    d_rstd_parts_4_ptr, k_ptr, d_k_out_ptr, cos_ptr, sin_ptr, k_weight_ptr, saved_rstd_2_ptr,
     d_k_ptr, and_has_d_k_out_2, has_d_k_out, floordiv_d_count, d_count, div_d_count, rows_s_size,
-    rows_s_shape, g_size, g_blocks, d_size, d_blocks, d_parts, d_piece_3_size, d_piece_3_blocks,
-    d_rstd_parts_2_strides_rows_s, d_rstd_parts_2_stride_g, d_rstd_parts_2_stride_d_piece_3,
+    rows_s_shape, g_size, g_blocks, d_size, d_blocks, d_parts, d_piece_7_size, d_piece_7_blocks,
+    d_rstd_parts_4_strides_rows_s, d_rstd_parts_4_stride_g, d_rstd_parts_4_stride_d_piece_7,
     k_strides_rows_s, k_stride_g, k_stride_d, d_k_out_strides_rows_s, d_k_out_stride_g,
     d_k_out_stride_d, cos_strides_rows_s, cos_stride_d, sin_strides_rows_s, sin_stride_d,
     k_weight_stride_d, saved_rstd_2_strides_rows_s, saved_rstd_2_stride_g, d_k_strides_rows_s,
     d_k_stride_g, d_k_stride_d, BLOCK_ROWS_S: tl.constexpr, BLOCK_G: tl.constexpr,
-    BLOCK_D: tl.constexpr, BLOCK_D_PIECE_3: tl.constexpr, STAGES: tl.constexpr,
-    UNROLL: tl.constexpr, LANES_D_PIECE_3: tl.constexpr, WIDTH_D_PIECE_3: tl.constexpr,
+    BLOCK_D: tl.constexpr, BLOCK_D_PIECE_7: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_D_PIECE_7: tl.constexpr, WIDTH_D_PIECE_7: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
@@ -1602,20 +1713,20 @@ def qk_norm_rope_backward2_apart1_split_finish(
     g = g_step * BLOCK_G + tl.arange(0, BLOCK_G)
     g_mask = g < g_size
 
-    d_rstd_parts_2_rows_s = tiles.offset(rows_s, rows_s_shape, d_rstd_parts_2_strides_rows_s)
-    d_rstd_parts_2_sum = tl.full([BLOCK_ROWS_S, BLOCK_G, LANES_D_PIECE_3], 0.0, FLOAT)
-    for d_piece_3_step in tl.range(d_piece_3_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
-        d_piece_3 = d_piece_3_step * BLOCK_D_PIECE_3 + tl.arange(0, BLOCK_D_PIECE_3)
-        d_piece_3_mask = d_piece_3 < d_piece_3_size
-        d_rstd_parts_2_ptrs = d_rstd_parts_2_ptr + d_rstd_parts_2_rows_s[:, None, None] + (g * d_rstd_parts_2_stride_g)[None, :, None] + (d_piece_3 * d_rstd_parts_2_stride_d_piece_3)[None, None, :]
-        mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_piece_3_mask[None, None, :]
-        d_rstd_parts_2 = words.widen(
-            tl.load(d_rstd_parts_2_ptrs, mask=mask & and_has_d_k_out_2),
+    d_rstd_parts_4_rows_s = tiles.offset(rows_s, rows_s_shape, d_rstd_parts_4_strides_rows_s)
+    d_rstd_parts_4_sum = tl.full([BLOCK_ROWS_S, BLOCK_G, LANES_D_PIECE_7], 0.0, FLOAT)
+    for d_piece_7_step in tl.range(d_piece_7_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        d_piece_7 = d_piece_7_step * BLOCK_D_PIECE_7 + tl.arange(0, BLOCK_D_PIECE_7)
+        d_piece_7_mask = d_piece_7 < d_piece_7_size
+        d_rstd_parts_4_ptrs = d_rstd_parts_4_ptr + d_rstd_parts_4_rows_s[:, None, None] + (g * d_rstd_parts_4_stride_g)[None, :, None] + (d_piece_7 * d_rstd_parts_4_stride_d_piece_7)[None, None, :]
+        mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_piece_7_mask[None, None, :]
+        d_rstd_parts_4 = words.widen(
+            tl.load(d_rstd_parts_4_ptrs, mask=mask & and_has_d_k_out_2),
             FLOAT,
         )
         # gradient of y = x * rstd * weight
-        d_rstd_parts_2_sum = d_rstd_parts_2_sum + tiles.fold(tl.sum, tl.where(d_piece_3_mask[None, None, :], d_rstd_parts_2, 0.0), 2, LANES_D_PIECE_3, WIDTH_D_PIECE_3)
-    d_rstd = tl.sum(d_rstd_parts_2_sum, 2)
+        d_rstd_parts_4_sum = d_rstd_parts_4_sum + tiles.fold(tl.sum, tl.where(d_piece_7_mask[None, None, :], d_rstd_parts_4, 0.0), 2, LANES_D_PIECE_7, WIDTH_D_PIECE_7)
+    d_rstd = tl.sum(d_rstd_parts_4_sum, 2)
 
     k_rows_s = tiles.offset(rows_s, rows_s_shape, k_strides_rows_s)
     d_k_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_out_strides_rows_s)
@@ -1657,6 +1768,114 @@ def qk_norm_rope_backward2_apart1_split_finish(
         choose_d_k = tl.where(has_d_k_out, d_k, 0.0)
         d_k_ptrs = d_k_ptr + d_k_rows_s[:, None, None] + (g * d_k_stride_g)[None, :, None] + (d * d_k_stride_d)[None, None, :]
         tiles.store(d_k_ptrs, choose_d_k, mask=mask_2)
+
+
+@triton.jit
+def qk_norm_rope_backward2_apart2_sliding(
+    k_ptr, d_k_out_ptr, cos_ptr, sin_ptr, saved_rstd_2_ptr, d_k_weight_ptr, d_count, has_d_k_out,
+    floordiv_d_count, d_size, d_blocks, rows_s_size, rows_s_shape, g_size, k_strides_rows_s,
+    k_stride_g, k_stride_d, d_k_out_strides_rows_s, d_k_out_stride_g, d_k_out_stride_d,
+    cos_strides_rows_s, cos_stride_d, sin_strides_rows_s, sin_stride_d, saved_rstd_2_strides_rows_s,
+    saved_rstd_2_stride_g, d_k_weight_stride_d, BLOCK_D: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, d_runs, RUN_LENGTH: tl.constexpr, RUN_BLOCK: tl.constexpr,
+    WHOLE_RUNS: tl.constexpr, I_STEP: tl.constexpr, I_OFFSETS, PARTNER_STEP: tl.constexpr,
+    PARTNER_OFFSETS, K_VECTOR: tl.constexpr, D_K_OUT_VECTOR: tl.constexpr, COS_VECTOR: tl.constexpr,
+    SIN_VECTOR: tl.constexpr, D_K_WEIGHT_VECTOR: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
+):
+    d_step = tl.program_id(0).to(INDEX)
+    d_run = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+    d_run_mask = d_run < d_runs
+    in_run = tiles.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+
+    # partner = (i + D // 2) % D
+    partner = tiles.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
+    d_k_weight = tl.full([BLOCK_D, RUN_BLOCK], 0.0, FLOAT)
+    for rows_s_step in tl.range(rows_s_size):
+        rows_s = tl.cast(rows_s_step, INDEX)
+        k_rows_s = tiles.offset(rows_s, rows_s_shape, k_strides_rows_s)
+        d_k_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_out_strides_rows_s)
+        cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
+        cos_runs = tiles.slide(
+            cos_ptr + cos_rows_s,
+            d_run_mask,
+            d_run * I_STEP,
+            I_OFFSETS,
+            d_count,
+            cos_stride_d,
+            COS_VECTOR,
+            [BLOCK_D, RUN_BLOCK],
+        )
+        cos = words.widen(cos_runs, FLOAT)
+        # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
+        sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
+        sin_runs = tiles.slide(
+            sin_ptr + sin_rows_s,
+            True,
+            tl.zeros([], INDEX),
+            PARTNER_OFFSETS,
+            d_count,
+            sin_stride_d,
+            SIN_VECTOR,
+            [RUN_BLOCK],
+        )
+        at_sin = words.widen(sin_runs, FLOAT)
+        # signed_sin = where(i < D // 2, -sin, sin)
+        where_partner = tl.where(partner < floordiv_d_count, -1.0 * at_sin, at_sin)
+        saved_rstd_2_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_2_strides_rows_s)
+        for g_step in tl.range(g_size, loop_unroll_factor=UNROLL):
+            g = tl.cast(g_step, INDEX)
+            k_runs = tiles.slide(
+                k_ptr + k_rows_s + g * k_stride_g,
+                d_run_mask,
+                d_run * I_STEP,
+                I_OFFSETS,
+                d_count,
+                k_stride_d,
+                K_VECTOR,
+                [BLOCK_D, RUN_BLOCK],
+            )
+            k = words.widen(k_runs, FLOAT)
+            d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s + g * d_k_out_stride_g
+            d_k_out_runs = tiles.slide(
+                d_k_out_ptrs,
+                d_run_mask & has_d_k_out,
+                d_run * I_STEP,
+                I_OFFSETS,
+                d_count,
+                d_k_out_stride_d,
+                D_K_OUT_VECTOR,
+                [BLOCK_D, RUN_BLOCK],
+            )
+            d_k_out = words.widen(d_k_out_runs, FLOAT)
+            # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
+            d_k_out_runs_2 = tiles.slide(
+                d_k_out_ptrs,
+                has_d_k_out,
+                tl.zeros([], INDEX),
+                PARTNER_OFFSETS,
+                d_count,
+                d_k_out_stride_d,
+                D_K_OUT_VECTOR,
+                [RUN_BLOCK],
+            )
+            at_d_k_out = words.widen(d_k_out_runs_2, FLOAT)
+            # gradient of y = x * rstd * weight
+            d_y = (at_d_k_out * where_partner)[None, :] + d_k_out * cos
+            saved_rstd_2_ptrs = saved_rstd_2_ptr + saved_rstd_2_rows_s + g * saved_rstd_2_stride_g
+            saved_rstd_2 = words.widen(tl.load(saved_rstd_2_ptrs), FLOAT)
+            d_k_weight = d_k_weight + d_y * (k * saved_rstd_2)
+
+    choose_d_k_weight = tl.where(has_d_k_out, d_k_weight, 0.0)
+    tiles.store_runs(
+        d_k_weight_ptr,
+        d_run * I_STEP,
+        choose_d_k_weight,
+        d_run_mask,
+        in_run,
+        d_k_weight_stride_d,
+        D_K_WEIGHT_VECTOR,
+    )
 
 
 @triton.jit

@@ -2,7 +2,7 @@
 
 from opspec.runtime import host
 from opspec.runtime.call import Declared
-from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Slide, Stage
 
 
 def qk_norm_rope_forward_scalars(call, attrs, given):
@@ -13,6 +13,7 @@ def qk_norm_rope_forward_scalars(call, attrs, given):
     has_saved_rstd = "saved_rstd" in given
     reach = d_count_2 + host.abs(floordiv_d_count) + d_count_2
     has_saved_rstd_2 = "saved_rstd_2" in given
+    const = False
     return {
         "d_count": d_count,
         "eps": eps,
@@ -21,6 +22,7 @@ def qk_norm_rope_forward_scalars(call, attrs, given):
         "has_saved_rstd": has_saved_rstd,
         "reach": reach,
         "has_saved_rstd_2": has_saved_rstd_2,
+        "const": const,
     }
 
 
@@ -37,6 +39,7 @@ def qk_norm_rope_backward_scalars(call, attrs, given):
     has_d_k = "d_k" in given
     and_has_d_k_out = has_d_k_out and "d_k_weight" in given
     and_has_d_k_out_2 = has_d_k_out and has_d_k
+    const = False
     return {
         "has_d_q_out": has_d_q_out,
         "floordiv_d_count": floordiv_d_count,
@@ -50,6 +53,7 @@ def qk_norm_rope_backward_scalars(call, attrs, given):
         "has_d_k": has_d_k,
         "and_has_d_k_out": and_has_d_k_out,
         "and_has_d_k_out_2": and_has_d_k_out_2,
+        "const": const,
     }
 
 
@@ -73,7 +77,9 @@ PROGRAMS = (
             ),
             (
                 Declared("sum_q_parts", "_float", ("d_piece", "...", "H", "S")),
-                Declared("sum_k_parts", "_float", ("d_piece_3", "...", "G", "S")),
+                Declared("sum_q_parts_2", "_float", ("d_piece_3", "...", "H", "S")),
+                Declared("sum_k_parts", "_float", ("d_piece_5", "...", "G", "S")),
+                Declared("sum_k_parts_2", "_float", ("d_piece_7", "...", "G", "S")),
             ),
             qk_norm_rope_forward_scalars,
             (
@@ -121,6 +127,7 @@ PROGRAMS = (
                                 dtypes=("_index", "_float"),
                                 reductions=1,
                                 reach="reach",
+                                divides=True,
                             ),
                         ),
                         "looped": (
@@ -167,15 +174,16 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 folds=(2,),
+                                divides=True,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "qk_norm_rope_forward1_split",
-                                "9b7050779d3e",
+                                "f4084b813d19",
                                 (
                                     Axis(("...", "H", "S"), "grid"),
-                                    Axis(("D",), "split", part="d_piece"),
+                                    Axis(("D",), "split", part="d_piece_3"),
                                 ),
                                 (
                                     Operand(
@@ -184,8 +192,8 @@ PROGRAMS = (
                                         ("...", "H", "S", "D"),
                                     ),
                                     Operand(
-                                        "sum_q_parts",
-                                        (("...", "H", "S"), ("d_piece",)),
+                                        "sum_q_parts_2",
+                                        (("...", "H", "S"), ("d_piece_3",)),
                                         ("...", "H", "S"),
                                         written=True,
                                     ),
@@ -198,18 +206,18 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "qk_norm_rope_forward1_split_finish",
-                                "cdc750dcfb15",
+                                "55dd3e1d108c",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "grid"),
-                                    Axis(("D",), "split", part="d_piece_2"),
-                                    Axis(("d_piece",), "looped"),
+                                    Axis(("D",), "split", part="d_piece_4"),
+                                    Axis(("d_piece_3",), "looped"),
                                 ),
                                 (
                                     Operand(
-                                        "sum_q_parts",
-                                        (("...", "S"), ("H",), ("d_piece",)),
-                                        ("d_piece", "...", "H", "S"),
+                                        "sum_q_parts_2",
+                                        (("...", "S"), ("H",), ("d_piece_3",)),
+                                        ("d_piece_3", "...", "H", "S"),
                                     ),
                                     Operand(
                                         "q",
@@ -245,6 +253,7 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 folds=(3,),
+                                divides=True,
                             ),
                         ),
                     },
@@ -294,6 +303,7 @@ PROGRAMS = (
                                 dtypes=("_index", "_float"),
                                 reductions=1,
                                 reach="reach",
+                                divides=True,
                             ),
                         ),
                         "looped": (
@@ -340,15 +350,16 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 folds=(2,),
+                                divides=True,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "qk_norm_rope_forward2_split",
-                                "b3a8ea2b445f",
+                                "1078484160d6",
                                 (
                                     Axis(("...", "G", "S"), "grid"),
-                                    Axis(("D",), "split", part="d_piece_3"),
+                                    Axis(("D",), "split", part="d_piece_7"),
                                 ),
                                 (
                                     Operand(
@@ -357,8 +368,8 @@ PROGRAMS = (
                                         ("...", "G", "S", "D"),
                                     ),
                                     Operand(
-                                        "sum_k_parts",
-                                        (("...", "G", "S"), ("d_piece_3",)),
+                                        "sum_k_parts_2",
+                                        (("...", "G", "S"), ("d_piece_7",)),
                                         ("...", "G", "S"),
                                         written=True,
                                     ),
@@ -371,18 +382,18 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "qk_norm_rope_forward2_split_finish",
-                                "d05cbead26d1",
+                                "17d95616bf14",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "grid"),
-                                    Axis(("D",), "split", part="d_piece_4"),
-                                    Axis(("d_piece_3",), "looped"),
+                                    Axis(("D",), "split", part="d_piece_8"),
+                                    Axis(("d_piece_7",), "looped"),
                                 ),
                                 (
                                     Operand(
-                                        "sum_k_parts",
-                                        (("...", "S"), ("G",), ("d_piece_3",)),
-                                        ("d_piece_3", "...", "G", "S"),
+                                        "sum_k_parts_2",
+                                        (("...", "S"), ("G",), ("d_piece_7",)),
+                                        ("d_piece_7", "...", "G", "S"),
                                     ),
                                     Operand(
                                         "k",
@@ -418,12 +429,14 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 folds=(3,),
+                                divides=True,
                             ),
                         ),
                     },
                     "looped",
                 ),
             ),
+            conditions={"sum_q_parts": "const", "sum_k_parts": "const"},
         ),
         Program(
             (
@@ -447,9 +460,11 @@ PROGRAMS = (
             (
                 Declared("d_q_weight_parts", "_float", ("rows_s_piece", "h_piece", "D")),
                 Declared("d_rstd_parts", "_float", ("d_piece", "...", "H", "S")),
+                Declared("d_rstd_parts_2", "_float", ("d_piece_3", "...", "H", "S")),
                 Declared("d_q_weight_parts_2", "_float", ("rows_s_piece_2", "h_piece_2", "D")),
                 Declared("d_k_weight_parts", "_float", ("rows_s_piece_3", "g_piece", "D")),
-                Declared("d_rstd_parts_2", "_float", ("d_piece_3", "...", "G", "S")),
+                Declared("d_rstd_parts_3", "_float", ("d_piece_5", "...", "G", "S")),
+                Declared("d_rstd_parts_4", "_float", ("d_piece_7", "...", "G", "S")),
                 Declared("d_k_weight_parts_2", "_float", ("rows_s_piece_4", "g_piece_2", "D")),
             ),
             qk_norm_rope_backward_scalars,
@@ -512,6 +527,7 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 folds=(1,),
+                                divides=True,
                             ),
                             Kernel(
                                 "qk_norm_rope_backward1_walk_finish",
@@ -591,6 +607,7 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 folds=(1,),
+                                divides=True,
                             ),
                             Kernel(
                                 "qk_norm_rope_backward1_walk_finish",
@@ -671,6 +688,7 @@ PROGRAMS = (
                                             dtypes=("_index", "_float"),
                                             reductions=1,
                                             reach="reach",
+                                            divides=True,
                                         ),
                                     ),
                                     "looped": (
@@ -728,16 +746,17 @@ PROGRAMS = (
                                             accumulators=1,
                                             reach="reach",
                                             folds=(2,),
+                                            divides=True,
                                         ),
                                     ),
                                     "split": (
                                         Kernel(
                                             "qk_norm_rope_backward1_apart1_split",
-                                            "2a5c158a44ef",
+                                            "df5f08cbbb29",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("H",), "grid"),
-                                                Axis(("D",), "split", part="d_piece"),
+                                                Axis(("D",), "split", part="d_piece_3"),
                                             ),
                                             (
                                                 Operand(
@@ -762,8 +781,8 @@ PROGRAMS = (
                                                 ),
                                                 Operand("q_weight", (("D",),), ("D",)),
                                                 Operand(
-                                                    "d_rstd_parts",
-                                                    (("...", "S"), ("H",), ("d_piece",)),
+                                                    "d_rstd_parts_2",
+                                                    (("...", "S"), ("H",), ("d_piece_3",)),
                                                     ("...", "H", "S"),
                                                     written=True,
                                                 ),
@@ -778,21 +797,22 @@ PROGRAMS = (
                                             accumulators=1,
                                             reach="reach",
                                             folds=(2,),
+                                            divides=True,
                                         ),
                                         Kernel(
                                             "qk_norm_rope_backward1_apart1_split_finish",
-                                            "69b841f1607e",
+                                            "b99c13623022",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("H",), "grid"),
-                                                Axis(("D",), "split", part="d_piece_2"),
-                                                Axis(("d_piece",), "looped"),
+                                                Axis(("D",), "split", part="d_piece_4"),
+                                                Axis(("d_piece_3",), "looped"),
                                             ),
                                             (
                                                 Operand(
-                                                    "d_rstd_parts",
-                                                    (("...", "S"), ("H",), ("d_piece",)),
-                                                    ("d_piece", "...", "H", "S"),
+                                                    "d_rstd_parts_2",
+                                                    (("...", "S"), ("H",), ("d_piece_3",)),
+                                                    ("d_piece_3", "...", "H", "S"),
                                                 ),
                                                 Operand(
                                                     "q",
@@ -840,6 +860,7 @@ PROGRAMS = (
                                             accumulators=1,
                                             reach="reach",
                                             folds=(3,),
+                                            divides=True,
                                         ),
                                     ),
                                 },
@@ -848,6 +869,81 @@ PROGRAMS = (
                             Stage(
                                 "qk_norm_rope_backward1_apart2",
                                 {
+                                    "sliding": (
+                                        Kernel(
+                                            "qk_norm_rope_backward1_apart2_sliding",
+                                            "9978bbda970c",
+                                            (
+                                                Axis(("D",), "grid"),
+                                                Axis(("...", "S"), "stepped"),
+                                                Axis(("H",), "stepped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "q",
+                                                    (("...", "S"), ("H",), ("D",)),
+                                                    ("...", "H", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "d_q_out",
+                                                    (("...", "S"), ("H",), ("D",)),
+                                                    ("...", "H", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "cos",
+                                                    (("...", "S"), ("D",)),
+                                                    ("...", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "sin",
+                                                    (("...", "S"), ("D",)),
+                                                    ("...", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "saved_rstd",
+                                                    (("...", "S"), ("H",)),
+                                                    ("...", "H", "S"),
+                                                ),
+                                                Operand(
+                                                    "d_q_weight",
+                                                    (("D",),),
+                                                    ("D",),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("d_count", "int", "variant"),
+                                                Scalar("has_d_q_out", "bool", "variant"),
+                                                Scalar("floordiv_d_count", "int", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            reach="reach",
+                                            slide=Slide(
+                                                Axis(("D",), "grid"),
+                                                None,
+                                                (
+                                                    ("place",),
+                                                    (
+                                                        "mod",
+                                                        ("add", ("place",), "floordiv_d_count"),
+                                                        "d_count",
+                                                    ),
+                                                ),
+                                                (
+                                                    ("q", "D", 0),
+                                                    ("d_q_out", "D", 0),
+                                                    ("cos", "D", 0),
+                                                    ("sin", "D", 1),
+                                                    ("d_q_out", "D", 1),
+                                                    ("d_q_weight", "D", 0),
+                                                ),
+                                            ),
+                                            divides=True,
+                                        ),
+                                    ),
                                     "looped": (
                                         Kernel(
                                             "qk_norm_rope_backward1_apart2_looped",
@@ -901,6 +997,7 @@ PROGRAMS = (
                                             accumulators=1,
                                             reach="reach",
                                             folds=(1,),
+                                            divides=True,
                                         ),
                                     ),
                                     "split": (
@@ -955,6 +1052,7 @@ PROGRAMS = (
                                             accumulators=1,
                                             reach="reach",
                                             folds=(1,),
+                                            divides=True,
                                         ),
                                         Kernel(
                                             "qk_norm_rope_backward1_apart2_split_finish",
@@ -1052,6 +1150,7 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 folds=(1,),
+                                divides=True,
                             ),
                             Kernel(
                                 "qk_norm_rope_backward2_walk_finish",
@@ -1134,6 +1233,7 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 folds=(1,),
+                                divides=True,
                             ),
                             Kernel(
                                 "qk_norm_rope_backward2_walk_finish",
@@ -1217,6 +1317,7 @@ PROGRAMS = (
                                             dtypes=("_index", "_float"),
                                             reductions=1,
                                             reach="reach",
+                                            divides=True,
                                         ),
                                     ),
                                     "looped": (
@@ -1274,16 +1375,17 @@ PROGRAMS = (
                                             accumulators=1,
                                             reach="reach",
                                             folds=(2,),
+                                            divides=True,
                                         ),
                                     ),
                                     "split": (
                                         Kernel(
                                             "qk_norm_rope_backward2_apart1_split",
-                                            "d5ea0b16f14c",
+                                            "800b8de913d7",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("G",), "grid"),
-                                                Axis(("D",), "split", part="d_piece_3"),
+                                                Axis(("D",), "split", part="d_piece_7"),
                                             ),
                                             (
                                                 Operand(
@@ -1308,8 +1410,8 @@ PROGRAMS = (
                                                 ),
                                                 Operand("k_weight", (("D",),), ("D",)),
                                                 Operand(
-                                                    "d_rstd_parts_2",
-                                                    (("...", "S"), ("G",), ("d_piece_3",)),
+                                                    "d_rstd_parts_4",
+                                                    (("...", "S"), ("G",), ("d_piece_7",)),
                                                     ("...", "G", "S"),
                                                     written=True,
                                                 ),
@@ -1324,21 +1426,22 @@ PROGRAMS = (
                                             accumulators=1,
                                             reach="reach",
                                             folds=(2,),
+                                            divides=True,
                                         ),
                                         Kernel(
                                             "qk_norm_rope_backward2_apart1_split_finish",
-                                            "d59114a7face",
+                                            "504c7af4a67f",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("G",), "grid"),
-                                                Axis(("D",), "split", part="d_piece_4"),
-                                                Axis(("d_piece_3",), "looped"),
+                                                Axis(("D",), "split", part="d_piece_8"),
+                                                Axis(("d_piece_7",), "looped"),
                                             ),
                                             (
                                                 Operand(
-                                                    "d_rstd_parts_2",
-                                                    (("...", "S"), ("G",), ("d_piece_3",)),
-                                                    ("d_piece_3", "...", "G", "S"),
+                                                    "d_rstd_parts_4",
+                                                    (("...", "S"), ("G",), ("d_piece_7",)),
+                                                    ("d_piece_7", "...", "G", "S"),
                                                 ),
                                                 Operand(
                                                     "k",
@@ -1386,6 +1489,7 @@ PROGRAMS = (
                                             accumulators=1,
                                             reach="reach",
                                             folds=(3,),
+                                            divides=True,
                                         ),
                                     ),
                                 },
@@ -1394,6 +1498,81 @@ PROGRAMS = (
                             Stage(
                                 "qk_norm_rope_backward2_apart2",
                                 {
+                                    "sliding": (
+                                        Kernel(
+                                            "qk_norm_rope_backward2_apart2_sliding",
+                                            "62e05c2b9f6e",
+                                            (
+                                                Axis(("D",), "grid"),
+                                                Axis(("...", "S"), "stepped"),
+                                                Axis(("G",), "stepped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "k",
+                                                    (("...", "S"), ("G",), ("D",)),
+                                                    ("...", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "d_k_out",
+                                                    (("...", "S"), ("G",), ("D",)),
+                                                    ("...", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "cos",
+                                                    (("...", "S"), ("D",)),
+                                                    ("...", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "sin",
+                                                    (("...", "S"), ("D",)),
+                                                    ("...", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "saved_rstd_2",
+                                                    (("...", "S"), ("G",)),
+                                                    ("...", "G", "S"),
+                                                ),
+                                                Operand(
+                                                    "d_k_weight",
+                                                    (("D",),),
+                                                    ("D",),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar("d_count", "int", "variant"),
+                                                Scalar("has_d_k_out", "bool", "variant"),
+                                                Scalar("floordiv_d_count", "int", "plan"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            reductions=1,
+                                            accumulators=1,
+                                            reach="reach",
+                                            slide=Slide(
+                                                Axis(("D",), "grid"),
+                                                None,
+                                                (
+                                                    ("place",),
+                                                    (
+                                                        "mod",
+                                                        ("add", ("place",), "floordiv_d_count"),
+                                                        "d_count",
+                                                    ),
+                                                ),
+                                                (
+                                                    ("k", "D", 0),
+                                                    ("d_k_out", "D", 0),
+                                                    ("cos", "D", 0),
+                                                    ("sin", "D", 1),
+                                                    ("d_k_out", "D", 1),
+                                                    ("d_k_weight", "D", 0),
+                                                ),
+                                            ),
+                                            divides=True,
+                                        ),
+                                    ),
                                     "looped": (
                                         Kernel(
                                             "qk_norm_rope_backward2_apart2_looped",
@@ -1447,6 +1626,7 @@ PROGRAMS = (
                                             accumulators=1,
                                             reach="reach",
                                             folds=(1,),
+                                            divides=True,
                                         ),
                                     ),
                                     "split": (
@@ -1501,6 +1681,7 @@ PROGRAMS = (
                                             accumulators=1,
                                             reach="reach",
                                             folds=(1,),
+                                            divides=True,
                                         ),
                                         Kernel(
                                             "qk_norm_rope_backward2_apart2_split_finish",
@@ -1543,10 +1724,12 @@ PROGRAMS = (
             ),
             conditions={
                 "d_q_weight_parts": "and_has_d_q_out",
-                "d_rstd_parts": "and_has_d_q_out_2",
+                "d_rstd_parts": "const",
+                "d_rstd_parts_2": "and_has_d_q_out_2",
                 "d_q_weight_parts_2": "and_has_d_q_out",
                 "d_k_weight_parts": "and_has_d_k_out",
-                "d_rstd_parts_2": "and_has_d_k_out_2",
+                "d_rstd_parts_3": "const",
+                "d_rstd_parts_4": "and_has_d_k_out_2",
                 "d_k_weight_parts_2": "and_has_d_k_out",
             },
         ),

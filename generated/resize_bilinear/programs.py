@@ -13,17 +13,42 @@ def resize_bilinear_forward_scalars(call, attrs, given):
     sub_w_count = call.sizes["W"] - attrs["width"]
     mul_p_count = 2 * call.sizes["P"]
     gt_p_count = call.sizes["P"] > 0
+    eq_p_count = mul_p_count == 0
     mul_q_count = 2 * call.sizes["Q"]
     gt_q_count = call.sizes["Q"] > 0
+    eq_q_count = mul_q_count == 0
     p_count = float(mul_p_count)
     q_count = float(mul_q_count)
     sub_h_count_2 = call.sizes["H"] - 1
     sub_w_count_2 = call.sizes["W"] - 1
     h_count = call.sizes["H"]
     w_count = call.sizes["W"]
-    add_p_count = host.abs(mul_p_count) + host.abs(mul_q_count) + host.abs(sub_h_count_2)
-    add_p_count_2 = add_p_count + host.abs(sub_w_count_2) + host.abs(mul_h_count) * call.sizes["P"]
-    reach = add_p_count_2 + host.abs(mul_w_count) * call.sizes["Q"]
+    mul_h_count_2 = mul_h_count * 0
+    mul_h_count_3 = mul_h_count * (call.sizes["P"] - 1)
+    where_p_count = 1 if eq_p_count else mul_p_count
+    floordiv_h_count = max(min(mul_h_count_2, mul_h_count_3) + sub_h_count, 0) // where_p_count
+    floordiv_h_count_2 = max(max(mul_h_count_2, mul_h_count_3) + sub_h_count, 0) // where_p_count
+    or_h_count = min(floordiv_h_count, floordiv_h_count_2) < 0 or max(floordiv_h_count, floordiv_h_count_2) >= h_count
+    mul_w_count_2 = mul_w_count * 0
+    mul_w_count_3 = mul_w_count * (call.sizes["Q"] - 1)
+    where_q_count = 1 if eq_q_count else mul_q_count
+    floordiv_w_count = max(min(mul_w_count_2, mul_w_count_3) + sub_w_count, 0) // where_q_count
+    floordiv_w_count_2 = max(max(mul_w_count_2, mul_w_count_3) + sub_w_count, 0) // where_q_count
+    or_w_count = min(floordiv_w_count, floordiv_w_count_2) < 0 or max(floordiv_w_count, floordiv_w_count_2) >= w_count
+    may_be_out_of_range = or_h_count or or_w_count
+    minimum_h_count = min(min(floordiv_h_count, floordiv_h_count_2) + 1, sub_h_count_2)
+    minimum_h_count_2 = min(max(floordiv_h_count, floordiv_h_count_2) + 1, sub_h_count_2)
+    may_be_out_of_range_2 = (minimum_h_count < 0 or minimum_h_count_2 >= h_count) or or_w_count
+    minimum_w_count = min(min(floordiv_w_count, floordiv_w_count_2) + 1, sub_w_count_2)
+    minimum_w_count_2 = min(max(floordiv_w_count, floordiv_w_count_2) + 1, sub_w_count_2)
+    may_be_out_of_range_3 = or_h_count or (minimum_w_count < 0 or minimum_w_count_2 >= w_count)
+    may_be_out_of_range_4 = (minimum_h_count < 0 or minimum_h_count_2 >= h_count) or (minimum_w_count < 0 or minimum_w_count_2 >= w_count)
+    add_h_count = host.abs(mul_h_count) * call.sizes["P"] + host.abs(sub_h_count)
+    add_w_count = host.abs(mul_w_count) * call.sizes["Q"] + host.abs(sub_w_count)
+    add_h_count_2 = add_h_count + 0 + host.abs(mul_p_count)
+    add_w_count_2 = add_w_count + 0 + host.abs(mul_q_count)
+    add_h_count_3 = add_h_count_2 + add_w_count_2 + (add_h_count_2 + 1 + host.abs(sub_h_count_2))
+    reach = add_h_count_3 + (add_w_count_2 + 1 + host.abs(sub_w_count_2))
     return {
         "mul_h_count": mul_h_count,
         "sub_h_count": sub_h_count,
@@ -31,14 +56,20 @@ def resize_bilinear_forward_scalars(call, attrs, given):
         "sub_w_count": sub_w_count,
         "mul_p_count": mul_p_count,
         "gt_p_count": gt_p_count,
+        "eq_p_count": eq_p_count,
         "mul_q_count": mul_q_count,
         "gt_q_count": gt_q_count,
+        "eq_q_count": eq_q_count,
         "p_count": p_count,
         "q_count": q_count,
         "sub_h_count_2": sub_h_count_2,
         "sub_w_count_2": sub_w_count_2,
         "h_count": h_count,
         "w_count": w_count,
+        "may_be_out_of_range": may_be_out_of_range,
+        "may_be_out_of_range_2": may_be_out_of_range_2,
+        "may_be_out_of_range_3": may_be_out_of_range_3,
+        "may_be_out_of_range_4": may_be_out_of_range_4,
         "reach": reach,
     }
 
@@ -97,12 +128,15 @@ def resize_bilinear_backward_scalars(call, attrs, given):
     add_w_count_10 = host.round_to(add_w_count_8, resolve("int64", call.dtypes)) + 1
     maximum_w_count_4 = max(add_w_count_9 if add_w_count_7 < q_count_4 else q_count, add_w_count_10 if add_w_count_8 < q_count_4 else q_count)
     gt_q_near_3_count = maximum_w_count_4 * w_count > 0
+    eq_q_count = mul_q_count_3 == 0
     sub_w_count_7 = w_count - 1
     add_w_count_11 = host.round_to(add_w_count_2, resolve("int64", call.dtypes)) + 1
     where_w_count_3 = add_w_count_11 if lt_w_count else q_count
     cast_w_count = host.round_to(div_w_count_2 + 2.0 * mul_q_count_2, resolve("int64", call.dtypes))
     where_w_count_4 = cast_w_count + 1 if lt_w_count_2 else q_count
-    reach = q_count + host.abs(mul_q_count_3) + host.abs(sub_w_count_7) + host.abs(mul_w_count_5)
+    add_q_count_3 = q_count + host.abs(mul_q_count_3) + host.abs(sub_w_count_7) + host.abs(mul_w_count_5)
+    add_q_count_4 = add_q_count_3 + host.abs(sub_w_count_4) + host.abs(where_w_count_3)
+    reach = add_q_count_4 + host.abs(where_w_count_4)
     h_count = call.sizes["H"]
     p_count = call.sizes["P"]
     p_count_2 = float(2 * p_count)
@@ -155,13 +189,15 @@ def resize_bilinear_backward_scalars(call, attrs, given):
     add_h_count_10 = host.round_to(add_h_count_8, resolve("int64", call.dtypes)) + 1
     maximum_h_count_4 = max(add_h_count_9 if add_h_count_7 < p_count_4 else p_count, add_h_count_10 if add_h_count_8 < p_count_4 else p_count)
     gt_h_count = h_count * maximum_h_count_4 > 0
+    eq_p_count = mul_p_count_3 == 0
     sub_h_count_7 = h_count - 1
     add_h_count_11 = host.round_to(add_h_count_2, resolve("int64", call.dtypes)) + 1
     where_h_count_3 = add_h_count_11 if lt_h_count else p_count
     cast_h_count = host.round_to(div_h_count_2 + 2.0 * mul_p_count_2, resolve("int64", call.dtypes))
     where_h_count_4 = cast_h_count + 1 if lt_h_count_2 else p_count
-    reach_2 = p_count + host.abs(mul_p_count_3) + host.abs(sub_h_count_7) + host.abs(mul_h_count_5)
-    const = False
+    add_p_count_3 = p_count + host.abs(mul_p_count_3) + host.abs(sub_h_count_7) + host.abs(mul_h_count_5)
+    add_p_count_4 = add_p_count_3 + host.abs(sub_h_count_4) + host.abs(where_h_count_3)
+    reach_2 = add_p_count_4 + host.abs(where_h_count_4)
     return {
         "where_w_count": where_w_count,
         "div_w_count": div_w_count,
@@ -174,6 +210,7 @@ def resize_bilinear_backward_scalars(call, attrs, given):
         "sub_w_count_4": sub_w_count_4,
         "mul_q_count_3": mul_q_count_3,
         "gt_q_near_3_count": gt_q_near_3_count,
+        "eq_q_count": eq_q_count,
         "sub_w_count_7": sub_w_count_7,
         "q_count": q_count,
         "q_count_2": q_count_2,
@@ -191,6 +228,7 @@ def resize_bilinear_backward_scalars(call, attrs, given):
         "sub_h_count_4": sub_h_count_4,
         "mul_p_count_3": mul_p_count_3,
         "gt_h_count": gt_h_count,
+        "eq_p_count": eq_p_count,
         "sub_h_count_7": sub_h_count_7,
         "p_count": p_count,
         "p_count_2": p_count_2,
@@ -198,7 +236,6 @@ def resize_bilinear_backward_scalars(call, attrs, given):
         "where_h_count_4": where_h_count_4,
         "reach_2": reach_2,
         "has_d_x": has_d_x,
-        "const": const,
         "maximum_w_count_4": maximum_w_count_4,
         "maximum_h_count_4": maximum_h_count_4,
     }
@@ -219,7 +256,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "resize_bilinear_forward_pointwise",
-                                "313e570de8c4",
+                                "953dea169bf6",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -240,22 +277,30 @@ PROGRAMS = (
                                 ),
                                 scalars=(
                                     Scalar("mul_h_count", "int", "plan"),
-                                    Scalar("sub_h_count", "int", "call", sized=True),
+                                    Scalar("sub_h_count", "int", "plan"),
                                     Scalar("mul_w_count", "int", "plan"),
-                                    Scalar("sub_w_count", "int", "call", sized=True),
+                                    Scalar("sub_w_count", "int", "plan"),
                                     Scalar("mul_p_count", "int", "plan"),
                                     Scalar("gt_p_count", "bool", "plan"),
+                                    Scalar("eq_p_count", "bool", "variant"),
                                     Scalar("mul_q_count", "int", "plan"),
                                     Scalar("gt_q_count", "bool", "plan"),
+                                    Scalar("eq_q_count", "bool", "variant"),
                                     Scalar("p_count", "float", "plan"),
                                     Scalar("q_count", "float", "plan"),
                                     Scalar("sub_h_count_2", "int", "plan"),
                                     Scalar("sub_w_count_2", "int", "plan"),
                                     Scalar("h_count", "int", "plan"),
                                     Scalar("w_count", "int", "plan"),
+                                    Scalar("may_be_out_of_range", "bool", "variant"),
+                                    Scalar("may_be_out_of_range_2", "bool", "variant"),
+                                    Scalar("may_be_out_of_range_3", "bool", "variant"),
+                                    Scalar("may_be_out_of_range_4", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
                                 reach="reach",
+                                gathers=True,
+                                divides=True,
                                 asserts=True,
                             ),
                         ),
@@ -269,19 +314,18 @@ PROGRAMS = (
             (Declared("d_x", "T", ("B", "C", "H", "W"), optional=True),),
             (
                 Declared("d_rows", "T", ("B", "C", "P", "W")),
-                Declared("d_x_parts", "_float", ("p_near_3_piece", "B", "C", "H", "W")),
                 Declared("d_rows_parts", "_float", ("q_near_3_piece", "B", "C", "P", "W")),
-                Declared("d_x_parts_2", "_float", ("p_near_3_piece_2", "B", "C", "H", "W")),
+                Declared("d_x_parts", "_float", ("p_near_3_piece", "B", "C", "H", "W")),
             ),
             resize_bilinear_backward_scalars,
             (
                 Stage(
-                    "resize_bilinear_backward1",
+                    "resize_bilinear_backward_staged1",
                     {
                         "looped": (
                             Kernel(
-                                "resize_bilinear_backward1_looped",
-                                "2615b6a2ca98",
+                                "resize_bilinear_backward_staged1_looped",
+                                "38ec48ab437e",
                                 (
                                     Axis(("B", "C", "P"), "grid"),
                                     Axis(("W",), "grid"),
@@ -301,22 +345,23 @@ PROGRAMS = (
                                     ),
                                 ),
                                 scalars=(
-                                    Scalar("where_w_count", "float", "call", sized=True),
+                                    Scalar("where_w_count", "float", "plan"),
                                     Scalar("div_w_count", "float", "plan"),
-                                    Scalar("mul_q_count", "float", "call", sized=True),
-                                    Scalar("lt_w_count", "bool", "call", sized=True),
-                                    Scalar("where_w_count_2", "float", "call", sized=True),
-                                    Scalar("mul_q_count_2", "float", "call", sized=True),
-                                    Scalar("lt_w_count_2", "bool", "call", sized=True),
+                                    Scalar("mul_q_count", "float", "plan"),
+                                    Scalar("lt_w_count", "bool", "plan"),
+                                    Scalar("where_w_count_2", "float", "plan"),
+                                    Scalar("mul_q_count_2", "float", "plan"),
+                                    Scalar("lt_w_count_2", "bool", "plan"),
                                     Scalar("mul_w_count_5", "int", "plan"),
-                                    Scalar("sub_w_count_4", "int", "call", sized=True),
+                                    Scalar("sub_w_count_4", "int", "plan"),
                                     Scalar("mul_q_count_3", "int", "plan"),
                                     Scalar("gt_q_near_3_count", "bool", "plan"),
+                                    Scalar("eq_q_count", "bool", "variant"),
                                     Scalar("sub_w_count_7", "int", "plan"),
                                     Scalar("q_count", "int", "plan"),
                                     Scalar("q_count_2", "float", "plan"),
-                                    Scalar("where_w_count_3", "int", "call", sized=True),
-                                    Scalar("where_w_count_4", "int", "call", sized=True),
+                                    Scalar("where_w_count_3", "int", "plan"),
+                                    Scalar("where_w_count_4", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float", "int64", "T"),
                                 passes=1,
@@ -324,13 +369,15 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 folds=(2,),
+                                gathers=True,
+                                divides=True,
                                 asserts=True,
                             ),
                         ),
                         "split": (
                             Kernel(
-                                "resize_bilinear_backward1_split",
-                                "0a124f52012b",
+                                "resize_bilinear_backward_staged1_split",
+                                "1b62c01cf745",
                                 (
                                     Axis(("B", "C", "P"), "grid"),
                                     Axis(("W",), "grid"),
@@ -350,22 +397,23 @@ PROGRAMS = (
                                     ),
                                 ),
                                 scalars=(
-                                    Scalar("where_w_count", "float", "call", sized=True),
+                                    Scalar("where_w_count", "float", "plan"),
                                     Scalar("div_w_count", "float", "plan"),
-                                    Scalar("mul_q_count", "float", "call", sized=True),
-                                    Scalar("lt_w_count", "bool", "call", sized=True),
-                                    Scalar("where_w_count_2", "float", "call", sized=True),
-                                    Scalar("mul_q_count_2", "float", "call", sized=True),
-                                    Scalar("lt_w_count_2", "bool", "call", sized=True),
+                                    Scalar("mul_q_count", "float", "plan"),
+                                    Scalar("lt_w_count", "bool", "plan"),
+                                    Scalar("where_w_count_2", "float", "plan"),
+                                    Scalar("mul_q_count_2", "float", "plan"),
+                                    Scalar("lt_w_count_2", "bool", "plan"),
                                     Scalar("mul_w_count_5", "int", "plan"),
-                                    Scalar("sub_w_count_4", "int", "call", sized=True),
+                                    Scalar("sub_w_count_4", "int", "plan"),
                                     Scalar("mul_q_count_3", "int", "plan"),
                                     Scalar("gt_q_near_3_count", "bool", "plan"),
+                                    Scalar("eq_q_count", "bool", "variant"),
                                     Scalar("sub_w_count_7", "int", "plan"),
                                     Scalar("q_count", "int", "plan"),
                                     Scalar("q_count_2", "float", "plan"),
-                                    Scalar("where_w_count_3", "int", "call", sized=True),
-                                    Scalar("where_w_count_4", "int", "call", sized=True),
+                                    Scalar("where_w_count_3", "int", "plan"),
+                                    Scalar("where_w_count_4", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float", "int64"),
                                 passes=1,
@@ -373,10 +421,12 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 folds=(2,),
+                                gathers=True,
+                                divides=True,
                                 asserts=True,
                             ),
                             Kernel(
-                                "resize_bilinear_backward1_split_finish",
+                                "resize_bilinear_backward_staged1_split_finish",
                                 "a1055979665c",
                                 (
                                     Axis(("q_near_3_piece",), "looped"),
@@ -406,12 +456,12 @@ PROGRAMS = (
                     "looped",
                 ),
                 Stage(
-                    "resize_bilinear_backward2",
+                    "resize_bilinear_backward_staged2",
                     {
                         "looped": (
                             Kernel(
-                                "resize_bilinear_backward2_looped",
-                                "85908d121cf3",
+                                "resize_bilinear_backward_staged2_looped",
+                                "3c5f54baca25",
                                 (
                                     Axis(("B", "C", "W"), "grid"),
                                     Axis(("H",), "grid"),
@@ -431,22 +481,23 @@ PROGRAMS = (
                                     ),
                                 ),
                                 scalars=(
-                                    Scalar("where_h_count", "float", "call", sized=True),
+                                    Scalar("where_h_count", "float", "plan"),
                                     Scalar("div_h_count", "float", "plan"),
-                                    Scalar("mul_p_count", "float", "call", sized=True),
-                                    Scalar("lt_h_count", "bool", "call", sized=True),
-                                    Scalar("where_h_count_2", "float", "call", sized=True),
-                                    Scalar("mul_p_count_2", "float", "call", sized=True),
-                                    Scalar("lt_h_count_2", "bool", "call", sized=True),
+                                    Scalar("mul_p_count", "float", "plan"),
+                                    Scalar("lt_h_count", "bool", "plan"),
+                                    Scalar("where_h_count_2", "float", "plan"),
+                                    Scalar("mul_p_count_2", "float", "plan"),
+                                    Scalar("lt_h_count_2", "bool", "plan"),
                                     Scalar("mul_h_count_5", "int", "plan"),
-                                    Scalar("sub_h_count_4", "int", "call", sized=True),
+                                    Scalar("sub_h_count_4", "int", "plan"),
                                     Scalar("mul_p_count_3", "int", "plan"),
                                     Scalar("gt_h_count", "bool", "plan"),
+                                    Scalar("eq_p_count", "bool", "variant"),
                                     Scalar("sub_h_count_7", "int", "plan"),
                                     Scalar("p_count", "int", "plan"),
                                     Scalar("p_count_2", "float", "plan"),
-                                    Scalar("where_h_count_3", "int", "call", sized=True),
-                                    Scalar("where_h_count_4", "int", "call", sized=True),
+                                    Scalar("where_h_count_3", "int", "plan"),
+                                    Scalar("where_h_count_4", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float", "int64"),
                                 passes=1,
@@ -454,17 +505,18 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach_2",
                                 folds=(2,),
+                                divides=True,
                                 asserts=True,
                             ),
                         ),
                         "split": (
                             Kernel(
-                                "resize_bilinear_backward2_split",
-                                "d84039ee0859",
+                                "resize_bilinear_backward_staged2_split",
+                                "230873ffd03b",
                                 (
                                     Axis(("B", "C", "W"), "grid"),
                                     Axis(("H",), "grid"),
-                                    Axis(("P_near_3",), "split", part="p_near_3_piece_2"),
+                                    Axis(("P_near_3",), "split", part="p_near_3_piece"),
                                 ),
                                 (
                                     Operand(
@@ -473,29 +525,30 @@ PROGRAMS = (
                                         ("B", "C", "W", "H", "P_near_3"),
                                     ),
                                     Operand(
-                                        "d_x_parts_2",
-                                        (("B", "C", "W"), ("H",), ("p_near_3_piece_2",)),
+                                        "d_x_parts",
+                                        (("B", "C", "W"), ("H",), ("p_near_3_piece",)),
                                         ("B", "C", "H", "W"),
                                         written=True,
                                     ),
                                 ),
                                 scalars=(
-                                    Scalar("where_h_count", "float", "call", sized=True),
+                                    Scalar("where_h_count", "float", "plan"),
                                     Scalar("div_h_count", "float", "plan"),
-                                    Scalar("mul_p_count", "float", "call", sized=True),
-                                    Scalar("lt_h_count", "bool", "call", sized=True),
-                                    Scalar("where_h_count_2", "float", "call", sized=True),
-                                    Scalar("mul_p_count_2", "float", "call", sized=True),
-                                    Scalar("lt_h_count_2", "bool", "call", sized=True),
+                                    Scalar("mul_p_count", "float", "plan"),
+                                    Scalar("lt_h_count", "bool", "plan"),
+                                    Scalar("where_h_count_2", "float", "plan"),
+                                    Scalar("mul_p_count_2", "float", "plan"),
+                                    Scalar("lt_h_count_2", "bool", "plan"),
                                     Scalar("mul_h_count_5", "int", "plan"),
-                                    Scalar("sub_h_count_4", "int", "call", sized=True),
+                                    Scalar("sub_h_count_4", "int", "plan"),
                                     Scalar("mul_p_count_3", "int", "plan"),
                                     Scalar("gt_h_count", "bool", "plan"),
+                                    Scalar("eq_p_count", "bool", "variant"),
                                     Scalar("sub_h_count_7", "int", "plan"),
                                     Scalar("p_count", "int", "plan"),
                                     Scalar("p_count_2", "float", "plan"),
-                                    Scalar("where_h_count_3", "int", "call", sized=True),
-                                    Scalar("where_h_count_4", "int", "call", sized=True),
+                                    Scalar("where_h_count_3", "int", "plan"),
+                                    Scalar("where_h_count_4", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float", "int64"),
                                 passes=1,
@@ -503,20 +556,21 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach_2",
                                 folds=(2,),
+                                divides=True,
                                 asserts=True,
                             ),
                             Kernel(
-                                "resize_bilinear_backward2_split_finish",
-                                "91f9ad1efe03",
+                                "resize_bilinear_backward_staged2_split_finish",
+                                "a5d782429d69",
                                 (
-                                    Axis(("p_near_3_piece_2",), "looped"),
+                                    Axis(("p_near_3_piece",), "looped"),
                                     Axis(("B", "C", "H", "W"), "grid"),
                                 ),
                                 (
                                     Operand(
-                                        "d_x_parts_2",
-                                        (("p_near_3_piece_2",), ("B", "C", "H", "W")),
-                                        ("p_near_3_piece_2", "B", "C", "H", "W"),
+                                        "d_x_parts",
+                                        (("p_near_3_piece",), ("B", "C", "H", "W")),
+                                        ("p_near_3_piece", "B", "C", "H", "W"),
                                     ),
                                     Operand(
                                         "d_x",
@@ -536,12 +590,7 @@ PROGRAMS = (
                     "looped",
                 ),
             ),
-            conditions={
-                "d_rows": "has_d_x",
-                "d_x_parts": "const",
-                "d_rows_parts": "has_d_x",
-                "d_x_parts_2": "has_d_x",
-            },
+            conditions={"d_rows": "has_d_x", "d_rows_parts": "has_d_x", "d_x_parts": "has_d_x"},
             dims={"Q_near_3": "maximum_w_count_4", "P_near_3": "maximum_h_count_4"},
         ),
         {"x": "d_x"},

@@ -2,85 +2,72 @@
 
 from opspec.runtime import host
 from opspec.runtime.call import Declared
-from opspec.runtime.dtypes import resolve
-from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Slide, Stage
 
 
 def resize_nearest_forward_scalars(call, attrs, given):
+    w_count = call.sizes["W"]
     h_count = call.sizes["H"]
     p_count = call.sizes["P"]
-    w_count = call.sizes["W"]
     q_count = call.sizes["Q"]
+    mul_h_count = 0 * h_count
+    mul_p_count = (p_count - 1) * h_count
+    where_p_count = 1 if p_count == 0 else p_count
+    floordiv_h_count = min(mul_h_count, mul_p_count) // where_p_count
+    floordiv_h_count_2 = max(mul_h_count, mul_p_count) // where_p_count
+    or_h_count = min(floordiv_h_count, floordiv_h_count_2) < 0 or max(floordiv_h_count, floordiv_h_count_2) >= h_count
+    mul_w_count = 0 * w_count
+    mul_q_count = (q_count - 1) * w_count
+    where_q_count = 1 if q_count == 0 else q_count
+    floordiv_w_count = min(mul_w_count, mul_q_count) // where_q_count
+    floordiv_w_count_2 = max(mul_w_count, mul_q_count) // where_q_count
+    or_w_count = min(floordiv_w_count, floordiv_w_count_2) < 0 or max(floordiv_w_count, floordiv_w_count_2) >= w_count
+    may_be_out_of_range = or_h_count or or_w_count
     reach = p_count * h_count + p_count + (q_count * w_count + q_count)
     return {
+        "w_count": w_count,
         "h_count": h_count,
         "p_count": p_count,
-        "w_count": w_count,
-        "q_count": q_count,
+        "may_be_out_of_range": may_be_out_of_range,
         "reach": reach,
+        "q_count": q_count,
     }
 
 
 def resize_nearest_backward_scalars(call, attrs, given):
-    h_count = float(call.sizes["H"])
-    p_count = float(call.sizes["P"])
-    mul_h_count = 0.0 * h_count
-    div_p_count = host.div(1.0, p_count)
-    mul_h_count_2 = host.minimum(mul_h_count, mul_h_count) * div_p_count
-    mul_h_count_3 = host.maximum(mul_h_count, mul_h_count) * div_p_count
-    sub_h_count = host.minimum(mul_h_count_2, mul_h_count_3) - (1.0 - host.div(1.0, host.abs(p_count)))
-    where_h_count = host.maximum(mul_h_count_2, mul_h_count_3) if h_count * div_p_count > 0.0 else sub_h_count
-    div_h_count = host.div(1.0, h_count * div_p_count)
-    add_h_count = host.abs(sub_h_count) + host.abs(host.maximum(mul_h_count_2, mul_h_count_3))
-    add_p_count = p_count + host.div(add_h_count, host.abs(h_count * div_p_count))
-    mul_p_count = add_p_count * 9.5367431640625e-07
-    div_h_count_2 = host.div(host.maximum(mul_h_count_2, mul_h_count_3) - sub_h_count, host.abs(h_count * div_p_count))
-    lt_h_count = div_h_count_2 + 2.0 * mul_p_count < p_count
-    p_count_2 = call.sizes["P"]
-    w_count = float(call.sizes["W"])
-    q_count = float(call.sizes["Q"])
-    mul_w_count = 0.0 * w_count
-    div_q_count = host.div(1.0, q_count)
-    mul_w_count_2 = host.minimum(mul_w_count, mul_w_count) * div_q_count
-    mul_w_count_3 = host.maximum(mul_w_count, mul_w_count) * div_q_count
-    sub_w_count = host.minimum(mul_w_count_2, mul_w_count_3) - (1.0 - host.div(1.0, host.abs(q_count)))
-    where_w_count = host.maximum(mul_w_count_2, mul_w_count_3) if w_count * div_q_count > 0.0 else sub_w_count
-    div_w_count = host.div(1.0, w_count * div_q_count)
-    add_w_count = host.abs(sub_w_count) + host.abs(host.maximum(mul_w_count_2, mul_w_count_3))
-    add_q_count = q_count + host.div(add_w_count, host.abs(w_count * div_q_count))
-    mul_q_count = add_q_count * 9.5367431640625e-07
-    div_w_count_2 = host.div(host.maximum(mul_w_count_2, mul_w_count_3) - sub_w_count, host.abs(w_count * div_q_count))
-    lt_w_count = div_w_count_2 + 2.0 * mul_q_count < q_count
-    q_count_2 = call.sizes["Q"]
-    h_count_2 = call.sizes["H"]
-    cast_h_count = host.round_to(div_h_count_2 + 2.0 * mul_p_count, resolve("int64", call.dtypes))
-    where_h_count_2 = cast_h_count + 1 if lt_h_count else p_count_2
-    gt_h_count = h_count_2 * where_h_count_2 > 0
-    w_count_2 = call.sizes["W"]
-    cast_w_count = host.round_to(div_w_count_2 + 2.0 * mul_q_count, resolve("int64", call.dtypes))
-    where_w_count_2 = cast_w_count + 1 if lt_w_count else q_count_2
-    gt_q_near_count = where_w_count_2 * w_count_2 > 0
-    reach = h_count_2 + p_count_2 + w_count_2 + q_count_2
+    q_count = call.sizes["Q"]
+    maximum_h_count = max(call.sizes["H"], 1)
+    p_count = call.sizes["P"]
+    gt_h_count = call.sizes["H"] > 0
+    eq_h_count = maximum_h_count == 0
+    w_count = call.sizes["W"]
+    floordiv_p_count = (p_count + maximum_h_count - 1) // maximum_h_count
+    p_step_count = floordiv_p_count
+    maximum_w_count = max(w_count, 1)
+    floordiv_q_count = (q_count + maximum_w_count - 1) // maximum_w_count
+    q_step_count = floordiv_q_count
+    abs_h_count = host.abs(maximum_h_count)
+    abs_w_count = host.abs(max(w_count, 1))
+    add_h_count = 0 + call.sizes["H"] * p_count + abs_h_count
+    add_w_count = 0 + w_count * q_count + abs_w_count
+    add_h_count_2 = add_h_count + p_step_count * abs_h_count + (p_step_count + add_h_count)
+    reach = add_h_count_2 + (add_w_count + q_step_count * abs_w_count) + (q_step_count + add_w_count)
+    gt_w_count = w_count > 0
+    eq_w_count = maximum_w_count == 0
     has_d_x = "d_x" in given
     return {
-        "where_h_count": where_h_count,
-        "div_h_count": div_h_count,
-        "mul_p_count": mul_p_count,
-        "lt_h_count": lt_h_count,
-        "p_count_2": p_count_2,
-        "where_w_count": where_w_count,
-        "div_w_count": div_w_count,
-        "mul_q_count": mul_q_count,
-        "lt_w_count": lt_w_count,
-        "q_count_2": q_count_2,
-        "h_count_2": h_count_2,
+        "q_count": q_count,
+        "maximum_h_count": maximum_h_count,
+        "p_count": p_count,
         "gt_h_count": gt_h_count,
-        "w_count_2": w_count_2,
-        "gt_q_near_count": gt_q_near_count,
+        "eq_h_count": eq_h_count,
         "reach": reach,
+        "maximum_w_count": maximum_w_count,
+        "gt_w_count": gt_w_count,
+        "eq_w_count": eq_w_count,
         "has_d_x": has_d_x,
-        "where_h_count_2": where_h_count_2,
-        "where_w_count_2": where_w_count_2,
+        "floordiv_p_count": floordiv_p_count,
+        "floordiv_q_count": floordiv_q_count,
     }
 
 
@@ -96,10 +83,53 @@ PROGRAMS = (
                 Stage(
                     "resize_nearest_forward",
                     {
+                        "sliding": (
+                            Kernel(
+                                "resize_nearest_forward_sliding",
+                                "dcfb2f2bb8b8",
+                                (
+                                    Axis(("B", "C"), "grid"),
+                                    Axis(("P",), "folded"),
+                                    Axis(("Q",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "x",
+                                        (("B", "C"), ("H",), ("W",)),
+                                        ("B", "C", "P", "Q"),
+                                    ),
+                                    Operand(
+                                        "y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "P", "Q"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("w_count", "int", "plan"),
+                                    Scalar("h_count", "int", "plan"),
+                                    Scalar("p_count", "int", "plan"),
+                                    Scalar("may_be_out_of_range", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reach="reach",
+                                slide=Slide(
+                                    Axis(("Q",), "grid"),
+                                    None,
+                                    (
+                                        ("floordiv", ("mul", ("place",), "w_count"), "q_count"),
+                                        ("place",),
+                                    ),
+                                    (("x", "W", 0), ("y", "Q", 1)),
+                                ),
+                                divides=True,
+                                asserts=True,
+                            ),
+                        ),
                         "pointwise": (
                             Kernel(
                                 "resize_nearest_forward_pointwise",
-                                "682e896420be",
+                                "111f6046b9d1",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -123,9 +153,12 @@ PROGRAMS = (
                                     Scalar("p_count", "int", "plan"),
                                     Scalar("w_count", "int", "plan"),
                                     Scalar("q_count", "int", "plan"),
+                                    Scalar("may_be_out_of_range", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
                                 reach="reach",
+                                gathers=True,
+                                divides=True,
                                 asserts=True,
                             ),
                         ),
@@ -141,7 +174,7 @@ PROGRAMS = (
                 Declared(
                     "d_x_parts",
                     "_float",
-                    ("p_near_piece", "q_near_piece", "B", "C", "H", "W"),
+                    ("p_step_piece", "q_step_piece", "B", "C", "H", "W"),
                 ),
             ),
             resize_nearest_backward_scalars,
@@ -149,22 +182,22 @@ PROGRAMS = (
                 Stage(
                     "resize_nearest_backward",
                     {
-                        "looped": (
+                        "sliding": (
                             Kernel(
-                                "resize_nearest_backward_looped",
-                                "4bdb40ed9a4f",
+                                "resize_nearest_backward_sliding",
+                                "7650235a96d0",
                                 (
                                     Axis(("B", "C"), "grid"),
-                                    Axis(("H",), "grid"),
+                                    Axis(("H",), "folded"),
                                     Axis(("W",), "grid"),
-                                    Axis(("P_near",), "looped"),
-                                    Axis(("Q_near",), "looped"),
+                                    Axis(("P_step",), "stepped"),
+                                    Axis(("Q_step",), "resident"),
                                 ),
                                 (
                                     Operand(
                                         "d_y",
                                         (("B", "C"), ("P",), ("Q",)),
-                                        ("B", "C", "H", "P_near", "W", "Q_near"),
+                                        ("B", "C", "P_step", "H", "Q_step", "W"),
                                     ),
                                     Operand(
                                         "d_x",
@@ -174,46 +207,108 @@ PROGRAMS = (
                                     ),
                                 ),
                                 scalars=(
-                                    Scalar("where_h_count", "float", "plan"),
-                                    Scalar("div_h_count", "float", "plan"),
-                                    Scalar("mul_p_count", "float", "plan"),
-                                    Scalar("lt_h_count", "bool", "plan"),
-                                    Scalar("p_count_2", "int", "plan"),
-                                    Scalar("where_w_count", "float", "plan"),
-                                    Scalar("div_w_count", "float", "plan"),
-                                    Scalar("mul_q_count", "float", "plan"),
-                                    Scalar("lt_w_count", "bool", "plan"),
-                                    Scalar("q_count_2", "int", "plan"),
-                                    Scalar("h_count_2", "int", "plan"),
+                                    Scalar("q_count", "int", "variant"),
+                                    Scalar("maximum_h_count", "int", "plan"),
+                                    Scalar("p_count", "int", "plan"),
                                     Scalar("gt_h_count", "bool", "plan"),
-                                    Scalar("w_count_2", "int", "plan"),
-                                    Scalar("gt_q_near_count", "bool", "plan"),
+                                    Scalar("eq_h_count", "bool", "variant"),
                                 ),
-                                dtypes=("_index", "_float", "int64"),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                reach="reach",
+                                slide=Slide(
+                                    Axis(("W",), "grid"),
+                                    Axis(("Q_step",), "resident"),
+                                    (
+                                        (
+                                            "add",
+                                            (
+                                                "mod",
+                                                ("sub", 0, ("mul", ("place",), "q_count")),
+                                                "maximum_w_count",
+                                            ),
+                                            ("mul", ("tap",), "maximum_w_count"),
+                                        ),
+                                        (
+                                            "sub",
+                                            ("tap",),
+                                            (
+                                                "floordiv",
+                                                ("sub", 0, ("mul", ("place",), "q_count")),
+                                                "maximum_w_count",
+                                            ),
+                                        ),
+                                        ("place",),
+                                    ),
+                                    (("d_y", "Q", 1), ("d_x", "W", 2)),
+                                ),
+                                divides=True,
+                                asserts=True,
+                            ),
+                        ),
+                        "looped": (
+                            Kernel(
+                                "resize_nearest_backward_looped",
+                                "e512ab4db0fe",
+                                (
+                                    Axis(("B", "C"), "grid"),
+                                    Axis(("H",), "grid"),
+                                    Axis(("W",), "grid"),
+                                    Axis(("P_step",), "looped"),
+                                    Axis(("Q_step",), "looped"),
+                                ),
+                                (
+                                    Operand(
+                                        "d_y",
+                                        (("B", "C"), ("P",), ("Q",)),
+                                        ("B", "C", "P_step", "H", "Q_step", "W"),
+                                    ),
+                                    Operand(
+                                        "d_x",
+                                        (("B", "C"), ("H",), ("W",)),
+                                        ("B", "C", "H", "W"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("p_count", "int", "plan"),
+                                    Scalar("maximum_h_count", "int", "plan"),
+                                    Scalar("gt_h_count", "bool", "plan"),
+                                    Scalar("eq_h_count", "bool", "variant"),
+                                    Scalar("q_count", "int", "plan"),
+                                    Scalar("maximum_w_count", "int", "plan"),
+                                    Scalar("gt_w_count", "bool", "plan"),
+                                    Scalar("eq_w_count", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
                                 passes=1,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
+                                gathers=True,
+                                divides=True,
                                 asserts=True,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "resize_nearest_backward_split",
-                                "305dc29e971e",
+                                "3289a685932e",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
                                     Axis(("W",), "grid"),
-                                    Axis(("P_near",), "split", part="p_near_piece"),
-                                    Axis(("Q_near",), "split", part="q_near_piece"),
+                                    Axis(("P_step",), "split", part="p_step_piece"),
+                                    Axis(("Q_step",), "split", part="q_step_piece"),
                                 ),
                                 (
                                     Operand(
                                         "d_y",
                                         (("B", "C"), ("P",), ("Q",)),
-                                        ("B", "C", "H", "P_near", "W", "Q_near"),
+                                        ("B", "C", "P_step", "H", "Q_step", "W"),
                                     ),
                                     Operand(
                                         "d_x_parts",
@@ -221,49 +316,45 @@ PROGRAMS = (
                                             ("B", "C"),
                                             ("H",),
                                             ("W",),
-                                            ("p_near_piece",),
-                                            ("q_near_piece",),
+                                            ("p_step_piece",),
+                                            ("q_step_piece",),
                                         ),
                                         ("B", "C", "H", "W"),
                                         written=True,
                                     ),
                                 ),
                                 scalars=(
-                                    Scalar("where_h_count", "float", "plan"),
-                                    Scalar("div_h_count", "float", "plan"),
-                                    Scalar("mul_p_count", "float", "plan"),
-                                    Scalar("lt_h_count", "bool", "plan"),
-                                    Scalar("p_count_2", "int", "plan"),
-                                    Scalar("where_w_count", "float", "plan"),
-                                    Scalar("div_w_count", "float", "plan"),
-                                    Scalar("mul_q_count", "float", "plan"),
-                                    Scalar("lt_w_count", "bool", "plan"),
-                                    Scalar("q_count_2", "int", "plan"),
-                                    Scalar("h_count_2", "int", "plan"),
+                                    Scalar("p_count", "int", "plan"),
+                                    Scalar("maximum_h_count", "int", "plan"),
                                     Scalar("gt_h_count", "bool", "plan"),
-                                    Scalar("w_count_2", "int", "plan"),
-                                    Scalar("gt_q_near_count", "bool", "plan"),
+                                    Scalar("eq_h_count", "bool", "variant"),
+                                    Scalar("q_count", "int", "plan"),
+                                    Scalar("maximum_w_count", "int", "plan"),
+                                    Scalar("gt_w_count", "bool", "plan"),
+                                    Scalar("eq_w_count", "bool", "variant"),
                                 ),
-                                dtypes=("_index", "_float", "int64"),
+                                dtypes=("_index", "_float"),
                                 passes=1,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(4,),
+                                gathers=True,
+                                divides=True,
                                 asserts=True,
                             ),
                             Kernel(
                                 "resize_nearest_backward_split_finish",
-                                "74ca4be3f7d4",
+                                "f39759695a43",
                                 (
-                                    Axis(("p_near_piece", "q_near_piece"), "looped"),
+                                    Axis(("p_step_piece", "q_step_piece"), "looped"),
                                     Axis(("B", "C", "H", "W"), "grid"),
                                 ),
                                 (
                                     Operand(
                                         "d_x_parts",
-                                        (("p_near_piece", "q_near_piece"), ("B", "C", "H", "W")),
-                                        ("p_near_piece", "q_near_piece", "B", "C", "H", "W"),
+                                        (("p_step_piece", "q_step_piece"), ("B", "C", "H", "W")),
+                                        ("p_step_piece", "q_step_piece", "B", "C", "H", "W"),
                                     ),
                                     Operand(
                                         "d_x",
@@ -284,7 +375,7 @@ PROGRAMS = (
                 ),
             ),
             conditions={"d_x_parts": "has_d_x"},
-            dims={"P_near": "where_h_count_2", "Q_near": "where_w_count_2"},
+            dims={"P_step": "floordiv_p_count", "Q_step": "floordiv_q_count"},
         ),
         {"x": "d_x"},
     ),

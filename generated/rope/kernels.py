@@ -11,6 +11,96 @@ from .. import _words as words
 
 
 @triton.jit
+def rope_forward1_sliding(
+    q_ptr, sin_ptr, cos_ptr, q_out_ptr, d_count, floordiv_d_count, h_size, h_blocks, rows_s_size,
+    rows_s_shape, d_size, d_blocks, q_stride_h, q_strides_rows_s, q_stride_d, sin_strides_rows_s,
+    sin_stride_d, cos_strides_rows_s, cos_stride_d, q_out_stride_h, q_out_strides_rows_s,
+    q_out_stride_d, BLOCK_H: tl.constexpr, BLOCK_D: tl.constexpr, d_runs, RUN_LENGTH: tl.constexpr,
+    RUN_BLOCK: tl.constexpr, WHOLE_RUNS: tl.constexpr, I_STEP: tl.constexpr, I_OFFSETS,
+    PARTNER_STEP: tl.constexpr, PARTNER_OFFSETS, Q_VECTOR: tl.constexpr, SIN_VECTOR: tl.constexpr,
+    COS_VECTOR: tl.constexpr, Q_OUT_VECTOR: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    h_step = program % h_blocks
+    d_step = program // h_blocks
+    h = h_step * BLOCK_H + tl.arange(0, BLOCK_H)
+    h_mask = h < h_size
+    rows_s_d_run = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+    rows_s_d_run_mask = rows_s_d_run < rows_s_size * d_runs
+    d_run = rows_s_d_run % d_runs
+    in_run = tiles.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+
+    rows_s = rows_s_d_run // d_runs
+    q_rows_s = tiles.offset(rows_s, rows_s_shape, q_strides_rows_s)
+    q_ptrs = q_ptr + (h * q_stride_h)[:, None] + q_rows_s[None, :]
+    mask = h_mask[:, None] & rows_s_d_run_mask[None, :]
+    q_runs = tiles.slide(
+        q_ptrs,
+        mask,
+        (d_run * I_STEP)[None, :],
+        I_OFFSETS,
+        d_count,
+        q_stride_d,
+        Q_VECTOR,
+        [BLOCK_H, BLOCK_D, RUN_BLOCK],
+    )
+    q = words.widen(q_runs, FLOAT)
+    i = tiles.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
+    sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
+    sin_runs = tiles.slide(
+        sin_ptr + sin_rows_s,
+        rows_s_d_run_mask,
+        d_run * I_STEP,
+        I_OFFSETS,
+        d_count,
+        sin_stride_d,
+        SIN_VECTOR,
+        [BLOCK_D, RUN_BLOCK],
+    )
+    sin = words.widen(sin_runs, FLOAT)
+    # signed_sin = where(i < D // 2, -sin, sin)
+    signed_sin = tl.where(i < floordiv_d_count, -1.0 * sin, sin)
+    cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
+    cos_runs = tiles.slide(
+        cos_ptr + cos_rows_s,
+        rows_s_d_run_mask,
+        d_run * I_STEP,
+        I_OFFSETS,
+        d_count,
+        cos_stride_d,
+        COS_VECTOR,
+        [BLOCK_D, RUN_BLOCK],
+    )
+    cos = words.widen(cos_runs, FLOAT)
+    # q_out = q * cos + at(q, D=partner) * signed_sin
+    # partner = (i + D // 2) % D
+    q_runs_2 = tiles.slide(
+        q_ptrs,
+        mask,
+        tl.zeros([], INDEX),
+        PARTNER_OFFSETS,
+        d_count,
+        q_stride_d,
+        Q_VECTOR,
+        [BLOCK_H, BLOCK_D, RUN_BLOCK],
+    )
+    # q_out = q * cos + at(q, D=partner) * signed_sin
+    at_q = words.widen(q_runs_2, FLOAT)
+    q_out = q * cos[None, :, :] + at_q * signed_sin[None, :, :]
+    q_out_rows_s = tiles.offset(rows_s, rows_s_shape, q_out_strides_rows_s)
+    q_out_ptrs = q_out_ptr + (h * q_out_stride_h)[:, None] + q_out_rows_s[None, :]
+    tiles.store_runs(
+        q_out_ptrs,
+        (d_run * I_STEP)[None, :],
+        q_out,
+        mask,
+        in_run,
+        q_out_stride_d,
+        Q_OUT_VECTOR,
+    )
+
+
+@triton.jit
 def rope_forward1_pointwise(
     q_ptr, sin_ptr, cos_ptr, q_out_ptr, floordiv_d_count, d_count, rows_s_size, rows_s_shape,
     h_size, h_blocks, d_size, d_blocks, q_strides_rows_s, q_stride_h, q_stride_d,
@@ -54,6 +144,96 @@ def rope_forward1_pointwise(
 
 
 @triton.jit
+def rope_forward2_sliding(
+    k_ptr, sin_ptr, cos_ptr, k_out_ptr, d_count, floordiv_d_count, g_size, g_blocks, rows_s_size,
+    rows_s_shape, d_size, d_blocks, k_stride_g, k_strides_rows_s, k_stride_d, sin_strides_rows_s,
+    sin_stride_d, cos_strides_rows_s, cos_stride_d, k_out_stride_g, k_out_strides_rows_s,
+    k_out_stride_d, BLOCK_G: tl.constexpr, BLOCK_D: tl.constexpr, d_runs, RUN_LENGTH: tl.constexpr,
+    RUN_BLOCK: tl.constexpr, WHOLE_RUNS: tl.constexpr, I_STEP: tl.constexpr, I_OFFSETS,
+    PARTNER_STEP: tl.constexpr, PARTNER_OFFSETS, K_VECTOR: tl.constexpr, SIN_VECTOR: tl.constexpr,
+    COS_VECTOR: tl.constexpr, K_OUT_VECTOR: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    g_step = program % g_blocks
+    d_step = program // g_blocks
+    g = g_step * BLOCK_G + tl.arange(0, BLOCK_G)
+    g_mask = g < g_size
+    rows_s_d_run = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+    rows_s_d_run_mask = rows_s_d_run < rows_s_size * d_runs
+    d_run = rows_s_d_run % d_runs
+    in_run = tiles.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+
+    rows_s = rows_s_d_run // d_runs
+    k_rows_s = tiles.offset(rows_s, rows_s_shape, k_strides_rows_s)
+    k_ptrs = k_ptr + (g * k_stride_g)[:, None] + k_rows_s[None, :]
+    mask = g_mask[:, None] & rows_s_d_run_mask[None, :]
+    k_runs = tiles.slide(
+        k_ptrs,
+        mask,
+        (d_run * I_STEP)[None, :],
+        I_OFFSETS,
+        d_count,
+        k_stride_d,
+        K_VECTOR,
+        [BLOCK_G, BLOCK_D, RUN_BLOCK],
+    )
+    k = words.widen(k_runs, FLOAT)
+    i = tiles.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
+    sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
+    sin_runs = tiles.slide(
+        sin_ptr + sin_rows_s,
+        rows_s_d_run_mask,
+        d_run * I_STEP,
+        I_OFFSETS,
+        d_count,
+        sin_stride_d,
+        SIN_VECTOR,
+        [BLOCK_D, RUN_BLOCK],
+    )
+    sin = words.widen(sin_runs, FLOAT)
+    # signed_sin = where(i < D // 2, -sin, sin)
+    signed_sin = tl.where(i < floordiv_d_count, -1.0 * sin, sin)
+    cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
+    cos_runs = tiles.slide(
+        cos_ptr + cos_rows_s,
+        rows_s_d_run_mask,
+        d_run * I_STEP,
+        I_OFFSETS,
+        d_count,
+        cos_stride_d,
+        COS_VECTOR,
+        [BLOCK_D, RUN_BLOCK],
+    )
+    cos = words.widen(cos_runs, FLOAT)
+    # k_out = k * cos + at(k, D=partner) * signed_sin
+    # partner = (i + D // 2) % D
+    k_runs_2 = tiles.slide(
+        k_ptrs,
+        mask,
+        tl.zeros([], INDEX),
+        PARTNER_OFFSETS,
+        d_count,
+        k_stride_d,
+        K_VECTOR,
+        [BLOCK_G, BLOCK_D, RUN_BLOCK],
+    )
+    # k_out = k * cos + at(k, D=partner) * signed_sin
+    at_k = words.widen(k_runs_2, FLOAT)
+    k_out = k * cos[None, :, :] + at_k * signed_sin[None, :, :]
+    k_out_rows_s = tiles.offset(rows_s, rows_s_shape, k_out_strides_rows_s)
+    k_out_ptrs = k_out_ptr + (g * k_out_stride_g)[:, None] + k_out_rows_s[None, :]
+    tiles.store_runs(
+        k_out_ptrs,
+        (d_run * I_STEP)[None, :],
+        k_out,
+        mask,
+        in_run,
+        k_out_stride_d,
+        K_OUT_VECTOR,
+    )
+
+
+@triton.jit
 def rope_forward2_pointwise(
     k_ptr, sin_ptr, cos_ptr, k_out_ptr, floordiv_d_count, d_count, rows_s_size, rows_s_shape,
     g_size, g_blocks, d_size, d_blocks, k_strides_rows_s, k_stride_g, k_stride_d,
@@ -94,6 +274,164 @@ def rope_forward2_pointwise(
     k_out_rows_s = tiles.offset(rows_s, rows_s_shape, k_out_strides_rows_s)
     k_out_ptrs = k_out_ptr + k_out_rows_s[:, None, None] + (g * k_out_stride_g)[None, :, None] + (d * k_out_stride_d)[None, None, :]
     tiles.store(k_out_ptrs, k_out, mask=mask)
+
+
+@triton.jit
+def rope_backward1_sliding(
+    q_ptr, d_q_out_ptr, cos_ptr, sin_ptr, d_q_ptr, choose_d_q_out_ptr, choose_d_q_out_2_ptr,
+    d_count, has_d_q_out, floordiv_d_count, has_d_q, has_d_sin, has_d_cos, rows_s_size,
+    rows_s_shape, rows_s_blocks, d_size, d_blocks, h_size, q_strides_rows_s, q_stride_h, q_stride_d,
+    d_q_out_strides_rows_s, d_q_out_stride_h, d_q_out_stride_d, cos_strides_rows_s, cos_stride_d,
+    sin_strides_rows_s, sin_stride_d, d_q_strides_rows_s, d_q_stride_h, d_q_stride_d,
+    choose_d_q_out_strides_rows_s, choose_d_q_out_stride_d, choose_d_q_out_2_strides_rows_s,
+    choose_d_q_out_2_stride_d, BLOCK_ROWS_S: tl.constexpr, BLOCK_D: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, d_runs, RUN_LENGTH: tl.constexpr,
+    RUN_BLOCK: tl.constexpr, WHOLE_RUNS: tl.constexpr, I_STEP: tl.constexpr, I_OFFSETS,
+    PARTNER_STEP: tl.constexpr, PARTNER_OFFSETS, Q_VECTOR: tl.constexpr,
+    D_Q_OUT_VECTOR: tl.constexpr, COS_VECTOR: tl.constexpr, SIN_VECTOR: tl.constexpr,
+    D_Q_VECTOR: tl.constexpr, CHOOSE_D_Q_OUT_VECTOR: tl.constexpr,
+    CHOOSE_D_Q_OUT_2_VECTOR: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    rows_s_step = program % rows_s_blocks
+    d_step = program // rows_s_blocks
+    rows_s = rows_s_step * BLOCK_ROWS_S + tl.arange(0, BLOCK_ROWS_S)
+    rows_s_mask = rows_s < rows_s_size
+    d_run = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+    d_run_mask = d_run < d_runs
+    in_run = tiles.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+
+    q_rows_s = tiles.offset(rows_s, rows_s_shape, q_strides_rows_s)
+    mask = rows_s_mask[:, None] & d_run_mask[None, :]
+    d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_out_strides_rows_s)
+    # partner = (i + D // 2) % D
+    partner = tiles.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
+    cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
+    mask_2 = rows_s_mask[:, None] & d_run_mask[None, :]
+    cos_runs = tiles.slide(
+        (cos_ptr + cos_rows_s)[:, None],
+        mask_2,
+        (d_run * I_STEP)[None, :],
+        I_OFFSETS,
+        d_count,
+        cos_stride_d,
+        COS_VECTOR,
+        [BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK],
+    )
+    cos = words.widen(cos_runs, FLOAT)
+    # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
+    sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
+    sin_runs = tiles.slide(
+        sin_ptr + sin_rows_s,
+        rows_s_mask,
+        tl.zeros([], INDEX),
+        PARTNER_OFFSETS,
+        d_count,
+        sin_stride_d,
+        SIN_VECTOR,
+        [BLOCK_ROWS_S, RUN_BLOCK],
+    )
+    at_sin = words.widen(sin_runs, FLOAT)
+    # signed_sin = where(i < D // 2, -sin, sin)
+    where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
+    sum_d_q_out = tl.full([BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK], 0.0, FLOAT)
+    sum_d_q_out_2 = tl.full([BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK], 0.0, FLOAT)
+    d_q_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_strides_rows_s)
+    for h_step in tl.range(h_size, loop_unroll_factor=UNROLL):
+        h = tl.cast(h_step, INDEX)
+        q_runs = tiles.slide(
+            (q_ptr + q_rows_s + h * q_stride_h)[:, None],
+            mask,
+            (d_run * I_STEP)[None, :],
+            I_OFFSETS,
+            d_count,
+            q_stride_d,
+            Q_VECTOR,
+            [BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK],
+        )
+        q = words.widen(q_runs, FLOAT)
+        d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s + h * d_q_out_stride_h
+        d_q_out_runs = tiles.slide(
+            d_q_out_ptrs[:, None],
+            mask & has_d_q_out,
+            (d_run * I_STEP)[None, :],
+            I_OFFSETS,
+            d_count,
+            d_q_out_stride_d,
+            D_Q_OUT_VECTOR,
+            [BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK],
+        )
+        d_q_out = words.widen(d_q_out_runs, FLOAT)
+        # q_out = q * cos + at(q, D=partner) * signed_sin
+        q_runs_2 = tiles.slide(
+            q_ptr + q_rows_s + h * q_stride_h,
+            rows_s_mask,
+            tl.zeros([], INDEX),
+            PARTNER_OFFSETS,
+            d_count,
+            q_stride_d,
+            Q_VECTOR,
+            [BLOCK_ROWS_S, RUN_BLOCK],
+        )
+        at_q = words.widen(q_runs_2, FLOAT)
+        # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
+        d_q_out_runs_2 = tiles.slide(
+            d_q_out_ptrs,
+            rows_s_mask & has_d_q_out,
+            tl.zeros([], INDEX),
+            PARTNER_OFFSETS,
+            d_count,
+            d_q_out_stride_d,
+            D_Q_OUT_VECTOR,
+            [BLOCK_ROWS_S, RUN_BLOCK],
+        )
+        at_d_q_out = words.widen(d_q_out_runs_2, FLOAT)
+        # gradient of i = index(D)
+        d_q = (at_d_q_out * where_partner)[:, None, :] + d_q_out * cos
+        choose_d_q = tl.where(has_d_q_out, d_q, 0.0)
+        # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
+        sum_d_q_out = sum_d_q_out + d_q_out * at_q[:, None, :]
+        sum_d_q_out_2 = sum_d_q_out_2 + d_q_out * q
+        d_q_ptrs = d_q_ptr + d_q_rows_s + h * d_q_stride_h
+        if has_d_q:
+            tiles.store_runs(
+                d_q_ptrs[:, None],
+                (d_run * I_STEP)[None, :],
+                choose_d_q,
+                mask,
+                in_run,
+                d_q_stride_d,
+                D_Q_VECTOR,
+            )
+
+    # gradient of signed_sin = where(i < D // 2, -sin, sin)
+    choose_d_q_out = tl.where(has_d_q_out, sum_d_q_out, 0.0)
+    # gradient of i = index(D)
+    choose_d_q_out_2 = tl.where(has_d_q_out, sum_d_q_out_2, 0.0)
+    choose_d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, choose_d_q_out_strides_rows_s)
+    choose_d_q_out_ptrs = choose_d_q_out_ptr + choose_d_q_out_rows_s
+    if has_d_sin:
+        tiles.store_runs(
+            choose_d_q_out_ptrs[:, None],
+            (d_run * I_STEP)[None, :],
+            choose_d_q_out,
+            mask_2,
+            in_run,
+            choose_d_q_out_stride_d,
+            CHOOSE_D_Q_OUT_VECTOR,
+        )
+    choose_d_q_out_2_rows_s = tiles.offset(rows_s, rows_s_shape, choose_d_q_out_2_strides_rows_s)
+    choose_d_q_out_2_ptrs = choose_d_q_out_2_ptr + choose_d_q_out_2_rows_s
+    if has_d_cos:
+        tiles.store_runs(
+            choose_d_q_out_2_ptrs[:, None],
+            (d_run * I_STEP)[None, :],
+            choose_d_q_out_2,
+            mask_2,
+            in_run,
+            choose_d_q_out_2_stride_d,
+            CHOOSE_D_Q_OUT_2_VECTOR,
+        )
 
 
 @triton.jit
@@ -365,6 +703,192 @@ def rope_backward1_split_finish(
     choose_d_q_out_2_ptrs = choose_d_q_out_2_ptr + choose_d_q_out_2_rows_s_d
     if has_d_cos:
         tiles.store(choose_d_q_out_2_ptrs, choose_sum_d_q_out_2, mask=rows_s_d_mask)
+
+
+@triton.jit
+def rope_backward2_sliding(
+    k_ptr, d_k_out_ptr, cos_ptr, sin_ptr, d_k_ptr, choose_d_q_out_ptr, choose_d_q_out_2_ptr,
+    d_cos_ptr, d_sin_ptr, d_count, has_d_k_out, floordiv_d_count, has_d_k, has_d_sin, has_d_cos,
+    rows_s_size, rows_s_shape, rows_s_blocks, d_size, d_blocks, g_size, k_strides_rows_s,
+    k_stride_g, k_stride_d, d_k_out_strides_rows_s, d_k_out_stride_g, d_k_out_stride_d,
+    cos_strides_rows_s, cos_stride_d, sin_strides_rows_s, sin_stride_d, d_k_strides_rows_s,
+    d_k_stride_g, d_k_stride_d, choose_d_q_out_strides_rows_s, choose_d_q_out_stride_d,
+    choose_d_q_out_2_strides_rows_s, choose_d_q_out_2_stride_d, d_cos_strides_rows_s,
+    d_cos_stride_d, d_sin_strides_rows_s, d_sin_stride_d, BLOCK_ROWS_S: tl.constexpr,
+    BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, d_runs,
+    RUN_LENGTH: tl.constexpr, RUN_BLOCK: tl.constexpr, WHOLE_RUNS: tl.constexpr,
+    I_STEP: tl.constexpr, I_OFFSETS, PARTNER_STEP: tl.constexpr, PARTNER_OFFSETS,
+    K_VECTOR: tl.constexpr, D_K_OUT_VECTOR: tl.constexpr, COS_VECTOR: tl.constexpr,
+    SIN_VECTOR: tl.constexpr, D_K_VECTOR: tl.constexpr, CHOOSE_D_Q_OUT_VECTOR: tl.constexpr,
+    CHOOSE_D_Q_OUT_2_VECTOR: tl.constexpr, D_COS_VECTOR: tl.constexpr, D_SIN_VECTOR: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    rows_s_step = program % rows_s_blocks
+    d_step = program // rows_s_blocks
+    rows_s = rows_s_step * BLOCK_ROWS_S + tl.arange(0, BLOCK_ROWS_S)
+    rows_s_mask = rows_s < rows_s_size
+    d_run = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+    d_run_mask = d_run < d_runs
+    in_run = tiles.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+
+    k_rows_s = tiles.offset(rows_s, rows_s_shape, k_strides_rows_s)
+    mask = rows_s_mask[:, None] & d_run_mask[None, :]
+    d_k_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_out_strides_rows_s)
+    # partner = (i + D // 2) % D
+    partner = tiles.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
+    cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
+    mask_2 = rows_s_mask[:, None] & d_run_mask[None, :]
+    cos_runs = tiles.slide(
+        (cos_ptr + cos_rows_s)[:, None],
+        mask_2,
+        (d_run * I_STEP)[None, :],
+        I_OFFSETS,
+        d_count,
+        cos_stride_d,
+        COS_VECTOR,
+        [BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK],
+    )
+    cos = words.widen(cos_runs, FLOAT)
+    # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
+    sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
+    sin_runs = tiles.slide(
+        sin_ptr + sin_rows_s,
+        rows_s_mask,
+        tl.zeros([], INDEX),
+        PARTNER_OFFSETS,
+        d_count,
+        sin_stride_d,
+        SIN_VECTOR,
+        [BLOCK_ROWS_S, RUN_BLOCK],
+    )
+    at_sin = words.widen(sin_runs, FLOAT)
+    # signed_sin = where(i < D // 2, -sin, sin)
+    where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
+    sum_d_k_out = tl.full([BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK], 0.0, FLOAT)
+    sum_d_k_out_2 = tl.full([BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK], 0.0, FLOAT)
+    d_k_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_strides_rows_s)
+    for g_step in tl.range(g_size, loop_unroll_factor=UNROLL):
+        g = tl.cast(g_step, INDEX)
+        k_runs = tiles.slide(
+            (k_ptr + k_rows_s + g * k_stride_g)[:, None],
+            mask,
+            (d_run * I_STEP)[None, :],
+            I_OFFSETS,
+            d_count,
+            k_stride_d,
+            K_VECTOR,
+            [BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK],
+        )
+        k = words.widen(k_runs, FLOAT)
+        d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s + g * d_k_out_stride_g
+        d_k_out_runs = tiles.slide(
+            d_k_out_ptrs[:, None],
+            mask & has_d_k_out,
+            (d_run * I_STEP)[None, :],
+            I_OFFSETS,
+            d_count,
+            d_k_out_stride_d,
+            D_K_OUT_VECTOR,
+            [BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK],
+        )
+        d_k_out = words.widen(d_k_out_runs, FLOAT)
+        # k_out = k * cos + at(k, D=partner) * signed_sin
+        k_runs_2 = tiles.slide(
+            k_ptr + k_rows_s + g * k_stride_g,
+            rows_s_mask,
+            tl.zeros([], INDEX),
+            PARTNER_OFFSETS,
+            d_count,
+            k_stride_d,
+            K_VECTOR,
+            [BLOCK_ROWS_S, RUN_BLOCK],
+        )
+        at_k = words.widen(k_runs_2, FLOAT)
+        # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
+        d_k_out_runs_2 = tiles.slide(
+            d_k_out_ptrs,
+            rows_s_mask & has_d_k_out,
+            tl.zeros([], INDEX),
+            PARTNER_OFFSETS,
+            d_count,
+            d_k_out_stride_d,
+            D_K_OUT_VECTOR,
+            [BLOCK_ROWS_S, RUN_BLOCK],
+        )
+        at_d_k_out = words.widen(d_k_out_runs_2, FLOAT)
+        # gradient of i = index(D)
+        d_k = (at_d_k_out * where_partner)[:, None, :] + d_k_out * cos
+        choose_d_k = tl.where(has_d_k_out, d_k, 0.0)
+        # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
+        sum_d_k_out = sum_d_k_out + d_k_out * at_k[:, None, :]
+        sum_d_k_out_2 = sum_d_k_out_2 + d_k_out * k
+        d_k_ptrs = d_k_ptr + d_k_rows_s + g * d_k_stride_g
+        if has_d_k:
+            tiles.store_runs(
+                d_k_ptrs[:, None],
+                (d_run * I_STEP)[None, :],
+                choose_d_k,
+                mask,
+                in_run,
+                d_k_stride_d,
+                D_K_VECTOR,
+            )
+
+    choose_d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, choose_d_q_out_strides_rows_s)
+    choose_d_q_out_ptrs = choose_d_q_out_ptr + choose_d_q_out_rows_s
+    choose_d_q_out_runs = tiles.slide(
+        choose_d_q_out_ptrs[:, None],
+        mask_2 & has_d_sin,
+        (d_run * I_STEP)[None, :],
+        I_OFFSETS,
+        d_count,
+        choose_d_q_out_stride_d,
+        CHOOSE_D_Q_OUT_VECTOR,
+        [BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK],
+    )
+    choose_d_q_out = words.widen(choose_d_q_out_runs, FLOAT)
+    choose_d_q_out_2_rows_s = tiles.offset(rows_s, rows_s_shape, choose_d_q_out_2_strides_rows_s)
+    choose_d_q_out_2_ptrs = choose_d_q_out_2_ptr + choose_d_q_out_2_rows_s
+    choose_d_q_out_2_runs = tiles.slide(
+        choose_d_q_out_2_ptrs[:, None],
+        mask_2 & has_d_cos,
+        (d_run * I_STEP)[None, :],
+        I_OFFSETS,
+        d_count,
+        choose_d_q_out_2_stride_d,
+        CHOOSE_D_Q_OUT_2_VECTOR,
+        [BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK],
+    )
+    choose_d_q_out_2 = words.widen(choose_d_q_out_2_runs, FLOAT)
+    i = tiles.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
+    # gradient of signed_sin = where(i < D // 2, -sin, sin)
+    d_signed_sin = tl.where(has_d_k_out, sum_d_k_out, 0.0) + choose_d_q_out
+    # gradient of i = index(D)
+    d_cos = tl.where(has_d_k_out, sum_d_k_out_2, 0.0) + choose_d_q_out_2
+    d_sin = tl.where((i < floordiv_d_count)[None, :, :], -1.0 * d_signed_sin, d_signed_sin)
+    d_cos_rows_s = tiles.offset(rows_s, rows_s_shape, d_cos_strides_rows_s)
+    if has_d_cos:
+        tiles.store_runs(
+            (d_cos_ptr + d_cos_rows_s)[:, None],
+            (d_run * I_STEP)[None, :],
+            d_cos,
+            mask_2,
+            in_run,
+            d_cos_stride_d,
+            D_COS_VECTOR,
+        )
+    d_sin_rows_s = tiles.offset(rows_s, rows_s_shape, d_sin_strides_rows_s)
+    if has_d_sin:
+        tiles.store_runs(
+            (d_sin_ptr + d_sin_rows_s)[:, None],
+            (d_run * I_STEP)[None, :],
+            d_sin,
+            mask_2,
+            in_run,
+            d_sin_stride_d,
+            D_SIN_VECTOR,
+        )
 
 
 @triton.jit

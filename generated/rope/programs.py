@@ -2,24 +2,24 @@
 
 from opspec.runtime import host
 from opspec.runtime.call import Declared
-from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Slide, Stage
 
 
 def rope_forward_scalars(call, attrs, given):
-    floordiv_d_count = call.sizes["D"] // 2
     d_count = call.sizes["D"]
+    floordiv_d_count = d_count // 2
     reach = d_count + host.abs(floordiv_d_count) + d_count
     return {
-        "floordiv_d_count": floordiv_d_count,
         "d_count": d_count,
+        "floordiv_d_count": floordiv_d_count,
         "reach": reach,
     }
 
 
 def rope_backward_scalars(call, attrs, given):
-    has_d_q_out = "d_q_out" in given
-    floordiv_d_count = call.sizes["D"] // 2
     d_count = call.sizes["D"]
+    has_d_q_out = "d_q_out" in given
+    floordiv_d_count = d_count // 2
     has_d_q = "d_q" in given
     has_d_sin = "d_sin" in given
     has_d_cos = "d_cos" in given
@@ -32,9 +32,9 @@ def rope_backward_scalars(call, attrs, given):
     and_has_d_k_out_2 = has_d_k_out and has_d_cos
     reach_2 = host.abs(floordiv_d_count)
     return {
+        "d_count": d_count,
         "has_d_q_out": has_d_q_out,
         "floordiv_d_count": floordiv_d_count,
-        "d_count": d_count,
         "has_d_q": has_d_q,
         "has_d_sin": has_d_sin,
         "has_d_cos": has_d_cos,
@@ -69,6 +69,54 @@ PROGRAMS = (
                 Stage(
                     "rope_forward1",
                     {
+                        "sliding": (
+                            Kernel(
+                                "rope_forward1_sliding",
+                                "9796e6f4fe5a",
+                                (
+                                    Axis(("H",), "grid"),
+                                    Axis(("...", "S"), "folded"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "q",
+                                        (("H",), ("...", "S"), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                    ),
+                                    Operand("sin", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand("cos", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand(
+                                        "q_out",
+                                        (("H",), ("...", "S"), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("d_count", "int", "variant"),
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reach="reach",
+                                slide=Slide(
+                                    Axis(("D",), "grid"),
+                                    None,
+                                    (
+                                        ("place",),
+                                        ("mod", ("add", ("place",), "floordiv_d_count"), "d_count"),
+                                    ),
+                                    (
+                                        ("q", "D", 0),
+                                        ("sin", "D", 0),
+                                        ("cos", "D", 0),
+                                        ("q", "D", 1),
+                                        ("q_out", "D", 0),
+                                    ),
+                                ),
+                                divides=True,
+                            ),
+                        ),
                         "pointwise": (
                             Kernel(
                                 "rope_forward1_pointwise",
@@ -99,6 +147,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 reach="reach",
+                                divides=True,
                             ),
                         ),
                     },
@@ -107,6 +156,54 @@ PROGRAMS = (
                 Stage(
                     "rope_forward2",
                     {
+                        "sliding": (
+                            Kernel(
+                                "rope_forward2_sliding",
+                                "8af7923f3230",
+                                (
+                                    Axis(("G",), "grid"),
+                                    Axis(("...", "S"), "folded"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "k",
+                                        (("G",), ("...", "S"), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                    ),
+                                    Operand("sin", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand("cos", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand(
+                                        "k_out",
+                                        (("G",), ("...", "S"), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("d_count", "int", "variant"),
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reach="reach",
+                                slide=Slide(
+                                    Axis(("D",), "grid"),
+                                    None,
+                                    (
+                                        ("place",),
+                                        ("mod", ("add", ("place",), "floordiv_d_count"), "d_count"),
+                                    ),
+                                    (
+                                        ("k", "D", 0),
+                                        ("sin", "D", 0),
+                                        ("cos", "D", 0),
+                                        ("k", "D", 1),
+                                        ("k_out", "D", 0),
+                                    ),
+                                ),
+                                divides=True,
+                            ),
+                        ),
                         "pointwise": (
                             Kernel(
                                 "rope_forward2_pointwise",
@@ -137,6 +234,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 reach="reach",
+                                divides=True,
                             ),
                         ),
                     },
@@ -172,6 +270,82 @@ PROGRAMS = (
                 Stage(
                     "rope_backward1",
                     {
+                        "sliding": (
+                            Kernel(
+                                "rope_backward1_sliding",
+                                "f14d4103ab7d",
+                                (
+                                    Axis(("...", "S"), "grid"),
+                                    Axis(("D",), "grid"),
+                                    Axis(("H",), "stepped"),
+                                ),
+                                (
+                                    Operand(
+                                        "q",
+                                        (("...", "S"), ("H",), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                    ),
+                                    Operand(
+                                        "d_q_out",
+                                        (("...", "S"), ("H",), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                    ),
+                                    Operand("cos", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand("sin", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand(
+                                        "d_q",
+                                        (("...", "S"), ("H",), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "choose_d_q_out",
+                                        (("...", "S"), ("D",)),
+                                        ("...", "S", "D"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "choose_d_q_out_2",
+                                        (("...", "S"), ("D",)),
+                                        ("...", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("d_count", "int", "variant"),
+                                    Scalar("has_d_q_out", "bool", "variant"),
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                    Scalar("has_d_q", "bool", "variant"),
+                                    Scalar("has_d_sin", "bool", "variant"),
+                                    Scalar("has_d_cos", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=2,
+                                accumulators=2,
+                                reach="reach",
+                                slide=Slide(
+                                    Axis(("D",), "grid"),
+                                    None,
+                                    (
+                                        ("place",),
+                                        ("mod", ("add", ("place",), "floordiv_d_count"), "d_count"),
+                                    ),
+                                    (
+                                        ("q", "D", 0),
+                                        ("d_q_out", "D", 0),
+                                        ("q", "D", 1),
+                                        ("cos", "D", 0),
+                                        ("sin", "D", 1),
+                                        ("d_q_out", "D", 1),
+                                        ("d_q", "D", 0),
+                                        ("choose_d_q_out", "D", 0),
+                                        ("choose_d_q_out_2", "D", 0),
+                                    ),
+                                ),
+                                divides=True,
+                            ),
+                        ),
                         "looped": (
                             Kernel(
                                 "rope_backward1_looped",
@@ -227,6 +401,7 @@ PROGRAMS = (
                                 accumulators=2,
                                 reach="reach",
                                 folds=(1,),
+                                divides=True,
                             ),
                         ),
                         "pointwise": (
@@ -260,6 +435,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 reach="reach",
+                                divides=True,
                             ),
                         ),
                         "split": (
@@ -317,6 +493,7 @@ PROGRAMS = (
                                 accumulators=2,
                                 reach="reach",
                                 folds=(1,),
+                                divides=True,
                             ),
                             Kernel(
                                 "rope_backward1_split_finish",
@@ -366,6 +543,94 @@ PROGRAMS = (
                 Stage(
                     "rope_backward2",
                     {
+                        "sliding": (
+                            Kernel(
+                                "rope_backward2_sliding",
+                                "53feaefa9e59",
+                                (
+                                    Axis(("...", "S"), "grid"),
+                                    Axis(("D",), "grid"),
+                                    Axis(("G",), "stepped"),
+                                ),
+                                (
+                                    Operand(
+                                        "k",
+                                        (("...", "S"), ("G",), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                    ),
+                                    Operand(
+                                        "d_k_out",
+                                        (("...", "S"), ("G",), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                    ),
+                                    Operand("cos", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand("sin", (("...", "S"), ("D",)), ("...", "S", "D")),
+                                    Operand(
+                                        "d_k",
+                                        (("...", "S"), ("G",), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "choose_d_q_out",
+                                        (("...", "S"), ("D",)),
+                                        ("...", "S", "D"),
+                                    ),
+                                    Operand(
+                                        "choose_d_q_out_2",
+                                        (("...", "S"), ("D",)),
+                                        ("...", "S", "D"),
+                                    ),
+                                    Operand(
+                                        "d_cos",
+                                        (("...", "S"), ("D",)),
+                                        ("...", "S", "D"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "d_sin",
+                                        (("...", "S"), ("D",)),
+                                        ("...", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("d_count", "int", "variant"),
+                                    Scalar("has_d_k_out", "bool", "variant"),
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                    Scalar("has_d_k", "bool", "variant"),
+                                    Scalar("has_d_sin", "bool", "variant"),
+                                    Scalar("has_d_cos", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=2,
+                                accumulators=2,
+                                reach="reach",
+                                slide=Slide(
+                                    Axis(("D",), "grid"),
+                                    None,
+                                    (
+                                        ("place",),
+                                        ("mod", ("add", ("place",), "floordiv_d_count"), "d_count"),
+                                    ),
+                                    (
+                                        ("k", "D", 0),
+                                        ("d_k_out", "D", 0),
+                                        ("k", "D", 1),
+                                        ("cos", "D", 0),
+                                        ("sin", "D", 1),
+                                        ("d_k_out", "D", 1),
+                                        ("d_k", "D", 0),
+                                        ("choose_d_q_out", "D", 0),
+                                        ("choose_d_q_out_2", "D", 0),
+                                        ("d_cos", "D", 0),
+                                        ("d_sin", "D", 0),
+                                    ),
+                                ),
+                                divides=True,
+                            ),
+                        ),
                         "looped": (
                             Kernel(
                                 "rope_backward2_looped",
@@ -431,6 +696,7 @@ PROGRAMS = (
                                 accumulators=2,
                                 reach="reach",
                                 folds=(1,),
+                                divides=True,
                             ),
                         ),
                         "pointwise": (
@@ -464,6 +730,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 reach="reach",
+                                divides=True,
                             ),
                         ),
                         "split": (
@@ -521,6 +788,7 @@ PROGRAMS = (
                                 accumulators=2,
                                 reach="reach",
                                 folds=(1,),
+                                divides=True,
                             ),
                             Kernel(
                                 "rope_backward2_split_finish",

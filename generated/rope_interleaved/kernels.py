@@ -15,8 +15,8 @@ def rope_interleaved_forward1_pointwise(
     q_ptr, cos_ptr, sin_ptr, q_out_ptr, rows_h_size, rows_h_shape, s_size, s_blocks, d_size,
     d_blocks, q_strides_rows_h, q_stride_s, q_stride_d, cos_stride_s, cos_stride_p, sin_stride_s,
     sin_stride_p, q_out_strides_rows_h, q_out_stride_s, q_out_stride_d, BLOCK_ROWS_H: tl.constexpr,
-    BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr, RUN: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr, RUN: tl.constexpr, SCATTERED: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -35,18 +35,18 @@ def rope_interleaved_forward1_pointwise(
     q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
     # pair = index(D) // 2
     # odd = index(D) % 2
-    odd = d % 2
+    odd = d & 1
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
     pair_cos = words.widen(
-        tiles.stretch(tl.load(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :]), RUN, [BLOCK_S, BLOCK_D]),
+        tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
     at_sin = words.widen(
-        tiles.stretch(tl.load(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :]), RUN, [BLOCK_S, BLOCK_D]),
+        tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     signed_sin = (2 * odd - 1).to(FLOAT)[None, :] * at_sin
@@ -63,8 +63,8 @@ def rope_interleaved_forward2_pointwise(
     k_ptr, cos_ptr, sin_ptr, k_out_ptr, rows_g_size, rows_g_shape, s_size, s_blocks, d_size,
     d_blocks, k_strides_rows_g, k_stride_s, k_stride_d, cos_stride_s, cos_stride_p, sin_stride_s,
     sin_stride_p, k_out_strides_rows_g, k_out_stride_s, k_out_stride_d, BLOCK_ROWS_G: tl.constexpr,
-    BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr, RUN: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr,
+    BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr, RUN: tl.constexpr, SCATTERED: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -83,18 +83,18 @@ def rope_interleaved_forward2_pointwise(
     k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
     # pair = index(D) // 2
     # odd = index(D) % 2
-    odd = d % 2
+    odd = d & 1
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
     pair_cos = words.widen(
-        tiles.stretch(tl.load(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :]), RUN, [BLOCK_S, BLOCK_D]),
+        tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
     at_sin = words.widen(
-        tiles.stretch(tl.load(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :]), RUN, [BLOCK_S, BLOCK_D]),
+        tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     signed_sin = (2 * odd - 1).to(FLOAT)[None, :] * at_sin
@@ -116,7 +116,7 @@ def rope_interleaved_backward1_looped(
     choose_d_q_out_stride_d, choose_d_q_out_2_stride_s, choose_d_q_out_2_stride_d,
     BLOCK_ROWS_H: tl.constexpr, BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr, STAGES: tl.constexpr,
     UNROLL: tl.constexpr, LANES_ROWS_H: tl.constexpr, WIDTH_ROWS_H: tl.constexpr, RUN: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    SCATTERED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -128,18 +128,18 @@ def rope_interleaved_backward1_looped(
 
     # pair = index(D) // 2
     # odd = index(D) % 2
-    odd = d % 2
+    odd = d & 1
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
     pair_cos = words.widen(
-        tiles.stretch(tl.load(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :]), RUN, [BLOCK_S, BLOCK_D]),
+        tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
     at_sin = words.widen(
-        tiles.stretch(tl.load(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :]), RUN, [BLOCK_S, BLOCK_D]),
+        tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # q_out = q * pair_cos + at(q, D=partner) * signed_sin
@@ -192,7 +192,7 @@ def rope_interleaved_backward1_pointwise(
     s_blocks, d_size, d_blocks, d_q_out_strides_rows_h, d_q_out_stride_s, d_q_out_stride_d,
     cos_stride_s, cos_stride_p, sin_stride_s, sin_stride_p, d_q_strides_rows_h, d_q_stride_s,
     d_q_stride_d, BLOCK_ROWS_H: tl.constexpr, BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr,
-    RUN: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    RUN: tl.constexpr, SCATTERED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -211,18 +211,18 @@ def rope_interleaved_backward1_pointwise(
     d_q_out = words.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
     # pair = index(D) // 2
     # odd = index(D) % 2
-    odd = d % 2
+    odd = d & 1
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
     pair_cos = words.widen(
-        tiles.stretch(tl.load(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :]), RUN, [BLOCK_S, BLOCK_D]),
+        tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
     at_sin = words.widen(
-        tiles.stretch(tl.load(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :]), RUN, [BLOCK_S, BLOCK_D]),
+        tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # gradient of q_out = q * pair_cos + at(q, D=partner) * signed_sin
@@ -247,7 +247,8 @@ def rope_interleaved_backward1_split(
     sum_d_q_out_parts_2_stride_s, sum_d_q_out_parts_2_stride_d,
     sum_d_q_out_parts_2_stride_rows_h_piece, BLOCK_ROWS_H: tl.constexpr, BLOCK_S: tl.constexpr,
     BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS_H: tl.constexpr,
-    WIDTH_ROWS_H: tl.constexpr, RUN: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    WIDTH_ROWS_H: tl.constexpr, RUN: tl.constexpr, SCATTERED: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -260,18 +261,18 @@ def rope_interleaved_backward1_split(
 
     # pair = index(D) // 2
     # odd = index(D) % 2
-    odd = d % 2
+    odd = d & 1
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
     pair_cos = words.widen(
-        tiles.stretch(tl.load(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :]), RUN, [BLOCK_S, BLOCK_D]),
+        tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
     at_sin = words.widen(
-        tiles.stretch(tl.load(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :]), RUN, [BLOCK_S, BLOCK_D]),
+        tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # q_out = q * pair_cos + at(q, D=partner) * signed_sin
@@ -378,7 +379,8 @@ def rope_interleaved_backward2_looped(
     choose_d_q_out_2_stride_d, d_pair_cos_stride_s, d_pair_cos_stride_d, d_signed_sin_stride_s,
     d_signed_sin_stride_d, BLOCK_ROWS_G: tl.constexpr, BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr,
     STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS_G: tl.constexpr,
-    WIDTH_ROWS_G: tl.constexpr, RUN: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    WIDTH_ROWS_G: tl.constexpr, RUN: tl.constexpr, SCATTERED: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -390,18 +392,18 @@ def rope_interleaved_backward2_looped(
 
     # pair = index(D) // 2
     # odd = index(D) % 2
-    odd = d % 2
+    odd = d & 1
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
     pair_cos = words.widen(
-        tiles.stretch(tl.load(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :]), RUN, [BLOCK_S, BLOCK_D]),
+        tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
     at_sin = words.widen(
-        tiles.stretch(tl.load(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :]), RUN, [BLOCK_S, BLOCK_D]),
+        tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # q_out = q * pair_cos + at(q, D=partner) * signed_sin
@@ -458,7 +460,7 @@ def rope_interleaved_backward2_pointwise(
     s_blocks, d_size, d_blocks, d_k_out_strides_rows_g, d_k_out_stride_s, d_k_out_stride_d,
     cos_stride_s, cos_stride_p, sin_stride_s, sin_stride_p, d_k_strides_rows_g, d_k_stride_s,
     d_k_stride_d, BLOCK_ROWS_G: tl.constexpr, BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr,
-    RUN: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    RUN: tl.constexpr, SCATTERED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -477,18 +479,18 @@ def rope_interleaved_backward2_pointwise(
     d_k_out = words.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
     # pair = index(D) // 2
     # odd = index(D) % 2
-    odd = d % 2
+    odd = d & 1
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
     pair_cos = words.widen(
-        tiles.stretch(tl.load(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :]), RUN, [BLOCK_S, BLOCK_D]),
+        tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
     at_sin = words.widen(
-        tiles.stretch(tl.load(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :]), RUN, [BLOCK_S, BLOCK_D]),
+        tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # gradient of k_out = k * pair_cos + at(k, D=partner) * signed_sin
@@ -513,7 +515,8 @@ def rope_interleaved_backward2_split(
     sum_d_k_out_parts_2_stride_s, sum_d_k_out_parts_2_stride_d,
     sum_d_k_out_parts_2_stride_rows_g_piece, BLOCK_ROWS_G: tl.constexpr, BLOCK_S: tl.constexpr,
     BLOCK_D: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_ROWS_G: tl.constexpr,
-    WIDTH_ROWS_G: tl.constexpr, RUN: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    WIDTH_ROWS_G: tl.constexpr, RUN: tl.constexpr, SCATTERED: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -526,18 +529,18 @@ def rope_interleaved_backward2_split(
 
     # pair = index(D) // 2
     # odd = index(D) % 2
-    odd = d % 2
+    odd = d & 1
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
     pair_cos = words.widen(
-        tiles.stretch(tl.load(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :]), RUN, [BLOCK_S, BLOCK_D]),
+        tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
     at_sin = words.widen(
-        tiles.stretch(tl.load(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :]), RUN, [BLOCK_S, BLOCK_D]),
+        tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # q_out = q * pair_cos + at(q, D=partner) * signed_sin
@@ -639,11 +642,105 @@ def rope_interleaved_backward2_split_finish(
 
 
 @triton.jit
+def rope_interleaved_backward3_sliding(
+    d_pair_cos_ptr, d_signed_sin_ptr, d_cos_ptr, d_sin_ptr, d_count, has_d_cos, has_d_sin, s_size,
+    s_blocks, p_size, p_blocks, d_pair_cos_stride_s, d_pair_cos_stride_d, d_signed_sin_stride_s,
+    d_signed_sin_stride_d, d_cos_stride_s, d_cos_stride_p, d_sin_stride_s, d_sin_stride_p,
+    BLOCK_S: tl.constexpr, BLOCK_P: tl.constexpr, p_runs, RUN_LENGTH: tl.constexpr,
+    RUN_BLOCK: tl.constexpr, WHOLE_RUNS: tl.constexpr, ADD_P_STEP: tl.constexpr, ADD_P_OFFSETS,
+    MUL_P_STEP: tl.constexpr, MUL_P_OFFSETS, P_STEP: tl.constexpr, P_OFFSETS,
+    D_PAIR_COS_VECTOR: tl.constexpr, D_SIGNED_SIN_VECTOR: tl.constexpr, D_COS_VECTOR: tl.constexpr,
+    D_SIN_VECTOR: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    s_step = program % s_blocks
+    p_step = program // s_blocks
+    s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
+    s_mask = s < s_size
+    p_run = p_step * BLOCK_P + tl.arange(0, BLOCK_P)
+    p_run_mask = p_run < p_runs
+    in_run = tiles.in_run(p_run, p_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+
+    # gradient of pair_cos = at(cos, P=pair)
+    d_pair_cos_ptrs = d_pair_cos_ptr + s * d_pair_cos_stride_s
+    mask = s_mask[:, None] & p_run_mask[None, :]
+    d_pair_cos_runs = tiles.slide(
+        d_pair_cos_ptrs[:, None],
+        mask & has_d_cos,
+        (p_run * ADD_P_STEP)[None, :],
+        ADD_P_OFFSETS,
+        d_count,
+        d_pair_cos_stride_d,
+        D_PAIR_COS_VECTOR,
+        [BLOCK_S, BLOCK_P, RUN_BLOCK],
+    )
+    at_d_pair_cos = words.widen(d_pair_cos_runs, FLOAT)
+    d_pair_cos_runs_2 = tiles.slide(
+        d_pair_cos_ptrs[:, None],
+        mask & has_d_cos,
+        (p_run * MUL_P_STEP)[None, :],
+        MUL_P_OFFSETS,
+        d_count,
+        d_pair_cos_stride_d,
+        D_PAIR_COS_VECTOR,
+        [BLOCK_S, BLOCK_P, RUN_BLOCK],
+    )
+    at_d_pair_cos_2 = words.widen(d_pair_cos_runs_2, FLOAT)
+    d_cos = at_d_pair_cos_2 + at_d_pair_cos
+    # gradient of signed_sin = (2 * odd - 1) * at(sin, P=pair)
+    d_signed_sin_ptrs = d_signed_sin_ptr + s * d_signed_sin_stride_s
+    d_signed_sin_runs = tiles.slide(
+        d_signed_sin_ptrs[:, None],
+        mask & has_d_sin,
+        (p_run * ADD_P_STEP)[None, :],
+        ADD_P_OFFSETS,
+        d_count,
+        d_signed_sin_stride_d,
+        D_SIGNED_SIN_VECTOR,
+        [BLOCK_S, BLOCK_P, RUN_BLOCK],
+    )
+    at_d_signed_sin = words.widen(d_signed_sin_runs, FLOAT)
+    d_signed_sin_runs_2 = tiles.slide(
+        d_signed_sin_ptrs[:, None],
+        mask & has_d_sin,
+        (p_run * MUL_P_STEP)[None, :],
+        MUL_P_OFFSETS,
+        d_count,
+        d_signed_sin_stride_d,
+        D_SIGNED_SIN_VECTOR,
+        [BLOCK_S, BLOCK_P, RUN_BLOCK],
+    )
+    at_d_signed_sin_2 = words.widen(d_signed_sin_runs_2, FLOAT)
+    d_sin = at_d_signed_sin - at_d_signed_sin_2
+    if has_d_cos:
+        tiles.store_runs(
+            (d_cos_ptr + s * d_cos_stride_s)[:, None],
+            (p_run * P_STEP)[None, :],
+            d_cos,
+            mask,
+            in_run,
+            d_cos_stride_p,
+            D_COS_VECTOR,
+        )
+    if has_d_sin:
+        tiles.store_runs(
+            (d_sin_ptr + s * d_sin_stride_s)[:, None],
+            (p_run * P_STEP)[None, :],
+            d_sin,
+            mask,
+            in_run,
+            d_sin_stride_p,
+            D_SIN_VECTOR,
+        )
+
+
+@triton.jit
 def rope_interleaved_backward3_pointwise(
     d_pair_cos_ptr, d_signed_sin_ptr, d_cos_ptr, d_sin_ptr, has_d_cos, has_d_sin, s_size, p_size,
     p_blocks, d_pair_cos_stride_s, d_pair_cos_stride_d, d_signed_sin_stride_s,
     d_signed_sin_stride_d, d_cos_stride_s, d_cos_stride_p, d_sin_stride_s, d_sin_stride_p,
-    BLOCK_S: tl.constexpr, BLOCK_P: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    BLOCK_S: tl.constexpr, BLOCK_P: tl.constexpr, SCATTERED: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     p_step = program % p_blocks
@@ -658,15 +755,27 @@ def rope_interleaved_backward3_pointwise(
     add_p = mul_p + 1
     d_pair_cos_ptrs = d_pair_cos_ptr + (s * d_pair_cos_stride_s)[:, None] + (add_p * d_pair_cos_stride_d)[None, :]
     mask = s_mask[:, None] & p_mask[None, :]
-    at_d_pair_cos = words.widen(tl.load(d_pair_cos_ptrs, mask=mask & has_d_cos), FLOAT)
+    at_d_pair_cos = words.widen(
+        tiles.gather(d_pair_cos_ptrs, mask=mask & has_d_cos, FLAT=SCATTERED),
+        FLOAT,
+    )
     d_pair_cos_ptrs_2 = d_pair_cos_ptr + (s * d_pair_cos_stride_s)[:, None] + (mul_p * d_pair_cos_stride_d)[None, :]
-    at_d_pair_cos_2 = words.widen(tl.load(d_pair_cos_ptrs_2, mask=mask & has_d_cos), FLOAT)
+    at_d_pair_cos_2 = words.widen(
+        tiles.gather(d_pair_cos_ptrs_2, mask=mask & has_d_cos, FLAT=SCATTERED),
+        FLOAT,
+    )
     d_cos = at_d_pair_cos_2 + at_d_pair_cos
     # gradient of signed_sin = (2 * odd - 1) * at(sin, P=pair)
     d_signed_sin_ptrs = d_signed_sin_ptr + (s * d_signed_sin_stride_s)[:, None] + (add_p * d_signed_sin_stride_d)[None, :]
-    at_d_signed_sin = words.widen(tl.load(d_signed_sin_ptrs, mask=mask & has_d_sin), FLOAT)
+    at_d_signed_sin = words.widen(
+        tiles.gather(d_signed_sin_ptrs, mask=mask & has_d_sin, FLAT=SCATTERED),
+        FLOAT,
+    )
     d_signed_sin_ptrs_2 = d_signed_sin_ptr + (s * d_signed_sin_stride_s)[:, None] + (mul_p * d_signed_sin_stride_d)[None, :]
-    at_d_signed_sin_2 = words.widen(tl.load(d_signed_sin_ptrs_2, mask=mask & has_d_sin), FLOAT)
+    at_d_signed_sin_2 = words.widen(
+        tiles.gather(d_signed_sin_ptrs_2, mask=mask & has_d_sin, FLAT=SCATTERED),
+        FLOAT,
+    )
     d_sin = at_d_signed_sin - at_d_signed_sin_2
     d_cos_ptrs = d_cos_ptr + (s * d_cos_stride_s)[:, None] + (p * d_cos_stride_p)[None, :]
     if has_d_cos:

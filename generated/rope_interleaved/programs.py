@@ -1,7 +1,7 @@
 """What the planner knows of the kernels of rope_interleaved. Written by opspec: change the spec."""
 
 from opspec.runtime.call import Declared
-from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Slide, Stage
 
 
 def rope_interleaved_forward_scalars(call, attrs, given):
@@ -44,6 +44,7 @@ def rope_interleaved_backward_scalars(call, attrs, given):
         "has_d_k": has_d_k,
         "and_has_d_k_out": and_has_d_k_out,
         "and_has_d_k_out_2": and_has_d_k_out_2,
+        "d_count": d_count,
         "reach_2": reach_2,
     }
 
@@ -71,7 +72,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_forward1_pointwise",
-                                "9e1c7ea09b4e",
+                                "3142161024d8",
                                 (
                                     Axis(("...", "H"), "grid"),
                                     Axis(("S",), "grid"),
@@ -96,6 +97,8 @@ PROGRAMS = (
                                 reach="reach",
                                 paired=("D",),
                                 stretched=((2, "const"),),
+                                gathers=True,
+                                divides=True,
                             ),
                         ),
                     },
@@ -107,7 +110,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_forward2_pointwise",
-                                "120e63100e66",
+                                "ab39b4384f78",
                                 (
                                     Axis(("...", "G"), "grid"),
                                     Axis(("S",), "grid"),
@@ -132,6 +135,8 @@ PROGRAMS = (
                                 reach="reach",
                                 paired=("D",),
                                 stretched=((2, "const"),),
+                                gathers=True,
+                                divides=True,
                             ),
                         ),
                     },
@@ -172,7 +177,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "rope_interleaved_backward1_looped",
-                                "02b3e439f3ad",
+                                "d6dfa96eb00a",
                                 (
                                     Axis(("...", "H"), "looped"),
                                     Axis(("S",), "grid"),
@@ -224,12 +229,14 @@ PROGRAMS = (
                                 paired=("D",),
                                 stretched=((2, "const"),),
                                 folds=(0,),
+                                gathers=True,
+                                divides=True,
                             ),
                         ),
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_backward1_pointwise",
-                                "fb11d828f334",
+                                "29bf1681131f",
                                 (
                                     Axis(("...", "H"), "grid"),
                                     Axis(("S",), "grid"),
@@ -255,12 +262,14 @@ PROGRAMS = (
                                 reach="reach",
                                 paired=("D",),
                                 stretched=((2, "const"),),
+                                gathers=True,
+                                divides=True,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "rope_interleaved_backward1_split",
-                                "f4f2f594252d",
+                                "fb70f72e4436",
                                 (
                                     Axis(("...", "H"), "split", part="rows_h_piece"),
                                     Axis(("S",), "grid"),
@@ -312,6 +321,8 @@ PROGRAMS = (
                                 paired=("D",),
                                 stretched=((2, "const"),),
                                 folds=(0,),
+                                gathers=True,
+                                divides=True,
                             ),
                             Kernel(
                                 "rope_interleaved_backward1_split_finish",
@@ -364,7 +375,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "rope_interleaved_backward2_looped",
-                                "e2a9cfca81f1",
+                                "567d4b22ee7a",
                                 (
                                     Axis(("...", "G"), "looped"),
                                     Axis(("S",), "grid"),
@@ -418,12 +429,14 @@ PROGRAMS = (
                                 paired=("D",),
                                 stretched=((2, "const"),),
                                 folds=(0,),
+                                gathers=True,
+                                divides=True,
                             ),
                         ),
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_backward2_pointwise",
-                                "e9f724861fe4",
+                                "03cff0630448",
                                 (
                                     Axis(("...", "G"), "grid"),
                                     Axis(("S",), "grid"),
@@ -449,12 +462,14 @@ PROGRAMS = (
                                 reach="reach",
                                 paired=("D",),
                                 stretched=((2, "const"),),
+                                gathers=True,
+                                divides=True,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "rope_interleaved_backward2_split",
-                                "2cf2ea7b4fc2",
+                                "23c8ae10027c",
                                 (
                                     Axis(("...", "G"), "split", part="rows_g_piece"),
                                     Axis(("S",), "grid"),
@@ -506,6 +521,8 @@ PROGRAMS = (
                                 paired=("D",),
                                 stretched=((2, "const"),),
                                 folds=(0,),
+                                gathers=True,
+                                divides=True,
                             ),
                             Kernel(
                                 "rope_interleaved_backward2_split_finish",
@@ -552,10 +569,47 @@ PROGRAMS = (
                 Stage(
                     "rope_interleaved_backward3",
                     {
+                        "sliding": (
+                            Kernel(
+                                "rope_interleaved_backward3_sliding",
+                                "7a8ad1ac4710",
+                                (Axis(("S",), "grid"), Axis(("P",), "grid")),
+                                (
+                                    Operand("d_pair_cos", (("S",), ("D",)), ("S", "P")),
+                                    Operand("d_signed_sin", (("S",), ("D",)), ("S", "P")),
+                                    Operand("d_cos", (("S",), ("P",)), ("S", "P"), written=True),
+                                    Operand("d_sin", (("S",), ("P",)), ("S", "P"), written=True),
+                                ),
+                                scalars=(
+                                    Scalar("d_count", "int", "plan"),
+                                    Scalar("has_d_cos", "bool", "variant"),
+                                    Scalar("has_d_sin", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reach="reach_2",
+                                slide=Slide(
+                                    Axis(("P",), "grid"),
+                                    None,
+                                    (
+                                        ("add", ("mul", ("place",), 2), 1),
+                                        ("mul", ("place",), 2),
+                                        ("place",),
+                                    ),
+                                    (
+                                        ("d_pair_cos", "D", 0),
+                                        ("d_pair_cos", "D", 1),
+                                        ("d_signed_sin", "D", 0),
+                                        ("d_signed_sin", "D", 1),
+                                        ("d_cos", "P", 2),
+                                        ("d_sin", "P", 2),
+                                    ),
+                                ),
+                            ),
+                        ),
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_backward3_pointwise",
-                                "ef6ca560c25c",
+                                "77e7975744d2",
                                 (Axis(("S",), "grid"), Axis(("P",), "grid")),
                                 (
                                     Operand("d_pair_cos", (("S",), ("D",)), ("S", "P")),
@@ -569,6 +623,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 reach="reach_2",
+                                gathers=True,
                             ),
                         ),
                     },

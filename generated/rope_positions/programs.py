@@ -2,37 +2,37 @@
 
 from opspec.runtime import host
 from opspec.runtime.call import Declared
-from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Stage
+from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Slide, Stage
 
 
 def rope_positions_forward_scalars(call, attrs, given):
-    floordiv_d_count = call.sizes["D"] // 2
     d_count = call.sizes["D"]
+    floordiv_d_count = d_count // 2
     m_count = call.sizes["M"]
     reach = d_count + host.abs(floordiv_d_count) + d_count + 2
     return {
-        "floordiv_d_count": floordiv_d_count,
         "d_count": d_count,
+        "floordiv_d_count": floordiv_d_count,
         "m_count": m_count,
         "reach": reach,
     }
 
 
 def rope_positions_backward_scalars(call, attrs, given):
-    has_d_q_out = "d_q_out" in given
-    floordiv_d_count = call.sizes["D"] // 2
     d_count = call.sizes["D"]
+    has_d_q_out = "d_q_out" in given
     m_count = call.sizes["M"]
     and_has_d_q_out = has_d_q_out and "d_q" in given
+    floordiv_d_count = d_count // 2
     reach = d_count + host.abs(floordiv_d_count) + d_count + 2
     has_d_k_out = "d_k_out" in given
     and_has_d_k_out = has_d_k_out and "d_k" in given
     return {
-        "has_d_q_out": has_d_q_out,
-        "floordiv_d_count": floordiv_d_count,
         "d_count": d_count,
+        "has_d_q_out": has_d_q_out,
         "m_count": m_count,
         "and_has_d_q_out": and_has_d_q_out,
+        "floordiv_d_count": floordiv_d_count,
         "reach": reach,
         "has_d_k_out": has_d_k_out,
         "and_has_d_k_out": and_has_d_k_out,
@@ -60,10 +60,61 @@ PROGRAMS = (
                 Stage(
                     "rope_positions_forward1",
                     {
+                        "sliding": (
+                            Kernel(
+                                "rope_positions_forward1_sliding",
+                                "185a2bf1b160",
+                                (
+                                    Axis(("H",), "grid"),
+                                    Axis(("...", "S"), "folded"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "q",
+                                        (("H",), ("...", "S"), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                    ),
+                                    Operand("positions", (("...", "S"),), ("...", "S")),
+                                    Operand("cos", (("M",), ("D",)), ("D", "...", "S")),
+                                    Operand("sin", (("M",), ("D",)), ("D", "...", "S")),
+                                    Operand(
+                                        "q_out",
+                                        (("H",), ("...", "S"), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("d_count", "int", "variant"),
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                    Scalar("m_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reach="reach",
+                                slide=Slide(
+                                    Axis(("D",), "grid"),
+                                    None,
+                                    (
+                                        ("place",),
+                                        ("mod", ("add", ("place",), "floordiv_d_count"), "d_count"),
+                                    ),
+                                    (
+                                        ("q", "D", 0),
+                                        ("q", "D", 1),
+                                        ("cos", "D", 0),
+                                        ("sin", "D", 0),
+                                        ("q_out", "D", 0),
+                                    ),
+                                ),
+                                divides=True,
+                                asserts=True,
+                            ),
+                        ),
                         "pointwise": (
                             Kernel(
                                 "rope_positions_forward1_pointwise",
-                                "be89f2c71a50",
+                                "325e2c9a7113",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "grid"),
@@ -92,13 +143,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 reach="reach",
+                                divides=True,
                                 asserts=True,
                             ),
                         ),
                         "transposed": (
                             Kernel(
                                 "rope_positions_forward1_transposed",
-                                "20d0cbd782b2",
+                                "424f45a9e190",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("H",), "grid"),
@@ -128,6 +180,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 reach="reach",
+                                divides=True,
                                 asserts=True,
                             ),
                         ),
@@ -137,10 +190,61 @@ PROGRAMS = (
                 Stage(
                     "rope_positions_forward2",
                     {
+                        "sliding": (
+                            Kernel(
+                                "rope_positions_forward2_sliding",
+                                "eefc2bbe8085",
+                                (
+                                    Axis(("G",), "grid"),
+                                    Axis(("...", "S"), "folded"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "k",
+                                        (("G",), ("...", "S"), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                    ),
+                                    Operand("positions", (("...", "S"),), ("...", "S")),
+                                    Operand("cos", (("M",), ("D",)), ("D", "...", "S")),
+                                    Operand("sin", (("M",), ("D",)), ("D", "...", "S")),
+                                    Operand(
+                                        "k_out",
+                                        (("G",), ("...", "S"), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("d_count", "int", "variant"),
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                    Scalar("m_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reach="reach",
+                                slide=Slide(
+                                    Axis(("D",), "grid"),
+                                    None,
+                                    (
+                                        ("place",),
+                                        ("mod", ("add", ("place",), "floordiv_d_count"), "d_count"),
+                                    ),
+                                    (
+                                        ("k", "D", 0),
+                                        ("k", "D", 1),
+                                        ("cos", "D", 0),
+                                        ("sin", "D", 0),
+                                        ("k_out", "D", 0),
+                                    ),
+                                ),
+                                divides=True,
+                                asserts=True,
+                            ),
+                        ),
                         "pointwise": (
                             Kernel(
                                 "rope_positions_forward2_pointwise",
-                                "e8cf583eddde",
+                                "6f84392cdbd5",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "grid"),
@@ -169,13 +273,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 reach="reach",
+                                divides=True,
                                 asserts=True,
                             ),
                         ),
                         "transposed": (
                             Kernel(
                                 "rope_positions_forward2_transposed",
-                                "5c26c977fb4e",
+                                "7b640c7fac18",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("G",), "grid"),
@@ -205,6 +310,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 reach="reach",
+                                divides=True,
                                 asserts=True,
                             ),
                         ),
@@ -231,10 +337,63 @@ PROGRAMS = (
                 Stage(
                     "rope_positions_backward1",
                     {
+                        "sliding": (
+                            Kernel(
+                                "rope_positions_backward1_sliding",
+                                "891e3e08c0f7",
+                                (
+                                    Axis(("H",), "grid"),
+                                    Axis(("...", "S"), "folded"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "d_q_out",
+                                        (("H",), ("...", "S"), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                    ),
+                                    Operand("positions", (("...", "S"),), ("...", "S")),
+                                    Operand("cos", (("M",), ("D",)), ("D", "...", "S")),
+                                    Operand("sin", (("M",), ("D",)), ("...", "S", "D")),
+                                    Operand(
+                                        "d_q",
+                                        (("H",), ("...", "S"), ("D",)),
+                                        ("...", "H", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("d_count", "int", "variant"),
+                                    Scalar("has_d_q_out", "bool", "variant"),
+                                    Scalar("m_count", "int", "plan"),
+                                    Scalar("and_has_d_q_out", "bool", "variant"),
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reach="reach",
+                                slide=Slide(
+                                    Axis(("D",), "grid"),
+                                    None,
+                                    (
+                                        ("place",),
+                                        ("mod", ("add", ("place",), "floordiv_d_count"), "d_count"),
+                                    ),
+                                    (
+                                        ("d_q_out", "D", 0),
+                                        ("cos", "D", 0),
+                                        ("d_q_out", "D", 1),
+                                        ("sin", "D", 1),
+                                        ("d_q", "D", 0),
+                                    ),
+                                ),
+                                divides=True,
+                                asserts=True,
+                            ),
+                        ),
                         "pointwise": (
                             Kernel(
                                 "rope_positions_backward1_pointwise",
-                                "cde04f5b02af",
+                                "8211a9106042",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "grid"),
@@ -265,13 +424,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 reach="reach",
+                                divides=True,
                                 asserts=True,
                             ),
                         ),
                         "transposed": (
                             Kernel(
                                 "rope_positions_backward1_transposed",
-                                "2c44aaaac3a5",
+                                "2b02cc5d733e",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("H",), "grid"),
@@ -303,6 +463,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 reach="reach",
+                                divides=True,
                                 asserts=True,
                             ),
                         ),
@@ -312,10 +473,63 @@ PROGRAMS = (
                 Stage(
                     "rope_positions_backward2",
                     {
+                        "sliding": (
+                            Kernel(
+                                "rope_positions_backward2_sliding",
+                                "c00a457e9349",
+                                (
+                                    Axis(("G",), "grid"),
+                                    Axis(("...", "S"), "folded"),
+                                    Axis(("D",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "d_k_out",
+                                        (("G",), ("...", "S"), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                    ),
+                                    Operand("positions", (("...", "S"),), ("...", "S")),
+                                    Operand("cos", (("M",), ("D",)), ("D", "...", "S")),
+                                    Operand("sin", (("M",), ("D",)), ("...", "S", "D")),
+                                    Operand(
+                                        "d_k",
+                                        (("G",), ("...", "S"), ("D",)),
+                                        ("...", "G", "S", "D"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("d_count", "int", "variant"),
+                                    Scalar("has_d_k_out", "bool", "variant"),
+                                    Scalar("m_count", "int", "plan"),
+                                    Scalar("and_has_d_k_out", "bool", "variant"),
+                                    Scalar("floordiv_d_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                reach="reach",
+                                slide=Slide(
+                                    Axis(("D",), "grid"),
+                                    None,
+                                    (
+                                        ("place",),
+                                        ("mod", ("add", ("place",), "floordiv_d_count"), "d_count"),
+                                    ),
+                                    (
+                                        ("d_k_out", "D", 0),
+                                        ("cos", "D", 0),
+                                        ("sin", "D", 1),
+                                        ("d_k_out", "D", 1),
+                                        ("d_k", "D", 0),
+                                    ),
+                                ),
+                                divides=True,
+                                asserts=True,
+                            ),
+                        ),
                         "pointwise": (
                             Kernel(
                                 "rope_positions_backward2_pointwise",
-                                "0fb9d62a0ac5",
+                                "3ea209dd9a19",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "grid"),
@@ -346,13 +560,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 reach="reach",
+                                divides=True,
                                 asserts=True,
                             ),
                         ),
                         "transposed": (
                             Kernel(
                                 "rope_positions_backward2_transposed",
-                                "a69d8de7e6ee",
+                                "a5d8c585813a",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("G",), "grid"),
@@ -384,6 +599,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 reach="reach",
+                                divides=True,
                                 asserts=True,
                             ),
                         ),

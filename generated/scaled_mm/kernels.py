@@ -158,7 +158,7 @@ def scaled_mm_forward_persistent(
         BLOCK_N,
         BLOCK_K,
     )
-    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0)):
         n_step = program % n_blocks
         rows_step = program // n_blocks
         rows_step, n_step = tl.swizzle2d(rows_step, n_step, rows_blocks, n_blocks, 8)

@@ -104,7 +104,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "scaled_mm_forward_persistent",
-                                "6be9fd69e6ed",
+                                "628ff68ce431",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -124,6 +124,25 @@ PROGRAMS = (
                                 dots=((0, 1, 2),),
                                 multiplied=("float8_e4m3fn",),
                                 described=("x", "weight"),
+                            ),
+                        ),
+                        "library": (
+                            Kernel(
+                                "scaled_mm_forward_library",
+                                "scaled_matmul",
+                                (
+                                    Axis(("...",), "grid"),
+                                    Axis(("N",), "grid"),
+                                    Axis(("K",), "grid"),
+                                ),
+                                (
+                                    Operand("x", (("...",), ("K",)), ("...", "K")),
+                                    Operand("weight", (("N",), ("K",)), ("N", "K")),
+                                    Operand("x_scale", (("...",),), ("...",)),
+                                    Operand("weight_scale", (("N",),), ("N",)),
+                                    Operand("y", (("...",), ("N",)), ("...", "N"), written=True),
+                                ),
+                                routine="scaled_matmul",
                             ),
                         ),
                     },

@@ -37,13 +37,21 @@ def as_one_product(memory: Memory, node: Node) -> Node | None:
     if node.op != "dot":
         return None
     for weight, v in (node.args, node.args[::-1]):
-        x = _exponent(weight.args[0], node.params) if weight.op == "cast" else None
-        if x and memory.is_pairwise(x):
-            if weight.params[0] == "float32" != memory.dtype_of(v) and v.op == "input":
-                v = v.graph.cast(v, f"widest(float32,{memory.dtype_of(v)})", "float")
-            elif weight.params[0] != memory.dtype_of(v):
-                continue
-            return node.graph.make("sum_exp", (x, v), node.params, node.axes, "float")
+        if weight.op != "cast":
+            continue
+        terms, dtype, has_row = weight.args[0], weight.params[0], None
+        if (
+            terms.op == "where"
+            and terms.args[2].is_const(0)
+            and not terms.args[0].has_any(node.params)
+        ):
+            has_row, terms = terms.args[:2]
+        x = _exponent(terms, node.params)
+        if dtype == "float32" != memory.dtype_of(v) and v.op == "input":
+            v = v.graph.cast(v, dtype := f"widest(float32,{memory.dtype_of(v)})", "float")
+        if x and memory.is_pairwise(x) and dtype == memory.dtype_of(v):
+            total = node.graph.make("sum_exp", (x, v), node.params, node.axes, "float")
+            return has_row.select(total, 0) if has_row else total
     return None
 
 

@@ -18,7 +18,6 @@ from opspec.passes.matrices import matrix_stage
 from opspec.passes.memory import Memory, compares_pairs
 from opspec.passes.online import as_one_pass, as_one_product
 from opspec.passes.pairs import pair_stage
-from opspec.passes.repack import repacked, weights_to_repack
 from opspec.passes.rows import Steps, plain_stage
 from opspec.passes.slices import first_loop, products_apart
 from opspec.runtime.program import Slices, Stage, steps_of
@@ -113,7 +112,4 @@ def _stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram]:
         return Stage(name, {routine: (TileProgram(name, (), stores, routine=routine),)}, routine)
     if any(node.op == "dot" for node in values_of(stores)):
         return matrix_stage(name, stores, memory)
-    weights = {} if group.walked else weights_to_repack(stores, group.reduced)
-    return repacked(
-        name, stores, weights, memory, partial(plain_stage, name, group, memory, _stages)
-    )
+    return plain_stage(name, group, memory, _stages, stores)

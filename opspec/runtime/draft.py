@@ -102,8 +102,7 @@ class Draft:
         found = fast = next(filter(None, (self._fast(view, each) for each in shallower)), None)
         if not fast:
             dtypes = self._call.dtypes if view.kernel in general_kernels(self._program) else None
-            bound_to = partial(self._bind, view)
-            found = stand_in(view, tiling, bound_to, self._variants, self._device, dtypes)
+            found = stand_in(view, tiling, self._bind, self._variants, self._device, dtypes)
         if found:
             self._launch(found, stands_in=not fast)
         return bool(found)
@@ -124,7 +123,8 @@ class Draft:
         _, programs = counts(view, tiling, self._device)
         if parts := {axis.part: programs[axis] for axis in view.kernel.axes if axis.part}:
             self._space.sizes |= parts
-            view = self._space.view(view.kernel)
+            length = view.runs.length if view.runs else 0
+            view = self._space.view(view.kernel).with_run_length(length)
         return bind(view, tiling, self._device, self._call, self._space.host)
 
     def _launch(self, found: Found, stands_in: bool) -> None:

@@ -41,8 +41,7 @@ def _stages(stage: Stage[Kernel], schedule: str) -> list[Stage[Kernel]]:
 
 
 def pairs_schedule(offer: Offer) -> str:
-    is_held = offer.has("streamed", lambda view: view.kernel.dots)
-    name = "nested" if offer.has("nested") and not is_held else "streamed"
+    name = "nested" if offer.has("nested") and not offer.has("streamed") else "streamed"
     is_idle = _has_few_pairs(offer.view(name), offer.device)
     return f"{name}_split" if is_idle and offer.has(f"{name}_split") else name
 
