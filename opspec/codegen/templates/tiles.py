@@ -230,7 +230,8 @@ def _stack(parts: tl.tuple, shape: tl.constexpr) -> tl.tensor:
         for i in tl.static_range(len(parts) // 2):
             pairs += (tl.join(parts[i], parts[i + len(parts) // 2]),)
         parts = pairs
-    return tl.broadcast_to(parts[0], shape) if parts[0].numel == 1 else tl.reshape(parts[0], shape)
+    is_scalar: tl.constexpr = len(parts[0].shape) == 0
+    return tl.broadcast_to(parts[0], shape) if is_scalar else tl.reshape(parts[0], shape)
 
 
 @triton.jit
