@@ -59,7 +59,7 @@ CASES = [
     ("spread", example(2, L=14, C=5, attrs=window(2, 1), **SINGLE), "contiguous"),
     ("blur", example(B=2, C=4, H=3, W=7, R=3, S=5, **SINGLE), "channels_last"),
     ("blur", example(B=1, C=2, H=4, W=8, R=2, S=3, **HALF), "contiguous"),
-    ("blur", example(B=1, C=3, H=5, W=1, R=4, S=1, **SINGLE), "channels_last"),
+    ("blur", example(B=1, C=3, H=5, W=9, R=4, S=1, **SINGLE), "channels_last"),
     ("resample", example(B=2, C=3, L=8, attrs={"length": 24}, **SINGLE), "contiguous"),
     ("resample", example(B=2, C=4, L=12, attrs={"length": 8}, **SINGLE), "channels_last"),
     ("interleaved", example(3, N=32, **HALF), "contiguous"),
