@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from opspec.ir.computation import Computation
 from opspec.ir.graph import Axes, Node, ancestors, descendants, union, without
@@ -165,7 +166,15 @@ def to_stores(computation: Computation, memory: Memory) -> list[Store]:
         for position, store in enumerate(stores[first:], first):
             if output.inplace and store.tensor == output.name:
                 stores[position] = replace(store, overwrites_input=True)
-    return stores
+    return rewrite_stores(stores, partial(_read_back, spilled))
+
+
+def _read_back(spilled: Mapping[Node, Node], node: Node) -> Node | None:
+    """What is in memory anyway is not worked out again for each tap of a wide window."""
+    if node.op != "mul":
+        return None
+    args = (spilled.get(x, x) if len(node.axes) >= len(x.axes) + 2 else x for x in node.args)
+    return rebuild(node, list(args))
 
 
 def _reductions_in_a_row(computation: Computation) -> int:
