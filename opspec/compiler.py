@@ -42,10 +42,10 @@ def tuning_of(op: OpInfo) -> tuning_file.Records:
         raise OpspecError(f"{error}; delete it, and tune again") from None
 
 
-def shared_sources() -> list[str]:
+def shared_sources() -> tuple[str, ...]:
     """The text of each of SHARED_FILES."""
     templates = resources("opspec.codegen") / "templates"
-    return [(templates / name.lstrip("_")).read_text("utf-8") for name in SHARED_FILES]
+    return tuple((templates / name.lstrip("_")).read_text("utf-8") for name in SHARED_FILES)
 
 
 def assemble_package(

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -78,12 +79,12 @@ def attention_forward_tiles_streamed(
     mask = l_h_part_mask[:, None] & d_mask[None, :]
     q_tile = tl.load(q_ptrs, mask=mask, other=0.0)
     k_b_g = tiles.offset(b_g, b_g_shape, k_strides_b_g)
-    k_blocks = tiles.describe(k_ptr + k_b_g, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    k_blocks = products.describe(k_ptr + k_b_g, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     score_peak = tl.full([BLOCK_H_PART], float("-inf"), FLOAT)
     score_total = tl.full([BLOCK_H_PART], 0.0, FLOAT)
     accumulator = tl.full([BLOCK_H_PART, BLOCK_D], 0, FLOAT)
     v_b_g = tiles.offset(b_g, b_g_shape, v_strides_b_g)
-    v_blocks = tiles.describe(v_ptr + v_b_g, v_stride_s, v_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    v_blocks = products.describe(v_ptr + v_b_g, v_stride_s, v_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     for phase in tl.static_range(PHASES):
         for turn in tl.range(tiles.turns(s_steps, phase, PHASES), num_stages=STAGES):
             s_step, at_edge = tiles.take(s_steps, turn, phase, PHASES)
@@ -96,8 +97,8 @@ def attention_forward_tiles_streamed(
             # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
             k_ptrs = k_ptr + k_b_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
             mask_2 = s_mask[:, None] & d_mask[None, :]
-            k_tile = tiles.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
-            dot_q = tiles.dot(
+            k_tile = products.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
+            dot_q = products.dot(
                 q_tile,
                 tl.trans(k_tile),
                 tl.zeros([BLOCK_H_PART, BLOCK_S], FLOAT),
@@ -120,8 +121,8 @@ def attention_forward_tiles_streamed(
             exp_score = words.fast_exp(score_padded - score_shift[:, None])
             score_total = score_total * score_rescale + tl.sum(exp_score, 1)
             v_ptrs = v_ptr + v_b_g + (s * v_stride_s)[:, None] + (d * v_stride_d)[None, :]
-            v_tile = tiles.load_block(v_blocks, v_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(v_ptrs, mask=mask_2, other=0.0)
-            accumulator = tiles.dot(
+            v_tile = products.load_block(v_blocks, v_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(v_ptrs, mask=mask_2, other=0.0)
+            accumulator = products.dot(
                 words.narrow(exp_score, v_tile.dtype),
                 v_tile,
                 accumulator * score_rescale[:, None],
@@ -215,12 +216,12 @@ def attention_forward_tiles_streamed_split(
     mask = l_h_part_mask[:, None] & d_mask[None, :]
     q_tile = tl.load(q_ptrs, mask=mask, other=0.0)
     k_b_g = tiles.offset(b_g, b_g_shape, k_strides_b_g)
-    k_blocks = tiles.describe(k_ptr + k_b_g, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    k_blocks = products.describe(k_ptr + k_b_g, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     score_peak = tl.full([BLOCK_H_PART], float("-inf"), FLOAT)
     score_total = tl.full([BLOCK_H_PART], 0.0, FLOAT)
     accumulator = tl.full([BLOCK_H_PART, BLOCK_D], 0, FLOAT)
     v_b_g = tiles.offset(b_g, b_g_shape, v_strides_b_g)
-    v_blocks = tiles.describe(v_ptr + v_b_g, v_stride_s, v_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    v_blocks = products.describe(v_ptr + v_b_g, v_stride_s, v_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     for phase in tl.static_range(PHASES):
         for turn in tl.range(s_part, tiles.turns(s_steps, phase, PHASES), s_parts, num_stages=STAGES):
             s_step, at_edge = tiles.take(s_steps, turn, phase, PHASES)
@@ -233,8 +234,8 @@ def attention_forward_tiles_streamed_split(
             # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
             k_ptrs = k_ptr + k_b_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
             mask_2 = s_mask[:, None] & d_mask[None, :]
-            k_tile = tiles.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
-            dot_q = tiles.dot(
+            k_tile = products.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
+            dot_q = products.dot(
                 q_tile,
                 tl.trans(k_tile),
                 tl.zeros([BLOCK_H_PART, BLOCK_S], FLOAT),
@@ -257,8 +258,8 @@ def attention_forward_tiles_streamed_split(
             exp_score = words.fast_exp(score_padded - score_shift[:, None])
             score_total = score_total * score_rescale + tl.sum(exp_score, 1)
             v_ptrs = v_ptr + v_b_g + (s * v_stride_s)[:, None] + (d * v_stride_d)[None, :]
-            v_tile = tiles.load_block(v_blocks, v_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(v_ptrs, mask=mask_2, other=0.0)
-            accumulator = tiles.dot(
+            v_tile = products.load_block(v_blocks, v_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(v_ptrs, mask=mask_2, other=0.0)
+            accumulator = products.dot(
                 words.narrow(exp_score, v_tile.dtype),
                 v_tile,
                 accumulator * score_rescale[:, None],
@@ -471,7 +472,7 @@ def attention_forward_staged1_tiled(
         k_ptrs = k_ptr + k_b_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
         mask_2 = s_mask[:, None] & d_mask[None, :]
         k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
-        dot_q = tiles.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
+        dot_q = products.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
 
     # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
     score = dot_q * choose_has_scale
@@ -525,7 +526,7 @@ def attention_forward_staged1_split(
         k_ptrs = k_ptr + k_b_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
         mask_2 = s_mask[:, None] & d_mask[None, :]
         k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
-        dot_q = tiles.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
+        dot_q = products.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
 
     dot_q_parts_b_g = tiles.offset(b_g, b_g_shape, dot_q_parts_strides_b_g)
     dot_q_parts_ptrs = dot_q_parts_ptr + dot_q_parts_b_g + d_part * dot_q_parts_stride_d_piece + (l * dot_q_parts_stride_l)[:, None] + (h_part * dot_q_parts_stride_h_part)[:, None] + (s * dot_q_parts_stride_s)[None, :]
@@ -1055,7 +1056,7 @@ def attention_forward_staged3_tiled(
         v_ptrs = v_ptr + v_b_g + (d * v_stride_d)[:, None] + (s * v_stride_s)[None, :]
         mask_2 = d_mask[:, None] & s_mask[None, :]
         v_tile = tl.load(v_ptrs, mask=mask_2, other=0.0)
-        accumulator = tiles.dot(cast_numerator_tile, tl.trans(v_tile), accumulator, TF32)
+        accumulator = products.dot(cast_numerator_tile, tl.trans(v_tile), accumulator, TF32)
 
     normaliser_b_g = tiles.offset(b_g, b_g_shape, normaliser_strides_b_g)
     normaliser_h_part_l = tiles.offset(h_part_l, h_part_l_shape, normaliser_strides_h_part_l)
@@ -1110,7 +1111,7 @@ def attention_forward_staged3_split(
         v_ptrs = v_ptr + v_b_g + (d * v_stride_d)[:, None] + (s * v_stride_s)[None, :]
         mask_2 = d_mask[:, None] & s_mask[None, :]
         v_tile = tl.load(v_ptrs, mask=mask_2, other=0.0)
-        accumulator = tiles.dot(cast_numerator_tile, tl.trans(v_tile), accumulator, TF32)
+        accumulator = products.dot(cast_numerator_tile, tl.trans(v_tile), accumulator, TF32)
 
     accumulator_parts_2_b_g = tiles.offset(b_g, b_g_shape, accumulator_parts_2_strides_b_g)
     accumulator_parts_2_h_part_l = tiles.offset(
@@ -1414,12 +1415,12 @@ def attention_backward_tiles2_streamed(
     mask = l_h_part_mask[:, None] & d_mask[None, :]
     q_tile = tl.load(q_ptrs, mask=mask, other=0.0)
     k_b_g = tiles.offset(b_g, b_g_shape, k_strides_b_g)
-    k_blocks = tiles.describe(k_ptr + k_b_g, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    k_blocks = products.describe(k_ptr + k_b_g, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     d_out_b_g = tiles.offset(b_g, b_g_shape, d_out_strides_b_g)
     d_out_ptrs = d_out_ptr + d_out_b_g + (l * d_out_stride_l)[:, None] + (h_part * d_out_stride_h_part)[:, None] + (d * d_out_stride_d)[None, :]
     d_out_tile = tl.load(d_out_ptrs, mask=mask, other=0.0)
     v_b_g = tiles.offset(b_g, b_g_shape, v_strides_b_g)
-    v_blocks = tiles.describe(v_ptr + v_b_g, v_stride_s, v_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    v_blocks = products.describe(v_ptr + v_b_g, v_stride_s, v_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     saved_peak_b_g = tiles.offset(b_g, b_g_shape, saved_peak_strides_b_g)
     saved_peak_ptrs = saved_peak_ptr + saved_peak_b_g + l * saved_peak_stride_l + h_part * saved_peak_stride_h_part
     saved_peak = words.widen(tl.load(saved_peak_ptrs, mask=l_h_part_mask), FLOAT)
@@ -1444,8 +1445,8 @@ def attention_backward_tiles2_streamed(
             # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
             k_ptrs = k_ptr + k_b_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
             mask_2 = s_mask[:, None] & d_mask[None, :]
-            k_tile = tiles.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
-            dot_q = tiles.dot(
+            k_tile = products.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
+            dot_q = products.dot(
                 q_tile,
                 tl.trans(k_tile),
                 tl.zeros([BLOCK_H_PART, BLOCK_S], FLOAT),
@@ -1461,8 +1462,8 @@ def attention_backward_tiles2_streamed(
             score_4 = tl.where(has_window, tl.where(and_distance, score_3, float("-inf")), score_3)
             # gradient of out = dot(softmax(score, S), at(v, G=group), S)
             v_ptrs = v_ptr + v_b_g + (s * v_stride_s)[:, None] + (d * v_stride_d)[None, :]
-            v_tile = tiles.load_block(v_blocks, v_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(v_ptrs, mask=mask_2, other=0.0)
-            dot_d_out = tiles.dot(
+            v_tile = products.load_block(v_blocks, v_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(v_ptrs, mask=mask_2, other=0.0)
+            dot_d_out = products.dot(
                 d_out_tile,
                 tl.trans(v_tile),
                 tl.zeros([BLOCK_H_PART, BLOCK_S], FLOAT),
@@ -1489,7 +1490,7 @@ def attention_backward_tiles2_streamed(
                 tiles.where_if(at_edge, s_mask[None, :], choose_distance_2, 0),
                 T,
             )
-            d_q = tiles.dot(choose_distance_tile, k_tile, d_q, TF32)
+            d_q = products.dot(choose_distance_tile, k_tile, d_q, TF32)
 
     d_q_b_g = tiles.offset(b_g, b_g_shape, d_q_strides_b_g)
     d_q_ptrs = d_q_ptr + d_q_b_g + (l * d_q_stride_l)[:, None] + (h_part * d_q_stride_h_part)[:, None] + (d * d_q_stride_d)[None, :]
@@ -1568,12 +1569,12 @@ def attention_backward_tiles2_streamed_split(
     mask = l_h_part_mask[:, None] & d_mask[None, :]
     q_tile = tl.load(q_ptrs, mask=mask, other=0.0)
     k_b_g = tiles.offset(b_g, b_g_shape, k_strides_b_g)
-    k_blocks = tiles.describe(k_ptr + k_b_g, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    k_blocks = products.describe(k_ptr + k_b_g, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     d_out_b_g = tiles.offset(b_g, b_g_shape, d_out_strides_b_g)
     d_out_ptrs = d_out_ptr + d_out_b_g + (l * d_out_stride_l)[:, None] + (h_part * d_out_stride_h_part)[:, None] + (d * d_out_stride_d)[None, :]
     d_out_tile = tl.load(d_out_ptrs, mask=mask, other=0.0)
     v_b_g = tiles.offset(b_g, b_g_shape, v_strides_b_g)
-    v_blocks = tiles.describe(v_ptr + v_b_g, v_stride_s, v_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    v_blocks = products.describe(v_ptr + v_b_g, v_stride_s, v_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     saved_peak_b_g = tiles.offset(b_g, b_g_shape, saved_peak_strides_b_g)
     saved_peak_ptrs = saved_peak_ptr + saved_peak_b_g + l * saved_peak_stride_l + h_part * saved_peak_stride_h_part
     saved_peak = words.widen(tl.load(saved_peak_ptrs, mask=l_h_part_mask), FLOAT)
@@ -1598,8 +1599,8 @@ def attention_backward_tiles2_streamed_split(
             # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
             k_ptrs = k_ptr + k_b_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
             mask_2 = s_mask[:, None] & d_mask[None, :]
-            k_tile = tiles.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
-            dot_q = tiles.dot(
+            k_tile = products.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
+            dot_q = products.dot(
                 q_tile,
                 tl.trans(k_tile),
                 tl.zeros([BLOCK_H_PART, BLOCK_S], FLOAT),
@@ -1615,8 +1616,8 @@ def attention_backward_tiles2_streamed_split(
             score_4 = tl.where(has_window, tl.where(and_distance, score_3, float("-inf")), score_3)
             # gradient of out = dot(softmax(score, S), at(v, G=group), S)
             v_ptrs = v_ptr + v_b_g + (s * v_stride_s)[:, None] + (d * v_stride_d)[None, :]
-            v_tile = tiles.load_block(v_blocks, v_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(v_ptrs, mask=mask_2, other=0.0)
-            dot_d_out = tiles.dot(
+            v_tile = products.load_block(v_blocks, v_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(v_ptrs, mask=mask_2, other=0.0)
+            dot_d_out = products.dot(
                 d_out_tile,
                 tl.trans(v_tile),
                 tl.zeros([BLOCK_H_PART, BLOCK_S], FLOAT),
@@ -1643,7 +1644,7 @@ def attention_backward_tiles2_streamed_split(
                 tiles.where_if(at_edge, s_mask[None, :], choose_distance_2, 0),
                 T,
             )
-            d_q = tiles.dot(choose_distance_tile, k_tile, d_q, TF32)
+            d_q = products.dot(choose_distance_tile, k_tile, d_q, TF32)
 
     d_q_parts_b_g = tiles.offset(b_g, b_g_shape, d_q_parts_strides_b_g)
     d_q_parts_ptrs = d_q_parts_ptr + d_q_parts_b_g + s_part * d_q_parts_stride_s_piece + (l * d_q_parts_stride_l)[:, None] + (h_part * d_q_parts_stride_h_part)[:, None] + (d * d_q_parts_stride_d)[None, :]
@@ -1759,9 +1760,9 @@ def attention_backward_tiles3_streamed(
     for h_part_step in tl.range(h_part_size):
         h_part = tl.cast(h_part_step, INDEX)
         d_out_ptrs_2 = d_out_ptr + d_out_b_g + h_part * d_out_stride_h_part
-        d_out_blocks = tiles.describe(d_out_ptrs_2, d_out_stride_l, d_out_stride_d, l_size, d_size, BLOCK_L, BLOCK_D) if COPY_ENGINE else None
+        d_out_blocks = products.describe(d_out_ptrs_2, d_out_stride_l, d_out_stride_d, l_size, d_size, BLOCK_L, BLOCK_D) if COPY_ENGINE else None
         q_ptrs_2 = q_ptr + q_b_g + h_part * q_stride_h_part
-        q_blocks = tiles.describe(q_ptrs_2, q_stride_l, q_stride_d, l_size, d_size, BLOCK_L, BLOCK_D) if COPY_ENGINE else None
+        q_blocks = products.describe(q_ptrs_2, q_stride_l, q_stride_d, l_size, d_size, BLOCK_L, BLOCK_D) if COPY_ENGINE else None
         for phase in tl.static_range(PHASES):
             for turn in tl.range(tiles.turns(l_steps, phase, PHASES), num_stages=STAGES):
                 l_step, at_edge = tiles.take(l_steps, turn, phase, PHASES)
@@ -1770,7 +1771,7 @@ def attention_backward_tiles3_streamed(
                 # gradient of out = dot(softmax(score, S), at(v, G=group), S)
                 d_out_ptrs = d_out_ptr + d_out_b_g + h_part * d_out_stride_h_part + (l * d_out_stride_l)[:, None] + (d * d_out_stride_d)[None, :]
                 mask = l_mask[:, None] & d_mask[None, :]
-                d_out_tile = tiles.load_block(d_out_blocks, d_out_stride_d, l_step * BLOCK_L, 0) if COPY_ENGINE else tl.load(d_out_ptrs, mask=mask, other=0.0)
+                d_out_tile = products.load_block(d_out_blocks, d_out_stride_d, l_step * BLOCK_L, 0) if COPY_ENGINE else tl.load(d_out_ptrs, mask=mask, other=0.0)
                 # distance = index(L) + (S - L) - index(S)
                 distance = (l + sub_s_count)[None, :] - s[:, None]
                 # score = where(distance >= 0, score, -inf) if causal else score
@@ -1779,8 +1780,8 @@ def attention_backward_tiles3_streamed(
                 and_distance = ((distance < window) | ~at_edge) & ((distance > neg_window) | ~at_edge)
                 # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
                 q_ptrs = q_ptr + q_b_g + h_part * q_stride_h_part + (l * q_stride_l)[:, None] + (d * q_stride_d)[None, :]
-                q_tile = tiles.load_block(q_blocks, q_stride_d, l_step * BLOCK_L, 0) if COPY_ENGINE else tl.load(q_ptrs, mask=mask, other=0.0)
-                dot_q = tiles.dot(
+                q_tile = products.load_block(q_blocks, q_stride_d, l_step * BLOCK_L, 0) if COPY_ENGINE else tl.load(q_ptrs, mask=mask, other=0.0)
+                dot_q = products.dot(
                     k_tile,
                     tl.trans(q_tile),
                     tl.zeros([BLOCK_S, BLOCK_L], FLOAT),
@@ -1809,10 +1810,10 @@ def attention_backward_tiles3_streamed(
                     tiles.where_if(at_edge, l_mask[None, :], mul_numerator, 0),
                     T,
                 )
-                d_v = tiles.dot(mul_numerator_tile, d_out_tile, d_v, TF32)
+                d_v = products.dot(mul_numerator_tile, d_out_tile, d_v, TF32)
                 # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
                 # gradient of out = dot(softmax(score, S), at(v, G=group), S)
-                dot_d_out = tiles.dot(
+                dot_d_out = products.dot(
                     v_tile,
                     tl.trans(d_out_tile),
                     tl.zeros([BLOCK_S, BLOCK_L], FLOAT),
@@ -1838,7 +1839,7 @@ def attention_backward_tiles3_streamed(
                     tiles.where_if(at_edge, l_mask[None, :], choose_distance_2, 0),
                     T,
                 )
-                d_k = tiles.dot(choose_distance_tile, q_tile, d_k, TF32)
+                d_k = products.dot(choose_distance_tile, q_tile, d_k, TF32)
 
     d_k_b_g = tiles.offset(b_g, b_g_shape, d_k_strides_b_g)
     d_k_ptrs = d_k_ptr + d_k_b_g + (s * d_k_stride_s)[:, None] + (d * d_k_stride_d)[None, :]
@@ -1925,9 +1926,9 @@ def attention_backward_tiles3_streamed_split(
     for h_part_step in tl.range(h_part_size):
         h_part = tl.cast(h_part_step, INDEX)
         d_out_ptrs_2 = d_out_ptr + d_out_b_g + h_part * d_out_stride_h_part
-        d_out_blocks = tiles.describe(d_out_ptrs_2, d_out_stride_l, d_out_stride_d, l_size, d_size, BLOCK_L, BLOCK_D) if COPY_ENGINE else None
+        d_out_blocks = products.describe(d_out_ptrs_2, d_out_stride_l, d_out_stride_d, l_size, d_size, BLOCK_L, BLOCK_D) if COPY_ENGINE else None
         q_ptrs_2 = q_ptr + q_b_g + h_part * q_stride_h_part
-        q_blocks = tiles.describe(q_ptrs_2, q_stride_l, q_stride_d, l_size, d_size, BLOCK_L, BLOCK_D) if COPY_ENGINE else None
+        q_blocks = products.describe(q_ptrs_2, q_stride_l, q_stride_d, l_size, d_size, BLOCK_L, BLOCK_D) if COPY_ENGINE else None
         for phase in tl.static_range(PHASES):
             for turn in tl.range(l_part, tiles.turns(l_steps, phase, PHASES), l_parts, num_stages=STAGES):
                 l_step, at_edge = tiles.take(l_steps, turn, phase, PHASES)
@@ -1936,7 +1937,7 @@ def attention_backward_tiles3_streamed_split(
                 # gradient of out = dot(softmax(score, S), at(v, G=group), S)
                 d_out_ptrs = d_out_ptr + d_out_b_g + h_part * d_out_stride_h_part + (l * d_out_stride_l)[:, None] + (d * d_out_stride_d)[None, :]
                 mask = l_mask[:, None] & d_mask[None, :]
-                d_out_tile = tiles.load_block(d_out_blocks, d_out_stride_d, l_step * BLOCK_L, 0) if COPY_ENGINE else tl.load(d_out_ptrs, mask=mask, other=0.0)
+                d_out_tile = products.load_block(d_out_blocks, d_out_stride_d, l_step * BLOCK_L, 0) if COPY_ENGINE else tl.load(d_out_ptrs, mask=mask, other=0.0)
                 # distance = index(L) + (S - L) - index(S)
                 distance = (l + sub_s_count)[None, :] - s[:, None]
                 # score = where(distance >= 0, score, -inf) if causal else score
@@ -1945,8 +1946,8 @@ def attention_backward_tiles3_streamed_split(
                 and_distance = ((distance < window) | ~at_edge) & ((distance > neg_window) | ~at_edge)
                 # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
                 q_ptrs = q_ptr + q_b_g + h_part * q_stride_h_part + (l * q_stride_l)[:, None] + (d * q_stride_d)[None, :]
-                q_tile = tiles.load_block(q_blocks, q_stride_d, l_step * BLOCK_L, 0) if COPY_ENGINE else tl.load(q_ptrs, mask=mask, other=0.0)
-                dot_q = tiles.dot(
+                q_tile = products.load_block(q_blocks, q_stride_d, l_step * BLOCK_L, 0) if COPY_ENGINE else tl.load(q_ptrs, mask=mask, other=0.0)
+                dot_q = products.dot(
                     k_tile,
                     tl.trans(q_tile),
                     tl.zeros([BLOCK_S, BLOCK_L], FLOAT),
@@ -1975,10 +1976,10 @@ def attention_backward_tiles3_streamed_split(
                     tiles.where_if(at_edge, l_mask[None, :], mul_numerator, 0),
                     T,
                 )
-                d_v = tiles.dot(mul_numerator_tile, d_out_tile, d_v, TF32)
+                d_v = products.dot(mul_numerator_tile, d_out_tile, d_v, TF32)
                 # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
                 # gradient of out = dot(softmax(score, S), at(v, G=group), S)
-                dot_d_out = tiles.dot(
+                dot_d_out = products.dot(
                     v_tile,
                     tl.trans(d_out_tile),
                     tl.zeros([BLOCK_S, BLOCK_L], FLOAT),
@@ -2004,7 +2005,7 @@ def attention_backward_tiles3_streamed_split(
                     tiles.where_if(at_edge, l_mask[None, :], choose_distance_2, 0),
                     T,
                 )
-                d_k = tiles.dot(choose_distance_tile, q_tile, d_k, TF32)
+                d_k = products.dot(choose_distance_tile, q_tile, d_k, TF32)
 
     d_v_parts_b_g = tiles.offset(b_g, b_g_shape, d_v_parts_strides_b_g)
     d_v_parts_ptrs = d_v_parts_ptr + d_v_parts_b_g + l_part * d_v_parts_stride_l_piece + (s * d_v_parts_stride_s)[:, None] + (d * d_v_parts_stride_d)[None, :]
@@ -2234,7 +2235,7 @@ def attention_backward_staged2_tiled(
         k_ptrs = k_ptr + k_b_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
         mask_2 = s_mask[:, None] & d_mask[None, :]
         k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
-        dot_q = tiles.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
+        dot_q = products.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
 
     dot_q_b_g = tiles.offset(b_g, b_g_shape, dot_q_strides_b_g)
     dot_q_h_part_l = tiles.offset(h_part_l, h_part_l_shape, dot_q_strides_h_part_l)
@@ -2277,7 +2278,7 @@ def attention_backward_staged2_split(
         k_ptrs = k_ptr + k_b_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
         mask_2 = s_mask[:, None] & d_mask[None, :]
         k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
-        dot_q = tiles.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
+        dot_q = products.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
 
     dot_q_parts_b_g = tiles.offset(b_g, b_g_shape, dot_q_parts_strides_b_g)
     dot_q_parts_h_part_l = tiles.offset(h_part_l, h_part_l_shape, dot_q_parts_strides_h_part_l)
@@ -2355,7 +2356,7 @@ def attention_backward_staged3_tiled(
         v_ptrs = v_ptr + v_b_g + (s * v_stride_s)[:, None] + (d * v_stride_d)[None, :]
         mask_2 = s_mask[:, None] & d_mask[None, :]
         v_tile = tl.load(v_ptrs, mask=mask_2, other=0.0)
-        dot_d_out = tiles.dot(d_out_tile, tl.trans(v_tile), dot_d_out, TF32)
+        dot_d_out = products.dot(d_out_tile, tl.trans(v_tile), dot_d_out, TF32)
 
     dot_d_out_b_g = tiles.offset(b_g, b_g_shape, dot_d_out_strides_b_g)
     dot_d_out_h_part_l = tiles.offset(h_part_l, h_part_l_shape, dot_d_out_strides_h_part_l)
@@ -2399,7 +2400,7 @@ def attention_backward_staged3_split(
         v_ptrs = v_ptr + v_b_g + (s * v_stride_s)[:, None] + (d * v_stride_d)[None, :]
         mask_2 = s_mask[:, None] & d_mask[None, :]
         v_tile = tl.load(v_ptrs, mask=mask_2, other=0.0)
-        dot_d_out = tiles.dot(d_out_tile, tl.trans(v_tile), dot_d_out, TF32)
+        dot_d_out = products.dot(d_out_tile, tl.trans(v_tile), dot_d_out, TF32)
 
     dot_d_out_parts_b_g = tiles.offset(b_g, b_g_shape, dot_d_out_parts_strides_b_g)
     dot_d_out_parts_h_part_l = tiles.offset(
@@ -2691,7 +2692,7 @@ def attention_backward_staged5_tiled(
         k_ptrs = k_ptr + k_b_g + (d * k_stride_d)[:, None] + (s * k_stride_s)[None, :]
         mask_2 = d_mask[:, None] & s_mask[None, :]
         k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
-        d_q = tiles.dot(cast_distance_tile, tl.trans(k_tile), d_q, TF32)
+        d_q = products.dot(cast_distance_tile, tl.trans(k_tile), d_q, TF32)
 
     d_q_2_b_g = tiles.offset(b_g, b_g_shape, d_q_2_strides_b_g)
     d_q_2_h_part_l = tiles.offset(h_part_l, h_part_l_shape, d_q_2_strides_h_part_l)
@@ -2735,7 +2736,7 @@ def attention_backward_staged5_split(
         k_ptrs = k_ptr + k_b_g + (d * k_stride_d)[:, None] + (s * k_stride_s)[None, :]
         mask_2 = d_mask[:, None] & s_mask[None, :]
         k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
-        d_q = tiles.dot(cast_distance_tile, tl.trans(k_tile), d_q, TF32)
+        d_q = products.dot(cast_distance_tile, tl.trans(k_tile), d_q, TF32)
 
     d_q_parts_2_b_g = tiles.offset(b_g, b_g_shape, d_q_parts_2_strides_b_g)
     d_q_parts_2_h_part_l = tiles.offset(h_part_l, h_part_l_shape, d_q_parts_2_strides_h_part_l)
@@ -2818,7 +2819,7 @@ def attention_backward_staged6_tiled(
         q_ptrs = q_ptr + q_b_g + (d * q_stride_d)[:, None] + q_h_part_l[None, :]
         mask_2 = d_mask[:, None] & h_part_l_mask[None, :]
         q_tile = tl.load(q_ptrs, mask=mask_2, other=0.0)
-        d_k = tiles.dot(cast_distance_tile, tl.trans(q_tile), d_k, TF32)
+        d_k = products.dot(cast_distance_tile, tl.trans(q_tile), d_k, TF32)
 
     d_k_b_g = tiles.offset(b_g, b_g_shape, d_k_strides_b_g)
     d_k_ptrs = d_k_ptr + d_k_b_g + (s * d_k_stride_s)[:, None] + (d * d_k_stride_d)[None, :]
@@ -2866,7 +2867,7 @@ def attention_backward_staged6_split(
         q_ptrs = q_ptr + q_b_g + (d * q_stride_d)[:, None] + q_h_part_l[None, :]
         mask_2 = d_mask[:, None] & h_part_l_mask[None, :]
         q_tile = tl.load(q_ptrs, mask=mask_2, other=0.0)
-        d_k = tiles.dot(cast_distance_tile, tl.trans(q_tile), d_k, TF32)
+        d_k = products.dot(cast_distance_tile, tl.trans(q_tile), d_k, TF32)
 
     d_k_parts_2_b_g = tiles.offset(b_g, b_g_shape, d_k_parts_2_strides_b_g)
     d_k_parts_2_ptrs = d_k_parts_2_ptr + d_k_parts_2_b_g + h_part_l_part * d_k_parts_2_stride_h_part_l_piece + (s * d_k_parts_2_stride_s)[:, None] + (d * d_k_parts_2_stride_d)[None, :]
@@ -2940,7 +2941,7 @@ def attention_backward_staged7_tiled(
         cast_numerator_ptrs = cast_numerator_ptr + cast_numerator_b_g + (s * cast_numerator_stride_s)[:, None] + cast_numerator_h_part_l[None, :]
         mask_2 = s_mask[:, None] & h_part_l_mask[None, :]
         cast_numerator_tile = tl.load(cast_numerator_ptrs, mask=mask_2, other=0.0)
-        d_v = tiles.dot(cast_numerator_tile, tl.trans(d_out_tile), d_v, TF32)
+        d_v = products.dot(cast_numerator_tile, tl.trans(d_out_tile), d_v, TF32)
 
     d_v_b_g = tiles.offset(b_g, b_g_shape, d_v_strides_b_g)
     d_v_ptrs = d_v_ptr + d_v_b_g + (s * d_v_stride_s)[:, None] + (d * d_v_stride_d)[None, :]
@@ -2988,7 +2989,7 @@ def attention_backward_staged7_split(
         cast_numerator_ptrs = cast_numerator_ptr + cast_numerator_b_g + (s * cast_numerator_stride_s)[:, None] + cast_numerator_h_part_l[None, :]
         mask_2 = s_mask[:, None] & h_part_l_mask[None, :]
         cast_numerator_tile = tl.load(cast_numerator_ptrs, mask=mask_2, other=0.0)
-        d_v = tiles.dot(cast_numerator_tile, tl.trans(d_out_tile), d_v, TF32)
+        d_v = products.dot(cast_numerator_tile, tl.trans(d_out_tile), d_v, TF32)
 
     d_v_parts_2_b_g = tiles.offset(b_g, b_g_shape, d_v_parts_2_strides_b_g)
     d_v_parts_2_ptrs = d_v_parts_2_ptr + d_v_parts_2_b_g + h_part_l_part * d_v_parts_2_stride_h_part_l_piece_2 + (s * d_v_parts_2_stride_s)[:, None] + (d * d_v_parts_2_stride_d)[None, :]
@@ -3221,7 +3222,7 @@ def attention_backward_whole1_tiled(
         k_ptrs = k_ptr + k_b_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
         mask_2 = s_mask[:, None] & d_mask[None, :]
         k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
-        dot_q = tiles.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
+        dot_q = products.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
 
     dot_q_2_b_g = tiles.offset(b_g, b_g_shape, dot_q_2_strides_b_g)
     dot_q_2_h_part_l = tiles.offset(h_part_l, h_part_l_shape, dot_q_2_strides_h_part_l)
@@ -3264,7 +3265,7 @@ def attention_backward_whole1_split(
         k_ptrs = k_ptr + k_b_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
         mask_2 = s_mask[:, None] & d_mask[None, :]
         k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
-        dot_q = tiles.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
+        dot_q = products.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
 
     dot_q_parts_2_b_g = tiles.offset(b_g, b_g_shape, dot_q_parts_2_strides_b_g)
     dot_q_parts_2_h_part_l = tiles.offset(h_part_l, h_part_l_shape, dot_q_parts_2_strides_h_part_l)
@@ -3343,7 +3344,7 @@ def attention_backward_whole2_tiled(
         v_ptrs = v_ptr + v_b_g + (s * v_stride_s)[:, None] + (d * v_stride_d)[None, :]
         mask_2 = s_mask[:, None] & d_mask[None, :]
         v_tile = tl.load(v_ptrs, mask=mask_2, other=0.0)
-        dot_d_out = tiles.dot(d_out_tile, tl.trans(v_tile), dot_d_out, TF32)
+        dot_d_out = products.dot(d_out_tile, tl.trans(v_tile), dot_d_out, TF32)
 
     dot_d_out_2_b_g = tiles.offset(b_g, b_g_shape, dot_d_out_2_strides_b_g)
     dot_d_out_2_h_part_l = tiles.offset(h_part_l, h_part_l_shape, dot_d_out_2_strides_h_part_l)
@@ -3387,7 +3388,7 @@ def attention_backward_whole2_split(
         v_ptrs = v_ptr + v_b_g + (s * v_stride_s)[:, None] + (d * v_stride_d)[None, :]
         mask_2 = s_mask[:, None] & d_mask[None, :]
         v_tile = tl.load(v_ptrs, mask=mask_2, other=0.0)
-        dot_d_out = tiles.dot(d_out_tile, tl.trans(v_tile), dot_d_out, TF32)
+        dot_d_out = products.dot(d_out_tile, tl.trans(v_tile), dot_d_out, TF32)
 
     dot_d_out_parts_2_b_g = tiles.offset(b_g, b_g_shape, dot_d_out_parts_2_strides_b_g)
     dot_d_out_parts_2_h_part_l = tiles.offset(
@@ -3835,7 +3836,7 @@ def attention_backward_whole5_tiled(
         k_ptrs = k_ptr + k_b_g + (d * k_stride_d)[:, None] + (s * k_stride_s)[None, :]
         mask_2 = d_mask[:, None] & s_mask[None, :]
         k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
-        d_q = tiles.dot(cast_distance_2_tile, tl.trans(k_tile), d_q, TF32)
+        d_q = products.dot(cast_distance_2_tile, tl.trans(k_tile), d_q, TF32)
 
     d_q_b_g = tiles.offset(b_g, b_g_shape, d_q_strides_b_g)
     d_q_h_part_l = tiles.offset(h_part_l, h_part_l_shape, d_q_strides_h_part_l)
@@ -3883,7 +3884,7 @@ def attention_backward_whole5_split(
         k_ptrs = k_ptr + k_b_g + (d * k_stride_d)[:, None] + (s * k_stride_s)[None, :]
         mask_2 = d_mask[:, None] & s_mask[None, :]
         k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
-        d_q = tiles.dot(cast_distance_2_tile, tl.trans(k_tile), d_q, TF32)
+        d_q = products.dot(cast_distance_2_tile, tl.trans(k_tile), d_q, TF32)
 
     d_q_parts_3_b_g = tiles.offset(b_g, b_g_shape, d_q_parts_3_strides_b_g)
     d_q_parts_3_h_part_l = tiles.offset(h_part_l, h_part_l_shape, d_q_parts_3_strides_h_part_l)
@@ -3966,7 +3967,7 @@ def attention_backward_whole6_tiled(
         q_ptrs = q_ptr + q_b_g + (d * q_stride_d)[:, None] + q_h_part_l[None, :]
         mask_2 = d_mask[:, None] & h_part_l_mask[None, :]
         q_tile = tl.load(q_ptrs, mask=mask_2, other=0.0)
-        d_k = tiles.dot(cast_distance_2_tile, tl.trans(q_tile), d_k, TF32)
+        d_k = products.dot(cast_distance_2_tile, tl.trans(q_tile), d_k, TF32)
 
     d_k_b_g = tiles.offset(b_g, b_g_shape, d_k_strides_b_g)
     d_k_ptrs = d_k_ptr + d_k_b_g + (s * d_k_stride_s)[:, None] + (d * d_k_stride_d)[None, :]
@@ -4014,7 +4015,7 @@ def attention_backward_whole6_split(
         q_ptrs = q_ptr + q_b_g + (d * q_stride_d)[:, None] + q_h_part_l[None, :]
         mask_2 = d_mask[:, None] & h_part_l_mask[None, :]
         q_tile = tl.load(q_ptrs, mask=mask_2, other=0.0)
-        d_k = tiles.dot(cast_distance_2_tile, tl.trans(q_tile), d_k, TF32)
+        d_k = products.dot(cast_distance_2_tile, tl.trans(q_tile), d_k, TF32)
 
     d_k_parts_3_b_g = tiles.offset(b_g, b_g_shape, d_k_parts_3_strides_b_g)
     d_k_parts_3_ptrs = d_k_parts_3_ptr + d_k_parts_3_b_g + h_part_l_part * d_k_parts_3_stride_h_part_l_piece_3 + (s * d_k_parts_3_stride_s)[:, None] + (d * d_k_parts_3_stride_d)[None, :]
@@ -4088,7 +4089,7 @@ def attention_backward_whole7_tiled(
         cast_numerator_2_ptrs = cast_numerator_2_ptr + cast_numerator_2_b_g + (s * cast_numerator_2_stride_s)[:, None] + cast_numerator_2_h_part_l[None, :]
         mask_2 = s_mask[:, None] & h_part_l_mask[None, :]
         cast_numerator_2_tile = tl.load(cast_numerator_2_ptrs, mask=mask_2, other=0.0)
-        d_v = tiles.dot(cast_numerator_2_tile, tl.trans(d_out_tile), d_v, TF32)
+        d_v = products.dot(cast_numerator_2_tile, tl.trans(d_out_tile), d_v, TF32)
 
     d_v_b_g = tiles.offset(b_g, b_g_shape, d_v_strides_b_g)
     d_v_ptrs = d_v_ptr + d_v_b_g + (s * d_v_stride_s)[:, None] + (d * d_v_stride_d)[None, :]
@@ -4136,7 +4137,7 @@ def attention_backward_whole7_split(
         cast_numerator_2_ptrs = cast_numerator_2_ptr + cast_numerator_2_b_g + (s * cast_numerator_2_stride_s)[:, None] + cast_numerator_2_h_part_l[None, :]
         mask_2 = s_mask[:, None] & h_part_l_mask[None, :]
         cast_numerator_2_tile = tl.load(cast_numerator_2_ptrs, mask=mask_2, other=0.0)
-        d_v = tiles.dot(cast_numerator_2_tile, tl.trans(d_out_tile), d_v, TF32)
+        d_v = products.dot(cast_numerator_2_tile, tl.trans(d_out_tile), d_v, TF32)
 
     d_v_parts_3_b_g = tiles.offset(b_g, b_g_shape, d_v_parts_3_strides_b_g)
     d_v_parts_3_ptrs = d_v_parts_3_ptr + d_v_parts_3_b_g + h_part_l_part * d_v_parts_3_stride_h_part_l_piece_4 + (s * d_v_parts_3_stride_s)[:, None] + (d * d_v_parts_3_stride_d)[None, :]

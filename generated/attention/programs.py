@@ -162,7 +162,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "attention_forward_tiles_streamed",
-                                            "ec95570ee9c9",
+                                            "c25063723859",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
@@ -246,7 +246,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "attention_forward_tiles_streamed_split",
-                                            "7cd4fa3863f7",
+                                            "a4a5ff8865c8",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
@@ -428,7 +428,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "attention_forward_staged1_tiled",
-                                                        "b8e9ffc3d62d",
+                                                        "3f3c3a87fd25",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("L",), "folded"),
@@ -502,7 +502,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "attention_forward_staged1_split",
-                                                        "9a04268a5961",
+                                                        "79569472e038",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("L",), "folded"),
@@ -1027,7 +1027,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "attention_forward_staged3_tiled",
-                                                        "f87081da0893",
+                                                        "9f07d29533ce",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part", "L"), "grid"),
@@ -1079,7 +1079,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "attention_forward_staged3_split",
-                                                        "a5c6821d909f",
+                                                        "aca4a8f68551",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part", "L"), "grid"),
@@ -1464,7 +1464,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "attention_backward_tiles2_streamed",
-                                            "35706e0c0c0b",
+                                            "6b296d753034",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
@@ -1555,7 +1555,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "attention_backward_tiles2_streamed_split",
-                                            "49e89b1bd738",
+                                            "9fe6363020de",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
@@ -1684,7 +1684,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "attention_backward_tiles3_streamed",
-                                            "53605b897330",
+                                            "b7515b705fe4",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -1784,7 +1784,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "attention_backward_tiles3_streamed_split",
-                                            "7c4892e57652",
+                                            "b15c91e3511b",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -2069,7 +2069,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "attention_backward_staged2_tiled",
-                                                        "10eb271f799c",
+                                                        "32d354138016",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part", "L"), "grid"),
@@ -2113,7 +2113,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "attention_backward_staged2_split",
-                                                        "83e22c979248",
+                                                        "884280fdfa82",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part", "L"), "grid"),
@@ -2242,7 +2242,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "attention_backward_staged3_tiled",
-                                                        "ba697df83fa0",
+                                                        "c292c131558b",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part", "L"), "grid"),
@@ -2286,7 +2286,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "attention_backward_staged3_split",
-                                                        "db2dc8853c48",
+                                                        "8027fe58cf59",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part", "L"), "grid"),
@@ -2619,7 +2619,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "attention_backward_staged5_tiled",
-                                                        "dfb6b961afed",
+                                                        "f7eb64f3c2a0",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part", "L"), "grid"),
@@ -2663,7 +2663,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "attention_backward_staged5_split",
-                                                        "1c6bc0183427",
+                                                        "f3c524599f9d",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part", "L"), "grid"),
@@ -2792,7 +2792,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "attention_backward_staged6_tiled",
-                                                        "9a0755322ef2",
+                                                        "214bc40b12e4",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("S",), "grid"),
@@ -2836,7 +2836,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "attention_backward_staged6_split",
-                                                        "f2cbe4a972fb",
+                                                        "558150f07c5e",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("S",), "grid"),
@@ -2969,7 +2969,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "attention_backward_staged7_tiled",
-                                                        "352f1d226d08",
+                                                        "22ffc2acb887",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("S",), "grid"),
@@ -3013,7 +3013,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "attention_backward_staged7_split",
-                                                        "3373b751eb93",
+                                                        "a66c296d49de",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("S",), "grid"),
@@ -3344,7 +3344,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "attention_backward_whole1_tiled",
-                                            "adcd9558e77e",
+                                            "b7c1faac0201",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
@@ -3380,7 +3380,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "attention_backward_whole1_split",
-                                            "5c287b073144",
+                                            "2fdae3d2c9e1",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
@@ -3487,7 +3487,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "attention_backward_whole2_tiled",
-                                            "93e12d15a0d7",
+                                            "2ce4ce60d72c",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
@@ -3523,7 +3523,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "attention_backward_whole2_split",
-                                            "0f9423a063fd",
+                                            "804d1976bdbb",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
@@ -3924,7 +3924,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "attention_backward_whole5_tiled",
-                                            "53f999ec3875",
+                                            "93273173e545",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
@@ -3960,7 +3960,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "attention_backward_whole5_split",
-                                            "35c642b32d71",
+                                            "12d69d89f459",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
@@ -4067,7 +4067,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "attention_backward_whole6_tiled",
-                                            "ecb49769d3a7",
+                                            "ce9b0fe20b9f",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -4103,7 +4103,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "attention_backward_whole6_split",
-                                            "dfb3cb24cbea",
+                                            "365e4fdeb094",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -4211,7 +4211,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "attention_backward_whole7_tiled",
-                                            "148937f93941",
+                                            "81f734929f33",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -4247,7 +4247,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "attention_backward_whole7_split",
-                                            "c3c63461816b",
+                                            "5ed08a281d26",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _slides as slides
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -28,7 +29,7 @@ def avg_pool2d_forward_sliding(
     p_q_run = q_step * BLOCK_Q + tl.arange(0, BLOCK_Q)
     p_q_run_mask = p_q_run < p_size * q_runs
     q_run = p_q_run % q_runs
-    in_run = tiles.in_run(q_run, q_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(q_run, q_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     p = p_q_run // q_runs
     # column = index(Q) * stride + index(S) - padding
@@ -42,7 +43,7 @@ def avg_pool2d_forward_sliding(
         row = p * stride + r - padding
         x_in_range = (row >= 0) & (row < h_count)
         x_ptrs = x_ptr + x_b_c[:, None] + (row * x_stride_h)[None, :]
-        x_runs = tiles.slide(
+        x_runs = slides.load(
             x_ptrs,
             mask & x_in_range[None, :],
             (q_run * COLUMN_STEP)[None, :],
@@ -55,14 +56,14 @@ def avg_pool2d_forward_sliding(
         )
         # y = mean(at(x, H=row, W=column, fill=0), R, S)
         at_x = words.widen(x_runs, FLOAT)
-        sum_x = tiles.chain(tiles.add, sum_x, at_x, True, -2, s_size)
+        sum_x = slides.chain(slides.add, sum_x, at_x, True, -2, s_size)
 
     # y = mean(at(x, H=row, W=column, fill=0), R, S)
     y = sum_x / r_count
     y_b_c = tiles.offset(b_c, b_c_shape, y_strides_b_c)
     y_ptrs = y_ptr + y_b_c[:, None] + (p * y_stride_p)[None, :]
     mask_2 = b_c_mask[:, None] & p_q_run_mask[None, :]
-    tiles.store_runs(y_ptrs, (q_run * Q_STEP)[None, :], y, mask_2, in_run, y_stride_q, Y_VECTOR)
+    slides.store(y_ptrs, (q_run * Q_STEP)[None, :], y, mask_2, in_run, y_stride_q, Y_VECTOR)
 
 
 @triton.jit
@@ -226,13 +227,17 @@ def avg_pool2d_backward_sliding(
     h_w_run = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
     h_w_run_mask = h_w_run < h_size * w_runs
     w_run = h_w_run % w_runs
-    in_run = tiles.in_run(w_run, w_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(w_run, w_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     h = h_w_run // w_runs
     # gradient of y = mean(at(x, H=row, W=column, fill=0), R, S)
     add_h = h + padding
-    sub_w = tiles.positions(w_run * SUB_W_STEP, SUB_W_OFFSETS, [BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK])
-    add_q_back = tiles.positions(tl.zeros([], INDEX), ADD_Q_BACK_OFFSETS, [BLOCK_Q_BACK, RUN_BLOCK])
+    sub_w = slides.positions(w_run * SUB_W_STEP, SUB_W_OFFSETS, [BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK])
+    add_q_back = slides.positions(
+        tl.zeros([], INDEX),
+        ADD_Q_BACK_OFFSETS,
+        [BLOCK_Q_BACK, RUN_BLOCK],
+    )
     d_y_b_c = tiles.offset(b_c, b_c_shape, d_y_strides_b_c)
     mask = b_c_mask[:, None] & h_w_run_mask[None, :]
     d_x = tl.full([BLOCK_B_C, BLOCK_W, RUN_BLOCK], 0.0, FLOAT)
@@ -242,7 +247,7 @@ def avg_pool2d_backward_sliding(
         sub_h = words.floordiv(add_h, stride) - p_back
         d_y_in_range = (sub_h >= 0) & (sub_h < p_count)
         d_y_ptrs = d_y_ptr + d_y_b_c[:, None] + (sub_h * d_y_stride_p)[None, :]
-        d_y_runs = tiles.slide(
+        d_y_runs = slides.load(
             d_y_ptrs,
             mask & d_y_in_range[None, :],
             (w_run * SUB_W_STEP)[None, :],
@@ -256,8 +261,8 @@ def avg_pool2d_backward_sliding(
         at_d_y = words.widen(d_y_runs, FLOAT)
         and_h = (sub_h >= 0) & (sub_h < p_count) & (stride * p_back + words.mod(add_h, stride) < r_count)
         and_h_2 = and_h[:, None, None] & (sub_w >= 0) & (sub_w < q_count) & (add_q_back < s_count)[None, :, :]
-        d_x = tiles.chain(
-            tiles.add,
+        d_x = slides.chain(
+            slides.add,
             d_x,
             at_d_y * div_r_count,
             and_h_2[None, :, :, :],
@@ -268,15 +273,7 @@ def avg_pool2d_backward_sliding(
     d_x_b_c = tiles.offset(b_c, b_c_shape, d_x_strides_b_c)
     d_x_ptrs = d_x_ptr + d_x_b_c[:, None] + (h * d_x_stride_h)[None, :]
     mask_2 = b_c_mask[:, None] & h_w_run_mask[None, :]
-    tiles.store_runs(
-        d_x_ptrs,
-        (w_run * W_STEP)[None, :],
-        d_x,
-        mask_2,
-        in_run,
-        d_x_stride_w,
-        D_X_VECTOR,
-    )
+    slides.store(d_x_ptrs, (w_run * W_STEP)[None, :], d_x, mask_2, in_run, d_x_stride_w, D_X_VECTOR)
     if eq_stride:
         tl.device_assert(
             tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),

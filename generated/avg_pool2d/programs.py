@@ -78,7 +78,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "avg_pool2d_forward_sliding",
-                                "d670fabffd96",
+                                "92230ce7629e",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "folded"),
@@ -255,7 +255,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "avg_pool2d_backward_sliding",
-                                "6f58f796a08d",
+                                "1c74dd875783",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "folded"),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _slides as slides
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -29,13 +30,13 @@ def causal_conv1d_forward_sliding(
     b_l_run = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
     b_l_run_mask = b_l_run < b_size * l_runs
     l_run = b_l_run % l_runs
-    in_run = tiles.in_run(l_run, l_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(l_run, l_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
     b = b_l_run // l_runs
     x_ptrs = x_ptr + (c * x_stride_c)[:, None] + (b * x_stride_b)[None, :]
     mask = c_mask[:, None] & b_l_run_mask[None, :]
-    x_runs = tiles.slide(
+    x_runs = slides.load(
         x_ptrs,
         mask,
         (l_run * SUB_L_STEP)[None, :],
@@ -47,7 +48,7 @@ def causal_conv1d_forward_sliding(
         other=0.0,
     )
     window = words.widen(x_runs, FLOAT)
-    weight_runs = tiles.slide(
+    weight_runs = slides.load(
         weight_ptr + c * weight_stride_c,
         c_mask,
         tl.zeros([], INDEX),
@@ -59,8 +60,8 @@ def causal_conv1d_forward_sliding(
     )
     weight = words.widen(weight_runs, FLOAT)
     # product = sum(window * weight, W)
-    product = tiles.chain(
-        tiles.add,
+    product = slides.chain(
+        slides.add,
         tl.full([BLOCK_C, BLOCK_L, RUN_BLOCK], 0.0, FLOAT),
         window * weight[:, None, :, None],
         True,
@@ -73,7 +74,7 @@ def causal_conv1d_forward_sliding(
     # y = silu(z) if activation == "silu" else z
     y = tl.where(activation_is_silu, words.silu(z), z)
     y_ptrs = y_ptr + (c * y_stride_c)[:, None] + (b * y_stride_b)[None, :]
-    tiles.store_runs(y_ptrs, (l_run * L_STEP)[None, :], y, mask, in_run, y_stride_l, Y_VECTOR)
+    slides.store(y_ptrs, (l_run * L_STEP)[None, :], y, mask, in_run, y_stride_l, Y_VECTOR)
 
 
 @triton.jit
@@ -232,7 +233,7 @@ def causal_conv1d_backward1_sliding(
     w = tl.arange(0, BLOCK_W)
     w_mask = (w < w_size) & (w < LIMIT_W)
 
-    weight_runs = tiles.slide(
+    weight_runs = slides.load(
         weight_ptr + c * weight_stride_c,
         c_mask,
         tl.zeros([], INDEX),
@@ -249,12 +250,12 @@ def causal_conv1d_backward1_sliding(
         b_l_run = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
         b_l_run_mask = b_l_run < b_size * l_runs
         l_run = b_l_run % l_runs
-        in_run = tiles.in_run(l_run, l_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+        in_run = slides.in_run(l_run, l_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
         # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
         b = b_l_run // l_runs
         x_ptrs = x_ptr + (c * x_stride_c)[:, None] + (b * x_stride_b)[None, :]
         mask = c_mask[:, None] & b_l_run_mask[None, :]
-        x_runs = tiles.slide(
+        x_runs = slides.load(
             x_ptrs,
             mask,
             (l_run * SUB_L_STEP)[None, :],
@@ -267,8 +268,8 @@ def causal_conv1d_backward1_sliding(
         )
         window = words.widen(x_runs, FLOAT)
         # product = sum(window * weight, W)
-        product = tiles.chain(
-            tiles.add,
+        product = slides.chain(
+            slides.add,
             tl.full([BLOCK_C, BLOCK_L, RUN_BLOCK], 0.0, FLOAT),
             window * weight[:, None, :, None],
             True,
@@ -280,7 +281,7 @@ def causal_conv1d_backward1_sliding(
         # gradient of y = silu(z) if activation == "silu" else z
         sigmoid_z = words.sigmoid(z)
         d_y_ptrs = d_y_ptr + (c * d_y_stride_c)[:, None] + (b * d_y_stride_b)[None, :]
-        d_y_runs = tiles.slide(
+        d_y_runs = slides.load(
             d_y_ptrs,
             mask,
             (l_run * L_STEP)[None, :],
@@ -296,8 +297,8 @@ def causal_conv1d_backward1_sliding(
         d_z_2 = words.round_to(d_z, T, FLOAT)
         # gradient of product = sum(window * weight, W)
         mask_2 = b_l_run_mask[:, None] & in_run
-        d_weight_lanes = tiles.chain(
-            tiles.add,
+        d_weight_lanes = slides.chain(
+            slides.add,
             d_weight_lanes,
             d_z_2[:, :, None, :] * window,
             mask_2[None, :, None, :],
@@ -305,7 +306,7 @@ def causal_conv1d_backward1_sliding(
             RUN_LENGTH,
         )
         d_z_ptrs = d_z_ptr + (c * d_z_stride_c)[:, None] + (b * d_z_stride_b)[None, :]
-        tiles.store_runs(
+        slides.store(
             d_z_ptrs,
             (l_run * L_STEP)[None, :],
             d_z_2,
@@ -626,13 +627,13 @@ def causal_conv1d_backward1_apart1_sliding(
     b_l_run = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
     b_l_run_mask = b_l_run < b_size * l_runs
     l_run = b_l_run % l_runs
-    in_run = tiles.in_run(l_run, l_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(l_run, l_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
     b = b_l_run // l_runs
     x_ptrs = x_ptr + (c * x_stride_c)[:, None] + (b * x_stride_b)[None, :]
     mask = c_mask[:, None] & b_l_run_mask[None, :]
-    x_runs = tiles.slide(
+    x_runs = slides.load(
         x_ptrs,
         mask,
         (l_run * SUB_L_STEP)[None, :],
@@ -644,7 +645,7 @@ def causal_conv1d_backward1_apart1_sliding(
         other=0.0,
     )
     window = words.widen(x_runs, FLOAT)
-    weight_runs = tiles.slide(
+    weight_runs = slides.load(
         weight_ptr + c * weight_stride_c,
         c_mask,
         tl.zeros([], INDEX),
@@ -656,8 +657,8 @@ def causal_conv1d_backward1_apart1_sliding(
     )
     weight = words.widen(weight_runs, FLOAT)
     # product = sum(window * weight, W)
-    product = tiles.chain(
-        tiles.add,
+    product = slides.chain(
+        slides.add,
         tl.full([BLOCK_C, BLOCK_L, RUN_BLOCK], 0.0, FLOAT),
         window * weight[:, None, :, None],
         True,
@@ -670,7 +671,7 @@ def causal_conv1d_backward1_apart1_sliding(
     # gradient of y = silu(z) if activation == "silu" else z
     sigmoid_z = words.sigmoid(z)
     d_y_ptrs = d_y_ptr + (c * d_y_stride_c)[:, None] + (b * d_y_stride_b)[None, :]
-    d_y_runs = tiles.slide(
+    d_y_runs = slides.load(
         d_y_ptrs,
         mask,
         (l_run * L_STEP)[None, :],
@@ -685,15 +686,7 @@ def causal_conv1d_backward1_apart1_sliding(
     d_z = tl.where(activation_is_silu, d_y * sigmoid_z * (1.0 + z * (1.0 - sigmoid_z)), d_y)
     d_z_2 = words.round_to(d_z, T, FLOAT)
     d_z_ptrs = d_z_ptr + (c * d_z_stride_c)[:, None] + (b * d_z_stride_b)[None, :]
-    tiles.store_runs(
-        d_z_ptrs,
-        (l_run * L_STEP)[None, :],
-        d_z_2,
-        mask,
-        in_run,
-        d_z_stride_l,
-        D_Z_VECTOR,
-    )
+    slides.store(d_z_ptrs, (l_run * L_STEP)[None, :], d_z_2, mask, in_run, d_z_stride_l, D_Z_VECTOR)
 
 
 @triton.jit
@@ -867,12 +860,12 @@ def causal_conv1d_backward1_apart2_sliding(
         b_l_run = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
         b_l_run_mask = b_l_run < b_size * l_runs
         l_run = b_l_run % l_runs
-        in_run = tiles.in_run(l_run, l_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+        in_run = slides.in_run(l_run, l_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
         # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
         b = b_l_run // l_runs
         x_ptrs = x_ptr + (c * x_stride_c)[:, None] + (b * x_stride_b)[None, :]
         mask = c_mask[:, None] & b_l_run_mask[None, :]
-        x_runs = tiles.slide(
+        x_runs = slides.load(
             x_ptrs,
             mask,
             (l_run * SUB_L_STEP)[None, :],
@@ -885,7 +878,7 @@ def causal_conv1d_backward1_apart2_sliding(
         )
         window = words.widen(x_runs, FLOAT)
         d_z_ptrs = d_z_ptr + (c * d_z_stride_c)[:, None] + (b * d_z_stride_b)[None, :]
-        d_z_runs = tiles.slide(
+        d_z_runs = slides.load(
             d_z_ptrs,
             mask,
             (l_run * L_STEP)[None, :],
@@ -898,8 +891,8 @@ def causal_conv1d_backward1_apart2_sliding(
         d_z = words.widen(d_z_runs, FLOAT)
         # gradient of product = sum(window * weight, W)
         mask_2 = b_l_run_mask[:, None] & in_run
-        d_weight_lanes = tiles.chain(
-            tiles.add,
+        d_weight_lanes = slides.chain(
+            slides.add,
             d_weight_lanes,
             d_z[:, :, None, :] * window,
             mask_2[None, :, None, :],
@@ -1168,15 +1161,15 @@ def causal_conv1d_backward3_sliding(
     b_l_run = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
     b_l_run_mask = b_l_run < b_size * l_runs
     l_run = b_l_run % l_runs
-    in_run = tiles.in_run(l_run, l_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(l_run, l_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     # gradient of window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
-    sub_l = tiles.positions(l_run * SUB_L_STEP, SUB_L_OFFSETS, [BLOCK_L, BLOCK_W, RUN_BLOCK])
+    sub_l = slides.positions(l_run * SUB_L_STEP, SUB_L_OFFSETS, [BLOCK_L, BLOCK_W, RUN_BLOCK])
     # gradient of z = product if bias is None else product + bias
     b = b_l_run // l_runs
     d_z_ptrs = d_z_ptr + (c * d_z_stride_c)[:, None] + (b * d_z_stride_b)[None, :]
     mask = c_mask[:, None] & b_l_run_mask[None, :]
-    d_z_runs = tiles.slide(
+    d_z_runs = slides.load(
         d_z_ptrs,
         mask,
         (l_run * SUB_L_STEP)[None, :],
@@ -1188,7 +1181,7 @@ def causal_conv1d_backward3_sliding(
         other=0.0,
     )
     at_d_z = words.widen(d_z_runs, FLOAT)
-    weight_runs = tiles.slide(
+    weight_runs = slides.load(
         weight_ptr + c * weight_stride_c,
         c_mask,
         tl.zeros([], INDEX),
@@ -1200,8 +1193,8 @@ def causal_conv1d_backward3_sliding(
     )
     weight = words.widen(weight_runs, FLOAT)
     # gradient of window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
-    d_x = tiles.chain(
-        tiles.add,
+    d_x = slides.chain(
+        slides.add,
         tl.full([BLOCK_C, BLOCK_L, RUN_BLOCK], 0.0, FLOAT),
         at_d_z * weight[:, None, :, None],
         (sub_l < l_count)[None, :, :, :],
@@ -1209,15 +1202,7 @@ def causal_conv1d_backward3_sliding(
         w_size,
     )
     d_x_ptrs = d_x_ptr + (c * d_x_stride_c)[:, None] + (b * d_x_stride_b)[None, :]
-    tiles.store_runs(
-        d_x_ptrs,
-        (l_run * L_STEP)[None, :],
-        d_x,
-        mask,
-        in_run,
-        d_x_stride_l,
-        D_X_VECTOR,
-    )
+    slides.store(d_x_ptrs, (l_run * L_STEP)[None, :], d_x, mask, in_run, d_x_stride_l, D_X_VECTOR)
 
 
 @triton.jit

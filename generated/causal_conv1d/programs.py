@@ -76,7 +76,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "causal_conv1d_forward_sliding",
-                                "051a3d185dd4",
+                                "34ce90b28f53",
                                 (
                                     Axis(("C",), "grid"),
                                     Axis(("B",), "folded"),
@@ -249,7 +249,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "causal_conv1d_backward1_sliding",
-                                "69ad7dd5f87b",
+                                "e036910f6c9d",
                                 (
                                     Axis(("C",), "grid"),
                                     Axis(("B",), "folded"),
@@ -494,7 +494,7 @@ PROGRAMS = (
                                     "sliding": (
                                         Kernel(
                                             "causal_conv1d_backward1_apart1_sliding",
-                                            "60ca87ddd4a0",
+                                            "70540c12de9d",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -678,7 +678,7 @@ PROGRAMS = (
                                     "sliding": (
                                         Kernel(
                                             "causal_conv1d_backward1_apart2_sliding",
-                                            "0feadac0333b",
+                                            "afcb3c5493b3",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -943,7 +943,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "causal_conv1d_backward3_sliding",
-                                "2a62882c156f",
+                                "63988cccb07e",
                                 (
                                     Axis(("C",), "grid"),
                                     Axis(("B",), "folded"),

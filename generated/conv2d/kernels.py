@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -95,14 +96,14 @@ def conv2d_forward_tiled(
         c = r_s_c % c_size
         x_repacked_ptrs = x_repacked_ptr + (b * x_repacked_stride_b)[:, None] + (c * x_repacked_stride_c)[None, :] + row * x_repacked_stride_h + column * x_repacked_stride_w
         mask = b_p_q_mask[:, None] & r_s_c_mask[None, :]
-        at_x_repacked_tile = tiles.operand(
+        at_x_repacked_tile = products.operand(
             tl.load(x_repacked_ptrs, mask=mask & x_repacked_in_range, other=0.0),
             T,
         )
         weight_repacked_ptrs = weight_repacked_ptr + (f * weight_repacked_stride_f)[:, None] + (r * weight_repacked_stride_r)[None, :] + (s * weight_repacked_stride_s)[None, :] + (c * weight_repacked_stride_c)[None, :]
         mask_2 = f_mask[:, None] & r_s_c_mask[None, :]
         weight_repacked_tile = tl.load(weight_repacked_ptrs, mask=mask_2, other=0.0)
-        product = tiles.dot(weight_repacked_tile, tl.trans(at_x_repacked_tile), product, TF32)
+        product = products.dot(weight_repacked_tile, tl.trans(at_x_repacked_tile), product, TF32)
 
     bias = words.widen(tl.load(bias_ptr + f * bias_stride_f, mask=f_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
@@ -157,14 +158,14 @@ def conv2d_forward_split(
         c = r_s_c % c_size
         x_repacked_ptrs = x_repacked_ptr + (b * x_repacked_stride_b)[:, None] + (c * x_repacked_stride_c)[None, :] + row * x_repacked_stride_h + column * x_repacked_stride_w
         mask = b_p_q_mask[:, None] & r_s_c_mask[None, :]
-        at_x_repacked_tile = tiles.operand(
+        at_x_repacked_tile = products.operand(
             tl.load(x_repacked_ptrs, mask=mask & x_repacked_in_range, other=0.0),
             T,
         )
         weight_repacked_ptrs = weight_repacked_ptr + (f * weight_repacked_stride_f)[:, None] + (r * weight_repacked_stride_r)[None, :] + (s * weight_repacked_stride_s)[None, :] + (c * weight_repacked_stride_c)[None, :]
         mask_2 = f_mask[:, None] & r_s_c_mask[None, :]
         weight_repacked_tile = tl.load(weight_repacked_ptrs, mask=mask_2, other=0.0)
-        product = tiles.dot(weight_repacked_tile, tl.trans(at_x_repacked_tile), product, TF32)
+        product = products.dot(weight_repacked_tile, tl.trans(at_x_repacked_tile), product, TF32)
 
     product_parts_ptrs = product_parts_ptr + c_part * product_parts_stride_c_piece + (f * product_parts_stride_f)[:, None] + (b * product_parts_stride_b)[None, :] + (p * product_parts_stride_p)[None, :] + (q * product_parts_stride_q)[None, :]
     mask_3 = f_mask[:, None] & b_p_q_mask[None, :]
@@ -468,11 +469,11 @@ def conv2d_backward2_tiled(
         x_repacked_in_range = (row >= 0) & (row < h_count) & ((column >= 0) & (column < w_count))
         x_repacked_ptrs = x_repacked_ptr + (c * x_repacked_stride_c)[:, None] + (b * x_repacked_stride_b)[None, :] + row * x_repacked_stride_h + column * x_repacked_stride_w
         mask_2 = r_s_c_mask[:, None] & b_p_q_mask[None, :]
-        at_x_repacked_tile = tiles.operand(
+        at_x_repacked_tile = products.operand(
             tl.load(x_repacked_ptrs, mask=mask_2 & x_repacked_in_range, other=0.0),
             T,
         )
-        d_weight = tiles.dot(cast_d_z_tile, tl.trans(at_x_repacked_tile), d_weight, TF32)
+        d_weight = products.dot(cast_d_z_tile, tl.trans(at_x_repacked_tile), d_weight, TF32)
 
     d_weight_ptrs = d_weight_ptr + (f * d_weight_stride_f)[:, None] + (r * d_weight_stride_r)[None, :] + (s * d_weight_stride_s)[None, :] + (c * d_weight_stride_c)[None, :]
     mask_3 = f_mask[:, None] & r_s_c_mask[None, :]
@@ -521,11 +522,11 @@ def conv2d_backward2_split(
         x_repacked_in_range = (row >= 0) & (row < h_count) & ((column >= 0) & (column < w_count))
         x_repacked_ptrs = x_repacked_ptr + (c * x_repacked_stride_c)[:, None] + (b * x_repacked_stride_b)[None, :] + row * x_repacked_stride_h + column * x_repacked_stride_w
         mask_2 = r_s_c_mask[:, None] & b_p_q_mask[None, :]
-        at_x_repacked_tile = tiles.operand(
+        at_x_repacked_tile = products.operand(
             tl.load(x_repacked_ptrs, mask=mask_2 & x_repacked_in_range, other=0.0),
             T,
         )
-        d_weight = tiles.dot(cast_d_z_tile, tl.trans(at_x_repacked_tile), d_weight, TF32)
+        d_weight = products.dot(cast_d_z_tile, tl.trans(at_x_repacked_tile), d_weight, TF32)
 
     d_weight_parts_ptrs = d_weight_parts_ptr + q_part * d_weight_parts_stride_q_piece + (f * d_weight_parts_stride_f)[:, None] + (r * d_weight_parts_stride_r)[None, :] + (s * d_weight_parts_stride_s)[None, :] + (c * d_weight_parts_stride_c)[None, :]
     mask_3 = f_mask[:, None] & r_s_c_mask[None, :]
@@ -658,7 +659,7 @@ def conv2d_backward3_tiled(
             weight_repacked_ptrs = weight_repacked_ptr + (c * weight_repacked_stride_c)[:, None] + (r * weight_repacked_stride_r)[None, :] + (s * weight_repacked_stride_s)[None, :] + (f * weight_repacked_stride_f)[None, :]
             mask_2 = c_mask[:, None] & r_s_f_mask[None, :]
             weight_repacked_tile = tl.load(weight_repacked_ptrs, mask=mask_2, other=0.0)
-            d_x = tiles.dot(weight_repacked_tile, tl.trans(where_h_tile), d_x, TF32)
+            d_x = products.dot(weight_repacked_tile, tl.trans(where_h_tile), d_x, TF32)
 
     d_x_ptrs = d_x_ptr + (c * d_x_stride_c)[:, None] + (b * d_x_stride_b)[None, :] + (h * d_x_stride_h)[None, :] + (w * d_x_stride_w)[None, :]
     mask_3 = c_mask[:, None] & b_h_w_mask[None, :]
@@ -728,7 +729,7 @@ def conv2d_backward3_split(
             weight_repacked_ptrs = weight_repacked_ptr + (c * weight_repacked_stride_c)[:, None] + (r * weight_repacked_stride_r)[None, :] + (s * weight_repacked_stride_s)[None, :] + (f * weight_repacked_stride_f)[None, :]
             mask_2 = c_mask[:, None] & r_s_f_mask[None, :]
             weight_repacked_tile = tl.load(weight_repacked_ptrs, mask=mask_2, other=0.0)
-            d_x = tiles.dot(weight_repacked_tile, tl.trans(where_h_tile), d_x, TF32)
+            d_x = products.dot(weight_repacked_tile, tl.trans(where_h_tile), d_x, TF32)
 
     d_x_parts_ptrs = d_x_parts_ptr + f_part * d_x_parts_stride_f_piece + (c * d_x_parts_stride_c)[:, None] + (b * d_x_parts_stride_b)[None, :] + (h * d_x_parts_stride_h)[None, :] + (w * d_x_parts_stride_w)[None, :]
     mask_3 = c_mask[:, None] & b_h_w_mask[None, :]

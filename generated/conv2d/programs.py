@@ -218,7 +218,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "conv2d_forward_tiled",
-                                            "199ee4f6b281",
+                                            "49fa6578c884",
                                             (
                                                 Axis(("F",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -276,7 +276,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "conv2d_forward_split",
-                                            "c1bcab92dbe8",
+                                            "dae1ef70ea48",
                                             (
                                                 Axis(("F",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -656,7 +656,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "conv2d_backward2_tiled",
-                                            "a9e84433367a",
+                                            "bc1dc2b9c912",
                                             (
                                                 Axis(("F",), "grid"),
                                                 Axis(("R",), "folded"),
@@ -702,7 +702,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "conv2d_backward2_split",
-                                            "50963a1c1e07",
+                                            "09a01aa05041",
                                             (
                                                 Axis(("F",), "grid"),
                                                 Axis(("R",), "folded"),
@@ -943,7 +943,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "conv2d_backward3_tiled",
-                                            "11f7f4f99f69",
+                                            "68afeedf3d74",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -995,7 +995,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "conv2d_backward3_split",
-                                            "ec9aee9432db",
+                                            "85a4da75caf7",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),

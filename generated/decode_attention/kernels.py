@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -40,7 +41,7 @@ def decode_attention_forward_tiles_streamed(
     mask = h_part_mask[:, None] & d_mask[None, :]
     q_tile = tl.load(q_ptrs, mask=mask, other=0.0)
     k_ptrs_2 = k_ptr + b * k_stride_b + g * k_stride_g
-    k_blocks = tiles.describe(k_ptrs_2, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    k_blocks = products.describe(k_ptrs_2, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     score_peak = tl.full([BLOCK_H_PART], float("-inf"), FLOAT)
     score_total = tl.full([BLOCK_H_PART], 0.0, FLOAT)
     accumulator = tl.full([BLOCK_H_PART, BLOCK_D], 0, FLOAT)
@@ -54,8 +55,8 @@ def decode_attention_forward_tiles_streamed(
             # score = where(filled, dot(q, at(k, G=group), D) * rsqrt(D), -inf)
             k_ptrs = k_ptr + b * k_stride_b + g * k_stride_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
             mask_2 = s_mask[:, None] & d_mask[None, :]
-            k_tile = tiles.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
-            dot_q = tiles.dot(
+            k_tile = products.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
+            dot_q = products.dot(
                 q_tile,
                 tl.trans(k_tile),
                 tl.zeros([BLOCK_H_PART, BLOCK_S], FLOAT),
@@ -71,11 +72,11 @@ def decode_attention_forward_tiles_streamed(
             exp_score = words.fast_exp(score_padded - score_shift[:, None])
             score_total = score_total * score_rescale + tl.sum(exp_score, 1)
             v_ptrs = v_ptr + b * v_stride_b + g * v_stride_g + (s * v_stride_s)[:, None] + (d * v_stride_d)[None, :]
-            where_filled_tile = tiles.operand(
+            where_filled_tile = products.operand(
                 tl.load(v_ptrs, mask=mask_2 & filled[:, None], other=0.0),
                 T,
             )
-            accumulator = tiles.dot(
+            accumulator = products.dot(
                 words.narrow(exp_score, T),
                 where_filled_tile,
                 accumulator * score_rescale[:, None],
@@ -124,7 +125,7 @@ def decode_attention_forward_tiles_streamed_split(
     mask = h_part_mask[:, None] & d_mask[None, :]
     q_tile = tl.load(q_ptrs, mask=mask, other=0.0)
     k_ptrs_2 = k_ptr + b * k_stride_b + g * k_stride_g
-    k_blocks = tiles.describe(k_ptrs_2, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    k_blocks = products.describe(k_ptrs_2, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     score_peak = tl.full([BLOCK_H_PART], float("-inf"), FLOAT)
     score_total = tl.full([BLOCK_H_PART], 0.0, FLOAT)
     accumulator = tl.full([BLOCK_H_PART, BLOCK_D], 0, FLOAT)
@@ -138,8 +139,8 @@ def decode_attention_forward_tiles_streamed_split(
             # score = where(filled, dot(q, at(k, G=group), D) * rsqrt(D), -inf)
             k_ptrs = k_ptr + b * k_stride_b + g * k_stride_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
             mask_2 = s_mask[:, None] & d_mask[None, :]
-            k_tile = tiles.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
-            dot_q = tiles.dot(
+            k_tile = products.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
+            dot_q = products.dot(
                 q_tile,
                 tl.trans(k_tile),
                 tl.zeros([BLOCK_H_PART, BLOCK_S], FLOAT),
@@ -155,11 +156,11 @@ def decode_attention_forward_tiles_streamed_split(
             exp_score = words.fast_exp(score_padded - score_shift[:, None])
             score_total = score_total * score_rescale + tl.sum(exp_score, 1)
             v_ptrs = v_ptr + b * v_stride_b + g * v_stride_g + (s * v_stride_s)[:, None] + (d * v_stride_d)[None, :]
-            where_filled_tile = tiles.operand(
+            where_filled_tile = products.operand(
                 tl.load(v_ptrs, mask=mask_2 & filled[:, None], other=0.0),
                 T,
             )
-            accumulator = tiles.dot(
+            accumulator = products.dot(
                 words.narrow(exp_score, T),
                 where_filled_tile,
                 accumulator * score_rescale[:, None],
@@ -285,7 +286,7 @@ def decode_attention_forward_staged1_tiled(
         k_ptrs = k_ptr + b * k_stride_b + g * k_stride_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
         mask_2 = s_mask[:, None] & d_mask[None, :]
         k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
-        dot_q = tiles.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
+        dot_q = products.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
 
     lengths = tl.load(lengths_ptr + b * lengths_stride_b).to(tl.int64)
     # filled = index(S) < lengths
@@ -330,7 +331,7 @@ def decode_attention_forward_staged1_split(
         k_ptrs = k_ptr + k_b_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
         mask_2 = s_mask[:, None] & d_mask[None, :]
         k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
-        dot_q = tiles.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
+        dot_q = products.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
 
     dot_q_parts_b_g = tiles.offset(b_g, b_g_shape, dot_q_parts_strides_b_g)
     dot_q_parts_ptrs = dot_q_parts_ptr + dot_q_parts_b_g + d_part * dot_q_parts_stride_d_piece + (h_part * dot_q_parts_stride_h_part)[:, None] + (s * dot_q_parts_stride_s)[None, :]
@@ -760,11 +761,16 @@ def decode_attention_forward_staged3_tiled(
         filled = s < lengths
         v_ptrs = v_ptr + b * v_stride_b + g * v_stride_g + (d * v_stride_d)[:, None] + (s * v_stride_s)[None, :]
         mask_2 = d_mask[:, None] & s_mask[None, :]
-        where_filled_tile = tiles.operand(
+        where_filled_tile = products.operand(
             tl.load(v_ptrs, mask=mask_2 & filled[None, :], other=0.0),
             T,
         )
-        accumulator = tiles.dot(cast_numerator_tile, tl.trans(where_filled_tile), accumulator, TF32)
+        accumulator = products.dot(
+            cast_numerator_tile,
+            tl.trans(where_filled_tile),
+            accumulator,
+            TF32,
+        )
 
     normaliser_ptrs = normaliser_ptr + b * normaliser_stride_b + g * normaliser_stride_g + h_part * normaliser_stride_h_part
     normaliser = words.widen(tl.load(normaliser_ptrs, mask=h_part_mask), FLOAT)
@@ -814,11 +820,16 @@ def decode_attention_forward_staged3_split(
         filled = s < lengths
         v_ptrs = v_ptr + b * v_stride_b + g * v_stride_g + (d * v_stride_d)[:, None] + (s * v_stride_s)[None, :]
         mask_2 = d_mask[:, None] & s_mask[None, :]
-        where_filled_tile = tiles.operand(
+        where_filled_tile = products.operand(
             tl.load(v_ptrs, mask=mask_2 & filled[None, :], other=0.0),
             T,
         )
-        accumulator = tiles.dot(cast_numerator_tile, tl.trans(where_filled_tile), accumulator, TF32)
+        accumulator = products.dot(
+            cast_numerator_tile,
+            tl.trans(where_filled_tile),
+            accumulator,
+            TF32,
+        )
 
     accumulator_parts_2_ptrs = accumulator_parts_2_ptr + b * accumulator_parts_2_stride_b + g * accumulator_parts_2_stride_g + s_part * accumulator_parts_2_stride_s_piece_4 + (h_part * accumulator_parts_2_stride_h_part)[:, None] + (d * accumulator_parts_2_stride_d)[None, :]
     mask_3 = h_part_mask[:, None] & d_mask[None, :]

@@ -52,7 +52,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "decode_attention_forward_tiles_streamed",
-                                            "1ca23a4c4569",
+                                            "4977eb9941fb",
                                             (
                                                 Axis(("B",), "single"),
                                                 Axis(("G",), "single"),
@@ -102,7 +102,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "decode_attention_forward_tiles_streamed_split",
-                                            "6a36b3db5487",
+                                            "8121a0408eda",
                                             (
                                                 Axis(("B",), "single"),
                                                 Axis(("G",), "single"),
@@ -217,7 +217,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "decode_attention_forward_staged1_tiled",
-                                                        "020e366edffe",
+                                                        "7bcbfff76d54",
                                                         (
                                                             Axis(("B",), "single"),
                                                             Axis(("G",), "single"),
@@ -272,7 +272,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "decode_attention_forward_staged1_split",
-                                                        "d8ef879b04fd",
+                                                        "413fe270293b",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part",), "grid"),
@@ -620,7 +620,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "decode_attention_forward_staged3_tiled",
-                                                        "59ff33e23a8f",
+                                                        "0139720ecf87",
                                                         (
                                                             Axis(("B",), "single"),
                                                             Axis(("G",), "single"),
@@ -676,7 +676,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "decode_attention_forward_staged3_split",
-                                                        "7a0310317d2a",
+                                                        "5ef060e7fb06",
                                                         (
                                                             Axis(("B",), "single"),
                                                             Axis(("G",), "single"),

@@ -37,19 +37,13 @@ def depthwise_conv2d_forward_scalars(call, attrs, given):
 def depthwise_conv2d_backward_scalars(call, attrs, given):
     activation_is_gelu = attrs["activation"] == "gelu"
     activation_is_relu = attrs["activation"] == "relu"
-    has_d_x = "d_x" in given
+    or_has_d_x = "d_x" in given or "d_weight" in given
     has_d_bias = "d_bias" in given
-    w_count = call.sizes["W"]
-    q_count = call.sizes["Q"]
-    or_has_d_x = has_d_x or "d_weight" in given
-    stride = attrs["stride"] if or_has_d_x else 0
-    padding = attrs["padding"] if or_has_d_x else 0
-    h_count = call.sizes["H"]
-    abs_stride = host.abs(stride)
-    abs_padding = host.abs(padding)
-    reach = call.sizes["P"] * abs_stride + call.sizes["R"] + abs_padding + (q_count * abs_stride + call.sizes["S"] + abs_padding)
     s_count = call.sizes["S"]
-    gt_h_count = h_count > 0
+    q_count = call.sizes["Q"]
+    padding = attrs["padding"] if or_has_d_x else 0
+    stride = attrs["stride"] if or_has_d_x else 0
+    gt_h_count = call.sizes["H"] > 0
     eq_stride = stride == 0
     p_count = call.sizes["P"]
     r_count = call.sizes["R"]
@@ -57,31 +51,38 @@ def depthwise_conv2d_backward_scalars(call, attrs, given):
     p_back_count = maximum_r_count
     maximum_s_count = max((s_count - 1) // max(stride, 1) + 1, 0)
     q_back_count = maximum_s_count
-    add_h_count = h_count + abs_padding + abs_stride
-    add_w_count = w_count + abs_padding + abs_stride
+    abs_stride = host.abs(stride)
+    abs_padding = host.abs(padding)
+    add_h_count = call.sizes["H"] + abs_padding + abs_stride
+    add_w_count = call.sizes["W"] + abs_padding + abs_stride
     add_r_count = r_count + s_count + p_count + q_count + (add_h_count + p_back_count)
     add_r_count_2 = add_r_count + (abs_stride * p_back_count + add_h_count) + (add_w_count + q_back_count)
-    reach_2 = add_r_count_2 + (abs_stride * q_back_count + add_w_count)
-    gt_w_count = w_count > 0
+    reach = add_r_count_2 + (abs_stride * q_back_count + add_w_count)
+    gt_w_count = call.sizes["W"] > 0
+    w_count = call.sizes["W"]
+    h_count = call.sizes["H"]
+    reach_2 = p_count * abs_stride + r_count + abs_padding + (q_count * abs_stride + s_count + abs_padding)
+    has_d_x = "d_x" in given
     has_d_weight = "d_weight" in given
     return {
         "activation_is_gelu": activation_is_gelu,
         "activation_is_relu": activation_is_relu,
-        "has_d_x": has_d_x,
+        "or_has_d_x": or_has_d_x,
         "has_d_bias": has_d_bias,
-        "w_count": w_count,
-        "q_count": q_count,
-        "stride": stride,
-        "padding": padding,
-        "h_count": h_count,
-        "reach": reach,
         "s_count": s_count,
+        "q_count": q_count,
+        "padding": padding,
+        "stride": stride,
         "gt_h_count": gt_h_count,
         "eq_stride": eq_stride,
         "p_count": p_count,
         "r_count": r_count,
-        "reach_2": reach_2,
+        "reach": reach,
         "gt_w_count": gt_w_count,
+        "w_count": w_count,
+        "h_count": h_count,
+        "reach_2": reach_2,
+        "has_d_x": has_d_x,
         "has_d_weight": has_d_weight,
         "maximum_r_count": maximum_r_count,
         "maximum_s_count": maximum_s_count,
@@ -113,7 +114,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "depthwise_conv2d_forward_sliding",
-                                "9ab2dd0f8bc3",
+                                "41d257701c2b",
                                 (
                                     Axis(("C",), "grid"),
                                     Axis(("B",), "folded"),
@@ -215,7 +216,7 @@ PROGRAMS = (
                                     "sliding": (
                                         Kernel(
                                             "depthwise_conv2d_forward_repacked_sliding",
-                                            "78f5cd8ebe1e",
+                                            "4ea7740967ac",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -460,17 +461,17 @@ PROGRAMS = (
             (
                 Declared("d_z", "T", ("B", "C", "P", "Q")),
                 Declared("d_bias_parts", "_float", ("b_p_q_piece", "C")),
-                Declared("d_weight_parts", "_float", ("q_piece", "C", "R", "S")),
-                Declared(
-                    "d_weight_parts_2",
-                    "_float",
-                    ("b_piece", "p_piece", "q_piece_2", "C", "R", "S"),
-                ),
                 Declared("cast_weight_repacked", "_float", ("R", "S", "C")),
                 Declared(
                     "d_x_parts",
                     "_float",
                     ("p_back_piece", "q_back_piece", "B", "C", "H", "W"),
+                ),
+                Declared("d_weight_parts", "_float", ("q_piece", "C", "R", "S")),
+                Declared(
+                    "d_weight_parts_2",
+                    "_float",
+                    ("b_piece", "p_piece", "q_piece_2", "C", "R", "S"),
                 ),
             ),
             depthwise_conv2d_backward_scalars,
@@ -481,7 +482,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "depthwise_conv2d_backward1_looped",
-                                "800cb092f46e",
+                                "65c61b5ca521",
                                 (Axis(("B", "P", "Q"), "looped"), Axis(("C",), "grid")),
                                 (
                                     Operand("d_y", (("B", "P", "Q"), ("C",)), ("B", "C", "P", "Q")),
@@ -501,7 +502,7 @@ PROGRAMS = (
                                 scalars=(
                                     Scalar("activation_is_gelu", "bool", "variant"),
                                     Scalar("activation_is_relu", "bool", "variant"),
-                                    Scalar("has_d_x", "bool", "variant"),
+                                    Scalar("or_has_d_x", "bool", "variant"),
                                     Scalar("has_d_bias", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
@@ -540,7 +541,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "depthwise_conv2d_backward1_split",
-                                "bf88a97271ae",
+                                "a639c5e19ace",
                                 (
                                     Axis(("B", "P", "Q"), "split", part="b_p_q_piece"),
                                     Axis(("C",), "grid"),
@@ -568,7 +569,7 @@ PROGRAMS = (
                                 scalars=(
                                     Scalar("activation_is_gelu", "bool", "variant"),
                                     Scalar("activation_is_relu", "bool", "variant"),
-                                    Scalar("has_d_x", "bool", "variant"),
+                                    Scalar("or_has_d_x", "bool", "variant"),
                                     Scalar("has_d_bias", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
@@ -605,237 +606,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "depthwise_conv2d_backward2_sliding",
-                                "9ed707a9a549",
-                                (
-                                    Axis(("R",), "single"),
-                                    Axis(("C",), "grid"),
-                                    Axis(("B",), "folded"),
-                                    Axis(("P",), "folded"),
-                                    Axis(("Q",), "split", part="q_piece"),
-                                    Axis(("S",), "resident"),
-                                ),
-                                (
-                                    Operand(
-                                        "x",
-                                        (("C",), ("B",), ("H",), ("W",)),
-                                        ("B", "C", "P", "R", "Q", "S"),
-                                    ),
-                                    Operand(
-                                        "saved_z",
-                                        (("C",), ("B",), ("P",), ("Q",)),
-                                        ("B", "C", "P", "Q"),
-                                    ),
-                                    Operand(
-                                        "d_y",
-                                        (("C",), ("B",), ("P",), ("Q",)),
-                                        ("B", "C", "P", "Q"),
-                                    ),
-                                    Operand(
-                                        "d_weight_parts",
-                                        (("R",), ("C",), ("S",), ("q_piece",)),
-                                        ("C", "R", "S"),
-                                        written=True,
-                                    ),
-                                ),
-                                scalars=(
-                                    Scalar("w_count", "int", "plan"),
-                                    Scalar("q_count", "int", "plan"),
-                                    Scalar("stride", "int", "variant"),
-                                    Scalar("padding", "int", "plan"),
-                                    Scalar("h_count", "int", "plan"),
-                                    Scalar("activation_is_gelu", "bool", "variant"),
-                                    Scalar("activation_is_relu", "bool", "variant"),
-                                ),
-                                dtypes=("_index", "_float", "T"),
-                                passes=1,
-                                reductions=1,
-                                accumulators=1,
-                                reach="reach",
-                                slide=Slide(
-                                    Axis(("Q",), "split", part="q_piece"),
-                                    Axis(("S",), "resident"),
-                                    (
-                                        (
-                                            "sub",
-                                            ("add", ("mul", ("place",), "stride"), ("tap",)),
-                                            "padding",
-                                        ),
-                                        ("place",),
-                                    ),
-                                    (("x", "W", 0), ("saved_z", "Q", 1), ("d_y", "Q", 1)),
-                                ),
-                            ),
-                            Kernel(
-                                "depthwise_conv2d_backward2_sliding_finish",
-                                "7d7cb86c3711",
-                                (Axis(("q_piece",), "looped"), Axis(("C", "R", "S"), "grid")),
-                                (
-                                    Operand(
-                                        "d_weight_parts",
-                                        (("q_piece",), ("C", "R", "S")),
-                                        ("q_piece", "C", "R", "S"),
-                                    ),
-                                    Operand(
-                                        "d_weight",
-                                        (("C", "R", "S"),),
-                                        ("C", "R", "S"),
-                                        written=True,
-                                    ),
-                                ),
-                                dtypes=("_index", "_float"),
-                                passes=1,
-                                reductions=1,
-                                accumulators=1,
-                                folds=(0,),
-                            ),
-                        ),
-                        "looped": (
-                            Kernel(
-                                "depthwise_conv2d_backward2_looped",
-                                "1ebe5d4b8eed",
-                                (
-                                    Axis(("B",), "looped"),
-                                    Axis(("C",), "grid"),
-                                    Axis(("P",), "looped"),
-                                    Axis(("Q",), "looped"),
-                                    Axis(("R",), "grid"),
-                                    Axis(("S",), "grid"),
-                                ),
-                                (
-                                    Operand(
-                                        "x",
-                                        (("B",), ("C",), ("H",), ("W",)),
-                                        ("B", "C", "P", "R", "Q", "S"),
-                                    ),
-                                    Operand(
-                                        "saved_z",
-                                        (("B",), ("C",), ("P",), ("Q",)),
-                                        ("B", "C", "P", "Q"),
-                                    ),
-                                    Operand(
-                                        "d_y",
-                                        (("B",), ("C",), ("P",), ("Q",)),
-                                        ("B", "C", "P", "Q"),
-                                    ),
-                                    Operand(
-                                        "d_weight",
-                                        (("C",), ("R",), ("S",)),
-                                        ("C", "R", "S"),
-                                        written=True,
-                                    ),
-                                ),
-                                scalars=(
-                                    Scalar("stride", "int", "variant"),
-                                    Scalar("padding", "int", "plan"),
-                                    Scalar("h_count", "int", "plan"),
-                                    Scalar("w_count", "int", "plan"),
-                                    Scalar("activation_is_gelu", "bool", "variant"),
-                                    Scalar("activation_is_relu", "bool", "variant"),
-                                ),
-                                dtypes=("_index", "_float", "T"),
-                                passes=1,
-                                reductions=1,
-                                accumulators=1,
-                                reach="reach",
-                                folds=(3,),
-                                gathers=True,
-                            ),
-                        ),
-                        "split": (
-                            Kernel(
-                                "depthwise_conv2d_backward2_split",
-                                "4c372f3ab64c",
-                                (
-                                    Axis(("B",), "split", part="b_piece"),
-                                    Axis(("C",), "grid"),
-                                    Axis(("P",), "split", part="p_piece"),
-                                    Axis(("Q",), "split", part="q_piece_2"),
-                                    Axis(("R",), "grid"),
-                                    Axis(("S",), "grid"),
-                                ),
-                                (
-                                    Operand(
-                                        "x",
-                                        (("B",), ("C",), ("H",), ("W",)),
-                                        ("B", "C", "P", "R", "Q", "S"),
-                                    ),
-                                    Operand(
-                                        "saved_z",
-                                        (("B",), ("C",), ("P",), ("Q",)),
-                                        ("B", "C", "P", "Q"),
-                                    ),
-                                    Operand(
-                                        "d_y",
-                                        (("B",), ("C",), ("P",), ("Q",)),
-                                        ("B", "C", "P", "Q"),
-                                    ),
-                                    Operand(
-                                        "d_weight_parts_2",
-                                        (
-                                            ("C",),
-                                            ("R",),
-                                            ("S",),
-                                            ("b_piece",),
-                                            ("p_piece",),
-                                            ("q_piece_2",),
-                                        ),
-                                        ("C", "R", "S"),
-                                        written=True,
-                                    ),
-                                ),
-                                scalars=(
-                                    Scalar("stride", "int", "variant"),
-                                    Scalar("padding", "int", "plan"),
-                                    Scalar("h_count", "int", "plan"),
-                                    Scalar("w_count", "int", "plan"),
-                                    Scalar("activation_is_gelu", "bool", "variant"),
-                                    Scalar("activation_is_relu", "bool", "variant"),
-                                ),
-                                dtypes=("_index", "_float", "T"),
-                                passes=1,
-                                reductions=1,
-                                accumulators=1,
-                                reach="reach",
-                                folds=(3,),
-                                gathers=True,
-                            ),
-                            Kernel(
-                                "depthwise_conv2d_backward2_split_finish",
-                                "57f8015422f3",
-                                (
-                                    Axis(("b_piece", "p_piece", "q_piece_2"), "looped"),
-                                    Axis(("C", "R", "S"), "grid"),
-                                ),
-                                (
-                                    Operand(
-                                        "d_weight_parts_2",
-                                        (("b_piece", "p_piece", "q_piece_2"), ("C", "R", "S")),
-                                        ("b_piece", "p_piece", "q_piece_2", "C", "R", "S"),
-                                    ),
-                                    Operand(
-                                        "d_weight",
-                                        (("C", "R", "S"),),
-                                        ("C", "R", "S"),
-                                        written=True,
-                                    ),
-                                ),
-                                dtypes=("_index", "_float"),
-                                passes=1,
-                                reductions=1,
-                                accumulators=1,
-                                folds=(0,),
-                            ),
-                        ),
-                    },
-                    "looped",
-                ),
-                Stage(
-                    "depthwise_conv2d_backward3",
-                    {
-                        "sliding": (
-                            Kernel(
-                                "depthwise_conv2d_backward3_sliding",
-                                "b2c421177d41",
+                                "3b61ab2b73a6",
                                 (
                                     Axis(("C",), "grid"),
                                     Axis(("B",), "folded"),
@@ -876,7 +647,7 @@ PROGRAMS = (
                                 passes=1,
                                 reductions=1,
                                 accumulators=1,
-                                reach="reach_2",
+                                reach="reach",
                                 slide=Slide(
                                     Axis(("W",), "grid"),
                                     Axis(("Q_back",), "resident"),
@@ -901,11 +672,11 @@ PROGRAMS = (
                         ),
                         "sliding_repacked": (
                             Stage(
-                                "depthwise_conv2d_backward3_cast_weight_repacked",
+                                "depthwise_conv2d_backward2_cast_weight_repacked",
                                 {
                                     "pointwise": (
                                         Kernel(
-                                            "depthwise_conv2d_backward3_cast_weight_repacked",
+                                            "depthwise_conv2d_backward2_cast_weight_repacked",
                                             "737c7f3f3fed",
                                             (Axis(("R", "S"), "grid"), Axis(("C",), "grid")),
                                             (
@@ -928,12 +699,12 @@ PROGRAMS = (
                                 "pointwise",
                             ),
                             Stage(
-                                "depthwise_conv2d_backward3_repacked",
+                                "depthwise_conv2d_backward2_repacked",
                                 {
                                     "sliding": (
                                         Kernel(
-                                            "depthwise_conv2d_backward3_repacked_sliding",
-                                            "f0647262a938",
+                                            "depthwise_conv2d_backward2_repacked_sliding",
+                                            "8a9974e4daec",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -974,7 +745,7 @@ PROGRAMS = (
                                             passes=1,
                                             reductions=1,
                                             accumulators=1,
-                                            reach="reach_2",
+                                            reach="reach",
                                             slide=Slide(
                                                 Axis(("W",), "grid"),
                                                 Axis(("Q_back",), "resident"),
@@ -1015,7 +786,7 @@ PROGRAMS = (
                         ),
                         "looped": (
                             Kernel(
-                                "depthwise_conv2d_backward3_looped",
+                                "depthwise_conv2d_backward2_looped",
                                 "b97545327922",
                                 (
                                     Axis(("B",), "grid"),
@@ -1058,7 +829,7 @@ PROGRAMS = (
                                 passes=1,
                                 reductions=1,
                                 accumulators=1,
-                                reach="reach_2",
+                                reach="reach",
                                 folds=(5,),
                                 gathers=True,
                                 divides=True,
@@ -1067,7 +838,7 @@ PROGRAMS = (
                         ),
                         "split": (
                             Kernel(
-                                "depthwise_conv2d_backward3_split",
+                                "depthwise_conv2d_backward2_split",
                                 "69e84eae7848",
                                 (
                                     Axis(("B",), "grid"),
@@ -1117,14 +888,14 @@ PROGRAMS = (
                                 passes=1,
                                 reductions=1,
                                 accumulators=1,
-                                reach="reach_2",
+                                reach="reach",
                                 folds=(5,),
                                 gathers=True,
                                 divides=True,
                                 asserts=True,
                             ),
                             Kernel(
-                                "depthwise_conv2d_backward3_split_finish",
+                                "depthwise_conv2d_backward2_split_finish",
                                 "8c6f564d26fa",
                                 (
                                     Axis(("p_back_piece", "q_back_piece"), "looped"),
@@ -1153,14 +924,223 @@ PROGRAMS = (
                     },
                     "looped",
                 ),
+                Stage(
+                    "depthwise_conv2d_backward3",
+                    {
+                        "sliding": (
+                            Kernel(
+                                "depthwise_conv2d_backward3_sliding",
+                                "ba6dbd7959ab",
+                                (
+                                    Axis(("R",), "single"),
+                                    Axis(("C",), "grid"),
+                                    Axis(("B",), "folded"),
+                                    Axis(("P",), "folded"),
+                                    Axis(("Q",), "split", part="q_piece"),
+                                    Axis(("S",), "resident"),
+                                ),
+                                (
+                                    Operand(
+                                        "x",
+                                        (("C",), ("B",), ("H",), ("W",)),
+                                        ("B", "C", "P", "R", "Q", "S"),
+                                    ),
+                                    Operand(
+                                        "d_z",
+                                        (("C",), ("B",), ("P",), ("Q",)),
+                                        ("B", "C", "P", "Q"),
+                                    ),
+                                    Operand(
+                                        "d_weight_parts",
+                                        (("R",), ("C",), ("S",), ("q_piece",)),
+                                        ("C", "R", "S"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("w_count", "int", "plan"),
+                                    Scalar("q_count", "int", "plan"),
+                                    Scalar("stride", "int", "variant"),
+                                    Scalar("padding", "int", "plan"),
+                                    Scalar("h_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                reach="reach_2",
+                                slide=Slide(
+                                    Axis(("Q",), "split", part="q_piece"),
+                                    Axis(("S",), "resident"),
+                                    (
+                                        (
+                                            "sub",
+                                            ("add", ("mul", ("place",), "stride"), ("tap",)),
+                                            "padding",
+                                        ),
+                                        ("place",),
+                                    ),
+                                    (("x", "W", 0), ("d_z", "Q", 1)),
+                                ),
+                            ),
+                            Kernel(
+                                "depthwise_conv2d_backward3_sliding_finish",
+                                "7d7cb86c3711",
+                                (Axis(("q_piece",), "looped"), Axis(("C", "R", "S"), "grid")),
+                                (
+                                    Operand(
+                                        "d_weight_parts",
+                                        (("q_piece",), ("C", "R", "S")),
+                                        ("q_piece", "C", "R", "S"),
+                                    ),
+                                    Operand(
+                                        "d_weight",
+                                        (("C", "R", "S"),),
+                                        ("C", "R", "S"),
+                                        written=True,
+                                    ),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
+                        "looped": (
+                            Kernel(
+                                "depthwise_conv2d_backward3_looped",
+                                "1a0694dd4e4a",
+                                (
+                                    Axis(("B",), "looped"),
+                                    Axis(("C",), "grid"),
+                                    Axis(("P",), "looped"),
+                                    Axis(("Q",), "looped"),
+                                    Axis(("R",), "grid"),
+                                    Axis(("S",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "x",
+                                        (("B",), ("C",), ("H",), ("W",)),
+                                        ("B", "C", "P", "R", "Q", "S"),
+                                    ),
+                                    Operand(
+                                        "d_z",
+                                        (("B",), ("C",), ("P",), ("Q",)),
+                                        ("B", "C", "P", "Q"),
+                                    ),
+                                    Operand(
+                                        "d_weight",
+                                        (("C",), ("R",), ("S",)),
+                                        ("C", "R", "S"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("stride", "int", "variant"),
+                                    Scalar("padding", "int", "plan"),
+                                    Scalar("h_count", "int", "plan"),
+                                    Scalar("w_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                reach="reach_2",
+                                folds=(3,),
+                                gathers=True,
+                            ),
+                        ),
+                        "split": (
+                            Kernel(
+                                "depthwise_conv2d_backward3_split",
+                                "0433349c0d61",
+                                (
+                                    Axis(("B",), "split", part="b_piece"),
+                                    Axis(("C",), "grid"),
+                                    Axis(("P",), "split", part="p_piece"),
+                                    Axis(("Q",), "split", part="q_piece_2"),
+                                    Axis(("R",), "grid"),
+                                    Axis(("S",), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "x",
+                                        (("B",), ("C",), ("H",), ("W",)),
+                                        ("B", "C", "P", "R", "Q", "S"),
+                                    ),
+                                    Operand(
+                                        "d_z",
+                                        (("B",), ("C",), ("P",), ("Q",)),
+                                        ("B", "C", "P", "Q"),
+                                    ),
+                                    Operand(
+                                        "d_weight_parts_2",
+                                        (
+                                            ("C",),
+                                            ("R",),
+                                            ("S",),
+                                            ("b_piece",),
+                                            ("p_piece",),
+                                            ("q_piece_2",),
+                                        ),
+                                        ("C", "R", "S"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("stride", "int", "variant"),
+                                    Scalar("padding", "int", "plan"),
+                                    Scalar("h_count", "int", "plan"),
+                                    Scalar("w_count", "int", "plan"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                reach="reach_2",
+                                folds=(3,),
+                                gathers=True,
+                            ),
+                            Kernel(
+                                "depthwise_conv2d_backward3_split_finish",
+                                "57f8015422f3",
+                                (
+                                    Axis(("b_piece", "p_piece", "q_piece_2"), "looped"),
+                                    Axis(("C", "R", "S"), "grid"),
+                                ),
+                                (
+                                    Operand(
+                                        "d_weight_parts_2",
+                                        (("b_piece", "p_piece", "q_piece_2"), ("C", "R", "S")),
+                                        ("b_piece", "p_piece", "q_piece_2", "C", "R", "S"),
+                                    ),
+                                    Operand(
+                                        "d_weight",
+                                        (("C", "R", "S"),),
+                                        ("C", "R", "S"),
+                                        written=True,
+                                    ),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                reductions=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                        ),
+                    },
+                    "looped",
+                ),
             ),
             conditions={
-                "d_z": "has_d_x",
+                "d_z": "or_has_d_x",
                 "d_bias_parts": "has_d_bias",
-                "d_weight_parts": "has_d_weight",
-                "d_weight_parts_2": "has_d_weight",
                 "cast_weight_repacked": "has_d_x",
                 "d_x_parts": "has_d_x",
+                "d_weight_parts": "has_d_weight",
+                "d_weight_parts_2": "has_d_weight",
             },
             dims={"P_back": "maximum_r_count", "Q_back": "maximum_s_count"},
         ),

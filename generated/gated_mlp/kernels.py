@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -42,10 +43,10 @@ def gated_mlp_forward_tiled(
         gate_weight_ptrs = gate_weight_ptr + (n * gate_weight_stride_n)[:, None] + (k * gate_weight_stride_k)[None, :]
         mask_2 = n_mask[:, None] & k_mask[None, :]
         gate_weight_tile = tl.load(gate_weight_ptrs, mask=mask_2, other=0.0)
-        dot_x = tiles.dot(x_tile, tl.trans(gate_weight_tile), dot_x, TF32)
+        dot_x = products.dot(x_tile, tl.trans(gate_weight_tile), dot_x, TF32)
         up_weight_ptrs = up_weight_ptr + (n * up_weight_stride_n)[:, None] + (k * up_weight_stride_k)[None, :]
         up_weight_tile = tl.load(up_weight_ptrs, mask=mask_2, other=0.0)
-        dot_x_2 = tiles.dot(x_tile, tl.trans(up_weight_tile), dot_x_2, TF32)
+        dot_x_2 = products.dot(x_tile, tl.trans(up_weight_tile), dot_x_2, TF32)
 
     # y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
     y = words.silu(dot_x) * dot_x_2
@@ -96,10 +97,10 @@ def gated_mlp_forward_split(
         gate_weight_ptrs = gate_weight_ptr + (n * gate_weight_stride_n)[:, None] + (k * gate_weight_stride_k)[None, :]
         mask_2 = n_mask[:, None] & k_mask[None, :]
         gate_weight_tile = tl.load(gate_weight_ptrs, mask=mask_2, other=0.0)
-        dot_x = tiles.dot(x_tile, tl.trans(gate_weight_tile), dot_x, TF32)
+        dot_x = products.dot(x_tile, tl.trans(gate_weight_tile), dot_x, TF32)
         up_weight_ptrs = up_weight_ptr + (n * up_weight_stride_n)[:, None] + (k * up_weight_stride_k)[None, :]
         up_weight_tile = tl.load(up_weight_ptrs, mask=mask_2, other=0.0)
-        dot_x_2 = tiles.dot(x_tile, tl.trans(up_weight_tile), dot_x_2, TF32)
+        dot_x_2 = products.dot(x_tile, tl.trans(up_weight_tile), dot_x_2, TF32)
 
     dot_x_parts_rows = tiles.offset(rows, rows_shape, dot_x_parts_strides_rows)
     dot_x_parts_ptrs = dot_x_parts_ptr + k_part * dot_x_parts_stride_k_piece + dot_x_parts_rows[:, None] + (n * dot_x_parts_stride_n)[None, :]
@@ -164,7 +165,7 @@ def gated_mlp_forward_persistent(
     BLOCK_K: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
-    x_blocks = tiles.describe(
+    x_blocks = products.describe(
         x_ptr,
         x_strides_rows[0],
         x_stride_k,
@@ -173,7 +174,7 @@ def gated_mlp_forward_persistent(
         BLOCK_ROWS,
         BLOCK_K,
     )
-    gate_weight_blocks = tiles.describe(
+    gate_weight_blocks = products.describe(
         gate_weight_ptr,
         gate_weight_stride_n,
         gate_weight_stride_k,
@@ -182,7 +183,7 @@ def gated_mlp_forward_persistent(
         BLOCK_N,
         BLOCK_K,
     )
-    up_weight_blocks = tiles.describe(
+    up_weight_blocks = products.describe(
         up_weight_ptr,
         up_weight_stride_n,
         up_weight_stride_k,
@@ -204,26 +205,26 @@ def gated_mlp_forward_persistent(
         dot_x_2 = tl.full([BLOCK_ROWS, BLOCK_N], 0, FLOAT)
         for k_step in tl.range(k_blocks, num_stages=STAGES):
             # y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
-            x_tile = tiles.load_block(
+            x_tile = products.load_block(
                 x_blocks,
                 x_stride_k,
                 rows_step * BLOCK_ROWS,
                 k_step * BLOCK_K,
             )
-            gate_weight_tile = tiles.load_block(
+            gate_weight_tile = products.load_block(
                 gate_weight_blocks,
                 gate_weight_stride_k,
                 n_step * BLOCK_N,
                 k_step * BLOCK_K,
             )
-            dot_x = tiles.dot(x_tile, tl.trans(gate_weight_tile), dot_x, TF32)
-            up_weight_tile = tiles.load_block(
+            dot_x = products.dot(x_tile, tl.trans(gate_weight_tile), dot_x, TF32)
+            up_weight_tile = products.load_block(
                 up_weight_blocks,
                 up_weight_stride_k,
                 n_step * BLOCK_N,
                 k_step * BLOCK_K,
             )
-            dot_x_2 = tiles.dot(x_tile, tl.trans(up_weight_tile), dot_x_2, TF32)
+            dot_x_2 = products.dot(x_tile, tl.trans(up_weight_tile), dot_x_2, TF32)
 
         # y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
         y = words.silu(dot_x) * dot_x_2
@@ -407,7 +408,7 @@ def gated_mlp_backward2_tiled(
         up_weight_ptrs = up_weight_ptr + (k * up_weight_stride_k)[:, None] + (n * up_weight_stride_n)[None, :]
         mask_2 = k_mask[:, None] & n_mask[None, :]
         up_weight_tile = tl.load(up_weight_ptrs, mask=mask_2, other=0.0)
-        dot_cast_d_y = tiles.dot(cast_d_y_tile, tl.trans(up_weight_tile), dot_cast_d_y, TF32)
+        dot_cast_d_y = products.dot(cast_d_y_tile, tl.trans(up_weight_tile), dot_cast_d_y, TF32)
 
     dot_cast_d_y_rows = tiles.offset(rows, rows_shape, dot_cast_d_y_strides_rows)
     dot_cast_d_y_ptrs = dot_cast_d_y_ptr + dot_cast_d_y_rows[:, None] + (k * dot_cast_d_y_stride_k)[None, :]
@@ -446,7 +447,7 @@ def gated_mlp_backward2_split(
         up_weight_ptrs = up_weight_ptr + (k * up_weight_stride_k)[:, None] + (n * up_weight_stride_n)[None, :]
         mask_2 = k_mask[:, None] & n_mask[None, :]
         up_weight_tile = tl.load(up_weight_ptrs, mask=mask_2, other=0.0)
-        dot_cast_d_y = tiles.dot(cast_d_y_tile, tl.trans(up_weight_tile), dot_cast_d_y, TF32)
+        dot_cast_d_y = products.dot(cast_d_y_tile, tl.trans(up_weight_tile), dot_cast_d_y, TF32)
 
     dot_cast_d_y_parts_rows = tiles.offset(rows, rows_shape, dot_cast_d_y_parts_strides_rows)
     dot_cast_d_y_parts_ptrs = dot_cast_d_y_parts_ptr + n_part * dot_cast_d_y_parts_stride_n_piece + dot_cast_d_y_parts_rows[:, None] + (k * dot_cast_d_y_parts_stride_k)[None, :]
@@ -495,7 +496,7 @@ def gated_mlp_backward2_persistent(
     BLOCK_K: tl.constexpr, BLOCK_N: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
-    cast_d_y_blocks = tiles.describe(
+    cast_d_y_blocks = products.describe(
         cast_d_y_ptr,
         cast_d_y_strides_rows[0],
         cast_d_y_stride_n,
@@ -504,7 +505,7 @@ def gated_mlp_backward2_persistent(
         BLOCK_ROWS,
         BLOCK_N,
     )
-    up_weight_blocks = tiles.describe(
+    up_weight_blocks = products.describe(
         up_weight_ptr,
         up_weight_stride_k,
         up_weight_stride_n,
@@ -525,19 +526,19 @@ def gated_mlp_backward2_persistent(
         dot_cast_d_y = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
         for n_step in tl.range(n_blocks, num_stages=STAGES):
             # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
-            cast_d_y_tile = tiles.load_block(
+            cast_d_y_tile = products.load_block(
                 cast_d_y_blocks,
                 cast_d_y_stride_n,
                 rows_step * BLOCK_ROWS,
                 n_step * BLOCK_N,
             )
-            up_weight_tile = tiles.load_block(
+            up_weight_tile = products.load_block(
                 up_weight_blocks,
                 up_weight_stride_n,
                 k_step * BLOCK_K,
                 n_step * BLOCK_N,
             )
-            dot_cast_d_y = tiles.dot(cast_d_y_tile, tl.trans(up_weight_tile), dot_cast_d_y, TF32)
+            dot_cast_d_y = products.dot(cast_d_y_tile, tl.trans(up_weight_tile), dot_cast_d_y, TF32)
 
         dot_cast_d_y_rows = tiles.offset(rows, rows_shape, dot_cast_d_y_strides_rows)
         dot_cast_d_y_ptrs = dot_cast_d_y_ptr + dot_cast_d_y_rows[:, None] + (k * dot_cast_d_y_stride_k)[None, :]
@@ -575,7 +576,7 @@ def gated_mlp_backward3_tiled(
         x_ptrs = x_ptr + (k * x_stride_k)[:, None] + x_rows[None, :]
         mask_2 = k_mask[:, None] & rows_mask[None, :]
         x_tile = tl.load(x_ptrs, mask=mask_2, other=0.0)
-        d_up_weight = tiles.dot(cast_d_y_tile, tl.trans(x_tile), d_up_weight, TF32)
+        d_up_weight = products.dot(cast_d_y_tile, tl.trans(x_tile), d_up_weight, TF32)
 
     d_up_weight_ptrs = d_up_weight_ptr + (n * d_up_weight_stride_n)[:, None] + (k * d_up_weight_stride_k)[None, :]
     mask_3 = n_mask[:, None] & k_mask[None, :]
@@ -614,7 +615,7 @@ def gated_mlp_backward3_split(
         x_ptrs = x_ptr + (k * x_stride_k)[:, None] + x_rows[None, :]
         mask_2 = k_mask[:, None] & rows_mask[None, :]
         x_tile = tl.load(x_ptrs, mask=mask_2, other=0.0)
-        d_up_weight = tiles.dot(cast_d_y_tile, tl.trans(x_tile), d_up_weight, TF32)
+        d_up_weight = products.dot(cast_d_y_tile, tl.trans(x_tile), d_up_weight, TF32)
 
     d_up_weight_parts_ptrs = d_up_weight_parts_ptr + rows_part * d_up_weight_parts_stride_rows_piece + (n * d_up_weight_parts_stride_n)[:, None] + (k * d_up_weight_parts_stride_k)[None, :]
     mask_3 = n_mask[:, None] & k_mask[None, :]
@@ -657,7 +658,7 @@ def gated_mlp_backward3_persistent(
     BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
-    cast_d_y_blocks = tiles.describe(
+    cast_d_y_blocks = products.describe(
         cast_d_y_ptr,
         cast_d_y_stride_n,
         cast_d_y_strides_rows[0],
@@ -666,7 +667,7 @@ def gated_mlp_backward3_persistent(
         BLOCK_N,
         BLOCK_ROWS,
     )
-    x_blocks = tiles.describe(
+    x_blocks = products.describe(
         x_ptr,
         x_stride_k,
         x_strides_rows[0],
@@ -687,19 +688,19 @@ def gated_mlp_backward3_persistent(
         d_up_weight = tl.full([BLOCK_N, BLOCK_K], 0, FLOAT)
         for rows_step in tl.range(rows_blocks, num_stages=STAGES):
             # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
-            cast_d_y_tile = tiles.load_block(
+            cast_d_y_tile = products.load_block(
                 cast_d_y_blocks,
                 cast_d_y_strides_rows[0],
                 n_step * BLOCK_N,
                 rows_step * BLOCK_ROWS,
             )
-            x_tile = tiles.load_block(
+            x_tile = products.load_block(
                 x_blocks,
                 x_strides_rows[0],
                 k_step * BLOCK_K,
                 rows_step * BLOCK_ROWS,
             )
-            d_up_weight = tiles.dot(cast_d_y_tile, tl.trans(x_tile), d_up_weight, TF32)
+            d_up_weight = products.dot(cast_d_y_tile, tl.trans(x_tile), d_up_weight, TF32)
 
         d_up_weight_ptrs = d_up_weight_ptr + (n * d_up_weight_stride_n)[:, None] + (k * d_up_weight_stride_k)[None, :]
         mask = n_mask[:, None] & k_mask[None, :]
@@ -736,7 +737,7 @@ def gated_mlp_backward4_tiled(
         gate_weight_ptrs = gate_weight_ptr + (k * gate_weight_stride_k)[:, None] + (n * gate_weight_stride_n)[None, :]
         mask_2 = k_mask[:, None] & n_mask[None, :]
         gate_weight_tile = tl.load(gate_weight_ptrs, mask=mask_2, other=0.0)
-        dot_cast_d_y_2 = tiles.dot(
+        dot_cast_d_y_2 = products.dot(
             cast_d_y_2_tile,
             tl.trans(gate_weight_tile),
             dot_cast_d_y_2,
@@ -785,7 +786,7 @@ def gated_mlp_backward4_split(
         gate_weight_ptrs = gate_weight_ptr + (k * gate_weight_stride_k)[:, None] + (n * gate_weight_stride_n)[None, :]
         mask_2 = k_mask[:, None] & n_mask[None, :]
         gate_weight_tile = tl.load(gate_weight_ptrs, mask=mask_2, other=0.0)
-        dot_cast_d_y_2 = tiles.dot(
+        dot_cast_d_y_2 = products.dot(
             cast_d_y_2_tile,
             tl.trans(gate_weight_tile),
             dot_cast_d_y_2,
@@ -845,7 +846,7 @@ def gated_mlp_backward4_persistent(
     BLOCK_N: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
-    cast_d_y_2_blocks = tiles.describe(
+    cast_d_y_2_blocks = products.describe(
         cast_d_y_2_ptr,
         cast_d_y_2_strides_rows[0],
         cast_d_y_2_stride_n,
@@ -854,7 +855,7 @@ def gated_mlp_backward4_persistent(
         BLOCK_ROWS,
         BLOCK_N,
     )
-    gate_weight_blocks = tiles.describe(
+    gate_weight_blocks = products.describe(
         gate_weight_ptr,
         gate_weight_stride_k,
         gate_weight_stride_n,
@@ -875,19 +876,19 @@ def gated_mlp_backward4_persistent(
         dot_cast_d_y_2 = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
         for n_step in tl.range(n_blocks, num_stages=STAGES):
             # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
-            cast_d_y_2_tile = tiles.load_block(
+            cast_d_y_2_tile = products.load_block(
                 cast_d_y_2_blocks,
                 cast_d_y_2_stride_n,
                 rows_step * BLOCK_ROWS,
                 n_step * BLOCK_N,
             )
-            gate_weight_tile = tiles.load_block(
+            gate_weight_tile = products.load_block(
                 gate_weight_blocks,
                 gate_weight_stride_n,
                 k_step * BLOCK_K,
                 n_step * BLOCK_N,
             )
-            dot_cast_d_y_2 = tiles.dot(
+            dot_cast_d_y_2 = products.dot(
                 cast_d_y_2_tile,
                 tl.trans(gate_weight_tile),
                 dot_cast_d_y_2,
@@ -957,7 +958,7 @@ def gated_mlp_backward5_tiled(
         x_ptrs = x_ptr + (k * x_stride_k)[:, None] + x_rows[None, :]
         mask_2 = k_mask[:, None] & rows_mask[None, :]
         x_tile = tl.load(x_ptrs, mask=mask_2, other=0.0)
-        d_gate_weight = tiles.dot(cast_d_y_2_tile, tl.trans(x_tile), d_gate_weight, TF32)
+        d_gate_weight = products.dot(cast_d_y_2_tile, tl.trans(x_tile), d_gate_weight, TF32)
 
     d_gate_weight_ptrs = d_gate_weight_ptr + (n * d_gate_weight_stride_n)[:, None] + (k * d_gate_weight_stride_k)[None, :]
     mask_3 = n_mask[:, None] & k_mask[None, :]
@@ -996,7 +997,7 @@ def gated_mlp_backward5_split(
         x_ptrs = x_ptr + (k * x_stride_k)[:, None] + x_rows[None, :]
         mask_2 = k_mask[:, None] & rows_mask[None, :]
         x_tile = tl.load(x_ptrs, mask=mask_2, other=0.0)
-        d_gate_weight = tiles.dot(cast_d_y_2_tile, tl.trans(x_tile), d_gate_weight, TF32)
+        d_gate_weight = products.dot(cast_d_y_2_tile, tl.trans(x_tile), d_gate_weight, TF32)
 
     d_gate_weight_parts_ptrs = d_gate_weight_parts_ptr + rows_part * d_gate_weight_parts_stride_rows_piece_2 + (n * d_gate_weight_parts_stride_n)[:, None] + (k * d_gate_weight_parts_stride_k)[None, :]
     mask_3 = n_mask[:, None] & k_mask[None, :]
@@ -1040,7 +1041,7 @@ def gated_mlp_backward5_persistent(
     BLOCK_K: tl.constexpr, BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
-    cast_d_y_2_blocks = tiles.describe(
+    cast_d_y_2_blocks = products.describe(
         cast_d_y_2_ptr,
         cast_d_y_2_stride_n,
         cast_d_y_2_strides_rows[0],
@@ -1049,7 +1050,7 @@ def gated_mlp_backward5_persistent(
         BLOCK_N,
         BLOCK_ROWS,
     )
-    x_blocks = tiles.describe(
+    x_blocks = products.describe(
         x_ptr,
         x_stride_k,
         x_strides_rows[0],
@@ -1070,19 +1071,19 @@ def gated_mlp_backward5_persistent(
         d_gate_weight = tl.full([BLOCK_N, BLOCK_K], 0, FLOAT)
         for rows_step in tl.range(rows_blocks, num_stages=STAGES):
             # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
-            cast_d_y_2_tile = tiles.load_block(
+            cast_d_y_2_tile = products.load_block(
                 cast_d_y_2_blocks,
                 cast_d_y_2_strides_rows[0],
                 n_step * BLOCK_N,
                 rows_step * BLOCK_ROWS,
             )
-            x_tile = tiles.load_block(
+            x_tile = products.load_block(
                 x_blocks,
                 x_strides_rows[0],
                 k_step * BLOCK_K,
                 rows_step * BLOCK_ROWS,
             )
-            d_gate_weight = tiles.dot(cast_d_y_2_tile, tl.trans(x_tile), d_gate_weight, TF32)
+            d_gate_weight = products.dot(cast_d_y_2_tile, tl.trans(x_tile), d_gate_weight, TF32)
 
         d_gate_weight_ptrs = d_gate_weight_ptr + (n * d_gate_weight_stride_n)[:, None] + (k * d_gate_weight_stride_k)[None, :]
         mask = n_mask[:, None] & k_mask[None, :]

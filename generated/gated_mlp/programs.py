@@ -56,7 +56,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "gated_mlp_forward_tiled",
-                                "c1fc72b6681b",
+                                "c09ad95548e3",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -95,7 +95,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "gated_mlp_forward_split",
-                                "63d3d2a2856c",
+                                "e1227d00723b",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -168,7 +168,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "gated_mlp_forward_persistent",
-                                "2b97383fbe41",
+                                "3f308ae5bcb2",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -411,7 +411,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "gated_mlp_backward2_tiled",
-                                "70e5e91de1a0",
+                                "1b08c46139b4",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -438,7 +438,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "gated_mlp_backward2_split",
-                                "5747a547c855",
+                                "c0f4a843364e",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -488,7 +488,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "gated_mlp_backward2_persistent",
-                                "1bf2e793f59d",
+                                "1d1114edb990",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -544,7 +544,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "gated_mlp_backward3_tiled",
-                                "5766c2154331",
+                                "9124a90d35f2",
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),
@@ -571,7 +571,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "gated_mlp_backward3_split",
-                                "93b67a3c694a",
+                                "2ed9780beaf5",
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),
@@ -616,7 +616,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "gated_mlp_backward3_persistent",
-                                "e2e54f754977",
+                                "1716b67c8084",
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),
@@ -672,7 +672,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "gated_mlp_backward4_tiled",
-                                "5d27133bc949",
+                                "46e27b587d25",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -695,7 +695,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "gated_mlp_backward4_split",
-                                "e6d6b13d81b1",
+                                "e82514f74f01",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -741,7 +741,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "gated_mlp_backward4_persistent",
-                                "f15f2d5d6ce6",
+                                "961eb807dad8",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -804,7 +804,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "gated_mlp_backward5_tiled",
-                                "bba5deadf3c3",
+                                "3479320e36c8",
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),
@@ -831,7 +831,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "gated_mlp_backward5_split",
-                                "1e0203806f9f",
+                                "334761c9ac67",
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),
@@ -881,7 +881,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "gated_mlp_backward5_persistent",
-                                "0984f912963f",
+                                "1636a202f8e9",
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),

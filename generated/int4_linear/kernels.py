@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -56,7 +57,7 @@ def int4_linear_forward_tiled(
             )
             weight = (level - 8).to(tl.int32).to(FLOAT) * at_scales
             weight_tile = words.narrow(tiles.where_if(at_edge, k_mask[None, :], weight, 0), T)
-            y = tiles.dot(x_tile, tl.trans(weight_tile), y, TF32)
+            y = products.dot(x_tile, tl.trans(weight_tile), y, TF32)
 
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
     y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
@@ -117,7 +118,7 @@ def int4_linear_forward_split(
             )
             weight = (level - 8).to(tl.int32).to(FLOAT) * at_scales
             weight_tile = words.narrow(tiles.where_if(at_edge, k_mask[None, :], weight, 0), T)
-            y = tiles.dot(x_tile, tl.trans(weight_tile), y, TF32)
+            y = products.dot(x_tile, tl.trans(weight_tile), y, TF32)
 
     y_parts_rows = tiles.offset(rows, rows_shape, y_parts_strides_rows)
     y_parts_ptrs = y_parts_ptr + k_part * y_parts_stride_k_piece + y_parts_rows[:, None] + (n * y_parts_stride_n)[None, :]
@@ -204,7 +205,7 @@ def int4_linear_backward_tiled(
             )
             weight = (level - 8).to(tl.int32).to(FLOAT) * at_scales
             weight_tile = words.narrow(tiles.where_if(at_edge, n_mask[None, :], weight, 0), T)
-            d_x = tiles.dot(d_y_tile, tl.trans(weight_tile), d_x, TF32)
+            d_x = products.dot(d_y_tile, tl.trans(weight_tile), d_x, TF32)
 
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
     d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (k * d_x_stride_k)[None, :]
@@ -265,7 +266,7 @@ def int4_linear_backward_split(
             )
             weight = (level - 8).to(tl.int32).to(FLOAT) * at_scales
             weight_tile = words.narrow(tiles.where_if(at_edge, n_mask[None, :], weight, 0), T)
-            d_x = tiles.dot(d_y_tile, tl.trans(weight_tile), d_x, TF32)
+            d_x = products.dot(d_y_tile, tl.trans(weight_tile), d_x, TF32)
 
     d_x_parts_rows = tiles.offset(rows, rows_shape, d_x_parts_strides_rows)
     d_x_parts_ptrs = d_x_parts_ptr + n_part * d_x_parts_stride_n_piece + d_x_parts_rows[:, None] + (k * d_x_parts_stride_k)[None, :]

@@ -60,7 +60,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "int4_linear_forward_tiled",
-                                "5aa910bfae6b",
+                                "0741062ac749",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -93,7 +93,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "int4_linear_forward_split",
-                                "9cc731b92ec4",
+                                "f3a80531a382",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -167,7 +167,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "int4_linear_backward_tiled",
-                                "31e189514753",
+                                "db9e623026d3",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -200,7 +200,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "int4_linear_backward_split",
-                                "312072b2c569",
+                                "bf01fbd63f28",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),

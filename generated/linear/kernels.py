@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -41,7 +42,7 @@ def linear_forward_tiled(
         weight_ptrs = weight_ptr + (n * weight_stride_n)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = n_mask[:, None] & k_mask[None, :]
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        product = tiles.dot(x_tile, tl.trans(weight_tile), product, TF32)
+        product = products.dot(x_tile, tl.trans(weight_tile), product, TF32)
 
     bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
@@ -94,7 +95,7 @@ def linear_forward_split(
         weight_ptrs = weight_ptr + (n * weight_stride_n)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = n_mask[:, None] & k_mask[None, :]
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        product = tiles.dot(x_tile, tl.trans(weight_tile), product, TF32)
+        product = products.dot(x_tile, tl.trans(weight_tile), product, TF32)
 
     product_parts_rows = tiles.offset(rows, rows_shape, product_parts_strides_rows)
     product_parts_ptrs = product_parts_ptr + k_part * product_parts_stride_k_piece + product_parts_rows[:, None] + (n * product_parts_stride_n)[None, :]
@@ -163,7 +164,7 @@ def linear_forward_persistent(
     BLOCK_K: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
-    x_blocks = tiles.describe(
+    x_blocks = products.describe(
         x_ptr,
         x_strides_rows[0],
         x_stride_k,
@@ -172,7 +173,7 @@ def linear_forward_persistent(
         BLOCK_ROWS,
         BLOCK_K,
     )
-    weight_blocks = tiles.describe(
+    weight_blocks = products.describe(
         weight_ptr,
         weight_stride_n,
         weight_stride_k,
@@ -193,19 +194,19 @@ def linear_forward_persistent(
         product = tl.full([BLOCK_ROWS, BLOCK_N], 0, FLOAT)
         for k_step in tl.range(k_blocks, num_stages=STAGES):
             # product = dot(x, weight, K)
-            x_tile = tiles.load_block(
+            x_tile = products.load_block(
                 x_blocks,
                 x_stride_k,
                 rows_step * BLOCK_ROWS,
                 k_step * BLOCK_K,
             )
-            weight_tile = tiles.load_block(
+            weight_tile = products.load_block(
                 weight_blocks,
                 weight_stride_k,
                 n_step * BLOCK_N,
                 k_step * BLOCK_K,
             )
-            product = tiles.dot(x_tile, tl.trans(weight_tile), product, TF32)
+            product = products.dot(x_tile, tl.trans(weight_tile), product, TF32)
 
         bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias), FLOAT)
         # z = product if bias is None else product + bias
@@ -462,7 +463,7 @@ def linear_backward2_tiled(
         weight_ptrs = weight_ptr + (k * weight_stride_k)[:, None] + (n * weight_stride_n)[None, :]
         mask_2 = k_mask[:, None] & n_mask[None, :]
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        d_x = tiles.dot(cast_d_z_tile, tl.trans(weight_tile), d_x, TF32)
+        d_x = products.dot(cast_d_z_tile, tl.trans(weight_tile), d_x, TF32)
 
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
     d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (k * d_x_stride_k)[None, :]
@@ -500,7 +501,7 @@ def linear_backward2_split(
         weight_ptrs = weight_ptr + (k * weight_stride_k)[:, None] + (n * weight_stride_n)[None, :]
         mask_2 = k_mask[:, None] & n_mask[None, :]
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        d_x = tiles.dot(cast_d_z_tile, tl.trans(weight_tile), d_x, TF32)
+        d_x = products.dot(cast_d_z_tile, tl.trans(weight_tile), d_x, TF32)
 
     d_x_parts_rows = tiles.offset(rows, rows_shape, d_x_parts_strides_rows)
     d_x_parts_ptrs = d_x_parts_ptr + n_part * d_x_parts_stride_n_piece + d_x_parts_rows[:, None] + (k * d_x_parts_stride_k)[None, :]
@@ -544,7 +545,7 @@ def linear_backward2_persistent(
     BLOCK_N: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
-    cast_d_z_blocks = tiles.describe(
+    cast_d_z_blocks = products.describe(
         cast_d_z_ptr,
         cast_d_z_strides_rows[0],
         cast_d_z_stride_n,
@@ -553,7 +554,7 @@ def linear_backward2_persistent(
         BLOCK_ROWS,
         BLOCK_N,
     )
-    weight_blocks = tiles.describe(
+    weight_blocks = products.describe(
         weight_ptr,
         weight_stride_k,
         weight_stride_n,
@@ -574,19 +575,19 @@ def linear_backward2_persistent(
         d_x = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
         for n_step in tl.range(n_blocks, num_stages=STAGES):
             # gradient of product = dot(x, weight, K)
-            cast_d_z_tile = tiles.load_block(
+            cast_d_z_tile = products.load_block(
                 cast_d_z_blocks,
                 cast_d_z_stride_n,
                 rows_step * BLOCK_ROWS,
                 n_step * BLOCK_N,
             )
-            weight_tile = tiles.load_block(
+            weight_tile = products.load_block(
                 weight_blocks,
                 weight_stride_n,
                 k_step * BLOCK_K,
                 n_step * BLOCK_N,
             )
-            d_x = tiles.dot(cast_d_z_tile, tl.trans(weight_tile), d_x, TF32)
+            d_x = products.dot(cast_d_z_tile, tl.trans(weight_tile), d_x, TF32)
 
         d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
         d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (k * d_x_stride_k)[None, :]
@@ -624,7 +625,7 @@ def linear_backward3_tiled(
         x_ptrs = x_ptr + (k * x_stride_k)[:, None] + x_rows[None, :]
         mask_2 = k_mask[:, None] & rows_mask[None, :]
         x_tile = tl.load(x_ptrs, mask=mask_2, other=0.0)
-        d_weight = tiles.dot(cast_d_z_tile, tl.trans(x_tile), d_weight, TF32)
+        d_weight = products.dot(cast_d_z_tile, tl.trans(x_tile), d_weight, TF32)
 
     d_weight_ptrs = d_weight_ptr + (n * d_weight_stride_n)[:, None] + (k * d_weight_stride_k)[None, :]
     mask_3 = n_mask[:, None] & k_mask[None, :]
@@ -663,7 +664,7 @@ def linear_backward3_split(
         x_ptrs = x_ptr + (k * x_stride_k)[:, None] + x_rows[None, :]
         mask_2 = k_mask[:, None] & rows_mask[None, :]
         x_tile = tl.load(x_ptrs, mask=mask_2, other=0.0)
-        d_weight = tiles.dot(cast_d_z_tile, tl.trans(x_tile), d_weight, TF32)
+        d_weight = products.dot(cast_d_z_tile, tl.trans(x_tile), d_weight, TF32)
 
     d_weight_parts_ptrs = d_weight_parts_ptr + rows_part * d_weight_parts_stride_rows_piece_2 + (n * d_weight_parts_stride_n)[:, None] + (k * d_weight_parts_stride_k)[None, :]
     mask_3 = n_mask[:, None] & k_mask[None, :]
@@ -706,7 +707,7 @@ def linear_backward3_persistent(
     BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
-    cast_d_z_blocks = tiles.describe(
+    cast_d_z_blocks = products.describe(
         cast_d_z_ptr,
         cast_d_z_stride_n,
         cast_d_z_strides_rows[0],
@@ -715,7 +716,7 @@ def linear_backward3_persistent(
         BLOCK_N,
         BLOCK_ROWS,
     )
-    x_blocks = tiles.describe(
+    x_blocks = products.describe(
         x_ptr,
         x_stride_k,
         x_strides_rows[0],
@@ -736,19 +737,19 @@ def linear_backward3_persistent(
         d_weight = tl.full([BLOCK_N, BLOCK_K], 0, FLOAT)
         for rows_step in tl.range(rows_blocks, num_stages=STAGES):
             # gradient of product = dot(x, weight, K)
-            cast_d_z_tile = tiles.load_block(
+            cast_d_z_tile = products.load_block(
                 cast_d_z_blocks,
                 cast_d_z_strides_rows[0],
                 n_step * BLOCK_N,
                 rows_step * BLOCK_ROWS,
             )
-            x_tile = tiles.load_block(
+            x_tile = products.load_block(
                 x_blocks,
                 x_strides_rows[0],
                 k_step * BLOCK_K,
                 rows_step * BLOCK_ROWS,
             )
-            d_weight = tiles.dot(cast_d_z_tile, tl.trans(x_tile), d_weight, TF32)
+            d_weight = products.dot(cast_d_z_tile, tl.trans(x_tile), d_weight, TF32)
 
         d_weight_ptrs = d_weight_ptr + (n * d_weight_stride_n)[:, None] + (k * d_weight_stride_k)[None, :]
         mask = n_mask[:, None] & k_mask[None, :]

@@ -66,7 +66,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "linear_forward_tiled",
-                                "7aea4ecc6dd7",
+                                "8860148fb078",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -103,7 +103,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "linear_forward_split",
-                                "23c2f79216f9",
+                                "742ee3430fee",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -167,7 +167,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "linear_forward_persistent",
-                                "79b8675f238a",
+                                "e684429e8b2d",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -395,7 +395,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "linear_backward2_tiled",
-                                "b5b9d110b1e1",
+                                "f0fd9a41841e",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -417,7 +417,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "linear_backward2_split",
-                                "f0f25c1164b8",
+                                "2810955cfd6f",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -462,7 +462,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "linear_backward2_persistent",
-                                "73a9b67a6d49",
+                                "a0db7b4d15e7",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -508,7 +508,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "linear_backward3_tiled",
-                                "b294dd3d4fb3",
+                                "d394a45f2fb4",
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),
@@ -530,7 +530,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "linear_backward3_split",
-                                "a216cff312b8",
+                                "ddf46294ebad",
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),
@@ -575,7 +575,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "linear_backward3_persistent",
-                                "372309ec9dc2",
+                                "8a4b7b3976b7",
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -32,7 +33,7 @@ def linear_cross_entropy_forward_tiles1_streamed(
     x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
-    weight_blocks = tiles.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    weight_blocks = products.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     z_sum = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     z_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     z_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
@@ -44,8 +45,8 @@ def linear_cross_entropy_forward_tiles1_streamed(
             # logits = dot(x, weight, K)
             weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
             mask_2 = v_mask[:, None] & k_mask[None, :]
-            weight_tile = tiles.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
-            logits = tiles.dot(
+            weight_tile = products.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+            logits = products.dot(
                 x_tile,
                 tl.trans(weight_tile),
                 tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
@@ -108,7 +109,7 @@ def linear_cross_entropy_forward_tiles1_streamed_split(
     x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
-    weight_blocks = tiles.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    weight_blocks = products.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     z_sum = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     z_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     z_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
@@ -120,8 +121,8 @@ def linear_cross_entropy_forward_tiles1_streamed_split(
             # logits = dot(x, weight, K)
             weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
             mask_2 = v_mask[:, None] & k_mask[None, :]
-            weight_tile = tiles.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
-            logits = tiles.dot(
+            weight_tile = products.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+            logits = products.dot(
                 x_tile,
                 tl.trans(weight_tile),
                 tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
@@ -248,8 +249,8 @@ def linear_cross_entropy_forward_tiles1_nested(
 
     v_steps = tiles.steps(0, v_blocks, 0, v_size, BLOCK_V)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
-    x_blocks = tiles.describe(x_ptr, x_strides_rows[0], x_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
-    weight_blocks = tiles.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    x_blocks = products.describe(x_ptr, x_strides_rows[0], x_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
+    weight_blocks = products.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     z_sum = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     z_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     z_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
@@ -266,11 +267,11 @@ def linear_cross_entropy_forward_tiles1_nested(
                 # logits = dot(x, weight, K)
                 x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
                 mask = rows_mask[:, None] & k_mask[None, :]
-                x_tile = tiles.load_block(x_blocks, x_stride_k, rows_step * BLOCK_ROWS, k_step * BLOCK_K) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
+                x_tile = products.load_block(x_blocks, x_stride_k, rows_step * BLOCK_ROWS, k_step * BLOCK_K) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
                 weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
                 mask_2 = v_mask[:, None] & k_mask[None, :]
-                weight_tile = tiles.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, k_step * BLOCK_K) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
-                logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
+                weight_tile = products.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, k_step * BLOCK_K) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+                logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
             # logits = dot(x, weight, K)
             # z = logits if softcap is None else softcap * tanh(logits / softcap)
             z = tl.where(has_softcap, softcap * words.tanh(logits * div_softcap), logits)
@@ -324,8 +325,8 @@ def linear_cross_entropy_forward_tiles1_nested_split(
 
     v_steps = tiles.steps(0, v_blocks, 0, v_size, BLOCK_V)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
-    x_blocks = tiles.describe(x_ptr, x_strides_rows[0], x_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
-    weight_blocks = tiles.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    x_blocks = products.describe(x_ptr, x_strides_rows[0], x_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
+    weight_blocks = products.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     z_sum = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     z_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     z_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
@@ -342,11 +343,11 @@ def linear_cross_entropy_forward_tiles1_nested_split(
                 # logits = dot(x, weight, K)
                 x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
                 mask = rows_mask[:, None] & k_mask[None, :]
-                x_tile = tiles.load_block(x_blocks, x_stride_k, rows_step * BLOCK_ROWS, k_step * BLOCK_K) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
+                x_tile = products.load_block(x_blocks, x_stride_k, rows_step * BLOCK_ROWS, k_step * BLOCK_K) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
                 weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
                 mask_2 = v_mask[:, None] & k_mask[None, :]
-                weight_tile = tiles.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, k_step * BLOCK_K) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
-                logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
+                weight_tile = products.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, k_step * BLOCK_K) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+                logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
             # logits = dot(x, weight, K)
             # z = logits if softcap is None else softcap * tanh(logits / softcap)
             z = tl.where(has_softcap, softcap * words.tanh(logits * div_softcap), logits)
@@ -742,7 +743,7 @@ def linear_cross_entropy_forward_staged1_tiled(
         weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = v_mask[:, None] & k_mask[None, :]
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
+        logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
 
     # z = logits if softcap is None else softcap * tanh(logits / softcap)
     z = tl.where(has_softcap, softcap * words.tanh(logits * div_softcap), logits)
@@ -782,7 +783,7 @@ def linear_cross_entropy_forward_staged1_split(
         weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = v_mask[:, None] & k_mask[None, :]
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
+        logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
 
     logits_parts_rows = tiles.offset(rows, rows_shape, logits_parts_strides_rows)
     logits_parts_ptrs = logits_parts_ptr + k_part * logits_parts_stride_k_piece_2 + logits_parts_rows[:, None] + (v * logits_parts_stride_v)[None, :]
@@ -828,7 +829,7 @@ def linear_cross_entropy_forward_staged1_persistent(
     BLOCK_K: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
-    x_blocks = tiles.describe(
+    x_blocks = products.describe(
         x_ptr,
         x_strides_rows[0],
         x_stride_k,
@@ -837,7 +838,7 @@ def linear_cross_entropy_forward_staged1_persistent(
         BLOCK_ROWS,
         BLOCK_K,
     )
-    weight_blocks = tiles.describe(
+    weight_blocks = products.describe(
         weight_ptr,
         weight_stride_v,
         weight_stride_k,
@@ -858,19 +859,19 @@ def linear_cross_entropy_forward_staged1_persistent(
         logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
         for k_step in tl.range(k_blocks, num_stages=STAGES):
             # logits = dot(x, weight, K)
-            x_tile = tiles.load_block(
+            x_tile = products.load_block(
                 x_blocks,
                 x_stride_k,
                 rows_step * BLOCK_ROWS,
                 k_step * BLOCK_K,
             )
-            weight_tile = tiles.load_block(
+            weight_tile = products.load_block(
                 weight_blocks,
                 weight_stride_k,
                 v_step * BLOCK_V,
                 k_step * BLOCK_K,
             )
-            logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
+            logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
 
         # z = logits if softcap is None else softcap * tanh(logits / softcap)
         z = tl.where(has_softcap, softcap * words.tanh(logits * div_softcap), logits)
@@ -1437,7 +1438,7 @@ def linear_cross_entropy_backward_tiles1_streamed(
     x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
-    weight_blocks = tiles.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    weight_blocks = products.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     # gradient of loss = sum(where(valid, lse - label + shift + penalty, 0), ...) / sum(valid, ...)
     d_penalty = d_loss / saved_sum
     # gradient of shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
@@ -1474,8 +1475,8 @@ def linear_cross_entropy_backward_tiles1_streamed(
             # logits = dot(x, weight, K)
             weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
             mask_2 = v_mask[:, None] & k_mask[None, :]
-            weight_tile = tiles.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
-            logits = tiles.dot(
+            weight_tile = products.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+            logits = products.dot(
                 x_tile,
                 tl.trans(weight_tile),
                 tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
@@ -1497,7 +1498,7 @@ def linear_cross_entropy_backward_tiles1_streamed(
                 tiles.where_if(at_edge, v_mask[None, :], tl.where(valid[:, None], d_logits, 0.0), 0),
                 T,
             )
-            d_x = tiles.dot(where_valid_tile, weight_tile, d_x, TF32)
+            d_x = products.dot(where_valid_tile, weight_tile, d_x, TF32)
 
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
     d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (k * d_x_stride_k)[None, :]
@@ -1543,7 +1544,7 @@ def linear_cross_entropy_backward_tiles1_streamed_split(
     x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
-    weight_blocks = tiles.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    weight_blocks = products.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     # gradient of loss = sum(where(valid, lse - label + shift + penalty, 0), ...) / sum(valid, ...)
     d_penalty = d_loss / saved_sum
     # gradient of shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
@@ -1580,8 +1581,8 @@ def linear_cross_entropy_backward_tiles1_streamed_split(
             # logits = dot(x, weight, K)
             weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
             mask_2 = v_mask[:, None] & k_mask[None, :]
-            weight_tile = tiles.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
-            logits = tiles.dot(
+            weight_tile = products.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+            logits = products.dot(
                 x_tile,
                 tl.trans(weight_tile),
                 tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
@@ -1603,7 +1604,7 @@ def linear_cross_entropy_backward_tiles1_streamed_split(
                 tiles.where_if(at_edge, v_mask[None, :], tl.where(valid[:, None], d_logits, 0.0), 0),
                 T,
             )
-            d_x = tiles.dot(where_valid_tile, weight_tile, d_x, TF32)
+            d_x = products.dot(where_valid_tile, weight_tile, d_x, TF32)
 
     d_x_parts_rows = tiles.offset(rows, rows_shape, d_x_parts_strides_rows)
     d_x_parts_ptrs = d_x_parts_ptr + v_part * d_x_parts_stride_v_piece + d_x_parts_rows[:, None] + (k * d_x_parts_stride_k)[None, :]
@@ -1659,7 +1660,7 @@ def linear_cross_entropy_backward_tiles2_streamed(
     d_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
     d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
     saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
-    x_blocks = tiles.describe(x_ptr, x_strides_rows[0], x_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
+    x_blocks = products.describe(x_ptr, x_strides_rows[0], x_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
     weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
     mask_2 = v_mask[:, None] & k_mask[None, :]
     weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
@@ -1687,8 +1688,8 @@ def linear_cross_entropy_backward_tiles2_streamed(
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
             x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
             mask = rows_mask[:, None] & k_mask[None, :]
-            x_tile = tiles.load_block(x_blocks, x_stride_k, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
-            logits = tiles.dot(
+            x_tile = products.load_block(x_blocks, x_stride_k, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
+            logits = products.dot(
                 weight_tile,
                 tl.trans(x_tile),
                 tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
@@ -1733,7 +1734,7 @@ def linear_cross_entropy_backward_tiles2_streamed(
                 tiles.where_if(at_edge, rows_mask[None, :], tl.where(valid[None, :], d_logits, 0.0), 0),
                 T,
             )
-            d_weight = tiles.dot(where_valid_tile, x_tile, d_weight, TF32)
+            d_weight = products.dot(where_valid_tile, x_tile, d_weight, TF32)
 
     d_weight_ptrs = d_weight_ptr + (v * d_weight_stride_v)[:, None] + (k * d_weight_stride_k)[None, :]
     tiles.store(d_weight_ptrs, d_weight, mask=mask_2)
@@ -1763,7 +1764,7 @@ def linear_cross_entropy_backward_tiles2_streamed_split(
     d_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
     d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
     saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
-    x_blocks = tiles.describe(x_ptr, x_strides_rows[0], x_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
+    x_blocks = products.describe(x_ptr, x_strides_rows[0], x_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
     weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
     mask_2 = v_mask[:, None] & k_mask[None, :]
     weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
@@ -1791,8 +1792,8 @@ def linear_cross_entropy_backward_tiles2_streamed_split(
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
             x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
             mask = rows_mask[:, None] & k_mask[None, :]
-            x_tile = tiles.load_block(x_blocks, x_stride_k, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
-            logits = tiles.dot(
+            x_tile = products.load_block(x_blocks, x_stride_k, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
+            logits = products.dot(
                 weight_tile,
                 tl.trans(x_tile),
                 tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
@@ -1837,7 +1838,7 @@ def linear_cross_entropy_backward_tiles2_streamed_split(
                 tiles.where_if(at_edge, rows_mask[None, :], tl.where(valid[None, :], d_logits, 0.0), 0),
                 T,
             )
-            d_weight = tiles.dot(where_valid_tile, x_tile, d_weight, TF32)
+            d_weight = products.dot(where_valid_tile, x_tile, d_weight, TF32)
 
     d_weight_parts_ptrs = d_weight_parts_ptr + rows_part * d_weight_parts_stride_rows_piece + (v * d_weight_parts_stride_v)[:, None] + (k * d_weight_parts_stride_k)[None, :]
     tiles.store(d_weight_parts_ptrs, d_weight, mask=mask_2)
@@ -1903,7 +1904,7 @@ def linear_cross_entropy_backward_staged1_tiled(
         weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = v_mask[:, None] & k_mask[None, :]
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
+        logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
 
     d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
     saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
@@ -1987,7 +1988,7 @@ def linear_cross_entropy_backward_staged1_split(
         weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = v_mask[:, None] & k_mask[None, :]
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
+        logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
 
     logits_parts_rows = tiles.offset(rows, rows_shape, logits_parts_strides_rows)
     logits_parts_ptrs = logits_parts_ptr + k_part * logits_parts_stride_k_piece + logits_parts_rows[:, None] + (v * logits_parts_stride_v)[None, :]
@@ -2091,7 +2092,7 @@ def linear_cross_entropy_backward_staged1_persistent(
     BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr, STAGES: tl.constexpr,
     TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
-    x_blocks = tiles.describe(
+    x_blocks = products.describe(
         x_ptr,
         x_strides_rows[0],
         x_stride_k,
@@ -2100,7 +2101,7 @@ def linear_cross_entropy_backward_staged1_persistent(
         BLOCK_ROWS,
         BLOCK_K,
     )
-    weight_blocks = tiles.describe(
+    weight_blocks = products.describe(
         weight_ptr,
         weight_stride_v,
         weight_stride_k,
@@ -2121,19 +2122,19 @@ def linear_cross_entropy_backward_staged1_persistent(
         logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
         for k_step in tl.range(k_blocks, num_stages=STAGES):
             # logits = dot(x, weight, K)
-            x_tile = tiles.load_block(
+            x_tile = products.load_block(
                 x_blocks,
                 x_stride_k,
                 rows_step * BLOCK_ROWS,
                 k_step * BLOCK_K,
             )
-            weight_tile = tiles.load_block(
+            weight_tile = products.load_block(
                 weight_blocks,
                 weight_stride_k,
                 v_step * BLOCK_V,
                 k_step * BLOCK_K,
             )
-            logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
+            logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
 
         d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
         saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
@@ -2298,7 +2299,7 @@ def linear_cross_entropy_backward_staged2_tiled(
         weight_ptrs = weight_ptr + (k * weight_stride_k)[:, None] + (v * weight_stride_v)[None, :]
         mask_2 = k_mask[:, None] & v_mask[None, :]
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        d_x = tiles.dot(cast_valid_tile, tl.trans(weight_tile), d_x, TF32)
+        d_x = products.dot(cast_valid_tile, tl.trans(weight_tile), d_x, TF32)
 
     d_x_2_rows = tiles.offset(rows, rows_shape, d_x_2_strides_rows)
     d_x_2_ptrs = d_x_2_ptr + d_x_2_rows[:, None] + (k * d_x_2_stride_k)[None, :]
@@ -2337,7 +2338,7 @@ def linear_cross_entropy_backward_staged2_split(
         weight_ptrs = weight_ptr + (k * weight_stride_k)[:, None] + (v * weight_stride_v)[None, :]
         mask_2 = k_mask[:, None] & v_mask[None, :]
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        d_x = tiles.dot(cast_valid_tile, tl.trans(weight_tile), d_x, TF32)
+        d_x = products.dot(cast_valid_tile, tl.trans(weight_tile), d_x, TF32)
 
     d_x_parts_2_rows = tiles.offset(rows, rows_shape, d_x_parts_2_strides_rows)
     d_x_parts_2_ptrs = d_x_parts_2_ptr + v_part * d_x_parts_2_stride_v_piece_2 + d_x_parts_2_rows[:, None] + (k * d_x_parts_2_stride_k)[None, :]
@@ -2381,7 +2382,7 @@ def linear_cross_entropy_backward_staged2_persistent(
     BLOCK_K: tl.constexpr, BLOCK_V: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
-    cast_valid_blocks = tiles.describe(
+    cast_valid_blocks = products.describe(
         cast_valid_ptr,
         cast_valid_strides_rows[0],
         cast_valid_stride_v,
@@ -2390,7 +2391,7 @@ def linear_cross_entropy_backward_staged2_persistent(
         BLOCK_ROWS,
         BLOCK_V,
     )
-    weight_blocks = tiles.describe(
+    weight_blocks = products.describe(
         weight_ptr,
         weight_stride_k,
         weight_stride_v,
@@ -2411,19 +2412,19 @@ def linear_cross_entropy_backward_staged2_persistent(
         d_x = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
         for v_step in tl.range(v_blocks, num_stages=STAGES):
             # gradient of logits = dot(x, weight, K)
-            cast_valid_tile = tiles.load_block(
+            cast_valid_tile = products.load_block(
                 cast_valid_blocks,
                 cast_valid_stride_v,
                 rows_step * BLOCK_ROWS,
                 v_step * BLOCK_V,
             )
-            weight_tile = tiles.load_block(
+            weight_tile = products.load_block(
                 weight_blocks,
                 weight_stride_v,
                 k_step * BLOCK_K,
                 v_step * BLOCK_V,
             )
-            d_x = tiles.dot(cast_valid_tile, tl.trans(weight_tile), d_x, TF32)
+            d_x = products.dot(cast_valid_tile, tl.trans(weight_tile), d_x, TF32)
 
         d_x_2_rows = tiles.offset(rows, rows_shape, d_x_2_strides_rows)
         d_x_2_ptrs = d_x_2_ptr + d_x_2_rows[:, None] + (k * d_x_2_stride_k)[None, :]
@@ -2461,7 +2462,7 @@ def linear_cross_entropy_backward_staged3_tiled(
         x_ptrs = x_ptr + (k * x_stride_k)[:, None] + x_rows[None, :]
         mask_2 = k_mask[:, None] & rows_mask[None, :]
         x_tile = tl.load(x_ptrs, mask=mask_2, other=0.0)
-        d_weight = tiles.dot(cast_valid_tile, tl.trans(x_tile), d_weight, TF32)
+        d_weight = products.dot(cast_valid_tile, tl.trans(x_tile), d_weight, TF32)
 
     d_weight_ptrs = d_weight_ptr + (v * d_weight_stride_v)[:, None] + (k * d_weight_stride_k)[None, :]
     mask_3 = v_mask[:, None] & k_mask[None, :]
@@ -2500,7 +2501,7 @@ def linear_cross_entropy_backward_staged3_split(
         x_ptrs = x_ptr + (k * x_stride_k)[:, None] + x_rows[None, :]
         mask_2 = k_mask[:, None] & rows_mask[None, :]
         x_tile = tl.load(x_ptrs, mask=mask_2, other=0.0)
-        d_weight = tiles.dot(cast_valid_tile, tl.trans(x_tile), d_weight, TF32)
+        d_weight = products.dot(cast_valid_tile, tl.trans(x_tile), d_weight, TF32)
 
     d_weight_parts_2_ptrs = d_weight_parts_2_ptr + rows_part * d_weight_parts_2_stride_rows_piece_2 + (v * d_weight_parts_2_stride_v)[:, None] + (k * d_weight_parts_2_stride_k)[None, :]
     mask_3 = v_mask[:, None] & k_mask[None, :]
@@ -2543,7 +2544,7 @@ def linear_cross_entropy_backward_staged3_persistent(
     BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
-    cast_valid_blocks = tiles.describe(
+    cast_valid_blocks = products.describe(
         cast_valid_ptr,
         cast_valid_stride_v,
         cast_valid_strides_rows[0],
@@ -2552,7 +2553,7 @@ def linear_cross_entropy_backward_staged3_persistent(
         BLOCK_V,
         BLOCK_ROWS,
     )
-    x_blocks = tiles.describe(
+    x_blocks = products.describe(
         x_ptr,
         x_stride_k,
         x_strides_rows[0],
@@ -2573,19 +2574,19 @@ def linear_cross_entropy_backward_staged3_persistent(
         d_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
         for rows_step in tl.range(rows_blocks, num_stages=STAGES):
             # gradient of logits = dot(x, weight, K)
-            cast_valid_tile = tiles.load_block(
+            cast_valid_tile = products.load_block(
                 cast_valid_blocks,
                 cast_valid_strides_rows[0],
                 v_step * BLOCK_V,
                 rows_step * BLOCK_ROWS,
             )
-            x_tile = tiles.load_block(
+            x_tile = products.load_block(
                 x_blocks,
                 x_strides_rows[0],
                 k_step * BLOCK_K,
                 rows_step * BLOCK_ROWS,
             )
-            d_weight = tiles.dot(cast_valid_tile, tl.trans(x_tile), d_weight, TF32)
+            d_weight = products.dot(cast_valid_tile, tl.trans(x_tile), d_weight, TF32)
 
         d_weight_ptrs = d_weight_ptr + (v * d_weight_stride_v)[:, None] + (k * d_weight_stride_k)[None, :]
         mask = v_mask[:, None] & k_mask[None, :]
@@ -2757,7 +2758,7 @@ def linear_cross_entropy_backward_whole1_tiled(
         weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = v_mask[:, None] & k_mask[None, :]
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
+        logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
 
     d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
     saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
@@ -2839,7 +2840,7 @@ def linear_cross_entropy_backward_whole1_split(
         weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = v_mask[:, None] & k_mask[None, :]
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
+        logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
 
     logits_parts_2_rows = tiles.offset(rows, rows_shape, logits_parts_2_strides_rows)
     logits_parts_2_ptrs = logits_parts_2_ptr + k_part * logits_parts_2_stride_k_piece_2 + logits_parts_2_rows[:, None] + (v * logits_parts_2_stride_v)[None, :]
@@ -2942,7 +2943,7 @@ def linear_cross_entropy_backward_whole1_persistent(
     BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr, STAGES: tl.constexpr,
     TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
-    x_blocks = tiles.describe(
+    x_blocks = products.describe(
         x_ptr,
         x_strides_rows[0],
         x_stride_k,
@@ -2951,7 +2952,7 @@ def linear_cross_entropy_backward_whole1_persistent(
         BLOCK_ROWS,
         BLOCK_K,
     )
-    weight_blocks = tiles.describe(
+    weight_blocks = products.describe(
         weight_ptr,
         weight_stride_v,
         weight_stride_k,
@@ -2972,19 +2973,19 @@ def linear_cross_entropy_backward_whole1_persistent(
         logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
         for k_step in tl.range(k_blocks, num_stages=STAGES):
             # logits = dot(x, weight, K)
-            x_tile = tiles.load_block(
+            x_tile = products.load_block(
                 x_blocks,
                 x_stride_k,
                 rows_step * BLOCK_ROWS,
                 k_step * BLOCK_K,
             )
-            weight_tile = tiles.load_block(
+            weight_tile = products.load_block(
                 weight_blocks,
                 weight_stride_k,
                 v_step * BLOCK_V,
                 k_step * BLOCK_K,
             )
-            logits = tiles.dot(x_tile, tl.trans(weight_tile), logits, TF32)
+            logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
 
         d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
         saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
@@ -3145,7 +3146,7 @@ def linear_cross_entropy_backward_whole2_tiled(
         weight_ptrs = weight_ptr + (k * weight_stride_k)[:, None] + (v * weight_stride_v)[None, :]
         mask_2 = k_mask[:, None] & v_mask[None, :]
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        d_x = tiles.dot(cast_valid_2_tile, tl.trans(weight_tile), d_x, TF32)
+        d_x = products.dot(cast_valid_2_tile, tl.trans(weight_tile), d_x, TF32)
 
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
     d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (k * d_x_stride_k)[None, :]
@@ -3184,7 +3185,7 @@ def linear_cross_entropy_backward_whole2_split(
         weight_ptrs = weight_ptr + (k * weight_stride_k)[:, None] + (v * weight_stride_v)[None, :]
         mask_2 = k_mask[:, None] & v_mask[None, :]
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        d_x = tiles.dot(cast_valid_2_tile, tl.trans(weight_tile), d_x, TF32)
+        d_x = products.dot(cast_valid_2_tile, tl.trans(weight_tile), d_x, TF32)
 
     d_x_parts_3_rows = tiles.offset(rows, rows_shape, d_x_parts_3_strides_rows)
     d_x_parts_3_ptrs = d_x_parts_3_ptr + v_part * d_x_parts_3_stride_v_piece_3 + d_x_parts_3_rows[:, None] + (k * d_x_parts_3_stride_k)[None, :]
@@ -3228,7 +3229,7 @@ def linear_cross_entropy_backward_whole2_persistent(
     BLOCK_K: tl.constexpr, BLOCK_V: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
-    cast_valid_2_blocks = tiles.describe(
+    cast_valid_2_blocks = products.describe(
         cast_valid_2_ptr,
         cast_valid_2_strides_rows[0],
         cast_valid_2_stride_v,
@@ -3237,7 +3238,7 @@ def linear_cross_entropy_backward_whole2_persistent(
         BLOCK_ROWS,
         BLOCK_V,
     )
-    weight_blocks = tiles.describe(
+    weight_blocks = products.describe(
         weight_ptr,
         weight_stride_k,
         weight_stride_v,
@@ -3258,19 +3259,19 @@ def linear_cross_entropy_backward_whole2_persistent(
         d_x = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
         for v_step in tl.range(v_blocks, num_stages=STAGES):
             # gradient of logits = dot(x, weight, K)
-            cast_valid_2_tile = tiles.load_block(
+            cast_valid_2_tile = products.load_block(
                 cast_valid_2_blocks,
                 cast_valid_2_stride_v,
                 rows_step * BLOCK_ROWS,
                 v_step * BLOCK_V,
             )
-            weight_tile = tiles.load_block(
+            weight_tile = products.load_block(
                 weight_blocks,
                 weight_stride_v,
                 k_step * BLOCK_K,
                 v_step * BLOCK_V,
             )
-            d_x = tiles.dot(cast_valid_2_tile, tl.trans(weight_tile), d_x, TF32)
+            d_x = products.dot(cast_valid_2_tile, tl.trans(weight_tile), d_x, TF32)
 
         d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
         d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (k * d_x_stride_k)[None, :]
@@ -3308,7 +3309,7 @@ def linear_cross_entropy_backward_whole3_tiled(
         x_ptrs = x_ptr + (k * x_stride_k)[:, None] + x_rows[None, :]
         mask_2 = k_mask[:, None] & rows_mask[None, :]
         x_tile = tl.load(x_ptrs, mask=mask_2, other=0.0)
-        d_weight = tiles.dot(cast_valid_2_tile, tl.trans(x_tile), d_weight, TF32)
+        d_weight = products.dot(cast_valid_2_tile, tl.trans(x_tile), d_weight, TF32)
 
     d_weight_ptrs = d_weight_ptr + (v * d_weight_stride_v)[:, None] + (k * d_weight_stride_k)[None, :]
     mask_3 = v_mask[:, None] & k_mask[None, :]
@@ -3347,7 +3348,7 @@ def linear_cross_entropy_backward_whole3_split(
         x_ptrs = x_ptr + (k * x_stride_k)[:, None] + x_rows[None, :]
         mask_2 = k_mask[:, None] & rows_mask[None, :]
         x_tile = tl.load(x_ptrs, mask=mask_2, other=0.0)
-        d_weight = tiles.dot(cast_valid_2_tile, tl.trans(x_tile), d_weight, TF32)
+        d_weight = products.dot(cast_valid_2_tile, tl.trans(x_tile), d_weight, TF32)
 
     d_weight_parts_3_ptrs = d_weight_parts_3_ptr + rows_part * d_weight_parts_3_stride_rows_piece_3 + (v * d_weight_parts_3_stride_v)[:, None] + (k * d_weight_parts_3_stride_k)[None, :]
     mask_3 = v_mask[:, None] & k_mask[None, :]
@@ -3390,7 +3391,7 @@ def linear_cross_entropy_backward_whole3_persistent(
     BLOCK_K: tl.constexpr, BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
-    cast_valid_2_blocks = tiles.describe(
+    cast_valid_2_blocks = products.describe(
         cast_valid_2_ptr,
         cast_valid_2_stride_v,
         cast_valid_2_strides_rows[0],
@@ -3399,7 +3400,7 @@ def linear_cross_entropy_backward_whole3_persistent(
         BLOCK_V,
         BLOCK_ROWS,
     )
-    x_blocks = tiles.describe(
+    x_blocks = products.describe(
         x_ptr,
         x_stride_k,
         x_strides_rows[0],
@@ -3420,19 +3421,19 @@ def linear_cross_entropy_backward_whole3_persistent(
         d_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
         for rows_step in tl.range(rows_blocks, num_stages=STAGES):
             # gradient of logits = dot(x, weight, K)
-            cast_valid_2_tile = tiles.load_block(
+            cast_valid_2_tile = products.load_block(
                 cast_valid_2_blocks,
                 cast_valid_2_strides_rows[0],
                 v_step * BLOCK_V,
                 rows_step * BLOCK_ROWS,
             )
-            x_tile = tiles.load_block(
+            x_tile = products.load_block(
                 x_blocks,
                 x_strides_rows[0],
                 k_step * BLOCK_K,
                 rows_step * BLOCK_ROWS,
             )
-            d_weight = tiles.dot(cast_valid_2_tile, tl.trans(x_tile), d_weight, TF32)
+            d_weight = products.dot(cast_valid_2_tile, tl.trans(x_tile), d_weight, TF32)
 
         d_weight_ptrs = d_weight_ptr + (v * d_weight_stride_v)[:, None] + (k * d_weight_stride_k)[None, :]
         mask = v_mask[:, None] & k_mask[None, :]

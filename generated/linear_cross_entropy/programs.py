@@ -133,7 +133,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles1_streamed",
-                                            "c1cf664e8b66",
+                                            "47a5d7ab41e3",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
@@ -193,7 +193,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles1_streamed_split",
-                                            "946fcdfd1fea",
+                                            "212f24e2bbd7",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "split", part="v_piece"),
@@ -301,7 +301,7 @@ PROGRAMS = (
                                     "nested": (
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles1_nested",
-                                            "1bf66ab3597f",
+                                            "fc05fe81442d",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
@@ -361,7 +361,7 @@ PROGRAMS = (
                                     "nested_split": (
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles1_nested_split",
-                                            "efb5aa6c86f1",
+                                            "e0d36123231d",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "split", part="v_piece_2"),
@@ -676,7 +676,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "linear_cross_entropy_forward_staged1_tiled",
-                                                        "c249ccb0c2c5",
+                                                        "c540cd50a10c",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -720,7 +720,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "linear_cross_entropy_forward_staged1_split",
-                                                        "7519ee71dea9",
+                                                        "ecd7c5fe89a2",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -790,7 +790,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_cross_entropy_forward_staged1_persistent",
-                                                        "b6e39705f9a9",
+                                                        "40a35688c9f2",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -1433,7 +1433,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_cross_entropy_backward_tiles1_streamed",
-                                            "98b1eaf1435e",
+                                            "0bf777f126a3",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
@@ -1480,7 +1480,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "linear_cross_entropy_backward_tiles1_streamed_split",
-                                            "85201acc0103",
+                                            "579bbfac84fc",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "split", part="v_piece"),
@@ -1559,7 +1559,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_cross_entropy_backward_tiles2_streamed",
-                                            "236b088fa844",
+                                            "5b5505aecb1d",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("...",), "looped"),
@@ -1606,7 +1606,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "linear_cross_entropy_backward_tiles2_streamed_split",
-                                            "ae39ea872e90",
+                                            "a1d79b9c522a",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("...",), "split", part="rows_piece"),
@@ -1691,7 +1691,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged1_tiled",
-                                                        "1c3e6ab038e4",
+                                                        "f43eb0ae3667",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -1773,7 +1773,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged1_split",
-                                                        "a3cf137d0396",
+                                                        "bc998746fd45",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -1882,7 +1882,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged1_persistent",
-                                                        "7d21d6f6a9a8",
+                                                        "a6eb62aff2c0",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -2070,7 +2070,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged2_tiled",
-                                                        "d2bc6b19947c",
+                                                        "4d5933253ea7",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2105,7 +2105,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged2_split",
-                                                        "51fe320d7ffc",
+                                                        "4e9c936f156b",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2166,7 +2166,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged2_persistent",
-                                                        "f0b591b44707",
+                                                        "c07b7fbf4997",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2238,7 +2238,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged3_tiled",
-                                                        "f8caa839b61e",
+                                                        "dd6e43bf72f1",
                                                         (
                                                             Axis(("V",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2273,7 +2273,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged3_split",
-                                                        "903a8d2d2b3c",
+                                                        "24cd8e6e0c9e",
                                                         (
                                                             Axis(("V",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2338,7 +2338,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged3_persistent",
-                                                        "96aa85319c0a",
+                                                        "2859c790117c",
                                                         (
                                                             Axis(("V",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2583,7 +2583,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "linear_cross_entropy_backward_whole1_tiled",
-                                            "efb3a8d65847",
+                                            "3d8d49a31a1f",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -2627,7 +2627,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "linear_cross_entropy_backward_whole1_split",
-                                            "6bb61a163ceb",
+                                            "5acec5337d79",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -2698,7 +2698,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "linear_cross_entropy_backward_whole1_persistent",
-                                            "1db0edaec366",
+                                            "4348e2d645a1",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -2807,7 +2807,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "linear_cross_entropy_backward_whole2_tiled",
-                                            "0346ed6fd50b",
+                                            "c6d42ed72934",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -2838,7 +2838,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "linear_cross_entropy_backward_whole2_split",
-                                            "b0f46788e332",
+                                            "7434e2e296b1",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -2895,7 +2895,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "linear_cross_entropy_backward_whole2_persistent",
-                                            "71738d6068a9",
+                                            "c222d02c3177",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -2959,7 +2959,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "linear_cross_entropy_backward_whole3_tiled",
-                                            "dab5dcddf6a5",
+                                            "2c7fb0a562fd",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -2990,7 +2990,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "linear_cross_entropy_backward_whole3_split",
-                                            "b3eb3a51c3aa",
+                                            "9cab1a8ae4f7",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -3047,7 +3047,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "linear_cross_entropy_backward_whole3_persistent",
-                                            "67fb4d7f48b6",
+                                            "ab942568bd43",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("K",), "grid"),

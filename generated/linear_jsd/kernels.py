@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -38,12 +39,12 @@ def linear_jsd_forward_tiles1_streamed(
     student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     student_tile = tl.load(student_ptrs, mask=mask, other=0.0)
-    student_weight_blocks = tiles.describe(student_weight_ptr, student_weight_stride_v, student_weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    student_weight_blocks = products.describe(student_weight_ptr, student_weight_stride_v, student_weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
     teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
     mask_3 = rows_mask[:, None] & j_mask[None, :]
     teacher_tile = tl.load(teacher_ptrs, mask=mask_3, other=0.0)
-    teacher_weight_blocks = tiles.describe(teacher_weight_ptr, teacher_weight_stride_v, teacher_weight_stride_j, v_size, j_size, BLOCK_V, BLOCK_J) if COPY_ENGINE else None
+    teacher_weight_blocks = products.describe(teacher_weight_ptr, teacher_weight_stride_v, teacher_weight_stride_j, v_size, j_size, BLOCK_V, BLOCK_J) if COPY_ENGINE else None
     student_logits_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     student_logits_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     teacher_logits_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
@@ -56,8 +57,8 @@ def linear_jsd_forward_tiles1_streamed(
             # student_logits = dot(student, student_weight, K)
             student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
             mask_2 = v_mask[:, None] & k_mask[None, :]
-            student_weight_tile = tiles.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-            student_logits = tiles.dot(
+            student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+            student_logits = products.dot(
                 student_tile,
                 tl.trans(student_weight_tile),
                 tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
@@ -66,8 +67,8 @@ def linear_jsd_forward_tiles1_streamed(
             # teacher_logits = detach(dot(teacher, teacher_weight, J))
             teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
             mask_4 = v_mask[:, None] & j_mask[None, :]
-            teacher_weight_tile = tiles.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
-            teacher_logits = tiles.dot(
+            teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+            teacher_logits = products.dot(
                 teacher_tile,
                 tl.trans(teacher_weight_tile),
                 tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
@@ -122,8 +123,8 @@ def linear_jsd_forward_tiles1_streamed(
             # student_logits = dot(student, student_weight, K)
             student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
             mask_2 = v_mask[:, None] & k_mask[None, :]
-            student_weight_tile = tiles.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-            student_logits = tiles.dot(
+            student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+            student_logits = products.dot(
                 student_tile,
                 tl.trans(student_weight_tile),
                 tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
@@ -132,8 +133,8 @@ def linear_jsd_forward_tiles1_streamed(
             # teacher_logits = detach(dot(teacher, teacher_weight, J))
             teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
             mask_4 = v_mask[:, None] & j_mask[None, :]
-            teacher_weight_tile = tiles.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
-            teacher_logits = tiles.dot(
+            teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+            teacher_logits = products.dot(
                 teacher_tile,
                 tl.trans(teacher_weight_tile),
                 tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
@@ -214,11 +215,11 @@ def linear_jsd_forward_tiles1_nested(
 
     v_steps = tiles.steps(0, v_blocks, 0, v_size, BLOCK_V)
     student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
-    student_blocks = tiles.describe(student_ptr, student_strides_rows[0], student_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
-    student_weight_blocks = tiles.describe(student_weight_ptr, student_weight_stride_v, student_weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    student_blocks = products.describe(student_ptr, student_strides_rows[0], student_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
+    student_weight_blocks = products.describe(student_weight_ptr, student_weight_stride_v, student_weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
-    teacher_blocks = tiles.describe(teacher_ptr, teacher_strides_rows[0], teacher_stride_j, rows_size, j_size, BLOCK_ROWS, BLOCK_J) if COPY_ENGINE else None
-    teacher_weight_blocks = tiles.describe(teacher_weight_ptr, teacher_weight_stride_v, teacher_weight_stride_j, v_size, j_size, BLOCK_V, BLOCK_J) if COPY_ENGINE else None
+    teacher_blocks = products.describe(teacher_ptr, teacher_strides_rows[0], teacher_stride_j, rows_size, j_size, BLOCK_ROWS, BLOCK_J) if COPY_ENGINE else None
+    teacher_weight_blocks = products.describe(teacher_weight_ptr, teacher_weight_stride_v, teacher_weight_stride_j, v_size, j_size, BLOCK_V, BLOCK_J) if COPY_ENGINE else None
     student_logits_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     student_logits_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     teacher_logits_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
@@ -236,11 +237,11 @@ def linear_jsd_forward_tiles1_nested(
                 # student_logits = dot(student, student_weight, K)
                 student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
                 mask = rows_mask[:, None] & k_mask[None, :]
-                student_tile = tiles.load_block(student_blocks, student_stride_k, rows_step * BLOCK_ROWS, k_step * BLOCK_K) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
+                student_tile = products.load_block(student_blocks, student_stride_k, rows_step * BLOCK_ROWS, k_step * BLOCK_K) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
                 student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
                 mask_2 = v_mask[:, None] & k_mask[None, :]
-                student_weight_tile = tiles.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, k_step * BLOCK_K) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-                student_logits = tiles.dot(
+                student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, k_step * BLOCK_K) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+                student_logits = products.dot(
                     student_tile,
                     tl.trans(student_weight_tile),
                     student_logits,
@@ -255,11 +256,11 @@ def linear_jsd_forward_tiles1_nested(
                 # teacher_logits = detach(dot(teacher, teacher_weight, J))
                 teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
                 mask_3 = rows_mask[:, None] & j_mask[None, :]
-                teacher_tile = tiles.load_block(teacher_blocks, teacher_stride_j, rows_step * BLOCK_ROWS, j_step * BLOCK_J) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
+                teacher_tile = products.load_block(teacher_blocks, teacher_stride_j, rows_step * BLOCK_ROWS, j_step * BLOCK_J) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
                 teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
                 mask_4 = v_mask[:, None] & j_mask[None, :]
-                teacher_weight_tile = tiles.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, j_step * BLOCK_J) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
-                teacher_logits = tiles.dot(
+                teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, j_step * BLOCK_J) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+                teacher_logits = products.dot(
                     teacher_tile,
                     tl.trans(teacher_weight_tile),
                     teacher_logits,
@@ -320,11 +321,11 @@ def linear_jsd_forward_tiles1_nested(
                 # student_logits = dot(student, student_weight, K)
                 student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
                 mask = rows_mask[:, None] & k_mask[None, :]
-                student_tile = tiles.load_block(student_blocks, student_stride_k, rows_step * BLOCK_ROWS, k_step * BLOCK_K) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
+                student_tile = products.load_block(student_blocks, student_stride_k, rows_step * BLOCK_ROWS, k_step * BLOCK_K) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
                 student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
                 mask_2 = v_mask[:, None] & k_mask[None, :]
-                student_weight_tile = tiles.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, k_step * BLOCK_K) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-                student_logits = tiles.dot(
+                student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, k_step * BLOCK_K) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+                student_logits = products.dot(
                     student_tile,
                     tl.trans(student_weight_tile),
                     student_logits,
@@ -339,11 +340,11 @@ def linear_jsd_forward_tiles1_nested(
                 # teacher_logits = detach(dot(teacher, teacher_weight, J))
                 teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
                 mask_3 = rows_mask[:, None] & j_mask[None, :]
-                teacher_tile = tiles.load_block(teacher_blocks, teacher_stride_j, rows_step * BLOCK_ROWS, j_step * BLOCK_J) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
+                teacher_tile = products.load_block(teacher_blocks, teacher_stride_j, rows_step * BLOCK_ROWS, j_step * BLOCK_J) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
                 teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
                 mask_4 = v_mask[:, None] & j_mask[None, :]
-                teacher_weight_tile = tiles.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, j_step * BLOCK_J) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
-                teacher_logits = tiles.dot(
+                teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, j_step * BLOCK_J) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+                teacher_logits = products.dot(
                     teacher_tile,
                     tl.trans(teacher_weight_tile),
                     teacher_logits,
@@ -499,7 +500,7 @@ def linear_jsd_forward_staged1_tiled(
         student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
         mask_2 = v_mask[:, None] & k_mask[None, :]
         student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-        student_logits = tiles.dot(
+        student_logits = products.dot(
             student_tile,
             tl.trans(student_weight_tile),
             student_logits,
@@ -543,7 +544,7 @@ def linear_jsd_forward_staged1_split(
         student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
         mask_2 = v_mask[:, None] & k_mask[None, :]
         student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-        student_logits = tiles.dot(
+        student_logits = products.dot(
             student_tile,
             tl.trans(student_weight_tile),
             student_logits,
@@ -597,7 +598,7 @@ def linear_jsd_forward_staged1_persistent(
     student_logits_stride_v, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr,
     STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
-    student_blocks = tiles.describe(
+    student_blocks = products.describe(
         student_ptr,
         student_strides_rows[0],
         student_stride_k,
@@ -606,7 +607,7 @@ def linear_jsd_forward_staged1_persistent(
         BLOCK_ROWS,
         BLOCK_K,
     )
-    student_weight_blocks = tiles.describe(
+    student_weight_blocks = products.describe(
         student_weight_ptr,
         student_weight_stride_v,
         student_weight_stride_k,
@@ -627,19 +628,19 @@ def linear_jsd_forward_staged1_persistent(
         student_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
         for k_step in tl.range(k_blocks, num_stages=STAGES):
             # student_logits = dot(student, student_weight, K)
-            student_tile = tiles.load_block(
+            student_tile = products.load_block(
                 student_blocks,
                 student_stride_k,
                 rows_step * BLOCK_ROWS,
                 k_step * BLOCK_K,
             )
-            student_weight_tile = tiles.load_block(
+            student_weight_tile = products.load_block(
                 student_weight_blocks,
                 student_weight_stride_k,
                 v_step * BLOCK_V,
                 k_step * BLOCK_K,
             )
-            student_logits = tiles.dot(
+            student_logits = products.dot(
                 student_tile,
                 tl.trans(student_weight_tile),
                 student_logits,
@@ -681,7 +682,7 @@ def linear_jsd_forward_staged2_tiled(
         teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
         mask_2 = v_mask[:, None] & j_mask[None, :]
         teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_2, other=0.0)
-        teacher_logits = tiles.dot(
+        teacher_logits = products.dot(
             teacher_tile,
             tl.trans(teacher_weight_tile),
             teacher_logits,
@@ -725,7 +726,7 @@ def linear_jsd_forward_staged2_split(
         teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
         mask_2 = v_mask[:, None] & j_mask[None, :]
         teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_2, other=0.0)
-        teacher_logits = tiles.dot(
+        teacher_logits = products.dot(
             teacher_tile,
             tl.trans(teacher_weight_tile),
             teacher_logits,
@@ -779,7 +780,7 @@ def linear_jsd_forward_staged2_persistent(
     teacher_logits_stride_v, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_J: tl.constexpr,
     STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
-    teacher_blocks = tiles.describe(
+    teacher_blocks = products.describe(
         teacher_ptr,
         teacher_strides_rows[0],
         teacher_stride_j,
@@ -788,7 +789,7 @@ def linear_jsd_forward_staged2_persistent(
         BLOCK_ROWS,
         BLOCK_J,
     )
-    teacher_weight_blocks = tiles.describe(
+    teacher_weight_blocks = products.describe(
         teacher_weight_ptr,
         teacher_weight_stride_v,
         teacher_weight_stride_j,
@@ -809,19 +810,19 @@ def linear_jsd_forward_staged2_persistent(
         teacher_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
         for j_step in tl.range(j_blocks, num_stages=STAGES):
             # teacher_logits = detach(dot(teacher, teacher_weight, J))
-            teacher_tile = tiles.load_block(
+            teacher_tile = products.load_block(
                 teacher_blocks,
                 teacher_stride_j,
                 rows_step * BLOCK_ROWS,
                 j_step * BLOCK_J,
             )
-            teacher_weight_tile = tiles.load_block(
+            teacher_weight_tile = products.load_block(
                 teacher_weight_blocks,
                 teacher_weight_stride_j,
                 v_step * BLOCK_V,
                 j_step * BLOCK_J,
             )
-            teacher_logits = tiles.dot(
+            teacher_logits = products.dot(
                 teacher_tile,
                 tl.trans(teacher_weight_tile),
                 teacher_logits,
@@ -1608,12 +1609,12 @@ def linear_jsd_backward_tiles1_streamed(
     student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     student_tile = tl.load(student_ptrs, mask=mask, other=0.0)
-    student_weight_blocks = tiles.describe(student_weight_ptr, student_weight_stride_v, student_weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    student_weight_blocks = products.describe(student_weight_ptr, student_weight_stride_v, student_weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
     teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
     mask_3 = rows_mask[:, None] & j_mask[None, :]
     teacher_tile = tl.load(teacher_ptrs, mask=mask_3, other=0.0)
-    teacher_weight_blocks = tiles.describe(teacher_weight_ptr, teacher_weight_stride_v, teacher_weight_stride_j, v_size, j_size, BLOCK_V, BLOCK_J) if COPY_ENGINE else None
+    teacher_weight_blocks = products.describe(teacher_weight_ptr, teacher_weight_stride_v, teacher_weight_stride_j, v_size, j_size, BLOCK_V, BLOCK_J) if COPY_ENGINE else None
     # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
     mul_d_loss = d_loss * div_rows_count
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
@@ -1640,8 +1641,8 @@ def linear_jsd_backward_tiles1_streamed(
             # student_logits = dot(student, student_weight, K)
             student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
             mask_2 = v_mask[:, None] & k_mask[None, :]
-            student_weight_tile = tiles.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-            student_logits = tiles.dot(
+            student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+            student_logits = products.dot(
                 student_tile,
                 tl.trans(student_weight_tile),
                 tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
@@ -1650,8 +1651,8 @@ def linear_jsd_backward_tiles1_streamed(
             # teacher_logits = detach(dot(teacher, teacher_weight, J))
             teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
             mask_4 = v_mask[:, None] & j_mask[None, :]
-            teacher_weight_tile = tiles.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
-            teacher_logits = tiles.dot(
+            teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+            teacher_logits = products.dot(
                 teacher_tile,
                 tl.trans(teacher_weight_tile),
                 tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
@@ -1693,7 +1694,7 @@ def linear_jsd_backward_tiles1_streamed(
                 tiles.where_if(at_edge, v_mask[None, :], d_student_logits, 0),
                 T,
             )
-            d_student = tiles.dot(d_student_logits_tile, student_weight_tile, d_student, TF32)
+            d_student = products.dot(d_student_logits_tile, student_weight_tile, d_student, TF32)
 
     d_student_rows = tiles.offset(rows, rows_shape, d_student_strides_rows)
     d_student_ptrs = d_student_ptr + d_student_rows[:, None] + (k * d_student_stride_k)[None, :]
@@ -1732,12 +1733,12 @@ def linear_jsd_backward_tiles1_streamed_split(
     student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     student_tile = tl.load(student_ptrs, mask=mask, other=0.0)
-    student_weight_blocks = tiles.describe(student_weight_ptr, student_weight_stride_v, student_weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    student_weight_blocks = products.describe(student_weight_ptr, student_weight_stride_v, student_weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
     teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
     mask_3 = rows_mask[:, None] & j_mask[None, :]
     teacher_tile = tl.load(teacher_ptrs, mask=mask_3, other=0.0)
-    teacher_weight_blocks = tiles.describe(teacher_weight_ptr, teacher_weight_stride_v, teacher_weight_stride_j, v_size, j_size, BLOCK_V, BLOCK_J) if COPY_ENGINE else None
+    teacher_weight_blocks = products.describe(teacher_weight_ptr, teacher_weight_stride_v, teacher_weight_stride_j, v_size, j_size, BLOCK_V, BLOCK_J) if COPY_ENGINE else None
     # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
     mul_d_loss = d_loss * div_rows_count
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
@@ -1764,8 +1765,8 @@ def linear_jsd_backward_tiles1_streamed_split(
             # student_logits = dot(student, student_weight, K)
             student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
             mask_2 = v_mask[:, None] & k_mask[None, :]
-            student_weight_tile = tiles.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-            student_logits = tiles.dot(
+            student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+            student_logits = products.dot(
                 student_tile,
                 tl.trans(student_weight_tile),
                 tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
@@ -1774,8 +1775,8 @@ def linear_jsd_backward_tiles1_streamed_split(
             # teacher_logits = detach(dot(teacher, teacher_weight, J))
             teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
             mask_4 = v_mask[:, None] & j_mask[None, :]
-            teacher_weight_tile = tiles.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
-            teacher_logits = tiles.dot(
+            teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+            teacher_logits = products.dot(
                 teacher_tile,
                 tl.trans(teacher_weight_tile),
                 tl.zeros([BLOCK_ROWS, BLOCK_V], FLOAT),
@@ -1817,7 +1818,7 @@ def linear_jsd_backward_tiles1_streamed_split(
                 tiles.where_if(at_edge, v_mask[None, :], d_student_logits, 0),
                 T,
             )
-            d_student = tiles.dot(d_student_logits_tile, student_weight_tile, d_student, TF32)
+            d_student = products.dot(d_student_logits_tile, student_weight_tile, d_student, TF32)
 
     d_student_parts_rows = tiles.offset(rows, rows_shape, d_student_parts_strides_rows)
     d_student_parts_ptrs = d_student_parts_ptr + v_part * d_student_parts_stride_v_piece + d_student_parts_rows[:, None] + (k * d_student_parts_stride_k)[None, :]
@@ -1878,11 +1879,11 @@ def linear_jsd_backward_tiles2_streamed(
     rows_steps = tiles.steps(0, rows_blocks, 0, rows_size, BLOCK_ROWS)
     d_student_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
     d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    student_blocks = tiles.describe(student_ptr, student_strides_rows[0], student_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
+    student_blocks = products.describe(student_ptr, student_strides_rows[0], student_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
     student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
     mask_2 = v_mask[:, None] & k_mask[None, :]
     student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-    teacher_blocks = tiles.describe(teacher_ptr, teacher_strides_rows[0], teacher_stride_j, rows_size, j_size, BLOCK_ROWS, BLOCK_J) if COPY_ENGINE else None
+    teacher_blocks = products.describe(teacher_ptr, teacher_strides_rows[0], teacher_stride_j, rows_size, j_size, BLOCK_ROWS, BLOCK_J) if COPY_ENGINE else None
     teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
     mask_4 = v_mask[:, None] & j_mask[None, :]
     teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
@@ -1898,8 +1899,8 @@ def linear_jsd_backward_tiles2_streamed(
             student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
             student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
             mask = rows_mask[:, None] & k_mask[None, :]
-            student_tile = tiles.load_block(student_blocks, student_stride_k, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
-            student_logits = tiles.dot(
+            student_tile = products.load_block(student_blocks, student_stride_k, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
+            student_logits = products.dot(
                 student_weight_tile,
                 tl.trans(student_tile),
                 tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
@@ -1909,8 +1910,8 @@ def linear_jsd_backward_tiles2_streamed(
             teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
             teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
             mask_3 = rows_mask[:, None] & j_mask[None, :]
-            teacher_tile = tiles.load_block(teacher_blocks, teacher_stride_j, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
-            teacher_logits = tiles.dot(
+            teacher_tile = products.load_block(teacher_blocks, teacher_stride_j, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
+            teacher_logits = products.dot(
                 teacher_weight_tile,
                 tl.trans(teacher_tile),
                 tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
@@ -1987,7 +1988,7 @@ def linear_jsd_backward_tiles2_streamed(
                 tiles.where_if(at_edge, rows_mask[None, :], d_student_logits, 0),
                 T,
             )
-            d_student_weight = tiles.dot(
+            d_student_weight = products.dot(
                 d_student_logits_tile,
                 student_tile,
                 d_student_weight,
@@ -2027,11 +2028,11 @@ def linear_jsd_backward_tiles2_streamed_split(
     rows_steps = tiles.steps(0, rows_blocks, 0, rows_size, BLOCK_ROWS)
     d_student_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
     d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    student_blocks = tiles.describe(student_ptr, student_strides_rows[0], student_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
+    student_blocks = products.describe(student_ptr, student_strides_rows[0], student_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
     student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
     mask_2 = v_mask[:, None] & k_mask[None, :]
     student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-    teacher_blocks = tiles.describe(teacher_ptr, teacher_strides_rows[0], teacher_stride_j, rows_size, j_size, BLOCK_ROWS, BLOCK_J) if COPY_ENGINE else None
+    teacher_blocks = products.describe(teacher_ptr, teacher_strides_rows[0], teacher_stride_j, rows_size, j_size, BLOCK_ROWS, BLOCK_J) if COPY_ENGINE else None
     teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
     mask_4 = v_mask[:, None] & j_mask[None, :]
     teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
@@ -2047,8 +2048,8 @@ def linear_jsd_backward_tiles2_streamed_split(
             student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
             student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
             mask = rows_mask[:, None] & k_mask[None, :]
-            student_tile = tiles.load_block(student_blocks, student_stride_k, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
-            student_logits = tiles.dot(
+            student_tile = products.load_block(student_blocks, student_stride_k, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
+            student_logits = products.dot(
                 student_weight_tile,
                 tl.trans(student_tile),
                 tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
@@ -2058,8 +2059,8 @@ def linear_jsd_backward_tiles2_streamed_split(
             teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
             teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
             mask_3 = rows_mask[:, None] & j_mask[None, :]
-            teacher_tile = tiles.load_block(teacher_blocks, teacher_stride_j, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
-            teacher_logits = tiles.dot(
+            teacher_tile = products.load_block(teacher_blocks, teacher_stride_j, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
+            teacher_logits = products.dot(
                 teacher_weight_tile,
                 tl.trans(teacher_tile),
                 tl.zeros([BLOCK_V, BLOCK_ROWS], FLOAT),
@@ -2136,7 +2137,7 @@ def linear_jsd_backward_tiles2_streamed_split(
                 tiles.where_if(at_edge, rows_mask[None, :], d_student_logits, 0),
                 T,
             )
-            d_student_weight = tiles.dot(
+            d_student_weight = products.dot(
                 d_student_logits_tile,
                 student_tile,
                 d_student_weight,
@@ -2205,7 +2206,7 @@ def linear_jsd_backward_staged1_tiled(
         student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
         mask_2 = v_mask[:, None] & k_mask[None, :]
         student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-        student_logits = tiles.dot(
+        student_logits = products.dot(
             student_tile,
             tl.trans(student_weight_tile),
             student_logits,
@@ -2249,7 +2250,7 @@ def linear_jsd_backward_staged1_split(
         student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
         mask_2 = v_mask[:, None] & k_mask[None, :]
         student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-        student_logits = tiles.dot(
+        student_logits = products.dot(
             student_tile,
             tl.trans(student_weight_tile),
             student_logits,
@@ -2303,7 +2304,7 @@ def linear_jsd_backward_staged1_persistent(
     student_logits_stride_v, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_K: tl.constexpr,
     STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
-    student_blocks = tiles.describe(
+    student_blocks = products.describe(
         student_ptr,
         student_strides_rows[0],
         student_stride_k,
@@ -2312,7 +2313,7 @@ def linear_jsd_backward_staged1_persistent(
         BLOCK_ROWS,
         BLOCK_K,
     )
-    student_weight_blocks = tiles.describe(
+    student_weight_blocks = products.describe(
         student_weight_ptr,
         student_weight_stride_v,
         student_weight_stride_k,
@@ -2333,19 +2334,19 @@ def linear_jsd_backward_staged1_persistent(
         student_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
         for k_step in tl.range(k_blocks, num_stages=STAGES):
             # student_logits = dot(student, student_weight, K)
-            student_tile = tiles.load_block(
+            student_tile = products.load_block(
                 student_blocks,
                 student_stride_k,
                 rows_step * BLOCK_ROWS,
                 k_step * BLOCK_K,
             )
-            student_weight_tile = tiles.load_block(
+            student_weight_tile = products.load_block(
                 student_weight_blocks,
                 student_weight_stride_k,
                 v_step * BLOCK_V,
                 k_step * BLOCK_K,
             )
-            student_logits = tiles.dot(
+            student_logits = products.dot(
                 student_tile,
                 tl.trans(student_weight_tile),
                 student_logits,
@@ -2387,7 +2388,7 @@ def linear_jsd_backward_staged2_tiled(
         teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
         mask_2 = v_mask[:, None] & j_mask[None, :]
         teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_2, other=0.0)
-        teacher_logits = tiles.dot(
+        teacher_logits = products.dot(
             teacher_tile,
             tl.trans(teacher_weight_tile),
             teacher_logits,
@@ -2431,7 +2432,7 @@ def linear_jsd_backward_staged2_split(
         teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
         mask_2 = v_mask[:, None] & j_mask[None, :]
         teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_2, other=0.0)
-        teacher_logits = tiles.dot(
+        teacher_logits = products.dot(
             teacher_tile,
             tl.trans(teacher_weight_tile),
             teacher_logits,
@@ -2485,7 +2486,7 @@ def linear_jsd_backward_staged2_persistent(
     teacher_logits_stride_v, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, BLOCK_J: tl.constexpr,
     STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
-    teacher_blocks = tiles.describe(
+    teacher_blocks = products.describe(
         teacher_ptr,
         teacher_strides_rows[0],
         teacher_stride_j,
@@ -2494,7 +2495,7 @@ def linear_jsd_backward_staged2_persistent(
         BLOCK_ROWS,
         BLOCK_J,
     )
-    teacher_weight_blocks = tiles.describe(
+    teacher_weight_blocks = products.describe(
         teacher_weight_ptr,
         teacher_weight_stride_v,
         teacher_weight_stride_j,
@@ -2515,19 +2516,19 @@ def linear_jsd_backward_staged2_persistent(
         teacher_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
         for j_step in tl.range(j_blocks, num_stages=STAGES):
             # teacher_logits = detach(dot(teacher, teacher_weight, J))
-            teacher_tile = tiles.load_block(
+            teacher_tile = products.load_block(
                 teacher_blocks,
                 teacher_stride_j,
                 rows_step * BLOCK_ROWS,
                 j_step * BLOCK_J,
             )
-            teacher_weight_tile = tiles.load_block(
+            teacher_weight_tile = products.load_block(
                 teacher_weight_blocks,
                 teacher_weight_stride_j,
                 v_step * BLOCK_V,
                 j_step * BLOCK_J,
             )
-            teacher_logits = tiles.dot(
+            teacher_logits = products.dot(
                 teacher_tile,
                 tl.trans(teacher_weight_tile),
                 teacher_logits,
@@ -2746,7 +2747,7 @@ def linear_jsd_backward_staged4_tiled(
         student_weight_ptrs = student_weight_ptr + (k * student_weight_stride_k)[:, None] + (v * student_weight_stride_v)[None, :]
         mask_2 = k_mask[:, None] & v_mask[None, :]
         student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-        d_student = tiles.dot(
+        d_student = products.dot(
             cast_d_student_logits_tile,
             tl.trans(student_weight_tile),
             d_student,
@@ -2790,7 +2791,7 @@ def linear_jsd_backward_staged4_split(
         student_weight_ptrs = student_weight_ptr + (k * student_weight_stride_k)[:, None] + (v * student_weight_stride_v)[None, :]
         mask_2 = k_mask[:, None] & v_mask[None, :]
         student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-        d_student = tiles.dot(
+        d_student = products.dot(
             cast_d_student_logits_tile,
             tl.trans(student_weight_tile),
             d_student,
@@ -2840,7 +2841,7 @@ def linear_jsd_backward_staged4_persistent(
     BLOCK_V: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
-    cast_d_student_logits_blocks = tiles.describe(
+    cast_d_student_logits_blocks = products.describe(
         cast_d_student_logits_ptr,
         cast_d_student_logits_strides_rows[0],
         cast_d_student_logits_stride_v,
@@ -2849,7 +2850,7 @@ def linear_jsd_backward_staged4_persistent(
         BLOCK_ROWS,
         BLOCK_V,
     )
-    student_weight_blocks = tiles.describe(
+    student_weight_blocks = products.describe(
         student_weight_ptr,
         student_weight_stride_k,
         student_weight_stride_v,
@@ -2870,19 +2871,19 @@ def linear_jsd_backward_staged4_persistent(
         d_student = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
         for v_step in tl.range(v_blocks, num_stages=STAGES):
             # gradient of student_logits = dot(student, student_weight, K)
-            cast_d_student_logits_tile = tiles.load_block(
+            cast_d_student_logits_tile = products.load_block(
                 cast_d_student_logits_blocks,
                 cast_d_student_logits_stride_v,
                 rows_step * BLOCK_ROWS,
                 v_step * BLOCK_V,
             )
-            student_weight_tile = tiles.load_block(
+            student_weight_tile = products.load_block(
                 student_weight_blocks,
                 student_weight_stride_v,
                 k_step * BLOCK_K,
                 v_step * BLOCK_V,
             )
-            d_student = tiles.dot(
+            d_student = products.dot(
                 cast_d_student_logits_tile,
                 tl.trans(student_weight_tile),
                 d_student,
@@ -2930,7 +2931,7 @@ def linear_jsd_backward_staged5_tiled(
         student_ptrs = student_ptr + (k * student_stride_k)[:, None] + student_rows[None, :]
         mask_2 = k_mask[:, None] & rows_mask[None, :]
         student_tile = tl.load(student_ptrs, mask=mask_2, other=0.0)
-        d_student_weight = tiles.dot(
+        d_student_weight = products.dot(
             cast_d_student_logits_tile,
             tl.trans(student_tile),
             d_student_weight,
@@ -2979,7 +2980,7 @@ def linear_jsd_backward_staged5_split(
         student_ptrs = student_ptr + (k * student_stride_k)[:, None] + student_rows[None, :]
         mask_2 = k_mask[:, None] & rows_mask[None, :]
         student_tile = tl.load(student_ptrs, mask=mask_2, other=0.0)
-        d_student_weight = tiles.dot(
+        d_student_weight = products.dot(
             cast_d_student_logits_tile,
             tl.trans(student_tile),
             d_student_weight,
@@ -3037,7 +3038,7 @@ def linear_jsd_backward_staged5_persistent(
     BLOCK_K: tl.constexpr, BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
-    cast_d_student_logits_blocks = tiles.describe(
+    cast_d_student_logits_blocks = products.describe(
         cast_d_student_logits_ptr,
         cast_d_student_logits_stride_v,
         cast_d_student_logits_strides_rows[0],
@@ -3046,7 +3047,7 @@ def linear_jsd_backward_staged5_persistent(
         BLOCK_V,
         BLOCK_ROWS,
     )
-    student_blocks = tiles.describe(
+    student_blocks = products.describe(
         student_ptr,
         student_stride_k,
         student_strides_rows[0],
@@ -3067,19 +3068,19 @@ def linear_jsd_backward_staged5_persistent(
         d_student_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
         for rows_step in tl.range(rows_blocks, num_stages=STAGES):
             # gradient of student_logits = dot(student, student_weight, K)
-            cast_d_student_logits_tile = tiles.load_block(
+            cast_d_student_logits_tile = products.load_block(
                 cast_d_student_logits_blocks,
                 cast_d_student_logits_strides_rows[0],
                 v_step * BLOCK_V,
                 rows_step * BLOCK_ROWS,
             )
-            student_tile = tiles.load_block(
+            student_tile = products.load_block(
                 student_blocks,
                 student_strides_rows[0],
                 k_step * BLOCK_K,
                 rows_step * BLOCK_ROWS,
             )
-            d_student_weight = tiles.dot(
+            d_student_weight = products.dot(
                 cast_d_student_logits_tile,
                 tl.trans(student_tile),
                 d_student_weight,
@@ -3262,7 +3263,7 @@ def linear_jsd_backward_whole1_tiled(
         student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
         mask_2 = v_mask[:, None] & k_mask[None, :]
         student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-        student_logits = tiles.dot(
+        student_logits = products.dot(
             student_tile,
             tl.trans(student_weight_tile),
             student_logits,
@@ -3306,7 +3307,7 @@ def linear_jsd_backward_whole1_split(
         student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
         mask_2 = v_mask[:, None] & k_mask[None, :]
         student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-        student_logits = tiles.dot(
+        student_logits = products.dot(
             student_tile,
             tl.trans(student_weight_tile),
             student_logits,
@@ -3365,7 +3366,7 @@ def linear_jsd_backward_whole1_persistent(
     BLOCK_K: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
-    student_blocks = tiles.describe(
+    student_blocks = products.describe(
         student_ptr,
         student_strides_rows[0],
         student_stride_k,
@@ -3374,7 +3375,7 @@ def linear_jsd_backward_whole1_persistent(
         BLOCK_ROWS,
         BLOCK_K,
     )
-    student_weight_blocks = tiles.describe(
+    student_weight_blocks = products.describe(
         student_weight_ptr,
         student_weight_stride_v,
         student_weight_stride_k,
@@ -3395,19 +3396,19 @@ def linear_jsd_backward_whole1_persistent(
         student_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
         for k_step in tl.range(k_blocks, num_stages=STAGES):
             # student_logits = dot(student, student_weight, K)
-            student_tile = tiles.load_block(
+            student_tile = products.load_block(
                 student_blocks,
                 student_stride_k,
                 rows_step * BLOCK_ROWS,
                 k_step * BLOCK_K,
             )
-            student_weight_tile = tiles.load_block(
+            student_weight_tile = products.load_block(
                 student_weight_blocks,
                 student_weight_stride_k,
                 v_step * BLOCK_V,
                 k_step * BLOCK_K,
             )
-            student_logits = tiles.dot(
+            student_logits = products.dot(
                 student_tile,
                 tl.trans(student_weight_tile),
                 student_logits,
@@ -3450,7 +3451,7 @@ def linear_jsd_backward_whole2_tiled(
         teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
         mask_2 = v_mask[:, None] & j_mask[None, :]
         teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_2, other=0.0)
-        teacher_logits = tiles.dot(
+        teacher_logits = products.dot(
             teacher_tile,
             tl.trans(teacher_weight_tile),
             teacher_logits,
@@ -3494,7 +3495,7 @@ def linear_jsd_backward_whole2_split(
         teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
         mask_2 = v_mask[:, None] & j_mask[None, :]
         teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_2, other=0.0)
-        teacher_logits = tiles.dot(
+        teacher_logits = products.dot(
             teacher_tile,
             tl.trans(teacher_weight_tile),
             teacher_logits,
@@ -3553,7 +3554,7 @@ def linear_jsd_backward_whole2_persistent(
     BLOCK_J: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
-    teacher_blocks = tiles.describe(
+    teacher_blocks = products.describe(
         teacher_ptr,
         teacher_strides_rows[0],
         teacher_stride_j,
@@ -3562,7 +3563,7 @@ def linear_jsd_backward_whole2_persistent(
         BLOCK_ROWS,
         BLOCK_J,
     )
-    teacher_weight_blocks = tiles.describe(
+    teacher_weight_blocks = products.describe(
         teacher_weight_ptr,
         teacher_weight_stride_v,
         teacher_weight_stride_j,
@@ -3583,19 +3584,19 @@ def linear_jsd_backward_whole2_persistent(
         teacher_logits = tl.full([BLOCK_ROWS, BLOCK_V], 0, FLOAT)
         for j_step in tl.range(j_blocks, num_stages=STAGES):
             # teacher_logits = detach(dot(teacher, teacher_weight, J))
-            teacher_tile = tiles.load_block(
+            teacher_tile = products.load_block(
                 teacher_blocks,
                 teacher_stride_j,
                 rows_step * BLOCK_ROWS,
                 j_step * BLOCK_J,
             )
-            teacher_weight_tile = tiles.load_block(
+            teacher_weight_tile = products.load_block(
                 teacher_weight_blocks,
                 teacher_weight_stride_j,
                 v_step * BLOCK_V,
                 j_step * BLOCK_J,
             )
-            teacher_logits = tiles.dot(
+            teacher_logits = products.dot(
                 teacher_tile,
                 tl.trans(teacher_weight_tile),
                 teacher_logits,
@@ -3828,7 +3829,7 @@ def linear_jsd_backward_whole4_tiled(
         student_weight_ptrs = student_weight_ptr + (k * student_weight_stride_k)[:, None] + (v * student_weight_stride_v)[None, :]
         mask_2 = k_mask[:, None] & v_mask[None, :]
         student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-        d_student = tiles.dot(
+        d_student = products.dot(
             cast_d_student_logits_2_tile,
             tl.trans(student_weight_tile),
             d_student,
@@ -3876,7 +3877,7 @@ def linear_jsd_backward_whole4_split(
         student_weight_ptrs = student_weight_ptr + (k * student_weight_stride_k)[:, None] + (v * student_weight_stride_v)[None, :]
         mask_2 = k_mask[:, None] & v_mask[None, :]
         student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-        d_student = tiles.dot(
+        d_student = products.dot(
             cast_d_student_logits_2_tile,
             tl.trans(student_weight_tile),
             d_student,
@@ -3926,7 +3927,7 @@ def linear_jsd_backward_whole4_persistent(
     BLOCK_V: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
-    cast_d_student_logits_2_blocks = tiles.describe(
+    cast_d_student_logits_2_blocks = products.describe(
         cast_d_student_logits_2_ptr,
         cast_d_student_logits_2_strides_rows[0],
         cast_d_student_logits_2_stride_v,
@@ -3935,7 +3936,7 @@ def linear_jsd_backward_whole4_persistent(
         BLOCK_ROWS,
         BLOCK_V,
     )
-    student_weight_blocks = tiles.describe(
+    student_weight_blocks = products.describe(
         student_weight_ptr,
         student_weight_stride_k,
         student_weight_stride_v,
@@ -3956,19 +3957,19 @@ def linear_jsd_backward_whole4_persistent(
         d_student = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
         for v_step in tl.range(v_blocks, num_stages=STAGES):
             # gradient of student_logits = dot(student, student_weight, K)
-            cast_d_student_logits_2_tile = tiles.load_block(
+            cast_d_student_logits_2_tile = products.load_block(
                 cast_d_student_logits_2_blocks,
                 cast_d_student_logits_2_stride_v,
                 rows_step * BLOCK_ROWS,
                 v_step * BLOCK_V,
             )
-            student_weight_tile = tiles.load_block(
+            student_weight_tile = products.load_block(
                 student_weight_blocks,
                 student_weight_stride_v,
                 k_step * BLOCK_K,
                 v_step * BLOCK_V,
             )
-            d_student = tiles.dot(
+            d_student = products.dot(
                 cast_d_student_logits_2_tile,
                 tl.trans(student_weight_tile),
                 d_student,
@@ -4016,7 +4017,7 @@ def linear_jsd_backward_whole5_tiled(
         student_ptrs = student_ptr + (k * student_stride_k)[:, None] + student_rows[None, :]
         mask_2 = k_mask[:, None] & rows_mask[None, :]
         student_tile = tl.load(student_ptrs, mask=mask_2, other=0.0)
-        d_student_weight = tiles.dot(
+        d_student_weight = products.dot(
             cast_d_student_logits_2_tile,
             tl.trans(student_tile),
             d_student_weight,
@@ -4065,7 +4066,7 @@ def linear_jsd_backward_whole5_split(
         student_ptrs = student_ptr + (k * student_stride_k)[:, None] + student_rows[None, :]
         mask_2 = k_mask[:, None] & rows_mask[None, :]
         student_tile = tl.load(student_ptrs, mask=mask_2, other=0.0)
-        d_student_weight = tiles.dot(
+        d_student_weight = products.dot(
             cast_d_student_logits_2_tile,
             tl.trans(student_tile),
             d_student_weight,
@@ -4123,7 +4124,7 @@ def linear_jsd_backward_whole5_persistent(
     BLOCK_K: tl.constexpr, BLOCK_ROWS: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
-    cast_d_student_logits_2_blocks = tiles.describe(
+    cast_d_student_logits_2_blocks = products.describe(
         cast_d_student_logits_2_ptr,
         cast_d_student_logits_2_stride_v,
         cast_d_student_logits_2_strides_rows[0],
@@ -4132,7 +4133,7 @@ def linear_jsd_backward_whole5_persistent(
         BLOCK_V,
         BLOCK_ROWS,
     )
-    student_blocks = tiles.describe(
+    student_blocks = products.describe(
         student_ptr,
         student_stride_k,
         student_strides_rows[0],
@@ -4153,19 +4154,19 @@ def linear_jsd_backward_whole5_persistent(
         d_student_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
         for rows_step in tl.range(rows_blocks, num_stages=STAGES):
             # gradient of student_logits = dot(student, student_weight, K)
-            cast_d_student_logits_2_tile = tiles.load_block(
+            cast_d_student_logits_2_tile = products.load_block(
                 cast_d_student_logits_2_blocks,
                 cast_d_student_logits_2_strides_rows[0],
                 v_step * BLOCK_V,
                 rows_step * BLOCK_ROWS,
             )
-            student_tile = tiles.load_block(
+            student_tile = products.load_block(
                 student_blocks,
                 student_strides_rows[0],
                 k_step * BLOCK_K,
                 rows_step * BLOCK_ROWS,
             )
-            d_student_weight = tiles.dot(
+            d_student_weight = products.dot(
                 cast_d_student_logits_2_tile,
                 tl.trans(student_tile),
                 d_student_weight,

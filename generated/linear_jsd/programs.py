@@ -96,7 +96,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_jsd_forward_tiles1_streamed",
-                                            "9a31536a94cd",
+                                            "7b2188510a7d",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
@@ -191,7 +191,7 @@ PROGRAMS = (
                                     "nested": (
                                         Kernel(
                                             "linear_jsd_forward_tiles1_nested",
-                                            "9040b359b67c",
+                                            "0b7e78b8e33e",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
@@ -366,7 +366,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "linear_jsd_forward_staged1_tiled",
-                                                        "21d59948e6d8",
+                                                        "b07555145f42",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -401,7 +401,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "linear_jsd_forward_staged1_split",
-                                                        "19d8f271dbe3",
+                                                        "ba49f25749e1",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -462,7 +462,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_jsd_forward_staged1_persistent",
-                                                        "c588c18d79c5",
+                                                        "acdcd68ecbff",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -534,7 +534,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "linear_jsd_forward_staged2_tiled",
-                                                        "fd4081bd4a29",
+                                                        "294061df7cef",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -569,7 +569,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "linear_jsd_forward_staged2_split",
-                                                        "3389c653ff26",
+                                                        "d8f88dd4076e",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -630,7 +630,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_jsd_forward_staged2_persistent",
-                                                        "30303fe18a18",
+                                                        "71bb889618ec",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -1364,7 +1364,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_jsd_backward_tiles1_streamed",
-                                            "cb4a44f9311b",
+                                            "e08d964c02f7",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
@@ -1434,7 +1434,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "linear_jsd_backward_tiles1_streamed_split",
-                                            "f7e07ebc28f9",
+                                            "102730085c15",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "split", part="v_piece"),
@@ -1536,7 +1536,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_jsd_backward_tiles2_streamed",
-                                            "37d1a5be75b6",
+                                            "dbb4716a17a7",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("...",), "looped"),
@@ -1606,7 +1606,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "linear_jsd_backward_tiles2_streamed_split",
-                                            "faa24fed7fa3",
+                                            "27491c82c4b2",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("...",), "split", part="rows_piece"),
@@ -1714,7 +1714,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged1_tiled",
-                                                        "21d59948e6d8",
+                                                        "b07555145f42",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -1749,7 +1749,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged1_split",
-                                                        "19d8f271dbe3",
+                                                        "ba49f25749e1",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -1810,7 +1810,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged1_persistent",
-                                                        "c588c18d79c5",
+                                                        "acdcd68ecbff",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -1882,7 +1882,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged2_tiled",
-                                                        "fd4081bd4a29",
+                                                        "294061df7cef",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -1917,7 +1917,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged2_split",
-                                                        "3389c653ff26",
+                                                        "d8f88dd4076e",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -1978,7 +1978,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged2_persistent",
-                                                        "30303fe18a18",
+                                                        "71bb889618ec",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -2201,7 +2201,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged4_tiled",
-                                                        "c6bfc332fc02",
+                                                        "8cc300d8c142",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2236,7 +2236,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged4_split",
-                                                        "4fe288c91828",
+                                                        "210a995a86ce",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2297,7 +2297,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged4_persistent",
-                                                        "9a61ea8ae19a",
+                                                        "1f75f5b109de",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2372,7 +2372,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged5_tiled",
-                                                        "f46d3d36066e",
+                                                        "1aeff2670f7b",
                                                         (
                                                             Axis(("V",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2407,7 +2407,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged5_split",
-                                                        "f8aa2b2a96e2",
+                                                        "b88bd30e5c80",
                                                         (
                                                             Axis(("V",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2472,7 +2472,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged5_persistent",
-                                                        "f91c2d4a88b4",
+                                                        "7596700cc219",
                                                         (
                                                             Axis(("V",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2730,7 +2730,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "linear_jsd_backward_whole1_tiled",
-                                            "9ef7e7a5b208",
+                                            "e9fafdacf512",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -2765,7 +2765,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "linear_jsd_backward_whole1_split",
-                                            "c51a4b8e1a86",
+                                            "0f1a8f2db5d5",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -2826,7 +2826,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "linear_jsd_backward_whole1_persistent",
-                                            "3129d9766000",
+                                            "3fba4c45d4cc",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -2898,7 +2898,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "linear_jsd_backward_whole2_tiled",
-                                            "97b813934caa",
+                                            "09d4c4d4d5a7",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -2933,7 +2933,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "linear_jsd_backward_whole2_split",
-                                            "77f7f43454d5",
+                                            "52cbda62706f",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -2994,7 +2994,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "linear_jsd_backward_whole2_persistent",
-                                            "ef33125faa2d",
+                                            "c7ed775e855c",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -3171,7 +3171,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "linear_jsd_backward_whole4_tiled",
-                                            "bb8e66dd0119",
+                                            "e52c20783b66",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -3206,7 +3206,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "linear_jsd_backward_whole4_split",
-                                            "c6c65e61697e",
+                                            "7a2b964d1124",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -3267,7 +3267,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "linear_jsd_backward_whole4_persistent",
-                                            "ed66a7729cc5",
+                                            "3fde095bc427",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -3339,7 +3339,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "linear_jsd_backward_whole5_tiled",
-                                            "534ed78c859f",
+                                            "000e9dd8399a",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -3374,7 +3374,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "linear_jsd_backward_whole5_split",
-                                            "2f096d2876ba",
+                                            "cb8e9e3163ae",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -3435,7 +3435,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "linear_jsd_backward_whole5_persistent",
-                                            "f13b8c64b126",
+                                            "62263ade9c83",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("K",), "grid"),

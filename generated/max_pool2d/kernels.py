@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _slides as slides
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -28,11 +29,11 @@ def max_pool2d_forward_sliding(
     p_q_run = q_step * BLOCK_Q + tl.arange(0, BLOCK_Q)
     p_q_run_mask = p_q_run < p_size * q_runs
     q_run = p_q_run % q_runs
-    in_run = tiles.in_run(q_run, q_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(q_run, q_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     p = p_q_run // q_runs
     # column = index(Q) * stride + index(S) - padding
-    column = tiles.positions(q_run * COLUMN_STEP, COLUMN_OFFSETS, [BLOCK_Q, BLOCK_S, RUN_BLOCK])
+    column = slides.positions(q_run * COLUMN_STEP, COLUMN_OFFSETS, [BLOCK_Q, BLOCK_S, RUN_BLOCK])
     x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
     mask = b_c_mask[:, None] & p_q_run_mask[None, :]
     y = tl.full([BLOCK_B_C, BLOCK_Q, RUN_BLOCK], float("-inf"), FLOAT)
@@ -43,7 +44,7 @@ def max_pool2d_forward_sliding(
         # y = max(at(x, H=row, W=column, fill=-inf), R, S)
         x_in_range = (row >= 0) & (row < h_count)
         x_ptrs = x_ptr + x_b_c[:, None] + (row * x_stride_h)[None, :]
-        x_runs = tiles.slide(
+        x_runs = slides.load(
             x_ptrs,
             mask & x_in_range[None, :],
             (q_run * COLUMN_STEP)[None, :],
@@ -56,12 +57,12 @@ def max_pool2d_forward_sliding(
         )
         at_x = words.widen(x_runs, FLOAT)
         and_row = ((row >= 0) & (row < h_count))[:, None, None] & ((column >= 0) & (column < w_count))
-        y = tiles.chain(words.maximum, y, at_x, and_row[None, :, :, :], -2, s_size)
+        y = slides.chain(words.maximum, y, at_x, and_row[None, :, :, :], -2, s_size)
 
     y_b_c = tiles.offset(b_c, b_c_shape, y_strides_b_c)
     y_ptrs = y_ptr + y_b_c[:, None] + (p * y_stride_p)[None, :]
     mask_2 = b_c_mask[:, None] & p_q_run_mask[None, :]
-    tiles.store_runs(y_ptrs, (q_run * Q_STEP)[None, :], y, mask_2, in_run, y_stride_q, Y_VECTOR)
+    slides.store(y_ptrs, (q_run * Q_STEP)[None, :], y, mask_2, in_run, y_stride_q, Y_VECTOR)
 
 
 @triton.jit
@@ -275,17 +276,17 @@ def max_pool2d_backward1_sliding(
     p_q_run = q_step * BLOCK_Q + tl.arange(0, BLOCK_Q)
     p_q_run_mask = p_q_run < p_size * q_runs
     q_run = p_q_run % q_runs
-    in_run = tiles.in_run(q_run, q_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(q_run, q_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     p = p_q_run // q_runs
     # column = index(Q) * stride + index(S) - padding
-    column = tiles.positions(q_run * COLUMN_STEP, COLUMN_OFFSETS, [BLOCK_Q, BLOCK_S, RUN_BLOCK])
+    column = slides.positions(q_run * COLUMN_STEP, COLUMN_OFFSETS, [BLOCK_Q, BLOCK_S, RUN_BLOCK])
     x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
     mask = b_c_mask[:, None] & p_q_run_mask[None, :]
     y_b_c = tiles.offset(b_c, b_c_shape, y_strides_b_c)
     y_ptrs = y_ptr + y_b_c[:, None] + (p * y_stride_p)[None, :]
     mask_2 = b_c_mask[:, None] & p_q_run_mask[None, :]
-    y_runs = tiles.slide(
+    y_runs = slides.load(
         y_ptrs,
         mask_2,
         (q_run * Q_STEP)[None, :],
@@ -304,7 +305,7 @@ def max_pool2d_backward1_sliding(
         # y = max(at(x, H=row, W=column, fill=-inf), R, S)
         x_in_range = (row >= 0) & (row < h_count)
         x_ptrs = x_ptr + x_b_c[:, None] + (row * x_stride_h)[None, :]
-        x_runs = tiles.slide(
+        x_runs = slides.load(
             x_ptrs,
             mask & x_in_range[None, :],
             (q_run * COLUMN_STEP)[None, :],
@@ -319,11 +320,11 @@ def max_pool2d_backward1_sliding(
         and_row = ((row >= 0) & (row < h_count))[:, None, None] & ((column >= 0) & (column < w_count))
         # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
         eq_row = tl.where(and_row[None, :, :, :], at_x, float("-inf")) == y[:, :, None, :]
-        sum_row = tiles.chain(tiles.add, sum_row, eq_row.to(FLOAT), True, -2, s_size)
+        sum_row = slides.chain(slides.add, sum_row, eq_row.to(FLOAT), True, -2, s_size)
 
     d_y_b_c = tiles.offset(b_c, b_c_shape, d_y_strides_b_c)
     d_y_ptrs = d_y_ptr + d_y_b_c[:, None] + (p * d_y_stride_p)[None, :]
-    d_y_runs = tiles.slide(
+    d_y_runs = slides.load(
         d_y_ptrs,
         mask_2,
         (q_run * Q_STEP)[None, :],
@@ -338,7 +339,7 @@ def max_pool2d_backward1_sliding(
     cast_d_y = words.round_to(d_y / sum_row, T, FLOAT)
     cast_d_y_b_c = tiles.offset(b_c, b_c_shape, cast_d_y_strides_b_c)
     cast_d_y_ptrs = cast_d_y_ptr + cast_d_y_b_c[:, None] + (p * cast_d_y_stride_p)[None, :]
-    tiles.store_runs(
+    slides.store(
         cast_d_y_ptrs,
         (q_run * Q_STEP)[None, :],
         cast_d_y,
@@ -532,19 +533,23 @@ def max_pool2d_backward2_sliding(
     h_w_run = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
     h_w_run_mask = h_w_run < h_size * w_runs
     w_run = h_w_run % w_runs
-    in_run = tiles.in_run(w_run, w_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(w_run, w_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     h = h_w_run // w_runs
     # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
     add_h = h + padding
-    sub_w = tiles.positions(w_run * SUB_W_STEP, SUB_W_OFFSETS, [BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK])
-    add_q_back = tiles.positions(tl.zeros([], INDEX), ADD_Q_BACK_OFFSETS, [BLOCK_Q_BACK, RUN_BLOCK])
+    sub_w = slides.positions(w_run * SUB_W_STEP, SUB_W_OFFSETS, [BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK])
+    add_q_back = slides.positions(
+        tl.zeros([], INDEX),
+        ADD_Q_BACK_OFFSETS,
+        [BLOCK_Q_BACK, RUN_BLOCK],
+    )
     y_b_c = tiles.offset(b_c, b_c_shape, y_strides_b_c)
     mask = b_c_mask[:, None] & h_w_run_mask[None, :]
     x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
     x_ptrs = x_ptr + x_b_c[:, None] + (h * x_stride_h)[None, :]
     mask_2 = b_c_mask[:, None] & h_w_run_mask[None, :]
-    x_runs = tiles.slide(
+    x_runs = slides.load(
         x_ptrs,
         mask_2,
         (w_run * W_STEP)[None, :],
@@ -566,7 +571,7 @@ def max_pool2d_backward2_sliding(
         # y = max(at(x, H=row, W=column, fill=-inf), R, S)
         y_in_range = (sub_h >= 0) & (sub_h < p_count)
         y_ptrs = y_ptr + y_b_c[:, None] + (sub_h * y_stride_p)[None, :]
-        y_runs = tiles.slide(
+        y_runs = slides.load(
             y_ptrs,
             mask & y_in_range[None, :],
             (w_run * SUB_W_STEP)[None, :],
@@ -580,7 +585,7 @@ def max_pool2d_backward2_sliding(
         at_y = words.widen(y_runs, FLOAT)
         # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
         cast_d_y_ptrs = cast_d_y_ptr + cast_d_y_b_c[:, None] + (sub_h * cast_d_y_stride_p)[None, :]
-        cast_d_y_runs = tiles.slide(
+        cast_d_y_runs = slides.load(
             cast_d_y_ptrs,
             mask & y_in_range[None, :],
             (w_run * SUB_W_STEP)[None, :],
@@ -592,8 +597,8 @@ def max_pool2d_backward2_sliding(
             other=0.0,
         )
         at_cast_d_y = words.widen(cast_d_y_runs, FLOAT)
-        d_x = tiles.chain(
-            tiles.add,
+        d_x = slides.chain(
+            slides.add,
             d_x,
             at_cast_d_y * (x[:, :, None, :] == at_y).to(FLOAT),
             and_h_2[None, :, :, :],
@@ -603,15 +608,7 @@ def max_pool2d_backward2_sliding(
 
     d_x_b_c = tiles.offset(b_c, b_c_shape, d_x_strides_b_c)
     d_x_ptrs = d_x_ptr + d_x_b_c[:, None] + (h * d_x_stride_h)[None, :]
-    tiles.store_runs(
-        d_x_ptrs,
-        (w_run * W_STEP)[None, :],
-        d_x,
-        mask_2,
-        in_run,
-        d_x_stride_w,
-        D_X_VECTOR,
-    )
+    slides.store(d_x_ptrs, (w_run * W_STEP)[None, :], d_x, mask_2, in_run, d_x_stride_w, D_X_VECTOR)
     if eq_stride:
         tl.device_assert(
             tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),

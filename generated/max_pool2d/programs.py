@@ -90,7 +90,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "max_pool2d_forward_sliding",
-                                "47bfcb1c4106",
+                                "217d9f74f20b",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "folded"),
@@ -276,7 +276,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "max_pool2d_backward1_sliding",
-                                "27628a0e55ce",
+                                "ea8171aed1dc",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "folded"),
@@ -468,7 +468,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "max_pool2d_backward2_sliding",
-                                "19524ad34ce5",
+                                "64aaf922eccf",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "folded"),

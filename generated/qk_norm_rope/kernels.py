@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _slides as slides
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -1007,17 +1008,17 @@ def qk_norm_rope_backward1_apart2_sliding(
     d_step = tl.program_id(0).to(INDEX)
     d_run = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     d_run_mask = d_run < d_runs
-    in_run = tiles.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     # partner = (i + D // 2) % D
-    partner = tiles.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
+    partner = slides.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
     d_q_weight = tl.full([BLOCK_D, RUN_BLOCK], 0.0, FLOAT)
     for rows_s_step in tl.range(rows_s_size):
         rows_s = tl.cast(rows_s_step, INDEX)
         q_rows_s = tiles.offset(rows_s, rows_s_shape, q_strides_rows_s)
         d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_out_strides_rows_s)
         cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
-        cos_runs = tiles.slide(
+        cos_runs = slides.load(
             cos_ptr + cos_rows_s,
             d_run_mask,
             d_run * I_STEP,
@@ -1030,7 +1031,7 @@ def qk_norm_rope_backward1_apart2_sliding(
         cos = words.widen(cos_runs, FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
-        sin_runs = tiles.slide(
+        sin_runs = slides.load(
             sin_ptr + sin_rows_s,
             True,
             tl.zeros([], INDEX),
@@ -1046,7 +1047,7 @@ def qk_norm_rope_backward1_apart2_sliding(
         saved_rstd_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_strides_rows_s)
         for h_step in tl.range(h_size, loop_unroll_factor=UNROLL):
             h = tl.cast(h_step, INDEX)
-            q_runs = tiles.slide(
+            q_runs = slides.load(
                 q_ptr + q_rows_s + h * q_stride_h,
                 d_run_mask,
                 d_run * I_STEP,
@@ -1058,7 +1059,7 @@ def qk_norm_rope_backward1_apart2_sliding(
             )
             q = words.widen(q_runs, FLOAT)
             d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s + h * d_q_out_stride_h
-            d_q_out_runs = tiles.slide(
+            d_q_out_runs = slides.load(
                 d_q_out_ptrs,
                 d_run_mask & has_d_q_out,
                 d_run * I_STEP,
@@ -1070,7 +1071,7 @@ def qk_norm_rope_backward1_apart2_sliding(
             )
             d_q_out = words.widen(d_q_out_runs, FLOAT)
             # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
-            d_q_out_runs_2 = tiles.slide(
+            d_q_out_runs_2 = slides.load(
                 d_q_out_ptrs,
                 has_d_q_out,
                 tl.zeros([], INDEX),
@@ -1088,7 +1089,7 @@ def qk_norm_rope_backward1_apart2_sliding(
             d_q_weight = d_q_weight + d_y * (q * saved_rstd)
 
     choose_d_q_weight = tl.where(has_d_q_out, d_q_weight, 0.0)
-    tiles.store_runs(
+    slides.store(
         d_q_weight_ptr,
         d_run * I_STEP,
         choose_d_q_weight,
@@ -1786,17 +1787,17 @@ def qk_norm_rope_backward2_apart2_sliding(
     d_step = tl.program_id(0).to(INDEX)
     d_run = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     d_run_mask = d_run < d_runs
-    in_run = tiles.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     # partner = (i + D // 2) % D
-    partner = tiles.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
+    partner = slides.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
     d_k_weight = tl.full([BLOCK_D, RUN_BLOCK], 0.0, FLOAT)
     for rows_s_step in tl.range(rows_s_size):
         rows_s = tl.cast(rows_s_step, INDEX)
         k_rows_s = tiles.offset(rows_s, rows_s_shape, k_strides_rows_s)
         d_k_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_out_strides_rows_s)
         cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
-        cos_runs = tiles.slide(
+        cos_runs = slides.load(
             cos_ptr + cos_rows_s,
             d_run_mask,
             d_run * I_STEP,
@@ -1809,7 +1810,7 @@ def qk_norm_rope_backward2_apart2_sliding(
         cos = words.widen(cos_runs, FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
-        sin_runs = tiles.slide(
+        sin_runs = slides.load(
             sin_ptr + sin_rows_s,
             True,
             tl.zeros([], INDEX),
@@ -1825,7 +1826,7 @@ def qk_norm_rope_backward2_apart2_sliding(
         saved_rstd_2_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_2_strides_rows_s)
         for g_step in tl.range(g_size, loop_unroll_factor=UNROLL):
             g = tl.cast(g_step, INDEX)
-            k_runs = tiles.slide(
+            k_runs = slides.load(
                 k_ptr + k_rows_s + g * k_stride_g,
                 d_run_mask,
                 d_run * I_STEP,
@@ -1837,7 +1838,7 @@ def qk_norm_rope_backward2_apart2_sliding(
             )
             k = words.widen(k_runs, FLOAT)
             d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s + g * d_k_out_stride_g
-            d_k_out_runs = tiles.slide(
+            d_k_out_runs = slides.load(
                 d_k_out_ptrs,
                 d_run_mask & has_d_k_out,
                 d_run * I_STEP,
@@ -1849,7 +1850,7 @@ def qk_norm_rope_backward2_apart2_sliding(
             )
             d_k_out = words.widen(d_k_out_runs, FLOAT)
             # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
-            d_k_out_runs_2 = tiles.slide(
+            d_k_out_runs_2 = slides.load(
                 d_k_out_ptrs,
                 has_d_k_out,
                 tl.zeros([], INDEX),
@@ -1867,7 +1868,7 @@ def qk_norm_rope_backward2_apart2_sliding(
             d_k_weight = d_k_weight + d_y * (k * saved_rstd_2)
 
     choose_d_k_weight = tl.where(has_d_k_out, d_k_weight, 0.0)
-    tiles.store_runs(
+    slides.store(
         d_k_weight_ptr,
         d_run * I_STEP,
         choose_d_k_weight,

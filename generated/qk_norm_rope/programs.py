@@ -872,7 +872,7 @@ PROGRAMS = (
                                     "sliding": (
                                         Kernel(
                                             "qk_norm_rope_backward1_apart2_sliding",
-                                            "9978bbda970c",
+                                            "8767062e136f",
                                             (
                                                 Axis(("D",), "grid"),
                                                 Axis(("...", "S"), "stepped"),
@@ -1501,7 +1501,7 @@ PROGRAMS = (
                                     "sliding": (
                                         Kernel(
                                             "qk_norm_rope_backward2_apart2_sliding",
-                                            "62e05c2b9f6e",
+                                            "bc1deb6c5461",
                                             (
                                                 Axis(("D",), "grid"),
                                                 Axis(("...", "S"), "stepped"),

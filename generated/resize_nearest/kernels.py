@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _slides as slides
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -27,18 +28,18 @@ def resize_nearest_forward_sliding(
     p_q_run = q_step * BLOCK_Q + tl.arange(0, BLOCK_Q)
     p_q_run_mask = p_q_run < p_size * q_runs
     q_run = p_q_run % q_runs
-    in_run = tiles.in_run(q_run, q_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(q_run, q_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     # y = at(x, H=index(P) * H // P, W=index(Q) * W // Q)
     p = p_q_run // q_runs
-    floordiv_q = tiles.positions(q_run * FLOORDIV_Q_STEP, FLOORDIV_Q_OFFSETS, [BLOCK_Q, RUN_BLOCK])
+    floordiv_q = slides.positions(q_run * FLOORDIV_Q_STEP, FLOORDIV_Q_OFFSETS, [BLOCK_Q, RUN_BLOCK])
     x_in_range = ((p * h_count // p_count >= 0) & (p * h_count // p_count < h_count))[:, None] & ((floordiv_q >= 0) & (floordiv_q < w_count))
     mask = p_q_run_mask[:, None] & in_run
     x_in_range_2 = (p * h_count // p_count >= 0) & (p * h_count // p_count < h_count)
     x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
     x_ptrs = x_ptr + x_b_c[:, None] + (p * h_count // p_count * x_stride_h)[None, :]
     mask_2 = b_c_mask[:, None] & p_q_run_mask[None, :]
-    x_runs = tiles.slide(
+    x_runs = slides.load(
         x_ptrs,
         mask_2 & x_in_range_2[None, :],
         (q_run * FLOORDIV_Q_STEP)[None, :],
@@ -51,7 +52,7 @@ def resize_nearest_forward_sliding(
     y = words.widen(x_runs, FLOAT)
     y_b_c = tiles.offset(b_c, b_c_shape, y_strides_b_c)
     y_ptrs = y_ptr + y_b_c[:, None] + (p * y_stride_p)[None, :]
-    tiles.store_runs(y_ptrs, (q_run * Q_STEP)[None, :], y, mask_2, in_run, y_stride_q, Y_VECTOR)
+    slides.store(y_ptrs, (q_run * Q_STEP)[None, :], y, mask_2, in_run, y_stride_q, Y_VECTOR)
     if may_be_out_of_range:
         tl.device_assert(tl.where(mask, x_in_range, True), "an index into x is out of range")
 
@@ -111,13 +112,13 @@ def resize_nearest_backward_sliding(
     h_w_run = w_step * BLOCK_W + tl.arange(0, BLOCK_W)
     h_w_run_mask = h_w_run < h_size * w_runs
     w_run = h_w_run % w_runs
-    in_run = tiles.in_run(w_run, w_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(w_run, w_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     h = h_w_run // w_runs
     # gradient of y = at(x, H=index(P) * H // P, W=index(Q) * W // Q)
     sub_h = 0 - h * p_count
-    add_w = tiles.positions(tl.zeros([], INDEX), ADD_W_OFFSETS, [BLOCK_Q_STEP, RUN_BLOCK])
-    sub_q_step = tiles.positions(
+    add_w = slides.positions(tl.zeros([], INDEX), ADD_W_OFFSETS, [BLOCK_Q_STEP, RUN_BLOCK])
+    sub_q_step = slides.positions(
         w_run * SUB_Q_STEP_STEP,
         SUB_Q_STEP_OFFSETS,
         [BLOCK_W, BLOCK_Q_STEP, RUN_BLOCK],
@@ -132,7 +133,7 @@ def resize_nearest_backward_sliding(
         sub_p_step = p_step - words.floordiv(sub_h, maximum_h_count)
         d_y_in_range = (sub_p_step >= 0) & (sub_p_step < p_count)
         d_y_ptrs = d_y_ptr + d_y_b_c[:, None] + (sub_p_step * d_y_stride_p)[None, :]
-        d_y_runs = tiles.slide(
+        d_y_runs = slides.load(
             d_y_ptrs,
             mask & d_y_in_range[None, :],
             (w_run * SUB_Q_STEP_STEP)[None, :],
@@ -146,8 +147,8 @@ def resize_nearest_backward_sliding(
         at_d_y = words.widen(d_y_runs, FLOAT)
         and_h = (add_h < p_count) & (sub_p_step >= 0) & (sub_p_step < p_count)
         and_h_2 = and_h[:, None, None] & (add_w < q_count)[None, :, :] & (sub_q_step >= 0)
-        d_x = tiles.chain(
-            tiles.add,
+        d_x = slides.chain(
+            slides.add,
             d_x,
             at_d_y,
             (and_h_2 & (sub_q_step < q_count))[None, :, :, :],
@@ -158,15 +159,7 @@ def resize_nearest_backward_sliding(
     d_x_b_c = tiles.offset(b_c, b_c_shape, d_x_strides_b_c)
     d_x_ptrs = d_x_ptr + d_x_b_c[:, None] + (h * d_x_stride_h)[None, :]
     mask_2 = b_c_mask[:, None] & h_w_run_mask[None, :]
-    tiles.store_runs(
-        d_x_ptrs,
-        (w_run * W_STEP)[None, :],
-        d_x,
-        mask_2,
-        in_run,
-        d_x_stride_w,
-        D_X_VECTOR,
-    )
+    slides.store(d_x_ptrs, (w_run * W_STEP)[None, :], d_x, mask_2, in_run, d_x_stride_w, D_X_VECTOR)
     if eq_h_count:
         tl.device_assert(
             tl.where(gt_h_count, tl.cast(maximum_h_count, tl.int64) != 0, True),

@@ -86,7 +86,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "resize_nearest_forward_sliding",
-                                "dcfb2f2bb8b8",
+                                "5e750a286c78",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "folded"),
@@ -185,7 +185,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "resize_nearest_backward_sliding",
-                                "7650235a96d0",
+                                "9bd53b89c312",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "folded"),

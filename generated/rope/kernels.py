@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _slides as slides
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -28,13 +29,13 @@ def rope_forward1_sliding(
     rows_s_d_run = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     rows_s_d_run_mask = rows_s_d_run < rows_s_size * d_runs
     d_run = rows_s_d_run % d_runs
-    in_run = tiles.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     rows_s = rows_s_d_run // d_runs
     q_rows_s = tiles.offset(rows_s, rows_s_shape, q_strides_rows_s)
     q_ptrs = q_ptr + (h * q_stride_h)[:, None] + q_rows_s[None, :]
     mask = h_mask[:, None] & rows_s_d_run_mask[None, :]
-    q_runs = tiles.slide(
+    q_runs = slides.load(
         q_ptrs,
         mask,
         (d_run * I_STEP)[None, :],
@@ -45,9 +46,9 @@ def rope_forward1_sliding(
         [BLOCK_H, BLOCK_D, RUN_BLOCK],
     )
     q = words.widen(q_runs, FLOAT)
-    i = tiles.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
+    i = slides.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
-    sin_runs = tiles.slide(
+    sin_runs = slides.load(
         sin_ptr + sin_rows_s,
         rows_s_d_run_mask,
         d_run * I_STEP,
@@ -61,7 +62,7 @@ def rope_forward1_sliding(
     # signed_sin = where(i < D // 2, -sin, sin)
     signed_sin = tl.where(i < floordiv_d_count, -1.0 * sin, sin)
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
-    cos_runs = tiles.slide(
+    cos_runs = slides.load(
         cos_ptr + cos_rows_s,
         rows_s_d_run_mask,
         d_run * I_STEP,
@@ -74,7 +75,7 @@ def rope_forward1_sliding(
     cos = words.widen(cos_runs, FLOAT)
     # q_out = q * cos + at(q, D=partner) * signed_sin
     # partner = (i + D // 2) % D
-    q_runs_2 = tiles.slide(
+    q_runs_2 = slides.load(
         q_ptrs,
         mask,
         tl.zeros([], INDEX),
@@ -89,7 +90,7 @@ def rope_forward1_sliding(
     q_out = q * cos[None, :, :] + at_q * signed_sin[None, :, :]
     q_out_rows_s = tiles.offset(rows_s, rows_s_shape, q_out_strides_rows_s)
     q_out_ptrs = q_out_ptr + (h * q_out_stride_h)[:, None] + q_out_rows_s[None, :]
-    tiles.store_runs(
+    slides.store(
         q_out_ptrs,
         (d_run * I_STEP)[None, :],
         q_out,
@@ -161,13 +162,13 @@ def rope_forward2_sliding(
     rows_s_d_run = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     rows_s_d_run_mask = rows_s_d_run < rows_s_size * d_runs
     d_run = rows_s_d_run % d_runs
-    in_run = tiles.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     rows_s = rows_s_d_run // d_runs
     k_rows_s = tiles.offset(rows_s, rows_s_shape, k_strides_rows_s)
     k_ptrs = k_ptr + (g * k_stride_g)[:, None] + k_rows_s[None, :]
     mask = g_mask[:, None] & rows_s_d_run_mask[None, :]
-    k_runs = tiles.slide(
+    k_runs = slides.load(
         k_ptrs,
         mask,
         (d_run * I_STEP)[None, :],
@@ -178,9 +179,9 @@ def rope_forward2_sliding(
         [BLOCK_G, BLOCK_D, RUN_BLOCK],
     )
     k = words.widen(k_runs, FLOAT)
-    i = tiles.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
+    i = slides.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
-    sin_runs = tiles.slide(
+    sin_runs = slides.load(
         sin_ptr + sin_rows_s,
         rows_s_d_run_mask,
         d_run * I_STEP,
@@ -194,7 +195,7 @@ def rope_forward2_sliding(
     # signed_sin = where(i < D // 2, -sin, sin)
     signed_sin = tl.where(i < floordiv_d_count, -1.0 * sin, sin)
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
-    cos_runs = tiles.slide(
+    cos_runs = slides.load(
         cos_ptr + cos_rows_s,
         rows_s_d_run_mask,
         d_run * I_STEP,
@@ -207,7 +208,7 @@ def rope_forward2_sliding(
     cos = words.widen(cos_runs, FLOAT)
     # k_out = k * cos + at(k, D=partner) * signed_sin
     # partner = (i + D // 2) % D
-    k_runs_2 = tiles.slide(
+    k_runs_2 = slides.load(
         k_ptrs,
         mask,
         tl.zeros([], INDEX),
@@ -222,7 +223,7 @@ def rope_forward2_sliding(
     k_out = k * cos[None, :, :] + at_k * signed_sin[None, :, :]
     k_out_rows_s = tiles.offset(rows_s, rows_s_shape, k_out_strides_rows_s)
     k_out_ptrs = k_out_ptr + (g * k_out_stride_g)[:, None] + k_out_rows_s[None, :]
-    tiles.store_runs(
+    slides.store(
         k_out_ptrs,
         (d_run * I_STEP)[None, :],
         k_out,
@@ -299,16 +300,16 @@ def rope_backward1_sliding(
     rows_s_mask = rows_s < rows_s_size
     d_run = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     d_run_mask = d_run < d_runs
-    in_run = tiles.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     q_rows_s = tiles.offset(rows_s, rows_s_shape, q_strides_rows_s)
     mask = rows_s_mask[:, None] & d_run_mask[None, :]
     d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_out_strides_rows_s)
     # partner = (i + D // 2) % D
-    partner = tiles.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
+    partner = slides.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     mask_2 = rows_s_mask[:, None] & d_run_mask[None, :]
-    cos_runs = tiles.slide(
+    cos_runs = slides.load(
         (cos_ptr + cos_rows_s)[:, None],
         mask_2,
         (d_run * I_STEP)[None, :],
@@ -321,7 +322,7 @@ def rope_backward1_sliding(
     cos = words.widen(cos_runs, FLOAT)
     # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
-    sin_runs = tiles.slide(
+    sin_runs = slides.load(
         sin_ptr + sin_rows_s,
         rows_s_mask,
         tl.zeros([], INDEX),
@@ -339,7 +340,7 @@ def rope_backward1_sliding(
     d_q_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_strides_rows_s)
     for h_step in tl.range(h_size, loop_unroll_factor=UNROLL):
         h = tl.cast(h_step, INDEX)
-        q_runs = tiles.slide(
+        q_runs = slides.load(
             (q_ptr + q_rows_s + h * q_stride_h)[:, None],
             mask,
             (d_run * I_STEP)[None, :],
@@ -351,7 +352,7 @@ def rope_backward1_sliding(
         )
         q = words.widen(q_runs, FLOAT)
         d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s + h * d_q_out_stride_h
-        d_q_out_runs = tiles.slide(
+        d_q_out_runs = slides.load(
             d_q_out_ptrs[:, None],
             mask & has_d_q_out,
             (d_run * I_STEP)[None, :],
@@ -363,7 +364,7 @@ def rope_backward1_sliding(
         )
         d_q_out = words.widen(d_q_out_runs, FLOAT)
         # q_out = q * cos + at(q, D=partner) * signed_sin
-        q_runs_2 = tiles.slide(
+        q_runs_2 = slides.load(
             q_ptr + q_rows_s + h * q_stride_h,
             rows_s_mask,
             tl.zeros([], INDEX),
@@ -375,7 +376,7 @@ def rope_backward1_sliding(
         )
         at_q = words.widen(q_runs_2, FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
-        d_q_out_runs_2 = tiles.slide(
+        d_q_out_runs_2 = slides.load(
             d_q_out_ptrs,
             rows_s_mask & has_d_q_out,
             tl.zeros([], INDEX),
@@ -394,7 +395,7 @@ def rope_backward1_sliding(
         sum_d_q_out_2 = sum_d_q_out_2 + d_q_out * q
         d_q_ptrs = d_q_ptr + d_q_rows_s + h * d_q_stride_h
         if has_d_q:
-            tiles.store_runs(
+            slides.store(
                 d_q_ptrs[:, None],
                 (d_run * I_STEP)[None, :],
                 choose_d_q,
@@ -411,7 +412,7 @@ def rope_backward1_sliding(
     choose_d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, choose_d_q_out_strides_rows_s)
     choose_d_q_out_ptrs = choose_d_q_out_ptr + choose_d_q_out_rows_s
     if has_d_sin:
-        tiles.store_runs(
+        slides.store(
             choose_d_q_out_ptrs[:, None],
             (d_run * I_STEP)[None, :],
             choose_d_q_out,
@@ -423,7 +424,7 @@ def rope_backward1_sliding(
     choose_d_q_out_2_rows_s = tiles.offset(rows_s, rows_s_shape, choose_d_q_out_2_strides_rows_s)
     choose_d_q_out_2_ptrs = choose_d_q_out_2_ptr + choose_d_q_out_2_rows_s
     if has_d_cos:
-        tiles.store_runs(
+        slides.store(
             choose_d_q_out_2_ptrs[:, None],
             (d_run * I_STEP)[None, :],
             choose_d_q_out_2,
@@ -730,16 +731,16 @@ def rope_backward2_sliding(
     rows_s_mask = rows_s < rows_s_size
     d_run = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     d_run_mask = d_run < d_runs
-    in_run = tiles.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     k_rows_s = tiles.offset(rows_s, rows_s_shape, k_strides_rows_s)
     mask = rows_s_mask[:, None] & d_run_mask[None, :]
     d_k_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_out_strides_rows_s)
     # partner = (i + D // 2) % D
-    partner = tiles.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
+    partner = slides.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     mask_2 = rows_s_mask[:, None] & d_run_mask[None, :]
-    cos_runs = tiles.slide(
+    cos_runs = slides.load(
         (cos_ptr + cos_rows_s)[:, None],
         mask_2,
         (d_run * I_STEP)[None, :],
@@ -752,7 +753,7 @@ def rope_backward2_sliding(
     cos = words.widen(cos_runs, FLOAT)
     # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
-    sin_runs = tiles.slide(
+    sin_runs = slides.load(
         sin_ptr + sin_rows_s,
         rows_s_mask,
         tl.zeros([], INDEX),
@@ -770,7 +771,7 @@ def rope_backward2_sliding(
     d_k_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_strides_rows_s)
     for g_step in tl.range(g_size, loop_unroll_factor=UNROLL):
         g = tl.cast(g_step, INDEX)
-        k_runs = tiles.slide(
+        k_runs = slides.load(
             (k_ptr + k_rows_s + g * k_stride_g)[:, None],
             mask,
             (d_run * I_STEP)[None, :],
@@ -782,7 +783,7 @@ def rope_backward2_sliding(
         )
         k = words.widen(k_runs, FLOAT)
         d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s + g * d_k_out_stride_g
-        d_k_out_runs = tiles.slide(
+        d_k_out_runs = slides.load(
             d_k_out_ptrs[:, None],
             mask & has_d_k_out,
             (d_run * I_STEP)[None, :],
@@ -794,7 +795,7 @@ def rope_backward2_sliding(
         )
         d_k_out = words.widen(d_k_out_runs, FLOAT)
         # k_out = k * cos + at(k, D=partner) * signed_sin
-        k_runs_2 = tiles.slide(
+        k_runs_2 = slides.load(
             k_ptr + k_rows_s + g * k_stride_g,
             rows_s_mask,
             tl.zeros([], INDEX),
@@ -806,7 +807,7 @@ def rope_backward2_sliding(
         )
         at_k = words.widen(k_runs_2, FLOAT)
         # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
-        d_k_out_runs_2 = tiles.slide(
+        d_k_out_runs_2 = slides.load(
             d_k_out_ptrs,
             rows_s_mask & has_d_k_out,
             tl.zeros([], INDEX),
@@ -825,7 +826,7 @@ def rope_backward2_sliding(
         sum_d_k_out_2 = sum_d_k_out_2 + d_k_out * k
         d_k_ptrs = d_k_ptr + d_k_rows_s + g * d_k_stride_g
         if has_d_k:
-            tiles.store_runs(
+            slides.store(
                 d_k_ptrs[:, None],
                 (d_run * I_STEP)[None, :],
                 choose_d_k,
@@ -837,7 +838,7 @@ def rope_backward2_sliding(
 
     choose_d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, choose_d_q_out_strides_rows_s)
     choose_d_q_out_ptrs = choose_d_q_out_ptr + choose_d_q_out_rows_s
-    choose_d_q_out_runs = tiles.slide(
+    choose_d_q_out_runs = slides.load(
         choose_d_q_out_ptrs[:, None],
         mask_2 & has_d_sin,
         (d_run * I_STEP)[None, :],
@@ -850,7 +851,7 @@ def rope_backward2_sliding(
     choose_d_q_out = words.widen(choose_d_q_out_runs, FLOAT)
     choose_d_q_out_2_rows_s = tiles.offset(rows_s, rows_s_shape, choose_d_q_out_2_strides_rows_s)
     choose_d_q_out_2_ptrs = choose_d_q_out_2_ptr + choose_d_q_out_2_rows_s
-    choose_d_q_out_2_runs = tiles.slide(
+    choose_d_q_out_2_runs = slides.load(
         choose_d_q_out_2_ptrs[:, None],
         mask_2 & has_d_cos,
         (d_run * I_STEP)[None, :],
@@ -861,7 +862,7 @@ def rope_backward2_sliding(
         [BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK],
     )
     choose_d_q_out_2 = words.widen(choose_d_q_out_2_runs, FLOAT)
-    i = tiles.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
+    i = slides.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
     # gradient of signed_sin = where(i < D // 2, -sin, sin)
     d_signed_sin = tl.where(has_d_k_out, sum_d_k_out, 0.0) + choose_d_q_out
     # gradient of i = index(D)
@@ -869,7 +870,7 @@ def rope_backward2_sliding(
     d_sin = tl.where((i < floordiv_d_count)[None, :, :], -1.0 * d_signed_sin, d_signed_sin)
     d_cos_rows_s = tiles.offset(rows_s, rows_s_shape, d_cos_strides_rows_s)
     if has_d_cos:
-        tiles.store_runs(
+        slides.store(
             (d_cos_ptr + d_cos_rows_s)[:, None],
             (d_run * I_STEP)[None, :],
             d_cos,
@@ -880,7 +881,7 @@ def rope_backward2_sliding(
         )
     d_sin_rows_s = tiles.offset(rows_s, rows_s_shape, d_sin_strides_rows_s)
     if has_d_sin:
-        tiles.store_runs(
+        slides.store(
             (d_sin_ptr + d_sin_rows_s)[:, None],
             (d_run * I_STEP)[None, :],
             d_sin,

@@ -72,7 +72,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_forward1_sliding",
-                                "9796e6f4fe5a",
+                                "828d76f18e85",
                                 (
                                     Axis(("H",), "grid"),
                                     Axis(("...", "S"), "folded"),
@@ -159,7 +159,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_forward2_sliding",
-                                "8af7923f3230",
+                                "ab3bce22ff50",
                                 (
                                     Axis(("G",), "grid"),
                                     Axis(("...", "S"), "folded"),
@@ -273,7 +273,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_backward1_sliding",
-                                "f14d4103ab7d",
+                                "dd361befea65",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("D",), "grid"),
@@ -546,7 +546,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_backward2_sliding",
-                                "53feaefa9e59",
+                                "45466a727481",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("D",), "grid"),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _slides as slides
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -659,12 +660,12 @@ def rope_interleaved_backward3_sliding(
     s_mask = s < s_size
     p_run = p_step * BLOCK_P + tl.arange(0, BLOCK_P)
     p_run_mask = p_run < p_runs
-    in_run = tiles.in_run(p_run, p_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(p_run, p_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     # gradient of pair_cos = at(cos, P=pair)
     d_pair_cos_ptrs = d_pair_cos_ptr + s * d_pair_cos_stride_s
     mask = s_mask[:, None] & p_run_mask[None, :]
-    d_pair_cos_runs = tiles.slide(
+    d_pair_cos_runs = slides.load(
         d_pair_cos_ptrs[:, None],
         mask & has_d_cos,
         (p_run * ADD_P_STEP)[None, :],
@@ -675,7 +676,7 @@ def rope_interleaved_backward3_sliding(
         [BLOCK_S, BLOCK_P, RUN_BLOCK],
     )
     at_d_pair_cos = words.widen(d_pair_cos_runs, FLOAT)
-    d_pair_cos_runs_2 = tiles.slide(
+    d_pair_cos_runs_2 = slides.load(
         d_pair_cos_ptrs[:, None],
         mask & has_d_cos,
         (p_run * MUL_P_STEP)[None, :],
@@ -689,7 +690,7 @@ def rope_interleaved_backward3_sliding(
     d_cos = at_d_pair_cos_2 + at_d_pair_cos
     # gradient of signed_sin = (2 * odd - 1) * at(sin, P=pair)
     d_signed_sin_ptrs = d_signed_sin_ptr + s * d_signed_sin_stride_s
-    d_signed_sin_runs = tiles.slide(
+    d_signed_sin_runs = slides.load(
         d_signed_sin_ptrs[:, None],
         mask & has_d_sin,
         (p_run * ADD_P_STEP)[None, :],
@@ -700,7 +701,7 @@ def rope_interleaved_backward3_sliding(
         [BLOCK_S, BLOCK_P, RUN_BLOCK],
     )
     at_d_signed_sin = words.widen(d_signed_sin_runs, FLOAT)
-    d_signed_sin_runs_2 = tiles.slide(
+    d_signed_sin_runs_2 = slides.load(
         d_signed_sin_ptrs[:, None],
         mask & has_d_sin,
         (p_run * MUL_P_STEP)[None, :],
@@ -713,7 +714,7 @@ def rope_interleaved_backward3_sliding(
     at_d_signed_sin_2 = words.widen(d_signed_sin_runs_2, FLOAT)
     d_sin = at_d_signed_sin - at_d_signed_sin_2
     if has_d_cos:
-        tiles.store_runs(
+        slides.store(
             (d_cos_ptr + s * d_cos_stride_s)[:, None],
             (p_run * P_STEP)[None, :],
             d_cos,
@@ -723,7 +724,7 @@ def rope_interleaved_backward3_sliding(
             D_COS_VECTOR,
         )
     if has_d_sin:
-        tiles.store_runs(
+        slides.store(
             (d_sin_ptr + s * d_sin_stride_s)[:, None],
             (p_run * P_STEP)[None, :],
             d_sin,

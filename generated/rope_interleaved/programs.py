@@ -572,7 +572,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_interleaved_backward3_sliding",
-                                "7a8ad1ac4710",
+                                "f556e0a90451",
                                 (Axis(("S",), "grid"), Axis(("P",), "grid")),
                                 (
                                     Operand("d_pair_cos", (("S",), ("D",)), ("S", "P")),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _slides as slides
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -29,13 +30,13 @@ def rope_positions_forward1_sliding(
     rows_s_d_run = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     rows_s_d_run_mask = rows_s_d_run < rows_s_size * d_runs
     d_run = rows_s_d_run % d_runs
-    in_run = tiles.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     rows_s = rows_s_d_run // d_runs
     q_rows_s = tiles.offset(rows_s, rows_s_shape, q_strides_rows_s)
     q_ptrs = q_ptr + (h * q_stride_h)[:, None] + q_rows_s[None, :]
     mask = h_mask[:, None] & rows_s_d_run_mask[None, :]
-    q_runs = tiles.slide(
+    q_runs = slides.load(
         q_ptrs,
         mask,
         (d_run * I_STEP)[None, :],
@@ -46,12 +47,12 @@ def rope_positions_forward1_sliding(
         [BLOCK_H, BLOCK_D, RUN_BLOCK],
     )
     q = words.widen(q_runs, FLOAT)
-    i = tiles.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
+    i = slides.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     where_i = tl.where(i < floordiv_d_count, tl.full([], -1, INDEX), tl.full([], 1, INDEX))
     # q_out = q * token_cos + at(q, D=partner) * signed_sin
     # partner = (i + D // 2) % D
-    q_runs_2 = tiles.slide(
+    q_runs_2 = slides.load(
         q_ptrs,
         mask,
         tl.zeros([], INDEX),
@@ -67,7 +68,7 @@ def rope_positions_forward1_sliding(
     positions_rows_s = tiles.offset(rows_s, rows_s_shape, positions_strides_rows_s)
     positions = tl.load(positions_ptr + positions_rows_s, mask=rows_s_d_run_mask).to(tl.int64)
     cos_in_range = (positions >= 0) & (positions < m_count)
-    cos_runs = tiles.slide(
+    cos_runs = slides.load(
         cos_ptr + positions * cos_stride_m,
         rows_s_d_run_mask & cos_in_range,
         d_run * I_STEP,
@@ -79,7 +80,7 @@ def rope_positions_forward1_sliding(
     )
     token_cos = words.widen(cos_runs, FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
-    sin_runs = tiles.slide(
+    sin_runs = slides.load(
         sin_ptr + positions * sin_stride_m,
         rows_s_d_run_mask & cos_in_range,
         d_run * I_STEP,
@@ -95,7 +96,7 @@ def rope_positions_forward1_sliding(
     q_out = q * token_cos[None, :, :] + at_q * signed_sin[None, :, :]
     q_out_rows_s = tiles.offset(rows_s, rows_s_shape, q_out_strides_rows_s)
     q_out_ptrs = q_out_ptr + (h * q_out_stride_h)[:, None] + q_out_rows_s[None, :]
-    tiles.store_runs(
+    slides.store(
         q_out_ptrs,
         (d_run * I_STEP)[None, :],
         q_out,
@@ -239,13 +240,13 @@ def rope_positions_forward2_sliding(
     rows_s_d_run = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     rows_s_d_run_mask = rows_s_d_run < rows_s_size * d_runs
     d_run = rows_s_d_run % d_runs
-    in_run = tiles.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     rows_s = rows_s_d_run // d_runs
     k_rows_s = tiles.offset(rows_s, rows_s_shape, k_strides_rows_s)
     k_ptrs = k_ptr + (g * k_stride_g)[:, None] + k_rows_s[None, :]
     mask = g_mask[:, None] & rows_s_d_run_mask[None, :]
-    k_runs = tiles.slide(
+    k_runs = slides.load(
         k_ptrs,
         mask,
         (d_run * I_STEP)[None, :],
@@ -256,12 +257,12 @@ def rope_positions_forward2_sliding(
         [BLOCK_G, BLOCK_D, RUN_BLOCK],
     )
     k = words.widen(k_runs, FLOAT)
-    i = tiles.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
+    i = slides.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     where_i = tl.where(i < floordiv_d_count, tl.full([], -1, INDEX), tl.full([], 1, INDEX))
     # k_out = k * token_cos + at(k, D=partner) * signed_sin
     # partner = (i + D // 2) % D
-    k_runs_2 = tiles.slide(
+    k_runs_2 = slides.load(
         k_ptrs,
         mask,
         tl.zeros([], INDEX),
@@ -277,7 +278,7 @@ def rope_positions_forward2_sliding(
     positions_rows_s = tiles.offset(rows_s, rows_s_shape, positions_strides_rows_s)
     positions = tl.load(positions_ptr + positions_rows_s, mask=rows_s_d_run_mask).to(tl.int64)
     cos_in_range = (positions >= 0) & (positions < m_count)
-    cos_runs = tiles.slide(
+    cos_runs = slides.load(
         cos_ptr + positions * cos_stride_m,
         rows_s_d_run_mask & cos_in_range,
         d_run * I_STEP,
@@ -289,7 +290,7 @@ def rope_positions_forward2_sliding(
     )
     token_cos = words.widen(cos_runs, FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
-    sin_runs = tiles.slide(
+    sin_runs = slides.load(
         sin_ptr + positions * sin_stride_m,
         rows_s_d_run_mask & cos_in_range,
         d_run * I_STEP,
@@ -305,7 +306,7 @@ def rope_positions_forward2_sliding(
     k_out = k * token_cos[None, :, :] + at_k * signed_sin[None, :, :]
     k_out_rows_s = tiles.offset(rows_s, rows_s_shape, k_out_strides_rows_s)
     k_out_ptrs = k_out_ptr + (g * k_out_stride_g)[:, None] + k_out_rows_s[None, :]
-    tiles.store_runs(
+    slides.store(
         k_out_ptrs,
         (d_run * I_STEP)[None, :],
         k_out,
@@ -450,13 +451,13 @@ def rope_positions_backward1_sliding(
     rows_s_d_run = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     rows_s_d_run_mask = rows_s_d_run < rows_s_size * d_runs
     d_run = rows_s_d_run % d_runs
-    in_run = tiles.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     rows_s = rows_s_d_run // d_runs
     d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_out_strides_rows_s)
     d_q_out_ptrs = d_q_out_ptr + (h * d_q_out_stride_h)[:, None] + d_q_out_rows_s[None, :]
     mask = h_mask[:, None] & rows_s_d_run_mask[None, :]
-    d_q_out_runs = tiles.slide(
+    d_q_out_runs = slides.load(
         d_q_out_ptrs,
         mask & has_d_q_out,
         (d_run * I_STEP)[None, :],
@@ -468,12 +469,12 @@ def rope_positions_backward1_sliding(
     )
     d_q_out = words.widen(d_q_out_runs, FLOAT)
     # partner = (i + D // 2) % D
-    partner = tiles.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
+    partner = slides.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
     # token_cos = at(detach(cos), M=positions)
     positions_rows_s = tiles.offset(rows_s, rows_s_shape, positions_strides_rows_s)
     positions = tl.load(positions_ptr + positions_rows_s, mask=rows_s_d_run_mask).to(tl.int64)
     cos_in_range = (positions >= 0) & (positions < m_count)
-    cos_runs = tiles.slide(
+    cos_runs = slides.load(
         cos_ptr + positions * cos_stride_m,
         rows_s_d_run_mask & cos_in_range,
         d_run * I_STEP,
@@ -491,7 +492,7 @@ def rope_positions_backward1_sliding(
         tl.full([], 1, INDEX),
     )
     # gradient of q_out = q * token_cos + at(q, D=partner) * signed_sin
-    d_q_out_runs_2 = tiles.slide(
+    d_q_out_runs_2 = slides.load(
         d_q_out_ptrs,
         mask & has_d_q_out,
         tl.zeros([], INDEX),
@@ -505,7 +506,7 @@ def rope_positions_backward1_sliding(
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     sin_in_range = ((positions >= 0) & (positions < m_count))[:, None] & ((partner >= 0) & (partner < d_count))[None, :]
     mask_2 = rows_s_d_run_mask[:, None] & in_run
-    sin_runs = tiles.slide(
+    sin_runs = slides.load(
         sin_ptr + positions * sin_stride_m,
         rows_s_d_run_mask & cos_in_range,
         tl.zeros([], INDEX),
@@ -523,7 +524,7 @@ def rope_positions_backward1_sliding(
     choose_d_q = tl.where(has_d_q_out, d_q, 0.0)
     d_q_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_strides_rows_s)
     d_q_ptrs = d_q_ptr + (h * d_q_stride_h)[:, None] + d_q_rows_s[None, :]
-    tiles.store_runs(
+    slides.store(
         d_q_ptrs,
         (d_run * I_STEP)[None, :],
         choose_d_q,
@@ -695,13 +696,13 @@ def rope_positions_backward2_sliding(
     rows_s_d_run = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     rows_s_d_run_mask = rows_s_d_run < rows_s_size * d_runs
     d_run = rows_s_d_run % d_runs
-    in_run = tiles.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
+    in_run = slides.in_run(d_run, d_size, RUN_LENGTH, RUN_BLOCK, WHOLE_RUNS)
 
     rows_s = rows_s_d_run // d_runs
     d_k_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_out_strides_rows_s)
     d_k_out_ptrs = d_k_out_ptr + (g * d_k_out_stride_g)[:, None] + d_k_out_rows_s[None, :]
     mask = g_mask[:, None] & rows_s_d_run_mask[None, :]
-    d_k_out_runs = tiles.slide(
+    d_k_out_runs = slides.load(
         d_k_out_ptrs,
         mask & has_d_k_out,
         (d_run * I_STEP)[None, :],
@@ -713,12 +714,12 @@ def rope_positions_backward2_sliding(
     )
     d_k_out = words.widen(d_k_out_runs, FLOAT)
     # partner = (i + D // 2) % D
-    partner = tiles.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
+    partner = slides.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
     # token_cos = at(detach(cos), M=positions)
     positions_rows_s = tiles.offset(rows_s, rows_s_shape, positions_strides_rows_s)
     positions = tl.load(positions_ptr + positions_rows_s, mask=rows_s_d_run_mask).to(tl.int64)
     cos_in_range = (positions >= 0) & (positions < m_count)
-    cos_runs = tiles.slide(
+    cos_runs = slides.load(
         cos_ptr + positions * cos_stride_m,
         rows_s_d_run_mask & cos_in_range,
         d_run * I_STEP,
@@ -737,7 +738,7 @@ def rope_positions_backward2_sliding(
     )
     sin_in_range = ((positions >= 0) & (positions < m_count))[:, None] & ((partner >= 0) & (partner < d_count))[None, :]
     mask_2 = rows_s_d_run_mask[:, None] & in_run
-    sin_runs = tiles.slide(
+    sin_runs = slides.load(
         sin_ptr + positions * sin_stride_m,
         rows_s_d_run_mask & cos_in_range,
         tl.zeros([], INDEX),
@@ -749,7 +750,7 @@ def rope_positions_backward2_sliding(
     )
     at_sin = words.widen(sin_runs, FLOAT)
     # gradient of k_out = k * token_cos + at(k, D=partner) * signed_sin
-    d_k_out_runs_2 = tiles.slide(
+    d_k_out_runs_2 = slides.load(
         d_k_out_ptrs,
         mask & has_d_k_out,
         tl.zeros([], INDEX),
@@ -766,7 +767,7 @@ def rope_positions_backward2_sliding(
     choose_d_k = tl.where(has_d_k_out, d_k, 0.0)
     d_k_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_strides_rows_s)
     d_k_ptrs = d_k_ptr + (g * d_k_stride_g)[:, None] + d_k_rows_s[None, :]
-    tiles.store_runs(
+    slides.store(
         d_k_ptrs,
         (d_run * I_STEP)[None, :],
         choose_d_k,

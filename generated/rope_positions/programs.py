@@ -63,7 +63,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_positions_forward1_sliding",
-                                "185a2bf1b160",
+                                "f790f420bf39",
                                 (
                                     Axis(("H",), "grid"),
                                     Axis(("...", "S"), "folded"),
@@ -193,7 +193,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_positions_forward2_sliding",
-                                "eefc2bbe8085",
+                                "5a4a3960e8a4",
                                 (
                                     Axis(("G",), "grid"),
                                     Axis(("...", "S"), "folded"),
@@ -340,7 +340,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_positions_backward1_sliding",
-                                "891e3e08c0f7",
+                                "f00851834b4e",
                                 (
                                     Axis(("H",), "grid"),
                                     Axis(("...", "S"), "folded"),
@@ -476,7 +476,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_positions_backward2_sliding",
-                                "c00a457e9349",
+                                "12a0ad7c5cbb",
                                 (
                                     Axis(("G",), "grid"),
                                     Axis(("...", "S"), "folded"),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -39,7 +40,7 @@ def scaled_mm_forward_tiled(
         weight_ptrs = weight_ptr + (n * weight_stride_n)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = n_mask[:, None] & k_mask[None, :]
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        dot_x = tiles.dot(x_tile, tl.trans(weight_tile), dot_x, TF32)
+        dot_x = products.dot(x_tile, tl.trans(weight_tile), dot_x, TF32)
 
     x_scale_rows = tiles.offset(rows, rows_shape, x_scale_strides_rows)
     x_scale = words.widen(tl.load(x_scale_ptr + x_scale_rows, mask=rows_mask), FLOAT)
@@ -83,7 +84,7 @@ def scaled_mm_forward_split(
         weight_ptrs = weight_ptr + (n * weight_stride_n)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = n_mask[:, None] & k_mask[None, :]
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
-        dot_x = tiles.dot(x_tile, tl.trans(weight_tile), dot_x, TF32)
+        dot_x = products.dot(x_tile, tl.trans(weight_tile), dot_x, TF32)
 
     dot_x_parts_rows = tiles.offset(rows, rows_shape, dot_x_parts_strides_rows)
     dot_x_parts_ptrs = dot_x_parts_ptr + k_part * dot_x_parts_stride_k_piece + dot_x_parts_rows[:, None] + (n * dot_x_parts_stride_n)[None, :]
@@ -140,7 +141,7 @@ def scaled_mm_forward_persistent(
     BLOCK_ROWS: tl.constexpr, BLOCK_N: tl.constexpr, BLOCK_K: tl.constexpr, STAGES: tl.constexpr,
     TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
-    x_blocks = tiles.describe(
+    x_blocks = products.describe(
         x_ptr,
         x_strides_rows[0],
         x_stride_k,
@@ -149,7 +150,7 @@ def scaled_mm_forward_persistent(
         BLOCK_ROWS,
         BLOCK_K,
     )
-    weight_blocks = tiles.describe(
+    weight_blocks = products.describe(
         weight_ptr,
         weight_stride_n,
         weight_stride_k,
@@ -170,19 +171,19 @@ def scaled_mm_forward_persistent(
         dot_x = tl.full([BLOCK_ROWS, BLOCK_N], 0, FLOAT)
         for k_step in tl.range(k_blocks, num_stages=STAGES):
             # y = detach(dot(x, weight, K) * x_scale * weight_scale)
-            x_tile = tiles.load_block(
+            x_tile = products.load_block(
                 x_blocks,
                 x_stride_k,
                 rows_step * BLOCK_ROWS,
                 k_step * BLOCK_K,
             )
-            weight_tile = tiles.load_block(
+            weight_tile = products.load_block(
                 weight_blocks,
                 weight_stride_k,
                 n_step * BLOCK_N,
                 k_step * BLOCK_K,
             )
-            dot_x = tiles.dot(x_tile, tl.trans(weight_tile), dot_x, TF32)
+            dot_x = products.dot(x_tile, tl.trans(weight_tile), dot_x, TF32)
 
         x_scale_rows = tiles.offset(rows, rows_shape, x_scale_strides_rows)
         x_scale = words.widen(tl.load(x_scale_ptr + x_scale_rows, mask=rows_mask), FLOAT)

@@ -29,7 +29,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "scaled_mm_forward_tiled",
-                                "6a1d1916e0a4",
+                                "3c7a325b727b",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -53,7 +53,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "scaled_mm_forward_split",
-                                "7354362c2cd8",
+                                "a5a3c0d70c82",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -104,7 +104,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "scaled_mm_forward_persistent",
-                                "628ff68ce431",
+                                "e9d9e37289cc",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),

@@ -107,7 +107,7 @@ class _Draft:
         self.folders[op.name] = {name: text.encode() for name, text in sources.items()}
         if KERNELS_FILE not in sources:
             return
-        source = Source(op.name, sources[KERNELS_FILE], *compiler.shared_sources())
+        source = Source(op.name, sources[KERNELS_FILE], compiler.shared_sources())
         earlier = stores.usable_stores(source, before)
         self.folders[op.name] |= {name: before[name] for name in earlier}
         programs, all_sizes = sources["programs.py"], self._settings.all_sizes

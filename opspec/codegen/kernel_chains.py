@@ -9,7 +9,7 @@ from opspec.codegen.kernel_values import Values
 from opspec.ir.graph import Node
 from opspec.names import describe
 
-_STEPS = {"sum": "tiles.add", "max": "words.maximum", "min": "words.minimum"}
+_STEPS = {"sum": "slides.add", "max": "words.maximum", "min": "words.minimum"}
 
 
 class Chains:
@@ -45,5 +45,5 @@ class Chains:
             return spell("tl.where({}, {}, {})", counts, step, total) if counts else step
         axis, count = sides.index(inner[0]) - len(sides), window.count(inner[0])
         arguments = f"{window.filling(x, sides)}, {counts.over(sides) if counts else True}"
-        chain = f"tiles.chain({_STEPS[node.op]}, {total.text}, {arguments}, {axis}, {count})"
+        chain = f"slides.chain({_STEPS[node.op]}, {total.text}, {arguments}, {axis}, {count})"
         return Value(chain, tuple(side for side in sides if side != inner[0]))

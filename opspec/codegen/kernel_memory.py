@@ -166,7 +166,7 @@ class Accesses:
         sides = merged(lanes, table.sides)
         arguments = [value.over(lanes) for value in (pointers, mask, table.first)]
         arguments += [table.offsets, slid.size.text, layout, window.shape(sides)]
-        loaded = Value(f"tiles.slide({', '.join(arguments)}{options})", sides)
+        loaded = Value(f"slides.load({', '.join(arguments)}{options})", sides)
         return self._body.define(("runs", node), f"{tensor}_runs", loaded)
 
     def store_runs(self, store: Store, value: Value, dim: str) -> str:
@@ -177,7 +177,7 @@ class Accesses:
         arguments = [each.over(sides[:-1]) for each in (pointers, table.first)]
         arguments.append(window.filling(value, sides))
         arguments += [each.text for each in map(window.mask, (sides[:-1], sides[-1:])) if each]
-        return f"tiles.store_runs({', '.join(arguments)}, {layout})"
+        return f"slides.store({', '.join(arguments)}, {layout})"
 
     def load_block(self, node: Node, block: Block | None = None, provided: str = "") -> Value:
         """A tile of a matrix, through a descriptor that the GPU's copy engine reads."""
@@ -188,12 +188,14 @@ class Accesses:
         start, self.described[tensor] = self._pointers(tensor, outer, {}, node.axes), None
         strides = [self.strides_name(tensor, a.dims) + "[0]" * is_compound(a.dims) for a in axes]
         shape = [window.parameter(what, axis) for what in ("size", "block") for axis in axes]
-        made = f"tiles.describe({', '.join([start.text, *strides, *shape])})"
+        made = f"products.describe({', '.join([start.text, *strides, *shape])})"
         made += f" if {provided} else None" if provided else ""
         key, name = ("blocks", tensor), f"{tensor}_blocks"
         blocks = self._body.define(key, name, Value(made, start.sides), block).text
         starts = ", ".join(map(window.start, sides))
-        return Value(f"tiles.load_block({blocks}, {strides[1]}, {starts})", window.sides(node.axes))
+        return Value(
+            f"products.load_block({blocks}, {strides[1]}, {starts})", window.sides(node.axes)
+        )
 
     def store(
         self, store: Store, value: Value, indices: Mapping[str, Value], condition: Value | None

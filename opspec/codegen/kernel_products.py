@@ -58,7 +58,7 @@ class Products:
             left, right = right, left
         operands = f"{_oriented(left, (rows, inner))}, {_oriented(right, (inner, columns))}"
         tf32 = self._window.parameter("tf32")
-        return Value(f"tiles.dot({operands}, {total.text}, {tf32})", total.sides)
+        return Value(f"products.dot({operands}, {total.text}, {tf32})", total.sides)
 
     def _operand(self, node: Node, product: Node) -> Value:
         """In the dtype that it is multiplied in, with zeros past the end of the summed axis."""
@@ -77,7 +77,7 @@ class Products:
                 flag = window.parameter("copy_engine")
                 block = self._memory.load_block(source, provided=flag)
                 value = spell(f"{{}} if {flag} else {{}}", block, value)
-            value = spell(f"tiles.operand({{}}, {dtype})", value) if dtype else value
+            value = spell(f"products.operand({{}}, {dtype})", value) if dtype else value
         else:
             self._values.compute([source])
             value = window.padded(self._values.wide(source), window.sides(product.params), "0")

@@ -84,7 +84,7 @@ class SlidingWindow(Window):
         """The value of a position in a table."""
         first, offsets, inner = self.tabled(node)
         sides = merged(first.sides, inner)
-        return Value(f"tiles.positions({first.text}, {offsets}, {self.shape(sides)})", sides)
+        return Value(f"slides.positions({first.text}, {offsets}, {self.shape(sides)})", sides)
 
     def count(self, side: int) -> str:
         """The entries in use along a side that each thread has whole."""
@@ -107,7 +107,7 @@ class SlidingWindow(Window):
         if side == self.runs_side:
             names = [self.parameter(what) for what in ("run_length", "run_block", "whole_runs")]
             size, places = self.parameter("size", self.axes[side]), self.places_side
-            inside = f"tiles.in_run({self.index(side).text}, {size}, {', '.join(names)})"
+            inside = f"slides.in_run({self.index(side).text}, {size}, {', '.join(names)})"
             self.body.define(("mask", (places,)), "in_run", Value(inside, (side, places)), block)
 
     def index_label(self, axis: Axis) -> str:

@@ -17,7 +17,18 @@ from opspec.names import Namer
 Sides = tuple[int, ...]
 _INDENT = "    "
 _WIDTH = 100
-_RESERVED = ("tl", "triton", "words", "tiles", "range", "float", "FLOAT", "INDEX")
+_RESERVED = (
+    "tl",
+    "triton",
+    "words",
+    "tiles",
+    "slides",
+    "products",
+    "range",
+    "float",
+    "FLOAT",
+    "INDEX",
+)
 
 
 def merged(*shapes: Iterable[int]) -> Sides:

@@ -43,7 +43,7 @@ class _Explainer:
     def __init__(self, op: OpInfo, registry: Registry, device: Device) -> None:
         self._op, self._device = op, device
         self._formulas, sources = generate_op(op, registry)
-        self._source = Source(op.name, sources[KERNELS_FILE], *shared_sources())
+        self._source = Source(op.name, sources[KERNELS_FILE], shared_sources())
         text = sources["programs.py"]
         self._programs = import_text(f"_opspec_{digest_of(text)[:16]}", text).PROGRAMS
         self._tuning = tuning_for(tuning_of(op), device)

@@ -9,32 +9,33 @@ from types import ModuleType
 from typing import NamedTuple
 
 KERNELS_FILE = "kernels.py"
-SHARED_FILES = ("_words.py", "_tiles.py")  # the device functions of a whole package
+# The device functions of a whole package. Each imports only those before it.
+SHARED_FILES = ("_words.py", "_tiles.py", "_slides.py", "_products.py")
 
 
 class Source(NamedTuple):
     op: str
     kernels: str
-    words: str
-    tiles: str
+    shared: tuple[str, ...]  # the text of each of SHARED_FILES that the package has
 
     @classmethod
     def read(cls, folder: Path) -> "Source":
         """From an op's folder in a package."""
-        paths = (folder / KERNELS_FILE, *(folder.parent / name for name in SHARED_FILES))
-        return cls(folder.name, *(path.read_text("utf-8") for path in paths))
+        paths = [folder.parent / name for name in SHARED_FILES]
+        shared = tuple(path.read_text("utf-8") for path in paths if path.exists())
+        return cls(folder.name, (folder / KERNELS_FILE).read_text("utf-8"), shared)
 
     @property
     def digest(self) -> str:
-        return digest_of(self.kernels, self.words, self.tiles)
+        return digest_of(self.kernels, *self.shared)
 
     def import_kernels(self) -> ModuleType:
         """Import them apart from their package, which needs torch and has a path of its own."""
         root = f"_opspec_{self.digest[:16]}"
         if f"{root}.op.kernels" not in sys.modules:
             import_text(root, "")
-            import_text(f"{root}._words", self.words)
-            import_text(f"{root}._tiles", self.tiles)
+            for name, text in zip(SHARED_FILES, self.shared, strict=False):
+                import_text(f"{root}.{name.removesuffix('.py')}", text)
             import_text(f"{root}.op", "")
             import_text(f"{root}.op.kernels", self.kernels)
         return sys.modules[f"{root}.op.kernels"]
