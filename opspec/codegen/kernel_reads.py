@@ -99,7 +99,7 @@ class Reads:
         is_alone = window.folded_into(side) == [window.axes[side]] and side != window.peeled
         has_own_lanes = position.axes[0] not in without(node.args[0].axes, node.params[0])
         sides = with_lanes(window.sides(node.axes))
-        # Elsewhere a thread would pass its elements on to others, as operands of products do anyway.
+        # Along other sides, threads would have to exchange elements, as they do for a product.
         return is_alone and has_own_lanes and side in sides[0 if window.has_products else -1 :]
 
     def _stretched(self, node: Node) -> Value:

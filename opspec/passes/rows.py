@@ -57,8 +57,8 @@ def plain_stage(
         if BATCH not in group.crossed and all(n.op in SELF_COMBINING for n in nodes if crossed(n)):
             held = roles("looped") | roles("resident", group.crossed)
             # Triton lays the threads of a broadcast product along its last axis.
-            axes = sorted(tile_axes(stores, held), key=lambda axis: axis.role == "looped")
-            schedules["held"] = (TileProgram(f"{name}_held", tuple(axes), stores),)
+            axes = tuple(sorted(tile_axes(stores, held), key=lambda axis: axis.role == "looped"))
+            schedules["held"] = (TileProgram(f"{name}_held", axes, stores),)
         schedules["apart"] = stages(f"{name}_apart", fuse(stores, memory, across=False), memory)
         return Stage(name, schedules, general="apart")
 

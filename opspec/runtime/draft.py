@@ -10,10 +10,11 @@ from opspec.runtime.binding import Bound, as_passed, bind
 from opspec.runtime.blocks import Tiling, counts
 from opspec.runtime.call import Call
 from opspec.runtime.estimates import launch_time, routine_time
+from opspec.runtime.general import general_kernels
 from opspec.runtime.host_values import host_values
 from opspec.runtime.offers import can_run
 from opspec.runtime.plan import Device, Launch, Number, Plan, Sliced, TorchStep, Variants
-from opspec.runtime.program import Kernel, Program, Scalar, steps_of
+from opspec.runtime.program import Kernel, Program, Scalar
 from opspec.runtime.routines import ROUTINES, nothing
 from opspec.runtime.stand_ins import Found, stand_in
 from opspec.runtime.tiling import default_tiling
@@ -23,11 +24,6 @@ from opspec.runtime.workspace import Workspace
 
 _WORK_ON_SLICES = ("matmul", "alias")  # other routines go by their tensors' own shapes
 _Starts = tuple[tuple[str, int], ...]
-
-
-def general_kernels(program: Program) -> list[Kernel]:
-    kernels = (kernel for stage in program.stages for kernel in steps_of(stage, only_general=True))
-    return [kernel for kernel in kernels if not kernel.routine]
 
 
 class Draft:

@@ -8,9 +8,9 @@ from functools import cache
 
 from opspec.runtime.blocks import Tiling
 from opspec.runtime.call import Call, Layout
-from opspec.runtime.draft import Draft, general_kernels
+from opspec.runtime.draft import Draft
 from opspec.runtime.dtypes import resolve
-from opspec.runtime.general import general_variant
+from opspec.runtime.general import general_kernels, general_variant
 from opspec.runtime.offers import can_run
 from opspec.runtime.plan import Device, Launch, Plan, Sliced, TorchStep, Variant, Variants
 from opspec.runtime.program import Kernel, Program, Slices, Stage, first_kernel, steps_of
