@@ -121,7 +121,7 @@ _register(
             returns="Tensor",
         ),
         "avg_pool2d": _Entry(
-            digest="2e191b3b1e728bad",
+            digest="8afdd0c8ae4e0f9e",
             inputs="Tensor x",
             attrs="SymInt kernel_size=2, SymInt stride=2, SymInt padding=0",
             returns="Tensor",
@@ -145,7 +145,7 @@ _register(
             returns="Tensor",
         ),
         "conv2d": _Entry(
-            digest="d6c43c68f8181e31",
+            digest="ecc95b4133333a02",
             inputs="Tensor x, Tensor weight, Tensor? bias=None",
             attrs='SymInt stride=1, SymInt padding=0, str activation="none"',
             returns="Tensor",
@@ -169,7 +169,7 @@ _register(
             returns="Tensor",
         ),
         "depthwise_conv2d": _Entry(
-            digest="098a63ca3c5079d5",
+            digest="b5872dd07cd063f1",
             inputs="Tensor x, Tensor weight, Tensor? bias=None",
             attrs='SymInt stride=1, SymInt padding=0, str activation="none"',
             returns="Tensor",
@@ -211,7 +211,7 @@ _register(
             returns="Tensor",
         ),
         "int4_linear": _Entry(
-            digest="5b7d4d9123dc84f5",
+            digest="c80dc9d3a972bc37",
             inputs="Tensor x, Tensor packed, Tensor scales",
             attrs="SymInt group_size=128",
             returns="Tensor",
@@ -265,7 +265,7 @@ _register(
             returns="Tensor",
         ),
         "max_pool2d": _Entry(
-            digest="e807fd94f92012c2",
+            digest="eb454dd3d732de47",
             inputs="Tensor x",
             attrs="SymInt kernel_size=2, SymInt stride=2, SymInt padding=0",
             returns="Tensor",
@@ -301,13 +301,13 @@ _register(
             returns="(Tensor, Tensor)",
         ),
         "resize_bilinear": _Entry(
-            digest="0944f2c2dc8ac97d",
+            digest="ab8c6ca3c523e4d6",
             inputs="Tensor x",
             attrs="SymInt height, SymInt width",
             returns="Tensor",
         ),
         "resize_nearest": _Entry(
-            digest="17cac76a9cbe4779",
+            digest="ae93315ab0c28a95",
             inputs="Tensor x",
             attrs="SymInt height, SymInt width",
             returns="Tensor",

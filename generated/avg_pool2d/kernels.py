@@ -232,6 +232,11 @@ def avg_pool2d_backward_sliding(
     h = h_w_run // w_runs
     # gradient of y = mean(at(x, H=row, W=column, fill=0), R, S)
     add_h = h + padding
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     sub_w = slides.positions(w_run * SUB_W_STEP, SUB_W_OFFSETS, [BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK])
     add_q_back = slides.positions(
         tl.zeros([], INDEX),
@@ -274,11 +279,6 @@ def avg_pool2d_backward_sliding(
     d_x_ptrs = d_x_ptr + d_x_b_c[:, None] + (h * d_x_stride_h)[None, :]
     mask_2 = b_c_mask[:, None] & h_w_run_mask[None, :]
     slides.store(d_x_ptrs, (w_run * W_STEP)[None, :], d_x, mask_2, in_run, d_x_stride_w, D_X_VECTOR)
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit
@@ -304,6 +304,11 @@ def avg_pool2d_backward_looped(
 
     # gradient of y = mean(at(x, H=row, W=column, fill=0), R, S)
     add_h = h + padding
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     floordiv_h = words.floordiv(add_h, stride)
     clamp_h = words.clamp(
         tl.cast(floordiv_h, tl.int64),
@@ -315,6 +320,11 @@ def avg_pool2d_backward_looped(
     p_back_end = tl.minimum(p_back_size, tl.max(tl.where(h_mask, clamp_h + 1, 0)))
     p_back_end_2 = tl.maximum(p_back_end, 0).to(INDEX)
     add_w = w + padding
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     floordiv_w = words.floordiv(add_w, stride)
     clamp_w = words.clamp(
         tl.cast(floordiv_w, tl.int64),
@@ -361,16 +371,6 @@ def avg_pool2d_backward_looped(
     d_x_ptrs = d_x_ptr + d_x_b_c[:, None, None] + (h * d_x_stride_h)[None, :, None] + (w * d_x_stride_w)[None, None, :]
     mask_3 = b_c_mask[:, None, None] & h_mask[None, :, None] & w_mask[None, None, :]
     tiles.store(d_x_ptrs, d_x, mask=mask_3)
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit
@@ -400,6 +400,11 @@ def avg_pool2d_backward_split(
 
     # gradient of y = mean(at(x, H=row, W=column, fill=0), R, S)
     add_h = h + padding
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     floordiv_h = words.floordiv(add_h, stride)
     clamp_h = words.clamp(
         tl.cast(floordiv_h, tl.int64),
@@ -411,6 +416,11 @@ def avg_pool2d_backward_split(
     p_back_end = tl.minimum(p_back_size, tl.max(tl.where(h_mask, clamp_h + 1, 0)))
     p_back_end_2 = tl.maximum(p_back_end, 0).to(INDEX)
     add_w = w + padding
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     floordiv_w = words.floordiv(add_w, stride)
     clamp_w = words.clamp(
         tl.cast(floordiv_w, tl.int64),
@@ -457,16 +467,6 @@ def avg_pool2d_backward_split(
     d_x_parts_ptrs = d_x_parts_ptr + p_back_part * d_x_parts_stride_p_back_piece + q_back_part * d_x_parts_stride_q_back_piece + d_x_parts_b_c[:, None, None] + (h * d_x_parts_stride_h)[None, :, None] + (w * d_x_parts_stride_w)[None, None, :]
     mask_3 = b_c_mask[:, None, None] & h_mask[None, :, None] & w_mask[None, None, :]
     tiles.store(d_x_parts_ptrs, d_x, mask=mask_3)
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit

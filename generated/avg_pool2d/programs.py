@@ -255,7 +255,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "avg_pool2d_backward_sliding",
-                                "1c74dd875783",
+                                "0279848f3604",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "folded"),
@@ -317,7 +317,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "avg_pool2d_backward_looped",
-                                "0ad3b296e7e2",
+                                "b72f983ef494",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
@@ -364,7 +364,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "avg_pool2d_backward_split",
-                                "151479619979",
+                                "624bffc3b246",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),

@@ -631,6 +631,16 @@ def conv2d_backward3_tiled(
     d_x = tl.full([BLOCK_C, BLOCK_W], 0, FLOAT)
     h = b_h_w // w_size % h_size
     w = b_h_w % w_size
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_s_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     b = b_h_w // w_size // h_size
     for phase in tl.static_range(PHASES):
         for turn in tl.range(tiles.turns(f_steps, phase, PHASES), num_stages=STAGES):
@@ -664,16 +674,6 @@ def conv2d_backward3_tiled(
     d_x_ptrs = d_x_ptr + (c * d_x_stride_c)[:, None] + (b * d_x_stride_b)[None, :] + (h * d_x_stride_h)[None, :] + (w * d_x_stride_w)[None, :]
     mask_3 = c_mask[:, None] & b_h_w_mask[None, :]
     tiles.store(d_x_ptrs, d_x, mask=mask_3)
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_s_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit
@@ -701,6 +701,16 @@ def conv2d_backward3_split(
     d_x = tl.full([BLOCK_C, BLOCK_W], 0, FLOAT)
     h = b_h_w // w_size % h_size
     w = b_h_w % w_size
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_s_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     b = b_h_w // w_size // h_size
     for phase in tl.static_range(PHASES):
         for turn in tl.range(f_part, tiles.turns(f_steps, phase, PHASES), f_parts, num_stages=STAGES):
@@ -734,16 +744,6 @@ def conv2d_backward3_split(
     d_x_parts_ptrs = d_x_parts_ptr + f_part * d_x_parts_stride_f_piece + (c * d_x_parts_stride_c)[:, None] + (b * d_x_parts_stride_b)[None, :] + (h * d_x_parts_stride_h)[None, :] + (w * d_x_parts_stride_w)[None, :]
     mask_3 = c_mask[:, None] & b_h_w_mask[None, :]
     tiles.store(d_x_parts_ptrs, d_x, mask=mask_3)
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_s_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit

@@ -363,7 +363,7 @@ PROGRAMS = (
                                     "unfused": (
                                         Kernel(
                                             "conv2d_forward_unfused1",
-                                            "convolution",
+                                            "inner_convolution",
                                             (
                                                 Axis(("B",), "grid"),
                                                 Axis(("C",), "grid"),
@@ -401,7 +401,7 @@ PROGRAMS = (
                                                     written=True,
                                                 ),
                                             ),
-                                            routine="convolution",
+                                            routine="inner_convolution",
                                         ),
                                         Kernel(
                                             "conv2d_forward_unfused_finish",
@@ -943,7 +943,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "conv2d_backward3_tiled",
-                                            "68afeedf3d74",
+                                            "486320c01525",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -995,7 +995,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "conv2d_backward3_split",
-                                            "85a4da75caf7",
+                                            "54e079c875b2",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),

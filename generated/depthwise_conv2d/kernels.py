@@ -571,6 +571,11 @@ def depthwise_conv2d_backward2_sliding(
     h = b_h_w_run // w_runs % h_size
     # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
     add_h = h + padding
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     sub_w = slides.positions(w_run * SUB_W_STEP, SUB_W_OFFSETS, [BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK])
     add_q_back = slides.positions(
         tl.zeros([], INDEX),
@@ -629,11 +634,6 @@ def depthwise_conv2d_backward2_sliding(
     d_x_ptrs = d_x_ptr + (c * d_x_stride_c)[:, None] + (b * d_x_stride_b)[None, :] + (h * d_x_stride_h)[None, :]
     mask_2 = c_mask[:, None] & b_h_w_run_mask[None, :]
     slides.store(d_x_ptrs, (w_run * W_STEP)[None, :], d_x, mask_2, in_run, d_x_stride_w, D_X_VECTOR)
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit
@@ -687,6 +687,11 @@ def depthwise_conv2d_backward2_repacked_sliding(
     h = b_h_w_run // w_runs % h_size
     # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
     add_h = h + padding
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     sub_w = slides.positions(w_run * SUB_W_STEP, SUB_W_OFFSETS, [BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK])
     add_q_back = slides.positions(
         tl.zeros([], INDEX),
@@ -745,11 +750,6 @@ def depthwise_conv2d_backward2_repacked_sliding(
     d_x_ptrs = d_x_ptr + (c * d_x_stride_c)[:, None] + (b * d_x_stride_b)[None, :] + (h * d_x_stride_h)[None, :]
     mask_2 = c_mask[:, None] & b_h_w_run_mask[None, :]
     slides.store(d_x_ptrs, (w_run * W_STEP)[None, :], d_x, mask_2, in_run, d_x_stride_w, D_X_VECTOR)
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit
@@ -780,6 +780,11 @@ def depthwise_conv2d_backward2_looped(
 
     # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
     add_h = h + padding
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     floordiv_h = words.floordiv(add_h, stride)
     clamp_h = words.clamp(
         tl.cast(floordiv_h, tl.int64),
@@ -791,6 +796,11 @@ def depthwise_conv2d_backward2_looped(
     p_back_end = tl.minimum(p_back_size, tl.max(tl.where(h_mask, clamp_h + 1, 0)))
     p_back_end_2 = tl.maximum(p_back_end, 0).to(INDEX)
     add_w = w + padding
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     floordiv_w = words.floordiv(add_w, stride)
     clamp_w = words.clamp(
         tl.cast(floordiv_w, tl.int64),
@@ -848,16 +858,6 @@ def depthwise_conv2d_backward2_looped(
     d_x_ptrs = d_x_ptr + (b * d_x_stride_b)[:, None, None, None] + (c * d_x_stride_c)[None, :, None, None] + (h * d_x_stride_h)[None, None, :, None] + (w * d_x_stride_w)[None, None, None, :]
     mask_4 = b_mask[:, None, None, None] & c_mask[None, :, None, None] & h_mask[None, None, :, None] & w_mask[None, None, None, :]
     tiles.store(d_x_ptrs, d_x, mask=mask_4)
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit
@@ -891,6 +891,11 @@ def depthwise_conv2d_backward2_split(
 
     # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
     add_h = h + padding
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     floordiv_h = words.floordiv(add_h, stride)
     clamp_h = words.clamp(
         tl.cast(floordiv_h, tl.int64),
@@ -902,6 +907,11 @@ def depthwise_conv2d_backward2_split(
     p_back_end = tl.minimum(p_back_size, tl.max(tl.where(h_mask, clamp_h + 1, 0)))
     p_back_end_2 = tl.maximum(p_back_end, 0).to(INDEX)
     add_w = w + padding
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     floordiv_w = words.floordiv(add_w, stride)
     clamp_w = words.clamp(
         tl.cast(floordiv_w, tl.int64),
@@ -959,16 +969,6 @@ def depthwise_conv2d_backward2_split(
     d_x_parts_ptrs = d_x_parts_ptr + p_back_part * d_x_parts_stride_p_back_piece + q_back_part * d_x_parts_stride_q_back_piece + (b * d_x_parts_stride_b)[:, None, None, None] + (c * d_x_parts_stride_c)[None, :, None, None] + (h * d_x_parts_stride_h)[None, None, :, None] + (w * d_x_parts_stride_w)[None, None, None, :]
     mask_4 = b_mask[:, None, None, None] & c_mask[None, :, None, None] & h_mask[None, None, :, None] & w_mask[None, None, None, :]
     tiles.store(d_x_parts_ptrs, d_x, mask=mask_4)
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit

@@ -606,7 +606,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "depthwise_conv2d_backward2_sliding",
-                                "3b61ab2b73a6",
+                                "d7342d071e88",
                                 (
                                     Axis(("C",), "grid"),
                                     Axis(("B",), "folded"),
@@ -704,7 +704,7 @@ PROGRAMS = (
                                     "sliding": (
                                         Kernel(
                                             "depthwise_conv2d_backward2_repacked_sliding",
-                                            "8a9974e4daec",
+                                            "b463ca835280",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -787,7 +787,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "depthwise_conv2d_backward2_looped",
-                                "b97545327922",
+                                "9b412207e273",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("C",), "grid"),
@@ -839,7 +839,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "depthwise_conv2d_backward2_split",
-                                "69e84eae7848",
+                                "69a6e8cabf39",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("C",), "grid"),

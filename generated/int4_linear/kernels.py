@@ -32,6 +32,11 @@ def int4_linear_forward_tiled(
     k_steps = tiles.steps(0, k_blocks, 0, k_size, BLOCK_K)
     y = tl.full([BLOCK_ROWS, BLOCK_N], 0, FLOAT)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
+    if eq_group_size:
+        tl.device_assert(
+            tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     for phase in tl.static_range(PHASES):
         for turn in tl.range(tiles.turns(k_steps, phase, PHASES), num_stages=STAGES):
             k_step, at_edge = tiles.take(k_steps, turn, phase, PHASES)
@@ -63,11 +68,6 @@ def int4_linear_forward_tiled(
     y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
     mask_2 = rows_mask[:, None] & n_mask[None, :]
     tiles.store(y_ptrs, y, mask=mask_2)
-    if eq_group_size:
-        tl.device_assert(
-            tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit
@@ -93,6 +93,11 @@ def int4_linear_forward_split(
     k_steps = tiles.steps(0, k_blocks, 0, k_size, BLOCK_K)
     y = tl.full([BLOCK_ROWS, BLOCK_N], 0, FLOAT)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
+    if eq_group_size:
+        tl.device_assert(
+            tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     for phase in tl.static_range(PHASES):
         for turn in tl.range(k_part, tiles.turns(k_steps, phase, PHASES), k_parts, num_stages=STAGES):
             k_step, at_edge = tiles.take(k_steps, turn, phase, PHASES)
@@ -124,11 +129,6 @@ def int4_linear_forward_split(
     y_parts_ptrs = y_parts_ptr + k_part * y_parts_stride_k_piece + y_parts_rows[:, None] + (n * y_parts_stride_n)[None, :]
     mask_2 = rows_mask[:, None] & n_mask[None, :]
     tiles.store(y_parts_ptrs, y, mask=mask_2)
-    if eq_group_size:
-        tl.device_assert(
-            tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit
@@ -180,6 +180,11 @@ def int4_linear_backward_tiled(
     n_steps = tiles.steps(0, n_blocks, 0, n_size, BLOCK_N)
     d_x = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
+    if eq_group_size:
+        tl.device_assert(
+            tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     runs = k_step * BLOCK_K // RUN + tl.arange(0, BLOCK_K // RUN)
     runs_2 = k_step * BLOCK_K // RUN_2 + tl.arange(0, BLOCK_K // RUN_2)
     for phase in tl.static_range(PHASES):
@@ -211,11 +216,6 @@ def int4_linear_backward_tiled(
     d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (k * d_x_stride_k)[None, :]
     mask_2 = rows_mask[:, None] & k_mask[None, :]
     tiles.store(d_x_ptrs, d_x, mask=mask_2)
-    if eq_group_size:
-        tl.device_assert(
-            tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit
@@ -241,6 +241,11 @@ def int4_linear_backward_split(
     n_steps = tiles.steps(0, n_blocks, 0, n_size, BLOCK_N)
     d_x = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
+    if eq_group_size:
+        tl.device_assert(
+            tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     runs = k_step * BLOCK_K // RUN + tl.arange(0, BLOCK_K // RUN)
     runs_2 = k_step * BLOCK_K // RUN_2 + tl.arange(0, BLOCK_K // RUN_2)
     for phase in tl.static_range(PHASES):
@@ -272,11 +277,6 @@ def int4_linear_backward_split(
     d_x_parts_ptrs = d_x_parts_ptr + n_part * d_x_parts_stride_n_piece + d_x_parts_rows[:, None] + (k * d_x_parts_stride_k)[None, :]
     mask_2 = rows_mask[:, None] & k_mask[None, :]
     tiles.store(d_x_parts_ptrs, d_x, mask=mask_2)
-    if eq_group_size:
-        tl.device_assert(
-            tl.where(gt_k_count, tl.cast(group_size, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit

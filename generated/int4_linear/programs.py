@@ -60,7 +60,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "int4_linear_forward_tiled",
-                                "0741062ac749",
+                                "d9afb070c85b",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -93,7 +93,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "int4_linear_forward_split",
-                                "f3a80531a382",
+                                "af1f4d33f2e5",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -167,7 +167,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "int4_linear_backward_tiled",
-                                "db9e623026d3",
+                                "d08ed8eeb705",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -200,7 +200,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "int4_linear_backward_split",
-                                "bf01fbd63f28",
+                                "7036a52360d7",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),

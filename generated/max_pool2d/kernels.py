@@ -67,12 +67,13 @@ def max_pool2d_forward_sliding(
 
 @triton.jit
 def max_pool2d_forward_looped(
-    x_ptr, y_ptr, stride, clamp_padding, add_h_count_2, add_w_count, padding, h_count, w_count,
-    b_c_size, b_c_shape, p_size, p_blocks, q_size, q_blocks, r_size, r_blocks, s_size, s_blocks,
-    x_strides_b_c, x_stride_h, x_stride_w, y_strides_b_c, y_stride_p, y_stride_q,
-    BLOCK_B_C: tl.constexpr, BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr,
-    BLOCK_S: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_S: tl.constexpr,
-    WIDTH_S: tl.constexpr, SCATTERED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    x_ptr, y_ptr, stride, clamp_padding, and_padding, add_h_count_2, and_h_count, add_w_count,
+    and_w_count, padding, h_count, w_count, b_c_size, b_c_shape, p_size, p_blocks, q_size, q_blocks,
+    r_size, r_blocks, s_size, s_blocks, x_strides_b_c, x_stride_h, x_stride_w, y_strides_b_c,
+    y_stride_p, y_stride_q, BLOCK_B_C: tl.constexpr, BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr,
+    BLOCK_R: tl.constexpr, BLOCK_S: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_S: tl.constexpr, WIDTH_S: tl.constexpr, SCATTERED: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     q_step = program % q_blocks
@@ -92,9 +93,15 @@ def max_pool2d_forward_looped(
         tl.full([], -288230376151711744, tl.int64),
         tl.full([], 288230376151711744, tl.int64),
     )
-    r_first = tl.maximum(0, tl.min(tl.where(p_mask, clamp_padding - clamp_p, r_size)))
+    r_first = tl.maximum(
+        0,
+        tl.where(and_padding, tl.min(tl.where(p_mask, clamp_padding - clamp_p, r_size)), 0),
+    )
     r_first_2 = tl.minimum(r_first, r_size).to(INDEX)
-    r_end = tl.minimum(r_size, tl.max(tl.where(p_mask, add_h_count_2 - clamp_p, 0)))
+    r_end = tl.minimum(
+        r_size,
+        tl.where(and_h_count, tl.max(tl.where(p_mask, add_h_count_2 - clamp_p, 0)), r_size),
+    )
     r_end_2 = tl.maximum(r_end, 0).to(INDEX)
     # column = index(Q) * stride + index(S) - padding
     mul_q = q * stride
@@ -103,9 +110,15 @@ def max_pool2d_forward_looped(
         tl.full([], -288230376151711744, tl.int64),
         tl.full([], 288230376151711744, tl.int64),
     )
-    s_first = tl.maximum(0, tl.min(tl.where(q_mask, clamp_padding - clamp_q, s_size)))
+    s_first = tl.maximum(
+        0,
+        tl.where(and_padding, tl.min(tl.where(q_mask, clamp_padding - clamp_q, s_size)), 0),
+    )
     s_first_2 = tl.minimum(s_first, s_size).to(INDEX)
-    s_end = tl.minimum(s_size, tl.max(tl.where(q_mask, add_w_count - clamp_q, 0)))
+    s_end = tl.minimum(
+        s_size,
+        tl.where(and_w_count, tl.max(tl.where(q_mask, add_w_count - clamp_q, 0)), s_size),
+    )
     s_end_2 = tl.maximum(s_end, 0).to(INDEX)
     x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
     where_row_max = tl.full([BLOCK_B_C, BLOCK_P, BLOCK_Q, BLOCK_R, LANES_S], float("-inf"), FLOAT)
@@ -143,13 +156,14 @@ def max_pool2d_forward_looped(
 
 @triton.jit
 def max_pool2d_forward_split(
-    x_ptr, y_parts_ptr, stride, clamp_padding, add_h_count_2, add_w_count, padding, h_count,
-    w_count, b_c_size, b_c_shape, p_size, p_blocks, q_size, q_blocks, r_size, r_blocks, r_parts,
-    s_size, s_blocks, s_parts, x_strides_b_c, x_stride_h, x_stride_w, y_parts_strides_b_c,
-    y_parts_stride_p, y_parts_stride_q, y_parts_stride_r_piece, y_parts_stride_s_piece,
-    BLOCK_B_C: tl.constexpr, BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr, BLOCK_R: tl.constexpr,
-    BLOCK_S: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_S: tl.constexpr,
-    WIDTH_S: tl.constexpr, SCATTERED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    x_ptr, y_parts_ptr, stride, clamp_padding, and_padding, add_h_count_2, and_h_count, add_w_count,
+    and_w_count, padding, h_count, w_count, b_c_size, b_c_shape, p_size, p_blocks, q_size, q_blocks,
+    r_size, r_blocks, r_parts, s_size, s_blocks, s_parts, x_strides_b_c, x_stride_h, x_stride_w,
+    y_parts_strides_b_c, y_parts_stride_p, y_parts_stride_q, y_parts_stride_r_piece,
+    y_parts_stride_s_piece, BLOCK_B_C: tl.constexpr, BLOCK_P: tl.constexpr, BLOCK_Q: tl.constexpr,
+    BLOCK_R: tl.constexpr, BLOCK_S: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_S: tl.constexpr, WIDTH_S: tl.constexpr, SCATTERED: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     s_part = program % s_parts
@@ -171,9 +185,15 @@ def max_pool2d_forward_split(
         tl.full([], -288230376151711744, tl.int64),
         tl.full([], 288230376151711744, tl.int64),
     )
-    r_first = tl.maximum(0, tl.min(tl.where(p_mask, clamp_padding - clamp_p, r_size)))
+    r_first = tl.maximum(
+        0,
+        tl.where(and_padding, tl.min(tl.where(p_mask, clamp_padding - clamp_p, r_size)), 0),
+    )
     r_first_2 = tl.minimum(r_first, r_size).to(INDEX)
-    r_end = tl.minimum(r_size, tl.max(tl.where(p_mask, add_h_count_2 - clamp_p, 0)))
+    r_end = tl.minimum(
+        r_size,
+        tl.where(and_h_count, tl.max(tl.where(p_mask, add_h_count_2 - clamp_p, 0)), r_size),
+    )
     r_end_2 = tl.maximum(r_end, 0).to(INDEX)
     # column = index(Q) * stride + index(S) - padding
     mul_q = q * stride
@@ -182,9 +202,15 @@ def max_pool2d_forward_split(
         tl.full([], -288230376151711744, tl.int64),
         tl.full([], 288230376151711744, tl.int64),
     )
-    s_first = tl.maximum(0, tl.min(tl.where(q_mask, clamp_padding - clamp_q, s_size)))
+    s_first = tl.maximum(
+        0,
+        tl.where(and_padding, tl.min(tl.where(q_mask, clamp_padding - clamp_q, s_size)), 0),
+    )
     s_first_2 = tl.minimum(s_first, s_size).to(INDEX)
-    s_end = tl.minimum(s_size, tl.max(tl.where(q_mask, add_w_count - clamp_q, 0)))
+    s_end = tl.minimum(
+        s_size,
+        tl.where(and_w_count, tl.max(tl.where(q_mask, add_w_count - clamp_q, 0)), s_size),
+    )
     s_end_2 = tl.maximum(s_end, 0).to(INDEX)
     x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
     where_row_max = tl.full([BLOCK_B_C, BLOCK_P, BLOCK_Q, BLOCK_R, LANES_S], float("-inf"), FLOAT)
@@ -538,6 +564,11 @@ def max_pool2d_backward2_sliding(
     h = h_w_run // w_runs
     # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
     add_h = h + padding
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     sub_w = slides.positions(w_run * SUB_W_STEP, SUB_W_OFFSETS, [BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK])
     add_q_back = slides.positions(
         tl.zeros([], INDEX),
@@ -609,11 +640,6 @@ def max_pool2d_backward2_sliding(
     d_x_b_c = tiles.offset(b_c, b_c_shape, d_x_strides_b_c)
     d_x_ptrs = d_x_ptr + d_x_b_c[:, None] + (h * d_x_stride_h)[None, :]
     slides.store(d_x_ptrs, (w_run * W_STEP)[None, :], d_x, mask_2, in_run, d_x_stride_w, D_X_VECTOR)
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit
@@ -641,6 +667,11 @@ def max_pool2d_backward2_looped(
 
     # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
     add_h = h + padding
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     floordiv_h = words.floordiv(add_h, stride)
     clamp_h = words.clamp(
         tl.cast(floordiv_h, tl.int64),
@@ -652,6 +683,11 @@ def max_pool2d_backward2_looped(
     p_back_end = tl.minimum(p_back_size, tl.max(tl.where(h_mask, clamp_h + 1, 0)))
     p_back_end_2 = tl.maximum(p_back_end, 0).to(INDEX)
     add_w = w + padding
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     floordiv_w = words.floordiv(add_w, stride)
     clamp_w = words.clamp(
         tl.cast(floordiv_w, tl.int64),
@@ -709,16 +745,6 @@ def max_pool2d_backward2_looped(
     d_x_b_c = tiles.offset(b_c, b_c_shape, d_x_strides_b_c)
     d_x_ptrs = d_x_ptr + d_x_b_c[:, None, None] + (h * d_x_stride_h)[None, :, None] + (w * d_x_stride_w)[None, None, :]
     tiles.store(d_x_ptrs, d_x, mask=mask_2)
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit
@@ -749,6 +775,11 @@ def max_pool2d_backward2_split(
 
     # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
     add_h = h + padding
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     floordiv_h = words.floordiv(add_h, stride)
     clamp_h = words.clamp(
         tl.cast(floordiv_h, tl.int64),
@@ -760,6 +791,11 @@ def max_pool2d_backward2_split(
     p_back_end = tl.minimum(p_back_size, tl.max(tl.where(h_mask, clamp_h + 1, 0)))
     p_back_end_2 = tl.maximum(p_back_end, 0).to(INDEX)
     add_w = w + padding
+    if eq_stride:
+        tl.device_assert(
+            tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     floordiv_w = words.floordiv(add_w, stride)
     clamp_w = words.clamp(
         tl.cast(floordiv_w, tl.int64),
@@ -817,16 +853,6 @@ def max_pool2d_backward2_split(
     d_x_parts_b_c = tiles.offset(b_c, b_c_shape, d_x_parts_strides_b_c)
     d_x_parts_ptrs = d_x_parts_ptr + p_back_part * d_x_parts_stride_p_back_piece + q_back_part * d_x_parts_stride_q_back_piece + d_x_parts_b_c[:, None, None] + (h * d_x_parts_stride_h)[None, :, None] + (w * d_x_parts_stride_w)[None, None, :]
     tiles.store(d_x_parts_ptrs, d_x, mask=mask_2)
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_h_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
-    if eq_stride:
-        tl.device_assert(
-            tl.where(gt_w_count, tl.cast(stride, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit

@@ -15,8 +15,11 @@ def max_pool2d_forward_scalars(call, attrs, given):
     add_h_count = h_count + w_count + (call.sizes["P"] * abs_stride + call.sizes["R"] + abs_padding)
     reach = add_h_count + (call.sizes["Q"] * abs_stride + call.sizes["S"] + abs_padding)
     clamp_padding = host.clamp(padding, -288230376151711744, 288230376151711744)
+    and_padding = clamp_padding > -1099511627776 and clamp_padding < 1099511627776
     add_h_count_2 = h_count + clamp_padding
+    and_h_count = add_h_count_2 > -1099511627776 and add_h_count_2 < 1099511627776
     add_w_count = w_count + clamp_padding
+    and_w_count = add_w_count > -1099511627776 and add_w_count < 1099511627776
     reach_2 = reach + host.abs(clamp_padding) + host.abs(add_h_count_2) + host.abs(add_w_count)
     return {
         "w_count": w_count,
@@ -25,8 +28,11 @@ def max_pool2d_forward_scalars(call, attrs, given):
         "h_count": h_count,
         "reach": reach,
         "clamp_padding": clamp_padding,
+        "and_padding": and_padding,
         "add_h_count_2": add_h_count_2,
+        "and_h_count": and_h_count,
         "add_w_count": add_w_count,
+        "and_w_count": and_w_count,
         "reach_2": reach_2,
     }
 
@@ -140,7 +146,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "max_pool2d_forward_looped",
-                                "18152ea30beb",
+                                "ebac72ddfa7b",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -164,8 +170,11 @@ PROGRAMS = (
                                 scalars=(
                                     Scalar("stride", "int", "plan"),
                                     Scalar("clamp_padding", "int", "plan"),
+                                    Scalar("and_padding", "bool", "plan"),
                                     Scalar("add_h_count_2", "int", "plan"),
+                                    Scalar("and_h_count", "bool", "plan"),
                                     Scalar("add_w_count", "int", "plan"),
+                                    Scalar("and_w_count", "bool", "plan"),
                                     Scalar("padding", "int", "plan"),
                                     Scalar("h_count", "int", "plan"),
                                     Scalar("w_count", "int", "plan"),
@@ -182,7 +191,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "max_pool2d_forward_split",
-                                "3f3275d4a56f",
+                                "da847ab4bd5d",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -206,8 +215,11 @@ PROGRAMS = (
                                 scalars=(
                                     Scalar("stride", "int", "plan"),
                                     Scalar("clamp_padding", "int", "plan"),
+                                    Scalar("and_padding", "bool", "plan"),
                                     Scalar("add_h_count_2", "int", "plan"),
+                                    Scalar("and_h_count", "bool", "plan"),
                                     Scalar("add_w_count", "int", "plan"),
+                                    Scalar("and_w_count", "bool", "plan"),
                                     Scalar("padding", "int", "plan"),
                                     Scalar("h_count", "int", "plan"),
                                     Scalar("w_count", "int", "plan"),
@@ -468,7 +480,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "max_pool2d_backward2_sliding",
-                                "64aaf922eccf",
+                                "b7486681c7d3",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "folded"),
@@ -545,7 +557,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "max_pool2d_backward2_looped",
-                                "1d277422bb7b",
+                                "103981bd4145",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
@@ -601,7 +613,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "max_pool2d_backward2_split",
-                                "4b1744171001",
+                                "93a2ced95d87",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),

@@ -35,8 +35,18 @@ def resize_bilinear_forward_pointwise(
     row = words.maximum(mul_h_count * p + sub_h_count, 0)
     # column = maximum((2 * index(Q) + 1) * W - Q, 0)
     column = words.maximum(mul_w_count * q + sub_w_count, 0)
+    if eq_p_count:
+        tl.device_assert(
+            tl.where(gt_p_count, tl.cast(mul_p_count, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     # top = row // (2 * P)
     top = row // mul_p_count
+    if eq_q_count:
+        tl.device_assert(
+            tl.where(gt_q_count, tl.cast(mul_q_count, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     # left = column // (2 * Q)
     left = column // mul_q_count
     # down = row % (2 * P) / (2 * P)
@@ -51,6 +61,8 @@ def resize_bilinear_forward_pointwise(
     # rows = (1 - down) * at(x, H=top) + down * at(x, H=minimum(top + 1, H - 1))
     x_in_range = ((top >= 0) & (top < h_count))[:, None] & ((left >= 0) & (left < w_count))[None, :]
     mask = p_mask[:, None] & q_mask[None, :]
+    if may_be_out_of_range:
+        tl.device_assert(tl.where(mask, x_in_range, True), "an index into x is out of range")
     x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
     x_ptrs = x_ptr + x_b_c[:, None, None] + (top * x_stride_h)[None, :, None] + (left * x_stride_w)[None, None, :]
     mask_2 = b_c_mask[:, None, None] & p_mask[None, :, None] & q_mask[None, None, :]
@@ -59,6 +71,8 @@ def resize_bilinear_forward_pointwise(
         FLOAT,
     )
     x_in_range_2 = ((minimum_top >= 0) & (minimum_top < h_count))[:, None] & ((left >= 0) & (left < w_count))[None, :]
+    if may_be_out_of_range_2:
+        tl.device_assert(tl.where(mask, x_in_range_2, True), "an index into x is out of range")
     x_ptrs_2 = x_ptr + x_b_c[:, None, None] + (minimum_top * x_stride_h)[None, :, None] + (left * x_stride_w)[None, None, :]
     at_x_2 = words.widen(
         tiles.gather(x_ptrs_2, mask=mask_2 & x_in_range_2[None, :, :], FLAT=SCATTERED),
@@ -66,12 +80,16 @@ def resize_bilinear_forward_pointwise(
     )
     add_down = sub_down[None, :, None] * at_x + down[None, :, None] * at_x_2
     x_in_range_3 = ((top >= 0) & (top < h_count))[:, None] & ((minimum_left >= 0) & (minimum_left < w_count))[None, :]
+    if may_be_out_of_range_3:
+        tl.device_assert(tl.where(mask, x_in_range_3, True), "an index into x is out of range")
     x_ptrs_3 = x_ptr + x_b_c[:, None, None] + (top * x_stride_h)[None, :, None] + (minimum_left * x_stride_w)[None, None, :]
     at_x_3 = words.widen(
         tiles.gather(x_ptrs_3, mask=mask_2 & x_in_range_3[None, :, :], FLAT=SCATTERED),
         FLOAT,
     )
     x_in_range_4 = ((minimum_top >= 0) & (minimum_top < h_count))[:, None] & ((minimum_left >= 0) & (minimum_left < w_count))[None, :]
+    if may_be_out_of_range_4:
+        tl.device_assert(tl.where(mask, x_in_range_4, True), "an index into x is out of range")
     x_ptrs_4 = x_ptr + x_b_c[:, None, None] + (minimum_top * x_stride_h)[None, :, None] + (minimum_left * x_stride_w)[None, None, :]
     at_x_4 = words.widen(
         tiles.gather(x_ptrs_4, mask=mask_2 & x_in_range_4[None, :, :], FLAT=SCATTERED),
@@ -83,24 +101,6 @@ def resize_bilinear_forward_pointwise(
     y_b_c = tiles.offset(b_c, b_c_shape, y_strides_b_c)
     y_ptrs = y_ptr + y_b_c[:, None, None] + (p * y_stride_p)[None, :, None] + (q * y_stride_q)[None, None, :]
     tiles.store(y_ptrs, y, mask=mask_2)
-    if eq_p_count:
-        tl.device_assert(
-            tl.where(gt_p_count, tl.cast(mul_p_count, tl.int64) != 0, True),
-            "integer division by zero",
-        )
-    if eq_q_count:
-        tl.device_assert(
-            tl.where(gt_q_count, tl.cast(mul_q_count, tl.int64) != 0, True),
-            "integer division by zero",
-        )
-    if may_be_out_of_range:
-        tl.device_assert(tl.where(mask, x_in_range, True), "an index into x is out of range")
-    if may_be_out_of_range_2:
-        tl.device_assert(tl.where(mask, x_in_range_2, True), "an index into x is out of range")
-    if may_be_out_of_range_3:
-        tl.device_assert(tl.where(mask, x_in_range_3, True), "an index into x is out of range")
-    if may_be_out_of_range_4:
-        tl.device_assert(tl.where(mask, x_in_range_4, True), "an index into x is out of range")
 
 
 @triton.jit
@@ -128,6 +128,11 @@ def resize_bilinear_backward_staged1_looped(
     where_w = tl.where(lt_w_count, words.round_to(ceil_w, INT64, FLOAT), 0)
     ceil_w_2 = tl.ceil((w_2 - where_w_count_2) * div_w_count - mul_q_count_2)
     where_w_2 = tl.where(lt_w_count_2, words.round_to(ceil_w_2, INT64, FLOAT), 0)
+    if eq_q_count:
+        tl.device_assert(
+            tl.where(gt_q_near_3_count, tl.cast(mul_q_count_3, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     d_y_b_c_p = tiles.offset(b_c_p, b_c_p_shape, d_y_strides_b_c_p)
     add_q_near_3_sum = tl.full([BLOCK_B_C_P, BLOCK_W, LANES_Q_NEAR_3], 0.0, FLOAT)
     for q_near_3_step in tl.range(q_near_3_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -181,11 +186,6 @@ def resize_bilinear_backward_staged1_looped(
     d_rows_ptrs = d_rows_ptr + d_rows_b_c_p[:, None] + (w * d_rows_stride_w)[None, :]
     mask_2 = b_c_p_mask[:, None] & w_mask[None, :]
     tiles.store(d_rows_ptrs, d_rows_2, mask=mask_2)
-    if eq_q_count:
-        tl.device_assert(
-            tl.where(gt_q_near_3_count, tl.cast(mul_q_count_3, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit
@@ -215,6 +215,11 @@ def resize_bilinear_backward_staged1_split(
     where_w = tl.where(lt_w_count, words.round_to(ceil_w, INT64, FLOAT), 0)
     ceil_w_2 = tl.ceil((w_2 - where_w_count_2) * div_w_count - mul_q_count_2)
     where_w_2 = tl.where(lt_w_count_2, words.round_to(ceil_w_2, INT64, FLOAT), 0)
+    if eq_q_count:
+        tl.device_assert(
+            tl.where(gt_q_near_3_count, tl.cast(mul_q_count_3, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     d_y_b_c_p = tiles.offset(b_c_p, b_c_p_shape, d_y_strides_b_c_p)
     add_q_near_3_sum = tl.full([BLOCK_B_C_P, BLOCK_W, LANES_Q_NEAR_3], 0.0, FLOAT)
     for q_near_3_step in tl.range(q_near_3_part, q_near_3_blocks, q_near_3_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -266,11 +271,6 @@ def resize_bilinear_backward_staged1_split(
     d_rows_parts_ptrs = d_rows_parts_ptr + q_near_3_part * d_rows_parts_stride_q_near_3_piece + d_rows_parts_b_c_p[:, None] + (w * d_rows_parts_stride_w)[None, :]
     mask_2 = b_c_p_mask[:, None] & w_mask[None, :]
     tiles.store(d_rows_parts_ptrs, d_rows, mask=mask_2)
-    if eq_q_count:
-        tl.device_assert(
-            tl.where(gt_q_near_3_count, tl.cast(mul_q_count_3, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit
@@ -328,6 +328,11 @@ def resize_bilinear_backward_staged2_looped(
     where_h = tl.where(lt_h_count, words.round_to(ceil_h, INT64, FLOAT), 0)
     ceil_h_2 = tl.ceil((h_2 - where_h_count_2) * div_h_count - mul_p_count_2)
     where_h_2 = tl.where(lt_h_count_2, words.round_to(ceil_h_2, INT64, FLOAT), 0)
+    if eq_p_count:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(mul_p_count_3, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     d_rows_b_c_w = tiles.offset(b_c_w, b_c_w_shape, d_rows_strides_b_c_w)
     add_p_near_3_sum = tl.full([BLOCK_B_C_W, BLOCK_H, LANES_P_NEAR_3], 0.0, FLOAT)
     for p_near_3_step in tl.range(p_near_3_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -379,11 +384,6 @@ def resize_bilinear_backward_staged2_looped(
     d_x_ptrs = d_x_ptr + d_x_b_c_w[:, None] + (h * d_x_stride_h)[None, :]
     mask_2 = b_c_w_mask[:, None] & h_mask[None, :]
     tiles.store(d_x_ptrs, d_x, mask=mask_2)
-    if eq_p_count:
-        tl.device_assert(
-            tl.where(gt_h_count, tl.cast(mul_p_count_3, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit
@@ -413,6 +413,11 @@ def resize_bilinear_backward_staged2_split(
     where_h = tl.where(lt_h_count, words.round_to(ceil_h, INT64, FLOAT), 0)
     ceil_h_2 = tl.ceil((h_2 - where_h_count_2) * div_h_count - mul_p_count_2)
     where_h_2 = tl.where(lt_h_count_2, words.round_to(ceil_h_2, INT64, FLOAT), 0)
+    if eq_p_count:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(mul_p_count_3, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     d_rows_b_c_w = tiles.offset(b_c_w, b_c_w_shape, d_rows_strides_b_c_w)
     add_p_near_3_sum = tl.full([BLOCK_B_C_W, BLOCK_H, LANES_P_NEAR_3], 0.0, FLOAT)
     for p_near_3_step in tl.range(p_near_3_part, p_near_3_blocks, p_near_3_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -464,11 +469,6 @@ def resize_bilinear_backward_staged2_split(
     d_x_parts_ptrs = d_x_parts_ptr + p_near_3_part * d_x_parts_stride_p_near_3_piece + d_x_parts_b_c_w[:, None] + (h * d_x_parts_stride_h)[None, :]
     mask_2 = b_c_w_mask[:, None] & h_mask[None, :]
     tiles.store(d_x_parts_ptrs, d_x, mask=mask_2)
-    if eq_p_count:
-        tl.device_assert(
-            tl.where(gt_h_count, tl.cast(mul_p_count_3, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit

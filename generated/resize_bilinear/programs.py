@@ -256,7 +256,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "resize_bilinear_forward_pointwise",
-                                "953dea169bf6",
+                                "c116b4dc068d",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -325,7 +325,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "resize_bilinear_backward_staged1_looped",
-                                "38ec48ab437e",
+                                "02e9199aa088",
                                 (
                                     Axis(("B", "C", "P"), "grid"),
                                     Axis(("W",), "grid"),
@@ -377,7 +377,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "resize_bilinear_backward_staged1_split",
-                                "1b62c01cf745",
+                                "f772decb9a5a",
                                 (
                                     Axis(("B", "C", "P"), "grid"),
                                     Axis(("W",), "grid"),
@@ -461,7 +461,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "resize_bilinear_backward_staged2_looped",
-                                "3c5f54baca25",
+                                "c69480abcf49",
                                 (
                                     Axis(("B", "C", "W"), "grid"),
                                     Axis(("H",), "grid"),
@@ -512,7 +512,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "resize_bilinear_backward_staged2_split",
-                                "230873ffd03b",
+                                "ca90d7b341d1",
                                 (
                                     Axis(("B", "C", "W"), "grid"),
                                     Axis(("H",), "grid"),

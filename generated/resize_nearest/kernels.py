@@ -35,6 +35,8 @@ def resize_nearest_forward_sliding(
     floordiv_q = slides.positions(q_run * FLOORDIV_Q_STEP, FLOORDIV_Q_OFFSETS, [BLOCK_Q, RUN_BLOCK])
     x_in_range = ((p * h_count // p_count >= 0) & (p * h_count // p_count < h_count))[:, None] & ((floordiv_q >= 0) & (floordiv_q < w_count))
     mask = p_q_run_mask[:, None] & in_run
+    if may_be_out_of_range:
+        tl.device_assert(tl.where(mask, x_in_range, True), "an index into x is out of range")
     x_in_range_2 = (p * h_count // p_count >= 0) & (p * h_count // p_count < h_count)
     x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
     x_ptrs = x_ptr + x_b_c[:, None] + (p * h_count // p_count * x_stride_h)[None, :]
@@ -53,8 +55,6 @@ def resize_nearest_forward_sliding(
     y_b_c = tiles.offset(b_c, b_c_shape, y_strides_b_c)
     y_ptrs = y_ptr + y_b_c[:, None] + (p * y_stride_p)[None, :]
     slides.store(y_ptrs, (q_run * Q_STEP)[None, :], y, mask_2, in_run, y_stride_q, Y_VECTOR)
-    if may_be_out_of_range:
-        tl.device_assert(tl.where(mask, x_in_range, True), "an index into x is out of range")
 
 
 @triton.jit
@@ -78,6 +78,8 @@ def resize_nearest_forward_pointwise(
     # y = at(x, H=index(P) * H // P, W=index(Q) * W // Q)
     x_in_range = ((p * h_count // p_count >= 0) & (p * h_count // p_count < h_count))[:, None] & ((q * w_count // q_count >= 0) & (q * w_count // q_count < w_count))[None, :]
     mask = p_mask[:, None] & q_mask[None, :]
+    if may_be_out_of_range:
+        tl.device_assert(tl.where(mask, x_in_range, True), "an index into x is out of range")
     x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
     x_ptrs = x_ptr + x_b_c[:, None, None] + (p * h_count // p_count * x_stride_h)[None, :, None] + (q * w_count // q_count * x_stride_w)[None, None, :]
     mask_2 = b_c_mask[:, None, None] & p_mask[None, :, None] & q_mask[None, None, :]
@@ -88,8 +90,6 @@ def resize_nearest_forward_pointwise(
     y_b_c = tiles.offset(b_c, b_c_shape, y_strides_b_c)
     y_ptrs = y_ptr + y_b_c[:, None, None] + (p * y_stride_p)[None, :, None] + (q * y_stride_q)[None, None, :]
     tiles.store(y_ptrs, y, mask=mask_2)
-    if may_be_out_of_range:
-        tl.device_assert(tl.where(mask, x_in_range, True), "an index into x is out of range")
 
 
 @triton.jit
@@ -117,6 +117,11 @@ def resize_nearest_backward_sliding(
     h = h_w_run // w_runs
     # gradient of y = at(x, H=index(P) * H // P, W=index(Q) * W // Q)
     sub_h = 0 - h * p_count
+    if eq_h_count:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(maximum_h_count, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     add_w = slides.positions(tl.zeros([], INDEX), ADD_W_OFFSETS, [BLOCK_Q_STEP, RUN_BLOCK])
     sub_q_step = slides.positions(
         w_run * SUB_Q_STEP_STEP,
@@ -160,11 +165,6 @@ def resize_nearest_backward_sliding(
     d_x_ptrs = d_x_ptr + d_x_b_c[:, None] + (h * d_x_stride_h)[None, :]
     mask_2 = b_c_mask[:, None] & h_w_run_mask[None, :]
     slides.store(d_x_ptrs, (w_run * W_STEP)[None, :], d_x, mask_2, in_run, d_x_stride_w, D_X_VECTOR)
-    if eq_h_count:
-        tl.device_assert(
-            tl.where(gt_h_count, tl.cast(maximum_h_count, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit
@@ -190,6 +190,11 @@ def resize_nearest_backward_looped(
 
     # gradient of y = at(x, H=index(P) * H // P, W=index(Q) * W // Q)
     sub_h = 0 - h * p_count
+    if eq_h_count:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(maximum_h_count, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     floordiv_h = words.floordiv(sub_h, maximum_h_count)
     clamp_h = words.clamp(
         tl.cast(floordiv_h, tl.int64),
@@ -201,6 +206,11 @@ def resize_nearest_backward_looped(
     p_step_end = tl.minimum(p_step_size, tl.max(tl.where(h_mask, p_count + clamp_h, 0)))
     p_step_end_2 = tl.maximum(p_step_end, 0).to(INDEX)
     sub_w = 0 - w * q_count
+    if eq_w_count:
+        tl.device_assert(
+            tl.where(gt_w_count, tl.cast(maximum_w_count, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     floordiv_w = words.floordiv(sub_w, maximum_w_count)
     clamp_w = words.clamp(
         tl.cast(floordiv_w, tl.int64),
@@ -243,16 +253,6 @@ def resize_nearest_backward_looped(
     d_x_ptrs = d_x_ptr + d_x_b_c[:, None, None] + (h * d_x_stride_h)[None, :, None] + (w * d_x_stride_w)[None, None, :]
     mask_3 = b_c_mask[:, None, None] & h_mask[None, :, None] & w_mask[None, None, :]
     tiles.store(d_x_ptrs, d_x, mask=mask_3)
-    if eq_h_count:
-        tl.device_assert(
-            tl.where(gt_h_count, tl.cast(maximum_h_count, tl.int64) != 0, True),
-            "integer division by zero",
-        )
-    if eq_w_count:
-        tl.device_assert(
-            tl.where(gt_w_count, tl.cast(maximum_w_count, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit
@@ -282,6 +282,11 @@ def resize_nearest_backward_split(
 
     # gradient of y = at(x, H=index(P) * H // P, W=index(Q) * W // Q)
     sub_h = 0 - h * p_count
+    if eq_h_count:
+        tl.device_assert(
+            tl.where(gt_h_count, tl.cast(maximum_h_count, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     floordiv_h = words.floordiv(sub_h, maximum_h_count)
     clamp_h = words.clamp(
         tl.cast(floordiv_h, tl.int64),
@@ -293,6 +298,11 @@ def resize_nearest_backward_split(
     p_step_end = tl.minimum(p_step_size, tl.max(tl.where(h_mask, p_count + clamp_h, 0)))
     p_step_end_2 = tl.maximum(p_step_end, 0).to(INDEX)
     sub_w = 0 - w * q_count
+    if eq_w_count:
+        tl.device_assert(
+            tl.where(gt_w_count, tl.cast(maximum_w_count, tl.int64) != 0, True),
+            "integer division by zero",
+        )
     floordiv_w = words.floordiv(sub_w, maximum_w_count)
     clamp_w = words.clamp(
         tl.cast(floordiv_w, tl.int64),
@@ -335,16 +345,6 @@ def resize_nearest_backward_split(
     d_x_parts_ptrs = d_x_parts_ptr + p_step_part * d_x_parts_stride_p_step_piece + q_step_part * d_x_parts_stride_q_step_piece + d_x_parts_b_c[:, None, None] + (h * d_x_parts_stride_h)[None, :, None] + (w * d_x_parts_stride_w)[None, None, :]
     mask_3 = b_c_mask[:, None, None] & h_mask[None, :, None] & w_mask[None, None, :]
     tiles.store(d_x_parts_ptrs, d_x, mask=mask_3)
-    if eq_h_count:
-        tl.device_assert(
-            tl.where(gt_h_count, tl.cast(maximum_h_count, tl.int64) != 0, True),
-            "integer division by zero",
-        )
-    if eq_w_count:
-        tl.device_assert(
-            tl.where(gt_w_count, tl.cast(maximum_w_count, tl.int64) != 0, True),
-            "integer division by zero",
-        )
 
 
 @triton.jit

@@ -86,7 +86,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "resize_nearest_forward_sliding",
-                                "5e750a286c78",
+                                "9732d8189c54",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "folded"),
@@ -129,7 +129,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "resize_nearest_forward_pointwise",
-                                "111f6046b9d1",
+                                "6e79edeae87c",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -185,7 +185,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "resize_nearest_backward_sliding",
-                                "9bd53b89c312",
+                                "ba5a8ea514e0",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "folded"),
@@ -251,7 +251,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "resize_nearest_backward_looped",
-                                "e512ab4db0fe",
+                                "372c00cd62dc",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
@@ -296,7 +296,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "resize_nearest_backward_split",
-                                "3289a685932e",
+                                "de6b05804469",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),

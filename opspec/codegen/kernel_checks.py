@@ -65,8 +65,10 @@ class Checks:
         applies = joined("&", [self._window.mask(holds.sides), self._values.holds(need), used])
         passes = spell("tl.where({}, {}, True)", applies, holds) if applies else holds
         block = self._body.home(passes.sides)
-        # Threads wait for each other after an assertion, so it comes last where it can.
-        block = self._body.ending if block is self._body.top and self._may_store_first else block
+        # Threads wait for each other after an assertion, so it comes last where it can. One that
+        # the host foresees stays ahead of the reads that count on it.
+        if block is self._body.top and self._may_store_first and not may_fail:
+            block = self._body.ending
         assertion = tidy(f"tl.device_assert({passes.text}, {message!r})")
         if assertion in map(str.strip, block.lines):
             return

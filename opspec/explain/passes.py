@@ -22,6 +22,7 @@ from opspec.runtime.tuning import Choice, Tuning
 _LIBRARY_CALLS = {
     "matmul": "PyTorch's matrix product (cuBLAS), which is faster here than a fused kernel",
     "convolution": "PyTorch's convolution (cuDNN), which is faster here than a fused kernel",
+    "inner_convolution": "PyTorch's convolution (cuDNN), before one kernel for the rest",
     "scaled_matmul": "PyTorch's scaled float8 product (cuBLAS)",
     "sort_into_runs": "torch.sort and torch.searchsorted",
 }

@@ -9,6 +9,7 @@ from opspec.ir.graph import Node, ancestors
 from opspec.ir.tile import computed, crossed
 
 _FAR = 2**58
+_MANY = 2**40
 _FEW = 2**16
 _OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
 
@@ -22,6 +23,14 @@ class Limit(NamedTuple):
         if flag.is_const(True):
             return self
         return self._replace(flag=flag if self.flag.is_const(True) else self.flag & flag)
+
+
+def compared(test: Node) -> tuple[Node, ...]:
+    """The two sides of a comparison, also if it tests their difference. Nothing for other nodes."""
+    if test.op not in _OPPOSITE:
+        return ()
+    value, other = sorted(test.args, key=lambda arg: arg.is_const(0))
+    return value.args if value.op == "sub" and other.is_const(0) else test.args
 
 
 def implied(test: Node, holds: bool, dim: str) -> list[Limit]:
@@ -106,20 +115,23 @@ def _reaches(value: Node, edge: Node, does: bool, dim: str) -> list[Limit]:
     if len(moving) != 1:
         return []
     inner, other = moving[0], next((a for a in value.args if a not in moving), graph.const(0))
-    if op == "add":
-        return _reaches(inner, _minus(edge, _tamed(other)), does, dim)
-    if op == "sub" and inner is value.args[0]:
-        return _reaches(
-            inner, _tamed(other) if edge.is_const(0) else edge + _tamed(other), does, dim
-        )
-    if op in ("sub", "neg"):
-        return _reaches(inner, _minus(_tamed(other), edge) + 1, not does, dim)
+    if op in ("add", "sub", "neg"):
+        if not (flag := _cannot_cancel(edge, other)):
+            return []
+        other = _tamed(other)
+        if op == "add":
+            edge = _minus(edge, other)
+        elif op == "sub" and inner is value.args[0]:
+            edge = other if edge.is_const(0) else edge + other
+        else:
+            edge, does = _minus(other, edge) + 1, not does
+        return [limit.provided(flag) for limit in _reaches(inner, edge, does, dim)]
     if op == "abs" and not does:
         both = _reaches(inner, edge, False, dim), _reaches(inner, 1 - edge, True, dim)
         return both[0] + both[1] if all(both) else []
     if op == "mul" and other.op == "const" and 0 < other.params[0] < _FEW:
         return _reaches(inner, (edge + (other - 1)) // other, does, dim)
-    if op == "floordiv" and other.on_host and _is_small(inner):
+    if op == "floordiv" and inner is value.args[0] and other.on_host and _is_small(inner):
         start = _product(edge, other)
         return [limit.provided(other > 0) for limit in _reaches(inner, start, does, dim)]
     return []
@@ -127,11 +139,20 @@ def _reaches(value: Node, edge: Node, does: bool, dim: str) -> list[Limit]:
 
 def _product(edge: Node, factor: Node) -> Node:
     """For a positive factor. Where it would wrap, it stops beyond any position."""
-    if _is_small(edge) and factor.op == "const" and abs(factor.params[0]) < _FEW:
+    is_few = abs(factor.params[0]) < _FEW if factor.op == "const" else _is_small(factor)
+    if _is_small(edge) and is_few:
         return edge * factor
     factor = factor.then("clamp", 1, _FAR)
     most = edge.graph.const(_FAR) // factor + 1
     return edge.then("clamp", -most, most) * factor
+
+
+def _cannot_cancel(*terms: Node) -> Node | None:
+    """A flag under which one of two terms is too small to bring the other back from a clamp."""
+    if any(map(_is_small, terms)):
+        return terms[0].graph.const(True)
+    known = next((term for term in terms if term.on_host), None)
+    return known and (known > -_MANY) & (known < _MANY)
 
 
 def _tamed(node: Node) -> Node:
@@ -143,7 +164,7 @@ def _is_small(node: Node) -> bool:
     return all(
         part.op in ("size", "index", "add", "sub")
         or (part.op == "floordiv" and part.args[1].op == "const" and part.args[1].params[0] > 0)
-        or (part.op == "const" and abs(part.params[0]) < 2**40)
+        or (part.op == "const" and abs(part.params[0]) < _MANY)
         for part in ancestors([node])
     )
 

@@ -20,6 +20,9 @@ class _Call(NamedTuple):
     axes: tuple[Axis, ...]
     rounded_order: Axes = ()  # if set, it only makes a result in this order and its operands' dtype
 
+    def before_more_work(self) -> _Call:
+        return self._replace(routine="inner_convolution") if self.rounded_order else self
+
     def program(self, name: str, store: Store) -> TileProgram:
         return TileProgram(name, self.axes, (store,), routine=self.routine)
 
@@ -36,6 +39,8 @@ def library_schedules(name: str, stores: Stores, memory: Memory) -> dict[str, St
     schedules: dict[str, Steps] = {}
     if len(stores) == 1 and _only_keeps(stores[0], dots[0], memory):
         schedules["library"] = (calls[dots[0]].program(f"{name}_library", stores[0]),)
+    else:
+        calls = {dot: call.before_more_work() for dot, call in calls.items()}
     if not schedules or calls[dots[0]].rounded_order:
         schedules["unfused"] = _unfused(f"{name}_unfused", stores, calls, memory)
     return schedules

@@ -12,6 +12,7 @@ from opspec.ir.primitives import ELEMENTWISE
 from opspec.ir.rewrite import rebuild, rewritten
 from opspec.ir.tile import Store, computed, crossed, masked_read, reduces, rewrite_stores, values_of
 from opspec.names import Namer, describe
+from opspec.passes.comparisons import compared
 from opspec.passes.segments import adds_rows, summed_by_segments
 from opspec.runtime.call import Declared
 from opspec.runtime.dtypes import COMPUTE_DTYPE
@@ -189,10 +190,10 @@ def compares_pairs(stores: Sequence[Store], memory: Memory) -> bool:
     nodes = values_of(stores)
     made = descendants(memory.pairwise(nodes), nodes)
     from_extreme = descendants((node for node in made if node.op in ("max", "min")), nodes)
-    tests = (n for n in from_extreme if n.op in ELEMENTWISE and ELEMENTWISE[n.op].rule == "compare")
     return any(
-        made.issuperset(test.args) and (memory.is_pairwise(test) or test.op in ("eq", "ne"))
-        for test in tests
+        made.issuperset(sides) and (memory.is_pairwise(test) or test.op in ("eq", "ne"))
+        for test in from_extreme
+        if (sides := compared(test))
     )
 
 

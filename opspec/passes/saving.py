@@ -13,6 +13,7 @@ from opspec.ir.graph import Axes, Formula, Node, ancestors, descendants, union, 
 from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 from opspec.ir.rewrite import rewrite
 from opspec.names import Namer
+from opspec.passes.comparisons import compared
 from opspec.passes.conditions import ALWAYS, Condition, branch_condition, chosen, needed_when
 from opspec.passes.dots import working_dtype
 from opspec.passes.indexing import overlaps
@@ -90,10 +91,10 @@ class _Saver:
         # A value computed again may differ in its last bit, and then equals no saved maximum.
         self.tied = {
             peak
-            for node in self.in_backward
-            if node.op == "eq"
-            for x, peak in [node.args]
-            if peak.op in ("max", "min") and peak.args[0] is x and not _is_copy(x)
+            for test in self.in_backward
+            for peak in compared(test)
+            if peak.op in ("max", "min") and test.has_any(peak.params)
+            if not _is_copy(peak.args[0])
         }
         self.candidates = self._possible_statistics()
 

@@ -76,7 +76,8 @@ def _costs_more_than_whole(staged: Sequence[Stage[TileProgram]]) -> bool:
 
 def _streamed(name: str, stores: Sequence[Store], memory: Memory) -> Steps:
     """The stages that keep pairwise values on chip where they can, if any can."""
-    if compares_pairs(stores, memory):
+    is_scanned = any(n.op == "cumsum" and memory.is_pairwise(n) for n in values_of(stores))
+    if is_scanned or compares_pairs(stores, memory):
         return ()
     groups = fuse(rewrite_stores(stores, partial(as_one_product, memory)), memory, stream=True)
     named = _numbered(f"{name}_tiles", groups)

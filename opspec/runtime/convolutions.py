@@ -43,6 +43,12 @@ class Strided(NamedTuple):
         return dense(self.shape, "", [0, *range(2, len(self.shape)), 1]).strides
 
 
+def inner_convolution(view: View) -> Callable[..., object] | None:
+    """One that a formula works on further, which may bring a sum back into float16's range."""
+    may_overflow = any(tensor.dtype == "float16" for tensor in view.tensors.values())
+    return None if may_overflow else convolution(view)
+
+
 def convolution(view: View) -> Callable[..., object] | None:
     kernel, slides = view.kernel, slides_of(view)
     dtypes = {tensor.dtype for tensor in view.tensors.values()}

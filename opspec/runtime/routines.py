@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from opspec.runtime.convolutions import convolution
+from opspec.runtime.convolutions import convolution, inner_convolution
 from opspec.runtime.scaled_matmul import scaled_matmul
 from opspec.runtime.views import View
 
@@ -81,4 +81,5 @@ ROUTINES: dict[str, Routine] = {
     "matmul": _matmul,
     "scaled_matmul": scaled_matmul,
     "convolution": convolution,
+    "inner_convolution": inner_convolution,
 }

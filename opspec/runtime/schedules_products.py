@@ -37,7 +37,7 @@ def product_schedule(offer: Offer) -> str:
         fused = "persistent" if offer.has("persistent", _is_large_product) else "tiled"
     if not _calls_library(offer, "unfused"):
         return fused
-    if offer.view("unfused").kernel.routine == "convolution":
+    if offer.view("unfused").kernel.routine in ("convolution", "inner_convolution"):
         return fused if _is_shallow(offer.view("unfused"), offer.view(fused)) else "unfused"
     return "unfused" if _pays_to_unfuse(offer.view(fused), offer.device) else fused
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from opspec.runtime.call import ALIGNMENT, BATCH, Declared, Layout
@@ -117,7 +117,7 @@ class View:
         self._positions = self.length
         if self._all_runs:
             self._take(self._all_runs[0])
-        extents = map(self._last, kernel.operands)
+        extents = [*map(self._last, kernel.operands), *self._slid_extents()]
         self.is_wide = max(reach, *self.length.values(), *extents) > _INT32_REACH
 
     def with_run_length(self, length: int) -> View:
@@ -159,6 +159,15 @@ class View:
         own = math.prod(self._sizes.get(name, 1) for name in strides if strides[name])
         touched = math.prod(self._sizes[name] for name in self._spread_out(operand.varies))
         return max(1, min(own, touched)) if self._is_there(operand) else 0
+
+    def _slid_extents(self) -> Iterator[int]:
+        """With padding, a run's first position and its offsets each pass the tensor's end."""
+        for runs in self._all_runs:
+            assert self.kernel.slide
+            for name, dim, number in self.kernel.slide.accesses:
+                step, offsets = runs.tables[number]
+                farthest = self.extent(dim) + abs(step) + max(map(abs, offsets))
+                yield farthest * self.strides[name, (dim,)][0]
 
     def _last(self, operand: Operand) -> int:
         """The offset of its last element."""
