@@ -206,6 +206,18 @@ def test_index_out_of_range_asserts_on_the_gpu(row):
     assert "device-side assert" in done.stderr
 
 
+def test_a_position_modulo_zero_asserts_before_it_is_read(tmp_path, device):
+    # Without the assertion the read would end the process, on any device.
+    path, formula = tmp_path / "wrap.yaml", "y = at(x, L=index(P) % L)"
+    path.write_text(spec("wrap", "x: float32[B, L]", "y: float32[B, P]", formula) + "dims: {P: 4}")
+    script = f"""if True:
+        import opspec, torch
+        opspec.load({str(path)!r}).wrap(torch.empty(2, 0, device="{device}")).cpu()
+    """
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 1 and "integer division by zero" in done.stdout + done.stderr
+
+
 def test_no_nan_from_the_branch_not_taken(ops, tensor):
     _, gradient = with_gradients(ops.safe_root, [tensor([-1.0, -4, 4])], tensor([1.0] * 3))
     assert gradient.tolist() == [1, 1, 0.25]

@@ -156,6 +156,13 @@ def test_library_calls(ops, device, called, name, call, layout, expected):
     assert len(called) == expected
 
 
+def test_a_float16_convolution_does_not_overflow_before_its_epilogue(load_spec, device, called):
+    formula = "y = dot(at(x, L=index(P) + index(R)), w, C, R) / (C * R)"
+    op = load_spec(spec_text("op", SIGNAL, formula, "dims: {P: L - R + 1}", types="float16")).op
+    x = torch.full((2, 4, 12), 128.0, dtype=torch.float16, device=device)
+    assert (op(x, x[..., :3].contiguous()) == 128 * 128).all()
+
+
 LINEAR = "x: T[M, K]; w: T[N, K]; b: T[N] -> y: T[M, N]", "y = silu(dot(x, w, K) + b)"
 STEM = {"B": 64, "H": 56, "W": 56, "F": 128}
 

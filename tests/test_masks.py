@@ -94,3 +94,17 @@ def test_a_tile_that_is_ruled_out_is_never_read(ops, device, name):
     values.requires_grad_()
     (gradient,) = torch.autograd.grad(function(**made), [values], incoming)
     assert gradient[64:].isfinite().all()
+
+
+@pytest.mark.parametrize(
+    "mask, w",
+    [("w // (index(S) + 1) >= 2", 40), ("index(S) + w <= index(L) + (w + 20)", 17 * 10**17)],
+    ids=["position_as_divisor", "huge_offsets_that_cancel"],
+)
+def test_no_tile_that_counts_is_skipped(load_spec, device, mask, w):
+    compute = f"y = dot(where({mask}, sigmoid({SCORE}), 0), v, S)"
+    op = load_spec(spec_text("op", SIGNATURE, compute, "attrs: {w: {type: int}}")).op
+    torch.manual_seed(0)
+    q, k, v = (torch.randn(rows, 4, device=device) for rows in (36, 52, 52))
+    expected = op.reference(q.double(), k.double(), v.double(), w)
+    torch.testing.assert_close(op(q, k, v, w), expected.float())

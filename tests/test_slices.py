@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+import torch
 
 import opspec
 from opspec.measure import samples, verify
@@ -50,6 +51,11 @@ OPS = {
         f"{POINTS}; bias: T[R]; i: {{dtype: int32, shape: [L], test_range: [0, R]}} -> y: T[L]",
         "y = sum(tanh(dot(a, b, D) + at(bias, R=(i + index(S)) % R)), S)",
     ),
+    "stick_breaking": (
+        f"{POINTS}; v: T[S, D] -> y: T[L, D]",
+        "seen = index(S) < index(L); s = dot(a, b, D); rest = where(seen, logsigmoid(-s), 0); "
+        "y = dot(where(seen, sigmoid(s) * exp(sum(rest, S) - cumsum(rest, S)), 0), v, S)",
+    ),
     "full_bias": (BIASED % "B, H, L, S", ATTENTION),
     "head_bias": (BIASED % "H, L, S", ATTENTION),
     "nearest": (
@@ -68,6 +74,7 @@ CASES = [
     ("two_passes", example(L=7, S=11, D=2, **SINGLE), 192, "contiguous"),
     ("best_match", example(L=11, S=5, D=2, **SINGLE), 128, "contiguous"),
     ("relative", example(L=5, S=11, D=2, R=3, **SINGLE), 128, "contiguous"),
+    ("stick_breaking", example(L=5, S=7, D=2, **SINGLE), 256, "contiguous"),
     ("full_bias", example(B=1, H=2, L=5, S=7, D=2, **SINGLE), 192, "transposed"),
     ("nearest", example(L=5, S=7, D=3, **SINGLE), 64, "contiguous"),
 ]
@@ -141,6 +148,28 @@ def test_no_pass_holds_all_the_pairs(library, name, call):
     reports = explained(library[name], library, call)
     assert max(map(held_mib, reports.values())) < 1000
     assert any(kernel.slices for kernel in reports["backward"].kernels)
+
+
+def test_a_cumsum_of_pairs_is_sliced(ops):
+    reports = explained(ops[0]["stick_breaking"], ops[0], example(L=32768, S=32768, D=64))
+    for report in reports.values():
+        assert held_mib(report) < 1000 and any(kernel.slices for kernel in report.kernels)
+
+
+@pytest.mark.parametrize("test", ["s == top", "top == s", "s >= top", "~(s < top)", "s - top == 0"])
+def test_a_score_equals_its_own_maximum(load_spec, device, monkeypatch, test):
+    monkeypatch.setattr(schedules_products, "_WORTH_THE_LIBRARY", 0)  # it rounds unlike our tiles
+    formula = f"s = dot(a, b, D); top = max(s, S); y = dot(where({test}, sigmoid(s), 0), v, S)"
+    op = load_spec(spec_text("op", f"{POINTS}; v: T[S, D] -> y: T[L, D]", formula)).op
+    torch.manual_seed(0)
+    inputs = [torch.randn(rows, 104).to(device) / 3 for rows in (64, 48, 48)]
+
+    def results(function, dtype):
+        leaves = [each.to(dtype).detach().requires_grad_() for each in inputs]
+        y = function(*leaves)
+        return [each.float() for each in (y, *torch.autograd.grad(y.sum(), leaves))]
+
+    torch.testing.assert_close(results(op, torch.float32), results(op.reference, torch.float64))
 
 
 def test_the_weights_are_cut_and_not_the_tokens(tmp_path):

@@ -22,6 +22,11 @@ OPS = {
     "product": ("a: T[..., K]; b: T[N, K] -> y: T[..., N]", "y = dot(a, b, K)"),
     "linear": ("a: T[..., K]; b: T[N, K]; c: T[N] -> y: T[..., N]", "y = relu(dot(a, b, K) + c)"),
     "squares": ("x: T[N] -> y: T[N]", "y = x + index(N) * index(N) % 7"),
+    "padded": (
+        "x: T[L, C] -> y: T[P, C]",
+        "y = sum(at(x, L=index(P) + index(R) - 8, fill=0), R)",
+        "dims: {R: 9, P: L + 8}",
+    ),
 }
 FORWARD, BACKWARD = 0, -1
 
@@ -204,6 +209,12 @@ def test_offsets_widen_past_two_to_the_31(call_of, name, which):
 def test_a_far_stride_widens_the_offsets_of_a_small_call(call_of):
     call = with_first_input(call_of("rows", 3, N=64), strides=(2**30, 1))
     assert is_wide(variants_of(call)[0])
+
+
+@pytest.mark.parametrize("stride, widens", [(2**20, False), (54_000_000, True)])
+def test_padding_widens_offsets_that_end_just_short_of_two_to_the_31(call_of, stride, widens):
+    [variant] = variants_of(with_first_input(call_of("padded", L=40, C=8), strides=(stride, 1)))
+    assert variant.kernel.endswith("_sliding") and is_wide(variant) == widens
 
 
 def test_arithmetic_on_positions_widens_before_it_overflows(call_of):
