@@ -108,3 +108,17 @@ def test_no_tile_that_counts_is_skipped(load_spec, device, mask, w):
     q, k, v = (torch.randn(rows, 4, device=device) for rows in (36, 52, 52))
     expected = op.reference(q.double(), k.double(), v.double(), w)
     torch.testing.assert_close(op(q, k, v, w), expected.float())
+
+
+@pytest.mark.parametrize("biased", [False, True])
+def test_grouped_heads_run_when_a_flag_leaves_the_head_unused(load_spec, device, biased):
+    signature = "q: T[H, L, D]; k: T[G, S, D]; v: T[G, S, D] -> y: T[H, L, D]"
+    compute = (
+        "g = index(H) // (H // G); s = dot(q, at(k, G=g), D); "
+        "s = s - index(H) * index(S) / S if biased else s; y = dot(softmax(s, S), at(v, G=g), S)"
+    )
+    more = "require: [H % G == 0]; attrs: {biased: {type: bool}}"
+    op = load_spec(spec_text("op", signature, compute, more)).op
+    q, k, v = (torch.randn(*size, 4, device=device) for size in [(4, 9), (2, 19), (2, 19)])
+    expected = op.reference(q.double(), k.double(), v.double(), biased)
+    torch.testing.assert_close(op(q, k, v, biased), expected.float())

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from opspec.codegen.python import host_operation, literal, tidy
 from opspec.ir.computation import Computation
 from opspec.ir.graph import Node, ancestors
-from opspec.ir.tile import crossed, values_of
+from opspec.ir.tile import TileProgram, crossed, values_of
 from opspec.names import Namer, describe
-from opspec.passes.liveness import ALWAYS, as_flag, needs_of, presence
+from opspec.passes.liveness import ALWAYS, as_flag, needs, presence
 from opspec.passes.ranges import structural_attrs
 from opspec.passes.schedule import Scheduled
 from opspec.runtime.program import Scalar, steps_of
@@ -38,15 +38,25 @@ class HostValues:
         self.present = presence(scheduled)
         self.lines: list[str] = []
         self.exported: dict[str, None] = {}
-        self._need = needs_of(stores, self.present)
+        self._made_up: Mapping[str, Node] = scheduled.memory.dims
+        self._need = needs(
+            (node, self.present[store.tensor])
+            for kernel in kernels
+            for store in kernel.stores
+            for node in (*store.nodes, *self._made_up_sizes(kernel))
+        )
         self._structural = structural_attrs(stores, scheduled.memory.dims.values())
         # Such as a window's stride. Dividing by a constant is several times cheaper.
         divisions = (n for n in values_of(stores) if n.op in ("floordiv", "mod") and not n.on_host)
         self._divisors = self._structural.intersection(node.args[1] for node in divisions)
-        self._made_up: Mapping[str, Node] = scheduled.memory.dims
         self._keeps_statistic = set(map(self.graph.given, _free_statistics(scheduled.computation)))
         self._namer = Namer(_RESERVED)
         self._names: dict[Node, str] = {}
+
+    def _made_up_sizes(self, kernel: TileProgram) -> list[Node]:
+        """A launch needs these even under flags that leave the formula no use for them."""
+        dims = (dim for axis in kernel.axes for dim in axis.dims)
+        return [self._made_up[dim] for dim in dims if dim in self._made_up]
 
     def exists(self, tensor: str) -> Node:
         return as_flag(self.present[tensor], self.graph)
