@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from opspec.codegen.kernel_slides import Slid, SlidingWindow, Tabled
 from opspec.codegen.kernel_text import Block, Sides, Value, joined, merged, spell, with_lanes
 from opspec.codegen.kernel_window import Window
-from opspec.ir.graph import Axes, Node, union, without
+from opspec.ir.graph import Axes, Node, ancestors, union, without
 from opspec.ir.tile import Store, TileProgram, computed, tensor_read, values_of
 from opspec.names import describe_dims
 from opspec.runtime.call import BATCH
@@ -241,8 +241,18 @@ def describe_routine(program: TileProgram) -> Kernel:
 def _is_irregular(node: Node) -> bool:
     """Whether neighbours along a tensor's last dimension may be read far apart."""
     index = node.indices.get(node.args[0].axes[-1]) if node.args else None
-    steps = computed([index]) if index else []
-    return any(not n.on_host and n.op not in ("index", "add", "sub", "mod") for n in steps)
+    if not index:
+        return False
+    steps = (n for n in computed([index]) if not n.on_host and not _starts_a_group(n, index))
+    return any(step.op not in ("index", "add", "sub", "mod") for step in steps)
+
+
+def _starts_a_group(step: Node, index: Node) -> bool:
+    """As `index(G) * K` does in `index(G) * K + index(K)`, where each group is read in a row."""
+    if step.op != "mul" or not without(index.axes, step.axes):
+        return False
+    is_sized = any(node.op == "size" for node in ancestors(x for x in step.args if x.on_host))
+    return is_sized or any(arg.op == "const" and arg.params[0] % 8 == 0 for arg in step.args)
 
 
 def _masked(masks: Iterable[Value | None], sides: Sides) -> str:

@@ -135,3 +135,11 @@ def test_listed_variants_keep_their_wide_loads(package):
     for plain, listed in pairs:
         counts = wide_loads([plain, listed])
         assert counts[0] == counts[1], listed.variant.kernel
+
+
+def test_groups_cut_from_a_row_are_read_16_bytes_wide(tmp_path):
+    spec = SPECS.parent / "benchmarks/unseen/swiglu_mxfp8.yaml"
+    assert main(["compile", str(spec), "-o", str(tmp_path / "ops"), "--target", "sm_90"]) == 0
+    registry = opspec.read(spec)
+    launches = example_launches(tmp_path / "ops" / spec.stem, registry[spec.stem], registry)
+    assert wide_loads([binary for _, binary, _ in launches])[0]
