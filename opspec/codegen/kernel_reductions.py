@@ -198,7 +198,7 @@ class Reducer:
         self.update([total], spell("{} * {} + {}", total, factor, part))
         if self._fold_side(node) is None:
             return lambda: total
-        rescaled = "{} * tiles.raise_peak({}, {})[2]"
+        rescaled = "tiles.rescaled({}, {}, {})"
         return lambda: self.along(node, spell(rescaled, total, peak, self._top(node, peak)), "sum")
 
     def _moments(self, node: Node, x: Value) -> Finish:
