@@ -162,8 +162,7 @@ def _tamed(node: Node) -> Node:
 
 def _is_small(node: Node) -> bool:
     return all(
-        part.op in ("size", "index", "add", "sub")
-        or (part.op == "floordiv" and part.args[1].op == "const" and part.args[1].params[0] > 0)
+        part.op in ("size", "index", "add", "sub", "floordiv")
         or (part.op == "const" and abs(part.params[0]) < _MANY)
         for part in ancestors([node])
     )

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 _MOST_TAPS = 32
 _LONGEST_RUN = 16
-_FARTHEST = 4096  # of an offset or a step, so that neither strains 32 bits
+_MOST_TERMS = 128  # of one run; more take many seconds to compile
+_FARTHEST = 4096  # of an offset or a step
 
 
 class Table(NamedTuple):
@@ -44,7 +45,7 @@ def find_runs(view: View, slide: Slide, host: Mapping[str, Number]) -> list[Runs
     if not all(view.size.values()) or taps > _MOST_TAPS:
         return []
     positions, found = [_resolved(position, host) for position in slide.positions], []
-    for length in range(1, min(size, _LONGEST_RUN, 256 // taps) + 1):
+    for length in range(1, min(size, _LONGEST_RUN, _MOST_TERMS // taps) + 1):
         try:
             tables = tuple(_table(position, length, taps) for position in positions)
         except _Irregular:

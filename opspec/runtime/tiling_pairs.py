@@ -72,8 +72,8 @@ def _streamed_tile(view: View) -> tuple[int, int, int, int]:
     read = (set(each.strides) for each in view.kernel.operands if not each.written)
     rows, across = ({axis.dims for axis in with_role(view, role)} for role in ("grid", "resident"))
     held = sum(bool(dims & rows and dims & across) for dims in read)  # matrices, through its loop
-    if view.operand_bytes > 2:
-        return 64, 32 if width * sums > 256 else 64, 4, 2
+    if view.operand_bytes > 2:  # without tensor cores, larger tiles spill
+        return (32, 32, 8, 2) if width > 256 else (64, 32, 8, 2)
     if sums > 1:
         return 64, 64, 8 if width > 256 else 4, 2
     if width > 256:

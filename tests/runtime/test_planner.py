@@ -27,6 +27,11 @@ OPS = {
         "y = sum(at(x, L=index(P) + index(R) - 8, fill=0), R)",
         "dims: {R: 9, P: L + 8}",
     ),
+    "thirds": (
+        "q: T[L, D]; k: T[S, D] -> y: T[L]",
+        "seen = index(S) // (S // 3) <= index(L) // (L // 3); "
+        "y = logsumexp(where(seen, dot(q, k, D), -inf), S)",
+    ),
 }
 FORWARD, BACKWARD = 0, -1
 
@@ -215,6 +220,10 @@ def test_a_far_stride_widens_the_offsets_of_a_small_call(call_of):
 def test_padding_widens_offsets_that_end_just_short_of_two_to_the_31(call_of, stride, widens):
     [variant] = variants_of(with_first_input(call_of("padded", L=40, C=8), strides=(stride, 1)))
     assert variant.kernel.endswith("_sliding") and is_wide(variant) == widens
+
+
+def test_a_mask_of_blocks_that_sizes_give_stays_narrow(call_of):
+    assert not any(map(is_wide, variants_of(call_of("thirds", L=4096, S=4096, D=64))))
 
 
 def test_arithmetic_on_positions_widens_before_it_overflows(call_of):
