@@ -156,6 +156,8 @@ def _argument(
     """An element counts once, however often the kernel reads it: the caches serve the rest."""
 
     def at_positions(dims: Sequence[str]) -> int:
+        if tile.routine:  # a library call takes its tensors whole
+            return tensor.bytes
         sizes = (axis.size for axis in window if axis.dims[0] in dims)
         return math.prod(sizes) * DTYPES[tensor.dtype].itemsize
 

@@ -92,6 +92,18 @@ def test_a_library_call_is_named(tmp_path):
     assert [each.type for each in kernel.components] == ["unfusable", "output"]
 
 
+def test_a_library_call_reads_a_whole_image(tmp_path):
+    op = read_op(
+        tmp_path,
+        "x: T[B, C, L]; w: T[F, C, K] -> y: T[B, F, P]",
+        "y = dot(at(x, L=index(P) + index(K)), w, C, K)",
+        "dims: {P: L - K + 1}",
+    )
+    kernels = explained(*op, example(B=64, C=256, L=4096, F=256, K=3))["forward"].kernels
+    (call,) = (kernel for kernel in kernels if kernel.library)
+    assert all(each.bytes_read + each.bytes_written == each.tensor.bytes for each in call.arguments)
+
+
 @pytest.mark.parametrize(
     "signature, compute, reason",
     [
