@@ -17,7 +17,35 @@ HEAD = "x: T[..., K]; w: T[V, K]"
 POINTS = "a: T[L, D]; b: T[S, D]"
 BIASED = "q: T[B, H, L, D]; k: T[B, H, S, D]; v: T[B, H, S, D]; bias: T[%s] -> y: T[B, H, L, D]"
 ATTENTION = "y = dot(softmax(dot(q, k, D) + bias, S), v, S)"
+TOKENS = "x: T[B, L, K]; w: T[V, K]; t: {dtype: int64, shape: [B, L], test_range: [0, V]}"
+NEXT = "at(t, L=index(M) + 1)"
+SELECTIONS = {
+    "shifted": (
+        f"{TOKENS} -> y: float32[B, M]",
+        f"z = at(3 * tanh(dot(x, w, K)), L=index(M)); y = logsumexp(z, V) - at(z, V={NEXT})",
+        "dims: {M: L - 1}",
+    ),
+    "shifted_last": (
+        f"{TOKENS} -> y: float32[B, M]",
+        f"y = at(log_softmax(dot(x, w, K), V), L=index(M), V={NEXT})",
+        "dims: {M: L - 1}",
+    ),
+    "filled": (
+        f"{TOKENS} -> y: float32[B, L]",
+        "z = at(log(dot(x * x, w * w, K)), L=index(L) - 1, fill=2); "
+        "y = logsumexp(z, V) - at(z, V=t)",
+    ),
+    "picked": (
+        f"{TOKENS}; i: {{dtype: int64, shape: [B, M], test_range: [0, L]}} -> y: float32[B, M]",
+        "y = logsumexp(at(dot(x, w, K) * (index(V) > index(L) % 3), L=i), V)",
+    ),
+}
 OPS = {
+    **SELECTIONS,
+    "chamfer": (
+        f"{POINTS} -> y: T[]",
+        "d = sum((a - b) ** 2, D); y = mean(min(d, S), L) + mean(min(d, L), S)",
+    ),
     "per_token": (
         f"{HEAD}; c: T[V]; {LABELS} -> y: float32[...]",
         "z = dot(x, w, K) + c; y = logsumexp(z, V) - at(z, V=t) + mean(z, V)",
@@ -88,17 +116,21 @@ def ops(tmp_path_factory):
     return opspec.read(folder), opspec.load(folder)
 
 
+def check_values(ops, device, name, call, layout="contiguous"):
+    op, function = ops[0][name], getattr(ops[1], name)
+    lowered = formulas(op, ops[0])
+    function.op.sites.clear()
+    trial = verify.Trial(name, samples.arguments(op, lowered, call, device, 0, layout), layout)
+    assert [each for each in verify.verify(op, lowered, function, [trial]) if not each.passed] == []
+
+
 def check_in_slices(ops, device, monkeypatch, name, call, budget, layout):
     plans, make_plan = [], planner.make_plan
     monkeypatch.setattr(planner, "make_plan", lambda *a: plans.append(make_plan(*a)) or plans[-1])
     monkeypatch.setattr(schedules, "pass_schedule", lambda offer: "staged")
     monkeypatch.setattr(slices, "BUDGET", budget)
     monkeypatch.setattr(slices, "_OVER_PARTIALS", 0)
-    op, function = ops[0][name], getattr(ops[1], name)
-    lowered = formulas(op, ops[0])
-    function.op.sites.clear()
-    trial = verify.Trial(name, samples.arguments(op, lowered, call, device, 0, layout), layout)
-    assert [each for each in verify.verify(op, lowered, function, [trial]) if not each.passed] == []
+    check_values(ops, device, name, call, layout)
     assert plans and all(plan.sliced for plan in plans)
     return plans
 
@@ -189,20 +221,32 @@ def test_a_test_of_each_token_still_streams(tmp_path):
 
 @pytest.mark.parametrize("name", ["full_bias", "head_bias"])
 def test_a_bias_on_the_scores_leaves_the_rest_streamed(ops, device, name):
-    op, lowered = ops[0][name], formulas(ops[0][name], ops[0])
-    reports = explained(op, ops[0], example(B=4, H=16, L=4096, S=4096, D=64))
+    reports = explained(ops[0][name], ops[0], example(B=4, H=16, L=4096, S=4096, D=64))
     assert held_mib(reports["forward"]) == 0 and held_mib(reports["backward"]) < 600
     assert sum(kernel.name.endswith("streamed") for kernel in reports["backward"].kernels) == 2
 
-    call = example(B=2, H=2, L=5, S=19, D=3, **SINGLE)
-    trial = verify.Trial(
-        name, samples.arguments(op, lowered, call, device, 0, "contiguous"), "contiguous"
-    )
-    findings = verify.verify(op, lowered, getattr(ops[1], name), [trial])
-    assert [each for each in findings if not each.passed] == []
+    check_values(ops, device, name, example(B=2, H=2, L=5, S=19, D=3, **SINGLE))
 
 
 def test_pairs_that_fit_need_no_running_total(library):
     call = example(256, K=4096, V=32000)
     backward = explained(library["linear_cross_entropy"], library, call)["backward"]
     assert all(kernel.schedule.startswith("whole") for kernel in backward.kernels)
+
+
+@pytest.mark.parametrize("name", SELECTIONS)
+def test_rows_of_logits_are_selected_before_the_product(ops, device, monkeypatch, name):
+    picks = {"M": 3} if name == "picked" else {}
+    call = example(B=4, L=2048, K=4096, V=128256, **dict.fromkeys(picks, 1024))
+    reports = explained(ops[0][name], ops[0], call)
+    assert all(each.bytes < 2**30 for report in reports.values() for each in report.temporaries)
+
+    call = example(B=2, L=4, K=3, V=7, **picks, **SINGLE)
+    check_values(ops, device, name, call)
+    check_in_slices(ops, device, monkeypatch, name, call, 128, "contiguous")
+
+
+def test_forward_counts_no_ties_among_pairs(ops, device):
+    reports = explained(ops[0]["chamfer"], ops[0], example(L=100_000, S=100_000, D=3))
+    assert all(held_mib(each) < 10 for name, each in reports.items() if name != "backward")
+    check_values(ops, device, "chamfer", example(L=5, S=7, D=3, **SINGLE))

@@ -17,6 +17,7 @@ from opspec.passes.gradient_tensors import gradient_tensors
 from opspec.passes.integers import Integers
 from opspec.passes.precision import Dtypes, round_before_windows, with_exact_divisions
 from opspec.passes.saving import masked_pairs, split_work
+from opspec.passes.selections import Pairs, with_operands_selected
 from opspec.passes.simplify import drop_added_zero, scatter_into_sum, simplifier, without_division
 from opspec.passes.splitting import split_axes, with_factors
 from opspec.runtime.call import Declared
@@ -25,7 +26,7 @@ Values = dict[str, Node]
 
 
 def derive(formula: Formula) -> Passes:
-    formula = dots.with_rounded_operands(_private_copy(formula))
+    formula = dots.with_rounded_operands(with_operands_selected(_private_copy(formula)))
     dtypes, integers = Dtypes(formula), Integers(formula)
     formula, factors = split_axes(formula, integers, simplifier(dtypes, integers, idioms.recognise))
     # Only now is it known which products have both rows and columns.
@@ -42,7 +43,7 @@ def derive(formula: Formula) -> Passes:
         rounding = partial(dots.round_gradient, dtypes)
         gradients = autodiff.gradients(with_factors(formula, factors), rounding, len(seeds) > 1)
 
-    for stage in _joint_stages(formula, dtypes, integers):
+    for stage in _joint_stages(with_factors(formula, factors), dtypes, integers):
         values, gradients = _apply(stage, values), _apply(stage, gradients)
 
     saved, pairs = split_work(formula, values, gradients, factors), masked_pairs(values)
@@ -94,7 +95,7 @@ def _joint_stages(formula: Formula, dtypes: Dtypes, integers: Integers) -> list[
         Rewriter(softmax.decompose),
         simplify(softmax.decompose_logsumexp, idioms.recognise_sum_exp),
         simplify(
-            partial(gathers.invert_scatter, integers, in_place),
+            partial(gathers.invert_scatter, integers, Pairs(formula), in_place),
             partial(gathers.unroll, integers),
             partial(gathers.share_loop, integers),
         ),

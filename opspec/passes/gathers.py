@@ -14,11 +14,14 @@ from opspec.passes.conditions import ALWAYS, Condition, conjuncts, masked
 from opspec.passes.indexing import Move
 from opspec.passes.integers import DEEPEST_INDEX, Integers
 from opspec.passes.preimages import Preimage, preimages
+from opspec.passes.selections import Pairs
 
 _MOST_UNROLLED = 4
 
 
-def invert_scatter(integers: Integers, in_place: Collection[str], node: Node) -> Node | None:
+def invert_scatter(
+    integers: Integers, pairs: Pairs, in_place: Collection[str], node: Node
+) -> Node | None:
     if node.op != "scatter_add":
         return None
     value, into, mask = node.args[:3]
@@ -33,7 +36,9 @@ def invert_scatter(integers: Integers, in_place: Collection[str], node: Node) ->
             range_tests |= {test}
             if test not in tests and not integers.proves(test, frame):
                 return None  # an index out of range has to fail
-    total = _gather(integers, masked(value, tests - range_tests), node.params[0], node.indices)
+    total = _gather(
+        integers, pairs, masked(value, tests - range_tests), node.params[0], node.indices
+    )
     return total and (total if into.is_const(0) else into + total)
 
 
@@ -75,7 +80,7 @@ def _larger(first: Node, second: Node) -> Node:
 
 
 def _gather(
-    integers: Integers, value: Node, over: Axes, indices: Mapping[str, Node]
+    integers: Integers, pairs: Pairs, value: Node, over: Axes, indices: Mapping[str, Node]
 ) -> Node | None:
     graph = value.graph
     varying = ancestors(indices.values(), stop=lambda node: not node.has_any(over))
@@ -84,7 +89,7 @@ def _gather(
     flag = next((n.args[0] for n in varying if n.op == "choose" and n.has_any(over)), None)
     if flag:
         fixed = (rewrite(indices, _choice(flag, taken)) for taken in (True, False))
-        first, second = (_gather(integers, value, over, each) for each in fixed)
+        first, second = (_gather(integers, pairs, value, over, each) for each in fixed)
         return flag.then("choose", first, second) if first and second else None
 
     mask = ALWAYS
@@ -96,7 +101,7 @@ def _gather(
     if found is None:
         return None
     known = {index: graph.index(axis) for axis, index in indices.items() if index.has_any(over)}
-    return reduce(Node.__add__, (_read(value, mask, preimage, known) for preimage in found))
+    return reduce(Node.__add__, (_read(pairs, value, mask, preimage, known) for preimage in found))
 
 
 def _choice(flag: Node, taken: bool) -> Rule:
@@ -106,7 +111,9 @@ def _choice(flag: Node, taken: bool) -> Rule:
     return rule
 
 
-def _read(value: Node, mask: Condition, preimage: Preimage, known: Mapping[Node, Node]) -> Node:
+def _read(
+    pairs: Pairs, value: Node, mask: Condition, preimage: Preimage, known: Mapping[Node, Node]
+) -> Node:
     graph = value.graph
 
     def moved(node: Node) -> Node:
@@ -117,6 +124,10 @@ def _read(value: Node, mask: Condition, preimage: Preimage, known: Mapping[Node,
         # A transposed convolution: the window joins the axes that the product sums over.
         for operand, other in (value.args, value.args[::-1]):
             is_window = not without(preimage.summed, other.axes)
+            # Pairs that are read at other positions would all have to be in memory.
+            is_pairs = operand in pairs and operand in pairs.worked_out(ancestors([operand]))
+            if is_pairs and not preimage.summed:
+                continue
             if is_window and not other.has_any(preimage.positions):
                 inside = frozenset(test for test in mask if test.has_any(preimage.summed))
                 window = graph.repeat(masked(moved(operand), inside), preimage.summed)

@@ -122,6 +122,9 @@ class _Saver:
     def _is_small(self, axes: Axes) -> bool:
         return any(set(axes) < set(frame) for frame in self.frames)
 
+    def _fits(self, axes: Axes) -> bool:
+        return any(set(axes) <= set(frame) for frame in self.frames)
+
     def _shape(self, node: Node) -> Axes | None:
         """The node's axes in the order of a frame that has them all, as a call names them."""
         frame = next((frame for frame in self.frames if not without(node.axes, frame)), None)
@@ -144,9 +147,13 @@ class _Saver:
         for node in self.in_forward:
             if node.op in REDUCTIONS:
                 taken[node.params] = max(taken.get(node.params, 0), passes[node])
+        # To count ties among pairs, forward would have to hold them all, even for inference.
+        peaks = {peak for peak in self.tied if not self._fits(peak.args[0].axes)}
+        ties = (n for n in nodes if n not in self.in_forward and peaks.intersection(compared(n)))
+        unsaved = self.tied | descendants(ties, nodes)
         return {
             node
-            for node in descendants(filter(_reduces, nodes), nodes) - self.tied
+            for node in descendants(filter(_reduces, nodes), nodes) - unsaved
             if not self.incoming.reaches(node)
             if node in self.in_forward
             or (node.op in REDUCTIONS and passes[node] <= taken.get(node.params, 0))
