@@ -176,6 +176,12 @@ def raise_peak(peak: tl.tensor, block_peak: tl.tensor) -> Any:
 
 
 @triton.jit
+def rescaled(total: tl.tensor, peak: tl.tensor, top: tl.tensor) -> tl.tensor:
+    """Rounded now. Fused into the sum across threads, it would leave each another last bit."""
+    return tl.fma(total, raise_peak(peak, top)[2], tl.zeros_like(total))
+
+
+@triton.jit
 def add_moments(
     count: tl.tensor,
     total: tl.tensor,

@@ -74,6 +74,10 @@ OPS = {
         f"{POINTS} -> y: T[L]",
         "e = exp(dot(a, b, D) / 4); y = sum(e / sum(e, L), S)",
     ),
+    "talking_heads": (
+        "q: T[H, L, D]; k: T[H, S, D]; v: T[G, S, D]; w: T[G, H] -> y: T[G, L, D]",
+        "y = dot(softmax(sum(dot(q, k, D) * w, H), S), v, S)",
+    ),
     "best_match": (f"{POINTS} -> y: T[L]", "y = max(dot(a, b, D), S)"),
     "relative": (
         f"{POINTS}; bias: T[R]; i: {{dtype: int32, shape: [L], test_range: [0, R]}} -> y: T[L]",
@@ -100,6 +104,7 @@ CASES = [
     ("windowed", example(H=4, G=2, L=5, S=5, D=2, **SINGLE), 160, "contiguous"),
     ("both_ways", example(L=5, S=11, D=2, **SINGLE), 128, "contiguous"),
     ("two_passes", example(L=7, S=11, D=2, **SINGLE), 192, "contiguous"),
+    ("talking_heads", example(H=2, G=3, L=5, S=7, D=2, **SINGLE), 512, "contiguous"),
     ("best_match", example(L=11, S=5, D=2, **SINGLE), 128, "contiguous"),
     ("relative", example(L=5, S=11, D=2, R=3, **SINGLE), 128, "contiguous"),
     ("stick_breaking", example(L=5, S=7, D=2, **SINGLE), 256, "contiguous"),
@@ -182,8 +187,11 @@ def test_no_pass_holds_all_the_pairs(library, name, call):
     assert any(kernel.slices for kernel in reports["backward"].kernels)
 
 
-def test_a_cumsum_of_pairs_is_sliced(ops):
-    reports = explained(ops[0]["stick_breaking"], ops[0], example(L=32768, S=32768, D=64))
+@pytest.mark.parametrize(
+    "name, heads", [("stick_breaking", {}), ("talking_heads", {"H": 4, "G": 4})]
+)
+def test_pairs_that_cannot_stream_are_sliced(ops, name, heads):
+    reports = explained(ops[0][name], ops[0], example(L=32768, S=32768, D=64, **heads))
     for report in reports.values():
         assert held_mib(report) < 1000 and any(kernel.slices for kernel in report.kernels)
 

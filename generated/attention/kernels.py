@@ -727,7 +727,7 @@ def attention_forward_staged2_looped(
         exp_score = words.fast_exp(tiles.less(score_padded, score_shift, 1, WIDTH_S))
         score_total = score_total * score_rescale + tiles.fold(tl.sum, exp_score, 1, LANES_S, WIDTH_S)
     max_score = words.max_along(score_peak, 1)
-    denominator = tl.sum(score_total * tiles.raise_peak(score_peak, max_score[:, None])[2], 1)
+    denominator = tl.sum(tiles.rescaled(score_total, score_peak, max_score[:, None]), 1)
 
     cast_numerator_b_g_h_part_l = tiles.offset(
         b_g_h_part_l,
@@ -807,7 +807,7 @@ def attention_forward_staged2_peeled(
         exp_score = words.fast_exp(tiles.less(score_padded, score_shift, 0, WIDTH_S))
         score_total = score_total * score_rescale + tiles.fold(tl.sum, exp_score, 0, LANES_S, WIDTH_S)
     max_score = words.max_along(score_peak, 0)
-    denominator = tl.sum(score_total * tiles.raise_peak(score_peak, max_score)[2], 0)
+    denominator = tl.sum(tiles.rescaled(score_total, score_peak, max_score), 0)
 
     cast_numerator_b_g_h_part_l = tiles.offset(
         b_g_h_part_l,
@@ -890,7 +890,7 @@ def attention_forward_staged2_split(
         exp_score = words.fast_exp(tiles.less(score_padded, score_shift, 1, WIDTH_S))
         score_total = score_total * score_rescale + tiles.fold(tl.sum, exp_score, 1, LANES_S, WIDTH_S)
     max_score = words.max_along(score_peak, 1)
-    denominator = tl.sum(score_total * tiles.raise_peak(score_peak, max_score[:, None])[2], 1)
+    denominator = tl.sum(tiles.rescaled(score_total, score_peak, max_score[:, None]), 1)
 
     peak_parts_2_b_g_h_part_l = tiles.offset(
         b_g_h_part_l,

@@ -86,7 +86,7 @@ def attention_backward_scalars(call, attrs, given):
     reach_4 = add_l_count + s_count
     has_d_q = "d_q" in given
     or_has_d_q_2 = or_has_d_q or has_d_v
-    floordiv_h_count = call.sizes["H"] // call.sizes["G"]
+    floordiv_h_count = call.sizes["H"] // call.sizes["G"] if or_has_d_q_2 else 0
     return {
         "sub_s_count": sub_s_count,
         "clamp_window": clamp_window,
@@ -779,7 +779,7 @@ PROGRAMS = (
                                                 "looped": (
                                                     Kernel(
                                                         "attention_forward_staged2_looped",
-                                                        "6e921204e8b5",
+                                                        "807c1cc79e04",
                                                         (
                                                             Axis(("B", "G", "H_part", "L"), "grid"),
                                                             Axis(("S",), "looped"),
@@ -836,7 +836,7 @@ PROGRAMS = (
                                                 "peeled": (
                                                     Kernel(
                                                         "attention_forward_staged2_peeled",
-                                                        "f3c4d2a3767c",
+                                                        "fd082cb6a71d",
                                                         (
                                                             Axis(
                                                                 ("B", "G", "H_part", "L"),
@@ -897,7 +897,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "attention_forward_staged2_split",
-                                                        "629367e04253",
+                                                        "45fe1ab1f50f",
                                                         (
                                                             Axis(("B", "G", "H_part", "L"), "grid"),
                                                             Axis(("S",), "split", part="s_piece_2"),

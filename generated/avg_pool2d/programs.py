@@ -35,7 +35,8 @@ def avg_pool2d_backward_scalars(call, attrs, given):
     r_count = call.sizes["R"]
     s_count = call.sizes["S"]
     div_r_count = host.div(1.0, float(r_count * s_count))
-    maximum_kernel_size = max((attrs["kernel_size"] - 1) // max(stride, 1) + 1, 0)
+    floordiv_kernel_size = ((attrs["kernel_size"] if has_d_x else 0) - 1) // max(stride, 1) if has_d_x else 0
+    maximum_kernel_size = max(floordiv_kernel_size + 1, 0)
     p_back_count = maximum_kernel_size
     q_back_count = maximum_kernel_size
     abs_stride = host.abs(stride)

@@ -48,7 +48,7 @@ def cross_entropy_forward1_looped(
         z_total = z_total * z_rescale + tiles.fold(tl.sum, exp_z, 1, LANES_V, WIDTH_V)
     sum_z = tl.sum(z_sum, 1)
     max_z = words.max_along(z_peak, 1)
-    denominator = tl.sum(z_total * tiles.raise_peak(z_peak, max_z[:, None])[2], 1)
+    denominator = tl.sum(tiles.rescaled(z_total, z_peak, max_z[:, None]), 1)
 
     target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
     target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
@@ -125,7 +125,7 @@ def cross_entropy_forward1_peeled(
         z_total = z_total * z_rescale + tiles.fold(tl.sum, exp_z, 0, LANES_V, WIDTH_V)
     sum_z = tl.sum(z_sum, 0)
     max_z = words.max_along(z_peak, 0)
-    denominator = tl.sum(z_total * tiles.raise_peak(z_peak, max_z)[2], 0)
+    denominator = tl.sum(tiles.rescaled(z_total, z_peak, max_z), 0)
 
     target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
     target = tl.load(target_ptr + target_rows).to(tl.int64)
@@ -198,7 +198,7 @@ def cross_entropy_forward1_split(
         z_total = z_total * z_rescale + tiles.fold(tl.sum, exp_z, 1, LANES_V, WIDTH_V)
     sum_z = tl.sum(z_sum, 1)
     max_z = words.max_along(z_peak, 1)
-    denominator = tl.sum(z_total * tiles.raise_peak(z_peak, max_z[:, None])[2], 1)
+    denominator = tl.sum(tiles.rescaled(z_total, z_peak, max_z[:, None]), 1)
 
     sum_z_parts_rows = tiles.offset(rows, rows_shape, sum_z_parts_strides_rows)
     sum_z_parts_ptrs = sum_z_parts_ptr + v_part * sum_z_parts_stride_v_piece + sum_z_parts_rows

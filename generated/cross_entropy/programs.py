@@ -90,7 +90,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "cross_entropy_forward1_looped",
-                                "0a9bcac39647",
+                                "b4cc7c48014e",
                                 (Axis(("...",), "grid"), Axis(("V",), "looped")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -129,7 +129,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "cross_entropy_forward1_peeled",
-                                "bf04dc8384b1",
+                                "1dbab2cd9e36",
                                 (Axis(("...",), "single"), Axis(("V",), "looped")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -169,7 +169,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "cross_entropy_forward1_split",
-                                "bfc547cc5d48",
+                                "a608c67d0994",
                                 (Axis(("...",), "grid"), Axis(("V",), "split", part="v_piece")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),

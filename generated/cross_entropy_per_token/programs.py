@@ -84,7 +84,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "cross_entropy_per_token_forward_looped",
-                                "a6bd5351d4af",
+                                "ddc733e5987c",
                                 (Axis(("...",), "grid"), Axis(("V",), "looped")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -123,7 +123,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "cross_entropy_per_token_forward_peeled",
-                                "68ac3aa11466",
+                                "55be44282384",
                                 (Axis(("...",), "single"), Axis(("V",), "looped")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -163,7 +163,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "cross_entropy_per_token_forward_split",
-                                "bfc547cc5d48",
+                                "a608c67d0994",
                                 (Axis(("...",), "grid"), Axis(("V",), "split", part="v_piece")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),

@@ -459,7 +459,7 @@ PROGRAMS = (
                                                 "looped": (
                                                     Kernel(
                                                         "decode_attention_forward_staged2_looped",
-                                                        "55438b9c6560",
+                                                        "937dbb961e16",
                                                         (
                                                             Axis(("B", "G", "H_part"), "grid"),
                                                             Axis(("S",), "looped"),
@@ -492,7 +492,7 @@ PROGRAMS = (
                                                 "peeled": (
                                                     Kernel(
                                                         "decode_attention_forward_staged2_peeled",
-                                                        "35f9492c48bb",
+                                                        "48b01528c989",
                                                         (
                                                             Axis(("B", "G", "H_part"), "single"),
                                                             Axis(("S",), "looped"),
@@ -526,7 +526,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "decode_attention_forward_staged2_split",
-                                                        "79ed6f196750",
+                                                        "9a389d1feb13",
                                                         (
                                                             Axis(("B", "G", "H_part"), "grid"),
                                                             Axis(("S",), "split", part="s_piece_2"),

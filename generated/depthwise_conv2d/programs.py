@@ -47,9 +47,10 @@ def depthwise_conv2d_backward_scalars(call, attrs, given):
     eq_stride = stride == 0
     p_count = call.sizes["P"]
     r_count = call.sizes["R"]
-    maximum_r_count = max((r_count - 1) // max(stride, 1) + 1, 0)
+    has_d_x = "d_x" in given
+    maximum_r_count = max(((r_count - 1) // max(stride, 1) if has_d_x else 0) + 1, 0)
     p_back_count = maximum_r_count
-    maximum_s_count = max((s_count - 1) // max(stride, 1) + 1, 0)
+    maximum_s_count = max(((s_count - 1) // max(stride, 1) if has_d_x else 0) + 1, 0)
     q_back_count = maximum_s_count
     abs_stride = host.abs(stride)
     abs_padding = host.abs(padding)
@@ -62,7 +63,6 @@ def depthwise_conv2d_backward_scalars(call, attrs, given):
     w_count = call.sizes["W"]
     h_count = call.sizes["H"]
     reach_2 = p_count * abs_stride + r_count + abs_padding + (q_count * abs_stride + s_count + abs_padding)
-    has_d_x = "d_x" in given
     has_d_weight = "d_weight" in given
     return {
         "activation_is_gelu": activation_is_gelu,

@@ -173,12 +173,9 @@ def jsd_forward1_looped(
         exp_student = words.fast_exp(tiles.less(student_padded, student_shift, 1, WIDTH_V))
         student_total = student_total * student_rescale + tiles.fold(tl.sum, exp_student, 1, LANES_V, WIDTH_V)
     max_teacher = words.max_along(teacher_peak, 1)
-    denominator = tl.sum(teacher_total * tiles.raise_peak(teacher_peak, max_teacher[:, None])[2], 1)
+    denominator = tl.sum(tiles.rescaled(teacher_total, teacher_peak, max_teacher[:, None]), 1)
     max_student = words.max_along(student_peak, 1)
-    denominator_2 = tl.sum(
-        student_total * tiles.raise_peak(student_peak, max_student[:, None])[2],
-        1,
-    )
+    denominator_2 = tl.sum(tiles.rescaled(student_total, student_peak, max_student[:, None]), 1)
 
     # log_p = log_softmax(teacher, V)
     log_denominator = words.log(denominator)
@@ -329,9 +326,9 @@ def jsd_forward1_peeled(
         exp_student = words.fast_exp(tiles.less(student_padded, student_shift, 0, WIDTH_V))
         student_total = student_total * student_rescale + tiles.fold(tl.sum, exp_student, 0, LANES_V, WIDTH_V)
     max_teacher = words.max_along(teacher_peak, 0)
-    denominator = tl.sum(teacher_total * tiles.raise_peak(teacher_peak, max_teacher)[2], 0)
+    denominator = tl.sum(tiles.rescaled(teacher_total, teacher_peak, max_teacher), 0)
     max_student = words.max_along(student_peak, 0)
-    denominator_2 = tl.sum(student_total * tiles.raise_peak(student_peak, max_student)[2], 0)
+    denominator_2 = tl.sum(tiles.rescaled(student_total, student_peak, max_student), 0)
 
     # log_p = log_softmax(teacher, V)
     log_denominator = words.log(denominator)
@@ -475,12 +472,9 @@ def jsd_forward1_split(
         exp_student = words.fast_exp(tiles.less(student_padded, student_shift, 1, WIDTH_V))
         student_total = student_total * student_rescale + tiles.fold(tl.sum, exp_student, 1, LANES_V, WIDTH_V)
     max_teacher = words.max_along(teacher_peak, 1)
-    denominator = tl.sum(teacher_total * tiles.raise_peak(teacher_peak, max_teacher[:, None])[2], 1)
+    denominator = tl.sum(tiles.rescaled(teacher_total, teacher_peak, max_teacher[:, None]), 1)
     max_student = words.max_along(student_peak, 1)
-    denominator_2 = tl.sum(
-        student_total * tiles.raise_peak(student_peak, max_student[:, None])[2],
-        1,
-    )
+    denominator_2 = tl.sum(tiles.rescaled(student_total, student_peak, max_student[:, None]), 1)
 
     peak_parts_rows = tiles.offset(rows, rows_shape, peak_parts_strides_rows)
     peak_parts_ptrs = peak_parts_ptr + v_part * peak_parts_stride_v_piece + peak_parts_rows

@@ -139,7 +139,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "jsd_forward1_looped",
-                                "afb437599cc8",
+                                "a88ed9f99f24",
                                 (Axis(("...",), "grid"), Axis(("V",), "looped")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -196,7 +196,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "jsd_forward1_peeled",
-                                "5fe14ef89f95",
+                                "ba9d303e0da4",
                                 (Axis(("...",), "single"), Axis(("V",), "looped")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -254,7 +254,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "jsd_forward1_split",
-                                "891c188189cd",
+                                "73da5f084df1",
                                 (Axis(("...",), "grid"), Axis(("V",), "split", part="v_piece")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),

@@ -64,18 +64,15 @@ def kl_div_forward1_looped(
         # gradient of log_p = log_softmax(teacher, V)
         teacher_weighted_2 = teacher_weighted_2 * teacher_rescale + tiles.fold(tl.sum, exp_teacher * tl.where(v_mask[None, :], 1.0 + sub_teacher, 0.0), 1, LANES_V, WIDTH_V)
     max_teacher = words.max_along(teacher_peak, 1)
-    denominator = tl.sum(teacher_total * tiles.raise_peak(teacher_peak, max_teacher[:, None])[2], 1)
+    denominator = tl.sum(tiles.rescaled(teacher_total, teacher_peak, max_teacher[:, None]), 1)
     max_student = words.max_along(student_peak, 1)
-    denominator_2 = tl.sum(
-        student_total * tiles.raise_peak(student_peak, max_student[:, None])[2],
-        1,
-    )
+    denominator_2 = tl.sum(tiles.rescaled(student_total, student_peak, max_student[:, None]), 1)
     sum_exp_teacher = tl.sum(
-        teacher_weighted * tiles.raise_peak(teacher_peak, max_teacher[:, None])[2],
+        tiles.rescaled(teacher_weighted, teacher_peak, max_teacher[:, None]),
         1,
     )
     sum_exp_teacher_2 = tl.sum(
-        teacher_weighted_2 * tiles.raise_peak(teacher_peak, max_teacher[:, None])[2],
+        tiles.rescaled(teacher_weighted_2, teacher_peak, max_teacher[:, None]),
         1,
     )
 
@@ -176,14 +173,11 @@ def kl_div_forward1_peeled(
         # gradient of log_p = log_softmax(teacher, V)
         teacher_weighted_2 = teacher_weighted_2 * teacher_rescale + tiles.fold(tl.sum, exp_teacher * tiles.where_if(at_edge, v_mask, 1.0 + sub_teacher, 0.0), 0, LANES_V, WIDTH_V)
     max_teacher = words.max_along(teacher_peak, 0)
-    denominator = tl.sum(teacher_total * tiles.raise_peak(teacher_peak, max_teacher)[2], 0)
+    denominator = tl.sum(tiles.rescaled(teacher_total, teacher_peak, max_teacher), 0)
     max_student = words.max_along(student_peak, 0)
-    denominator_2 = tl.sum(student_total * tiles.raise_peak(student_peak, max_student)[2], 0)
-    sum_exp_teacher = tl.sum(teacher_weighted * tiles.raise_peak(teacher_peak, max_teacher)[2], 0)
-    sum_exp_teacher_2 = tl.sum(
-        teacher_weighted_2 * tiles.raise_peak(teacher_peak, max_teacher)[2],
-        0,
-    )
+    denominator_2 = tl.sum(tiles.rescaled(student_total, student_peak, max_student), 0)
+    sum_exp_teacher = tl.sum(tiles.rescaled(teacher_weighted, teacher_peak, max_teacher), 0)
+    sum_exp_teacher_2 = tl.sum(tiles.rescaled(teacher_weighted_2, teacher_peak, max_teacher), 0)
 
     # loss = mean(sum(exp(log_p) * (log_p - log_q), V), ...)
     log_denominator = words.log(denominator)
@@ -283,18 +277,15 @@ def kl_div_forward1_split(
         # gradient of log_p = log_softmax(teacher, V)
         teacher_weighted_2 = teacher_weighted_2 * teacher_rescale + tiles.fold(tl.sum, exp_teacher * tl.where(v_mask[None, :], 1.0 + sub_teacher, 0.0), 1, LANES_V, WIDTH_V)
     max_teacher = words.max_along(teacher_peak, 1)
-    denominator = tl.sum(teacher_total * tiles.raise_peak(teacher_peak, max_teacher[:, None])[2], 1)
+    denominator = tl.sum(tiles.rescaled(teacher_total, teacher_peak, max_teacher[:, None]), 1)
     max_student = words.max_along(student_peak, 1)
-    denominator_2 = tl.sum(
-        student_total * tiles.raise_peak(student_peak, max_student[:, None])[2],
-        1,
-    )
+    denominator_2 = tl.sum(tiles.rescaled(student_total, student_peak, max_student[:, None]), 1)
     sum_exp_teacher = tl.sum(
-        teacher_weighted * tiles.raise_peak(teacher_peak, max_teacher[:, None])[2],
+        tiles.rescaled(teacher_weighted, teacher_peak, max_teacher[:, None]),
         1,
     )
     sum_exp_teacher_2 = tl.sum(
-        teacher_weighted_2 * tiles.raise_peak(teacher_peak, max_teacher[:, None])[2],
+        tiles.rescaled(teacher_weighted_2, teacher_peak, max_teacher[:, None]),
         1,
     )
 

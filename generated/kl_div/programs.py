@@ -77,7 +77,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "kl_div_forward1_looped",
-                                "9d73b20b5e13",
+                                "6f5ce3d17aba",
                                 (Axis(("...",), "grid"), Axis(("V",), "looped")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -127,7 +127,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "kl_div_forward1_peeled",
-                                "55125ff3bfab",
+                                "c71112b080e9",
                                 (Axis(("...",), "single"), Axis(("V",), "looped")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -178,7 +178,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "kl_div_forward1_split",
-                                "d4982c4d911e",
+                                "a1541064fb1f",
                                 (Axis(("...",), "grid"), Axis(("V",), "split", part="v_piece")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),

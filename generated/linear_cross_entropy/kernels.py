@@ -934,7 +934,7 @@ def linear_cross_entropy_forward_staged2_looped(
         z_total = z_total * z_rescale + tiles.fold(tl.sum, exp_z, 1, LANES_V, WIDTH_V)
     sum_z = tl.sum(z_sum, 1)
     max_z = words.max_along(z_peak, 1)
-    denominator = tl.sum(z_total * tiles.raise_peak(z_peak, max_z[:, None])[2], 1)
+    denominator = tl.sum(tiles.rescaled(z_total, z_peak, max_z[:, None]), 1)
 
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
     if has_saved_peak:
@@ -988,7 +988,7 @@ def linear_cross_entropy_forward_staged2_peeled(
         z_total = z_total * z_rescale + tiles.fold(tl.sum, exp_z, 0, LANES_V, WIDTH_V)
     sum_z = tl.sum(z_sum, 0)
     max_z = words.max_along(z_peak, 0)
-    denominator = tl.sum(z_total * tiles.raise_peak(z_peak, max_z)[2], 0)
+    denominator = tl.sum(tiles.rescaled(z_total, z_peak, max_z), 0)
 
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
     if has_saved_peak:
@@ -1044,7 +1044,7 @@ def linear_cross_entropy_forward_staged2_split(
         z_total = z_total * z_rescale + tiles.fold(tl.sum, exp_z, 1, LANES_V, WIDTH_V)
     sum_z = tl.sum(z_sum, 1)
     max_z = words.max_along(z_peak, 1)
-    denominator = tl.sum(z_total * tiles.raise_peak(z_peak, max_z[:, None])[2], 1)
+    denominator = tl.sum(tiles.rescaled(z_total, z_peak, max_z[:, None]), 1)
 
     sum_z_parts_3_rows = tiles.offset(rows, rows_shape, sum_z_parts_3_strides_rows)
     sum_z_parts_3_ptrs = sum_z_parts_3_ptr + v_part * sum_z_parts_3_stride_v_piece_3 + sum_z_parts_3_rows

@@ -899,7 +899,7 @@ PROGRAMS = (
                                                 "looped": (
                                                     Kernel(
                                                         "linear_cross_entropy_forward_staged2_looped",
-                                                        "6c9d90cef324",
+                                                        "c7d095a2b667",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "looped"),
@@ -968,7 +968,7 @@ PROGRAMS = (
                                                 "peeled": (
                                                     Kernel(
                                                         "linear_cross_entropy_forward_staged2_peeled",
-                                                        "7961d155c98d",
+                                                        "b48cc7617c16",
                                                         (
                                                             Axis(("...",), "single"),
                                                             Axis(("V",), "looped"),
@@ -1038,7 +1038,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "linear_cross_entropy_forward_staged2_split",
-                                                        "eb8248f4aeb8",
+                                                        "1acbc016c2b9",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "split", part="v_piece_3"),

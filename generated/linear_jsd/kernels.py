@@ -986,12 +986,12 @@ def linear_jsd_forward_staged3_looped(
         teacher_logits_total = teacher_logits_total * teacher_logits_rescale + tiles.fold(tl.sum, exp_teacher_logits, 1, LANES_V, WIDTH_V)
     max_student_logits = words.max_along(student_logits_peak, 1)
     denominator = tl.sum(
-        student_logits_total * tiles.raise_peak(student_logits_peak, max_student_logits[:, None])[2],
+        tiles.rescaled(student_logits_total, student_logits_peak, max_student_logits[:, None]),
         1,
     )
     max_teacher_logits = words.max_along(teacher_logits_peak, 1)
     denominator_2 = tl.sum(
-        teacher_logits_total * tiles.raise_peak(teacher_logits_peak, max_teacher_logits[:, None])[2],
+        tiles.rescaled(teacher_logits_total, teacher_logits_peak, max_teacher_logits[:, None]),
         1,
     )
 
@@ -1135,12 +1135,12 @@ def linear_jsd_forward_staged3_peeled(
         teacher_logits_total = teacher_logits_total * teacher_logits_rescale + tiles.fold(tl.sum, exp_teacher_logits, 0, LANES_V, WIDTH_V)
     max_student_logits = words.max_along(student_logits_peak, 0)
     denominator = tl.sum(
-        student_logits_total * tiles.raise_peak(student_logits_peak, max_student_logits)[2],
+        tiles.rescaled(student_logits_total, student_logits_peak, max_student_logits),
         0,
     )
     max_teacher_logits = words.max_along(teacher_logits_peak, 0)
     denominator_2 = tl.sum(
-        teacher_logits_total * tiles.raise_peak(teacher_logits_peak, max_teacher_logits)[2],
+        tiles.rescaled(teacher_logits_total, teacher_logits_peak, max_teacher_logits),
         0,
     )
 
@@ -1280,12 +1280,12 @@ def linear_jsd_forward_staged3_split(
         teacher_logits_total = teacher_logits_total * teacher_logits_rescale + tiles.fold(tl.sum, exp_teacher_logits, 1, LANES_V, WIDTH_V)
     max_student_logits = words.max_along(student_logits_peak, 1)
     denominator = tl.sum(
-        student_logits_total * tiles.raise_peak(student_logits_peak, max_student_logits[:, None])[2],
+        tiles.rescaled(student_logits_total, student_logits_peak, max_student_logits[:, None]),
         1,
     )
     max_teacher_logits = words.max_along(teacher_logits_peak, 1)
     denominator_2 = tl.sum(
-        teacher_logits_total * tiles.raise_peak(teacher_logits_peak, max_teacher_logits[:, None])[2],
+        tiles.rescaled(teacher_logits_total, teacher_logits_peak, max_teacher_logits[:, None]),
         1,
     )
 

@@ -802,7 +802,7 @@ PROGRAMS = (
                                                 "looped": (
                                                     Kernel(
                                                         "linear_jsd_forward_staged3_looped",
-                                                        "2fc6c1499518",
+                                                        "f267e76e6c5b",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "looped"),
@@ -905,7 +905,7 @@ PROGRAMS = (
                                                 "peeled": (
                                                     Kernel(
                                                         "linear_jsd_forward_staged3_peeled",
-                                                        "7bbc47dcc381",
+                                                        "e838def1d739",
                                                         (
                                                             Axis(("...",), "single"),
                                                             Axis(("V",), "looped"),
@@ -1009,7 +1009,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "linear_jsd_forward_staged3_split",
-                                                        "aaac5b0d3f4d",
+                                                        "1a3585dfb000",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "split", part="v_piece"),

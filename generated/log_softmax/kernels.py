@@ -78,7 +78,7 @@ def log_softmax_forward_looped(
         exp_x = words.fast_exp(tiles.less(x_padded, x_shift, 1, WIDTH_N))
         x_total = x_total * x_rescale + tiles.fold(tl.sum, exp_x, 1, LANES_N, WIDTH_N)
     max_x = words.max_along(x_peak, 1)
-    denominator = tl.sum(x_total * tiles.raise_peak(x_peak, max_x[:, None])[2], 1)
+    denominator = tl.sum(tiles.rescaled(x_total, x_peak, max_x[:, None]), 1)
 
     # y = log_softmax(x, N)
     log_denominator = words.log(denominator)
@@ -134,7 +134,7 @@ def log_softmax_forward_peeled(
         exp_x = words.fast_exp(tiles.less(x_padded, x_shift, 0, WIDTH_N))
         x_total = x_total * x_rescale + tiles.fold(tl.sum, exp_x, 0, LANES_N, WIDTH_N)
     max_x = words.max_along(x_peak, 0)
-    denominator = tl.sum(x_total * tiles.raise_peak(x_peak, max_x)[2], 0)
+    denominator = tl.sum(tiles.rescaled(x_total, x_peak, max_x), 0)
 
     # y = log_softmax(x, N)
     log_denominator = words.log(denominator)
@@ -194,7 +194,7 @@ def log_softmax_forward_split(
         exp_x = words.fast_exp(tiles.less(x_padded, x_shift, 1, WIDTH_N))
         x_total = x_total * x_rescale + tiles.fold(tl.sum, exp_x, 1, LANES_N, WIDTH_N)
     max_x = words.max_along(x_peak, 1)
-    denominator = tl.sum(x_total * tiles.raise_peak(x_peak, max_x[:, None])[2], 1)
+    denominator = tl.sum(tiles.rescaled(x_total, x_peak, max_x[:, None]), 1)
 
     peak_parts_rows = tiles.offset(rows, rows_shape, peak_parts_strides_rows)
     peak_parts_ptrs = peak_parts_ptr + n_part * peak_parts_stride_n_piece + peak_parts_rows

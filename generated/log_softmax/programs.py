@@ -66,7 +66,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "log_softmax_forward_looped",
-                                "e8e750e415b4",
+                                "02384e884303",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -92,7 +92,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "log_softmax_forward_peeled",
-                                "f6568ad7d2d1",
+                                "f8be573adfc2",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -119,7 +119,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "log_softmax_forward_split",
-                                "84ac882a8d5e",
+                                "70e8608aebc5",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),

@@ -40,7 +40,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "logsumexp_forward_looped",
-                                "295d2fe8a5aa",
+                                "7add5febf66e",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -66,7 +66,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "logsumexp_forward_peeled",
-                                "2d35f508430e",
+                                "aea8a0be5390",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -93,7 +93,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "logsumexp_forward_split",
-                                "ce4f81849bea",
+                                "f35eb2fb9432",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),

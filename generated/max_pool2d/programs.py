@@ -53,7 +53,8 @@ def max_pool2d_backward_scalars(call, attrs, given):
     p_count = call.sizes["P"]
     r_count = call.sizes["R"]
     s_count = call.sizes["S"]
-    maximum_kernel_size = max((attrs["kernel_size"] - 1) // max(stride, 1) + 1, 0)
+    floordiv_kernel_size = ((attrs["kernel_size"] if has_d_x else 0) - 1) // max(stride, 1) if has_d_x else 0
+    maximum_kernel_size = max(floordiv_kernel_size + 1, 0)
     p_back_count = maximum_kernel_size
     q_back_count = maximum_kernel_size
     add_h_count_2 = h_count + abs_padding + abs_stride

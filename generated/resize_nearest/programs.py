@@ -41,10 +41,11 @@ def resize_nearest_backward_scalars(call, attrs, given):
     gt_h_count = call.sizes["H"] > 0
     eq_h_count = maximum_h_count == 0
     w_count = call.sizes["W"]
-    floordiv_p_count = (p_count + maximum_h_count - 1) // maximum_h_count
+    has_d_x = "d_x" in given
+    floordiv_p_count = (p_count + maximum_h_count - 1) // maximum_h_count if has_d_x else 0
     p_step_count = floordiv_p_count
     maximum_w_count = max(w_count, 1)
-    floordiv_q_count = (q_count + maximum_w_count - 1) // maximum_w_count
+    floordiv_q_count = (q_count + maximum_w_count - 1) // maximum_w_count if has_d_x else 0
     q_step_count = floordiv_q_count
     abs_h_count = host.abs(maximum_h_count)
     abs_w_count = host.abs(max(w_count, 1))
@@ -54,7 +55,6 @@ def resize_nearest_backward_scalars(call, attrs, given):
     reach = add_h_count_2 + (add_w_count + q_step_count * abs_w_count) + (q_step_count + add_w_count)
     gt_w_count = w_count > 0
     eq_w_count = maximum_w_count == 0
-    has_d_x = "d_x" in given
     return {
         "q_count": q_count,
         "maximum_h_count": maximum_h_count,

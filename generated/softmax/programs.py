@@ -47,7 +47,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "softmax_forward_looped",
-                                "401d7e6d6f23",
+                                "43b00f773061",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -62,7 +62,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "softmax_forward_peeled",
-                                "30009cc87882",
+                                "3afe2eb587f2",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -78,7 +78,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "softmax_forward_split",
-                                "25d8aa1e8b5d",
+                                "f7205c31e715",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),

@@ -73,11 +73,12 @@ def _ways_to_slice(stores: Sequence[Store], space: Axes, memory: Memory) -> Iter
     """The dimensions that nothing reduces and, if pairs remain without those, one more."""
     nodes = values_of(stores)
     large = [node for node in nodes if set(space) <= set(node.axes)]
-    made = descendants(memory.pairwise(large), large)
+    made = descendants(memory.pairwise(large), filter(memory.is_pairwise, nodes))
     ends = [node for node in nodes if crossed(node) and not made.isdisjoint(node.args)]
     # Positions in `...` have no start to add, since it may be cut in any of its dimensions.
     fixed = {BATCH for node in nodes if node.op in ("index", "position") and BATCH in node.axes}
     fixed.update(*map(_gathered, large))
+    space = _shared_with_mixtures(space, nodes, memory)
     reduced = union(*map(crossed, ends))
     free = without(space, [*reduced, *fixed])
     if not memory.are_pairs(without(space, free)):
@@ -97,6 +98,15 @@ def _ways_to_slice(stores: Sequence[Store], space: Axes, memory: Memory) -> Iter
         yield (*free, dim)
     if free:
         yield free
+
+
+def _shared_with_mixtures(space: Axes, nodes: Sequence[Node], memory: Memory) -> Axes:
+    """Where pairs are mixed into others, as talking heads are, a loop must cut them all."""
+    for node in memory.pairwise(nodes):
+        shared = tuple(dim for dim in space if dim in node.axes)
+        if without(node.axes, space) and memory.are_pairs(shared):
+            space = shared
+    return space
 
 
 def _gathered(node: Node) -> Axes:
