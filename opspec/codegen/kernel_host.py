@@ -10,7 +10,7 @@ from opspec.ir.graph import Node, ancestors
 from opspec.ir.tile import TileProgram, crossed, values_of
 from opspec.names import Namer, describe
 from opspec.passes.liveness import ALWAYS, as_flag, needs, presence
-from opspec.passes.ranges import structural_attrs
+from opspec.passes.ranges import is_planned, structural_attrs
 from opspec.passes.schedule import Scheduled
 from opspec.runtime.program import Scalar, steps_of
 
@@ -62,9 +62,7 @@ class HostValues:
         return as_flag(self.present[tensor], self.graph)
 
     def is_planned(self, node: Node) -> bool:
-        """Whether all calls that share a plan share this value."""
-        attrs = (leaf for leaf in ancestors([node]) if leaf.op == "attr")
-        return all(attr.kind == "bool" or attr in self._structural for attr in attrs)
+        return is_planned(node, self._structural)
 
     def scalar(self, node: Node) -> Scalar:
         name = self.export(node)

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from opspec.ir.graph import Axes, Node, ancestors, without
+from opspec.ir.graph import Axes, Node, without
 from opspec.ir.tile import Store
 from opspec.passes.conditions import conjuncts
 from opspec.passes.memory import Memory
-from opspec.passes.ranges import structural_attrs
+from opspec.passes.ranges import is_planned, structural_attrs
 from opspec.runtime.program import Axis
 
 _OFFSET = ""  # in a line, the term that has no axis
@@ -110,8 +110,8 @@ def _only_pads(tests: frozenset[Node], read: Node) -> bool:
 
 
 def _is_planned(read: Node) -> bool:
-    attrs = {node for node in ancestors(read.args[1:]) if node.op == "attr" and node.kind != "bool"}
-    return attrs <= structural_attrs([Store("", read, ())])
+    structural = structural_attrs([Store("", read, ())])
+    return all(is_planned(index, structural) for index in read.args[1:])
 
 
 def _window(dim: str, index: Node, dot: Node, makes_filter: bool) -> Window | None:

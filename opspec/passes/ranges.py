@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import partial, reduce
 
 from opspec.ir.graph import Node, ancestors
@@ -20,6 +20,12 @@ _AT_MOST_THE_SUM = (*_ARITHMETIC, "abs", "minimum", "maximum", "clamp", "where",
 _MONOTONIC = (*_ARITHMETIC, "minimum", "maximum", "clamp")
 _BITWISE = ("and", "or", "xor")
 _KEEPING_SIGN = ("add", "mul", "floordiv", "mod", "minimum", "maximum", "repeat", *_BITWISE)
+
+
+def is_planned(node: Node, structural: Container[Node]) -> bool:
+    """Whether all calls that share a plan share the attrs that it is made of."""
+    attrs = (leaf for leaf in ancestors([node]) if leaf.op == "attr")
+    return all(attr.kind == "bool" or attr in structural for attr in attrs)
 
 
 def structural_attrs(stores: Sequence[Store], sizes: Iterable[Node] = ()) -> set[Node]:

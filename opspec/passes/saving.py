@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from opspec.ir.graph import Axes, Formula, Node, ancestors, descendants, union, without
 from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 from opspec.ir.rewrite import rewrite
+from opspec.ir.tile import reduces
 from opspec.names import Namer
 from opspec.passes.comparisons import compared
 from opspec.passes.conditions import ALWAYS, Condition, branch_condition, chosen, needed_when
@@ -153,7 +154,7 @@ class _Saver:
         unsaved = self.tied | descendants(ties, nodes)
         return {
             node
-            for node in descendants(filter(_reduces, nodes), nodes) - unsaved
+            for node in descendants(filter(reduces, nodes), nodes) - unsaved
             if not self.incoming.reaches(node)
             if node in self.in_forward
             or (node.op in REDUCTIONS and passes[node] <= taken.get(node.params, 0))
@@ -171,7 +172,7 @@ class _Saver:
         computed = [n for n in nodes if n not in outputs and n not in self.candidates]
         read = [node for node in nodes if node.op == "input" or node in outputs]
         return (
-            sum(_reduces(node) and node in self.in_forward for node in computed),
+            sum(reduces(node) and node in self.in_forward for node in computed),
             sum(not self._is_small(node.axes) for node in read),
             sum(node in self.candidates and node not in outputs for node in nodes),
         )
@@ -279,10 +280,6 @@ def _name(node: Node) -> str:
     return node.name or (
         "mean" if is_mean else _name(node.args[0]) if node.op == "to_float" else node.op
     )
-
-
-def _reduces(node: Node) -> bool:
-    return node.op in REDUCTIONS or node.op == "dot"
 
 
 def _is_product(node: Node) -> bool:

@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from opspec.ir.graph import Node, ancestors, union, without
+from opspec.ir.graph import Node, union, without
 from opspec.ir.tile import Slide, Store, TileProgram, crossed, levels, tile_axes, values_of
 from opspec.passes.fuse import Fused
 from opspec.passes.memory import Memory
-from opspec.passes.ranges import structural_attrs
+from opspec.passes.ranges import is_planned, structural_attrs
 from opspec.passes.split import split
 from opspec.runtime.call import BATCH
 from opspec.runtime.program import Role
@@ -54,8 +54,7 @@ def periodic(nodes: Iterable[Node], dims: Collection[str], planned: Collection[N
     """The integers made of positions along `dims` that repeat, but for a steady rise."""
 
     def is_fixed(node: Node) -> bool:
-        attrs = (leaf for leaf in ancestors([node]) if leaf.op == "attr")
-        return node.on_host and all(attr.kind == "bool" or attr in planned for attr in attrs)
+        return node.on_host and is_planned(node, planned)
 
     found: set[Node] = set()
     for node in nodes:

@@ -1,6 +1,6 @@
 """A call whose arguments have been checked: sizes, dtypes and layouts, but no data."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from opspec.runtime.dtypes import DTYPES, Kind, resolve
@@ -73,3 +73,8 @@ def surely(condition: Any) -> bool:
     from torch.fx.experimental.symbolic_shapes import guard_or_false
 
     return guard_or_false(condition)
+
+
+def spread_out(batch: Sequence[str], dims: Sequence[str]) -> list[str]:
+    """The dimensions, with those of `batch` in place of `...`."""
+    return [name for dim in dims for name in (batch if dim == BATCH else (dim,))]

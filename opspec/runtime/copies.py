@@ -12,8 +12,7 @@ from opspec.runtime.layouts import dense
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Program
 from opspec.runtime.site import Attrs, Runner
-
-Layouts = Sequence[Layout | None]
+from opspec.runtime.workspace import Layouts
 
 
 class Copies:

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from opspec.runtime.call import ALIGNMENT, BATCH, Declared, Layout
+from opspec.runtime.call import ALIGNMENT, BATCH, Declared, Layout, spread_out
 from opspec.runtime.dtypes import DTYPES, resolve
 from opspec.runtime.layouts import dense
 from opspec.runtime.plan import Number
@@ -138,11 +138,8 @@ class View:
     def extent(self, dim: str) -> int:
         return self._sizes[dim]
 
-    def _spread_out(self, dims: Dims) -> list[str]:
-        return [name for dim in dims for name in (self._batch if dim == BATCH else (dim,))]
-
     def _counter(self, operand: Operand) -> Placed:
-        names = self._spread_out(operand.counts)
+        names = spread_out(self._batch, operand.counts)
         strides = dense([self._sizes[name] for name in names], "int32").strides
         return Placed("int32", dict(zip(names, strides, strict=True)))
 
@@ -157,7 +154,7 @@ class View:
         """The elements that the kernel moves of it."""
         strides = self.tensors[operand.tensor].strides
         own = math.prod(self._sizes.get(name, 1) for name in strides if strides[name])
-        touched = math.prod(self._sizes[name] for name in self._spread_out(operand.varies))
+        touched = math.prod(self._sizes[name] for name in spread_out(self._batch, operand.varies))
         return max(1, min(own, touched)) if self._is_there(operand) else 0
 
     def _slid_extents(self) -> Iterator[int]:
@@ -184,7 +181,9 @@ class View:
 
     def _merge(self, axis: Axis) -> None:
         users = self._users(axis)
-        names = [name for name in reversed(self._spread_out(axis.dims)) if self._sizes[name] != 1]
+        names = [
+            name for name in reversed(spread_out(self._batch, axis.dims)) if self._sizes[name] != 1
+        ]
         runs: list[tuple[int, list[int]]] = []
         if axis.role != "indexed":
             names.sort(key=lambda name: self._step(axis, name))
@@ -202,7 +201,7 @@ class View:
 
     def _pace(self, axis: Axis) -> tuple[bool, float, tuple[bool, bool], int]:
         """An axis of one element keeps its place, so that a batch of one needs no new variant."""
-        names = self._spread_out(axis.dims)
+        names = spread_out(self._batch, axis.dims)
         moving = [name for name in names if self._sizes[name] != 1] or names
         step = min((self._step(axis, name) for name in moving), default=math.inf)
         is_late = axis.dims[0] in self.parts, self.size[axis] == 1

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from opspec.runtime.blocks import ceil_div
-from opspec.runtime.call import ALIGNMENT, BATCH, Call, Declared, Layout
+from opspec.runtime.call import ALIGNMENT, BATCH, Call, Declared, Layout, spread_out
 from opspec.runtime.dtypes import resolve
 from opspec.runtime.host_values import host_values
 from opspec.runtime.layouts import dense, is_placeholder
@@ -94,7 +94,7 @@ class Workspace:
         return tuple(self._offset(name, self._placed(name)) for name in names)
 
     def cuts_for(self, slices: Slices, kernels: Sequence[Kernel]) -> Cuts:
-        sizes = {dim: self.sizes[dim] for dim in self._spread_out(tuple(slices.starts))}
+        sizes = {dim: self.sizes[dim] for dim in spread_out(self._batch, tuple(slices.starts))}
         views = list(map(self.view, kernels))
         return cuts_of(sizes, excess(slices, views), unaligned(slices, views))
 
@@ -138,9 +138,6 @@ class Workspace:
             self._buffers[name] = len(self._program.inputs) + len(self.allocations)
             self.allocations.append(layout)
 
-    def _spread_out(self, dims: Sequence[str]) -> list[str]:
-        return [name for dim in dims for name in (self._batch if dim == BATCH else [dim])]
-
     def _sizes_of(self, name: str) -> dict[str, int]:
         """A shorter last slice keeps the strides of the others, and so their alignment."""
         if name not in self._short:
@@ -149,7 +146,7 @@ class Workspace:
 
     def _dense(self, tensor: Declared) -> Layout:
         """In the memory format of a tensor of the op with the same dimensions, or nearly so."""
-        dims, known = self._spread_out(tensor.shape), self._sizes_of(tensor.name)
+        dims, known = spread_out(self._batch, tensor.shape), self._sizes_of(tensor.name)
         shape = tuple(known.get(dim, 1) for dim in dims)
         dtype = resolve(tensor.dtype, self._call.dtypes)
         if tensor.name in self._short and len(shape) > 1 and shape[-1] > LONG_ROW:
