@@ -458,6 +458,15 @@ def widen(loaded: tl.tensor, FLOAT: tl.constexpr) -> tl.tensor:
 
 
 @triton.jit
+def opaque(x: tl.tensor) -> tl.tensor:
+    """A float64 `x`, hiding what it was made from. Triton cannot multiply one from narrow loads."""
+    if _capability() > 0:
+        return tl.inline_asm_elementwise("mov.b64 $0, $1;", "=d,d", [x], x.dtype, False, 1)
+    else:
+        return x
+
+
+@triton.jit
 def dot_operand(x: tl.tensor) -> tl.tensor:
     """`x` itself, but float8 as float16 on a target without float8 arithmetic."""
     if not x.dtype.is_fp8() or _capability() >= 89:

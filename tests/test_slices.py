@@ -53,7 +53,7 @@ OPS = {
     "distil": (
         f"{HEAD}; u: T[..., J]; v: T[V, J] -> y: float32[]",
         "p = log_softmax(dot(x, w, K), V); q = log_softmax(detach(dot(u, v, J)), V); "
-        "y = mean(sum(exp(p) * log(exp(p) + exp(q)), V), ...)",
+        "y = mean(sum(exp(p) * log(exp(p) + exp(q) + 1e-9), V), ...)",
     ),
     "low_rank": (
         "x: T[N, K]; w: T[V, K]; a: T[R, K]; b: T[V, R] -> y: float32[N]",

@@ -4,7 +4,7 @@ import importlib.metadata
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from opspec.build.variants import wanted_variants
+from opspec.build.variants import spares_of, wanted_variants
 from opspec.build.workers import Job, compile_all
 from opspec.diagnostics import OpspecError
 from opspec.ir.graph import Formula
@@ -51,11 +51,11 @@ class StoreBuild:
         self.target = device.target
         self.file_name = device.target + SUFFIX
         programs = import_text(f"_opspec_{digest_of(programs_text)[:16]}", programs_text).PROGRAMS
-        self._shared_memory = device.shared_memory
         self.built = earlier.get(self.file_name, self._empty())
         if self.built.triton != triton_version():
             self.built = self._empty()
-        self._plan = partial(wanted_variants, op, formulas, programs, device, self.built, all_sizes)
+        about = (op, formulas, programs, device)
+        self._plan = partial(wanted_variants, *about, spares_of(*about), self.built, all_sizes)
         self._wanted = self._plan()
 
     def missing(self) -> list[Job]:
@@ -66,9 +66,7 @@ class StoreBuild:
         ]
 
     def replan(self) -> None:
-        too_large = any(binary.shared_memory > self._shared_memory for binary in self.built)
-        if too_large or self.built.unsupported:
-            self._wanted = self._plan()
+        self._wanted = self._plan()
 
     def store(self) -> KernelStore:
         """Only what is wanted, so that it does not depend on what was built before."""

@@ -12,6 +12,7 @@ from opspec.compiler import tuning_of
 from opspec.diagnostics import OpspecError
 from opspec.ir.graph import Formula
 from opspec.runtime.batching import ListedVariants, item_axis
+from opspec.runtime.binaries import occupancy
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES
 from opspec.runtime.plan import Device, Variant, Variants
 from opspec.runtime.planner import general_variants, make_plan
@@ -28,15 +29,35 @@ _ALL_SIZES = sorted(
 )
 
 
+def spares_of(
+    op: OpInfo, formulas: Sequence[Formula], programs: Sequence[Programs], device: Device
+) -> list[tuple[Program, Variant]]:
+    leading, nearby = (
+        [_calls_of(op, formulas, programs, example) for example in examples(op)]
+        for examples in (leading_examples, nearby_examples)
+    )
+    return list(spare_variants(leading, nearby, device))
+
+
+def _calls_of(
+    op: OpInfo, formulas: Sequence[Formula], programs: Sequence[Programs], example: Example
+) -> list[Planned]:
+    try:
+        return list(example_calls(dataclasses.replace(op, examples=(example,)), formulas, programs))
+    except OpspecError:
+        return []  # sizes that the op refuses
+
+
 def wanted_variants(
     op: OpInfo,
     formulas: Sequence[Formula],
     programs: Sequence[Programs],
     device: Device,
+    spares: Sequence[tuple[Program, Variant]],
     built: KernelStore,
     all_sizes: bool,
 ) -> set[Variant]:
-    """The answer changes once `built` shows that one of them is too large, or fails."""
+    """The answer changes once `built` shows what each of them takes, or that it fails."""
     recorder = _Recorder(op, device, built)
     batched = [each.forward for each in programs] if item_axis(signature_of(op, formulas)) else []
 
@@ -44,27 +65,19 @@ def wanted_variants(
         """The items of a list run in listed variants, or else one by one."""
         return [recorder, ListedVariants(recorder, program)] if program in batched else [recorder]
 
-    def calls_of(example: Example) -> list[Planned]:
-        alone = dataclasses.replace(op, examples=(example,))
-        try:
-            return list(example_calls(alone, formulas, programs))
-        except OpspecError:
-            return []  # sizes that the op refuses
-
     for program, variant in _general(op, programs):
         for variants in forms(program):
             variants.obtain(variant)
     calls = list(example_calls(op, formulas, programs))
     for example in _resized(op.examples) if all_sizes else ():
-        calls += calls_of(example)
+        calls += _calls_of(op, formulas, programs, example)
     records = tuning_of(op)
     tuned = [(gpu, tuning_for(records, gpu)) for gpu in tuned_devices(records, device)]
     for planned, (gpu, tuning) in itertools.product(calls, [(device, {}), *tuned]):
         program, call, inputs, outputs = planned
         for variants in forms(program):
             make_plan(program, call, inputs, outputs, gpu, variants, tuning)
-    leading, nearby = (list(map(calls_of, x(op))) for x in (leading_examples, nearby_examples))
-    for program, variant in spare_variants(leading, nearby, device):
+    for program, variant in spares:
         for variants in forms(program):
             variants.obtain(variant)
     return recorder.asked
@@ -86,8 +99,10 @@ class _Recorder:
             )
         return self._fits(variant)
 
-    def occupancy(self, variant: Variant) -> None:
-        return None
+    def occupancy(self, variant: Variant) -> int | None:
+        """It decides how many parts a split has, and so which variant finishes them."""
+        binary = self._built.find(variant)
+        return occupancy(binary, self._device) if binary else None
 
     def stored(self, kernel: str) -> Sequence[Variant]:
         return sorted((x for x in self.asked if x.kernel == kernel and self._fits(x)), key=repr)

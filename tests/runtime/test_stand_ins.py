@@ -9,7 +9,7 @@ import torch
 
 import opspec
 from opspec.build.spares import Given
-from opspec.build.variants import wanted_variants
+from opspec.build.variants import spares_of, wanted_variants
 from opspec.codegen.examples import example_calls
 from opspec.compiler import generate_op
 from opspec.measure import samples, verify
@@ -38,7 +38,8 @@ class Built:
     @cached_property
     def stored(self):
         empty = KernelStore(H100.target, "", "")
-        wanted = wanted_variants(self.op, self.formulas, self.programs, H100, empty, False)
+        about = (self.op, self.formulas, self.programs, H100)
+        wanted = wanted_variants(*about, spares_of(*about), empty, False)
         return sorted(wanted, key=repr)
 
     def calls(self, call):

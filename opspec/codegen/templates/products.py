@@ -28,6 +28,7 @@ def dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr) -> tl.
     if total.dtype.is_int():
         return total + tl.dot(a, b, out_dtype=tl.int32)
     elif a.dtype == tl.float64 and b.dtype == tl.float64:
+        a, b = words.opaque(a), words.opaque(b)
         return tl.dot(a, b, total, input_precision="ieee", out_dtype=tl.float64)
     elif a.dtype == tl.float64 or b.dtype == tl.float64:
         a, b = words.widen(a, tl.float64), words.widen(b, tl.float64)
