@@ -3,11 +3,12 @@
 import pytest
 
 import opspec
+from opspec.compiler import generate_op
 from opspec.measure import samples, verify
 from opspec.passes.lower import formulas
 from opspec.runtime import planner
 from opspec.runtime.plan import Launch
-from tests.planning import example, spec_text
+from tests.planning import example, read_op, spec_text
 
 WINDOW = "at(x, L=index(P) * stride + index(R) * dilation - padding, fill={})"
 ATTRS = (
@@ -92,3 +93,11 @@ def test_a_window_slides_forward_and_backward(ops, device, monkeypatch, name, ca
         kernels = [step.variant.kernel for step in plan.steps if isinstance(step, Launch)]
         assert any(kernel.endswith("_sliding") for kernel in kernels), kernels
     assert len(plans) > 1
+
+
+def test_no_schedule_is_empty_where_repacked_weights_could_not_slide(tmp_path):
+    signature = "x: T[B, M, N] -> y: T[B, M, N]"
+    compute = "v = at(x, N=index(N) - 1, M=(index(M) + 1) % M, fill=0); y = v / sum(v, M)"
+    op, registry = read_op(tmp_path, signature, compute)
+    text = generate_op(op, registry).sources["programs.py"]
+    assert '"sliding": (\n' in text and '"sliding": ()' not in text

@@ -44,8 +44,9 @@ def plain_stage(
 
     if slides := sliding(f"{name}_sliding", stores, group, memory):
         schedules["sliding"] = slides
-        if weights := weights_to_repack(stores, group.reduced):
-            schedules["sliding_repacked"] = _on_repacked(name, stores, weights, group, memory)
+        weights = weights_to_repack(stores, group.reduced)
+        if weights and (repacked := _on_repacked(name, stores, weights, group, memory)):
+            schedules["sliding_repacked"] = repacked
     if group.walked:
         walking = roles("resident") | roles("split", group.walked)
         schedules["walk"] = walk = split(
@@ -97,7 +98,7 @@ def plain_stage(
 def _on_repacked(
     name: str, stores: Stores, weights: Mapping[Node, str], group: Fused, memory: Memory
 ) -> Steps:
-    """Weights are few and much used, so their copy is widened too."""
+    """Weights are few and much used, so their copy is widened too. Empty if that cannot slide."""
     steps, replaced = [], {}
     for source, last in weights.items():
         widened = source.graph.cast(source, COMPUTE_FLOAT, "float")
@@ -105,7 +106,7 @@ def _on_repacked(
         steps.append(Stage[TileProgram](copy.name, {"pointwise": (copy,)}, "pointwise"))
     name = f"{name}_repacked"
     slides = sliding(f"{name}_sliding", rewrite_stores(stores, replaced=replaced), group, memory)
-    return (*steps, Stage[TileProgram](name, {"sliding": slides}, "sliding"))
+    return (*steps, Stage[TileProgram](name, {"sliding": slides}, "sliding")) if slides else ()
 
 
 def _passes(group: Fused) -> int:

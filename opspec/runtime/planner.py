@@ -153,6 +153,7 @@ class _Planner:
 
     def _add_schedule(self, stage: Stage[Kernel], settings: Settings) -> Kernel | None:
         steps = stage.schedules[settings.schedule]
+        assert steps, f"{stage.name} would write nothing"
         if stage.slices:
             return self._add_loop(stage, stage.slices, steps)
         return self.add(steps, settings.tiling)

@@ -21,6 +21,7 @@ from opspec.runtime.program import steps_of
 from opspec.runtime.source import Source, import_text
 from opspec.runtime.store import KernelStore
 from opspec.runtime.triton_private import inspect_cubin
+from tests.planning import spec_text
 
 pytestmark = pytest.mark.slow
 
@@ -143,3 +144,14 @@ def test_groups_cut_from_a_row_are_read_16_bytes_wide(tmp_path):
     registry = opspec.read(spec)
     launches = example_launches(tmp_path / "ops" / spec.stem, registry[spec.stem], registry)
     assert wide_loads([binary for _, binary, _ in launches])[0]
+
+
+def test_a_float64_product_compiles_on_an_operand_made_from_16_bits(tmp_path):
+    signature = "a: float64[M, K]; b: bfloat16[N, K] -> y: float64[M, N]"
+    more = "examples: [{M: 64, N: 16, K: 33}]"
+    (tmp_path / "op.yaml").write_text(
+        spec_text("op", signature, "y = dot(a, cast(b, float64), K)", more)
+    )
+    arguments = [str(tmp_path / "op.yaml"), "-o", str(tmp_path / "ops"), "--target", "sm_90"]
+    assert main(["compile", *arguments]) == 0
+    assert not KernelStore.open(tmp_path / "ops/op/sm_90.store").unsupported
