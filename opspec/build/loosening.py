@@ -6,6 +6,7 @@ from typing import Any
 
 from opspec.runtime.call import Layout
 from opspec.runtime.dtypes import DTYPES
+from opspec.runtime.fitting import slots_by_parameter
 from opspec.runtime.plan import Launch, Slot, Variant
 from opspec.runtime.program import INDEX, WITH_LANES, Dims, Kernel, Operand, Parameter
 from opspec.runtime.variants import constant
@@ -21,25 +22,21 @@ def loosened(kernel: Kernel, launch: Launch, buffers: Sequence[Layout | None]) -
 
 
 def is_wide(kernel: Kernel, variant: Variant) -> bool:
-    return _slots(kernel, variant).get(Parameter("dtype", INDEX)) == constant("int64")
+    return slots_by_parameter(kernel, variant).get(Parameter("dtype", INDEX)) == constant("int64")
 
 
 def has_size_constants(kernel: Kernel, variant: Variant) -> bool:
     """Those of a sliding kernel do not count: they are the window's."""
     return not kernel.slide and any(
         slot.type == "constexpr"
-        for (what, of), slot in _slots(kernel, variant).items()
+        for (what, of), slot in slots_by_parameter(kernel, variant).items()
         if what == "size" or (what == "scalar" and of.kind == "int")
     )
 
 
-def _slots(kernel: Kernel, variant: Variant) -> dict[Parameter, Any]:
-    return dict(zip(kernel.parameters(), variant.slots, strict=True))
-
-
 class _Loose:
     def __init__(self, kernel: Kernel, launch: Launch, buffers: Sequence[Layout | None]) -> None:
-        self._kernel, self._old = kernel, _slots(kernel, launch.variant)
+        self._kernel, self._old = kernel, slots_by_parameter(kernel, launch.variant)
         self._values = dict(zip(reversed(self._old), reversed(launch.fixed), strict=False))
         self._integer = "i64" if is_wide(kernel, launch.variant) else "i32"
         self._operands, self._dims = _worth_aligning(kernel, launch, buffers)
@@ -105,7 +102,7 @@ def _worth_aligning(
     ]
     contiguous = {
         of[0]: of[1]
-        for (what, of), slots in _slots(kernel, launch.variant).items()
+        for (what, of), slots in slots_by_parameter(kernel, launch.variant).items()
         if what == "strides" and (slots if isinstance(slots, Slot) else slots[0]).value == 1
     }
     dims = {contiguous[operand] for operand in main if operand in contiguous}

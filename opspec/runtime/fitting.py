@@ -13,8 +13,12 @@ from opspec.runtime.variants import pointer
 from opspec.runtime.views import View
 
 
+def slots_by_parameter(kernel: Kernel, variant: Variant) -> dict[Parameter, Any]:
+    return dict(zip(kernel.parameters(), variant.slots, strict=True))
+
+
 def _constants(kernel: Kernel, variant: Variant) -> dict[Parameter, Any]:
-    pairs = zip(kernel.parameters(), variant.slots, strict=True)
+    pairs = slots_by_parameter(kernel, variant).items()
     return {parameter: slot.value for parameter, slot in pairs if isinstance(slot, Slot)}
 
 
