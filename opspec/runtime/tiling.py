@@ -19,7 +19,7 @@ from opspec.runtime.blocks import (
 from opspec.runtime.call import BATCH
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Axis, Kernel
-from opspec.runtime.tiling_pairs import for_pairs
+from opspec.runtime.tiling_pairs import for_pairs, registers_for_pairs
 from opspec.runtime.tiling_products import for_matrices
 from opspec.runtime.tiling_slides import for_slides
 from opspec.runtime.views import View
@@ -61,6 +61,14 @@ def _per_thread(view: View) -> int:
     if view.bytes_read >= 8:
         return 8
     return 32 if inputs_held(view) == 1 and view.kernel.accumulators < 3 else 16
+
+
+def register_cap(view: View, tiling: Tiling) -> int | None:
+    if view.kernel.pairs:
+        return registers_for_pairs(view, tiling)
+    # Told no limit, the assembler spills a looping gather's addresses to reach a round number.
+    is_gather = view.kernel.gathers and view.is_gathered(view.order[0])
+    return 255 if is_gather and tiling.num_warps <= 4 and with_role(view, "looped") else None
 
 
 def _rows(view: View, device: Device) -> Tiling:

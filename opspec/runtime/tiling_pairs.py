@@ -25,13 +25,12 @@ def uses_copy_engine(view: View, device: Device) -> bool:
     return is_crowded and is_long and can_describe(view, view.kernel.copied, device)
 
 
-def register_cap(view: View, tiling: Tiling) -> int | None:
-    """One that lets a third program onto a multiprocessor, where it needs few more."""
-    if not (view.kernel.pairs and view.kernel.dots and with_role(view, "resident")):
+def registers_for_pairs(view: View, tiling: Tiling) -> int | None:
+    """A cap that lets a third program onto a multiprocessor, where it needs few more."""
+    if not (view.kernel.dots and with_role(view, "resident")):
         return None
-    return (
-        168 if _width(view) <= 128 and view.operand_bytes <= 2 and tiling.num_warps == 4 else None
-    )
+    is_light = _width(view) <= 128 and view.operand_bytes <= 2 and tiling.num_warps == 4
+    return 168 if is_light else None
 
 
 def _width(view: View) -> int:

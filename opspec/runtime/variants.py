@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from opspec.runtime.blocks import Tiling, unrolled_steps, with_role
+from opspec.runtime.blocks import Tiling, unrolled_steps
 from opspec.runtime.call import ALIGNMENT, BATCH
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES
 from opspec.runtime.plan import Slot, Variant
@@ -18,7 +18,7 @@ from opspec.runtime.program import (
     folded_into,
     is_compound,
 )
-from opspec.runtime.tiling_pairs import register_cap
+from opspec.runtime.tiling import register_cap
 from opspec.runtime.views import View
 
 _FEW = 16  # positions: the heads of a group, or the side of a window
@@ -102,7 +102,7 @@ def fast_variant(
         return constant(value)
 
     slots = tuple(slot(*pair) for pair in zip(kernel.parameters(), arguments, strict=True))
-    return Variant(kernel.name, slots, tiling.num_warps, _registers(view, tiling), kernel.asserts)
+    return Variant(kernel.name, slots, tiling.num_warps, register_cap(view, tiling), kernel.asserts)
 
 
 def _is_fixed(view: View, tensor: str, stride: int) -> bool:
@@ -128,11 +128,3 @@ def _divides_lanes(view: View, axis: Axis) -> bool:
     is_divisor = any(axis in folded_into(kernel.axes, host)[1:] for host in kernel.axes)
     is_channels = axis.role in ("looped", "split") and axis in view.inner and view.size[axis] > 0
     return is_divisor and BATCH not in axis.dims and (0 < view.size[axis] <= _FEW or is_channels)
-
-
-def _registers(view: View, tiling: Tiling) -> int | None:
-    """Told no limit, the assembler spills a looping gather's addresses to reach a round number."""
-    is_gather = view.kernel.gathers and not view.kernel.pairs and view.is_gathered(view.order[0])
-    if is_gather and tiling.num_warps <= 4 and with_role(view, "looped"):
-        return 255
-    return register_cap(view, tiling)
