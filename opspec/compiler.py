@@ -12,7 +12,7 @@ from opspec.passes.derive import derive
 from opspec.passes.lower import formulas
 from opspec.passes.prepare import prepared_formulas
 from opspec.runtime import tuning_file
-from opspec.runtime.source import SHARED_FILES, digest_of
+from opspec.runtime.source import SHARED_FILES, SharedFiles, digest_of
 from opspec.runtime.store import SUFFIX
 from opspec.spec.records import OpInfo
 from opspec.spec.registry import Registry
@@ -42,22 +42,21 @@ def tuning_of(op: OpInfo) -> tuning_file.Records:
         raise OpspecError(f"{error}; delete it, and tune again") from None
 
 
-def shared_sources() -> tuple[str, ...]:
-    """The text of each of SHARED_FILES."""
+def shared_sources() -> SharedFiles:
     templates = resources("opspec.codegen") / "templates"
-    return tuple((templates / name.lstrip("_")).read_text("utf-8") for name in SHARED_FILES)
+    return tuple((name, (templates / name.lstrip("_")).read_text("utf-8")) for name in SHARED_FILES)
 
 
 def assemble_package(
     registry: Registry, folders: Mapping[str, Mapping[str, bytes]], namespace: str
 ) -> dict[str, bytes]:
     """Every file by its path, given the files of each op's folder."""
-    shared = shared_sources()
-    package = {name: text.encode() for name, text in zip(SHARED_FILES, shared, strict=True)}
+    shared = dict(shared_sources())
+    package = {name: text.encode() for name, text in shared.items()}
     digests = {}
     for op, files in folders.items():
         package |= {f"{op}/{name}": data for name, data in files.items()}
         sources = (files[name] for name in sorted(files) if not name.endswith(SUFFIX))
-        digests[op] = digest_of(*shared, *sources)[:16]
+        digests[op] = digest_of(*shared.values(), *sources)[:16]
     ops = sorted(registry, key=lambda op: op.name)
     return package | {"__init__.py": write_index(ops, namespace, digests).encode()}

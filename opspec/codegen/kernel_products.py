@@ -43,7 +43,7 @@ class Products:
             right = self._operand(node.args[1], node)
             is_cast = node.args[1].op == "cast"
             dtype = self._window.dtype(node.args[1].params[0]) if is_cast else f"{right.text}.dtype"
-            left = spell(f"words.narrow({{}}, {dtype})", terms)
+            left = spell(f"conversions.narrow({{}}, {dtype})", terms)
             so_far = spell("{} * {}", total, factor)
         else:
             left, right = (self._operand(arg, node) for arg in node.args)
@@ -81,7 +81,7 @@ class Products:
         else:
             self._values.compute([source])
             value = window.padded(self._values.wide(source), window.sides(product.params), "0")
-            value = spell(f"words.narrow({{}}, {dtype})", value) if dtype else value
+            value = spell(f"conversions.narrow({{}}, {dtype})", value) if dtype else value
         value = Value(window.filling(value, sides), sides)
         return self._body.define(key, f"{describe(source)}_tile", value)
 

@@ -38,7 +38,7 @@ class Reads:
             return spell("tiles.swap_pairs({})", self._values.get(node.args[0]))
         loaded = self.load(node, padded=node.op == "at" and node.params[1] is False)
         if node.kind == "float":
-            return spell(f"words.widen({{}}, {self._window.dtype(COMPUTE_FLOAT)})", loaded)
+            return spell(f"conversions.widen({{}}, {self._window.dtype(COMPUTE_FLOAT)})", loaded)
         return spell("{}.to(tl.int64)", loaded) if node.kind == "int" else loaded
 
     def load(self, node: Node, padded: bool, where: Node | None = None) -> Value:

@@ -21,6 +21,7 @@ _RESERVED = (
     "tl",
     "triton",
     "words",
+    "conversions",
     "tiles",
     "slides",
     "products",

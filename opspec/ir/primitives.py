@@ -1,8 +1,8 @@
 """One row for each elementwise primitive and each reduction: types, gradient and spellings.
 
-A spelling is a format string over the operands. In Triton, `words` is the module of device
-functions in each package and FLOAT is the dtype that the call computes in. On the host, `host` is
-`opspec.runtime.host`.
+A spelling is a format string over the operands. In Triton, `words` and `conversions` are modules of
+device functions in each package, and FLOAT is the dtype that the call computes in. On the host,
+`host` is `opspec.runtime.host`.
 """
 
 from __future__ import annotations
@@ -260,7 +260,7 @@ ELEMENTWISE: dict[str, Elementwise] = {
     "cast": Elementwise(
         1,
         "number",
-        "words.round_to({0}, {1}, FLOAT)",
+        "conversions.round_to({0}, {1}, FLOAT)",
         "round_to({0}, {1}, FLOAT)",
         "host.round_to({0}, {1})",
         lambda g, y, x: (g,),

@@ -112,7 +112,7 @@ def levels(nodes: Sequence[Node], over: Iterable[str]) -> dict[Node, int]:
 
 
 @dataclass(frozen=True)
-class Slide:
+class SlideDims:
     """Each thread takes a run of positions `along` one dimension, and all the window's `taps`."""
 
     along: str
@@ -137,7 +137,7 @@ class TileProgram:
     flattened: bool = False  # a persistent program starts a tile's loads before the last has ended
     reloads: bool = False  # it loads a row again after reducing it, to hold less in registers
     pairs: bool = False  # it works out pairwise reductions inside its loop
-    slide: Slide | None = None
+    slide: SlideDims | None = None
     routine: str = ""
 
 

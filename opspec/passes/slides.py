@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from opspec.ir.graph import Node, union, without
-from opspec.ir.tile import Slide, Store, TileProgram, crossed, levels, tile_axes, values_of
+from opspec.ir.tile import SlideDims, Store, TileProgram, crossed, levels, tile_axes, values_of
 from opspec.passes.fuse import Fused
 from opspec.passes.memory import Memory
 from opspec.passes.ranges import is_planned, structural_attrs
@@ -70,7 +70,7 @@ def periodic(nodes: Iterable[Node], dims: Collection[str], planned: Collection[N
     return found
 
 
-def _find_slide(stores: Sequence[Store], nodes: Sequence[Node], memory: Memory) -> Slide | None:
+def _find_slide(stores: Sequence[Store], nodes: Sequence[Node], memory: Memory) -> SlideDims | None:
     """From the last index of the widest read. Of its two dimensions, the taps are in less data."""
     counted = {node.params[0] for node in nodes if node.op == "index"}
     planned = structural_attrs(stores)
@@ -89,11 +89,11 @@ def _find_slide(stores: Sequence[Store], nodes: Sequence[Node], memory: Memory) 
         if index in repeating and is_window and index.op != "index":
             along, *taps = sorted(index.axes, key=rank, reverse=True)
             own = periodic(nodes, index.axes, planned)
-            return Slide(along, "".join(taps), frozenset(own))
+            return SlideDims(along, "".join(taps), frozenset(own))
     return None
 
 
-def _can_slide(stores: Sequence[Store], nodes: Sequence[Node], slide: Slide) -> bool:
+def _can_slide(stores: Sequence[Store], nodes: Sequence[Node], slide: SlideDims) -> bool:
     """Whether each tensor has at most one dimension that is read along the run or the taps."""
     inner = {slide.along, slide.taps}
     for node in nodes:
@@ -116,7 +116,7 @@ def _can_slide(stores: Sequence[Store], nodes: Sequence[Node], slide: Slide) -> 
 
 
 def _roles(
-    stores: Sequence[Store], nodes: Sequence[Node], slide: Slide, group: Fused
+    stores: Sequence[Store], nodes: Sequence[Node], slide: SlideDims, group: Fused
 ) -> dict[str, Role] | None:
     """The lanes are those of the channels, and those of all the runs of all the images."""
     summed = set(union(*map(crossed, nodes)))

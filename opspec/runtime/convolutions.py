@@ -19,7 +19,7 @@ _DTYPES = ({"bfloat16"}, {"float16"}, {"float32"})
 _AXES_OF_A_WINDOW = 7
 
 
-class Slide(NamedTuple):
+class Motion(NamedTuple):
     """How a filter moves along one dimension of a convolution's input, in PyTorch's terms."""
 
     is_transposed: bool  # the formula's windows are on the convolution's output
@@ -50,18 +50,18 @@ def inner_convolution(view: View) -> Callable[..., object] | None:
 
 
 def convolution(view: View) -> Callable[..., object] | None:
-    kernel, slides = view.kernel, slides_of(view)
+    kernel, motions = view.kernel, motions_of(view)
     dtypes = {tensor.dtype for tensor in view.tensors.values()}
-    if not slides or dtypes not in _DTYPES or view.is_wide:
+    if not motions or dtypes not in _DTYPES or view.is_wide:
         return None
     batch, inputs, outputs = kernel.axes[:3]
-    if slides[0].is_transposed:
+    if motions[0].is_transposed:
         inputs, outputs = outputs, inputs
     # The input, the output and the filter, by whether each has those two kinds of channel.
     sides = {
-        (True, False): [batch, inputs, *(slide.input for slide in slides)],
-        (False, True): [batch, outputs, *(slide.output for slide in slides)],
-        (True, True): [outputs, inputs, *(slide.taps for slide in slides)],
+        (True, False): [batch, inputs, *(motion.input for motion in motions)],
+        (False, True): [batch, outputs, *(motion.output for motion in motions)],
+        (True, True): [outputs, inputs, *(motion.taps for motion in motions)],
     }
     used = [axis for axes in sides.values() for axis in axes]
     if any(len(view.shapes[axis]) > 1 or not view.size[axis] for axis in used):
@@ -71,13 +71,13 @@ def convolution(view: View) -> Callable[..., object] | None:
     order = [kinds.index(kind) for kind in sides]
     made = ("input", "output", "filter")[order.index(2)]
     # The temporary for a transposed convolution's filter has its channels the other way round.
-    may_copy = made == "filter" and slides[0].is_transposed
+    may_copy = made == "filter" and motions[0].is_transposed
     if layouts[2].strides != layouts[2].channels_last and not may_copy:
         return None
     if made == "filter" and dtypes == {"float32"}:
         return None  # that call takes TF32 from cuDNN's own setting
     # PyTorch has no channels-last layout for one dimension, so that gets one more before it.
-    rows = [(1, 0, 1, 0)] * (len(slides) == 1) + [slide[4:] for slide in slides]
+    rows = [(1, 0, 1, 0)] * (len(motions) == 1) + [motion[4:] for motion in motions]
     geometry = list(zip(*rows, strict=True))
 
     def convolve(*tensors: Tensor) -> None:
@@ -96,15 +96,15 @@ def convolution(view: View) -> Callable[..., object] | None:
     return convolve
 
 
-def slides_of(view: View) -> list[Slide]:
+def motions_of(view: View) -> list[Motion]:
     """Empty unless PyTorch can express them all."""
     axes, step = view.kernel.axes, _AXES_OF_A_WINDOW
-    found = [_slide(view, axes[first : first + step]) for first in range(3, len(axes), step)]
-    slides = [slide for slide in found if slide]
-    return slides if all(found) and len({slide.is_transposed for slide in slides}) == 1 else []
+    found = [_motion(view, axes[first : first + step]) for first in range(3, len(axes), step)]
+    motions = [motion for motion in found if motion]
+    return motions if all(found) and len({motion.is_transposed for motion in motions}) == 1 else []
 
 
-def _slide(view: View, axes: Sequence[Axis]) -> Slide | None:
+def _motion(view: View, axes: Sequence[Axis]) -> Motion | None:
     windowed, plain, taps = axes[:3]
     stride, dilation, offset, divisor = (view.size[axis] for axis in axes[3:])
     is_transposed = dilation < 0 or divisor != 1
@@ -116,7 +116,7 @@ def _slide(view: View, axes: Sequence[Axis]) -> Slide | None:
     left_over = view.size[windowed] - 2 * offset - reached
     if divisor != 1 or dilation < 1 or offset > 0 or not 0 <= left_over < stride:
         return None
-    return Slide(is_transposed, windowed, plain, taps, stride, -offset, dilation, left_over)
+    return Motion(is_transposed, windowed, plain, taps, stride, -offset, dilation, left_over)
 
 
 def _strided(view: View, operand: Operand, axes: Sequence[Axis]) -> Strided:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from opspec.runtime.blocks import ceil_div
-from opspec.runtime.convolutions import slides_of
+from opspec.runtime.convolutions import motions_of
 from opspec.runtime.offers import Offer, can_run, programs_of
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Kernel
@@ -61,7 +61,9 @@ def _is_shallow(convolution: View, fused: View) -> bool:
     """Whether each result takes so few multiplications that its trip through memory costs more."""
     *_, result = convolution.kernel.operands
     is_image = convolution.kernel.axes[0].dims in result.strides
-    is_dense = not any(slide.is_transposed and slide.stride > 1 for slide in slides_of(convolution))
+    is_dense = not any(
+        motion.is_transposed and motion.stride > 1 for motion in motions_of(convolution)
+    )
     is_quick = is_image and is_dense and not passes_through_registers(fused)
     return is_quick and lengths(fused)[2] <= 128
 

@@ -10,31 +10,32 @@ from typing import NamedTuple
 
 KERNELS_FILE = "kernels.py"
 # The device functions of a whole package. Each imports only those before it.
-SHARED_FILES = ("_words.py", "_tiles.py", "_slides.py", "_products.py")
+SHARED_FILES = ("_words.py", "_conversions.py", "_tiles.py", "_slides.py", "_products.py")
+SharedFiles = tuple[tuple[str, str], ...]  # names and texts, in that order
 
 
 class Source(NamedTuple):
     op: str
     kernels: str
-    shared: tuple[str, ...]  # the text of each of SHARED_FILES that the package has
+    shared: SharedFiles  # those that the package has
 
     @classmethod
     def read(cls, folder: Path) -> "Source":
         """From an op's folder in a package."""
         paths = [folder.parent / name for name in SHARED_FILES]
-        shared = tuple(path.read_text("utf-8") for path in paths if path.exists())
+        shared = tuple((path.name, path.read_text("utf-8")) for path in paths if path.exists())
         return cls(folder.name, (folder / KERNELS_FILE).read_text("utf-8"), shared)
 
     @property
     def digest(self) -> str:
-        return digest_of(self.kernels, *self.shared)
+        return digest_of(self.kernels, *(text for _, text in self.shared))
 
     def import_kernels(self) -> ModuleType:
         """Import them apart from their package, which needs torch and has a path of its own."""
         root = f"_opspec_{self.digest[:16]}"
         if f"{root}.op.kernels" not in sys.modules:
             import_text(root, "")
-            for name, text in zip(SHARED_FILES, self.shared, strict=False):
+            for name, text in self.shared:
                 import_text(f"{root}.{name.removesuffix('.py')}", text)
             import_text(f"{root}.op", "")
             import_text(f"{root}.op.kernels", self.kernels)

@@ -62,7 +62,7 @@ def compile_kernel(source: Source, variant: Variant, target: str) -> Any:
         "sanitize_overflow": False,
         "enable_fp_fusion": True,  # its default differs between versions
         "enable_reflect_ftz": False,  # PyTorch keeps subnormal numbers
-        "supported_fp8_dtypes": ("fp8e4nv", "fp8e5"),  # `_words.py` converts where a GPU cannot
+        "supported_fp8_dtypes": ("fp8e4nv", "fp8e5"),  # `_conversions.py` fills in for a GPU
     }
     program = ASTSource(function, signature, constants, attributes)
     try:

@@ -28,7 +28,11 @@ NOT_WORDS = {"where", "choose", "detach", "cast", "to_float", "to_int", "philox"
 KERNEL = """
 import triton
 import triton.language as tl
-from opspec.codegen.templates import words
+from opspec.runtime.source import Source
+from opspec.compiler import shared_sources
+
+shared = Source("op", "from .. import _conversions, _words", shared_sources()).import_kernels()
+conversions, words = shared._conversions, shared._words
 
 @triton.jit
 def kernel(out_ptr, a_ptr, b_ptr, c_ptr, FLOAT: tl.constexpr):
@@ -231,7 +235,7 @@ def every_value(dtype):
 @pytest.mark.parametrize("name", SMALL_FLOATS)
 def test_widen_every_value(evaluate, name, wide):
     values = every_value(getattr(torch, name))
-    assert_same(evaluate("words.widen(a, FLOAT)", values, out=wide), values.to(wide))
+    assert_same(evaluate("conversions.widen(a, FLOAT)", values, out=wide), values.to(wide))
 
 
 @pytest.mark.parametrize("wide", FLOATS)
@@ -248,7 +252,7 @@ def test_narrow_rounds_once_to_nearest_even(evaluate, name, wide):
     overflow = values[-1].item() if dtype.itemsize == 1 else INF
     expected = torch.cat([low, low, even, high, torch.tensor([overflow, overflow, NAN])])
     x, expected = torch.cat([x, -x]), torch.cat([expected, -expected])
-    assert_same(evaluate("words.narrow(a, OUT)", x, out=dtype).to(wide), expected)
+    assert_same(evaluate("conversions.narrow(a, OUT)", x, out=dtype).to(wide), expected)
     some = torch.cat([torch.arange(0, len(x), len(x) // 900), torch.arange(-3, 0)])
     on_host = [host.round_to(value, name) for value in x[some].tolist()]
     assert_same(torch.tensor(on_host, dtype=wide), expected[some])
@@ -261,7 +265,7 @@ def test_floats_truncate_and_saturate_as_ints(evaluate, name, wide):
     ends = [end + step for end in (limits.min, limits.max) for step in (-1, -0.5, 0, 0.5, 1)]
     x = torch.tensor(EDGES + ends, dtype=wide)
     expected = [0 if v != v else int(min(max(v, limits.min), limits.max)) for v in x.tolist()]
-    assert evaluate("words.narrow(a, OUT)", x, out=getattr(torch, name)).tolist() == expected
+    assert evaluate("conversions.narrow(a, OUT)", x, out=getattr(torch, name)).tolist() == expected
     assert [host.round_to(value, name) for value in x.tolist()] == expected
 
 
@@ -269,13 +273,13 @@ def test_floats_truncate_and_saturate_as_ints(evaluate, name, wide):
 def test_ints_wrap(evaluate, name):
     x = torch.tensor(LONGS)
     expected = x.to(getattr(torch, name)).tolist()
-    assert evaluate(f"words.round_to(a, tl.{name}, FLOAT)", x).tolist() == expected
+    assert evaluate(f"conversions.round_to(a, tl.{name}, FLOAT)", x).tolist() == expected
     assert [host.round_to(value, name) for value in LONGS] == expected
 
 
 def test_nonzero_is_true(evaluate):
     for x in (torch.tensor(EDGES), torch.tensor(LONGS)):
-        assert_same(evaluate("words.narrow(a, tl.int1)", x, out=torch.bool), x != 0)
+        assert_same(evaluate("conversions.narrow(a, tl.int1)", x, out=torch.bool), x != 0)
 
 
 def tied_matrix(dtype):

@@ -16,7 +16,11 @@ import triton
 import triton.language as tl
 from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource
-from opspec.codegen.templates import words
+from opspec.runtime.source import Source
+from opspec.compiler import shared_sources
+
+shared = Source("op", "from .. import _conversions, _words", shared_sources()).import_kernels()
+conversions, words = shared._conversions, shared._words
 
 @triton.jit
 def kernel({pointers}):
@@ -62,10 +66,10 @@ def statements():
         name = dtype.triton
         for number, (x, wide) in enumerate(FLOATS.items(), 1):
             element = f"{name}.dtype.element_ty"
-            value = f"words.round_to({x}, {element}, {wide})"
+            value = f"conversions.round_to({x}, {element}, {wide})"
             if dtype.kind == "float":
-                value += f" + words.widen(tl.load({name} + i, i < 99, other=0.0), {wide})"
-            yield f"tl.store({name} + i - {number * 128}, words.narrow({value}, {element}))"
+                value += f" + conversions.widen(tl.load({name} + i, i < 99, other=0.0), {wide})"
+            yield f"tl.store({name} + i - {number * 128}, conversions.narrow({value}, {element}))"
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import replace
-from importlib import resources
 
 import pytest
 
+from opspec.compiler import shared_sources
 from opspec.ir import graph as graph_module
 from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 from opspec.ir.printer import print_values
@@ -14,7 +14,7 @@ from opspec.passes.autodiff import STRUCTURAL
 from opspec.runtime import host
 from tests.passes.evaluator import Case
 
-WORDS = resources.files("opspec.codegen").joinpath("templates/words.py").read_text("utf-8")
+SHARED = dict(shared_sources())
 
 
 @pytest.mark.parametrize("name", ELEMENTWISE)
@@ -23,7 +23,8 @@ def test_an_elementwise_row_is_whole(name):
     for spelling in (row.triton, row.torch, row.host):
         assert all(f"{{{position}}}" in spelling for position in range(row.arity))
     assert all(hasattr(host, function) for function in re.findall(r"host\.(\w+)", row.host))
-    assert all(f"def {word}(" in WORDS for word in re.findall(r"words\.(\w+)", row.triton))
+    for module, function in re.findall(r"(words|conversions)\.(\w+)", row.triton):
+        assert f"def {function}(" in SHARED[f"_{module}.py"]
     if row.rule in ("float", "number", "select") and not row.steps:
         assert row.gradient or name in ("detach", "to_float")
 

@@ -10,7 +10,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-from . import _words as words  # type: ignore[attr-defined]
+from . import _conversions as conversions  # type: ignore[attr-defined]
 
 
 @triton.jit
@@ -19,7 +19,9 @@ def operand(x: tl.tensor, dtype: tl.constexpr) -> tl.tensor:
     if x.dtype == dtype or (x.dtype.primitive_bitwidth == 16 and dtype == tl.float32):
         return x
     else:
-        return words.narrow(x if x.dtype == tl.float64 else words.widen(x, tl.float32), dtype)
+        return conversions.narrow(
+            x if x.dtype == tl.float64 else conversions.widen(x, tl.float32), dtype
+        )
 
 
 @triton.jit
@@ -28,10 +30,10 @@ def dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr) -> tl.
     if total.dtype.is_int():
         return total + tl.dot(a, b, out_dtype=tl.int32)
     elif a.dtype == tl.float64 and b.dtype == tl.float64:
-        a, b = words.opaque(a), words.opaque(b)
+        a, b = conversions.opaque(a), conversions.opaque(b)
         return tl.dot(a, b, total, input_precision="ieee", out_dtype=tl.float64)
     elif a.dtype == tl.float64 or b.dtype == tl.float64:
-        a, b = words.widen(a, tl.float64), words.widen(b, tl.float64)
+        a, b = conversions.widen(a, tl.float64), conversions.widen(b, tl.float64)
         return total + tl.sum(a[:, :, None] * b[None, :, :], 1)
     elif total.dtype == tl.float64:
         return total + _narrow_dot(a, b, tl.zeros(total.shape, tl.float32), TF32)
@@ -42,7 +44,7 @@ def dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr) -> tl.
 @triton.jit
 def _narrow_dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr) -> tl.tensor:
     if a.dtype.is_fp8() and b.dtype.is_fp8() and a.shape[1] >= 32:
-        a, b = words.dot_operand(a), words.dot_operand(b)
+        a, b = conversions.dot_operand(a), conversions.dot_operand(b)
         return tl.dot(a, b, total, max_num_imprecise_acc=min(a.shape[1], 128))
     elif a.dtype.is_fp8() or b.dtype.is_fp8():
         other: tl.constexpr = b.dtype if a.dtype.is_fp8() else a.dtype

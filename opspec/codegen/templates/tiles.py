@@ -8,6 +8,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
+from . import _conversions as conversions  # type: ignore[attr-defined]
 from . import _words as words  # type: ignore[attr-defined]
 
 
@@ -24,7 +25,7 @@ def offset(index: tl.tensor, shape: tl.tuple, strides: tl.tuple) -> tl.tensor:
 @triton.jit
 def store(pointers: tl.tensor, value: tl.tensor, mask: "tl.tensor | None" = None) -> None:
     """Round to the tensor's dtype, once, and store."""
-    tl.store(pointers, words.narrow(value, pointers.dtype.element_ty), mask=mask)
+    tl.store(pointers, conversions.narrow(value, pointers.dtype.element_ty), mask=mask)
 
 
 @triton.jit

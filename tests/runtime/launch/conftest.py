@@ -98,7 +98,7 @@ def affine_plan(size, has_bias=False, stride=1, general=True):
 def by_hand():
     half, single = Slot("*fp16", divisor=16), Slot("*fp32", divisor=16)
     return SimpleNamespace(
-        source=Source("op", KERNELS, (WORDS, "")),
+        source=Source("op", KERNELS, (("_words.py", WORDS), ("_tiles.py", ""))),
         affine_variant=affine_variant,
         affine_plan=affine_plan,
         attrs={"scale": 0.5, "shift": 0.25, "count": 3, "doubled": False},
