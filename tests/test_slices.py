@@ -40,12 +40,67 @@ SELECTIONS = {
         "y = logsumexp(at(dot(x, w, K) * (index(V) > index(L) % 3), L=i), V)",
     ),
 }
-OPS = {
-    **SELECTIONS,
+TOP_K = "x: T[N, K]; w: T[V, K]; t: {dtype: int64, shape: [N, J], test_range: [%s]}; p: T[N, J]"
+HEADS = f"{POINTS}; v: T[S, D]"
+SCORES = "y = dot(softmax(dot(a, b, D) + %s, S), v, S)"
+DISTANCE = "R=index(S) - index(L) + L - 1"
+ON_LOGITS = {
+    "top_k": (
+        f"{TOP_K % '0, V'} -> y: float32[N]",
+        "y = sum(p * at(log_softmax(dot(x, w, K), V), V=t), J)",
+    ),
+    "top_k_padded": (
+        f"{TOP_K % '-2, V'} -> y: float32[N, J]",
+        "y = tanh(at(dot(x, w, K), V=t, fill=1)) * p",
+    ),
+    "soft_labels": (
+        f"{TOP_K % '0, V'} -> y: float32[N]",
+        "y = sum(scatter_add(p, J, V=t) * log_softmax(dot(x, w, K), V), V)",
+    ),
+    "largest_logit": (
+        f"{HEAD}; {LABELS} -> y: float32[...]",
+        "z = dot(x, w, K); y = logsumexp(z, V) - at(z, V=t) + max(z, V) ** 2",
+    ),
+}
+ON_POINTS = {
     "chamfer": (
         f"{POINTS} -> y: T[]",
-        "d = sum((a - b) ** 2, D); y = mean(min(d, S), L) + mean(min(d, L), S)",
+        "d = sqrt(sum((a - b) ** 2, D) + 1); y = mean(min(d, S), L) + mean(min(d, L), S)",
     ),
+    "mutual": (
+        f"{POINTS} -> y: T[L]",
+        "s = dot(a, b, D); y = sum(where((s == max(s, S)) & (s == max(s, L)), s, 0), S)",
+    ),
+    "largest_score": (
+        f"{HEADS} -> y: T[L, D]; top: float32[]",
+        "s = dot(a, b, D); y = dot(softmax(s, S), v, S); top = max(s, L, S)",
+    ),
+    "histogram": (
+        f"{POINTS} -> y: float32[N]",
+        "s = dot(a, b, D); i = cast(minimum(abs(s), N - 1), int64); "
+        "y = scatter_add(softmax(s, S), L, S, N=i)",
+        "dims: {N: 3}",
+    ),
+    "votes": (
+        f"{POINTS}; c: {{dtype: int64, shape: [S], test_range: [0, C]}} -> y: T[L, C]",
+        "y = scatter_add(softmax(dot(a, b, D), S), S, C=c)",
+        "dims: {C: 3}",
+    ),
+    "by_distance": (
+        f"{HEADS}; bias: T[R] -> y: T[L, D]",
+        SCORES % f"at(bias, {DISTANCE})",
+        "dims: {R: L + S - 1}",
+    ),
+    "skewed": (
+        f"{HEADS}; r: T[R, D] -> y: T[L, D]",
+        SCORES % f"at(dot(a, r, D), {DISTANCE})",
+        "dims: {R: L + S - 1}",
+    ),
+}
+OPS = {
+    **SELECTIONS,
+    **ON_LOGITS,
+    **ON_POINTS,
     "per_token": (
         f"{HEAD}; c: T[V]; {LABELS} -> y: float32[...]",
         "z = dot(x, w, K) + c; y = logsumexp(z, V) - at(z, V=t) + mean(z, V)",
@@ -110,6 +165,11 @@ CASES = [
     ("stick_breaking", example(L=5, S=7, D=2, **SINGLE), 256, "contiguous"),
     ("full_bias", example(B=1, H=2, L=5, S=7, D=2, **SINGLE), 192, "transposed"),
     ("nearest", example(L=5, S=7, D=3, **SINGLE), 64, "contiguous"),
+    ("top_k", example(N=3, J=4, K=2, V=11, **SINGLE), 96, "contiguous"),
+    ("top_k_padded", example(N=3, J=4, K=2, V=11, **SINGLE), 96, "transposed"),
+    ("soft_labels", example(N=3, J=4, K=2, V=11, **SINGLE), 128, "contiguous"),
+    ("largest_logit", example(3, K=2, V=11, **SINGLE), 96, "contiguous"),
+    *((name, example(L=5, S=7, D=2, **SINGLE), 96, "contiguous") for name in ON_POINTS),
 ]
 
 
@@ -129,12 +189,18 @@ def check_values(ops, device, name, call, layout="contiguous"):
     assert [each for each in verify.verify(op, lowered, function, [trial]) if not each.passed] == []
 
 
-def check_in_slices(ops, device, monkeypatch, name, call, budget, layout):
+def force_slices(monkeypatch, budget):
+    """The list of all the plans that are made from now on."""
     plans, make_plan = [], planner.make_plan
     monkeypatch.setattr(planner, "make_plan", lambda *a: plans.append(make_plan(*a)) or plans[-1])
     monkeypatch.setattr(schedules, "pass_schedule", lambda offer: "staged")
     monkeypatch.setattr(slices, "BUDGET", budget)
     monkeypatch.setattr(slices, "_OVER_PARTIALS", 0)
+    return plans
+
+
+def check_in_slices(ops, device, monkeypatch, name, call, budget, layout):
+    plans = force_slices(monkeypatch, budget)
     check_values(ops, device, name, call, layout)
     assert plans and all(plan.sliced for plan in plans)
     return plans
@@ -254,7 +320,55 @@ def test_rows_of_logits_are_selected_before_the_product(ops, device, monkeypatch
     check_in_slices(ops, device, monkeypatch, name, call, 128, "contiguous")
 
 
-def test_forward_counts_no_ties_among_pairs(ops, device):
+@pytest.mark.parametrize("name", [*ON_LOGITS, *ON_POINTS])
+def test_extremes_lookups_and_scatters_hold_only_slices(ops, name):
+    call = example(L=65536, S=65536, D=64)
+    if name in ON_LOGITS:
+        rows, sizes = ((8192,), {}) if name == "largest_logit" else ((), {"N": 8192, "J": 64})
+        call = example(*rows, K=4096, V=128256, **sizes)
+    for report in explained(ops[0][name], ops[0], call).values():
+        assert held_mib(report) < 1500
+
+
+def test_forward_counts_no_ties_among_pairs(ops):
     reports = explained(ops[0]["chamfer"], ops[0], example(L=100_000, S=100_000, D=3))
     assert all(held_mib(each) < 10 for name, each in reports.items() if name != "backward")
-    check_values(ops, device, "chamfer", example(L=5, S=7, D=3, **SINGLE))
+
+
+def test_a_bias_by_distance_leaves_the_rest_streamed(ops, device):
+    reports = explained(ops[0]["by_distance"], ops[0], example(L=32768, S=32768, D=64))
+    assert sum(kernel.name.endswith("streamed") for kernel in reports["backward"].kernels) == 2
+    check_values(ops, device, "by_distance", example(L=5, S=19, D=3, **SINGLE))
+
+
+@pytest.mark.parametrize("name", ["chamfer", "largest_score"])
+def test_ties_in_different_slices_share_the_gradient(ops, device, monkeypatch, name):
+    plans = force_slices(monkeypatch, 2**11)
+    monkeypatch.setattr(schedules_products, "_WORTH_THE_LIBRARY", 0)
+    op = getattr(ops[1], name)
+    op.op.sites.clear()
+    torch.manual_seed(0)
+    a, b, v = (torch.randint(-8, 8, (16, 8)).repeat(2, 1).to(device) / 8 for _ in range(3))
+
+    def gradients(function, dtype):
+        leaves = [each.to(dtype).requires_grad_() for each in (a.clone(), b.clone())]
+        y = function(*leaves) if name == "chamfer" else function(*leaves, v.to(dtype))[1]
+        return [each.float() for each in torch.autograd.grad(y, leaves)]
+
+    torch.testing.assert_close(gradients(op, torch.float32), gradients(op.reference, torch.float64))
+    first, *others = (each.cuts for each in plans[-1].sliced.values())
+    assert others and all(cuts == first for cuts in others)
+
+
+def test_a_label_outside_every_slice_fails(load_spec, device, monkeypatch):
+    if device.type == "cuda":
+        pytest.skip("an assertion on the device ends its process")
+    plans = force_slices(monkeypatch, 96)
+    formula = "y = sum(at(softmax(dot(x, w, K), N), V=t) * p, N)"  # so that V is cut
+    op = load_spec(spec_text("op", f"{TOP_K % '0, V'} -> y: T[J]", formula)).op
+    x, w, p, t = torch.randn(3, 2), torch.randn(11, 2), torch.randn(3, 4), torch.arange(12) % 11
+    torch.testing.assert_close(op(x, w, t.view(3, 4), p), op.reference(x, w, t.view(3, 4), p))
+    assert [list(each.cuts) for each in plans[-1].sliced.values()] == [["V"]]
+    for label in (-1, 11):
+        with pytest.raises(IndexError):
+            op(x, w, t.where(t != 5, label).view(3, 4), p)

@@ -59,8 +59,14 @@ def rewrite_stores(
 
 
 def operands(node: Node) -> tuple[Node, ...]:
-    """The arguments that a kernel holds in registers: the source of an `at` stays in memory."""
-    return () if node.on_host else node.args[1:] if node.op == "at" else node.args
+    """The arguments that must be worked out. A tensor that an `at` reads stays in memory."""
+    reads_tensor = node.op == "at" and node.args[0].op == "input"
+    return () if node.on_host else node.args[reads_tensor:]
+
+
+def moves_pairs(node: Node) -> bool:
+    """Whether, among stores, it is an `at` or a scatter that waits for its pairs to be sliced."""
+    return node.op == "scatter_add" or (node.op == "at" and node.args[0].op != "input")
 
 
 def tensor_read(node: Node) -> str | None:

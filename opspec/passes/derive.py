@@ -18,7 +18,13 @@ from opspec.passes.integers import Integers
 from opspec.passes.precision import Dtypes, round_before_windows, with_exact_divisions
 from opspec.passes.saving import masked_pairs, split_work
 from opspec.passes.selections import Pairs, with_operands_selected
-from opspec.passes.simplify import drop_added_zero, scatter_into_sum, simplifier, without_division
+from opspec.passes.simplify import (
+    drop_added_zero,
+    scatter_into_sum,
+    simplifier,
+    sum_before_scatter,
+    without_division,
+)
 from opspec.passes.splitting import split_axes, with_factors
 from opspec.runtime.call import Declared
 
@@ -85,7 +91,8 @@ def _joint_stages(formula: Formula, dtypes: Dtypes, integers: Integers) -> list[
     def in_gradient(node: Node) -> Node | None:
         if not incoming.reaches(node):
             return None
-        return without_division(node) or sums.pull_gradients(incoming, rows, node)
+        rewritten = without_division(node) or sum_before_scatter(node)
+        return rewritten or sums.pull_gradients(incoming, rows, node)
 
     return [
         Rewriter(lambda node: node.args[0] if node.op in ("detach", "port") else None),

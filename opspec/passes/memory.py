@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 
 from opspec.ir.computation import Computation
-from opspec.ir.graph import Axes, Node, ancestors, descendants, union, without
+from opspec.ir.graph import Axes, Node, ancestors, union, without
 from opspec.ir.primitives import ELEMENTWISE
 from opspec.ir.rewrite import rebuild, rewritten
-from opspec.ir.tile import Store, computed, crossed, masked_read, reduces, rewrite_stores, values_of
+from opspec.ir.tile import Store, computed, crossed, masked_read, reduces, rewrite_stores
 from opspec.names import Namer, describe
-from opspec.passes.comparisons import compared
+from opspec.passes.indexing import overlaps
 from opspec.passes.segments import adds_rows, summed_by_segments
 from opspec.runtime.call import Declared
 from opspec.runtime.dtypes import COMPUTE_DTYPE
@@ -53,8 +53,15 @@ class Memory:
         return is_masked or not any(set(dims) <= set(space) for space in self._spaces)
 
     def pairwise(self, nodes: Iterable[Node]) -> list[Node]:
-        """The reductions among these that have pairwise results."""
-        return [node for node in nodes if reduces(node) and self.is_pairwise(node)]
+        """The reductions and scatters among these that have pairwise results."""
+        return [n for n in nodes if (reduces(n) or n.op == "scatter_add") and self.is_pairwise(n)]
+
+    def joins_tensors(self, value: Node) -> bool:
+        """Whether it is pairwise, and not only by dimensions of its own, as an image may be."""
+        return self.are_pairs(tuple(d for d in value.axes if any(d in s for s in self._spaces)))
+
+    def is_made_of_pairs(self, value: Node) -> bool:
+        return self.joins_tensors(value) and bool(self.pairwise(computed([value])))
 
     def is_optional(self, tensor: str) -> bool:
         """Whether a call may do without it. A temporary serves outputs, so it is if they are."""
@@ -110,22 +117,61 @@ class Memory:
         return store, self.graph.input(tensor, value.kind)
 
 
+class _Spiller:
+    """Gives each `at` a tensor to read and each scatter one to write, in `stores`."""
+
+    def __init__(self, memory: Memory, defers_pairs: bool) -> None:
+        self._memory, self._defers_pairs = memory, defers_pairs
+        self.stores: list[Store] = []
+        self.spilled: dict[Node, Node] = {}
+
+    def in_memory(self, value: Node) -> Node:
+        if value.op != "input" and value not in self.spilled:
+            store, self.spilled[value] = self._memory.spill(value)
+            self.stores.append(store)
+        return self.spilled.get(value, value)
+
+    def rule(self, node: Node) -> Node | None:
+        memory, graph = self._memory, node.graph
+        if node.op == "at":
+            return graph.read(
+                self._source(node.args[0], node.indices), node.indices, node.params[1]
+            )
+        if node.op not in SCATTERS:
+            return None
+        if _sorts(node, memory):
+            sorting, total = summed_by_segments(node, memory, self._source)
+            self.stores.extend(sorting)
+            return total
+        if self._defers_pairs and node.op == "scatter_add" and memory.joins_tensors(node):
+            return None
+        tensor = memory.temporary(describe(node), COMPUTE_DTYPE[node.kind], node.axes)
+        self.stores.append(Store(tensor.name, node.args[1], node.axes))
+        self.stores.append(_scatter(node, node.args, tensor.name))
+        return graph.input(tensor, node.kind)
+
+    def _source(self, value: Node, indices: Mapping[str, Node]) -> Node:
+        kept = without(value.axes, indices)
+        is_window = any(overlaps(index, kept) for index in indices.values())
+        if self._defers_pairs and not is_window and self._memory.is_made_of_pairs(value):
+            return value
+        return self.in_memory(value)
+
+
+def with_moves_in_memory(stores: Sequence[Store], memory: Memory) -> list[Store]:
+    """Finish what `to_stores` has left, for a slice of the pairs or for all of them."""
+    spiller = _Spiller(memory, defers_pairs=False)
+    finished = rewrite_stores(stores, spiller.rule)
+    return spiller.stores + finished
+
+
 def to_stores(computation: Computation, memory: Memory) -> list[Store]:
-    """In a right order, with every `at` reading a tensor and no scatter left as a value."""
-    stores: list[Store] = []
-    spilled: dict[Node, Node] = {}
+    """In a right order. But for `moves_pairs`, each `at` reads a tensor and no value scatters."""
+    spiller = _Spiller(memory, defers_pairs=True)
+    stores, in_memory = spiller.stores, spiller.in_memory
     is_long = _reductions_in_a_row(computation) > _LONG_CHAIN
 
-    def in_memory(value: Node) -> Node:
-        if value.op != "input" and value not in spilled:
-            store, spilled[value] = memory.spill(value)
-            stores.append(store)
-        return spilled.get(value, value)
-
     def rule(node: Node) -> Node | None:
-        if node.op == "at":
-            indices = dict(zip(node.params[0], node.args[1:], strict=True))
-            return node.graph.read(in_memory(node.args[0]), indices, node.params[1])
         if (
             node.op == "dot"
             and node.kind == "int"
@@ -135,26 +181,20 @@ def to_stores(computation: Computation, memory: Memory) -> list[Store]:
         if node.op == "dot":
             args = (in_memory(arg) if _is_costly(arg, memory) else arg for arg in node.args)
             return rebuild(node, list(args))
-        if adds_rows(node):
-            sorting, total = summed_by_segments(node, memory, in_memory)
-            stores.extend(sorting)
-            return total
-        if node.op in SCATTERS:
-            tensor = memory.temporary(describe(node), COMPUTE_DTYPE[node.kind], node.axes)
-            stores.append(Store(tensor.name, node.args[1], node.axes))
-            stores.append(_scatter(node, node.args, tensor.name))
-            return node.graph.input(tensor, node.kind)
         is_deep = is_long and node.depth >= _CHECKPOINT_DEPTH and node.op in ELEMENTWISE
         if is_deep and node.kind == "float" and not memory.is_pairwise(node):
             return in_memory(node)
-        return None
+        return spiller.rule(node)
+
+    def is_direct(scatter: Node) -> bool:
+        """It goes over its source several times, which pairs cannot afford."""
+        return not _sorts(scatter, memory) and not any(map(memory.is_made_of_pairs, scatter.args))
 
     values = computation.values
     direct = {
         output.name
         for output in computation.outputs
-        if values[output.name].op in SCATTERS
-        and (output.inplace or not adds_rows(values[output.name]))
+        if values[output.name].op in SCATTERS and (output.inplace or is_direct(values[output.name]))
     }
     roots = [n for name, v in values.items() for n in (v.args if name in direct else (v,))]
     new = rewritten(roots, rule)
@@ -167,7 +207,12 @@ def to_stores(computation: Computation, memory: Memory) -> list[Store]:
         for position, store in enumerate(stores[first:], first):
             if output.inplace and store.tensor == output.name:
                 stores[position] = replace(store, overwrites_input=True)
-    return rewrite_stores(stores, partial(_read_back, spilled))
+    return rewrite_stores(stores, partial(_read_back, spiller.spilled))
+
+
+def _sorts(scatter: Node, memory: Memory) -> bool:
+    """Whether its indices are sorted. Those of all pairs would be too many."""
+    return adds_rows(scatter) and not any(map(memory.is_made_of_pairs, scatter.args[2:]))
 
 
 def _read_back(spilled: Mapping[Node, Node], node: Node) -> Node | None:
@@ -183,18 +228,6 @@ def _reductions_in_a_row(computation: Computation) -> int:
     for node in ancestors(computation.values.values()):
         counts[node] = max(map(counts.__getitem__, node.args), default=0) + bool(crossed(node))
     return max(counts.values(), default=0)
-
-
-def compares_pairs(stores: Sequence[Store], memory: Memory) -> bool:
-    """If so, pairs are worked out only once: again, they may no longer equal their own max."""
-    nodes = values_of(stores)
-    made = descendants(memory.pairwise(nodes), nodes)
-    from_extreme = descendants((node for node in made if node.op in ("max", "min")), nodes)
-    return any(
-        made.issuperset(sides) and (memory.is_pairwise(test) or test.op in ("eq", "ne"))
-        for test in from_extreme
-        if (sides := compared(test))
-    )
 
 
 def _is_costly(operand: Node, memory: Memory) -> bool:

@@ -11,15 +11,18 @@ from dataclasses import dataclass
 from functools import partial
 
 from opspec.ir.computation import Computation
-from opspec.ir.tile import Store, TileProgram, rewrite_stores, values_of
+from opspec.ir.graph import Node
+from opspec.ir.rewrite import rewritten
+from opspec.ir.tile import Store, TileProgram, moves_pairs, rewrite_stores, values_of
 from opspec.passes.fuse import Fused, fuse, in_two_steps
 from opspec.passes.images import stores_with_images
 from opspec.passes.matrices import matrix_stage
-from opspec.passes.memory import Memory, compares_pairs
+from opspec.passes.memory import Memory, with_moves_in_memory
 from opspec.passes.online import as_one_pass, as_one_product
 from opspec.passes.pairs import pair_stage
 from opspec.passes.rows import Steps, plain_stage
-from opspec.passes.slices import first_loop, products_apart
+from opspec.passes.slices import direct_prerequisites, first_loops, products_apart
+from opspec.passes.ties import compared_pairs
 from opspec.runtime.program import Slices, Stage, steps_of
 
 
@@ -39,11 +42,14 @@ def schedule(computation: Computation, name: str) -> Scheduled:
     names = _counted(f"{name}_staged")
     schedules["staged"] = staged = tuple(_staged(names, in_two_steps(stores), memory))
     if _costs_more_than_whole(staged):
-        groups = fuse(products_apart(stores, memory), memory)
-        schedules["whole"] = _stages(f"{name}_whole", groups, memory)
+        schedules["whole"] = _stages(f"{name}_whole", _in_memory(stores, memory), memory)
     offered = {how: steps for how, steps in schedules.items() if steps}
     either = Stage[TileProgram](name, offered, general="staged")
     return Scheduled(computation, memory, (either,) if len(offered) > 1 else staged)
+
+
+def _in_memory(stores: Sequence[Store], memory: Memory) -> list[Fused]:
+    return fuse(with_moves_in_memory(products_apart(stores, memory), memory), memory)
 
 
 def _staged(
@@ -52,18 +58,26 @@ def _staged(
     """The stages that take pairwise values through memory, in slices where they can."""
 
     def plain(own: Sequence[Store]) -> list[Stage[TileProgram]]:
-        groups = fuse(products_apart(own, memory), memory)
-        return [_stage(next(names), group, memory) for group in groups]
+        return [_stage(next(names), group, memory) for group in _in_memory(own, memory)]
 
-    while loop := first_loop(stores, memory):
-        yield from _staged(names, loop.before, memory)
-        known = len(memory.temporaries)
-        steps = plain(loop.body)
-        steps += [_stage(next(names), Fused((each,)), memory) for each in loop.totals.values()]
-        short = (*(tensor.name for tensor in memory.temporaries[known:]), *loop.totals)
-        slices = Slices(loop.starts, short)
-        yield Stage(f"{steps[0].name}_slices", {"sliced": tuple(steps)}, "sliced", slices)
-        stores = loop.after
+    def names_since(count: int) -> list[str]:
+        return [tensor.name for tensor in memory.temporaries[count:]]
+
+    while loops := first_loops(stores, memory):
+        known, shared, reads = len(memory.temporaries), [], dict[Node, Node]()
+        for node in loops.repeated:
+            store, reads[node] = memory.spill(rewritten([node], replaced=reads)[node])
+            shared += plain([store])
+        in_all = names_since(known)
+        for loop in loops.each:
+            yield from _staged(names, loop.before, memory)
+            known = len(memory.temporaries)
+            steps = plain(rewrite_stores(loop.body, replaced=reads))
+            steps += [_stage(next(names), Fused((each,)), memory) for each in loop.totals.values()]
+            short = (*in_all, *names_since(known), *loop.totals)
+            slices = Slices(loops.cut.starts, short, loops.cut.rests)
+            yield Stage(f"{steps[0].name}_slices", {"sliced": (*shared, *steps)}, "sliced", slices)
+        stores = loops.after
     yield from plain(stores)
 
 
@@ -77,13 +91,17 @@ def _costs_more_than_whole(staged: Sequence[Stage[TileProgram]]) -> bool:
 def _streamed(name: str, stores: Sequence[Store], memory: Memory) -> Steps:
     """The stages that keep pairwise values on chip where they can, if any can."""
     is_scanned = any(n.op == "cumsum" and memory.is_pairwise(n) for n in values_of(stores))
-    if is_scanned or compares_pairs(stores, memory):
+    if is_scanned or compared_pairs(stores, memory):
         return ()
-    groups = fuse(rewrite_stores(stores, partial(as_one_product, memory)), memory, stream=True)
-    named = _numbered(f"{name}_tiles", groups)
+    whole = rewrite_stores(with_moves_in_memory(stores, memory), partial(as_one_product, memory))
+    named = _numbered(f"{name}_tiles", fuse(whole, memory, stream=True))
     streams = {own: pair_stage(own, group, memory) for own, group in named if group.inner}
-    if not any(streams.values()):
+    spaces = {frozenset(group.inner[0].axes) for own, group in named if streams.get(own)}
+    if not spaces:
         return ()
+    moves = list(filter(moves_pairs, values_of(stores)))
+    if spaces <= {frozenset(node.axes) for move in moves for node in (move, move.args[0])}:
+        return _streamed_beside_moves(name, stores, memory)
     stages: list[Stage[TileProgram]] = []
     for own, group in named:
         if not group.inner:
@@ -93,6 +111,20 @@ def _streamed(name: str, stores: Sequence[Store], memory: Memory) -> Steps:
         else:  # such as the gradient of a bias on the scores, which few calls want
             stages += _staged(_counted(f"{own}_staged"), group.stores, memory)
     return tuple(stages)
+
+
+def _streamed_beside_moves(name: str, stores: Sequence[Store], memory: Memory) -> Steps:
+    """What needs its pairs in memory, as the gradient of a bias by distance does, is sliced."""
+    moving = [store for store in stores if any(map(moves_pairs, values_of([store])))]
+    for store in stores:
+        if store not in moving and set(moving).intersection(direct_prerequisites(store, stores)):
+            moving.append(store)
+    rest = [store for store in stores if store not in moving]
+    if any(store.overwrites_input for store in rest) or not (
+        steps := _streamed(name, rest, memory)
+    ):
+        return ()
+    return (*steps, *_staged(_counted(f"{name}_moved"), sorted(moving, key=stores.index), memory))
 
 
 def _counted(stem: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ Each row of the result is written once, in its own dtype, and always with the sa
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from typing import TYPE_CHECKING
 
@@ -28,7 +28,7 @@ def adds_rows(node: Node) -> bool:
 
 
 def summed_by_segments(
-    node: Node, memory: Memory, in_memory: Callable[[Node], Node]
+    node: Node, memory: Memory, to_read: Callable[[Node, Mapping[str, Node]], Node]
 ) -> tuple[list[Store], Node]:
     """The stores that sort, and the value of the scatter."""
     graph, (over, written), (value, into, mask, *positions) = node.graph, node.params, node.args
@@ -62,7 +62,7 @@ def summed_by_segments(
         own = {dim: places[dim] for dim in over if dim in whole.axes}
         first = next(iter(own))
         own[first] = is_in_run.select(own[first], -1)  # so that no other row is loaded
-        return graph.read(in_memory(whole), own, checked=False)
+        return graph.read(to_read(whole, own), own, checked=False)
 
     def is_source(part: Node) -> bool:
         may_fail = part.op in ("floordiv", "mod")

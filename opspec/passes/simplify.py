@@ -107,6 +107,18 @@ def scatter_into_sum(node: Node) -> Node | None:
     return None
 
 
+def sum_before_scatter(node: Node) -> Node | None:
+    """Where a term lands is nothing to a sum, if no index has to be checked."""
+    if node.op != "sum" or (scatter := node.args[0]).op != "scatter_add":
+        return None
+    (over, written), (value, into, mask, *_) = scatter.params, scatter.args
+    is_safe = conjuncts(node.graph.in_range(scatter.indices)) <= conjuncts(mask)
+    if without(written, node.params) or not into.is_const(0) or not is_safe:
+        return None
+    terms = node.graph.repeat(mask.select(value, 0), without(scatter.axes, written))
+    return node.graph.total(terms, (*over, *without(node.params, written)))
+
+
 def _sub(node: Node, a: Node, b: Node) -> Node | None:
     if b.is_const(0):
         return a

@@ -130,7 +130,7 @@ class Draft:
         written = (space.layouts.get(each.tensor) for each in kernel.operands if each.written)
         if not kernel.asserts and not any(layout and 0 not in layout.shape for layout in written):
             return
-        starts = tuple(space.named_starts.items())
+        starts = tuple(space.slice_sizes.items())
         per_call = [(s, starts if s.sized else ()) for s in kernel.scalars if s.changes == "call"]
         launch = Launch(
             variant,

@@ -133,7 +133,7 @@ class _Planner:
         views = {name: view_of(first_kernel(stage, name)) for name in names}
         key = config_id([kernel.digest for kernel in steps_of(stage)], views[default])
         tuned = self._tuning.get(key)
-        if self._choices is not None and not any(self._space.named_starts.values()):
+        if self._choices is not None and self._space.is_first_slice:
             others = [
                 c for name, view in views.items() for c in self._candidates(stage, name, view)
             ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from opspec.runtime.call import BATCH, Call, Declared
@@ -188,10 +188,14 @@ class Kernel(NamedTuple):
 
 
 class Slices(NamedTuple):
-    """A stage's steps run once for each slice of some dimensions, so that temporaries are small."""
+    """A stage's steps run once for each slice of some dimensions, so that temporaries are small.
+
+    Stages with the same `starts` are cut alike: a step that they share must give the same bits.
+    """
 
     starts: Mapping[str, str]  # each dimension, first cut first, and the size that is its start
     temporaries: tuple[str, ...]  # those that hold only one slice
+    rests: Mapping[str, str] = {}  # by dimension, the size that counts the positions after a slice
 
 
 Step = TypeVar("Step")
@@ -211,6 +215,15 @@ def steps_of(stage: Stage[Step], only_general: bool = False) -> Iterator[Step]:
     for name in [stage.general] if only_general else stage.schedules:
         for step in stage.schedules[name]:
             yield from steps_of(step, only_general) if isinstance(step, Stage) else [step]
+
+
+def loops_of(steps: Iterable[Kernel | Stage[Kernel]]) -> Iterator[tuple[Stage[Kernel], Slices]]:
+    """The sliced stages among these, and inside them."""
+    for step in steps:
+        if isinstance(step, Stage) and step.slices:
+            yield step, step.slices
+        elif isinstance(step, Stage):
+            yield from loops_of(inner for each in step.schedules.values() for inner in each)
 
 
 def first_kernel(stage: Stage[Step], schedule: str) -> Step:

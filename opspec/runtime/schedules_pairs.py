@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from opspec.runtime.blocks import with_role
 from opspec.runtime.offers import Offer, programs_of
 from opspec.runtime.plan import Device
-from opspec.runtime.program import Kernel, Slices, Stage, steps_of
+from opspec.runtime.program import Kernel, Slices, Stage, loops_of, steps_of
 from opspec.runtime.slices import excess, unaligned
 from opspec.runtime.views import View
 
@@ -31,9 +31,8 @@ def within_memory(stage: Stage[Kernel], view_of: Callable[[Kernel], View]) -> li
 def _loops(
     stage: Stage[Kernel], view_of: Callable[[Kernel], View]
 ) -> Iterator[tuple[Slices, list[View]]]:
-    for loop in _stages(stage, "staged"):
-        if loop.slices:
-            yield loop.slices, list(map(view_of, steps_of(loop, only_general=True)))
+    for loop, slices in loops_of(stage.schedules.get("staged", ())):
+        yield slices, list(map(view_of, steps_of(loop, only_general=True)))
 
 
 def _stages(stage: Stage[Kernel], schedule: str) -> list[Stage[Kernel]]:

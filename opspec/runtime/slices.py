@@ -55,7 +55,13 @@ def unaligned(slices: Slices, views: Sequence[View]) -> set[str]:
     }
 
 
-def cuts_of(sizes: Mapping[str, int], excess: float, unaligned: Collection[str]) -> Cuts:
+def cuts_of(sizes: Mapping[str, int], loops: Sequence[tuple[Slices, Sequence[View]]]) -> Cuts:
+    """The slices that suit all these loops, each given with the views of its kernels."""
+    uneven = {dim for loop in loops for dim in unaligned(*loop)}
+    return _cuts(sizes, max(excess(*loop) for loop in loops), uneven)
+
+
+def _cuts(sizes: Mapping[str, int], excess: float, unaligned: Collection[str]) -> Cuts:
     """Each dimension is cut to single positions before the next is cut at all."""
     cuts = {}
     for dim, size in sizes.items():

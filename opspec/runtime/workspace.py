@@ -12,8 +12,8 @@ from opspec.runtime.dtypes import resolve
 from opspec.runtime.host_values import host_values
 from opspec.runtime.layouts import dense, is_placeholder
 from opspec.runtime.plan import Cuts
-from opspec.runtime.program import Kernel, Program, Slices, steps_of
-from opspec.runtime.slices import LONG_ROW, VECTOR, Slice, cuts_of, excess, named_dim, unaligned
+from opspec.runtime.program import Kernel, Program, Slices, loops_of, steps_of
+from opspec.runtime.slices import LONG_ROW, VECTOR, Slice, cuts_of, named_dim
 from opspec.runtime.views import Placed, View, batch_names, strides_by_name
 
 Layouts = Sequence[Layout | None]
@@ -40,6 +40,7 @@ class Workspace:
             if name in self.layouts or name in wanted
         }
         self._spare: list[tuple[int, Layout]] = []  # the buffers of slices that have ended
+        self._shared_cuts: dict[tuple[str, ...], Cuts] = {}
 
         attrs = {name for name, value in call.attrs.items() if value is not None}
         self.given = frozenset({*self.layouts, *(attrs - self._declared.keys())})
@@ -57,7 +58,7 @@ class Workspace:
 
         # Of the slice that is being planned, if any.
         self.cuts: Cuts = {}
-        self.named_starts: Mapping[str, int] = {}  # by the names that kernels know them by
+        self.slice_sizes: Mapping[str, int] = {}  # by the names that kernels know them by
         self._spans: Slice = {}
         self._short: Sequence[str] = ()  # the temporaries that hold only it
 
@@ -95,8 +96,17 @@ class Workspace:
 
     def cuts_for(self, slices: Slices, kernels: Sequence[Kernel]) -> Cuts:
         sizes = {dim: self.sizes[dim] for dim in spread_out(self._batch, tuple(slices.starts))}
-        views = list(map(self.view, kernels))
-        return cuts_of(sizes, excess(slices, views), unaligned(slices, views))
+        alike = [each for each in loops_of(self._program.stages) if each[1].starts == slices.starts]
+        if len(alike) == 1:
+            return cuts_of(sizes, [(slices, list(map(self.view, kernels)))])
+        if (key := tuple(slices.starts.values())) not in self._shared_cuts:
+            loops = [(own, [*map(self.view, steps_of(loop, True))]) for loop, own in alike]
+            self._shared_cuts[key] = cuts_of(sizes, loops)
+        return self._shared_cuts[key]
+
+    @property
+    def is_first_slice(self) -> bool:
+        return not any(span.start for span in self._spans.values())
 
     @property
     def lengths(self) -> dict[str, int]:
@@ -108,16 +118,18 @@ class Workspace:
         named: Counter[str] = Counter()
         for dim, span in spans.items():  # of `...`, kernels ask only whether it is 0
             named[slices.starts[named_dim(dim)]] += span.start
+            if dim in slices.rests:
+                named[slices.rests[dim]] = self.sizes[dim] - span.stop
         whole = self.host
         self.host = host_values(self._program, self._call, self._call.attrs, self.given, named)
-        self.cuts, self.named_starts, self._spans = cuts, named, spans
+        self.cuts, self.slice_sizes, self._spans = cuts, named, spans
         self._short = slices.temporaries
         yield
         for name in slices.temporaries:
             self.aliases.pop(name, None)
             if name in self.layouts:
                 self._spare.append((self._buffers.pop(name), self.layouts.pop(name)))
-        self.host, self.cuts, self.named_starts, self._spans, self._short = whole, {}, {}, {}, ()
+        self.host, self.cuts, self.slice_sizes, self._spans, self._short = whole, {}, {}, {}, ()
 
     def checkpoint(self) -> Callable[[], None]:
         """A function that forgets all that is allocated from now on."""
