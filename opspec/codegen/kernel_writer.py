@@ -108,6 +108,7 @@ class KernelWriter:
             tuple(values.scalars.values()),
             tuple(window.dtypes),
             passes=len(loops),
+            operations=sum(not node.on_host for node in self._nodes),
             reductions=sum(map(reduces, self._nodes)),
             accumulators=accumulators,
             peeled=tuple(self._memory.peeled),

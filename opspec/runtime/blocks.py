@@ -8,10 +8,13 @@ from typing import NamedTuple
 from opspec.runtime.call import BATCH
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Axis
+from opspec.runtime.slides import accesses_of
 from opspec.runtime.views import View
 
 WARP = 32
 _UNROLLED_TERMS = 128  # of a window, for one run
+_UNROLLED_ACCESSES = 128  # the time that Triton takes to lay them out grows with their cube
+_MOST_OPERATIONS = 2048  # of one thread; more spill, and take many seconds to assemble
 
 
 class Tiling(NamedTuple):
@@ -48,6 +51,11 @@ def inputs_held(view: View) -> int:
     """Whole tiles of 32-bit values that a program keeps through its reductions."""
     reads = [view.tensors[each.tensor] for each in view.whole if not each.written]
     return max(1, sum(2 if tensor.itemsize == 8 else 1 for tensor in reads))
+
+
+def most_per_thread(view: View) -> int:
+    """Elements. The compiler writes the kernel's body out once for each."""
+    return max(8, power_of_two(_MOST_OPERATIONS // max(1, view.kernel.operations) + 1) // 2)
 
 
 def thread_layout(view: View, tiling: Tiling, axis: Axis) -> tuple[int, int]:
@@ -96,7 +104,8 @@ def unrolled_steps(view: View, tiling: Tiling) -> int:
         columns = (
             steps[0] * view.runs.length * (view.size[kernel.slide.taps] if kernel.slide.taps else 1)
         )
-        return steps[0] if columns <= _UNROLLED_TERMS else 1
+        accesses = steps[0] * kernel.passes * accesses_of(kernel.slide, view.runs)
+        return steps[0] if columns <= _UNROLLED_TERMS and accesses <= _UNROLLED_ACCESSES else 1
     loops = [axis for axis in kernel.axes if axis.role in ("looped", "split")]
     if kernel.dots or kernel.pairs or kernel.ragged or not loops or view.order[0].role != "grid":
         return 1

@@ -110,6 +110,7 @@ class Kernel(NamedTuple):
     scalars: tuple[Scalar, ...] = ()
     dtypes: tuple[str, ...] = ()
     passes: int = 0  # loops over its data, one after the other
+    operations: int = 0  # for each element, roughly
     reductions: int = 0
     accumulators: int = 0  # the most sums and the like that a loop carries
     peeled: tuple[str, ...] = ()  # tensors whose unaligned rows it moves in aligned vectors

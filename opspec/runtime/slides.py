@@ -60,13 +60,18 @@ def has_weights(view: View) -> bool:
     return any(len(each.varies) > 1 for each in small)
 
 
+def accesses_of(slide: Slide, runs: Runs) -> int:
+    """The loads and stores of one run."""
+    return sum(
+        len({offset // max(1, runs.vectors[tensor, dim]) for offset in runs.tables[number].offsets})
+        for tensor, dim, number in slide.accesses
+    )
+
+
 def _cost(view: View, slide: Slide, runs: Runs) -> float:
     """About the instructions for each position. Registers limit how long a run should be."""
     size, taps = view.size[slide.along], view.size[slide.taps] if slide.taps else 1
-    accesses = 0
-    for tensor, dim, number in slide.accesses:
-        vector = max(1, runs.vectors[tensor, dim])
-        accesses += len({offset // vector for offset in runs.tables[number].offsets})
+    accesses = accesses_of(slide, runs)
     best = 8 if view.order[0] == slide.along or has_weights(view) else 4
     crowding = max(1, runs.length / best) ** 2
     return (4 + accesses + runs.length * taps / 8) * crowding * math.ceil(size / runs.length)

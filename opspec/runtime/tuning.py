@@ -7,10 +7,18 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from opspec.runtime.blocks import WARP, Tiling, power_of_two, resident_elements, with_role
+from opspec.runtime.blocks import (
+    WARP,
+    Tiling,
+    most_per_thread,
+    power_of_two,
+    resident_elements,
+    with_role,
+)
 from opspec.runtime.plan import Device
 from opspec.runtime.source import digest_of
 from opspec.runtime.tiling import default_tiling, shared_out
+from opspec.runtime.tiling_products import passes_through_registers
 from opspec.runtime.tiling_slides import slide_tilings
 from opspec.runtime.views import View
 
@@ -75,7 +83,7 @@ def _all_tilings(view: View, device: Device) -> Iterator[Tiling]:
         (1, 2, 4, 8, 16, 32) if is_split else (4,),
     ):
         fills_the_gpu = not is_split or 8 <= warps * per_sm <= 64
-        if 4 <= elements // (warps * WARP) <= 64 and fills_the_gpu:
+        if 4 <= elements // (warps * WARP) <= min(64, most_per_thread(view)) and fills_the_gpu:
             yield Tiling(shared_out(view, elements, device, strip), warps, stages, per_sm)
 
 
@@ -91,6 +99,8 @@ def _matrix_tilings(view: View, device: Device) -> Iterator[Tiling]:
         per_thread = sides[0] * sides[1] * max(1, kernel.accumulators) // (warps * WARP)
         # Without tensor cores each term is an instruction, and thousands are slow to compile.
         is_short = view.operand_bytes < 4 or per_thread * sides[2] <= 2048
-        if 4 <= per_thread <= 128 and sides[2] * view.operand_bytes >= 32 and is_short:
+        loaded = (sides[0] + sides[1]) * sides[2] // (warps * WARP)
+        fits = 4 <= per_thread <= 128 and (loaded <= 128 or not passes_through_registers(view))
+        if fits and sides[2] * view.operand_bytes >= 32 and is_short:
             blocks = default | dict(zip(axes, sides, strict=True))
             yield Tiling(tuple(blocks.values()), warps, stages, 1 if warps == 8 else 2)
