@@ -71,6 +71,16 @@ def test_a_float32_bias_and_a_query_that_sees_nothing(tmp_path, device, dtype):
     assert not function(**made)[:3].any()
 
 
+@pytest.mark.parametrize("result", ["dot(e / sum(e, S), v, S)", "sum(e / sum(e, S), S) * q"])
+def test_weights_that_are_all_ruled_out_are_nan(load_spec, device, result):
+    compute = f"e = where(index(S) < index(L) - 20, sigmoid({SCORE}), 0); y = {result}"
+    op = load_spec(spec_text("op", SIGNATURE, compute)).op
+    q, k, v = (torch.randn(40, 4, device=device) for _ in range(3))
+    y = op(q, k, v)
+    assert y[:21].isnan().all()
+    torch.testing.assert_close(y, op.reference(q, k, v), equal_nan=True)
+
+
 def test_a_mixed_product_keeps_float32_and_infinity(load_spec, device):
     signature = "a: float32[M, K]; b: T[N, K] -> y: float32[M, N]"
     mixed = load_spec(spec_text("mixed", signature, "y = dot(a, b, K)", types="bfloat16, float16"))

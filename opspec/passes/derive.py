@@ -9,12 +9,13 @@ from functools import partial
 from opspec.ir.computation import Computation, Passes
 from opspec.ir.graph import Axes, Formula, Graph, Node, Requirement, ancestors
 from opspec.ir.primitives import REDUCTIONS
-from opspec.ir.rewrite import Rewriter, formula_nodes, map_formula
+from opspec.ir.rewrite import Rewriter, formula_nodes, map_formula, rewrite
 from opspec.ir.verifier import verify
 from opspec.passes import autodiff, dots, gathers, idioms, indexing, shifts, softmax, sums
 from opspec.passes.conditions import chosen
 from opspec.passes.gradient_tensors import gradient_tensors
 from opspec.passes.integers import Integers
+from opspec.passes.limits import keep_zero_by_zero
 from opspec.passes.precision import Dtypes, round_before_windows, with_exact_divisions
 from opspec.passes.saving import masked_pairs, split_work
 from opspec.passes.selections import Pairs, with_operands_selected
@@ -56,7 +57,7 @@ def derive(formula: Formula) -> Passes:
     dtypes.declare(saved.statistics)
     values |= {tensor.name: value for tensor, value in saved.statistics.items()}
     last = partial(indexing.push_at, integers), partial(dots.round_operands, dtypes)
-    values = _apply(simplify(*last), values)
+    values = rewrite(_apply(simplify(*last), values), keep_zero_by_zero)
     gradients = _apply(simplify(drop_added_zero, scatter_into_sum, *last), saved.gradients)
     gradients = round_before_windows(dtypes, gradients)
 

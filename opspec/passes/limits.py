@@ -45,6 +45,20 @@ def masks_of(nodes: Iterable[Node], dim: str) -> dict[Node, tuple[bool, list[Lim
     return found
 
 
+def keep_zero_by_zero(node: Node) -> Node | None:
+    """A row whose weights are all 0 / 0 is NaN, also if its loop has been cut down to nothing."""
+    if node.op not in ("dot", "sum") or node.kind != "float":
+        return None
+    for operand in node.args:
+        weights = operand.args[0] if operand.op == "cast" else operand
+        if weights.op != "div" or weights.args[1].on_host or weights.args[1].has_any(node.params):
+            continue
+        if any(limits_of([node], dim) for dim in node.params):
+            is_skipped = node.equals(0) & (node.graph.size(*node.params) > 0)
+            return (is_skipped & ~(weights.args[1].then("abs") > 0)).select(math.nan, node)
+    return None
+
+
 class _Blanks:
     """For each value, the limits outside which it is some constant."""
 
