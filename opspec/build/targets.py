@@ -1,5 +1,6 @@
 """The GPUs that a store can be built for."""
 
+from opspec.runtime import cuda_driver
 from opspec.runtime.plan import Device
 
 # Examples are planned for the commonest model of each.
@@ -19,7 +20,5 @@ TARGETS = {
 
 def default_targets() -> list[Device]:
     """Those of the visible GPUs, else sm_90."""
-    from opspec.runtime import cuda_driver  # slow to import
-
     visible = {device.target: device for device in cuda_driver.visible_devices()}
     return [TARGETS.get(*pair) for pair in visible.items()] or [TARGETS["sm_90"]]

@@ -8,7 +8,7 @@ call writes only the addresses. The driver copies the arguments before a launch 
 import struct
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from ctypes import addressof, c_char, c_float, c_void_p
+from ctypes import addressof, byref, c_char, c_float, c_void_p
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -108,7 +108,7 @@ class _Cells:
 class _Frame:
     """One thread's copy of a plan's cells. The driver reads them without holding the GIL."""
 
-    __slots__ = ("_cells", "_layout", "_parameters", "addresses", "attrs", "steps", "stream")
+    __slots__ = ("_cells", "_configs", "_layout", "addresses", "attrs", "steps", "stream")
 
     def __init__(self, layout: _Cells) -> None:
         self._layout = layout
@@ -116,7 +116,7 @@ class _Frame:
         self.stream: int | None = None
         self._cells = bytearray(layout.initial)  # it cannot move while a view of it is held
         self.addresses = memoryview(self._cells).cast("Q")
-        self._parameters: list[Any] = []  # the driver is given only their addresses
+        self._configs: list[cuda_driver.LaunchConfig] = []
         self.steps = [self._bind(step) for step in layout.steps]
 
     def set_scalars(self, attrs: Mapping[str, Any]) -> None:
@@ -129,9 +129,8 @@ class _Frame:
         self.attrs = attrs
 
     def set_stream(self, stream: int) -> None:
-        for config, _, _ in self.steps:
-            if config is not None:
-                config.hStream = stream
+        for config in self._configs:
+            config.stream = stream
         self.stream = stream
 
     def _bind(self, step: _Kernel | TorchStep) -> tuple[Any, Any, Any]:
@@ -140,9 +139,9 @@ class _Frame:
             return None, step.function, _picker(step.buffers)
         first = addressof(c_char.from_buffer(self._cells))
         addresses = [first + _CELL * cell for cell in step.cells]
-        self._parameters.append((c_void_p * len(addresses))(*addresses))
-        config = cuda_driver.launch_config(step.binary, *step.grid)
-        return config, step.function, addressof(self._parameters[-1])
+        self._configs.append(cuda_driver.launch_config(step.binary, *step.grid))
+        parameters = (c_void_p * len(addresses))(*addresses)
+        return byref(self._configs[-1]), step.function, byref(parameters)
 
 
 def _runner(layout: _Cells, index: int) -> Runner:
@@ -184,7 +183,7 @@ def _runner(layout: _Cells, index: int) -> Runner:
                     addresses[cell] = buffers[position].data_ptr()
                 for cell, whole, offset in shifted:
                     addresses[cell] = addresses[whole] + offset
-            elif status := launch(config, function, parameters, 0)[0]:
+            elif status := launch(config, function, parameters, None):
                 raise cuda_driver.error("a kernel's launch", status)
         return results(buffers)
 

@@ -1,17 +1,15 @@
 """The CUDA launcher, with real binaries, against a stand-in for the driver and with CPU memory."""
 
-import contextlib
-import ctypes
 import math
 import re
 import struct
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
+from pathlib import Path
 
 import pytest
 import torch
-from cuda.bindings import driver as bindings
+import triton
 
 from opspec.runtime import cuda_driver, torch_private
 from opspec.runtime.call import Layout
@@ -19,98 +17,9 @@ from opspec.runtime.execute import Executor
 from opspec.runtime.plan import Launch, Plan, TorchStep
 from opspec.runtime.store import StoreError
 from opspec.runtime.triton_private import inspect_cubin
+from tests.runtime.launch.driver import HANDLE, Driver
 
 AFFINE = "<QQQfdq?iqiQQ"  # the general variant's parameters, without padding
-
-
-class Thread(threading.local):
-    def __init__(self):
-        self.contexts, self.device, self.stream = [], 0, 0
-        self.capture_mode = bindings.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_GLOBAL
-
-
-class Driver:
-    """Two H100s. A context's handle is its device's index plus 2^40."""
-
-    def __init__(self, store, parameter_sizes):
-        self.binaries, self.parameter_sizes = list(store), parameter_sizes
-        self.thread = Thread()
-        self.functions, self.launches = [], []
-        self.status, self.before_reading = 0, lambda: None
-
-    def __getattr__(self, name):
-        assert name.startswith("CU"), "only the real module's types are used"
-        return getattr(bindings, name)
-
-    def cuDeviceGet(self, index):
-        return 0, index
-
-    def cuDeviceGetAttribute(self, attribute, device):
-        return 0, {16: 132, 75: 9, 76: 0, 97: 232448}[attribute]
-
-    def cuDevicePrimaryCtxRetain(self, device):
-        return 0, 2**40 + device
-
-    def cuCtxGetCurrent(self):
-        return 0, bindings.CUcontext(self.thread.contexts[-1] if self.thread.contexts else 0)
-
-    def cuCtxSetCurrent(self, context):
-        self.thread.contexts[-1:] = [context]
-        return (0,)
-
-    def cuCtxPushCurrent(self, context):
-        self.thread.contexts.append(context)
-        return (0,)
-
-    def cuCtxPopCurrent(self):
-        return 0, self.thread.contexts.pop()
-
-    def cuThreadExchangeStreamCaptureMode(self, mode):
-        before, self.thread.capture_mode = self.thread.capture_mode, mode
-        return 0, before
-
-    def cuModuleLoadData(self, image):
-        assert self.thread.capture_mode.name.endswith("RELAXED")
-        return 0, next(binary for binary in self.binaries if binary.code == image)
-
-    def cuModuleGetFunction(self, binary, name):
-        assert name.decode() == binary.variant.kernel
-        context = self.thread.contexts[-1]
-        self.functions.append(SimpleNamespace(binary=binary, context=context, limit=48 * 1024))
-        return 0, self.functions[-1]
-
-    def cuFuncSetCacheConfig(self, function, preference):
-        return (0,)
-
-    def cuFuncSetAttribute(self, function, attribute, value):
-        assert attribute.name.endswith("MAX_DYNAMIC_SHARED_SIZE_BYTES")
-        function.limit = value
-        return (0,)
-
-    def cuGetErrorString(self, status):
-        return 0, b"it went wrong"
-
-    def cuLaunchKernelEx(self, config, function, parameters, extra):
-        self.before_reading()
-        *shape, shared, stream, _, attributes = struct.unpack(
-            "7IPPI", ctypes.string_at(config.getPtr(), 52)
-        )
-        assert self.thread.contexts[-1:] == [function.context]
-        assert shared <= function.limit and not extra and not attributes
-        sizes = self.parameter_sizes[function.binary.variant]
-        addresses = (ctypes.c_void_p * len(sizes)).from_address(parameters)
-        arguments = b"".join(map(ctypes.string_at, addresses, sizes))
-        self.launches.append(
-            SimpleNamespace(shape=shape, shared=shared, stream=stream, arguments=arguments)
-        )
-        return (self.status,)
-
-    @contextlib.contextmanager
-    def on_device(self, index):
-        before = self.thread.device, self.thread.contexts
-        self.thread.device, self.thread.contexts = index, [2**40 + index]
-        yield
-        self.thread.device, self.thread.contexts = before
 
 
 @pytest.fixture(scope="module")
@@ -129,7 +38,7 @@ def driver(sm_90_store, parameter_sizes, op_folder, monkeypatch):
     driver = Driver(sm_90_store, parameter_sizes)
     (op_folder / "sm_90.store").write_bytes(sm_90_store.build())
     monkeypatch.setenv("OPSPEC_JIT", "0")
-    monkeypatch.setattr(cuda_driver, "driver", driver)
+    monkeypatch.setattr(cuda_driver, "_driver", lambda: driver)
     monkeypatch.setattr(cuda_driver, "_primary_context", cuda_driver._primary_context.__wrapped__)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
     monkeypatch.setattr(torch.cuda, "device", driver.on_device)
@@ -144,6 +53,17 @@ def driver(sm_90_store, parameter_sizes, op_folder, monkeypatch):
     monkeypatch.setattr(torch_private, "cuda_device_getter", lambda: lambda: driver.thread.device)
     driver.executor = lambda index=0: Executor("unused", op_folder, torch.device("cuda", index))
     return driver
+
+
+def test_names_and_numbers_are_those_of_the_drivers_header():
+    header = (Path(triton.__file__).parent / "backends/nvidia/include/cuda.h").read_text()
+    ours = {name: value for name, value in vars(cuda_driver).items() if name.startswith("CU_")}
+    theirs = {name: int(re.search(rf"\b{name} *= *(\w+)", header)[1], 0) for name in ours}
+    assert ours and ours == theirs
+    symbols = {name: name for name in re.findall(r"CUDAAPI (cu\w+)\(", header)}
+    symbols |= re.findall(r"#define (cu\w+) +(cu\w+_v\d)\n", header)
+    called = set(re.findall(r"\bcu[A-Z]\w+", Path(cuda_driver.__file__).read_text()))
+    assert called and called <= set(symbols.values())
 
 
 def test_the_driver_gets_each_argument_as_the_binary_declares_it(driver, by_hand):
@@ -230,12 +150,12 @@ def test_tensor_descriptors_get_scratch_memory(driver, by_hand):
 
 
 def test_a_device_that_is_not_current_is_entered_and_left(driver, by_hand):
-    driver.thread.contexts = [2**40]
+    driver.thread.contexts = [HANDLE]
     driver.executor(1).runner(by_hand.affine_plan(4))([torch.ones(4), None], by_hand.attrs)
-    assert [function.context for function in driver.functions] == [2**40 + 1]
+    assert [function.context for function in driver.functions] == [HANDLE + 1]
     assert len(driver.launches) == 1
     thread = driver.thread
-    assert (thread.device, thread.contexts, thread.capture_mode) == (0, [2**40], 0)
+    assert (thread.device, thread.contexts, thread.capture_mode) == (0, [HANDLE], 0)
 
 
 def test_threads_without_a_context_share_a_plan_but_not_its_arguments(driver, by_hand):
