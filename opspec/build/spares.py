@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from opspec.build.loosening import has_size_constants, is_wide, loosened
 from opspec.codegen.examples import Planned
-from opspec.runtime.plan import Device, Launch, Plan, Variant
-from opspec.runtime.planner import general_variants, make_plan
+from opspec.runtime.general import general_variants
+from opspec.runtime.plan import Device, Launch, Plan, Variant, total_time
+from opspec.runtime.planner import make_plan
 from opspec.runtime.program import Kernel, Program, Stage, steps_of
-from opspec.runtime.stand_ins import total_time
 from opspec.runtime.store import StoreError
 
 # Each spare costs a compile. So a call gets some only if it would be this much slower without.

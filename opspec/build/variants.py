@@ -14,8 +14,9 @@ from opspec.ir.graph import Formula
 from opspec.runtime.batching import ListedVariants, item_axis
 from opspec.runtime.binaries import occupancy
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES
+from opspec.runtime.general import general_variants
 from opspec.runtime.plan import Device, Variant, Variants
-from opspec.runtime.planner import general_variants, make_plan
+from opspec.runtime.planner import make_plan
 from opspec.runtime.program import Program, Programs
 from opspec.runtime.store import KernelStore, variant_name
 from opspec.runtime.tuning_file import tuned_devices, tuning_for

@@ -21,9 +21,10 @@ from opspec.passes.schedule import schedule
 from opspec.runtime.binaries import occupancy
 from opspec.runtime.call import BATCH
 from opspec.runtime.dtypes import DTYPES
+from opspec.runtime.general import general_variants
 from opspec.runtime.layouts import output_layout
 from opspec.runtime.plan import Device, Variant
-from opspec.runtime.planner import general_variants, make_plan
+from opspec.runtime.planner import make_plan
 from opspec.runtime.program import Program, Programs, steps_of
 from opspec.runtime.source import KERNELS_FILE, Source, digest_of, import_text
 from opspec.runtime.store import Binary

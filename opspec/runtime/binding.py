@@ -19,9 +19,8 @@ from opspec.runtime.blocks import (
 from opspec.runtime.call import Call
 from opspec.runtime.dtypes import COMPUTE_FLOAT, resolve
 from opspec.runtime.host import wrap
-from opspec.runtime.plan import Device, Number
+from opspec.runtime.plan import Device, Number, Variant
 from opspec.runtime.program import INDEX, Dims, Operand, Scalar, is_compound
-from opspec.runtime.tiling_pairs import phases, uses_copy_engine
 from opspec.runtime.views import View
 
 
@@ -29,6 +28,14 @@ class Bound(NamedTuple):
     view: View
     arguments: list[Any]  # one for each parameter; None for a pointer or a scalar of each call
     programs: int
+
+
+class Found(NamedTuple):
+    """A variant that can be had, bound to a call."""
+
+    variant: Variant
+    bound: Bound
+    tiling: Tiling
 
 
 def bind(
@@ -66,11 +73,14 @@ def bind(
         "width": lambda axis: thread_layout(view, tiling, axis)[1],
         "run": run,
         "scattered": lambda _: kernel.pairs or view.is_gathered(view.order[0]),
-        "phases": lambda _: phases(view),
-        "copy_engine": lambda _: uses_copy_engine(view, device),
         "tf32": lambda _: call.tf32 and view.operand_bytes == 4,
         "dtype": lambda name: resolve(name, dtypes),
     }
+    if kernel.phased or kernel.copied:
+        from opspec.runtime.tiling_pairs import phases, uses_copy_engine
+
+        value_of["phases"] = lambda _: phases(view)
+        value_of["copy_engine"] = lambda _: uses_copy_engine(view, device)
     if kernel.slide and (runs := view.runs):
         is_whole = view.size[kernel.slide.along] % runs.length == 0
         value_of |= {

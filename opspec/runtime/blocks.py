@@ -8,7 +8,6 @@ from typing import NamedTuple
 from opspec.runtime.call import BATCH
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Axis
-from opspec.runtime.slides import accesses_of
 from opspec.runtime.views import View
 
 WARP = 32
@@ -100,6 +99,8 @@ def unrolled_steps(view: View, tiling: Tiling) -> int:
     """Those of a short innermost loop, such as a window's, so that its loads go out together."""
     kernel = view.kernel
     if kernel.slide and view.runs:
+        from opspec.runtime.slides import accesses_of
+
         steps = [view.size[axis] for axis in kernel.axes if axis.role == "stepped"][-1:] or [1]
         columns = (
             steps[0] * view.runs.length * (view.size[kernel.slide.taps] if kernel.slide.taps else 1)

@@ -6,17 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from opspec.runtime.binding import Bound, as_passed, bind
+from opspec.runtime.binding import Bound, Found, as_passed, bind
 from opspec.runtime.blocks import Tiling, counts
 from opspec.runtime.call import Call
 from opspec.runtime.estimates import launch_time, routine_time
-from opspec.runtime.general import general_kernels
 from opspec.runtime.host_values import host_values
 from opspec.runtime.offers import can_run
-from opspec.runtime.plan import Device, Launch, Number, Plan, Sliced, TorchStep, Variants
+from opspec.runtime.plan import Device, Launch, Number, Plan, Sliced, TorchStep, Variant, Variants
 from opspec.runtime.program import Kernel, Program, Scalar
-from opspec.runtime.routines import ROUTINES, nothing
-from opspec.runtime.stand_ins import Found, stand_in
 from opspec.runtime.tiling import default_tiling
 from opspec.runtime.variants import fast_variant
 from opspec.runtime.views import View
@@ -78,6 +75,8 @@ class Draft:
         return is_added
 
     def _add_routine(self, view: View) -> bool:
+        from opspec.runtime.routines import ROUTINES, nothing
+
         kernel, function = view.kernel, ROUTINES[view.kernel.routine](view)
         if not function or (self._space.cuts and kernel.routine not in _WORK_ON_SLICES):
             return False
@@ -95,24 +94,33 @@ class Draft:
             tiling = default_tiling(view, self._device)
         # Fewer steps in flight need less shared memory.
         shallower = (tiling._replace(stages=stages) for stages in range(tiling.stages, 0, -1))
-        found = fast = next(filter(None, (self._fast(view, each) for each in shallower)), None)
-        if not fast:
-            dtypes = self._call.dtypes if view.kernel in general_kernels(self._program) else None
-            found = stand_in(view, tiling, self._bind, self._variants, self._device, dtypes)
-        if found:
+        fast = next(filter(None, (self._fast(view, each) for each in shallower)), None)
+        if found := fast or self._stand_in(view, tiling):
             self._launch(found, stands_in=not fast)
         return bool(found)
 
     def _fast(self, view: View, tiling: Tiling) -> Found | None:
         bound = self._bind(view, tiling)
         variant = fast_variant(bound.view, tiling, bound.arguments, self._call.dtypes)
+        return self._obtain(view, variant, tiling)
+
+    def _stand_in(self, view: View, wanted: Tiling) -> Found | None:
+        from opspec.runtime.general import general_kernels, general_variant
+        from opspec.runtime.stand_ins import stand_in
+
+        options = list(self._variants.stored(view.kernel.name))
+        if view.kernel in general_kernels(self._program):  # it may yet have to be compiled
+            tensors = {name: tensor.dtype for name, tensor in view.tensors.items()}
+            options.append(general_variant(view.kernel, tensors, self._call.dtypes))
+        return stand_in(view, wanted, options, self._bind, self._obtain, self._device)
+
+    def _obtain(self, view: View, variant: Variant, tiling: Tiling) -> Found | None:
+        """With no more programs than one wave holds, so that none waits for a place."""
         if not self._variants.obtain(variant):
             return None
-        room = self._variants.occupancy(variant)
-        if room and room < tiling.programs_per_sm:  # one wave, with nobody waiting
-            tiling = tiling._replace(programs_per_sm=room)
-            bound = self._bind(view, tiling)
-        return Found(variant, bound, tiling)
+        room = self._variants.occupancy(variant) or tiling.programs_per_sm
+        tiling = tiling._replace(programs_per_sm=min(room, tiling.programs_per_sm))
+        return Found(variant, self._bind(view, tiling), tiling)
 
     def _bind(self, view: View, tiling: Tiling) -> Bound:
         """The strides of partial results are known only once the parts are counted."""

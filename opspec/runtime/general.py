@@ -21,6 +21,12 @@ from opspec.runtime.tiling import completed
 from opspec.runtime.variants import Slots, constant, pointer, scalar_slot
 
 
+def general_variants(program: Program, dtypes: Mapping[str, str]) -> list[Variant]:
+    declared = (*program.inputs, *program.outputs, *program.temporaries)
+    tensors = {tensor.name: resolve(tensor.dtype, dtypes) for tensor in declared}
+    return [general_variant(kernel, tensors, dtypes) for kernel in general_kernels(program)]
+
+
 def general_kernels(program: Program) -> list[Kernel]:
     """Those that have general variants."""
     kernels = (kernel for stage in program.stages for kernel in _general_steps(stage))

@@ -7,10 +7,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from opspec.runtime.blocks import counts, resident_elements, with_role
-from opspec.runtime.descriptors import can_describe
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Kernel, Stage, first_kernel
-from opspec.runtime.routines import ROUTINES
 from opspec.runtime.tiling import default_tiling
 from opspec.runtime.views import View
 
@@ -20,10 +18,14 @@ LARGEST_TILE = 32768  # elements that one program can hold in registers, over al
 def can_run(view: View, device: Device) -> bool:
     kernel = view.kernel
     if kernel.routine:
+        from opspec.runtime.routines import ROUTINES
+
         return ROUTINES[kernel.routine](view) is not None
     if kernel.peeled:
         return view.peel_vector > 0
     if kernel.described:
+        from opspec.runtime.descriptors import can_describe
+
         return can_describe(view, kernel.described, device)
     if kernel.slide:
         return view.runs is not None

@@ -1,6 +1,6 @@
 """A plan: what to allocate and launch for every call with the same sizes, layouts and flags."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from opspec.runtime.call import Layout
@@ -60,6 +60,14 @@ class TorchStep(NamedTuple):
     buffers: tuple[int | None, ...]
     kernel: str = ""  # the name of its record
     time: float = 0.0
+
+
+def has_stand_ins(steps: Iterable[Launch | TorchStep]) -> bool:
+    return any(isinstance(step, Launch) and step.stands_in for step in steps)
+
+
+def total_time(steps: Iterable[Launch | TorchStep]) -> float:
+    return sum(step.time for step in steps)
 
 
 class Sliced(NamedTuple):

@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from opspec.runtime.blocks import Tiling
 from opspec.runtime.call import Call, Layout
 from opspec.runtime.draft import Draft
-from opspec.runtime.dtypes import resolve
-from opspec.runtime.general import general_kernels, general_variant
 from opspec.runtime.offers import can_run
-from opspec.runtime.plan import Device, Launch, Plan, Sliced, TorchStep, Variant, Variants
+from opspec.runtime.plan import Device, Launch, Plan, Sliced, TorchStep, Variants, has_stand_ins
 from opspec.runtime.program import Kernel, Program, Slices, Stage, first_kernel, steps_of
 from opspec.runtime.schedules import complete_schedules, default_schedule
-from opspec.runtime.schedules_pairs import within_memory
 from opspec.runtime.slices import each_slice
-from opspec.runtime.stand_ins import has_stand_ins, quickest
 from opspec.runtime.tuning import Choice, Settings, Tuning, config_id, tilings
 from opspec.runtime.views import View
 from opspec.runtime.workspace import Workspace
@@ -46,12 +42,6 @@ def make_plan(
     if missing := planner.add(program.stages):
         raise variants.unavailable(missing.name)
     return draft.finished()
-
-
-def general_variants(program: Program, dtypes: Mapping[str, str]) -> list[Variant]:
-    declared = (*program.inputs, *program.outputs, *program.temporaries)
-    tensors = {tensor.name: resolve(tensor.dtype, dtypes) for tensor in declared}
-    return [general_variant(kernel, tensors, dtypes) for kernel in general_kernels(program)]
 
 
 class _Planner:
@@ -105,6 +95,9 @@ class _Planner:
 
         # With stand-ins, the default rules say nothing of which schedule is quickest.
         if key not in self._quickest:
+            from opspec.runtime.schedules_pairs import within_memory
+            from opspec.runtime.stand_ins import quickest
+
             rivals = within_memory(stage, view_of)
             self._quickest[key] = quickest(rivals, try_out) or stage.general
         for schedule in dict.fromkeys([self._quickest[key], stage.general]):
@@ -142,6 +135,8 @@ class _Planner:
         return [tuned] if tuned and fits else []
 
     def _candidates(self, stage: Stage[Kernel], schedule: str, view: View) -> list[Settings]:
+        from opspec.runtime.schedules_pairs import within_memory
+
         if schedule not in within_memory(stage, self._space.view):
             return []
         if isinstance(stage.schedules[schedule][0], Stage):

@@ -13,7 +13,7 @@ import re
 import sys
 import zlib
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -39,7 +39,7 @@ class Registration:
         self.namespace, self.name, self.digest = namespace, name, entry.digest
         self.module = ""  # the one imported last, if a package is imported from two places
         self._has_fakes = False
-        self._library = torch.library.Library(namespace, "FRAGMENT")
+        self._library = _library(namespace)
         self._forward, self._backward = f"_{name}_forward", f"_{name}_backward"
         inputs, attrs = (re.sub("=[^,]+", "", part) for part in (entry.inputs, entry.attrs))
         self._lists = ""
@@ -99,6 +99,12 @@ class Registration:
 _ANY_DEVICE = "CompositeExplicitAutograd"
 _TAGS = (torch.Tag.pt2_compliant_tag, torch.Tag.needs_exact_strides)
 _registered: dict[tuple[str, str], Registration] = {}
+
+
+@cache
+def _library(namespace: str) -> torch.library.Library:
+    """One for all of a package's ops, since making one reads the stack and its source files."""
+    return torch.library.Library(namespace, "FRAGMENT")
 
 
 class Package(ModuleType):

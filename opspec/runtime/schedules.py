@@ -9,8 +9,6 @@ from opspec.runtime.blocks import inputs_held, resident_elements, with_role
 from opspec.runtime.offers import LARGEST_TILE, Offer, programs_of
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Kernel, Stage, first_kernel
-from opspec.runtime.schedules_pairs import pairs_schedule, pass_schedule
-from opspec.runtime.schedules_products import product_schedule
 from opspec.runtime.views import View
 
 _WORTH_A_LAUNCH = 256 * 1024  # bytes that one program streams in the time of one more launch
@@ -44,13 +42,15 @@ def default_schedule(
     if offer.has("sliding", _suits_sliding):
         is_worth_it = offer.has("sliding_repacked") and _needs_repacking(offer.view("sliding"))
         return "sliding_repacked" if is_worth_it else "sliding"
-    rules = {
-        "staged": pass_schedule,
-        "streamed": pairs_schedule,
-        "tiled": product_schedule,
-        "apart": _both_ways,
-    }
-    return rules.get(stage.general, _rows)(offer)
+    if stage.general in ("staged", "streamed"):
+        from opspec.runtime.schedules_pairs import pairs_schedule, pass_schedule
+
+        return pass_schedule(offer) if stage.general == "staged" else pairs_schedule(offer)
+    if stage.general == "tiled":
+        from opspec.runtime.schedules_products import product_schedule
+
+        return product_schedule(offer)
+    return _both_ways(offer) if stage.general == "apart" else _rows(offer)
 
 
 def _both_ways(offer: Offer) -> str:

@@ -21,6 +21,7 @@ from opspec.runtime.arguments import (
 )
 from opspec.runtime.call import ALIGNMENT, Call, Layout
 from opspec.runtime.layouts import backward_layouts, forward_layouts
+from opspec.runtime.plan import Plan, has_stand_ins, total_time
 from opspec.runtime.program import Kernel, Program, steps_of
 from opspec.runtime.signature import Signature, check_requirements, read_attrs
 from opspec.runtime.torch_private import has_memory, increment_versions, settings, tensor_guard
@@ -28,7 +29,6 @@ from opspec.runtime.torch_private import has_memory, increment_versions, setting
 if TYPE_CHECKING:
     from opspec.runtime.autograd import Recording
     from opspec.runtime.op import Op
-    from opspec.runtime.plan import Plan
 
 MOST_REMEMBERED = 2048  # sites of one op, and backward plans of one site
 _WORTH_COPIES = 1.5  # times quicker, as they also take memory
@@ -289,7 +289,6 @@ def _runner(
 ) -> Runner:
     """It returns the outputs at the positions in `kept`."""
     from opspec.runtime.planner import make_plan
-    from opspec.runtime.stand_ins import has_stand_ins, total_time
     from opspec.runtime.store import StoreError
 
     executor = op.executor(device)

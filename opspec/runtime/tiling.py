@@ -20,9 +20,6 @@ from opspec.runtime.blocks import (
 from opspec.runtime.call import BATCH
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Axis, Kernel
-from opspec.runtime.tiling_pairs import for_pairs, registers_for_pairs
-from opspec.runtime.tiling_products import for_matrices
-from opspec.runtime.tiling_slides import for_slides
 from opspec.runtime.views import View
 
 _CACHE_PER_SM = 300 * 1024  # bytes of the L2 cache that hold what a first pass has read
@@ -32,10 +29,16 @@ _SHORT_LOOP = 64  # steps
 def default_tiling(view: View, device: Device) -> Tiling:
     kernel = view.kernel
     if kernel.slide:
+        from opspec.runtime.tiling_slides import for_slides
+
         return for_slides(view, device)
     if kernel.pairs:
+        from opspec.runtime.tiling_pairs import for_pairs
+
         return for_pairs(view, device)
     if kernel.dots:
+        from opspec.runtime.tiling_products import for_matrices
+
         return for_matrices(view, device)
     if kernel.ragged:
         return _runs(view, device)
@@ -66,6 +69,8 @@ def _per_thread(view: View) -> int:
 
 def register_cap(view: View, tiling: Tiling) -> int | None:
     if view.kernel.pairs:
+        from opspec.runtime.tiling_pairs import registers_for_pairs
+
         return registers_for_pairs(view, tiling)
     # Told no limit, the assembler spills a looping gather's addresses to reach a round number.
     is_gather = view.kernel.gathers and view.is_gathered(view.order[0])

@@ -18,8 +18,6 @@ from opspec.runtime.blocks import (
 from opspec.runtime.plan import Device
 from opspec.runtime.source import digest_of
 from opspec.runtime.tiling import default_tiling, shared_out
-from opspec.runtime.tiling_products import passes_through_registers
-from opspec.runtime.tiling_slides import slide_tilings
 from opspec.runtime.views import View
 
 
@@ -71,6 +69,8 @@ def _all_tilings(view: View, device: Device) -> Iterator[Tiling]:
         yield from _matrix_tilings(view, device)
         return
     if view.kernel.slide:
+        from opspec.runtime.tiling_slides import slide_tilings
+
         yield from slide_tilings(view)
         return
     row, is_split = resident_elements(view), bool(with_role(view, "split"))
@@ -88,6 +88,8 @@ def _all_tilings(view: View, device: Device) -> Iterator[Tiling]:
 
 
 def _matrix_tilings(view: View, device: Device) -> Iterator[Tiling]:
+    from opspec.runtime.tiling_products import passes_through_registers
+
     kernel = view.kernel
     axes = [kernel.axes[position] for position in kernel.dots[0]]
     default = dict(zip(kernel.axes, default_tiling(view, device).blocks, strict=True))

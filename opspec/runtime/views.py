@@ -5,14 +5,16 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from opspec.runtime.call import ALIGNMENT, BATCH, Declared, Layout, spread_out
 from opspec.runtime.dtypes import DTYPES, resolve
 from opspec.runtime.layouts import dense
 from opspec.runtime.plan import Number
 from opspec.runtime.program import Axis, Dims, Kernel, Operand, folded_into
-from opspec.runtime.slides import Runs, find_runs
+
+if TYPE_CHECKING:
+    from opspec.runtime.slides import Runs
 
 _INT32_REACH = 2**31 - 2**20  # leaves room for a block that runs past the end
 Sizes = Mapping[str, int]
@@ -112,7 +114,11 @@ class View:
         if kernel.pairs and not kernel.dots:
             # The inputs are small. Told nothing of them, Triton lays threads along the last axis.
             self.order, self.inner = kernel.tile[::-1], []
-        self._all_runs = find_runs(self, kernel.slide, host) if kernel.slide and host else []
+        self._all_runs: list[Runs] = []
+        if kernel.slide and host:
+            from opspec.runtime.slides import find_runs
+
+            self._all_runs = find_runs(self, kernel.slide, host)
         self.runs: Runs | None = None
         self._positions = self.length
         if self._all_runs:

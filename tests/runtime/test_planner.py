@@ -8,8 +8,9 @@ from opspec.codegen.examples import example_calls
 from opspec.compiler import generate_op
 from opspec.measure.tune import AnyVariant
 from opspec.runtime.blocks import Tiling
+from opspec.runtime.general import general_variants
 from opspec.runtime.plan import Launch, Slot
-from opspec.runtime.planner import general_variants, make_plan
+from opspec.runtime.planner import make_plan
 from opspec.runtime.source import import_text
 from opspec.runtime.tuning import Settings
 from tests.planning import H100, example, read_op

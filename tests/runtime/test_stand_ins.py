@@ -14,10 +14,10 @@ from opspec.codegen.examples import example_calls
 from opspec.compiler import generate_op
 from opspec.measure import samples, verify
 from opspec.runtime.copies import Copies
-from opspec.runtime.plan import Launch
-from opspec.runtime.planner import general_variants, make_plan
+from opspec.runtime.general import general_variants
+from opspec.runtime.plan import Launch, total_time
+from opspec.runtime.planner import make_plan
 from opspec.runtime.source import import_text
-from opspec.runtime.stand_ins import total_time
 from opspec.runtime.store import KernelStore, StoreError
 from tests.planning import H100, example
 
