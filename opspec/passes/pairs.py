@@ -63,9 +63,11 @@ def _roles(stores: Sequence[Store], group: Fused, walked: Role) -> dict[str, Rol
     product = next((node for node in nodes if is_product(node)), None)
     if product is None:
         return dict.fromkeys(sorted(group.reduced), walked)
-    left, right = (set(arg.axes) for arg in product.args)
+    left, right = sorted(product.args, key=lambda arg: arg.has_any(group.reduced))
     kept = without(pairs, group.reduced)
-    roles: dict[str, Role] = {dim: "single" for dim in kept if dim in left and dim in right}
+    # The walked operand is one matrix for each program.
+    batch = right.axes if not left.has_any(group.reduced) else set(left.axes) & set(right.axes)
+    roles: dict[str, Role] = {dim: "single" for dim in kept if dim in batch}
     classes = [axis.dims for axis in tile_axes(stores, dict.fromkeys(group.reduced, walked))]
     counted = {node.params[0] for node in nodes if node.op == "index"}
     only_products = all(n.op == "dot" for n in nodes if group.reduced.intersection(crossed(n)))

@@ -13,7 +13,7 @@ from functools import partial
 from opspec.ir.computation import Computation
 from opspec.ir.graph import Node
 from opspec.ir.rewrite import rewritten
-from opspec.ir.tile import Store, TileProgram, moves_pairs, rewrite_stores, values_of
+from opspec.ir.tile import Store, TileProgram, crossed, moves_pairs, rewrite_stores, values_of
 from opspec.passes.fuse import Fused, fuse, in_two_steps
 from opspec.passes.images import stores_with_images
 from opspec.passes.matrices import matrix_stage
@@ -99,8 +99,8 @@ def _streamed(name: str, stores: Sequence[Store], memory: Memory) -> Steps:
     spaces = {frozenset(group.inner[0].axes) for own, group in named if streams.get(own)}
     if not spaces:
         return ()
-    moves = list(filter(moves_pairs, values_of(stores)))
-    if spaces <= {frozenset(node.axes) for move in moves for node in (move, move.args[0])}:
+    moved = [n for move in filter(moves_pairs, values_of(stores)) for n in (move, move.args[0])]
+    if all(any(space >= set(n.axes) for n in moved if memory.joins_tensors(n)) for space in spaces):
         return _streamed_beside_moves(name, stores, memory)
     stages: list[Stage[TileProgram]] = []
     for own, group in named:
@@ -120,9 +120,11 @@ def _streamed_beside_moves(name: str, stores: Sequence[Store], memory: Memory) -
         if store not in moving and set(moving).intersection(direct_prerequisites(store, stores)):
             moving.append(store)
     rest = [store for store in stores if store not in moving]
-    if any(store.overwrites_input for store in rest) or not (
-        steps := _streamed(name, rest, memory)
-    ):
+    ends = {n for n in values_of(rest) if crossed(n) and any(map(memory.is_pairwise, n.args))}
+    is_done_anyway = ends <= set(values_of(moving))
+    if is_done_anyway or any(store.overwrites_input for store in rest):
+        return ()
+    if not (steps := _streamed(name, rest, memory)):
         return ()
     return (*steps, *_staged(_counted(f"{name}_moved"), sorted(moving, key=stores.index), memory))
 
