@@ -14,6 +14,7 @@ from opspec.measure import samples, verify
 from opspec.measure.tune import AnyVariant
 from opspec.passes.lower import formulas
 from opspec.runtime import planner
+from opspec.runtime.general import general_variants
 from opspec.runtime.plan import Launch
 from opspec.runtime.program import Stage, first_kernel
 from opspec.runtime.tuning import Settings
@@ -142,6 +143,7 @@ CASES = [
     case("product", example(M=24, K=40, N=24, T="bfloat16"), f"{PRODUCTS} library", "transposed"),
     case("product", example(M=18, K=34, N=6, T="float64"), f"{PRODUCTS} library"),
     case("batched", example(B=2, M=17, K=35, N=5, **SINGLE), "tiled split library"),
+    case("batched", example(B=2, M=17, K=40, N=8, T="bfloat16"), PRODUCTS),
     case("gated", example(2, 9, K=40, N=24, T="bfloat16"), PRODUCTS),
     case("bytes_product", example(M=17, K=80, N=19), PRODUCTS),
     case("float8_product", example(M=17, K=80, N=19), PRODUCTS),
@@ -223,7 +225,7 @@ def only_general(make_plan):
     """The planner as it is with OPSPEC_JIT=0 and a store that no example added to."""
 
     def plan(program, call, inputs, outputs, device, variants, *_):
-        general = planner.general_variants(program, call.dtypes)
+        general = general_variants(program, call.dtypes)
         stored = SimpleNamespace(
             obtain=lambda variant: variant in general and variants.obtain(variant),
             stored=lambda kernel: [variant for variant in general if variant.kernel == kernel],

@@ -8,7 +8,7 @@ import torch
 import opspec
 from opspec.measure import samples, verify
 from opspec.passes.lower import formulas
-from opspec.runtime import planner, schedules, schedules_products, slices
+from opspec.runtime import planner, schedules_pairs, schedules_products, slices
 from opspec.runtime.plan import TorchStep
 from tests.planning import example, explained, read_op, spec_text
 
@@ -51,7 +51,7 @@ ON_LOGITS = {
     ),
     "top_k_padded": (
         f"{TOP_K % '-2, V'} -> y: float32[N, J]",
-        "y = tanh(at(dot(x, w, K), V=t, fill=1)) * p",
+        "y = at(softmax(dot(x, w, K), N), V=t, fill=1) * p",
     ),
     "soft_labels": (
         f"{TOP_K % '0, V'} -> y: float32[N]",
@@ -66,6 +66,10 @@ ON_POINTS = {
     "chamfer": (
         f"{POINTS} -> y: T[]",
         "d = sqrt(sum((a - b) ** 2, D) + 1); y = mean(min(d, S), L) + mean(min(d, L), S)",
+    ),
+    "rank": (
+        f"{POINTS}; t: {{dtype: int64, shape: [L], test_range: [0, S]}} -> y: T[L]",
+        "s = dot(a, b, D); y = sum(where(s > at(s, S=t), sigmoid(s), 0), S)",
     ),
     "mutual": (
         f"{POINTS} -> y: T[L]",
@@ -133,6 +137,10 @@ OPS = {
         "q: T[H, L, D]; k: T[H, S, D]; v: T[G, S, D]; w: T[G, H] -> y: T[G, L, D]",
         "y = dot(softmax(sum(dot(q, k, D) * w, H), S), v, S)",
     ),
+    "late_interaction": (
+        "q: T[B, L, D]; k: T[C, S, D] -> y: T[B, C]",
+        "y = sum(max(dot(q, k, D), S), L)",
+    ),
     "best_match": (f"{POINTS} -> y: T[L]", "y = max(dot(a, b, D), S)"),
     "relative": (
         f"{POINTS}; bias: T[R]; i: {{dtype: int32, shape: [L], test_range: [0, R]}} -> y: T[L]",
@@ -193,7 +201,7 @@ def force_slices(monkeypatch, budget):
     """The list of all the plans that are made from now on."""
     plans, make_plan = [], planner.make_plan
     monkeypatch.setattr(planner, "make_plan", lambda *a: plans.append(make_plan(*a)) or plans[-1])
-    monkeypatch.setattr(schedules, "pass_schedule", lambda offer: "staged")
+    monkeypatch.setattr(schedules_pairs, "pass_schedule", lambda offer: "staged")
     monkeypatch.setattr(slices, "BUDGET", budget)
     monkeypatch.setattr(slices, "_OVER_PARTIALS", 0)
     return plans
@@ -276,6 +284,30 @@ def test_a_score_equals_its_own_maximum(load_spec, device, monkeypatch, test):
         return [each.float() for each in (y, *torch.autograd.grad(y.sum(), leaves))]
 
     torch.testing.assert_close(results(op, torch.float32), results(op.reference, torch.float64))
+
+
+@pytest.mark.parametrize("scores", ["", "; z: T[L, S]"], ids=["pairs", "stored"])
+@pytest.mark.parametrize(
+    "hit", ["own == max(z, S)", "own >= max(z, S)", "sum(z > own, S) == 0", "sum(z == own, S) == 1"]
+)
+@pytest.mark.parametrize("own", ["at(z, S=t)", "sum(where(index(S) == t, z, 0), S)"])
+def test_a_label_s_score_equals_itself(load_spec, device, own, hit, scores):
+    formula = f"z = dot(a, b, D); own = {own}; y = {hit}"
+    op = load_spec(spec_text("op", f"{POINTS}; t: int64[L] -> y: bool[L]{scores}", formula)).op
+    torch.manual_seed(0)
+    a, b = (torch.randn(rows, 104).to(device) for rows in (24, 20))
+    hits = op(a, b, (a @ b.T).argmax(1))
+    assert (hits[0] if scores else hits).all()
+
+
+def test_pairs_that_are_reduced_to_fewer_stream_while_those_fit(ops, device):
+    def forward(**sizes):
+        call = example(L=32, S=256, D=128, **sizes)
+        return explained(ops[0]["late_interaction"], ops[0], call)["forward"]
+
+    assert held_mib(forward(B=128, C=256)) == 4
+    assert held_mib(forward(B=8192, C=8192)) < 1100
+    check_values(ops, device, "late_interaction", example(B=2, C=3, L=5, S=19, D=3, **SINGLE))
 
 
 def test_the_weights_are_cut_and_not_the_tokens(tmp_path):

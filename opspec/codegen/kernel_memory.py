@@ -180,22 +180,26 @@ class Accesses:
         return f"slides.store({', '.join(arguments)}, {layout})"
 
     def load_block(self, node: Node, block: Block | None = None, provided: str = "") -> Value:
-        """A tile of a matrix, through a descriptor that the GPU's copy engine reads."""
+        """A tile of a matrix, through a descriptor that the GPU's copy engine reads.
+
+        One that is made in another `block` serves all tiles, and so covers the batch too.
+        """
         window, tensor = self._window, node.params[0]
         sides = with_lanes(window.sides(node.axes))
-        axes = [window.axes[side] for side in sides]
+        batch = [side for side in window.positions(node.axes) if block and side not in sides]
+        axes = [window.axes[side] for side in (*batch, *sides)]
         outer = without(node.axes, union(*(axis.dims for axis in axes)))
         start, self.described[tensor] = self._pointers(tensor, outer, {}, node.axes), None
         strides = [self.strides_name(tensor, a.dims) + "[0]" * is_compound(a.dims) for a in axes]
-        shape = [window.parameter(what, axis) for what in ("size", "block") for axis in axes]
-        made = f"products.describe({', '.join([start.text, *strides, *shape])})"
+        sizes = ", ".join(window.parameter("size", axis) for axis in axes)
+        shape = ", ".join(window.parameter("block", axis) for axis in axes[-2:])
+        made = f"products.describe({start.text}, ({sizes}), ({', '.join(strides)}), {shape})"
         made += f" if {provided} else None" if provided else ""
         key, name = ("blocks", tensor), f"{tensor}_blocks"
         blocks = self._body.define(key, name, Value(made, start.sides), block).text
-        starts = ", ".join(map(window.start, sides))
-        return Value(
-            f"products.load_block({blocks}, {strides[1]}, {starts})", window.sides(node.axes)
-        )
+        place = ", ".join([*(window.index(side).text for side in batch), *map(window.start, sides)])
+        loaded = f"products.load_block({blocks}, {strides[-1]}, ({place}))"
+        return Value(loaded, window.sides(node.axes))
 
     def store(
         self, store: Store, value: Value, indices: Mapping[str, Value], condition: Value | None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from opspec.ir.graph import Node, ancestors
+from opspec.ir.graph import Axes, Node, ancestors
 from opspec.ir.tile import computed, crossed
 
 _FAR = 2**58
@@ -31,6 +31,15 @@ def compared(test: Node) -> tuple[Node, ...]:
         return ()
     value, other = sorted(test.args, key=lambda arg: arg.is_const(0))
     return value.args if value.op == "sub" and other.is_const(0) else test.args
+
+
+def picked_along(node: Node) -> Axes:
+    """The axes along which a value is one element of its first argument, bit for bit."""
+    if node.op == "at":
+        return node.params[0]
+    is_masked = node.op == "sum" and node.args[0].op == "where" and node.args[0].args[2].is_const(0)
+    is_one = is_masked and node.args[0].args[0].op == "eq"
+    return node.params if is_one or node.op in ("max", "min") else ()
 
 
 def implied(test: Node, holds: bool, dim: str) -> list[Limit]:

@@ -9,7 +9,7 @@ from functools import partial
 from opspec.ir.computation import Computation, Passes
 from opspec.ir.graph import Axes, Formula, Graph, Node, Requirement, ancestors
 from opspec.ir.primitives import REDUCTIONS
-from opspec.ir.rewrite import Rewriter, formula_nodes, map_formula, rewrite
+from opspec.ir.rewrite import Rewriter, Rule, formula_nodes, map_formula, rewrite
 from opspec.ir.verifier import verify
 from opspec.passes import autodiff, dots, gathers, idioms, indexing, shifts, softmax, sums
 from opspec.passes.conditions import chosen
@@ -18,7 +18,7 @@ from opspec.passes.integers import Integers
 from opspec.passes.limits import keep_zero_by_zero
 from opspec.passes.precision import Dtypes, round_before_windows, with_exact_divisions
 from opspec.passes.saving import masked_pairs, split_work
-from opspec.passes.selections import Pairs, with_operands_selected
+from opspec.passes.selections import Lookups, Pairs, with_operands_selected
 from opspec.passes.simplify import (
     drop_added_zero,
     scatter_into_sum,
@@ -50,13 +50,14 @@ def derive(formula: Formula) -> Passes:
         rounding = partial(dots.round_gradient, dtypes)
         gradients = autodiff.gradients(with_factors(formula, factors), rounding, len(seeds) > 1)
 
-    for stage in _joint_stages(with_factors(formula, factors), dtypes, integers):
+    push_at = partial(indexing.push_at, integers, Lookups(with_factors(formula, factors)))
+    for stage in _joint_stages(with_factors(formula, factors), dtypes, integers, push_at):
         values, gradients = _apply(stage, values), _apply(stage, gradients)
 
     saved, pairs = split_work(formula, values, gradients, factors), masked_pairs(values)
     dtypes.declare(saved.statistics)
     values |= {tensor.name: value for tensor, value in saved.statistics.items()}
-    last = partial(indexing.push_at, integers), partial(dots.round_operands, dtypes)
+    last = push_at, partial(dots.round_operands, dtypes)
     values = rewrite(_apply(simplify(*last), values), keep_zero_by_zero)
     gradients = _apply(simplify(drop_added_zero, scatter_into_sum, *last), saved.gradients)
     gradients = round_before_windows(dtypes, gradients)
@@ -75,7 +76,9 @@ def derive(formula: Formula) -> Passes:
     return Passes(formula.kinds, forward, computation([*inputs, *seeds], stored, by_name), holders)
 
 
-def _joint_stages(formula: Formula, dtypes: Dtypes, integers: Integers) -> list[Rewriter]:
+def _joint_stages(
+    formula: Formula, dtypes: Dtypes, integers: Integers, push_at: Rule
+) -> list[Rewriter]:
     """Each rewrites values and gradients together, so that they go on sharing their nodes."""
     simplify = partial(simplifier, dtypes, integers, dots.canonical_dot)
     along = (*REDUCTIONS, "softmax", "log_softmax")
@@ -107,7 +110,7 @@ def _joint_stages(formula: Formula, dtypes: Dtypes, integers: Integers) -> list[
             partial(gathers.unroll, integers),
             partial(gathers.share_loop, integers),
         ),
-        simplify(partial(indexing.push_at, integers)),
+        simplify(push_at),
     ]
 
 

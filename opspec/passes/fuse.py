@@ -74,7 +74,7 @@ def fuse(
     stores = in_two_steps(stores) if across else stores
     while True:
         nodes = values_of(stores) if stream else []
-        fusion = _Fusion(stores, across, set(memory.pairwise(nodes)))
+        fusion = _Fusion(stores, across, set(memory.streamable(nodes)))
         groups = fusion.ordered()
         fused = _cut(groups, fusion, memory)
         if (old := _overwritten_too_soon(fused)) is None:
@@ -306,7 +306,7 @@ def _cut(groups: Sequence[Group], fusion: _Fusion, memory: Memory) -> list[Fused
         walked = group.walked if group.across else frozenset()
         across = group.kept.intersection(union(*(node.params for node in group.across)))
         own = tuple(rewrite_stores(stores, replaced=foreign))
-        inner = memory.pairwise(values_of(own)) if fusion.streamed else ()
+        inner = memory.streamable(values_of(own)) if fusion.streamed else ()
         fused.append(Fused(own, group.reduced, walked, across, tuple(inner)))
     return fused[::-1]
 

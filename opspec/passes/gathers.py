@@ -71,7 +71,7 @@ def share_loop(integers: Integers, node: Node) -> Node | None:
     for each in node.args:
         indices = {axis: graph.index(new) for axis, new in zip(each.params, shared, strict=True)}
         within = frozenset(index < sizes[axis] for axis, index in indices.items())
-        terms.append(masked(Move(each.args[0], indices, False, renames=True).result(), within))
+        terms.append(masked(Move(each.args[0], indices, False, is_small=True).result(), within))
     return graph.total(terms[0] + terms[1], shared)
 
 

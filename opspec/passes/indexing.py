@@ -12,6 +12,7 @@ from opspec.ir.graph import Axes, Node, ancestors, union, without
 from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 from opspec.ir.rewrite import Rewriter, on_line_of, rebuild
 from opspec.passes.integers import DEEPEST_INDEX, Integers
+from opspec.passes.selections import Lookups
 
 _SOURCES = ("input", "index", "position")
 _CHEAP_FLOAT_OPS = ("to_float", "div")
@@ -58,7 +59,7 @@ def _is_swap(index: Node) -> bool:
     return index.op == "xor" and index.args[1].is_const(1)
 
 
-def push_at(integers: Integers, node: Node) -> Node | None:
+def push_at(integers: Integers, lookups: Lookups, node: Node) -> Node | None:
     if node.op != "at" or node.args[0].op == "input":
         return None
     source, checked = node.args[0], node.params[1]
@@ -66,7 +67,8 @@ def push_at(integers: Integers, node: Node) -> Node | None:
         index.op == "index" and integers.size(index.params[0]) == integers.size(axis)
         for axis, index in node.indices.items()
     )
-    move = Move(source, node.indices, checked, renames=renames)
+    is_small = not lookups.is_exact(node) and (renames or lookups.takes_few(node))
+    move = Move(source, node.indices, checked, is_small=is_small)
     if move.stops_at(source) or (checked and not move.checks_every_index()):
         return None
     value = move.result()
@@ -79,8 +81,8 @@ def push_at(integers: Integers, node: Node) -> Node | None:
 class Move:
     """A value with indices in place of some of its axes. Out of range it is anything at all.
 
-    `checked` is as for `at`. `known` has the results for some nodes. With `renames` each index
-    is just another axis of the same size.
+    `checked` is as for `at`. `known` has the results for some nodes. If the result `is_small`,
+    reductions are done again for it. By default it is so if the indices bring no new axis.
     """
 
     def __init__(
@@ -89,14 +91,14 @@ class Move:
         indices: Mapping[str, Node],
         checked: bool | None,
         known: Mapping[Node, Node] | None = None,
-        renames: bool = False,
+        is_small: bool | None = None,
     ) -> None:
         self.graph, self.value, self.indices, self.checked = value.graph, value, indices, checked
         self.known = known or {}
         self.new_axes = union(*(index.axes for index in indices.values()))
         kept = without(value.axes, indices)
         self.is_window = any(overlaps(index, kept) for index in indices.values())
-        self.is_small = renames or not without(self.new_axes, kept)
+        self.is_small = not without(self.new_axes, kept) if is_small is None else is_small
 
         # For each node, the axes of the values below it that have to be in memory.
         self._stored: dict[Node, set[frozenset[str]]] = {}

@@ -54,7 +54,7 @@ def _stage(
     tiled = TileProgram(f"{name}_tiled", tile_axes(stores, looped), stores)
     schedules = {"tiled": (tiled,), "split": split(f"{name}_split", stores, shared, memory)}
     is_plain = all(arg.op == "input" for dot in dots for arg in dot.args)
-    if is_plain and len(tiled.axes) == 3:
+    if is_plain and [axis.role for axis in tiled.axes[:-3]] in ([], ["single"]):
         schedules["persistent"] = (
             replace(
                 tiled,

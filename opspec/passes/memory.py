@@ -56,6 +56,11 @@ class Memory:
         """The reductions and scatters among these that have pairwise results."""
         return [n for n in nodes if (reduces(n) or n.op == "scatter_add") and self.is_pairwise(n)]
 
+    def streamable(self, nodes: Iterable[Node]) -> list[Node]:
+        """The pairwise reductions, less those that only reduce others to fewer pairs."""
+        found = self.pairwise(nodes)
+        return [n for n in found if not any(set(n.axes) < set(other.axes) for other in found)]
+
     def joins_tensors(self, value: Node) -> bool:
         """Whether it is pairwise, and not only by dimensions of its own, as an image may be."""
         return self.are_pairs(tuple(d for d in value.axes if any(d in s for s in self._spaces)))

@@ -17,7 +17,7 @@ def pair_stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram] | 
     """None where its values do not line up as one tile of pairs."""
     stores, nodes = group.stores, values_of(group.stores)
     pairs = set(group.inner[0].axes)
-    outer = [node for node in nodes if crossed(node) and not memory.is_pairwise(node)]
+    outer = [node for node in nodes if crossed(node) and node not in group.inner]
     if (
         not group.reduced
         or not group.reduced <= pairs

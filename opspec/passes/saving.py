@@ -14,7 +14,7 @@ from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 from opspec.ir.rewrite import rewrite
 from opspec.ir.tile import reduces
 from opspec.names import Namer
-from opspec.passes.comparisons import compared
+from opspec.passes.comparisons import compared, picked_along
 from opspec.passes.conditions import ALWAYS, Condition, branch_condition, chosen, needed_when
 from opspec.passes.dots import working_dtype
 from opspec.passes.indexing import overlaps
@@ -94,7 +94,7 @@ class _Saver:
             peak
             for test in self.in_backward
             for peak in compared(test)
-            if peak.op in ("max", "min") and test.has_any(peak.params)
+            if test.has_any(picked_along(peak))
             if not _is_copy(peak.args[0])
         }
         self.candidates = self._possible_statistics()

@@ -97,7 +97,8 @@ def _streamed(name: str, stores: Sequence[Store], memory: Memory) -> Steps:
     named = _numbered(f"{name}_tiles", fuse(whole, memory, stream=True))
     streams = {own: pair_stage(own, group, memory) for own, group in named if group.inner}
     spaces = {frozenset(group.inner[0].axes) for own, group in named if streams.get(own)}
-    if not spaces:
+    left = (group for own, group in named if group.inner and not streams[own])
+    if not spaces or any(set(memory.pairwise(values_of(g.stores))) - set(g.inner) for g in left):
         return ()
     moved = [n for move in filter(moves_pairs, values_of(stores)) for n in (move, move.args[0])]
     if all(any(space >= set(n.axes) for n in moved if memory.joins_tensors(n)) for space in spaces):

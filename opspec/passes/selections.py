@@ -35,6 +35,31 @@ class Pairs:
         return descendants((node for node in nodes if reduces(node) and node in self), nodes)
 
 
+class Lookups:
+    """Which `at` is better worked out from a reduction's operands than read from its result."""
+
+    def __init__(self, formula: Formula) -> None:
+        self._pairs, self._exact = Pairs(formula), set[str]()
+        for sides in filter(None, map(compared, formula_nodes(formula))):
+            for side, other in (sides, sides[::-1]):
+                whole = set(filter(reduces, ancestors([other], stop=lambda node: node.op == "at")))
+                for read in (node for node in ancestors([side]) if whole and node.op == "at"):
+                    if not whole.isdisjoint(ancestors(read.args[:1])):
+                        self._exact.update(read.indices)
+
+    def is_exact(self, read: Node) -> bool:
+        """Worked out anew, it might no longer equal the value that it is compared with."""
+        return not self._exact.isdisjoint(read.indices)
+
+    def takes_few(self, read: Node) -> bool:
+        """One element of each row or, of pairs, those that a tensor lists."""
+        source = read.args[0]
+        kept = without(source.axes, read.indices)
+        listed = (index.axes for index in ancestors(read.args[1:]) if index.op == "input")
+        is_few = source in self._pairs and read not in self._pairs
+        return not without(read.axes, union(kept, *(listed if is_few else ())))
+
+
 class _Selector:
     def __init__(self, formula: Formula) -> None:
         self._pairs = Pairs(formula)

@@ -98,9 +98,10 @@ def without_division(node: Node) -> Node | None:
 
 def scatter_into_sum(node: Node) -> Node | None:
     """Add to the rest of a gradient, and not to a buffer of zeros."""
-    if node.op != "add":
+    if node.op not in ("add", "sub"):
         return None
-    for scatter, rest in (node.args[::-1], node.args):
+    orders = (node.args[::-1], node.args) if node.op == "add" else ((node.args[0], -node.args[1]),)
+    for scatter, rest in orders:
         if scatter.op == "scatter_add" and scatter.args[1].is_const(0):
             fits = not without(rest.axes, scatter.axes)
             return rebuild(scatter, [scatter.args[0], rest, *scatter.args[2:]]) if fits else None

@@ -1,4 +1,4 @@
-"""Pairs that are compared with their own maximum or minimum, as its gradient compares them.
+"""Pairs that are compared with one of themselves, such as their maximum in its gradient.
 
 Worked out again by another kernel, they may differ in the last bit and equal it no longer.
 """
@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 
 from opspec.ir.graph import Node, descendants
 from opspec.ir.tile import Store, computed, reduces, values_of
-from opspec.passes.comparisons import compared
+from opspec.passes.comparisons import compared, picked_along
 from opspec.passes.memory import Memory
 
 
@@ -36,10 +36,13 @@ def to_repeat(stores: Sequence[Store], inside: Collection[Node], memory: Memory)
 def _tests(stores: Sequence[Store], memory: Memory) -> list[Node]:
     nodes = values_of(stores)
     made = descendants(memory.pairwise(nodes), nodes)
-    from_extreme = descendants((node for node in made if node.op in ("max", "min")), nodes)
+    picks = (
+        n for n in made if picked_along(n) and n.args[0] in made and memory.is_pairwise(n.args[0])
+    )
+    from_pick = descendants(picks, nodes)
     return [
         test
-        for test in from_extreme
+        for test in from_pick
         if (sides := compared(test)) and made.issuperset(sides)
-        if memory.is_pairwise(test) or test.op in ("eq", "ne")
+        if memory.is_pairwise(test) or test.op in ("eq", "ne") or all(map(picked_along, sides))
     ]

@@ -26,5 +26,6 @@ def _is_aligned_matrix(view: View, name: str) -> bool:
     if not (columns and tensor.aligned and tensor.exists):
         return False
     others = (stride for axis in own if axis != columns for stride in own[axis])
-    is_flat = all(len(own[axis]) == 1 and own[axis][0] for axis in sides)
+    covered = own if view.kernel.described else sides
+    is_flat = all(len(own[axis]) == 1 and own[axis][0] for axis in covered)
     return is_flat and all(stride * tensor.itemsize % ALIGNMENT == 0 for stride in others)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from opspec.runtime import slices
 from opspec.runtime.blocks import with_role
 from opspec.runtime.offers import Offer, programs_of
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Kernel, Slices, Stage, loops_of, steps_of
-from opspec.runtime.slices import excess, unaligned
+from opspec.runtime.slices import bytes_of, excess, unaligned
 from opspec.runtime.views import View
 
 
@@ -31,8 +32,8 @@ def within_memory(stage: Stage[Kernel], view_of: Callable[[Kernel], View]) -> li
 def _loops(
     stage: Stage[Kernel], view_of: Callable[[Kernel], View]
 ) -> Iterator[tuple[Slices, list[View]]]:
-    for loop, slices in loops_of(stage.schedules.get("staged", ())):
-        yield slices, list(map(view_of, steps_of(loop, only_general=True)))
+    for loop, own in loops_of(stage.schedules.get("staged", ())):
+        yield own, list(map(view_of, steps_of(loop, only_general=True)))
 
 
 def _stages(stage: Stage[Kernel], schedule: str) -> list[Stage[Kernel]]:
@@ -46,6 +47,9 @@ def pairs_schedule(offer: Offer) -> str:
 
 
 def _suits_streaming(offer: Offer) -> bool:
+    view = offer.view("streamed")
+    if sum(bytes_of(view, name) for name in view.kernel.fewer_pairs) > slices.BUDGET:
+        return False
     if offer.has("streamed") or offer.has("nested_split"):
         return True
     return offer.has(
