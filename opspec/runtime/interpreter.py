@@ -167,6 +167,7 @@ def _adapt_language() -> None:
     interpreter._patch_lang(SimpleNamespace(__globals__={"tl": tl, "core": tl.core}))
     interpreter._patch_lang = lambda _: interpreter._LangPatchScope()
     tl.tensor.__index__ = lambda self: self.handle.data.item()
+    tl.map_elementwise = _map_elementwise
     for name in _OPERATORS.split():
         method = getattr(tl.constexpr, f"__{name}__")
         setattr(tl.constexpr, f"__{name}__", _deferring_to_tensors(method))
@@ -227,6 +228,17 @@ def _reduce_by_halves(reduction: Any, inputs: tuple[tl.tensor, ...]) -> list[tl.
     if not reduction.keep_dims:
         arrays = [array.squeeze(axis) for array in arrays]
     return list(map(reduction.to_tensor, arrays, [block.dtype for block in blocks]))
+
+
+def _map_elementwise(function: Any, block: tl.tensor) -> list[tl.tensor]:
+    """For a function of one element that gives several results."""
+    results = [function(_scalar(value, block.dtype)) for value in block.handle.data.flat]
+    blocks = []
+    for column in zip(*results, strict=True):
+        data = np.array([each.handle.data for each in column]).reshape(block.handle.data.shape)
+        dtype = column[0].dtype
+        blocks.append(tl.tensor(TensorHandle(data, dtype), tl.block_type(dtype, list(data.shape))))
+    return blocks
 
 
 def _call_device_function(function: Any, *args: Any, **kwargs: Any) -> Any:

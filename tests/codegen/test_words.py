@@ -172,7 +172,36 @@ def test_int_word(evaluate, name, dtype):
     assert list(map(word, *(operand.tolist() for operand in operands))) == expected.tolist()
 
 
-@pytest.mark.parametrize("name", ["neg", "round", "trunc", "ceil", "sqrt", "tanh", "erf", "silu"])
+def worst_ulps(evaluate, name, sizes):
+    x = torch.cat([sizes, -sizes])
+    actual, expected = evaluate(f"words.{name}(a)", x), pytorch(name, x.double())
+    return ((actual - expected).abs() / 2.0 ** (expected.frexp().exponent.double() - 24)).max()
+
+
+@pytest.mark.parametrize(("name", "reach"), [("sin", 65536), ("cos", 65536), ("expm1", 88.7)])
+def test_a_word_in_steps_is_within_two_ulps(evaluate, name, reach):
+    quarter_turns = torch.arange(0, reach, math.pi / 2, dtype=torch.float64).float()
+    sizes = torch.cat([torch.linspace(0, 3, 30000), torch.linspace(0, reach, 30000), quarter_turns])
+    assert worst_ulps(evaluate, name, sizes) < 2
+
+
+@pytest.mark.parametrize("name", ["sin", "cos"])
+def test_a_huge_angle_is_within_two_ulps(evaluate, name):
+    nearest_to_a_quarter_turn = torch.tensor([16367173 * 2.0**72])
+    sizes = torch.cat([torch.logspace(4, 38.5, 255), nearest_to_a_quarter_turn])
+    assert worst_ulps(evaluate, name, sizes) < 2
+
+
+@pytest.mark.parametrize("name", ["sin", "cos"])
+def test_a_huge_angle_does_not_change_its_neighbours(evaluate, name):
+    x = torch.linspace(-50, 50, 256)
+    mixed = evaluate(f"words.{name}(a)", torch.cat([torch.tensor([1e30]), x[1:]]))
+    assert_same(mixed[1:], evaluate(f"words.{name}(a)", x)[1:])
+
+
+@pytest.mark.parametrize(
+    "name", ["neg", "round", "trunc", "ceil", "sqrt", "tanh", "erf", "silu", "sin", "expm1"]
+)
 def test_sign_of_zero(evaluate, name):
     x = torch.tensor([0.0, -0.0, 0.25, -0.25][: 2 if name == "sqrt" else 4])
     actual = evaluate(ELEMENTWISE[name].triton.format("a"), x)
