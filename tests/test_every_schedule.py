@@ -46,6 +46,12 @@ OPS = {
         "y = (x - mean(x, B, ...)) * rsqrt(var(x, B, ...) + 1e-5) * w",
     ),
     "margins": ("x: T[..., J, N] -> y: T[..., J]; z: T[..., N]", "y = sum(x, N); z = max(x, J)"),
+    "blend": (
+        "x: T[L, ..., N]; w: T[N] -> y: T[..., N]",
+        "y = sum(softmax(sum(x * w, N) * rsqrt(var(x, N) + 1), L) * x, L)",
+    ),
+    "shares": (f"{ROW} -> y: T[N]; z: T[...]", "y = mean(softmax(x, N), ...); z = max(x, N)"),
+    "waves": ("x: T[B, C, L]; w: T[C] -> y: T[B, C, L]", "y = sin(x * w) + expm1(x)"),
     "running": (f"{ROW} -> y: T[..., N]", "y = cumsum(x, N) / sum(x * x, N)"),
     "prefix": (
         f"{ROW}; n: {{dtype: int32, shape: [...], test_range: [1, N]}} -> y: T[...]",
@@ -134,6 +140,9 @@ CASES = [
     case("divergence", example(3, N=37, **SINGLE), "looped peeled split"),
     case("channels", example(19, B=3, C=3, **SINGLE), "resident looped split"),
     case("margins", example(2, J=3, N=19, **SINGLE), "held walk apart"),
+    case("blend", example(3, L=6, N=19, **SINGLE), "together in_turn"),
+    case("shares", example(9, N=72, **SINGLE), "walk apart"),
+    case("waves", example(B=2, C=3, L=38, **SINGLE), "pointwise transposed peeled"),
     case("running", example(3, N=37, **SINGLE), "resident looped peeled"),
     case("prefix", example(3, N=53, **SINGLE), "looped split"),
     case("rescale", example(3, N=37, **SINGLE), ROWS),

@@ -12,7 +12,7 @@ from opspec.runtime.program import INDEX, WITH_LANES, Dims, Kernel, Operand, Par
 from opspec.runtime.variants import constant
 
 _VECTOR = 8  # elements; only tensor cores gain from the 16 that one load could take of bytes
-_FOR_ANY_SIZE = {"unroll": 1, "copy_engine": False}
+_FOR_ANY_SIZE = {"unroll": 1, "copy_engine": False, "strip": 0}
 
 
 def loosened(kernel: Kernel, launch: Launch, buffers: Sequence[Layout | None]) -> Variant:

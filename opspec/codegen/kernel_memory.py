@@ -25,7 +25,7 @@ class Accesses:
         self._varies: dict[str, Dims] = {}
         self._written: set[str] = set()
         self._counted: dict[str, Axes] = {}
-        self.gathers = False
+        self.gathers = self.strips = False
         self.peeled: dict[str, None] = {}
         self.described: dict[str, None] = {}
 
@@ -140,6 +140,10 @@ class Accesses:
         if masked and is_scattered and not self._window.has_products:
             self.gathers, flat = True, self._window.parameter("scattered")
             return Value(f"tiles.gather({pointers.text}{masked}, FLAT={flat})", sides)
+        is_whole = not indices and len(sides) == len(self._window.axes)
+        if is_whole and self._window.only_reduces_rows and not options:
+            self.strips, strip = True, self._window.parameter("strip")
+            return Value(f"tiles.load_rows({pointers.text}{masked}, STRIP={strip})", sides)
         return Value(f"tl.load({pointers.text}{masked}{options if masked else ''})", sides)
 
     def _along_runs(self, tensor: str, dim: str, position: Node) -> tuple[Tabled, str]:

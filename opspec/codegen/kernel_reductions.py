@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
-from opspec.codegen.kernel_text import Sides, Value, spell, with_lanes
+from opspec.codegen.kernel_text import Sides, Value, merged, spell, with_lanes
 from opspec.codegen.kernel_window import Window
 from opspec.codegen.python import literal
 from opspec.ir.graph import Node
@@ -53,6 +53,8 @@ class Reducer:
     def _padded(self, node: Node, x: Value, op: str) -> Value:
         """`x` with a value that changes nothing in the lanes past the end."""
         sides = self._window.sides(crossed(node))
+        if self._window.only_reduces_rows:  # so that a strip past the row's end takes no work
+            sides = merged(sides, {len(self._window.axes) - 1}.intersection(x.sides))
         return self._window.padded(x, sides, start_of(op, node.args[0].kind))
 
     def along(self, node: Node, x: Value, op: str) -> Value:

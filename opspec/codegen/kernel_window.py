@@ -31,6 +31,16 @@ class Steps(NamedTuple):
     whole: str = ""  # the first and the end of the positions that need no mask, if it can tell
 
 
+def _only_reduces_rows(program: TileProgram) -> bool:
+    """Whether it holds rows along its last axis, and writes nothing as large as they are."""
+    roles = [axis.role for axis in program.axes]
+    if program.pairs or program.slide or roles[1:][-1:] != ["resident"]:
+        return False
+    space = {dim for axis in program.axes for dim in axis.dims}
+    is_plain = set(roles[:-1]) <= {"grid", "split"}
+    return is_plain and not any(space <= set(store.axes) for store in program.stores)
+
+
 class Window:
     def __init__(self, program: TileProgram, body: Body) -> None:
         self.axes = program.axes
@@ -41,6 +51,7 @@ class Window:
         self._spread = spread_of(self.axes)
         self.has_pairs = program.pairs
         self.has_products = any(map(is_product, values_of(program.stores)))
+        self.only_reduces_rows = _only_reduces_rows(program)
         self.is_phased = False
         self._is_persistent, self._is_flattened = program.persistent, program.flattened
 

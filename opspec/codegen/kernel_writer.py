@@ -126,6 +126,7 @@ class KernelWriter:
             described=tuple(self._memory.described if self._program.persistent else ()),
             copied=tuple(() if self._program.persistent else self._memory.described),
             gathers=self._memory.gathers,
+            strips=self._memory.strips,
             divides=any(n.op in ("floordiv", "mod") and not n.on_host for n in self._nodes),
             phased=window.is_phased,
             asserts=values.checks.asserts,

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from opspec.ir.graph import Node
+from opspec.ir.graph import Node, union
 from opspec.ir.tile import (
     Store,
     TileProgram,
     crossed,
     levels,
     rewrite_stores,
+    tensor_read,
     tile_axes,
     values_of,
 )
@@ -71,15 +72,18 @@ def plain_stage(
         )
     plain = kernel(general, "looped")
     schedules[general] = (plain,)
-    if _can_peel(plain):
-        rows = tuple(axis._replace(role="single") for axis in plain.axes[:-1])
-        peeled = replace(plain, name=f"{name}_peeled", axes=rows + plain.axes[-1:], peeled=True)
-        schedules["peeled"] = (peeled,)
+    by_rows = plain
     if not group.reduced:
         shapes = [*(store.along for store in stores), *(n.axes for n in nodes if n.op == "input")]
         axes = tile_axes(stores, {}, apart=[shape[-1] for shape in shapes if shape])
         if len(axes) > len(plain.axes):
-            schedules["transposed"] = (TileProgram(f"{name}_transposed", axes, stores),)
+            schedules["transposed"] = (apart := TileProgram(f"{name}_transposed", axes, stores),)
+            # As where a value for each channel parts the rows of an image from its batch.
+            by_rows = plain if axes[-1].dims[-1] in plain.axes[-1].dims else apart
+    if _can_peel(by_rows):
+        *rows, last = by_rows.axes
+        axes = (*(axis._replace(role="single") for axis in rows), last)
+        schedules["peeled"] = (replace(by_rows, name=f"{name}_peeled", axes=axes, peeled=True),)
     free = [s for s in stores if not any(crossed(node) for node in values_of([s]))]
     if (
         group.reduced
@@ -93,6 +97,29 @@ def plain_stage(
         if BATCH in group.reduced and len(plain.axes) > 1:
             general = "split"
     return Stage(name, schedules, general)
+
+
+def with_one_kernel(
+    name: str,
+    stores: Sequence[Store],
+    groups: Sequence[Fused],
+    stages: tuple[Stage[TileProgram], ...],
+) -> tuple[Stage[TileProgram], ...]:
+    """Where several stages read one tensor, offer a kernel that holds all that they reduce."""
+    nodes, written = values_of(stores), {store.tensor for store in stores}
+    reduced = union(*map(crossed, nodes))
+    space = set(union(reduced, *(store.axes for store in stores)))
+    whole = {node for node in nodes if node.op == "input" and set(node.axes) == space}
+    is_read_again = any(sum(x in values_of(g.stores) for g in groups) > 1 for x in whole)
+    is_plain = not any(s.routine or s.indices or s.overwrites_input for s in stores) and not any(
+        node.op in ("dot", "at", "cumsum") or tensor_read(node) in written for node in nodes
+    )
+    if not (is_read_again and is_plain) or BATCH in reduced or space <= set(reduced):
+        return stages
+    own = tuple(rewrite_stores(stores, as_two_steps))
+    axes = tile_axes(own, dict.fromkeys(reduced, "resident"))
+    kernel = TileProgram(f"{name}_together", axes, own)
+    return (Stage[TileProgram](name, {"together": (kernel,), "in_turn": stages}, "in_turn"),)
 
 
 def _on_repacked(

@@ -20,7 +20,7 @@ from opspec.passes.matrices import matrix_stage
 from opspec.passes.memory import Memory, with_moves_in_memory
 from opspec.passes.online import as_one_pass, as_one_product
 from opspec.passes.pairs import pair_stage
-from opspec.passes.rows import Steps, plain_stage
+from opspec.passes.rows import Steps, plain_stage, with_one_kernel
 from opspec.passes.slices import direct_prerequisites, first_loops, products_apart
 from opspec.passes.ties import compared_pairs
 from opspec.runtime.program import Slices, Stage, steps_of
@@ -37,7 +37,9 @@ def schedule(computation: Computation, name: str) -> Scheduled:
     memory = Memory(computation)
     stores = rewrite_stores(stores_with_images(computation, memory), as_one_pass)
     if not memory.pairwise(values_of(stores)):
-        return Scheduled(computation, memory, _stages(name, fuse(stores, memory), memory))
+        groups = fuse(stores, memory)
+        stages = with_one_kernel(name, stores, groups, _stages(name, groups, memory))
+        return Scheduled(computation, memory, stages)
     schedules = {"streamed": _streamed(name, stores, memory)}
     names = _counted(f"{name}_staged")
     schedules["staged"] = staged = tuple(_staged(names, in_two_steps(stores), memory))

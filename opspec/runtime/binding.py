@@ -13,6 +13,7 @@ from opspec.runtime.blocks import (
     counts,
     lanes_used,
     power_of_two,
+    strip_of,
     thread_layout,
     unrolled_steps,
 )
@@ -64,7 +65,8 @@ def bind(
         "tiles": lambda _: tiles,
         "strides": strides,
         "block": blocks.get,
-        "limit": lambda axis: lanes_used(view.size[axis], blocks[axis]),
+        "limit": lambda axis: lanes_used(view.size[axis], blocks[axis], strip_of(view, tiling)),
+        "strip": lambda _: strip_of(view, tiling),
         "stages": lambda _: tiling.stages,
         "unroll": lambda _: unrolled_steps(view, tiling),
         "vector": lambda _: view.peel_vector,

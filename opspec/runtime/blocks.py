@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from opspec.runtime.call import BATCH
+from opspec.runtime.call import ALIGNMENT, BATCH
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Axis
 from opspec.runtime.views import View
 
 WARP = 32
+_STRIP_THREADS = 4  # the fewest along a row, which read two whole sectors
 _UNROLLED_TERMS = 128  # of a window, for one run
 _UNROLLED_ACCESSES = 128  # the time that Triton takes to lay them out grows with their cube
 _MOST_OPERATIONS = 2048  # of one thread; more spill, and take many seconds to assemble
@@ -32,9 +33,10 @@ def ceil_div(a: int, b: int) -> int:
     return -(-a // b)
 
 
-def lanes_used(size: int, block: int) -> int:
-    """A size class: in a long block, the next eighth of it."""
-    return block if block < 1024 else min(block, ceil_div(size, block // 8) * (block // 8))
+def lanes_used(size: int, block: int, strip: int) -> int:
+    """A size class: the next strip or eighth of a block, where threads take one after the other."""
+    part = strip or (block // 8 if block == 8 or block >= 1024 else block)
+    return min(block, ceil_div(max(size, 1), part) * part)
 
 
 def with_role(view: View, *roles: str) -> list[Axis]:
@@ -57,6 +59,35 @@ def most_per_thread(view: View) -> int:
     return max(8, power_of_two(_MOST_OPERATIONS // max(1, view.kernel.operations) + 1) // 2)
 
 
+def takes_strips(view: View) -> bool:
+    """Whether the rows that it reduces are short, and all whole aligned vectors."""
+    if not view.kernel.strips:
+        return False
+    *others, row = view.kernel.axes
+    vector = view.widest_vector
+
+    def is_aligned(name: str) -> bool:
+        tensor = view.tensors[name]
+        between = (step for axis in others for step in view.strides.get((name, axis.dims), (1,)))
+        is_dense = view.strides.get((name, row.dims)) == (1,) and tensor.aligned
+        return is_dense and tensor.itemsize * math.gcd(vector, *between) == ALIGNMENT
+
+    is_short = _STRIP_THREADS * vector < view.size[row] <= 1024 and vector >= 4
+    is_wide = view.order[0] == row and view.vector(row) == vector
+    return (
+        is_short and is_wide and bool(view.whole) and all(is_aligned(t.tensor) for t in view.whole)
+    )
+
+
+def strip_of(view: View, tiling: Tiling) -> int:
+    """The elements of a row along which threads lie, if each thread is to have only one row."""
+    if not takes_strips(view):
+        return 0
+    *rows, row = tiling.blocks
+    threads = max(_STRIP_THREADS, WARP * tiling.num_warps // math.prod(rows))
+    return threads * view.widest_vector if threads * view.widest_vector < row else 0
+
+
 def thread_layout(view: View, tiling: Tiling, axis: Axis) -> tuple[int, int]:
     """How Triton lays an axis out: the threads along it, and the neighbours that each one has."""
     blocks = dict(zip(view.kernel.axes, tiling.blocks, strict=True))
@@ -65,6 +96,7 @@ def thread_layout(view: View, tiling: Tiling, axis: Axis) -> tuple[int, int]:
     vector = view.peel_vector if view.kernel.peeled else view.vector(first)
     if with_role(view, "resident") and not view.whole:  # no load decides, so it takes single ones
         vector = 1
+    blocks[first] = strip_of(view, tiling) or blocks[first]
     for each in view.order:
         width = min(vector, per_thread, blocks[each]) if each == first else 1
         lanes = min(threads, blocks[each] // width)

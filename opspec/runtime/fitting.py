@@ -72,10 +72,10 @@ def _serves(parameter: Parameter, own: Any, wanted: Any) -> bool:
         return bool(own and wanted and wanted % own == 0)
     if what in ("tf32", "ends_aligned", "whole_runs", "copy_engine"):
         return not own
-    return what in ("lanes", "width", "unroll", "phases", "scattered") or (of, own) == (
-        INDEX,
-        "int64",
-    )
+    if what == "strip":
+        return not own or bool(wanted)
+    is_only_for_speed = what in ("lanes", "width", "unroll", "phases", "scattered")
+    return is_only_for_speed or (of, own) == (INDEX, "int64")
 
 
 def _holds(view: View, slot: Slot, value: Any) -> bool:

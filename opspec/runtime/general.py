@@ -99,6 +99,8 @@ def general_variant(
             return constant(1)
         if what in ("tf32", "copy_engine", "scattered"):
             return constant(what == "scattered")
+        if what == "strip":
+            return constant(0)
         if what == "dtype":
             return constant("int64" if of == INDEX else resolve(of, dtypes))
         return number

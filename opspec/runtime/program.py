@@ -72,7 +72,7 @@ class Parameter(NamedTuple):
         "pointer", "scalar", "size", "shape", "blocks", "parts", "tiles", "strides",
         "block", "limit", "stages", "unroll", "vector", "ends_aligned", "lanes", "width",
         "run", "tf32", "dtype", "runs", "run_length", "run_block", "whole_runs", "step", "offsets",
-        "run_vector", "phases", "copy_engine", "scattered",
+        "run_vector", "phases", "copy_engine", "scattered", "strip",
     ]  # fmt: skip
     of: Any = None  # an Operand, Scalar or Axis, an Operand with Dims, or the name of a dtype
 
@@ -129,6 +129,7 @@ class Kernel(NamedTuple):
     described: tuple[str, ...] = ()  # if any, each program takes tile after tile of these matrices
     copied: tuple[str, ...] = ()  # matrices that the copy engine brings, in calls where it can
     gathers: bool = False  # it reads single elements at positions computed from its last axes
+    strips: bool = False  # it can load resident rows so that each lies in only a few threads
     divides: bool = False  # its positions take divisions
     phased: bool = False  # a loop can take the blocks that need no mask apart from the others
     routine: str = ""  # if set it has no code: PyTorch runs it
@@ -178,6 +179,8 @@ class Kernel(NamedTuple):
         yield from (Parameter("run", stretch) for stretch in self.stretched)
         if self.gathers:
             yield Parameter("scattered")
+        if self.strips:
+            yield Parameter("strip")
         if self.phased:
             yield Parameter("phases")
         if self.copied:

@@ -50,7 +50,15 @@ def default_schedule(
         from opspec.runtime.schedules_products import product_schedule
 
         return product_schedule(offer)
-    return _both_ways(offer) if stage.general == "apart" else _rows(offer)
+    return {"apart": _both_ways, "in_turn": _several_stages}.get(stage.general, _rows)(offer)
+
+
+def _several_stages(offer: Offer) -> str:
+    def fits(view: View) -> bool:
+        held = resident_elements(view) * inputs_held(view)
+        return view.order[0].role == "resident" and held <= LARGEST_TILE
+
+    return "together" if offer.has("together", fits) else "in_turn"
 
 
 def _both_ways(offer: Offer) -> str:
@@ -73,7 +81,7 @@ def _rows(offer: Offer) -> str:
         return "transposed"
     if plain == "looped" and offer.has("split") and _leaves_the_gpu_idle(view, offer.device):
         return "split"
-    return "peeled" if offer.has("peeled") and _is_unaligned(view) else plain
+    return "peeled" if offer.has("peeled", _is_unaligned) else plain
 
 
 def _slides(offer: Offer, steps: Iterable[Kernel | Stage[Kernel]]) -> bool:

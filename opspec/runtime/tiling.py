@@ -123,6 +123,11 @@ def _resident(view: View, device: Device) -> Tiling:
         return Tiling(shared_out(view, 2048, device), num_warps=4)
     size = math.prod(view.size[axis] for axis in with_role(view, "resident"))
     warps = power_of_two(ceil_div(size, WARP * (32 if inputs_held(view) == 1 else 24)))
+    inner, *outer = with_role(view, "resident")
+    if any(t.written and a.dims not in t.strides for t in view.large for a in outer):
+        # Rows are added up, which is free for a thread that has a piece of each.
+        along = power_of_two(view.size[inner]) // (WARP * view.widest_vector)
+        warps = max(min(warps, along), _warps(row * inputs_held(view), 64, least=1))
     return Tiling(shared_out(view, row, device), min(warps, 32))
 
 

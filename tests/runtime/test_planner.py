@@ -8,9 +8,11 @@ from opspec.codegen.examples import example_calls
 from opspec.compiler import generate_op
 from opspec.measure.tune import AnyVariant
 from opspec.runtime.blocks import Tiling
+from opspec.runtime.fitting import slots_by_parameter
 from opspec.runtime.general import general_variants
 from opspec.runtime.plan import Launch, Slot
 from opspec.runtime.planner import make_plan
+from opspec.runtime.program import Parameter, first_kernel
 from opspec.runtime.source import import_text
 from opspec.runtime.tuning import Settings
 from tests.planning import H100, example, read_op
@@ -20,6 +22,12 @@ OPS = {
     "rows": ("x: T[..., N] -> y: T[..., N]", "y = softmax(x, N)"),
     "norm": ("x: T[..., N]; w: T[N] -> y: T[..., N]", "y = x * rsqrt(mean(x * x, N)) * w"),
     "columns": ("x: T[..., N] -> y: T[N]", "y = sum(x, ...)"),
+    "blend": (
+        "x: T[L, ..., N]; w: T[N] -> y: T[..., N]",
+        "y = sum(softmax(sum(x * w, N), L) * x, L)",
+    ),
+    "channels": ("x: T[..., C, L]; w: T[C] -> y: T[..., C, L]", "y = x * w"),
+    "shares": ("x: T[..., N] -> y: T[N]", "y = mean(softmax(x, N), ...)"),
     "product": ("a: T[..., K]; b: T[N, K] -> y: T[..., N]", "y = dot(a, b, K)"),
     "linear": ("a: T[..., K]; b: T[N, K]; c: T[N] -> y: T[..., N]", "y = relu(dot(a, b, K) + c)"),
     "squares": ("x: T[N] -> y: T[N]", "y = x + index(N) * index(N) % 7"),
@@ -117,6 +125,10 @@ def is_wide(variant):
         ("rows", 4, {"N": 2**21}, "split"),
         ("columns", 2**20, {"N": 256}, "split"),
         ("columns", 8, {"N": 2**20}, "looped"),
+        ("blend", 4096, {"L": 6, "N": 2048}, "together"),
+        ("blend", 4096, {"L": 64, "N": 2048}, "in_turn"),
+        ("channels", 16, {"C": 192, "L": 22050}, "peeled"),
+        ("channels", 16, {"C": 192, "L": 22048}, "pointwise"),
         ("product", 4096, {"K": 4096, "N": 4096}, "library"),
         ("product", 64, {"K": 256, "N": 256}, "tiled"),
         ("linear", 4096, {"K": 4096, "N": 4096}, "persistent"),
@@ -127,6 +139,25 @@ def is_wide(variant):
 )
 def test_the_schedule_follows_the_sizes(call_of, name, rows, sizes, schedule):
     assert choices_of(call_of(name, rows, **sizes))[0].settings.schedule == schedule
+
+
+@pytest.mark.parametrize(
+    "width, changes, has_strips",
+    [
+        (160, {}, True),
+        (164, {}, False),
+        (160, {"aligned": False}, False),
+        (160, {"strides": (164, 1)}, False),
+        (160, {"strides": (320, 2)}, False),
+    ],
+)
+def test_only_rows_of_aligned_vectors_are_loaded_in_strips(call_of, width, changes, has_strips):
+    call = with_first_input(call_of("shares", 2**16, N=width), **changes)
+    walk = first_kernel(call[0].stages[0], "walk")
+    for store in (None, store_for(call_of("shares", 2**16, N=160))):
+        chosen = [each for each in variants_of(call, store) if each.kernel == walk.name]
+        strips = [slots_by_parameter(walk, each)[Parameter("strip")].value for each in chosen]
+        assert any(strips) == has_strips
 
 
 @pytest.mark.parametrize("width, schedule", [(4096, "walk"), (65536, "apart")])
