@@ -9,6 +9,7 @@ from unittest import mock
 from opspec.build.loosening import loosened
 from opspec.build.workers import Job, compile_all
 from opspec.runtime import draft, list_site, planner, slices, stand_ins
+from opspec.runtime.general import general_variants
 from opspec.runtime.launch_triton import Interpreter
 from opspec.runtime.plan import Launch
 from opspec.runtime.program import steps_of
@@ -76,7 +77,7 @@ def steered(general, tuning_seed, stored=()):
     def make_plan(program, call, inputs, outputs, device, variants, tuning=None, choices=None):
         arguments = program, call, inputs, outputs, device
         if general:
-            always = planner.general_variants(program, call.dtypes)
+            always = general_variants(program, call.dtypes)
             variants = stored_only(variants, [*always, *stored])
         elif tuning_seed:
             offered = []
