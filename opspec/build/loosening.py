@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from opspec.runtime.call import Layout
@@ -70,10 +71,23 @@ class _Loose:
     def _of_slide(self, parameter: Parameter) -> Any:
         """Its constants are those of the window, but for strides that count channels."""
         old, value = self._old[parameter], self._values.get(parameter)
+        if self._slides_across_vectors:
+            if parameter.what == "whole_runs":
+                return constant(False)
+            if parameter.what == "scalar" and old.type != "constexpr":
+                return old._replace(divisor=1)
         if parameter.what != "strides" or old != constant(value) or value in (0, 1):
             return old
         is_aligned = self._old[Parameter("pointer", parameter.of[0])].divisor > 1
         return self._aligned(self._number(parameter), is_aligned)
+
+    @cached_property
+    def _slides_across_vectors(self) -> bool:
+        """As with channels innermost, where the sides of an image need be multiples of nothing."""
+        assert self._kernel.slide
+        along = self._kernel.slide.along.dims
+        steps = (x for (what, of), x in self._old.items() if what == "strides" and of[1] == along)
+        return constant(1) not in steps
 
     def _number(self, parameter: Parameter) -> Slot:
         """Only a large value is likely to stay a multiple of the vector."""

@@ -1,12 +1,14 @@
-"""Calls like a spec's examples, at other sizes: what a store should serve without compiling."""
+"""Calls like a spec's examples, but for sizes, dtypes or layouts: what spares should serve."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from opspec.runtime.blocks import power_of_two
-from opspec.runtime.call import BATCH
+from opspec.runtime.call import BATCH, Call
+from opspec.runtime.layouts import dense
+from opspec.runtime.program import Kernel
 from opspec.spec.records import Example, OpInfo
 
 _FIXED = 16  # a size up to this is a window or a count of heads, which stays near where it is
@@ -16,6 +18,9 @@ _VOCABULARY = 16384  # from here on, sizes are often odd
 _VERY_LONG = 2**18  # from here on, a few rows are much work
 _FEW_ROWS = 8
 _EXAMPLES_FOR_A_DTYPE = 2
+_TRAINED_DTYPES = ("bfloat16", "float16", "float32")
+_BLOCKS = (128, 256, 512, 1024, 2048, 4096, 8192, 16384)
+_FEW_BLOCKS = (1024, 2048, 8192)
 
 
 def leading_examples(op: OpInfo) -> list[Example]:
@@ -26,13 +31,65 @@ def leading_examples(op: OpInfo) -> list[Example]:
     return [each for examples in alike.values() for each in examples[:_EXAMPLES_FOR_A_DTYPE]]
 
 
-def nearby_examples(op: OpInfo) -> Iterator[Example]:
+def nearby_examples(op: OpInfo, kernels: Sequence[Kernel]) -> Iterator[Example]:
     """Those whose variants serve the likeliest sizes come first. The op may refuse some."""
-    for example in leading_examples(op):
+    examples, walked = leading_examples(op), _walked_dims(kernels)
+    for example in examples:
         yield from _with_odd_sizes(op, example)
+        yield from _with_each_block(op, example, walked, _BLOCKS)
         yield example
-    for example in leading_examples(op):
+    for example in examples:
         yield from _with_other_sizes(op, example)
+    # Kernels on tensor cores and on windows take too long to compile for every dtype.
+    if examples and not any(kernel.dots or kernel.slide for kernel in kernels):
+        for example in _with_other_dtypes(op, examples[0]):
+            yield example
+            yield from _with_each_block(op, example, walked, _FEW_BLOCKS)
+
+
+def in_model_order(op: OpInfo, kernels: Sequence[Kernel], call: Call) -> Call:
+    """With heads inside tokens, as a projection leaves them, or with channels innermost."""
+    ranks = {name: len(layout.shape) for name, layout in call.inputs.items() if layout}
+    rank = max(ranks.values(), default=0)
+    largest = [tensor for tensor in op.inputs if ranks.get(tensor.name) == rank]
+    if rank != 4 and not (rank > 2 and (_ends_in_batch(op) or any(k.slide for k in kernels))):
+        return call
+    kept = {dim for tensor in op.outputs for dim in tensor.shape[-1:]} - {BATCH}
+    has_heads = rank == 4 and largest[0].shape[-1] in kept
+    order = [0, 2, 1, 3] if has_heads else [0, *range(2, rank), 1]
+    layouts = ((tensor.name, call.inputs[tensor.name]) for tensor in largest)
+    moved = {name: dense(x.shape, x.dtype, order) for name, x in layouts if x}
+    return call._replace(inputs={**call.inputs, **moved})
+
+
+def _walked_dims(kernels: Sequence[Kernel]) -> set[str]:
+    """The rows that a kernel holds while it sums across them. That saves a pass over memory."""
+    walks = (k for k in kernels if not k.pairs and any(axis.role == "split" for axis in k.axes))
+    held = (axis for k in walks if not k.slide for axis in k.axes if axis.role == "resident")
+    return {dim for axis in held for dim in axis.dims}
+
+
+def _with_each_block(
+    op: OpInfo, example: Example, dims: Collection[str], blocks: Sequence[int]
+) -> Iterator[Example]:
+    """A block holds no longer row, and is wasted on a far shorter one."""
+    for dim, size in example.sizes.items():
+        shortest, longest = _reach(size)
+        if dim in dims and size > _FIXED:
+            yield from (_resized(op, example, dim, n) for n in blocks if shortest <= n <= longest)
+
+
+def _with_other_dtypes(op: OpInfo, example: Example) -> Iterator[Example]:
+    """For its first type variable, each that no example has."""
+    for variable in op.types[:1]:
+        named = {each.dtypes.get(variable.name, variable.choices[0]) for each in op.examples}
+        for dtype in variable.choices:
+            if dtype in _TRAINED_DTYPES and dtype not in named:
+                yield replace(example, dtypes={**example.dtypes, variable.name: dtype})
+
+
+def _ends_in_batch(op: OpInfo) -> bool:
+    return any(not x.is_list and len(x.shape) > 1 and x.shape[-1] == BATCH for x in op.inputs)
 
 
 def _with_odd_sizes(op: OpInfo, example: Example) -> Iterator[Example]:
@@ -43,26 +100,38 @@ def _with_odd_sizes(op: OpInfo, example: Example) -> Iterator[Example]:
         for dim, size in example.sizes.items()
         if size >= _VOCABULARY or (_FIXED < size < _SHORT and dim not in returned)
     ]
-    if any(not x.is_list and len(x.shape) > 1 and x.shape[-1] == BATCH for x in op.inputs):
+    if _ends_in_batch(op):
         odd.append(BATCH)
     for low_bits in (1, 3) if odd else ():
         yield _changed(example, {dim: sizes[dim] | low_bits for dim in odd})
 
 
 def _with_other_sizes(op: OpInfo, example: Example) -> Iterator[Example]:
-    """One size at a time, with the outermost making up for it so that the call stays as large."""
-    sizes = _sizes(example)
-    outer = next((dim for tensor in op.inputs for dim in tensor.shape if dim in sizes), BATCH)
+    outer = _outer(op, example)
     yield from (_changed(example, {outer: rows}) for rows in (_FEW_ROWS, 1))
-    for dim, size in sizes.items():
-        reach = min(32, max(2, power_of_two(size) // 128))
-        shortest = max(size // reach, min(size, _SHORTEST))
-        others = size * 2, max(shortest, size * 9 // 32 // 16 * 16), shortest, size * min(reach, 8)
+    for dim, size in _sizes(example).items():
+        shortest, longest = _reach(size)
+        others = size * 2, max(shortest, size * 9 // 32 // 16 * 16), shortest, longest
         for other in dict.fromkeys(others) if size > _FIXED else ():
-            rows = {} if dim == outer else {outer: max(1, sizes[outer] * size // other)}
-            yield _changed(example, {dim: other, **rows})
-            if rows and other >= _VERY_LONG:
+            yield _resized(op, example, dim, other)
+            if dim != outer and other >= _VERY_LONG:
                 yield _changed(example, {dim: other, outer: _FEW_ROWS})
+
+
+def _reach(size: int) -> tuple[int, int]:
+    """The shortest and the longest that count as near it."""
+    factor = min(32, max(2, power_of_two(size) // 128))
+    return max(size // factor, min(size, _SHORTEST)), size * min(factor, 8)
+
+
+def _resized(op: OpInfo, example: Example, dim: str, size: int) -> Example:
+    """The outermost size makes up for it, so that the call stays as large."""
+    sizes, outer = _sizes(example), _outer(op, example)
+    return _changed(example, {outer: max(1, sizes[outer] * sizes[dim] // size), dim: size})
+
+
+def _outer(op: OpInfo, example: Example) -> str:
+    return next((dim for x in op.inputs for dim in x.shape if dim in _sizes(example)), BATCH)
 
 
 def _sizes(example: Example) -> dict[str, int]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from opspec.build.loosening import has_size_constants, is_wide, loosened
 from opspec.codegen.examples import Planned
 from opspec.runtime.general import general_variants
-from opspec.runtime.plan import Device, Launch, Plan, Variant, total_time
+from opspec.runtime.plan import Device, Launch, Plan, Slot, Variant, total_time
 from opspec.runtime.planner import make_plan
 from opspec.runtime.program import Kernel, Program, Stage, steps_of
 from opspec.runtime.store import StoreError
@@ -23,20 +23,20 @@ Passes = Sequence[Planned]  # of one call
 
 
 def spare_variants(
-    examples: Sequence[Passes], nearby: Sequence[Passes], device: Device
+    examples: Sequence[Passes], nearby: Sequence[Passes], reordered: Passes, device: Device
 ) -> list[tuple[Program, Variant]]:
-    """For calls of other sizes than the examples, and then for the examples with other flags."""
+    """For calls near the examples, and then for the examples with other flags."""
     spares = _Spares(device)
     used = [use for planned in chain(*examples) for use in spares.uses(planned)]
     spares.allows_wide = any(use.is_wide for use in used)
     for_any_size = [use.variant for use in used if not has_size_constants(use.kernel, use.variant)]
-    for passes in nearby:
+    for passes in (*nearby, reordered, _with_frozen_weights(reordered)):
         # A spare for the forward pass of training serves inference too.
         for planned in {id(planned[0]): planned for planned in passes}.values():
             with suppress(ZeroDivisionError):  # sizes that the formula cannot take
                 spares.cover(planned, for_any_size)
     for_any_flag = [use.variant for use in used if use.variant == use.loosened]
-    for planned in chain(*examples, (_with_frozen_weights(x[-1]) for x in examples if x[1:])):
+    for planned in chain(*examples, *map(_with_frozen_weights, examples)):
         spares.cover(planned, for_any_flag)
     return [(program, variant) for variant, program in spares.added.items()]
 
@@ -77,10 +77,10 @@ class _Spares:
         if now <= _SLACK * total_time(wanted.steps):
             return
         looping, walking = (_for_any_length(program, may_walk) for may_walk in (False, True))
-        offer = self._offer(planned, there, looping, free=1)
-        if walking != looping:
-            walk = self._offer(planned, there, walking, free=2)
-            if _SLACK * walk.slack * walk.time < offer.slack * offer.time:
+        offer = self._offer(planned, there, looping)
+        if walking != looping:  # each length needs its own walk, so those make no crowd
+            walk = self._offer(planned, there, walking)._replace(slack=1)
+            if _SLACK * walk.time < offer.slack * offer.time:
                 offer = walk
         if now <= _SLACK * offer.slack * offer.time:
             return
@@ -91,16 +91,16 @@ class _Spares:
                 new = fewer
         self.added |= dict.fromkeys(new, program)
 
-    def _offer(self, planned: Planned, there: list[Variant], model: Program, free: int) -> _Offer:
-        """The loosened plan of `model`. A kernel may have `free` spares before it is crowded."""
+    def _offer(self, planned: Planned, there: list[Variant], model: Program) -> _Offer:
+        """The loosened plan of `model`."""
         every = self.uses((model, *planned[1:]))
         uses = (use for use in every if self.allows_wide or not use.is_wide)
         loose = dict.fromkeys(use.loosened for use in uses)
         new = [variant for variant in loose if variant not in there]
-        kernels = [variant.kernel for variant in self.added]
-        crowd = max((kernels.count(variant.kernel) for variant in new), default=0)
+        rivals = list(map(_kernel_and_dtypes, self.added))
+        crowd = max((rivals.count(_kernel_and_dtypes(variant)) for variant in new), default=0)
         time = self._time(planned, there + new) if new else math.inf
-        return _Offer(new, time, _SLACK_FOR_A_CROWD ** max(0, crowd - free))
+        return _Offer(new, time, _SLACK_FOR_A_CROWD ** max(0, crowd - 1))
 
     def _plan(self, planned: Planned, only: Sequence[Variant] | None = None) -> Plan:
         return make_plan(*planned, self._device, Given(only), sketch=True)
@@ -131,6 +131,11 @@ class Given:
         return StoreError(f"no variant of {kernel} fits this call")
 
 
+def _kernel_and_dtypes(variant: Variant) -> tuple[str, ...]:
+    slots = (slot for slot in variant.slots if isinstance(slot, Slot))
+    return variant.kernel, *(slot.type for slot in slots if slot.type.startswith("*"))
+
+
 def _uses(planned: Planned, plan: Plan) -> Iterator[_Use]:
     """The plan's launches, the quickest first."""
     program, _, inputs, _ = planned
@@ -143,12 +148,12 @@ def _uses(planned: Planned, plan: Plan) -> Iterator[_Use]:
         yield _Use(kernel, launch.variant, loose, is_wide(kernel, launch.variant))
 
 
-def _with_frozen_weights(planned: Planned) -> Planned:
-    """The same pass, with none of the outputs that are far smaller than the largest."""
-    program, call, inputs, outputs = planned
-    sizes = [math.prod(layout.shape) if layout else 0 for layout in outputs]
-    kept = [x if 8 * size >= max(sizes) else None for x, size in zip(outputs, sizes, strict=True)]
-    return program, call, inputs, kept
+def _with_frozen_weights(passes: Passes) -> Iterator[Planned]:
+    """The backward pass, if any, with none of the outputs that are far smaller than the largest."""
+    for program, call, inputs, outputs in passes[1:][-1:]:
+        sizes = [math.prod(layout.shape) if layout else 0 for layout in outputs]
+        kept = [x if 8 * n >= max(sizes) else None for x, n in zip(outputs, sizes, strict=True)]
+        yield program, call, inputs, kept
 
 
 def _for_any_length(program: Program, may_walk: bool) -> Program:
@@ -157,7 +162,7 @@ def _for_any_length(program: Program, may_walk: bool) -> Program:
     def kept(step: Any) -> Any:
         if not isinstance(step, Stage):
             return step
-        names = [name for name in step.schedules if name not in ("resident", "wide")]
+        names = [name for name in step.schedules if name != "resident"]
         if "walk" in names and not may_walk:
             names = [step.general]
         return step._replace(schedules={n: tuple(map(kept, step.schedules[n])) for n in names})

@@ -2,7 +2,7 @@
 
 import importlib.metadata
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 
 from opspec.build.variants import spares_of, wanted_variants
 from opspec.build.workers import Job, compile_all
@@ -55,18 +55,18 @@ class StoreBuild:
         if self.built.triton != triton_version():
             self.built = self._empty()
         about = (op, formulas, programs, device)
-        self._plan = partial(wanted_variants, *about, spares_of(*about), self.built, all_sizes)
-        self._wanted = self._plan()
+        self._plan = partial(wanted_variants, *about, built=self.built, all_sizes=all_sizes)
+        self._spares = cache(partial(spares_of, *about))  # slow, so left until workers are busy
+        self._wanted = self._plan(spares=())  # it refuses bad examples before anything is compiled
 
     def missing(self) -> list[Job]:
+        """What is built so far decides what else is wanted, so this plans again."""
+        self._wanted = self._plan(spares=self._spares())
         return [
             Job(self.source, variant, self.target)
             for variant in sorted(self._wanted, key=variant_name)
             if not self.built.find(variant) and variant_name(variant) not in self.built.unsupported
         ]
-
-    def replan(self) -> None:
-        self._wanted = self._plan()
 
     def store(self) -> KernelStore:
         """Only what is wanted, so that it does not depend on what was built before."""
@@ -85,17 +85,15 @@ class StoreBuild:
 def complete(builds: Sequence[StoreBuild]) -> int:
     """Compile what is missing, and say how many variants that was."""
     stores = {(build.source.op, build.target): build.built for build in builds}
-    count = 0
-    while jobs := [job for build in builds for job in build.missing()]:
-        count += len(jobs)
+    count, before = 0, -1
+    while count > before:
+        before, jobs = count, (job for build in builds for job in build.missing())
         for job, outcome in compile_all(jobs, lenient=True):
-            store = stores[job.source.op, job.target]
+            store, count = stores[job.source.op, job.target], count + 1
             if isinstance(outcome, str) and job.variant.general:
                 raise OpspecError(f"{job.source.op}: {outcome}")
             if isinstance(outcome, str):
                 store.unsupported[variant_name(job.variant)] = outcome
             else:
                 store.add(outcome)
-        for build in builds:
-            build.replan()
     return count

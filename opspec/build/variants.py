@@ -4,9 +4,9 @@ import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
 
-from opspec.build.nearby import leading_examples, nearby_examples
+from opspec.build.nearby import in_model_order, leading_examples, nearby_examples
 from opspec.build.spares import spare_variants
-from opspec.codegen.examples import Planned, example_calls
+from opspec.codegen.examples import Planned, example_calls, planned_passes
 from opspec.codegen.signature import signature_of
 from opspec.compiler import tuning_of
 from opspec.diagnostics import OpspecError
@@ -15,9 +15,10 @@ from opspec.runtime.batching import ListedVariants, item_axis
 from opspec.runtime.binaries import occupancy
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES
 from opspec.runtime.general import general_variants
+from opspec.runtime.layouts import programs_for
 from opspec.runtime.plan import Device, Variant, Variants
 from opspec.runtime.planner import make_plan
-from opspec.runtime.program import Program, Programs
+from opspec.runtime.program import Program, Programs, steps_of
 from opspec.runtime.store import KernelStore, variant_name
 from opspec.runtime.tuning_file import tuned_devices, tuning_for
 from opspec.spec.records import Example, OpInfo
@@ -33,11 +34,19 @@ _ALL_SIZES = sorted(
 def spares_of(
     op: OpInfo, formulas: Sequence[Formula], programs: Sequence[Programs], device: Device
 ) -> list[tuple[Program, Variant]]:
+    passes = [x for each in programs for x in (each.forward, each.backward) if x]
+    kernels = [kernel for each in passes for stage in each.stages for kernel in steps_of(stage)]
     leading, nearby = (
-        [_calls_of(op, formulas, programs, example) for example in examples(op)]
-        for examples in (leading_examples, nearby_examples)
+        [_calls_of(op, formulas, programs, example) for example in examples]
+        for examples in (leading_examples(op), nearby_examples(op, kernels))
     )
-    return list(spare_variants(leading, nearby, device))
+    reordered: list[Planned] = []
+    if leading and leading[0]:
+        signature, call = signature_of(op, formulas), leading[0][0][1]
+        moved = in_model_order(op, kernels, call)
+        if moved != call and (whole := programs_for(signature, programs, moved)):
+            reordered += planned_passes(signature, whole, moved)
+    return list(spare_variants(leading, nearby, reordered, device))
 
 
 def _calls_of(

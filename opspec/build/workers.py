@@ -5,8 +5,9 @@ import os
 import signal
 import tempfile
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from itertools import chain, islice
 from typing import NamedTuple
 
 from tqdm import tqdm
@@ -25,18 +26,23 @@ class Job(NamedTuple):
     target: str
 
 
-def compile_all(jobs: Sequence[Job], lenient: bool = False) -> Iterator[tuple[Job, Binary | str]]:
-    """Each job, as it ends, with its binary. If `lenient`, a failure comes as text, not raised."""
-    if not jobs:
+def compile_all(jobs: Iterable[Job], lenient: bool = False) -> Iterator[tuple[Job, Binary | str]]:
+    """Each job, as it ends, with its binary. If `lenient`, a failure comes as text, not raised.
+
+    The first are compiled while later ones are still being found.
+    """
+    most, rest = min(len(os.sched_getaffinity(0)), _MOST_WORKERS), iter(jobs)
+    first = list(islice(rest, most * _JOBS_FOR_A_WORKER))
+    if not first:
         return
-    workers = min(len(os.sched_getaffinity(0)), _MOST_WORKERS, -(-len(jobs) // _JOBS_FOR_A_WORKER))
+    workers = -(-len(first) // _JOBS_FOR_A_WORKER)
     context = multiprocessing.get_context("spawn")  # this process may have imported Triton
     with tempfile.TemporaryDirectory(prefix="opspec-") as scratch:
         pool = ProcessPoolExecutor(workers, context, _start_worker, (scratch,))
         try:
-            futures = {pool.submit(_compile, job, lenient): job for job in jobs}
-            ended = as_completed(futures)
-            for future in tqdm(ended, "compiling", len(jobs), False, unit="kernel", disable=None):
+            futures = {pool.submit(_compile, job, lenient): job for job in chain(first, rest)}
+            ended, count = as_completed(futures), len(futures)
+            for future in tqdm(ended, "compiling", count, False, unit="kernel", disable=None):
                 yield futures[future], future.result()
         finally:
             pool.shutdown(cancel_futures=True)

@@ -39,7 +39,7 @@ def launch_time(view: View, variant: Variant, tiling: Tiling, device: Device) ->
     together = min(programs, held * device.multiprocessors)
     read, written = _bytes(view)
     if passes > 1 and read:
-        cached = _CACHE * device.multiprocessors / (read * together / programs)
+        cached = _CACHE * device.multiprocessors / ((read + written) * together / programs)
         read *= passes - (passes - 1) * min(1.0, cached)
     times = (
         (read + written) / (_MEMORY_RATE * device.multiprocessors),

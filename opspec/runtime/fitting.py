@@ -33,6 +33,13 @@ def tiling_of(kernel: Kernel, variant: Variant, programs_per_sm: int) -> Tiling:
     return Tiling(blocks, variant.num_warps, stages, programs_per_sm)
 
 
+def takes_pointers(view: View, variant: Variant) -> bool:
+    """A quick first test. A kernel's pointers come before its other parameters."""
+    operands = (operand for operand in view.kernel.operands if not operand.counts)
+    pairs = zip(operands, variant.slots, strict=False)
+    return all(_fit(view, Parameter("pointer", each), slot, None)[0] for each, slot in pairs)
+
+
 def fitted(view: View, variant: Variant, arguments: Sequence[Any]) -> list[Argument] | None:
     """The arguments as `variant` takes them, or None if they break what it assumes."""
     result = []

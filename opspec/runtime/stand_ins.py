@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from opspec.runtime.binding import Bound, Found
 from opspec.runtime.blocks import Tiling
 from opspec.runtime.estimates import launch_time
-from opspec.runtime.fitting import fitted, run_length_of, tiling_of
+from opspec.runtime.fitting import fitted, run_length_of, takes_pointers, tiling_of
 from opspec.runtime.plan import Device, Launch, TorchStep, Variant, total_time
 from opspec.runtime.views import View
 
@@ -22,7 +22,7 @@ def stand_in(
 ) -> Found | None:
     """The quickest that fits, and can be had."""
     kernel, fitting = view.kernel, []
-    for variant in dict.fromkeys(options):
+    for variant in dict.fromkeys(each for each in options if takes_pointers(view, each)):
         # As many warps as the wanted tiling would have kept busy.
         per_sm = max(1, wanted.programs_per_sm * wanted.num_warps // variant.num_warps)
         tiling = tiling_of(kernel, variant, per_sm)

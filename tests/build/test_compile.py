@@ -37,7 +37,11 @@ def built(specs, first_build):
 def jobs(monkeypatch):
     """All that goes to Triton."""
     sent = []
-    monkeypatch.setattr(stores, "compile_all", lambda x, **y: sent.extend(x) or compile_all(x, **y))
+
+    def recorded(jobs, **options):
+        return compile_all((sent.append(job) or job for job in jobs), **options)
+
+    monkeypatch.setattr(stores, "compile_all", recorded)
     return sent
 
 
@@ -180,6 +184,7 @@ def test_a_failure_of_triton_stops_the_build_only_for_a_general_variant(
     specs, command, monkeypatch, general
 ):
     def sabotaged(jobs, **options):
+        jobs = list(jobs)
         bad = {
             job._replace(variant=job.variant._replace(num_warps=3)): job
             for job in jobs

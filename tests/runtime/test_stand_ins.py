@@ -10,11 +10,13 @@ import torch
 import opspec
 from opspec.build.spares import Given
 from opspec.build.variants import spares_of, wanted_variants
-from opspec.codegen.examples import example_calls
+from opspec.codegen.examples import example_calls, planned_passes
+from opspec.codegen.signature import signature_of
 from opspec.compiler import generate_op
 from opspec.measure import samples, verify
 from opspec.runtime.copies import Copies
 from opspec.runtime.general import general_variants
+from opspec.runtime.layouts import dense
 from opspec.runtime.plan import Launch, total_time
 from opspec.runtime.planner import make_plan
 from opspec.runtime.source import import_text
@@ -87,6 +89,41 @@ def test_other_sizes_and_flags_run_wide_loads_in_fitting_blocks(name, call):
     assert total_time(steps) < 1.6 * total_time(built(name).steps(call, None))
 
 
+@pytest.mark.parametrize(
+    "rows, width, dtype",
+    [
+        *((2**26 // width, width, "bfloat16") for width in (128, 320, 1152, 2304, 5376, 16384)),
+        (16384, 4096, "float32"),
+        (16384, 5376, "float16"),
+    ],
+)
+@pytest.mark.parametrize("name", ["rms_norm", "layer_norm"])
+def test_a_norms_gradients_take_one_pass_at_any_width(name, rows, width, dtype):
+    *_, backward = built(name).calls(example(rows, N=width, T=dtype))
+    steps = make_plan(*backward, H100, Given(built(name).stored)).steps
+    [reader] = [step for step in steps if 0 in step.buffers]
+    assert not reader.variant.general
+
+
+@pytest.mark.parametrize(
+    "name, call, order",
+    [
+        ("max_pool2d", example(B=64, C=96, H=75, W=77, attrs=POOL), (0, 2, 3, 1)),
+        ("causal_conv1d", example(B=4, C=1536, L=2048, W=4), (0, 2, 1)),
+        ("rope_interleaved", example(2, H=24, G=8, S=1000, D=128), (0, 2, 1, 3)),
+    ],
+)
+def test_the_layouts_of_models_run_no_general_variant(name, call, order):
+    op = built(name)
+    [(_, call, inputs, _), *_] = op.calls(call)
+    moved = [dense(x.shape, x.dtype, order) if len(x.shape) == len(order) else x for x in inputs]
+    call = call._replace(inputs=dict(zip(call.inputs, moved, strict=True)))
+    passes = planned_passes(signature_of(op.op, op.formulas), op.programs[0], call)
+    steps = [step for each in passes for step in make_plan(*each, H100, Given(op.stored)).steps]
+    in_general = [step for step in steps if isinstance(step, Launch) and step.variant.general]
+    assert total_time(in_general) < 0.1 * total_time(steps)
+
+
 def test_a_product_with_other_flags_keeps_its_wide_loads():
     call = example(5000, K=768, N=3072, attrs={"activation": "gelu"}, absent=("bias",))
     [product, *_] = built("linear").steps(call, built("linear").stored)
@@ -97,7 +134,8 @@ def test_a_kernel_whose_example_serves_every_size_gets_no_spare():
     swiglu = built("swiglu")
     used = {step.variant for call in swiglu.op.examples for step in swiglu.steps(call, None)}
     forward = {each for each in swiglu.stored if not each.general and "forward" in each.kernel}
-    assert forward and forward <= used
+    in_its_dtype = {each for each in forward if each.slots[0].type == "*bf16"}
+    assert in_its_dtype and in_its_dtype <= used
 
 
 def test_a_resident_variant_for_a_longer_row_beats_a_general_one():
@@ -138,6 +176,8 @@ def test_a_new_batch_length_needs_no_new_variant(name):
     [
         ("layer_norm", example(1, N=136)),
         ("layer_norm", example(19, N=2312, absent=("bias",))),
+        ("layer_norm", example(17, N=9000)),
+        ("layer_norm", example(19, N=2312, T="float32")),
         ("softmax", example(8, N=5001)),
         ("linear", example(1, K=72, N=40, attrs={"activation": "relu"})),
         ("attention", example(B=1, H=3, G=1, L=21, S=37, D=40, attrs={"softcap": 5.0})),
@@ -149,6 +189,14 @@ def test_stand_ins_are_right(without_jit, device, name, call):
     trial = verify.Trial(name, samples.arguments(op, formulas, call, device), "contiguous")
     checks = verify.verify(op, formulas, without_jit(name), [trial])
     assert [check for check in checks if not check.passed] == []
+
+
+def test_a_spare_for_channels_last_is_right_at_odd_sizes(without_jit, device, caplog):
+    x = torch.randn(2, 13, 19, 72, device=device, dtype=torch.bfloat16).permute(0, 3, 1, 2)
+    with caplog.at_level("INFO", "opspec"):
+        y = without_jit("max_pool2d")(x, **POOL)
+    assert "fast variant max_pool2d_forward_sliding" in caplog.text
+    assert torch.equal(y, torch.nn.functional.max_pool2d(x, **POOL))
 
 
 def test_a_layout_that_only_slow_variants_take_is_copied(without_jit, device, monkeypatch):
