@@ -34,6 +34,9 @@ OPS = {
     "channels": ("x: T[B, C, ...]", "y: T[C]", "y = var(x, B, ...)"),
     "total": ("x: T[...]; z: T[...]", "y: float32[]", "y = sum((x - z) ** 2, ...)"),
     "balance": ("x: T[M, N]", "y: T[M, N]", "p = softmax(x, N); y = p / sum(p, M) - mean(x, M, N)"),
+    "shares": ("x: T[..., N]", "y: T[N]", "y = mean(softmax(x, N), ...)"),
+    "spread": ("x: T[..., N]", "y: T[...]", "y = mean(abs(x - mean(x, N)), N)"),
+    "blend": ("x: T[L, ..., N]", "y: T[..., N]", "y = sum(softmax(mean(x * x, N), L) * x, L)"),
     "running": ("x: T[..., N]", "y: T[..., N]", "y = cumsum(x, N)"),
 }
 
@@ -103,6 +106,14 @@ ROWS = [
     large("running", (8, 100_003), dtype=torch.float32),
 ]
 OTHER_DIMENSIONS = [
+    small("shares", (70, 160), dtype=torch.bfloat16),
+    small("shares", (3, 23, 72)),
+    small("spread", (70, 160), dtype=torch.bfloat16),
+    small("blend", (6, 3, 40)),
+    large("shares", (20001, 160)),
+    large("shares", (20001, 72), dtype=torch.float32),
+    large("spread", (20001, 160)),
+    large("blend", (6, 501, 2048)),
     small("columns", (1031, 5)),
     small("columns", (2, 3, 300), dtype=torch.bfloat16),
     small("middle", (2, 5, 3, 7)),

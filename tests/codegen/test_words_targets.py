@@ -19,8 +19,9 @@ from triton.compiler import ASTSource
 from opspec.runtime.source import Source
 from opspec.compiler import shared_sources
 
-shared = Source("op", "from .. import _conversions, _words", shared_sources()).import_kernels()
-conversions, words = shared._conversions, shared._words
+imports = "from .. import _conversions, _tiles, _words"
+shared = Source("op", imports, shared_sources()).import_kernels()
+conversions, tiles, words = shared._conversions, shared._tiles, shared._words
 
 @triton.jit
 def kernel({pointers}):
@@ -31,7 +32,8 @@ def kernel({pointers}):
 
 target = GPUTarget{target}
 options = dict(enable_reflect_ftz=False, supported_fp8_dtypes=("fp8e4nv", "fp8e5"))
-compiled = triton.compile(ASTSource(kernel, {signature}), target, options)
+aligned = {{(0,): [["tt.divisibility", 16]]}}
+compiled = triton.compile(ASTSource(kernel, {signature}, attrs=aligned), target, options)
 print(compiled.asm.get("ptx") or compiled.asm["amdgcn"])
 """
 FLOATS = {"single": "tl.float32", "double": "tl.float64"}
@@ -81,8 +83,29 @@ def statements():
     ],
 )
 def test_every_word_compiles(tmp_path, target, instructions):
-    signature = {dtype.triton: "*" + dtype.triton for dtype in DTYPES.values()}
-    body = re.sub("^", "    ", "\n".join(statements()), flags=re.MULTILINE)
+    code = assembly(tmp_path, target, statements())
+    assert [name for name in instructions if name not in code] == []
+
+
+def test_a_row_in_strips_has_wide_loads_and_few_threads(tmp_path):
+    def counts(strip):
+        lines = [
+            "places = tl.arange(0, 32)[:, None] * 128 + tl.arange(0, 128)[None, :]",
+            f"rows = tiles.load_rows(fp32 + places, places < 4000, {strip})",
+            "tl.store(fp64 + tl.arange(0, 32), tl.sum(rows, 1))",
+        ]
+        code = assembly(tmp_path, ("cuda", 90, 32), lines)
+        return code.count("ld.global.v4"), code.count("shfl.sync.bfly")
+
+    (loads, shuffles), (plain_loads, plain_shuffles) = counts(16), counts(0)
+    assert loads == plain_loads == 8
+    assert shuffles == 2 < plain_shuffles
+
+
+def assembly(tmp_path, target, lines):
+    names = sorted((dtype.triton for dtype in DTYPES.values()), key=lambda name: name != "fp32")
+    signature = {name: "*" + name for name in names}
+    body = re.sub("^", "    ", "\n".join(lines), flags=re.MULTILINE)
     script = tmp_path / "build.py"
     script.write_text(
         SCRIPT.format(pointers=", ".join(signature), body=body, target=target, signature=signature)
@@ -95,4 +118,4 @@ def test_every_word_compiles(tmp_path, target, instructions):
         [sys.executable, script], env=environment, capture_output=True, text=True
     )
     assert build.returncode == 0, build.stderr
-    assert [name for name in instructions if name not in build.stdout] == []
+    return build.stdout
