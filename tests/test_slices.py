@@ -141,6 +141,10 @@ OPS = {
         "q: T[B, L, D]; k: T[C, S, D] -> y: T[B, C]",
         "y = sum(max(dot(q, k, D), S), L)",
     ),
+    "pair_loss": (
+        f"{POINTS} -> y: T[]",
+        "y = -sum(logsigmoid(where(index(L) == index(S), 1, -1) * dot(a, b, D)), L, S)",
+    ),
     "best_match": (f"{POINTS} -> y: T[L]", "y = max(dot(a, b, D), S)"),
     "relative": (
         f"{POINTS}; bias: T[R]; i: {{dtype: int32, shape: [L], test_range: [0, R]}} -> y: T[L]",
@@ -308,6 +312,12 @@ def test_pairs_that_are_reduced_to_fewer_stream_while_those_fit(ops, device):
     assert held_mib(forward(B=128, C=256)) == 4
     assert held_mib(forward(B=8192, C=8192)) < 1100
     check_values(ops, device, "late_interaction", example(B=2, C=3, L=5, S=19, D=3, **SINGLE))
+
+
+def test_a_sum_over_all_pairs_streams(ops, device):
+    reports = explained(ops[0]["pair_loss"], ops[0], example(L=16384, S=16384, D=1152))
+    assert held_mib(reports["forward"]) < 1
+    check_values(ops, device, "pair_loss", example(L=5, S=19, D=3, **SINGLE))
 
 
 def test_the_weights_are_cut_and_not_the_tokens(tmp_path):

@@ -6,8 +6,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from opspec.ir.graph import Node, union, without
-from opspec.ir.tile import Store, TileProgram, crossed, is_product, levels, tile_axes, values_of
-from opspec.passes.fuse import Fused
+from opspec.ir.tile import (
+    Store,
+    TileProgram,
+    computed,
+    crossed,
+    is_product,
+    levels,
+    tile_axes,
+    values_of,
+)
+from opspec.passes.fuse import SELF_COMBINING, Fused
 from opspec.passes.memory import Memory
 from opspec.passes.split import split
 from opspec.runtime.program import WITH_LANES, Role, Stage, folded_into
@@ -46,6 +55,19 @@ def pair_stage(name: str, group: Fused, memory: Memory) -> Stage[TileProgram] | 
         walks = split(f"{name}_{suffix}_split", stores, roles, memory)
         schedules[f"{suffix}_split"] = tuple(_of_pairs(walk, group) for walk in walks)
     return Stage[TileProgram](name, schedules, general="streamed")
+
+
+def one_side_first(memory: Memory, node: Node) -> Node | None:
+    """A loop walks one side of a product's tiles, so a reduction over both takes two steps."""
+    if node.op not in SELF_COMBINING:
+        return None
+    for product in filter(is_product, memory.pairwise(computed(node.args, stop=crossed))):
+        left, right = product.args[0].axes, product.args[-1].axes
+        rows, columns = without(left, right), without(right, left)
+        first = [dim for dim in node.params if dim in columns]
+        if first and set(rows).intersection(node.params):
+            return node.args[0].reduce(node.op, first).reduce(node.op, without(node.params, first))
+    return None
 
 
 def _of_pairs(kernel: TileProgram, group: Fused) -> TileProgram:

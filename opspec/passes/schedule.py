@@ -19,7 +19,7 @@ from opspec.passes.images import stores_with_images
 from opspec.passes.matrices import matrix_stage
 from opspec.passes.memory import Memory, with_moves_in_memory
 from opspec.passes.online import as_one_pass, as_one_product
-from opspec.passes.pairs import pair_stage
+from opspec.passes.pairs import one_side_first, pair_stage
 from opspec.passes.rows import Steps, plain_stage, with_one_kernel
 from opspec.passes.slices import direct_prerequisites, first_loops, products_apart
 from opspec.passes.ties import compared_pairs
@@ -96,6 +96,7 @@ def _streamed(name: str, stores: Sequence[Store], memory: Memory) -> Steps:
     if is_scanned or compared_pairs(stores, memory):
         return ()
     whole = rewrite_stores(with_moves_in_memory(stores, memory), partial(as_one_product, memory))
+    whole = rewrite_stores(in_two_steps(whole), partial(one_side_first, memory))
     named = _numbered(f"{name}_tiles", fuse(whole, memory, stream=True))
     streams = {own: pair_stage(own, group, memory) for own, group in named if group.inner}
     spaces = {frozenset(group.inner[0].axes) for own, group in named if streams.get(own)}
