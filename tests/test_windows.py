@@ -8,7 +8,7 @@ from opspec.measure import samples, verify
 from opspec.passes.lower import formulas
 from opspec.runtime import planner
 from opspec.runtime.plan import Launch
-from tests.planning import example, read_op, spec_text
+from tests.planning import example, explained, read_op, spec_text
 
 WINDOW = "at(x, L=index(P) * stride + index(R) * dilation - padding, fill={})"
 ATTRS = (
@@ -101,3 +101,24 @@ def test_no_schedule_is_empty_where_repacked_weights_could_not_slide(tmp_path):
     op, registry = read_op(tmp_path, signature, compute)
     text = generate_op(op, registry).sources["programs.py"]
     assert '"sliding": (\n' in text and '"sliding": ()' not in text
+
+
+@pytest.mark.parametrize("width", ["F // groups", "filters"])
+def test_a_grouped_convolution_is_a_product_for_each_group(tmp_path, device, width):
+    compute = (
+        f"first = index(F) // ({width}) * I; "
+        "y = dot(at(x, C=first + index(I), L=index(P) + index(R) - 1, fill=0), w, I, R)"
+    )
+    if width == "filters":
+        more = "require: [filters > 0, F % filters == 0, C == F // filters * I]"
+    else:
+        more = "require: [groups > 0, F % groups == 0, C == groups * I]"
+    attr = width.split()[-1]
+    more += f"; attrs: {{{attr}: {{type: int, default: 3}}}}; dims: {{P: L}}"
+    op, registry = read_op(tmp_path, "x: T[B, C, L]; w: T[F, I, R] -> y: T[B, F, P]", compute, more)
+    call, lowered = example(B=2, C=6, I=2, F=9, L=7, R=3, T="float32"), formulas(op, registry)
+    for report in explained(op, registry, call).values():
+        assert any(kernel.name.endswith("tiled") for kernel in report.kernels)
+    trial = verify.Trial("groups", samples.arguments(op, lowered, call, device), "contiguous")
+    findings = verify.verify(op, lowered, opspec.load(tmp_path).op, [trial])
+    assert [finding for finding in findings if not finding.passed] == []

@@ -29,7 +29,8 @@ def split_axes(
     while True:
         formula = map_formula(formula, simplify)
         nodes = formula_nodes(formula)
-        proposals = [*_reshapes(nodes, integers), *_groupings(nodes, integers)]
+        kinds = (_reshapes, _groupings, _channel_groups)
+        proposals = [proposal for propose in kinds for proposal in propose(nodes, integers)]
         allowed = (p for p in proposals if _can_split(formula, nodes, integers, factors, *p))
         if (found := next(allowed, None)) is None:
             return formula, factors
@@ -101,6 +102,24 @@ def _groupings(nodes: list[Node], integers: Integers) -> Iterator[tuple[str, tup
         is_wide = size.constant is None or size.constant >= _NARROWEST_GROUP
         if within or (is_wide and axis in given):
             yield axis, (group, within[0] if within else width)
+
+
+def _channel_groups(
+    nodes: list[Node], integers: Integers
+) -> Iterator[tuple[str, tuple[Part, ...]]]:
+    """Groups that no dimension names, as in a convolution at `index(F) // n * I + index(I)`."""
+    summed = {axis for node in nodes if node.op == "dot" for axis in node.params}
+    for _, read, index in _reads(nodes):
+        value, inner = integers.polynomial(index), [axis for axis in index.axes if axis in summed]
+        for group in value.atoms if len(inner) == 1 else ():
+            if group.op != "floordiv" or group.args[0].op != "index" or not group.args[1].on_host:
+                continue
+            (axis,), width, own = group.axes, group.args[1], integers.size(inner[0])
+            count = width.args[1] if width.op == "floordiv" else index.graph.size(axis) // width
+            groups = integers.polynomial(count)
+            is_even = groups * integers.polynomial(width) == integers.size(axis)
+            if is_even and axis not in summed and groups * own == integers.size(read):
+                yield axis, (count, width)
 
 
 def _can_split(
