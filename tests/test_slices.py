@@ -292,7 +292,14 @@ def test_a_score_equals_its_own_maximum(load_spec, device, monkeypatch, test):
 
 @pytest.mark.parametrize("scores", ["", "; z: T[L, S]"], ids=["pairs", "stored"])
 @pytest.mark.parametrize(
-    "hit", ["own == max(z, S)", "own >= max(z, S)", "sum(z > own, S) == 0", "sum(z == own, S) == 1"]
+    "hit",
+    [
+        "own == max(z, S)",
+        "own >= max(z, S)",
+        "sum(z > own, S) == 0",
+        "sum(z == own, S) == 1",
+        "at(z == max(z, S), S=t)",
+    ],
 )
 @pytest.mark.parametrize("own", ["at(z, S=t)", "sum(where(index(S) == t, z, 0), S)"])
 def test_a_label_s_score_equals_itself(load_spec, device, own, hit, scores):

@@ -11,6 +11,8 @@ from functools import reduce
 from opspec.ir.graph import Axes, Node, ancestors, union, without
 from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 from opspec.ir.rewrite import Rewriter, on_line_of, rebuild
+from opspec.ir.tile import reduces
+from opspec.passes.comparisons import compared
 from opspec.passes.integers import DEEPEST_INDEX, Integers
 from opspec.passes.selections import Lookups
 
@@ -122,7 +124,7 @@ class Move:
     def _passes_through(self, node: Node) -> bool:
         if node.op in ELEMENTWISE:  # a window would compute each element many times
             costly = ELEMENTWISE[node.op].rule == "float" and node.op not in _CHEAP_FLOAT_OPS
-            return not (costly and self.is_window)
+            return not (costly and self.is_window) and not (self.is_small and _has_ties(node))
         if node.op in REDUCTIONS or node.op == "dot":
             captured = any(axis in self.new_axes or axis in self.indices for axis in node.params)
             return self.is_small and not captured
@@ -223,6 +225,12 @@ def overlaps(index: Node, kept: Axes = ()) -> bool:
     """Whether the index adds positions along several axes, as that of a sliding window does."""
     below = ancestors([index], stop=lambda node: node.op == "at")
     return len({node for node in below if node.op == "index" and not node.has_any(kept)}) > 1
+
+
+def _has_ties(test: Node) -> bool:
+    """Whether it compares two values from one reduction, which must not be done twice."""
+    sides = [set(filter(reduces, ancestors([side]))) for side in compared(test)]
+    return bool(sides and sides[0] & sides[1])
 
 
 def _moved_args(node: Node) -> tuple[Node, ...]:
