@@ -52,6 +52,10 @@ OPS = {
     ),
     "shares": (f"{ROW} -> y: T[N]; z: T[...]", "y = mean(softmax(x, N), ...); z = max(x, N)"),
     "waves": ("x: T[B, C, L]; w: T[C] -> y: T[B, C, L]", "y = sin(x * w) + expm1(x)"),
+    "totals": (
+        "x: T[B, N] -> y: T[N]; z: T[]",
+        "r = sum(x * x, N); y = sum(x / r, B); z = max(r, B)",
+    ),
     "running": (f"{ROW} -> y: T[..., N]", "y = cumsum(x, N) / sum(x * x, N)"),
     "prefix": (
         f"{ROW}; n: {{dtype: int32, shape: [...], test_range: [1, N]}} -> y: T[...]",
@@ -143,6 +147,7 @@ CASES = [
     case("blend", example(3, L=6, N=19, **SINGLE), "together in_turn"),
     case("shares", example(9, N=72, **SINGLE), "walk apart"),
     case("waves", example(B=2, C=3, L=38, **SINGLE), "pointwise transposed peeled"),
+    case("totals", example(B=5, N=19, **SINGLE), "held walk wide apart"),
     case("running", example(3, N=37, **SINGLE), "resident looped peeled"),
     case("prefix", example(3, N=53, **SINGLE), "looped split"),
     case("rescale", example(3, N=37, **SINGLE), ROWS),

@@ -1,6 +1,7 @@
 """Sliding kernels give the formula's values and gradients, and load each element once."""
 
 import pytest
+import torch
 
 import opspec
 from opspec.compiler import generate_op
@@ -93,6 +94,25 @@ def test_a_window_slides_forward_and_backward(ops, device, monkeypatch, name, ca
         kernels = [step.variant.kernel for step in plan.steps if isinstance(step, Launch)]
         assert any(kernel.endswith("_sliding") for kernel in kernels), kernels
     assert len(plans) > 1
+
+
+def test_a_bias_gets_the_sum_of_unrounded_gradients_in_the_weights_pass(ops, device, monkeypatch):
+    make_plan, plans = planner.make_plan, []
+
+    def recording(*arguments):
+        plans.append(make_plan(*arguments))
+        return plans[-1]
+
+    monkeypatch.setattr(planner, "make_plan", recording)
+    torch.manual_seed(0)
+    x, w, d_y = (torch.randn(2, 16, size, device=device).bfloat16() for size in (64, 3, 64))
+    x, w, b = x.requires_grad_(), w[0].requires_grad_(), w[1, :, 0].detach().requires_grad_()
+    found, expected = (
+        torch.autograd.grad(function(x, w, b, **window(1, 1)), b, d_y)[0]
+        for function in (ops[1].filter, ops[1].filter.reference)
+    )
+    torch.testing.assert_close(found, expected, rtol=2**-7, atol=0)
+    assert all("sliding" in step.variant.kernel for step in plans[-1].steps)
 
 
 def test_no_schedule_is_empty_where_repacked_weights_could_not_slide(tmp_path):

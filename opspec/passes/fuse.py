@@ -220,7 +220,9 @@ class _Fusion:
             return False
         if group.reduced == set(crossed(anchor)):
             return space == group.space or (space < group.space and is_used)
-        if space != group.space or is_used:
+        # As a bias's sum does beside its weights', it may lack what the group has just reduced.
+        is_beside = sources and any({*n.params} == {*crossed(anchor)} for n in group.across)
+        if is_used or not (space == group.space or (is_beside and space == group.kept)):
             return False
         return not group.reduced or (
             self._across_allowed

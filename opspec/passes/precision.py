@@ -12,8 +12,6 @@ from opspec.ir.rewrite import (
     named,
     on_line_of,
     rebuild,
-    rewrite,
-    rewritten,
 )
 from opspec.runtime.call import Declared
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES, widest
@@ -91,22 +89,37 @@ def _parts(dtype: str) -> list[str]:
 
 
 def round_before_windows(dtypes: Dtypes, gradients: Mapping[str, Node]) -> dict[str, Node]:
-    """A gradient that goes through memory, to be read in windows, does so in its tensors' dtype."""
-    windows = (node for node in ancestors(gradients.values()) if node.op == "at")
-    sources = {
-        n.args[0] for n in windows if n.kind == "float" and len(n.axes) > len(n.args[0].axes)
-    }
+    """A gradient that goes through memory, to be read in windows, does so in its tensors' dtype.
+
+    What takes each element only once, as the sum for a bias does, takes it unrounded.
+    """
+    nodes = ancestors(gradients.values())
+    sources = {n.args[0] for n in nodes if n.op == "at" and len(n.axes) > len(n.args[0].axes)}
+    result: dict[Node, Node] = {}
     rounded: dict[Node, Node] = {}
-    for source in sorted(sources, key=lambda node: node.id):
-        leaves = [n for n in ancestors([source]) if n.op == "input" and n.kind == "float"]
-        found = {dtypes.of_leaf(leaf) for leaf in leaves if len(leaf.axes) >= len(source.axes)}
-        dtype = found.pop() if len(found) == 1 else None
-        is_gradient = any(leaf.params[0] in dtypes.incoming for leaf in leaves)
-        if dtype and is_gradient and not dtypes.of_leaf(source) and not dtypes.may_be_float8(dtype):
-            value = rewritten([source], replaced=rounded)[source]
-            with on_line_of(source):
-                rounded[source] = named(source.graph.cast(value, dtype, "float"), source.name)
-    return rewrite(gradients, replaced=rounded)
+    for node in nodes:
+        args = [
+            rounded[arg]
+            if arg in rounded and (node.op == "at" or len(node.axes) > len(arg.axes))
+            else result[arg]
+            for arg in node.args
+        ]
+        with on_line_of(node):
+            new = result[node] = named(rebuild(node, args), node.name)
+            if node in sources and (dtype := _gradient_dtype(dtypes, node)):
+                rounded[node] = named(node.graph.cast(new, dtype, "float"), node.name)
+    return {name: result[gradient] for name, gradient in gradients.items()}
+
+
+def _gradient_dtype(dtypes: Dtypes, value: Node) -> str | None:
+    """That of the whole tensors behind a computed gradient, if they have only one."""
+    leaves = [n for n in ancestors([value]) if n.op == "input" and n.kind == "float"]
+    found = {dtypes.of_leaf(leaf) for leaf in leaves if len(leaf.axes) >= len(value.axes)}
+    dtype = found.pop() if len(found) == 1 else None
+    is_gradient = any(leaf.params[0] in dtypes.incoming for leaf in leaves)
+    if value.kind != "float" or dtypes.of_leaf(value) or not is_gradient:
+        return None
+    return dtype if dtype and not dtypes.may_be_float8(dtype) else None
 
 
 def with_exact_divisions(formula: Formula) -> Formula:
