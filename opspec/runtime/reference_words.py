@@ -79,9 +79,9 @@ def rounded(value: Tensor, dtype: str) -> Tensor:
 
 def _with_gradient_of(source: Tensor, value: Tensor) -> Tensor:
     """`value`, passing gradients to `source` without rounding them as `Tensor.to` would."""
-    # `source - source` is NaN at an infinity. There `value` is that infinity, or has saturated.
+    # `source - source` is NaN where it is not finite. There `value` is the same, or has saturated.
     finite = source.isfinite()
-    beyond = torch.where(value == source, source, value)
+    beyond = torch.where((value == source) | source.isnan(), source, value)
     return torch.where(finite, value - (source.detach() - source), beyond)
 
 
@@ -122,13 +122,15 @@ def dot(equation: str, left: Tensor, right: Tensor) -> Tensor:
 
 def at(value: Tensor, *indices: Tensor) -> Tensor:
     """Read with an index for each dimension. A negative one is out of range, and so an error."""
-    pairs = zip(indices, value.shape, strict=True)
+    pairs = list(zip(indices, value.shape, strict=True))
+    _check_if_empty(value, pairs)
     return _read(value, [torch.where(index < 0, size, index) for index, size in pairs])
 
 
 def take(value: Tensor, dim: int, index: Tensor) -> Tensor:
     """`at` along one dimension, whose place the dimensions of the index take."""
     before: list[Any] = [slice(None)] * dim
+    _check_if_empty(value, [(index, value.shape[dim])])
     return value[(*before, torch.where(index < 0, value.shape[dim], index))]
 
 
@@ -145,6 +147,19 @@ def _read(value: Tensor, indices: Sequence[Tensor]) -> Tensor:
     return value[tuple(index[..., None] for index in indices)].squeeze(-1)
 
 
+def _check_if_empty(
+    value: Tensor, pairs: Sequence[tuple[Tensor, int]], mask: Tensor | bool = True
+) -> None:
+    """Indices beside an empty dimension are checked too, as by `index_select` but not `x[i]`."""
+    if not surely(value.numel() == 0):
+        return
+    outside = value.new_zeros((), dtype=torch.bool)
+    for index, size in pairs:
+        if not (surely(size == 0) and surely(index.numel() == 0)):
+            outside = outside | (index < 0) | (index >= size)
+    _read(value.new_zeros(1), [(outside & mask).long()])
+
+
 def scatter_add(into: Tensor, value: Tensor, mask: Tensor, *indices: Tensor) -> Tensor:
     return _write(into, value, mask, indices, accumulate=True)
 
@@ -158,7 +173,9 @@ def _write(
 ) -> Tensor:
     """Masked writes go to one spare element, and those out of range go past it, which raises."""
     offset, inside = torch.zeros_like(indices[0]), torch.ones_like(mask)
-    for index, size in zip(indices, into.shape, strict=True):
+    pairs = list(zip(indices, into.shape, strict=True))
+    _check_if_empty(into, pairs, mask)
+    for index, size in pairs:
         offset, inside = offset * size + index, inside & (index >= 0) & (index < size)
     spare = into.numel()
     offset = torch.where(mask, torch.where(inside, offset, spare + 1), spare)

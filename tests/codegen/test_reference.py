@@ -97,6 +97,28 @@ def test_writes_elsewhere_and_their_range(make):
             op.reference(x, torch.tensor([index, 0, 0]), base)
 
 
+@pytest.mark.parametrize(
+    ("inputs", "output", "compute", "shapes"),
+    [
+        ("x: float32[V, D]", "M, D", "at(x, V=i)", [(3, 0)]),
+        ("x: float32[M, D, V]", "M, D", "at(x, V=i)", [(2, 0, 3)]),
+        ("x: float32[M, D]; z: float32[V, D]", "V, D", "put(x, M, V=i, into=z)", [(2, 0), (3, 0)]),
+    ],
+)
+def test_indices_beside_an_empty_dimension_are_checked(make, inputs, output, compute, shapes):
+    op = make(f"i: int64[M]; {inputs}", f"y: float32[{output}]", f"y = {compute}")
+    empty = [torch.zeros(shape) for shape in shapes]
+    assert op.reference(torch.tensor([0, 2]), *empty).numel() == 0
+    for index in -1, 3:
+        with pytest.raises(IndexError):
+            op.reference(torch.tensor([0, index]), *empty)
+
+
+def test_a_gradient_passes_through_the_rounding_of_a_nan(make):
+    op = make("x: float32[N]", "y: float32[N]", "y = cast(x, bfloat16) * 2")
+    assert gradient(op, [1.0, INF, NAN]) == [2, 2, 2]
+
+
 def test_stores_saturate(make):
     op = make(
         "x: float32[N]",
