@@ -147,6 +147,7 @@ def compare(
     rerun: Rerun,
     precision: Precision,
     then: Rerun | None = None,
+    pairs: int = _MOST_PAIRS,
 ) -> dict[str, Error]:
     """The error in each result of `found`. Reruns only widen a tolerance, so stop once all pass."""
     moved = {name: torch.zeros_like(expected[name], dtype=torch.float64) for name in found}
@@ -157,7 +158,7 @@ def compare(
             for name, result in found.items()
         }
 
-    for run, seed in itertools.product(filter(None, (rerun, then)), range(_MOST_PAIRS)):
+    for run, seed in itertools.product(filter(None, (rerun, then)), range(pairs)):
         if all(error.share <= 1 for error in errors().values()):
             break
         # With opposite signs, a value at a step lands on both sides of it.

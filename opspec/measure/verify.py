@@ -116,15 +116,18 @@ class _Rounding(NamedTuple):
 def _rounding(op: OpInfo, formulas: Sequence[Formula], has_own_reference: bool) -> _Rounding:
     nodes = [node for formula in formulas for node in ancestors(formula.values.values())]
     dots, casts = ([node for node in nodes if node.op == word] for word in ("dot", "cast"))
-    written = [t for formula in formulas if dots for t in derive(formula).forward.outputs]
-    own = {tensor.name for tensor in op.tensors}
     return _Rounding(
         inside=bool(dots or op.impl or (casts and has_own_reference)),
         row_sums=any(node.op == "softmax" for node in ancestors(dots)),
-        saved_product=any(
-            t.name not in own and t.dtype not in COMPUTE_DTYPE.values() for t in written
-        ),
+        saved_product=saves_a_product(op, formulas),
     )
+
+
+def saves_a_product(op: OpInfo, formulas: Sequence[Formula]) -> bool:
+    """Whether forward rounds a `dot`, or a window's weighted sum, and keeps it for backward."""
+    own = {tensor.name for tensor in op.tensors}
+    written = (tensor for formula in formulas for tensor in derive(formula).forward.outputs)
+    return any(t.name not in own and t.dtype not in COMPUTE_DTYPE.values() for t in written)
 
 
 def _dtypes(op: OpInfo, arguments: Mapping[str, Any]) -> dict[str, str]:

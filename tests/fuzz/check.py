@@ -15,7 +15,8 @@ from unittest import mock
 import torch
 
 import opspec
-from opspec.measure import tolerance
+from opspec.measure import tolerance, verify
+from opspec.passes.lower import formulas
 from opspec.runtime.dtypes import DTYPES
 
 from . import oracle
@@ -34,6 +35,8 @@ PLANNED = itertools.count()
 SHAPED_SCALE = 8  # their schedules are for larger calls
 # An allowance comes from ten runs with noise, and among thousands of specs some are too small.
 LARGEST_SHARE = 2
+# That margin does nothing for a step that no run has crossed. So more runs may stand in for it.
+MORE_PAIRS = 20
 
 
 class Fault(NamedTuple):
@@ -78,7 +81,8 @@ def moderate(data):
         raise Undefined("a value is too large")
 
 
-def expected_results(spec, call, tensors, check=lambda data: None, change=torch.detach):
+def expected_results(spec, call, tensors, check=lambda data: None, change=torch.detach, noise=None):
+    """With `noise`, forward is exact, and the errors are in what it saves and in backward."""
     sizes, inputs = call.all_sizes(spec), {}
     names = dict.fromkeys(call.absent) | call.attrs | {"T": getattr(torch, spec.T)}
     names |= {name: getattr(torch, name) for name in DTYPES}
@@ -97,7 +101,8 @@ def expected_results(spec, call, tensors, check=lambda data: None, change=torch.
             # An identity with noise in its gradient, which is stored before it is summed.
             data = torch.nn.functional.leaky_relu(data, 1.0)
         names[value.name] = Named(data, value.dims)
-    scope = oracle.evaluate([(v.name, v.text) for v in spec.statements], sizes, names, check)
+    with noise.in_what_is_saved() if noise else contextlib.nullcontext():
+        scope = oracle.evaluate([(v.name, v.text) for v in spec.statements], sizes, names, check)
     outputs = {}
     for value in spec.outputs:
         data = scope[value.text].arranged(value.dims).reshape(call.shape(spec, value, full=True))
@@ -105,7 +110,8 @@ def expected_results(spec, call, tensors, check=lambda data: None, change=torch.
         outputs[value.name] = (
             data.double() if value.kind == "float" else oracle.rounded(data, dtype)
         )
-    return with_gradients(spec, call, inputs, outputs, "cpu", change)
+    with noise or contextlib.nullcontext():
+        return with_gradients(spec, call, inputs, outputs, "cpu", change)
 
 
 def found_results(function, spec, call, tensors, device):
@@ -134,13 +140,26 @@ def found_results(function, spec, call, tensors, device):
     return {name: tensor.cpu() for name, tensor in results.items()}
 
 
-@functools.lru_cache(maxsize=4)
-def load(text):
+@contextlib.contextmanager
+def in_a_folder(text):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "fuzzed.yaml").write_text(text)
         if "ops.center" in text:
             Path(folder, "center.yaml").write_text(INLINED)
+        yield folder
+
+
+@functools.lru_cache(maxsize=4)
+def load(text):
+    with in_a_folder(text) as folder:
         return opspec.load(folder).fuzzed
+
+
+@functools.lru_cache(maxsize=1)
+def saves_a_product(text):
+    with in_a_folder(text) as folder:
+        registry = opspec.read(folder)
+    return verify.saves_a_product(registry["fuzzed"], formulas(registry["fuzzed"], registry))
 
 
 def mismatch(spec, call, found, expected):
@@ -162,16 +181,23 @@ def mismatch(spec, call, found, expected):
             return tolerance.with_rounded_row_sums(results, exact, noise)
         return results
 
+    def rerun_backward(noise):
+        is_rounded = saves_a_product(spec.text())
+        return expected_results(spec, call, tensors, noise=noise) if is_rounded else expected
+
     for is_gradient in (False, True):
         # Only `dot` and backward work with values rounded to their dtype.
         rounds = is_gradient or "dot" in spec.mentions()
         precision = tolerance.Precision.of(computed, stored if rounds else computed)
         some = {name: found[name] for name in expected if name.startswith("d_") == is_gradient}
-        for name, error in tolerance.compare(some, expected, rerun, precision).items():
+        against = expected, rerun, precision, rerun_backward if is_gradient else None
+        for name, error in tolerance.compare(some, *against).items():
             # The gradient of a saturated softmax cancels, so it is only right beside the largest.
-            if not error.share <= LARGEST_SHARE and not (
+            if error.share <= LARGEST_SHARE or (
                 is_gradient and error.relative <= precision.operands
             ):
+                continue
+            if not tolerance.compare({name: some[name]}, *against, MORE_PAIRS)[name].share <= 1:
                 return name, error
     return None
 

@@ -149,7 +149,8 @@ def gelu(x, **options):
 
 
 def variance(data, dim):
-    return (data - data.mean(dim, True)).square().mean(dim)
+    """The mean's gradient is zero, and would cancel the error of a mean that noise has moved."""
+    return (data - data.mean(dim, True).detach()).square().mean(dim)
 
 
 def dot(a, b, *dims):

@@ -10,6 +10,7 @@ from opspec.cli import main
 from opspec.measure import tolerance, verify
 from opspec.measure.cases import cases
 from opspec.passes.lower import formulas
+from tests.planning import read_op
 
 NORM = """
 op: norm
@@ -241,3 +242,13 @@ def test_the_gradient_of_a_norm_of_a_saved_product(tmp_path, device, scale, fail
     op = registry["linear_norm"]
     findings = verify.verify(op, formulas(op, registry), function, trials)
     assert [finding.result for finding in findings if not finding.passed] == failed
+
+
+def test_a_saved_window_counts_as_a_saved_product(tmp_path):
+    def saves(window):
+        patch = "at(x, H=index(H) + index(R), W=index(W) + index(S), fill=0)"
+        compute = f"z = sum({window.format(patch)}, R, S); y = z * rsqrt(var(z, B) + 1)"
+        op, registry = read_op(tmp_path, "x: T[B, H, W]; w: T[R, S] -> y: T[B, H, W]", compute)
+        return verify._rounding(op, formulas(op, registry), False).saved_product
+
+    assert saves("{} * w") and not saves("{} + w")
