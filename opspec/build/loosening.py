@@ -52,7 +52,7 @@ class _Loose:
         if planned == "int":
             tiled = [axis.dims for axis in self._kernel.axes]
             in_address = any(dims not in tiled for x in self._operands for dims in x.strides)
-            return self._aligned(self._number(parameter), in_address)
+            return self._aligned(self._number(parameter), in_address or self._kernel.divides)
         if what == "pointer":
             return old if of in self._operands else old._replace(divisor=1)
         if what == "strides":

@@ -8,7 +8,7 @@ from opspec.runtime.binding import Bound, Found
 from opspec.runtime.blocks import Tiling
 from opspec.runtime.estimates import launch_time
 from opspec.runtime.fitting import fitted, run_length_of, takes_pointers, tiling_of
-from opspec.runtime.plan import Device, Launch, TorchStep, Variant, total_time
+from opspec.runtime.plan import Device, Launch, Slot, TorchStep, Variant, total_time
 from opspec.runtime.views import View
 
 
@@ -29,13 +29,19 @@ def stand_in(
         bound = bind(view.with_run_length(run_length_of(kernel, variant)), tiling)
         if fitted(bound.view, variant, bound.arguments) is not None:
             time = launch_time(bound.view, variant, tiling, device)
-            fitting.append((time, bound.view, variant, tiling))
+            fitting.append(((time, -_assumptions(variant)), bound.view, variant, tiling))
     for _, view, variant, tiling in sorted(fitting, key=lambda option: option[0]):
         if found := obtain(view, variant, tiling):
             bound = found.bound
             if (arguments := fitted(bound.view, variant, bound.arguments)) is not None:
                 return found._replace(bound=bound._replace(arguments=arguments))
     return None
+
+
+def _assumptions(variant: Variant) -> int:
+    """Where the estimate sees no difference, the compiler may have made use of each."""
+    slots = (x for each in variant.slots for x in ([each] if isinstance(each, Slot) else each))
+    return sum(slot.type == "constexpr" or slot.divisor > 1 for slot in slots)
 
 
 def quickest(

@@ -15,10 +15,12 @@ from opspec.codegen.signature import signature_of
 from opspec.compiler import generate_op
 from opspec.measure import samples, verify
 from opspec.runtime.copies import Copies
+from opspec.runtime.fitting import slots_by_parameter
 from opspec.runtime.general import general_variants
 from opspec.runtime.layouts import dense
 from opspec.runtime.plan import Launch, total_time
 from opspec.runtime.planner import make_plan
+from opspec.runtime.program import steps_of
 from opspec.runtime.source import import_text
 from opspec.runtime.store import KernelStore, StoreError
 from tests.planning import H100, example
@@ -122,6 +124,15 @@ def test_the_layouts_of_models_run_no_general_variant(name, call, order):
     steps = [step for each in passes for step in make_plan(*each, H100, Given(op.stored)).steps]
     in_general = [step for step in steps if isinstance(step, Launch) and step.variant.general]
     assert total_time(in_general) < 0.1 * total_time(steps)
+
+
+def test_a_spare_keeps_the_alignment_of_a_rotated_row():
+    rope = built("rope")
+    kernels = {k.name: k for stage in rope.programs[0].forward.stages for k in steps_of(stage)}
+    [forward, *_] = rope.calls(example(3, H=24, G=8, S=1000, D=64, T="float16"))
+    for step in make_plan(*forward, H100, Given(rope.stored)).steps:
+        slots = slots_by_parameter(kernels[step.variant.kernel], step.variant)
+        assert {slot.divisor for (what, _), slot in slots.items() if what == "scalar"} == {8}
 
 
 def test_a_product_with_other_flags_keeps_its_wide_loads():
