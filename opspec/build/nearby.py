@@ -19,7 +19,7 @@ _VERY_LONG = 2**18  # from here on, a few rows are much work
 _FEW_ROWS = 8
 _EXAMPLES_FOR_A_DTYPE = 2
 _TRAINED_DTYPES = ("bfloat16", "float16", "float32")
-_BLOCKS = (128, 256, 512, 1024, 2048, 4096, 8192, 16384)
+_BLOCKS = (128, 256, 512, 1024, 2048, 4096, 8192, 16384, 65536)  # the last is too long to hold
 _FEW_BLOCKS = (1024, 2048, 8192)
 
 
@@ -41,9 +41,11 @@ def nearby_examples(op: OpInfo, kernels: Sequence[Kernel]) -> Iterator[Example]:
     for example in examples:
         yield from _with_other_sizes(op, example)
     # Kernels on tensor cores and on windows take too long to compile for every dtype.
-    if examples and not any(kernel.dots or kernel.slide for kernel in kernels):
+    if examples and not any(k.dots or (k.slide and k.slide.taps) for k in kernels):
+        innermost = op.inputs[0].shape[-1:] if op.inputs else ()
         for example in _with_other_dtypes(op, examples[0]):
             yield example
+            yield from _with_each_block(op, example, innermost, [_SHORT])
             yield from _with_each_block(op, example, walked, _FEW_BLOCKS)
 
 
@@ -76,7 +78,8 @@ def _with_each_block(
     for dim, size in example.sizes.items():
         shortest, longest = _reach(size)
         if dim in dims and size > _FIXED:
-            yield from (_resized(op, example, dim, n) for n in blocks if shortest <= n <= longest)
+            near = (block for block in blocks if shortest <= block <= 2 * longest)
+            yield from (_resized(op, example, dim, block) for block in near)
 
 
 def _with_other_dtypes(op: OpInfo, example: Example) -> Iterator[Example]:

@@ -96,6 +96,7 @@ def test_other_sizes_and_flags_run_wide_loads_in_fitting_blocks(name, call):
     [
         *((2**26 // width, width, "bfloat16") for width in (128, 320, 1152, 2304, 5376, 16384)),
         (16384, 4096, "float32"),
+        (262144, 192, "float32"),
         (16384, 5376, "float16"),
     ],
 )
