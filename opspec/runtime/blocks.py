@@ -54,9 +54,16 @@ def inputs_held(view: View) -> int:
     return max(1, sum(2 if tensor.itemsize == 8 else 1 for tensor in reads))
 
 
+def has_float64(view: View) -> bool:
+    return any(tensor.dtype == "float64" for tensor in view.tensors.values())
+
+
 def most_per_thread(view: View) -> int:
     """Elements. The compiler writes the kernel's body out once for each."""
-    return max(8, power_of_two(_MOST_OPERATIONS // max(1, view.kernel.operations) + 1) // 2)
+    each = max(1, view.kernel.operations) * (
+        8 if has_float64(view) else 1
+    )  # its exp is in software
+    return max(8, power_of_two(_MOST_OPERATIONS // each + 1) // 2)
 
 
 def takes_strips(view: View) -> bool:

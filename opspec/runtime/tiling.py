@@ -177,7 +177,7 @@ def _columns(view: View, device: Device) -> Tiling:
         return Tiling(shared_out(view, 8 * strip, device, strip), num_warps=1)
     is_small = not any(view.tensors[operand.tensor].is_bulk for operand in view.whole)
     strip = (4 if is_small else 16 if with_role(view, "split") else 8) * view.widest_vector
-    is_costly = view.kernel.divides and view.is_gathered(view.order[0])  # each element's address
+    is_costly = view.kernel.divides and any(map(view.is_gathered, view.order))  # in addresses
     elements = 128 * (8 if is_costly else min(_per_thread(view), most_per_thread(view)))
     blocks = shared_out(view, elements * (2 if is_small else 1), device, strip)
     return Tiling(blocks, num_warps=8 if is_small else 4, programs_per_sm=8)

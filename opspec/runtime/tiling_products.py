@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from opspec.runtime.blocks import Tiling, ceil_div, power_of_two, with_role
+from opspec.runtime.blocks import Tiling, ceil_div, has_float64, power_of_two, with_role
 from opspec.runtime.plan import Device
 from opspec.runtime.views import View
 
@@ -20,7 +20,7 @@ def for_matrices(view: View, device: Device) -> Tiling:
     if kernel.stretched or lies_across(view):
         line = 128  # an operand that is unpacked, or lies the other way, passes through registers
     depth = min(line // view.operand_bytes, max(32, power_of_two(view.length[axes[2]])))
-    if _has_float64(view):
+    if has_float64(view):
         depth = 32 if view.operand_bytes == 1 else 16
     step = (rows + columns * sums) * depth * view.operand_bytes
     warps = 8 if rows * columns >= max(_largest_area(view), 128 * 128) else 4
@@ -70,14 +70,10 @@ def tiles_of(view: View, rows: int, columns: int) -> int:
     return batch * ceil_div(m, rows) * ceil_div(n, columns)
 
 
-def _has_float64(view: View) -> bool:
-    return any(tensor.dtype == "float64" for tensor in view.tensors.values())
-
-
 def _largest_area(view: View) -> int:
     """The results that a program has registers for."""
     kernel = view.kernel
-    if _has_float64(view):
+    if has_float64(view):
         return 32 * 32
     if passes_through_registers(view):
         return 64 * 64

@@ -26,7 +26,7 @@ def planned(folder, *parts, **sizes):
     choices = []
     variant = make_plan(program, *call, H100, AnyVariant(), choices=choices).steps[0].variant
     kernel = next(k for s in program.stages for k in steps_of(s) if k.name == variant.kernel)
-    return kernel, variant, choices[0].candidates
+    return kernel, variant, choices[-1].candidates
 
 
 def test_a_sliding_loop_is_unrolled_only_while_it_has_few_accesses(tmp_path):
@@ -41,10 +41,23 @@ def test_a_sliding_loop_is_unrolled_only_while_it_has_few_accesses(tmp_path):
 
 
 def test_tuning_gives_a_thread_fewer_elements_of_a_longer_body(tmp_path):
-    def most(terms):
+    def most(terms, dtype="float32"):
         body = "y = " + " + ".join(f"sin(x * {n + 2})" for n in range(terms))
-        *_, candidates = planned(tmp_path / f"terms{terms}", "x: T[N] -> y: T[N]", body, N=2**20)
+        *_, candidates = planned(
+            tmp_path / f"{dtype}_{terms}", f"x: {dtype}[N] -> y: {dtype}[N]", body, N=2**20
+        )
         tilings = (settings.tiling for settings in candidates)
         return max(math.prod(each.blocks) // (WARP * each.num_warps) for each in tilings)
 
     assert (most(1), most(30)) == (64, 16)
+    assert most(4, "float64") < most(4)
+
+
+def test_tuning_counts_the_terms_of_all_products_without_tensor_cores(tmp_path):
+    signature = "q: float32[L, D]; k: float32[S, D]; v: float32[S, D] -> y: float32[L, D]"
+    body = "y = dot(softmax(dot(q, k, D), S), v, S)"
+    kernel, _, candidates = planned(tmp_path, signature, body, L=2**15, S=4096, D=128)
+    tilings = [each.tiling for each in candidates if each.schedule == "streamed"]
+    assert len(tilings) > 1 and len(kernel.dots) == 2
+    for blocks, warps, *_ in tilings:
+        assert 2 * math.prod(blocks) <= 2048 * WARP * warps
