@@ -216,3 +216,11 @@ def test_a_float32_convolution_has_no_tf32_by_default(ops, device, called):
     exact = torch.conv1d(x.double(), w.double(), padding=1)
     assert (package.signal(x, w, 1, 1, 1) - exact).abs().max() < 1e-3
     assert called
+
+
+def test_a_product_is_stored_once_and_not_as_each_thing_made_of_it(tmp_path):
+    formula = "y = dot(x * rsqrt(mean(x * x, K) + 1e-6) * g, w, K)"
+    op = read_op(tmp_path, "x: T[M, K]; g: T[K]; w: T[N, K] -> y: T[M, N]", formula)
+    backward = explained(*op, example(M=8192, K=2048, N=3072))["backward"]
+    full = [tensor.dtype for tensor in backward.temporaries if tensor.shape == (8192, 2048)]
+    assert sorted(full) == ["bfloat16", "float32"]

@@ -21,6 +21,7 @@ from opspec.ir.tile import (
     tensor_read,
     values_of,
 )
+from opspec.passes.comparisons import compared, picked_along
 from opspec.passes.memory import Memory, snapshot
 from opspec.runtime.call import BATCH
 
@@ -274,18 +275,31 @@ def _cut(groups: Sequence[Group], fusion: _Fusion, memory: Memory) -> list[Fused
     """Hand values from group to group through temporaries, each as finished as it can be."""
     order = {anchor: groups.index(group) for anchor, group in fusion.group_of.items()}
 
+    raw: set[Group] = set()  # those that hand on their products as they are
+
     def maker(node: Node) -> Group | None:
         if fusion.is_anchor(node):
             return fusion.group_of[node]
         if not fusion.fed_by[node]:
             return None
         last = max(order[source] for source in fusion.fed_by[node])
-        group = groups[last]
+        if (group := groups[last]) in raw:
+            return None
         is_ready = all(order[store] < last for store in fusion.waits_for[node])
         is_whole = fusion.fed_by[node].isdisjoint(group.across)
         spaces = [set(source.axes) for source in fusion.fed_by[node] if order[source] == last]
         is_small = set(node.axes) in spaces and set(node.axes) <= group.kept and node.op != "repeat"
         return group if is_ready and is_whole and is_small else None
+
+    def taken_by(group: Group, roots: Iterable[Node]) -> list[tuple[Node, Group]]:
+        """The values that it gets from others, each with its maker."""
+        nodes = computed(roots, stop=lambda node: maker(node) not in (None, group))
+        return [(n, source) for n in nodes if (source := maker(n)) and source is not group]
+
+    taken = {pair for group in groups for pair in taken_by(group, _arguments(group))}
+    for group in () if _has_ties(fusion.nodes) else groups:
+        if _is_smaller_raw(group, [node for node, source in taken if source is group], memory):
+            raw.add(group)
 
     spills: dict[Group, list[Store]] = {group: [] for group in groups}
     read_back: dict[Node, Node] = {}
@@ -294,23 +308,36 @@ def _cut(groups: Sequence[Group], fusion: _Fusion, memory: Memory) -> list[Fused
         stores = group.stores + spills[group]
         foreign = {}
 
-        def is_foreign(node: Node, group: Group = group) -> bool:
-            return maker(node) not in (None, group)
-
-        for node in computed([node for store in stores for node in store.nodes], stop=is_foreign):
-            if (source := maker(node)) and source is not group:
-                if node not in read_back and (held := memory.held(node, source.stores)):
-                    read_back[node] = held
-                elif node not in read_back:
-                    spill, read_back[node] = memory.spill(node)
-                    spills[source].append(spill)
-                foreign[node] = read_back[node]
+        for node, source in taken_by(group, (node for store in stores for node in store.nodes)):
+            if node not in read_back and (held := memory.held(node, source.stores)):
+                read_back[node] = held
+            elif node not in read_back:
+                spill, read_back[node] = memory.spill(node)
+                spills[source].append(spill)
+            foreign[node] = read_back[node]
         walked = group.walked if group.across else frozenset()
         across = group.kept.intersection(union(*(node.params for node in group.across)))
         own = tuple(rewrite_stores(stores, replaced=foreign))
         inner = memory.streamable(values_of(own)) if fusion.streamed else ()
         fused.append(Fused(own, group.reduced, walked, across, tuple(inner)))
     return fused[::-1]
+
+
+def _arguments(group: Group) -> list[Node]:
+    return [n for m in group.members for n in (m.nodes if isinstance(m, Store) else operands(m))]
+
+
+def _has_ties(nodes: Iterable[Node]) -> bool:
+    """If so, a value is finished once, so that it equals its own maximum in every kernel."""
+    tests = (sides for sides in map(compared, nodes) if not any(side.on_host for side in sides))
+    return any(picked_along(side) for sides in tests for side in sides)
+
+
+def _is_smaller_raw(group: Group, handed: Sequence[Node], memory: Memory) -> bool:
+    """Whether its products take less memory than the values that others want made of them."""
+    products = [member for member in group.members if _matrix_sides(member)]
+    halves = sum(1 if node.op == "cast" else 2 for node in handed if node.kind == "float")
+    return 0 < 2 * len(products) < halves and not any(map(memory.is_pairwise, handed))
 
 
 def _overwritten_too_soon(fused: Sequence[Fused]) -> Node | None:

@@ -58,7 +58,7 @@ def for_pairs(view: View, device: Device) -> Tiling:
     blocks |= {axis: min(tall, max(16, power_of_two(view.length[axis]))) for axis in rows}
     blocks |= dict.fromkeys(inner, 128 // view.operand_bytes) | {columns: wide}
     warps = warps if blocks[rows[0]] == tall else 4
-    stages = stages if device.shared_memory > 160 * 1024 else 2
+    stages = stages if device.shared_memory > 160 * 1024 else min(stages, 2)
     return Tiling(tuple(blocks.values()), warps, stages, programs_per_sm=1 if inner else 4)
 
 
@@ -71,8 +71,10 @@ def _streamed_tile(view: View) -> tuple[int, int, int, int]:
     read = (set(each.strides) for each in view.kernel.operands if not each.written)
     rows, across = ({axis.dims for axis in with_role(view, role)} for role in ("grid", "resident"))
     held = sum(bool(dims & rows and dims & across) for dims in read)  # matrices, through its loop
-    if view.operand_bytes > 2:  # without tensor cores, larger tiles spill
+    if view.operand_bytes == 8:  # larger tiles spill
         return (32, 32, 8, 2) if width > 256 else (64, 32, 8, 2)
+    if view.operand_bytes == 4:  # each operand is three tiles of bfloat16
+        return (128, 32, 8, 1) if width > 256 else (64, 64, 4, 2)
     if sums > 1:
         return 64, 64, 8 if width > 256 else 4, 2
     if width > 256:
