@@ -11,7 +11,7 @@ from opspec.runtime.program import Axis
 from opspec.runtime.views import View
 
 WARP = 32
-_STRIP_THREADS = 4  # the fewest along a row, which read two whole sectors
+STRIP_THREADS = 4  # the fewest along a row, which read two whole sectors
 _UNROLLED_TERMS = 128  # of a window, for one run
 _UNROLLED_ACCESSES = 128  # the time that Triton takes to lay them out grows with their cube
 _MOST_OPERATIONS = 2048  # of one thread; more spill, and take many seconds to assemble
@@ -35,7 +35,7 @@ def ceil_div(a: int, b: int) -> int:
 
 def lanes_used(size: int, block: int, strip: int) -> int:
     """A size class: the next strip or eighth of a block, where threads take one after the other."""
-    part = strip or (block // 8 if block == 8 or block >= 1024 else block)
+    part = strip or (block // 8 if block in (8, 16) or block >= 1024 else block)
     return min(block, ceil_div(max(size, 1), part) * part)
 
 
@@ -66,6 +66,14 @@ def most_per_thread(view: View) -> int:
     return max(8, power_of_two(_MOST_OPERATIONS // each + 1) // 2)
 
 
+def is_stack(view: View) -> bool:
+    """Whether it holds a few rows, each as long as a warp's load: a thread can have some of all."""
+    inner, *outer = with_role(view, "resident")
+    rows, vector = math.prod(power_of_two(view.size[axis]) for axis in outer), view.widest_vector
+    is_long = inner == view.order[0] and power_of_two(view.size[inner]) >= WARP * vector
+    return is_long and bool(outer) and rows * inputs_held(view) * vector <= 128
+
+
 def takes_strips(view: View) -> bool:
     """Whether the rows that it reduces are short, and all whole aligned vectors."""
     if not view.kernel.strips:
@@ -79,7 +87,7 @@ def takes_strips(view: View) -> bool:
         is_dense = view.strides.get((name, row.dims)) == (1,) and tensor.aligned
         return is_dense and tensor.itemsize * math.gcd(vector, *between) == ALIGNMENT
 
-    is_short = _STRIP_THREADS * vector < view.size[row] <= 1024 and vector >= 4
+    is_short = STRIP_THREADS * vector < view.size[row] <= 512 and vector >= 4
     is_wide = view.order[0] == row and view.vector(row) == vector
     return (
         is_short and is_wide and bool(view.whole) and all(is_aligned(t.tensor) for t in view.whole)
@@ -91,7 +99,7 @@ def strip_of(view: View, tiling: Tiling) -> int:
     if not takes_strips(view):
         return 0
     *rows, row = tiling.blocks
-    threads = max(_STRIP_THREADS, WARP * tiling.num_warps // math.prod(rows))
+    threads = max(STRIP_THREADS, WARP * tiling.num_warps // math.prod(rows))
     return threads * view.widest_vector if threads * view.widest_vector < row else 0
 
 

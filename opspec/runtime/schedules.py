@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable
 
-from opspec.runtime.blocks import inputs_held, resident_elements, with_role
+from opspec.runtime.blocks import inputs_held, is_stack, resident_elements, with_role
 from opspec.runtime.offers import LARGEST_TILE, Offer, programs_of
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Kernel, Stage, first_kernel
@@ -55,8 +55,7 @@ def default_schedule(
 
 def _several_stages(offer: Offer) -> str:
     def fits(view: View) -> bool:
-        held = resident_elements(view) * inputs_held(view)
-        return view.order[0].role == "resident" and held <= LARGEST_TILE
+        return is_stack(view) and resident_elements(view) * inputs_held(view) <= LARGEST_TILE
 
     return "together" if offer.has("together", fits) else "in_turn"
 

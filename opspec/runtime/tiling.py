@@ -8,13 +8,17 @@ from __future__ import annotations
 import math
 
 from opspec.runtime.blocks import (
+    STRIP_THREADS,
     WARP,
     Tiling,
     ceil_div,
     inputs_held,
+    is_stack,
+    lanes_used,
     most_per_thread,
     power_of_two,
     resident_elements,
+    takes_strips,
     with_role,
 )
 from opspec.runtime.call import BATCH
@@ -45,6 +49,8 @@ def default_tiling(view: View, device: Device) -> Tiling:
     if with_role(view, "resident") and with_role(view, "looped"):
         few = math.prod(power_of_two(view.size[a]) for a in view.order if _shares_loads(view, a))
         return Tiling(shared_out(view, 512 * resident_elements(view) * few, device), num_warps=2)
+    if takes_strips(view):
+        return _in_strips(view, device)
     if with_role(view, "resident"):
         return _walk(view, device) if with_role(view, "split") else _resident(view, device)
     loops = with_role(view, "looped", "split")
@@ -96,10 +102,33 @@ def _rows(view: View, device: Device) -> Tiling:
         per_thread, warps = 8, 16  # the only program
     elif inputs_held(view) > 1 and row >= 32768 and not with_role(view, "split"):
         stages = 3
+    elif _has_much_work_per_row(view):
+        strip = STRIP_THREADS * view.widest_vector
+        blocks = dict(
+            zip(view.kernel.axes, shared_out(view, 64, device, roles=("grid",)), strict=True)
+        )
+        return Tiling(completed(view.kernel, blocks | {view.order[0]: strip}), warps)
+    else:
+        stages = _stages(view)
     elements = min(
         WARP * warps * per_thread, max(2048 if view.kernel.spread else 4096, power_of_two(row))
     )
     return Tiling(shared_out(view, elements, device), warps, stages, programs_per_sm=32 // warps)
+
+
+def _has_much_work_per_row(view: View) -> bool:
+    """Whether its rows are short, and only reduced, in several ways."""
+    row, *others = view.order
+    is_plain = row.role == "looped" and all(axis.role == "grid" for axis in others)
+    is_short = WARP < view.size[row] <= 256 and view.vector(row) == view.widest_vector
+    only_reads = not any(each.written for each in view.whole)
+    return is_plain and is_short and only_reads and view.kernel.reductions > 1
+
+
+def _stages(view: View) -> int:
+    """Of a split loop. Several sums leave room for too few threads to hide the wait for loads."""
+    is_heavy = with_role(view, "split") and inputs_held(view) > 1 and view.kernel.accumulators > 1
+    return 3 if is_heavy and view.vector(view.order[0]) == view.widest_vector else 1
 
 
 def _filled(view: View, elements: int) -> int:
@@ -114,6 +143,9 @@ def _resident(view: View, device: Device) -> Tiling:
     if view.order[0].role != "resident":
         elements = max(row * 16, min(row * 64, 8192), 2048)
         return Tiling(shared_out(view, elements, device), _warps(elements, 64 // inputs_held(view)))
+    outer = with_role(view, "resident")[1:]
+    if is_stack(view) and any(t.written and outer[0].dims not in t.strides for t in view.large):
+        return _summed_stack(view, device)
     beside = [
         t for t in view.kernel.operands if view.order[0].dims in t.strides and t not in view.whole
     ]
@@ -123,12 +155,25 @@ def _resident(view: View, device: Device) -> Tiling:
         return Tiling(shared_out(view, 2048, device), num_warps=4)
     size = math.prod(view.size[axis] for axis in with_role(view, "resident"))
     warps = power_of_two(ceil_div(size, WARP * (32 if inputs_held(view) == 1 else 24)))
-    inner, *outer = with_role(view, "resident")
-    if any(t.written and a.dims not in t.strides for t in view.large for a in outer):
-        # Rows are added up, which is free for a thread that has a piece of each.
-        along = power_of_two(view.size[inner]) // (WARP * view.widest_vector)
-        warps = max(min(warps, along), _warps(row * inputs_held(view), 64, least=1))
     return Tiling(shared_out(view, row, device), min(warps, 32))
+
+
+def _summed_stack(view: View, device: Device) -> Tiling:
+    """The warps all lie along the rows, so that each thread adds up its own pieces of them."""
+    sizes = [view.size[axis] for axis in with_role(view, "resident")]
+    held = inputs_held(view) * math.prod(lanes_used(n, power_of_two(n), 0) for n in sizes)
+    along = power_of_two(sizes[0]) // (WARP * view.widest_vector)
+    warps = min(along, power_of_two(ceil_div(held, WARP * 96)))
+    return Tiling(shared_out(view, resident_elements(view), device), warps)
+
+
+def _in_strips(view: View, device: Device) -> Tiling:
+    """All the threads of a row repeat its own work, so they are as few as can hold it."""
+    held = view.size[view.order[0]] * inputs_held(view)
+    threads = min(WARP, max(STRIP_THREADS, power_of_two(ceil_div(held, 48))))
+    warps, stages = (2, 3) if with_role(view, "split") else (4, 1)
+    elements = WARP * warps // threads * resident_elements(view)
+    return Tiling(shared_out(view, elements, device), warps, stages, programs_per_sm=8)
 
 
 def _walk(view: View, device: Device) -> Tiling:
@@ -180,7 +225,7 @@ def _columns(view: View, device: Device) -> Tiling:
     is_costly = view.kernel.divides and any(map(view.is_gathered, view.order))  # in addresses
     elements = 128 * (8 if is_costly else min(_per_thread(view), most_per_thread(view)))
     blocks = shared_out(view, elements * (2 if is_small else 1), device, strip)
-    return Tiling(blocks, num_warps=8 if is_small else 4, programs_per_sm=8)
+    return Tiling(blocks, 8 if is_small else 4, 1 if is_small else _stages(view), programs_per_sm=8)
 
 
 def _runs(view: View, device: Device) -> Tiling:

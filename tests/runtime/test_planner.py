@@ -28,6 +28,7 @@ OPS = {
     ),
     "channels": ("x: T[..., C, L]; w: T[C] -> y: T[..., C, L]", "y = x * w"),
     "shares": ("x: T[..., N] -> y: T[N]", "y = mean(softmax(x, N), ...)"),
+    "lse": ("x: T[..., N] -> y: T[...]", "y = logsumexp(x, N)"),
     "product": ("a: T[..., K]; b: T[N, K] -> y: T[..., N]", "y = dot(a, b, K)"),
     "linear": ("a: T[..., K]; b: T[N, K]; c: T[N] -> y: T[..., N]", "y = relu(dot(a, b, K) + c)"),
     "squares": ("x: T[N] -> y: T[N]", "y = x + index(N) * index(N) % 7"),
@@ -127,6 +128,7 @@ def is_wide(variant):
         ("columns", 8, {"N": 2**20}, "looped"),
         ("blend", 4096, {"L": 6, "N": 2048}, "together"),
         ("blend", 4096, {"L": 64, "N": 2048}, "in_turn"),
+        ("blend", 4096, {"L": 24, "N": 128}, "in_turn"),
         ("channels", 16, {"C": 192, "L": 22050}, "peeled"),
         ("channels", 16, {"C": 192, "L": 22048}, "pointwise"),
         ("product", 4096, {"K": 4096, "N": 4096}, "library"),
@@ -139,6 +141,12 @@ def is_wide(variant):
 )
 def test_the_schedule_follows_the_sizes(call_of, name, rows, sizes, schedule):
     assert choices_of(call_of(name, rows, **sizes))[0].settings.schedule == schedule
+
+
+@pytest.mark.parametrize("name", ["shares", "lse"])
+def test_a_short_row_that_is_only_reduced_gets_few_threads(call_of, name):
+    tiling = choices_of(call_of(name, 2**16, N=160))[0].settings.tiling
+    assert 32 * tiling.num_warps // tiling.blocks[0] <= 4
 
 
 @pytest.mark.parametrize(
