@@ -13,6 +13,7 @@ from opspec.runtime.program import INDEX, WITH_LANES, Dims, Kernel, Operand, Par
 from opspec.runtime.variants import constant
 
 _VECTOR = 8  # elements; only tensor cores gain from the 16 that one load could take of bytes
+_MOST_WARPS = 32  # which leaves a thread 64 registers: too few to test flags without spilling
 _FOR_ANY_SIZE = {"unroll": 1, "copy_engine": False, "strip": 0}
 
 
@@ -40,13 +41,15 @@ class _Loose:
         self._kernel, self._old = kernel, slots_by_parameter(kernel, launch.variant)
         self._values = dict(zip(reversed(self._old), reversed(launch.fixed), strict=False))
         self._integer = "i64" if is_wide(kernel, launch.variant) else "i32"
+        holds_rows = any(axis.role == "resident" for axis in kernel.axes)
+        self._is_short_of_registers = holds_rows and launch.variant.num_warps == _MOST_WARPS
         self._operands, self._dims = _worth_aligning(kernel, launch, buffers)
 
     def slots(self, parameter: Parameter) -> Any:
         (what, of), old = parameter, self._old[parameter]
         planned = of.kind if what == "scalar" and of.changes != "call" else None
         if planned == "bool":
-            return Slot(DTYPES["bool"].triton)
+            return old if self._is_short_of_registers else Slot(DTYPES["bool"].triton)
         if self._kernel.slide:
             return self._of_slide(parameter)
         if planned == "int":

@@ -8,7 +8,7 @@ from dataclasses import replace
 from opspec.runtime.blocks import power_of_two
 from opspec.runtime.call import BATCH, Call
 from opspec.runtime.layouts import dense
-from opspec.runtime.program import Kernel
+from opspec.runtime.program import Kernel, is_compound
 from opspec.spec.records import Example, OpInfo
 
 _FIXED = 16  # a size up to this is a window or a count of heads, which stays near where it is
@@ -19,8 +19,8 @@ _VERY_LONG = 2**18  # from here on, a few rows are much work
 _FEW_ROWS = 8
 _EXAMPLES_FOR_A_DTYPE = 2
 _TRAINED_DTYPES = ("bfloat16", "float16", "float32")
-_BLOCKS = (128, 256, 512, 1024, 2048, 4096, 8192, 16384, 65536)  # the last is too long to hold
-_FEW_BLOCKS = (1024, 2048, 8192)
+_BLOCKS = (128, 256, 1024, 2048, 4096, 8192, 16384, 65536)  # the last is too long to hold
+_FEW_BLOCKS = (1024, 8192)
 
 
 def leading_examples(op: OpInfo) -> list[Example]:
@@ -39,13 +39,11 @@ def nearby_examples(op: OpInfo, kernels: Sequence[Kernel]) -> Iterator[Example]:
         yield from _with_each_block(op, example, walked, _BLOCKS)
         yield example
     for example in examples:
-        yield from _with_other_sizes(op, example)
-    # Kernels on tensor cores and on windows take too long to compile for every dtype.
-    if examples and not any(k.dots or (k.slide and k.slide.taps) for k in kernels):
-        innermost = op.inputs[0].shape[-1:] if op.inputs else ()
+        yield from _with_other_sizes(op, example, walked)
+    # Other dtypes for every op would double the spares. A walk gains most: a whole pass.
+    if examples and any(examples[0].sizes.get(dim, 0) > _SHORT for dim in walked):
         for example in _with_other_dtypes(op, examples[0]):
             yield example
-            yield from _with_each_block(op, example, innermost, [_SHORT])
             yield from _with_each_block(op, example, walked, _FEW_BLOCKS)
 
 
@@ -55,6 +53,8 @@ def in_model_order(op: OpInfo, kernels: Sequence[Kernel], call: Call) -> Call:
     rank = max(ranks.values(), default=0)
     largest = [tensor for tensor in op.inputs if ranks.get(tensor.name) == rank]
     if rank != 4 and not (rank > 2 and (_ends_in_batch(op) or any(k.slide for k in kernels))):
+        return call
+    if any(kernel.pairs for kernel in kernels):  # beside their work, a copy is cheap
         return call
     kept = {dim for tensor in op.outputs for dim in tensor.shape[-1:]} - {BATCH}
     has_heads = rank == 4 and largest[0].shape[-1] in kept
@@ -68,7 +68,7 @@ def _walked_dims(kernels: Sequence[Kernel]) -> set[str]:
     """The rows that a kernel holds while it sums across them. That saves a pass over memory."""
     walks = (k for k in kernels if not k.pairs and any(axis.role == "split" for axis in k.axes))
     held = (axis for k in walks if not k.slide for axis in k.axes if axis.role == "resident")
-    return {dim for axis in held for dim in axis.dims}
+    return {axis.dims[0] for axis in held if not is_compound(axis.dims)}
 
 
 def _with_each_block(
@@ -109,13 +109,13 @@ def _with_odd_sizes(op: OpInfo, example: Example) -> Iterator[Example]:
         yield _changed(example, {dim: sizes[dim] | low_bits for dim in odd})
 
 
-def _with_other_sizes(op: OpInfo, example: Example) -> Iterator[Example]:
+def _with_other_sizes(op: OpInfo, example: Example, skipped: Collection[str]) -> Iterator[Example]:
     outer = _outer(op, example)
     yield from (_changed(example, {outer: rows}) for rows in (_FEW_ROWS, 1))
     for dim, size in _sizes(example).items():
         shortest, longest = _reach(size)
         others = size * 2, max(shortest, size * 9 // 32 // 16 * 16), shortest, longest
-        for other in dict.fromkeys(others) if size > _FIXED else ():
+        for other in dict.fromkeys(others) if size > _FIXED and dim not in skipped else ():
             yield _resized(op, example, dim, other)
             if dim != outer and other >= _VERY_LONG:
                 yield _changed(example, {dim: other, outer: _FEW_ROWS})

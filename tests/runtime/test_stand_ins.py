@@ -18,7 +18,7 @@ from opspec.runtime.copies import Copies
 from opspec.runtime.fitting import slots_by_parameter
 from opspec.runtime.general import general_variants
 from opspec.runtime.layouts import dense
-from opspec.runtime.plan import Launch, total_time
+from opspec.runtime.plan import Launch, Slot, total_time
 from opspec.runtime.planner import make_plan
 from opspec.runtime.program import steps_of
 from opspec.runtime.source import import_text
@@ -96,7 +96,7 @@ def test_other_sizes_and_flags_run_wide_loads_in_fitting_blocks(name, call):
     [
         *((2**26 // width, width, "bfloat16") for width in (128, 320, 1152, 2304, 5376, 16384)),
         (16384, 4096, "float32"),
-        (262144, 192, "float32"),
+        (65536, 896, "float32"),
         (16384, 5376, "float16"),
     ],
 )
@@ -129,11 +129,19 @@ def test_the_layouts_of_models_run_no_general_variant(name, call, order):
 
 def test_a_spare_keeps_the_alignment_of_a_rotated_row():
     rope = built("rope")
-    kernels = {k.name: k for stage in rope.programs[0].forward.stages for k in steps_of(stage)}
-    [forward, *_] = rope.calls(example(3, H=24, G=8, S=1000, D=64, T="float16"))
-    for step in make_plan(*forward, H100, Given(rope.stored)).steps:
-        slots = slots_by_parameter(kernels[step.variant.kernel], step.variant)
-        assert {slot.divisor for (what, _), slot in slots.items() if what == "scalar"} == {8}
+    kernels = {k.name: k for stage in rope.programs[0].backward.stages for k in steps_of(stage)}
+    fast = [each for each in rope.stored if each.kernel in kernels and not each.general]
+    slots = [pair for x in fast for pair in slots_by_parameter(kernels[x.kernel], x).items()]
+    assert {
+        slot.divisor for (what, of), slot in slots if what == "scalar" and of.kind == "int"
+    } == {8}
+
+
+def test_a_spare_that_fills_the_registers_keeps_its_flags():
+    norm = built("layer_norm")
+    [wide] = [each for each in norm.stored if each.kernel.endswith("wide")]
+    assert wide in {step.variant for step in norm.steps(example(8192, N=12288), norm.stored)}
+    assert Slot("u1") not in wide.slots
 
 
 def test_a_product_with_other_flags_keeps_its_wide_loads():
@@ -146,8 +154,7 @@ def test_a_kernel_whose_example_serves_every_size_gets_no_spare():
     swiglu = built("swiglu")
     used = {step.variant for call in swiglu.op.examples for step in swiglu.steps(call, None)}
     forward = {each for each in swiglu.stored if not each.general and "forward" in each.kernel}
-    in_its_dtype = {each for each in forward if each.slots[0].type == "*bf16"}
-    assert in_its_dtype and in_its_dtype <= used
+    assert forward and forward <= used
 
 
 def test_a_resident_variant_for_a_longer_row_beats_a_general_one():
