@@ -203,11 +203,20 @@ def _stepwise(view: View, device: Device) -> Tiling:
         return Tiling(shared_out(view, 16 * strip, device, strip, roles=("grid",)), strip // WARP)
     has_reuse = any(_shares_loads(view, axis) for axis in view.order[1:])
     each = 1 if view.is_gathered(inner) else 4 if has_reuse or view.kernel.divides else 2
+    if not has_reuse and _makes_pairs(view):
+        has_reuse, each = True, 8
     along = 1 if has_reuse else each  # the vectors that a thread has along the inner axis
     strip = _well_filled(view.size[inner], 4 * WARP * vector * along)
     warps = ceil_div(strip, WARP * vector * along)
     elements = warps * WARP * vector * each
     return Tiling(shared_out(view, elements, device, strip, roles=("grid",)), warps)
+
+
+def _makes_pairs(view: View) -> bool:
+    """Whether it reads only rows and columns of what it writes, which a tall tile shares."""
+    kept = {axis.dims[0] for axis in with_role(view, "grid")}
+    read = (each for each in view.kernel.operands if not each.written)
+    return not view.kernel.divides and not any(kept <= set(each.varies) for each in read)
 
 
 def _columns(view: View, device: Device) -> Tiling:
@@ -220,6 +229,11 @@ def _columns(view: View, device: Device) -> Tiling:
         # One warp, along the kept axis, so that a step of the scan never has to cross warps.
         strip = WARP * view.widest_vector
         return Tiling(shared_out(view, 8 * strip, device, strip), num_warps=1)
+    few = [axis for axis in view.order[1:] if _shares_loads(view, axis)]
+    if few and not view.whole:  # in one tile, their products would pass through shared memory
+        blocks = {axis: 1 for axis in view.kernel.axes} | {view.order[0]: 64}
+        blocks[with_role(view, "looped", "split")[0]] = 32
+        return Tiling(completed(view.kernel, blocks), num_warps=4, programs_per_sm=8)
     is_small = not any(view.tensors[operand.tensor].is_bulk for operand in view.whole)
     strip = (4 if is_small else 16 if with_role(view, "split") else 8) * view.widest_vector
     is_costly = view.kernel.divides and any(map(view.is_gathered, view.order))  # in addresses
