@@ -231,7 +231,7 @@ def _columns(view: View, device: Device) -> Tiling:
         return Tiling(shared_out(view, 8 * strip, device, strip), num_warps=1)
     few = [axis for axis in view.order[1:] if _shares_loads(view, axis)]
     if few and not view.whole:  # in one tile, their products would pass through shared memory
-        blocks = {axis: 1 for axis in view.kernel.axes} | {view.order[0]: 64}
+        blocks = dict.fromkeys(view.kernel.axes, 1) | {view.order[0]: 64}
         blocks[with_role(view, "looped", "split")[0]] = 32
         return Tiling(completed(view.kernel, blocks), num_warps=4, programs_per_sm=8)
     is_small = not any(view.tensors[operand.tensor].is_bulk for operand in view.whole)
