@@ -117,12 +117,14 @@ def _rows(view: View, device: Device) -> Tiling:
 
 
 def _has_much_work_per_row(view: View) -> bool:
-    """Whether its rows are short, and only reduced, in several ways."""
+    """Whether short rows would leave lanes empty, and are only reduced, in several ways."""
     row, *others = view.order
     is_plain = row.role == "looped" and all(axis.role == "grid" for axis in others)
-    is_short = WARP < view.size[row] <= 256 and view.vector(row) == view.widest_vector
+    size = view.size[row]
+    is_short = WARP < size <= min(256, power_of_two(size)) * 3 // 4
+    is_wide = view.vector(row) == view.widest_vector
     only_reads = not any(each.written for each in view.whole)
-    return is_plain and is_short and only_reads and view.kernel.reductions > 1
+    return is_plain and is_short and is_wide and only_reads and view.kernel.reductions > 1
 
 
 def _stages(view: View) -> int:

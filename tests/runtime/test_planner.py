@@ -149,6 +149,10 @@ def test_a_short_row_that_is_only_reduced_gets_few_threads(call_of, name):
     assert 32 * tiling.num_warps // tiling.blocks[0] <= 4
 
 
+def test_a_short_row_that_fills_its_block_is_read_in_one_step(call_of):
+    assert choices_of(call_of("lse", 2**16, N=256))[0].settings.tiling.blocks[-1] == 256
+
+
 @pytest.mark.parametrize(
     "width, changes, has_strips",
     [
