@@ -233,9 +233,9 @@ def _columns(view: View, device: Device) -> Tiling:
         return Tiling(shared_out(view, 8 * strip, device, strip), num_warps=1)
     few = [axis for axis in view.order[1:] if _shares_loads(view, axis)]
     if few and not view.whole:  # in one tile, their products would pass through shared memory
-        blocks = dict.fromkeys(view.kernel.axes, 1) | {view.order[0]: 64}
-        blocks[with_role(view, "looped", "split")[0]] = 32
-        return Tiling(completed(view.kernel, blocks), num_warps=4, programs_per_sm=8)
+        narrow = dict.fromkeys(view.kernel.axes, 1) | {view.order[0]: 64}
+        narrow[with_role(view, "looped", "split")[0]] = 32
+        return Tiling(completed(view.kernel, narrow), num_warps=4, programs_per_sm=8)
     is_small = not any(view.tensors[operand.tensor].is_bulk for operand in view.whole)
     strip = (4 if is_small else 16 if with_role(view, "split") else 8) * view.widest_vector
     is_costly = view.kernel.divides and any(map(view.is_gathered, view.order))  # in addresses
