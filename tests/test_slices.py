@@ -421,3 +421,12 @@ def test_a_label_outside_every_slice_fails(load_spec, device, monkeypatch):
     for label in (-1, 11):
         with pytest.raises(IndexError):
             op(x, w, t.where(t != 5, label).view(3, 4), p)
+
+
+def test_attention_that_is_reduced_over_heads_and_also_looked_up(load_spec, device):
+    tensors = "q: T[H, L, D]; k: T[H, S, D]; v: T[H, S, E]; t: int64[L, E] -> y: T[L, E]"
+    formula = "z = dot(softmax(dot(q, k, D), S), v, S); y = logsumexp(z, H) - at(z, H=t)"
+    op = load_spec(spec_text("op", tensors, formula)).op
+    q, k, v = torch.randn(3, 2, 5, 4, device=device)
+    t = torch.randint(2, (5, 4), device=device)
+    torch.testing.assert_close(op(q, k, v, t), op.reference(q, k, v, t))

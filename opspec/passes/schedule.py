@@ -13,7 +13,15 @@ from functools import partial
 from opspec.ir.computation import Computation
 from opspec.ir.graph import Node
 from opspec.ir.rewrite import rewritten
-from opspec.ir.tile import Store, TileProgram, crossed, moves_pairs, rewrite_stores, values_of
+from opspec.ir.tile import (
+    Store,
+    TileProgram,
+    crossed,
+    is_product,
+    moves_pairs,
+    rewrite_stores,
+    values_of,
+)
 from opspec.passes.fuse import Fused, fuse, in_two_steps
 from opspec.passes.images import stores_with_images
 from opspec.passes.matrices import matrix_stage
@@ -101,7 +109,7 @@ def _streamed(name: str, stores: Sequence[Store], memory: Memory) -> Steps:
     streams = {own: pair_stage(own, group, memory) for own, group in named if group.inner}
     spaces = {frozenset(group.inner[0].axes) for own, group in named if streams.get(own)}
     left = (group for own, group in named if group.inner and not streams[own])
-    if not spaces or any(set(memory.pairwise(values_of(g.stores))) - set(g.inner) for g in left):
+    if not spaces or not all(_can_be_staged(group, memory) for group in left):
         return ()
     moved = [n for move in filter(moves_pairs, values_of(stores)) for n in (move, move.args[0])]
     if all(any(space >= set(n.axes) for n in moved if memory.joins_tensors(n)) for space in spaces):
@@ -115,6 +123,13 @@ def _streamed(name: str, stores: Sequence[Store], memory: Memory) -> Steps:
         else:  # such as the gradient of a bias on the scores, which few calls want
             stages += _staged(_counted(f"{own}_staged"), group.stores, memory)
     return tuple(stages)
+
+
+def _can_be_staged(group: Fused, memory: Memory) -> bool:
+    """Alone, beside groups that stream. Only a stream can multiply by a softmax as it is made."""
+    nodes = values_of(group.stores)
+    is_online = any(node.op == "sum_exp" and is_product(node) for node in nodes)
+    return not is_online and set(memory.pairwise(nodes)) <= set(group.inner)
 
 
 def _streamed_beside_moves(name: str, stores: Sequence[Store], memory: Memory) -> Steps:
