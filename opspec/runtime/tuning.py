@@ -100,12 +100,11 @@ def _matrix_tilings(view: View, device: Device) -> Iterator[Tiling]:
     for *sides, warps, stages in itertools.product(*sizes, (4, 8), (2, 3, 4)):
         per_thread = sides[0] * sides[1] * max(1, kernel.accumulators) // (warps * WARP)
         blocks = default | dict(zip(axes, sides, strict=True))
-        terms = sum(math.prod(blocks[kernel.axes[side]] for side in dot) for dot in kernel.dots)
-        # Without tensor cores each term is an instruction, and thousands are slow to compile.
-        is_short = (
-            view.operand_bytes < 4 or max(per_thread * sides[2], terms // (warps * WARP)) <= 2048
-        )
+        # Wide operands take many instructions for each term, and thousands are slow to compile.
+        is_short = view.operand_bytes < 4 or per_thread * sides[2] <= 2048
         loaded = (sides[0] + sides[1]) * sides[2] // (warps * WARP)
         fits = 4 <= per_thread <= 128 and (loaded <= 128 or not passes_through_registers(view))
-        if fits and sides[2] * view.operand_bytes >= 32 and is_short:
+        # Two groups of warps on one slab of 64 rows of float32 have faulted on sm_90.
+        is_crowded = view.operand_bytes == 4 and (sides[0], warps) == (64, 8)
+        if fits and not is_crowded and sides[2] * view.operand_bytes >= 32 and is_short:
             yield Tiling(tuple(blocks.values()), warps, stages, 1 if warps == 8 else 2)
