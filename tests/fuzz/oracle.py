@@ -143,9 +143,12 @@ def along(function, convert):
 
 
 def gelu(x, **options):
-    """Its left tail cancels in float32. With noise, so does the term that is otherwise zero."""
-    part = x.detach().nan_to_num(0, 0, 0) / math.pi
-    return F.gelu(x, **options) + (part - part)
+    """Its left tail cancels in float32. With noise, so does the term that is otherwise zero.
+
+    It is a factor of `x`, as the tail is, so that the gradient gets that error too.
+    """
+    part = torch.full_like(x, 1 / math.pi)
+    return F.gelu(x, **options) + x.nan_to_num(0, 0, 0) * (part - part)
 
 
 def variance(data, dim):
