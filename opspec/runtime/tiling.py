@@ -201,7 +201,7 @@ def _stepwise(view: View, device: Device) -> Tiling:
     """
     inner, vector = view.order[0], max(view.widest_vector, 4)
     if view.kernel.gathers and view.is_gathered(inner):  # a position each, for many rows
-        strip = max(WARP, _well_filled(view.size[inner], 4 * WARP))
+        strip = max(WARP, _well_filled(view.size[inner], 4 * WARP, least=2 * WARP))
         return Tiling(shared_out(view, 16 * strip, device, strip, roles=("grid",)), strip // WARP)
     has_reuse = any(_shares_loads(view, axis) for axis in view.order[1:])
     each = 1 if view.is_gathered(inner) else 4 if has_reuse or view.kernel.divides else 2
@@ -311,9 +311,9 @@ def completed(kernel: Kernel, blocks: dict[Axis, int]) -> tuple[int, ...]:
     )
 
 
-def _well_filled(size: int, most: int) -> int:
+def _well_filled(size: int, most: int, least: int = 128) -> int:
     """The largest block that leaves few lanes empty at the end of a row."""
     block = min(most, power_of_two(size))
-    while block > max(128, most // 16) and ceil_div(size, block) * block > size * 1.15:
+    while block > max(least, most // 16) and ceil_div(size, block) * block > size * 1.15:
         block //= 2
     return block

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from opspec.runtime.blocks import Tiling, power_of_two, with_role
+from opspec.runtime.blocks import Tiling, ceil_div, power_of_two, with_role
 from opspec.runtime.descriptors import can_describe
 from opspec.runtime.plan import Device
 from opspec.runtime.views import View
@@ -29,14 +29,14 @@ def registers_for_pairs(view: View, tiling: Tiling) -> int | None:
     """A cap that lets a third program onto a multiprocessor, where it needs few more."""
     if not (view.kernel.dots and with_role(view, "resident")):
         return None
-    is_light = _width(view) <= 128 and view.operand_bytes <= 2 and tiling.num_warps == 4
+    is_light = max(_widths(view)) <= 128 and view.operand_bytes <= 2 and tiling.num_warps == 4
     return 168 if is_light else None
 
 
-def _width(view: View) -> int:
-    """The bytes in a row of the widest operand."""
+def _widths(view: View) -> list[int]:
+    """The bytes in a row of each kind of operand."""
     sizes = (power_of_two(view.size[axis]) for axis in with_role(view, "resident"))
-    return max(sizes) * view.operand_bytes
+    return [size * view.operand_bytes for size in sizes]
 
 
 def for_pairs(view: View, device: Device) -> Tiling:
@@ -67,7 +67,7 @@ def _streamed_tile(view: View) -> tuple[int, int, int, int]:
 
     One program's products and its other work do not overlap, so two or more should fit together.
     """
-    width, sums = _width(view), view.kernel.accumulators
+    width, sums = max(_widths(view)), view.kernel.accumulators
     read = (set(each.strides) for each in view.kernel.operands if not each.written)
     rows, across = ({axis.dims for axis in with_role(view, role)} for role in ("grid", "resident"))
     held = sum(bool(dims & rows and dims & across) for dims in read)  # matrices, through its loop
@@ -75,8 +75,14 @@ def _streamed_tile(view: View) -> tuple[int, int, int, int]:
         return (32, 32, 8, 2) if width > 256 else (64, 32, 8, 2)
     if view.operand_bytes == 4:  # each operand is three tiles of bfloat16
         return (128, 32, 8, 1) if width > 256 else (64, 64, 4, 2)
+    if len(view.kernel.dots) == 1:  # it keeps no tile of sums
+        return 64, 64, 4, 2 if width > 256 else 3
+    walked = math.prod(view.size[axis] for axis in with_role(view, "looped", "split"))
+    is_widest = min(_widths(view)) > 256
+    if not is_widest and 5 * ceil_div(walked, 32) < 8 * ceil_div(walked, 64):
+        return 64, 32, 4, 2  # wider tiles would be much emptier
     if sums > 1:
-        return 64, 64, 8 if width > 256 else 4, 2
+        return (64, 64, 8, 2) if is_widest else (64, 32 if width > 256 else 64, 4, 2)
     if width > 256:
-        return 128, 32 if held > 1 else 64, 8, 2
+        return 128, 32 if held > 1 and is_widest else 64, 8, 2
     return (128, 64, 8, 3) if held > 1 and width == 256 else (64, 64, 4, 3)

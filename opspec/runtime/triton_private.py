@@ -16,6 +16,7 @@ from triton.compiler import ASTSource
 from opspec.runtime.batching import kernel_function
 from opspec.runtime.dtypes import DTYPES
 from opspec.runtime.plan import Slot, Variant
+from opspec.runtime.ptx import with_narrow_descriptor_sums
 from opspec.runtime.source import Source
 from opspec.runtime.store import Binary, CompileError
 
@@ -66,7 +67,13 @@ def compile_kernel(source: Source, variant: Variant, target: str) -> Any:
     }
     program = ASTSource(function, signature, constants, attributes)
     try:
-        return triton.compile(program, target=_gpu_target(target), options=options)
+        kernel = triton.compile(program, target=_gpu_target(target), options=options)
+        ptx = kernel.asm.get("ptx", "")
+        if (repaired := with_narrow_descriptor_sums(ptx)) != ptx:
+            backend = triton.compiler.make_backend(kernel.metadata.target)
+            settings = backend.parse_options(options), kernel.metadata.target.arch
+            kernel.kernel = kernel.asm["cubin"] = backend.make_cubin(repaired, {}, *settings)
+        return kernel
     except OSError:
         raise
     except Exception as error:  # its errors have no common base
