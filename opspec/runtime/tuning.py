@@ -104,7 +104,5 @@ def _matrix_tilings(view: View, device: Device) -> Iterator[Tiling]:
         is_short = view.operand_bytes < 4 or per_thread * sides[2] <= 2048
         loaded = (sides[0] + sides[1]) * sides[2] // (warps * WARP)
         fits = 4 <= per_thread <= 128 and (loaded <= 128 or not passes_through_registers(view))
-        # Two groups of warps on one slab of 64 rows of float32 have faulted on sm_90.
-        is_crowded = view.operand_bytes == 4 and (sides[0], warps) == (64, 8)
-        if fits and not is_crowded and sides[2] * view.operand_bytes >= 32 and is_short:
+        if fits and sides[2] * view.operand_bytes >= 32 and is_short:
             yield Tiling(tuple(blocks.values()), warps, stages, 1 if warps == 8 else 2)

@@ -51,13 +51,3 @@ def test_tuning_gives_a_thread_fewer_elements_of_a_longer_body(tmp_path):
 
     assert (most(1), most(30)) == (64, 16)
     assert most(4, "float64") < most(4)
-
-
-def test_tuning_gives_64_rows_of_float32_only_one_group_of_warps(tmp_path):
-    signature = "q: float32[L, D]; k: float32[S, D]; v: float32[S, D] -> y: float32[L, D]"
-    body = "y = dot(softmax(dot(q, k, D), S), v, S)"
-    kernel, _, candidates = planned(tmp_path, signature, body, L=2**15, S=4096, D=64)
-    tilings = [each.tiling for each in candidates if each.schedule == "streamed"]
-    assert len(tilings) > 1 and len(kernel.dots) == 2
-    for blocks, warps, *_ in tilings:
-        assert (blocks[kernel.dots[0][0]], warps) != (64, 8)
