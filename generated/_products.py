@@ -10,7 +10,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-from . import _words as words  # type: ignore[attr-defined]
+from . import _conversions as conversions  # type: ignore[attr-defined]
 
 
 @triton.jit
@@ -19,7 +19,9 @@ def operand(x: tl.tensor, dtype: tl.constexpr) -> tl.tensor:
     if x.dtype == dtype or (x.dtype.primitive_bitwidth == 16 and dtype == tl.float32):
         return x
     else:
-        return words.narrow(x if x.dtype == tl.float64 else words.widen(x, tl.float32), dtype)
+        return conversions.narrow(
+            x if x.dtype == tl.float64 else conversions.widen(x, tl.float32), dtype
+        )
 
 
 @triton.jit
@@ -28,10 +30,10 @@ def dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr) -> tl.
     if total.dtype.is_int():
         return total + tl.dot(a, b, out_dtype=tl.int32)
     elif a.dtype == tl.float64 and b.dtype == tl.float64:
-        a, b = words.opaque(a), words.opaque(b)
+        a, b = conversions.opaque(a), conversions.opaque(b)
         return tl.dot(a, b, total, input_precision="ieee", out_dtype=tl.float64)
     elif a.dtype == tl.float64 or b.dtype == tl.float64:
-        a, b = words.widen(a, tl.float64), words.widen(b, tl.float64)
+        a, b = conversions.widen(a, tl.float64), conversions.widen(b, tl.float64)
         return total + tl.sum(a[:, :, None] * b[None, :, :], 1)
     elif total.dtype == tl.float64:
         return total + _narrow_dot(a, b, tl.zeros(total.shape, tl.float32), TF32)
@@ -42,7 +44,7 @@ def dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr) -> tl.
 @triton.jit
 def _narrow_dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr) -> tl.tensor:
     if a.dtype.is_fp8() and b.dtype.is_fp8() and a.shape[1] >= 32:
-        a, b = words.dot_operand(a), words.dot_operand(b)
+        a, b = conversions.dot_operand(a), conversions.dot_operand(b)
         return tl.dot(a, b, total, max_num_imprecise_acc=min(a.shape[1], 128))
     elif a.dtype.is_fp8() or b.dtype.is_fp8():
         other: tl.constexpr = b.dtype if a.dtype.is_fp8() else a.dtype
@@ -50,16 +52,15 @@ def _narrow_dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr
         return tl.dot(operand(a, wider), operand(b, wider), total, input_precision="ieee")
     elif a.dtype == b.dtype and a.dtype != tl.float32:
         return tl.dot(a, b, total)
-    elif a.dtype == b.dtype or TF32:
-        precision: tl.constexpr = "tf32" if TF32 else "ieee"
-        return tl.dot(a.to(tl.float32), b.to(tl.float32), total, input_precision=precision)
+    elif TF32:
+        return tl.dot(a.to(tl.float32), b.to(tl.float32), total, input_precision="tf32")
     else:
         return _dot_of_pieces(_pieces(a), _pieces(b), total)
 
 
 @triton.jit
 def _pieces(x: tl.tensor) -> tl.tuple:
-    """Tiles of bfloat16 that add up to `x` exactly, the largest first. They share its sign."""
+    """Tiles of bfloat16 that add up to `x`, down to 2^-133, the largest first and of its sign."""
     if x.dtype == tl.bfloat16:
         return (x,)
     else:
@@ -74,12 +75,15 @@ def _pieces(x: tl.tensor) -> tl.tuple:
 
 @triton.jit
 def _dot_of_pieces(a: tl.tuple, b: tl.tuple, total: tl.tensor) -> tl.tensor:
-    """A product in float32, on tensor cores. Only the first pieces know where a NaN belongs."""
+    """A product in float32, on tensor cores. Only the first pieces know where a NaN belongs.
+
+    What lies below the last bit is left out. The total is added apart, since tensor cores truncate.
+    """
     small = tl.zeros(total.shape, tl.float32)
     for i in tl.static_range(len(a)):
-        for j in tl.static_range(0 if i else 1, len(b)):
+        for j in tl.static_range(0 if i else 1, min(len(b), 3 - i)):
             small = tl.dot(a[i], b[j], small)
-    return tl.dot(a[0], b[0], total + tl.where(small == small, small, 0.0))
+    return total + tl.dot(a[0], b[0], tl.where(small == small, small, 0.0))
 
 
 # Of a matrix's two strides, the variant has made the one that is 1 a constant.
@@ -88,26 +92,53 @@ def _dot_of_pieces(a: tl.tuple, b: tl.tuple, total: tl.tensor) -> tl.tensor:
 @triton.jit
 def describe(
     pointer: tl.tensor,
-    row_stride: tl.tensor,
-    column_stride: tl.tensor,
-    rows: tl.tensor,
-    columns: tl.tensor,
+    sizes: tl.tuple,
+    strides: tl.tuple,
     ROWS: tl.constexpr,
     COLUMNS: tl.constexpr,
 ) -> Any:
-    if isinstance(column_stride, tl.tensor):
-        return tl.make_tensor_descriptor(
-            pointer, [columns, rows], [column_stride, 1], [COLUMNS, ROWS]
-        )
+    """One matrix, or with three sizes a stack of them."""
+    if isinstance(strides[-1], tl.tensor):
+        return _describe(pointer, sizes, strides, -1, -2, COLUMNS, ROWS)
     else:
-        return tl.make_tensor_descriptor(pointer, [rows, columns], [row_stride, 1], [ROWS, COLUMNS])
+        return _describe(pointer, sizes, strides, -2, -1, ROWS, COLUMNS)
 
 
 @triton.jit
-def load_block(
-    blocks: tl.tensor, column_stride: tl.tensor, row: tl.tensor, column: tl.tensor
+def _describe(
+    pointer: tl.tensor,
+    sizes: tl.tuple,
+    strides: tl.tuple,
+    SLOW: tl.constexpr,
+    FAST: tl.constexpr,
+    LINES: tl.constexpr,
+    LENGTH: tl.constexpr,
 ) -> Any:
-    if isinstance(column_stride, tl.tensor):
-        return blocks.load([column, row]).T
+    if len(sizes) == 2:
+        return tl.make_tensor_descriptor(
+            pointer, [sizes[SLOW], sizes[FAST]], [strides[SLOW], 1], [LINES, LENGTH]
+        )
     else:
-        return blocks.load([row, column])
+        return tl.make_tensor_descriptor(
+            pointer,
+            [sizes[0], sizes[SLOW], sizes[FAST]],
+            [strides[0], strides[SLOW], 1],
+            [1, LINES, LENGTH],
+        )
+
+
+@triton.jit
+def load_block(blocks: tl.tensor, column_stride: tl.tensor, place: tl.tuple) -> Any:
+    if isinstance(column_stride, tl.tensor):
+        return _load(blocks, place, place[-1], place[-2]).T
+    else:
+        return _load(blocks, place, place[-2], place[-1])
+
+
+@triton.jit
+def _load(blocks: tl.tensor, place: tl.tuple, line: tl.tensor, start: tl.tensor) -> Any:
+    if len(place) == 2:
+        return blocks.load([line, start])
+    else:
+        block = blocks.load([place[0], line, start])
+        return block.reshape(block.shape[1], block.shape[2])

@@ -8,6 +8,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
+from . import _conversions as conversions  # type: ignore[attr-defined]
 from . import _words as words  # type: ignore[attr-defined]
 
 
@@ -16,15 +17,18 @@ def offset(index: tl.tensor, shape: tl.tuple, strides: tl.tuple) -> tl.tensor:
     """Where element `index` of some flattened dimensions lies. They are listed fastest first."""
     found = 0
     for dim in tl.static_range(len(shape) - 1):
-        found += index % shape[dim] * strides[dim]
-        index //= shape[dim]
+        # Without signs, a division takes half the instructions.
+        unsigned = index.to(tl.uint64 if index.dtype == tl.int64 else tl.uint32)
+        size = tl.cast(shape[dim], unsigned.dtype)
+        found += (unsigned % size).to(index.dtype) * strides[dim]
+        index = (unsigned // size).to(index.dtype)
     return found + index * strides[len(shape) - 1]
 
 
 @triton.jit
 def store(pointers: tl.tensor, value: tl.tensor, mask: "tl.tensor | None" = None) -> None:
     """Round to the tensor's dtype, once, and store."""
-    tl.store(pointers, words.narrow(value, pointers.dtype.element_ty), mask=mask)
+    tl.store(pointers, conversions.narrow(value, pointers.dtype.element_ty), mask=mask)
 
 
 @triton.jit
@@ -36,6 +40,22 @@ def gather(pointers: tl.tensor, mask: tl.tensor, FLAT: tl.constexpr) -> tl.tenso
         return tl.reshape(found, pointers.shape)
     else:
         return tl.load(pointers, mask=mask, other=0.0)
+
+
+@triton.jit
+def load_rows(pointers: tl.tensor, mask: tl.tensor, STRIP: tl.constexpr) -> tl.tensor:
+    """Unless STRIP is 0, a row's threads lie along only so many elements, and take strip after
+    strip. Rows are then whole aligned vectors, which Triton cannot see through a reshape."""
+    if STRIP == 0:
+        return tl.load(pointers, mask=mask)
+    else:
+        row: tl.constexpr = pointers.shape[-1]
+        vector: tl.constexpr = 128 // pointers.dtype.element_ty.primitive_bitwidth
+        strips = tl.reshape(pointers, [pointers.numel // row, row // STRIP, STRIP])
+        # The 2 only ranks the axes, so that the other threads go to other rows.
+        strips = tl.max_contiguous(tl.multiple_of(strips, [1, 1, 16]), [2, 1, vector])
+        inside = tl.max_constancy(tl.reshape(mask, strips.shape), [1, 1, vector])
+        return tl.reshape(tl.load(strips, mask=inside), pointers.shape)
 
 
 @triton.jit

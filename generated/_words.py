@@ -17,11 +17,25 @@ from triton.language.extra import libdevice
 LOG2_E = tl.constexpr(1.4426950408889634)
 LN_2 = tl.constexpr(0.6931471805599453)
 INFINITY = tl.constexpr(float("inf"))
+# Each as a sum of float32 values.
+LN_2_PARTS = tl.constexpr((0.6931472, -1.9046542e-09))
+QUARTER_TURN_PARTS = tl.constexpr((1.5707963, 7.5497894e-08, 5.390303e-15))
+LARGEST_ANGLE = tl.constexpr(65536.0)  # for which those parts are enough
+# 1 / (2 pi), as a sum of values so short that each times a float32 is exact in float64.
+TURNS_PER_RADIAN = tl.constexpr((
+    0.15915494319051504, -9.861970571775625e-11, 1.3532164942068076e-19, -1.4528344694242218e-28,
+    3.297680230315601e-37, -4.554843661115002e-46, -1.1392999427798303e-54,
+))  # fmt: skip
 
 # Minimax polynomials, highest power first.
 # tanh(x) / x and erf(x) / x, in x^2, for |x| < 0.55
 TANH_FIT = tl.constexpr((0.016437432, -0.052671738, 0.13320723, -0.33332947, 1.0))
 ERF_FIT = tl.constexpr((0.0045123324, -0.02664697, 0.11280991, -0.37612513, 1.1283791))
+# (sin(x) - x) / x^3 and cos(x), in x^2, for |x| < pi / 4
+SIN_FIT = tl.constexpr((-0.00019507846, 0.008332106, -0.16666654))
+COS_FIT = tl.constexpr((2.443165e-05, -0.0013887306, 0.041666646, -0.5, 1.0))
+# (expm1(x) - x) / x^2, for |x| < log(2) / 2
+EXPM1_FIT = tl.constexpr((0.0013870986, 0.008366478, 0.041667435, 0.16666545, 0.49999997))
 # log1p(x) / x, for |x| < 0.35 and for 0 < x < 1
 LOG_FIT = tl.constexpr((
     0.14382377, -0.15736179, 0.13925149, -0.1635553, 0.20015353, -0.2501072, 0.3333313,
@@ -38,7 +52,7 @@ NORMAL_TAIL_FIT = tl.constexpr((
 ))  # fmt: skip
 
 
-def _capability(_semantic: Any = None) -> tl.constexpr:
+def capability(_semantic: Any = None) -> tl.constexpr:
     """The NVIDIA target being compiled for, such as 90; 0 for other GPUs and the interpreter."""
     options = _semantic and _semantic.builder.options
     on_nvidia = options and options.backend_name == "cuda"
@@ -46,7 +60,7 @@ def _capability(_semantic: Any = None) -> tl.constexpr:
 
 
 # Triton's own target_info asks the driver, and a build machine has none.
-_capability.__triton_builtin__ = True  # type: ignore[attr-defined]
+capability.__triton_builtin__ = True  # type: ignore[attr-defined]
 
 
 @triton.jit
@@ -205,13 +219,13 @@ def _special(instruction: tl.constexpr, x: tl.tensor) -> tl.tensor:
 
 @triton.jit
 def _fast_reciprocal(x: tl.tensor) -> tl.tensor:
-    return _special("rcp.approx.ftz", x) if _capability() > 0 else 1 / x
+    return _special("rcp.approx.ftz", x) if capability() > 0 else 1 / x
 
 
 @triton.jit
 def fast_exp2(x: tl.tensor) -> tl.tensor:
     """One instruction in float32. A subnormal result is 0."""
-    native: tl.constexpr = x.dtype == tl.float32 and _capability() > 0
+    native: tl.constexpr = x.dtype == tl.float32 and capability() > 0
     return _special("ex2.approx.ftz", x) if native else tl.exp2(x)
 
 
@@ -235,8 +249,24 @@ def exp(x: tl.tensor) -> tl.tensor:
 
 
 @triton.jit
+def _in_steps(x: tl.tensor, step: tl.constexpr) -> tuple[tl.tensor, tl.tensor]:
+    """An int whose low bits count the steps nearest to `x`, and the rest. `step` is in parts."""
+    whole: tl.constexpr = 1.5 * 2**23  # beside it, float32 has no bits for a fraction
+    shifted = tl.fma(x, 1 / step[0], whole)
+    for part in tl.static_range(len(step.value)):
+        x = tl.fma(shifted - whole, -step[part], x)
+    return shifted.to(tl.int32, bitcast=True), x
+
+
+@triton.jit
 def expm1(x: tl.tensor) -> tl.tensor:
-    return libdevice.expm1(x)
+    if x.dtype == tl.float64:
+        return libdevice.expm1(x)
+    else:
+        doublings, rest = _in_steps(clamp(x, -20.0, 89.0), LN_2_PARTS)
+        small = tl.fma(_polynomial(rest, EXPM1_FIT), rest * rest, rest)
+        half = ((doublings + 126) << 23).to(tl.float32, bitcast=True)  # the whole may overflow
+        return libdevice.copysign(2 * tl.fma(small, half, half - 0.5), x)
 
 
 @triton.jit
@@ -245,7 +275,7 @@ def log(x: tl.tensor) -> tl.tensor:
         return tl.log(x)
     else:
         # The hardware's error is absolute, which is too much near 1.
-        far = (_special("lg2.approx", x) if _capability() > 0 else tl.log2(x)) * LN_2
+        far = (_special("lg2.approx", x) if capability() > 0 else tl.log2(x)) * LN_2
         step = x - 1
         return tl.where(tl.abs(step) < 0.35, step * _polynomial(step, LOG_FIT), far)
 
@@ -269,6 +299,55 @@ def sqrt(x: tl.tensor) -> tl.tensor:
 @triton.jit
 def rsqrt(x: tl.tensor) -> tl.tensor:
     return tl.rsqrt(x) if x.dtype == tl.float32 else 1 / tl.sqrt(x)
+
+
+@triton.jit
+def _one_in_quarter_turns(x: tl.tensor) -> tuple[tl.tensor, tl.tensor]:
+    quarters, rest = _in_steps(x, QUARTER_TURN_PARTS)
+    if tl.abs(x) > LARGEST_ANGLE:
+        total = tl.zeros([], tl.float64)
+        for part in tl.static_range(len(TURNS_PER_RADIAN.value)):
+            turns = x.to(tl.float64) * tl.full([], TURNS_PER_RADIAN[part], tl.float64)
+            total += turns - round(turns)
+        quarters = round(4 * total).to(tl.int32)
+        rest = ((4 * total - quarters) * 1.5707963267948966).to(tl.float32)
+    return quarters, rest
+
+
+@triton.jit
+def _in_quarter_turns(x: tl.tensor) -> tuple[tl.tensor, tl.tensor]:
+    """With one branch for a block. Where each element has its own, their work cannot overlap."""
+    if len(x.shape) == 0:
+        turns, rest = _one_in_quarter_turns(x)
+    elif tl.max(tl.abs(x)) > LARGEST_ANGLE:
+        turns, rest = tl.map_elementwise(_one_in_quarter_turns, x)
+    else:
+        turns, rest = _in_steps(x, QUARTER_TURN_PARTS)
+    return turns, rest
+
+
+@triton.jit
+def _wave(x: tl.tensor, ahead: tl.constexpr) -> tl.tensor:
+    """The sine, so many quarter turns ahead. A sine and a cosine share nearly all their work."""
+    if x.dtype == tl.float64:
+        return tl.cos(x) if ahead else tl.sin(x)
+    else:
+        turns, rest = _in_quarter_turns(x)
+        square = rest * rest
+        sine = tl.fma(_polynomial(square, SIN_FIT), tl.fma(square, rest, 0.0), rest)
+        size = tl.where((turns & 1) == ahead, sine, _polynomial(square, COS_FIT))
+        sign = ((turns + ahead) << 30) & -(2**31)
+        return (size.to(tl.int32, bitcast=True) ^ sign).to(tl.float32, bitcast=True)
+
+
+@triton.jit
+def sin(x: tl.tensor) -> tl.tensor:
+    return _wave(x, 0)
+
+
+@triton.jit
+def cos(x: tl.tensor) -> tl.tensor:
+    return _wave(x, 1)
 
 
 @triton.jit
@@ -443,101 +522,7 @@ def argmin_step(best: tl.tensor, best_index: tl.tensor, value: tl.tensor, index:
     return _challenge(best, best_index, value, index, value < best)
 
 
-# Between stored and computed values
-
-
-@triton.jit
-def widen(loaded: tl.tensor, FLOAT: tl.constexpr) -> tl.tensor:
-    if loaded.dtype.is_fp8():
-        return dot_operand(loaded).to(tl.float16).to(FLOAT)
-    elif loaded.dtype == tl.bfloat16:  # one instruction, also for the upper half of a register
-        bits = loaded.to(tl.uint16, bitcast=True).to(tl.uint32) << 16
-        return bits.to(tl.float32, bitcast=True).to(FLOAT)
-    else:
-        return loaded.to(FLOAT)
-
-
-@triton.jit
-def opaque(x: tl.tensor) -> tl.tensor:
-    """A float64 `x`, hiding what it was made from. Triton cannot multiply one from narrow loads."""
-    if _capability() > 0:
-        return tl.inline_asm_elementwise("mov.b64 $0, $1;", "=d,d", [x], x.dtype, False, 1)
-    else:
-        return x
-
-
-@triton.jit
-def dot_operand(x: tl.tensor) -> tl.tensor:
-    """`x` itself, but float8 as float16 on a target without float8 arithmetic."""
-    if not x.dtype.is_fp8() or _capability() >= 89:
-        return x
-    else:
-        bits = x.to(tl.int8, bitcast=True).to(tl.int16)
-        if x.dtype == tl.float8e5:
-            return (bits << 8).to(tl.float16, bitcast=True)
-        else:
-            half = ((bits << 7) & ~0x4000).to(tl.float16, bitcast=True) * 256
-            return tl.where((bits & 0x7F) == 0x7F, float("nan"), half)
-
-
-@triton.jit
-def narrow(value: tl.tensor, dtype: tl.constexpr) -> tl.tensor:
-    """A computed value in a storage dtype, rounded once. Floats saturate as ints and as float8."""
-    if dtype == tl.int1:
-        return value if value.dtype == tl.int1 else value != 0
-    elif dtype.is_int():
-        return _saturate(value, dtype) if value.dtype.is_floating() else value.to(dtype)
-    elif dtype.primitive_bitwidth >= 32:
-        return value.to(dtype)
-    else:
-        single = _round_to_odd(value) if value.dtype == tl.float64 else value.to(tl.float32)
-        if dtype.is_fp8() and _capability() < 90:
-            return _encode_float8(single, dtype)
-        else:
-            return single.to(dtype)
-
-
-@triton.jit
-def round_to(value: tl.tensor, dtype: tl.constexpr, FLOAT: tl.constexpr) -> tl.tensor:
-    stored = narrow(value, dtype)
-    if dtype.is_floating():
-        return widen(stored, FLOAT)
-    else:
-        return stored if dtype == tl.int1 else stored.to(tl.int64)
-
-
-@triton.jit
-def _saturate(x: tl.tensor, dtype: tl.constexpr) -> tl.tensor:
-    lowest: tl.constexpr = dtype.get_int_min_value()
-    highest: tl.constexpr = dtype.get_int_max_value()
-    bounded = maximum(tl.where(x == x, x, 0.0), lowest * 1.0)
-    if dtype.primitive_bitwidth < 32:
-        return minimum(bounded, highest * 1.0).to(tl.int32).to(dtype)
-    else:  # a float may not hold `highest`
-        return tl.where(x >= highest + 1.0, highest, bounded.to(dtype))
-
-
-@triton.jit
-def _round_to_odd(x: tl.tensor) -> tl.tensor:
-    """To float32, keeping in the last bit whether any was lost: a second rounding is then exact."""
-    nearest = x.to(tl.float32)
-    truncated = nearest.to(tl.int32, bitcast=True) - (tl.abs(nearest) > tl.abs(x)).to(tl.int32)
-    return (truncated | (nearest != x).to(tl.int32)).to(tl.float32, bitcast=True)
-
-
-@triton.jit
-def _encode_float8(x: tl.tensor, dtype: tl.constexpr) -> tl.tensor:
-    """For targets where Triton's conversion is missing or rounds twice."""
-    dropped: tl.constexpr = 23 - dtype.fp_mantissa_width
-    smallest_normal: tl.constexpr = 2.0 ** (1 - dtype.exponent_bias)
-    size = minimum(tl.abs(x), 57344.0 if dtype == tl.float8e5 else 448.0)
-    bits = size.to(tl.int32, bitcast=True) - ((127 - dtype.exponent_bias) << 23)
-    normal = (bits + ((bits >> dropped) & 1) + ((1 << (dropped - 1)) - 1)) >> dropped
-    # In this sum, float32's last bit is worth the smallest subnormal.
-    subnormal = (size + smallest_normal * 2.0**dropped).to(tl.int32, bitcast=True) & 0x7F
-    code = tl.where(x == x, tl.where(size < smallest_normal, subnormal, normal), 0x7F)
-    sign_bit = (x.to(tl.int32, bitcast=True) >> 24) & 0x80
-    return (code | sign_bit).to(tl.int8).to(dtype, bitcast=True)
+# Random numbers
 
 
 @triton.jit

@@ -43,6 +43,7 @@ SELECTIONS = {
 TOP_K = "x: T[N, K]; w: T[V, K]; t: {dtype: int64, shape: [N, J], test_range: [%s]}; p: T[N, J]"
 HEADS = f"{POINTS}; v: T[S, D]"
 SCORES = "y = dot(softmax(dot(a, b, D) + %s, S), v, S)"
+KINDS = "%s: {dtype: int64, shape: [%s], test_range: [0, %s]}"
 DISTANCE = "R=index(S) - index(L) + L - 1"
 ON_LOGITS = {
     "top_k": (
@@ -89,6 +90,17 @@ ON_POINTS = {
         f"{POINTS}; c: {{dtype: int64, shape: [S], test_range: [0, C]}} -> y: T[L, C]",
         "y = scatter_add(softmax(dot(a, b, D), S), S, C=c)",
         "dims: {C: 3}",
+    ),
+    "by_kind": (
+        f"{HEADS}; bias: T[A, C]; {KINDS % ('i', 'L', 'A')}; {KINDS % ('j', 'S', 'C')} "
+        "-> y: T[L, D]",
+        SCORES % "at(bias, A=i, C=j)",
+        "dims: {A: 2, C: 3}",
+    ),
+    "margins": (
+        f"{POINTS}; m: T[L, J]; {KINDS % ('t', 'L, J', 'S')} -> y: T[L]",
+        "y = logsumexp(scatter_add(m, J, S=t, into=dot(a, b, D)), S)",
+        "dims: {J: 2}",
     ),
     "by_distance": (
         f"{HEADS}; bias: T[R] -> y: T[L, D]",

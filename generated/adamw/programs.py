@@ -50,7 +50,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "adamw_forward_pointwise",
-                                "23d23b01040c",
+                                "899859efed77",
                                 (Axis(("L", "..."), "grid"),),
                                 (
                                     Operand("params", (("L", "..."),), ("L", "..."), written=True),
@@ -79,47 +79,13 @@ PROGRAMS = (
                                     Scalar("sub_lr", "float", "call"),
                                 ),
                                 dtypes=("_index", "_float"),
-                            ),
-                        ),
-                        "peeled": (
-                            Kernel(
-                                "adamw_forward_peeled",
-                                "f00afb74a76d",
-                                (Axis(("L", "..."), "grid"),),
-                                (
-                                    Operand("params", (("L", "..."),), ("L", "..."), written=True),
-                                    Operand("grads", (("L", "..."),), ("L", "...")),
-                                    Operand(
-                                        "exp_avgs",
-                                        (("L", "..."),),
-                                        ("L", "..."),
-                                        written=True,
-                                    ),
-                                    Operand(
-                                        "exp_avg_sqs",
-                                        (("L", "..."),),
-                                        ("L", "..."),
-                                        written=True,
-                                    ),
-                                ),
-                                scalars=(
-                                    Scalar("sub_beta1", "float", "call"),
-                                    Scalar("beta1", "float", "call"),
-                                    Scalar("sub_beta2", "float", "call"),
-                                    Scalar("beta2", "float", "call"),
-                                    Scalar("rsqrt_beta2", "float", "call"),
-                                    Scalar("eps", "float", "call"),
-                                    Scalar("step_size", "float", "call"),
-                                    Scalar("sub_lr", "float", "call"),
-                                ),
-                                dtypes=("_index", "_float"),
-                                peeled=("params", "grads", "exp_avgs", "exp_avg_sqs"),
+                                operations=18,
                             ),
                         ),
                         "transposed": (
                             Kernel(
                                 "adamw_forward_transposed",
-                                "f8c61919e93a",
+                                "a1d4863affcc",
                                 (Axis(("L",), "grid"), Axis(("...",), "grid")),
                                 (
                                     Operand(
@@ -153,6 +119,43 @@ PROGRAMS = (
                                     Scalar("sub_lr", "float", "call"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=18,
+                            ),
+                        ),
+                        "peeled": (
+                            Kernel(
+                                "adamw_forward_peeled",
+                                "23148da424fb",
+                                (Axis(("L", "..."), "grid"),),
+                                (
+                                    Operand("params", (("L", "..."),), ("L", "..."), written=True),
+                                    Operand("grads", (("L", "..."),), ("L", "...")),
+                                    Operand(
+                                        "exp_avgs",
+                                        (("L", "..."),),
+                                        ("L", "..."),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "exp_avg_sqs",
+                                        (("L", "..."),),
+                                        ("L", "..."),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("sub_beta1", "float", "call"),
+                                    Scalar("beta1", "float", "call"),
+                                    Scalar("sub_beta2", "float", "call"),
+                                    Scalar("beta2", "float", "call"),
+                                    Scalar("rsqrt_beta2", "float", "call"),
+                                    Scalar("eps", "float", "call"),
+                                    Scalar("step_size", "float", "call"),
+                                    Scalar("sub_lr", "float", "call"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                operations=18,
+                                peeled=("params", "grads", "exp_avgs", "exp_avg_sqs"),
                             ),
                         ),
                     },

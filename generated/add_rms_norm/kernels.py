@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -27,16 +28,16 @@ def add_rms_norm_forward_resident(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     residual_rows = tiles.offset(rows, rows_shape, residual_strides_rows)
     residual_ptrs = residual_ptr + residual_rows[:, None] + (n * residual_stride_n)[None, :]
-    residual = words.widen(tl.load(residual_ptrs, mask=mask), FLOAT)
+    residual = conversions.widen(tl.load(residual_ptrs, mask=mask), FLOAT)
     # total = cast(x + residual, T)
-    total = words.round_to(x + residual, T, FLOAT)
+    total = conversions.round_to(x + residual, T, FLOAT)
     # rstd = rsqrt(mean(total * total, N) + eps)
     sum_total = tl.sum(tl.where(n_mask[None, :], total * total, 0.0), 1)
     rstd = words.rsqrt(sum_total / n_count + eps)
-    weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
     # y = total * rstd * weight
     y = total * rstd[:, None] * weight[None, :]
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
@@ -72,14 +73,14 @@ def add_rms_norm_forward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         residual_ptrs = residual_ptr + residual_rows[:, None] + (n * residual_stride_n)[None, :]
-        residual = words.widen(
+        residual = conversions.widen(
             tl.load(residual_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
         # total = cast(x + residual, T)
-        total = words.round_to(x + residual, T, FLOAT)
+        total = conversions.round_to(x + residual, T, FLOAT)
         # rstd = rsqrt(mean(total * total, N) + eps)
         mul_total_sum = mul_total_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], total * total, 0.0), 1, LANES_N, WIDTH_N)
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
@@ -94,15 +95,15 @@ def add_rms_norm_forward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         residual_ptrs = residual_ptr + residual_rows[:, None] + (n * residual_stride_n)[None, :]
-        residual = words.widen(
+        residual = conversions.widen(
             tl.load(residual_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         # total = cast(x + residual, T)
-        total = words.round_to(x + residual, T, FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        total = conversions.round_to(x + residual, T, FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # y = total * rstd * weight
         y = total * rstd[:, None] * weight[None, :]
         y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
@@ -136,14 +137,14 @@ def add_rms_norm_forward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         residual_ptrs = residual_ptr + residual_rows // VECTOR * VECTOR + slot
-        residual = words.widen(
+        residual = conversions.widen(
             tiles.load_peeled(residual_ptrs, touched, n_mask, ENDS_ALIGNED),
             FLOAT,
         )
         # total = cast(x + residual, T)
-        total = words.round_to(x + residual, T, FLOAT)
+        total = conversions.round_to(x + residual, T, FLOAT)
         # rstd = rsqrt(mean(total * total, N) + eps)
         mul_total_sum = mul_total_sum + tiles.fold(tl.sum, tiles.where_if(at_edge, n_mask, total * total, 0.0), 0, LANES_N, WIDTH_N)
         total_ptrs = total_ptr + total_rows // VECTOR * VECTOR + slot
@@ -161,15 +162,15 @@ def add_rms_norm_forward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         residual_ptrs = residual_ptr + residual_rows // VECTOR * VECTOR + slot
-        residual = words.widen(
+        residual = conversions.widen(
             tiles.load_peeled(residual_ptrs, touched, n_mask, ENDS_ALIGNED),
             FLOAT,
         )
         # total = cast(x + residual, T)
-        total = words.round_to(x + residual, T, FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        total = conversions.round_to(x + residual, T, FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # y = total * rstd * weight
         y = total * rstd * weight
         y_ptrs = y_ptr + y_rows // VECTOR * VECTOR + slot
@@ -205,11 +206,11 @@ def add_rms_norm_forward_split(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         residual_ptrs = residual_ptr + residual_rows[:, None] + (n * residual_stride_n)[None, :]
-        residual = words.widen(tl.load(residual_ptrs, mask=mask), FLOAT)
+        residual = conversions.widen(tl.load(residual_ptrs, mask=mask), FLOAT)
         # total = cast(x + residual, T)
-        total = words.round_to(x + residual, T, FLOAT)
+        total = conversions.round_to(x + residual, T, FLOAT)
         # rstd = rsqrt(mean(total * total, N) + eps)
         mul_total_sum = mul_total_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], total * total, 0.0), 1, LANES_N, WIDTH_N)
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
@@ -245,7 +246,7 @@ def add_rms_norm_forward_split_finish(
         n_piece_mask = n_piece < n_piece_size
         sum_total_parts_ptrs = sum_total_parts_ptr + sum_total_parts_rows[:, None] + (n_piece * sum_total_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        sum_total_parts = words.widen(tl.load(sum_total_parts_ptrs, mask=mask), FLOAT)
+        sum_total_parts = conversions.widen(tl.load(sum_total_parts_ptrs, mask=mask), FLOAT)
         # rstd = rsqrt(mean(total * total, N) + eps)
         sum_total_parts_sum = sum_total_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[None, :], sum_total_parts, 0.0), 1, LANES_N_PIECE, WIDTH_N_PIECE)
     sum_total = tl.sum(sum_total_parts_sum, 1)
@@ -260,12 +261,12 @@ def add_rms_norm_forward_split_finish(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask_2 = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
         residual_ptrs = residual_ptr + residual_rows[:, None] + (n * residual_stride_n)[None, :]
-        residual = words.widen(tl.load(residual_ptrs, mask=mask_2), FLOAT)
+        residual = conversions.widen(tl.load(residual_ptrs, mask=mask_2), FLOAT)
         # total = cast(x + residual, T)
-        total = words.round_to(x + residual, T, FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        total = conversions.round_to(x + residual, T, FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # y = total * rstd * weight
         y = total * rstd[:, None] * weight[None, :]
         y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
@@ -291,7 +292,7 @@ def add_rms_norm_backward_walk(
     n = tl.arange(0, BLOCK_N)
     n_mask = (n < n_size) & (n < LIMIT_N)
 
-    weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
     for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -299,17 +300,20 @@ def add_rms_norm_backward_walk(
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask & has_d_y), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask & has_d_y), FLOAT)
         d_total_rows = tiles.offset(rows, rows_shape, d_total_strides_rows)
         d_total_ptrs = d_total_ptr + d_total_rows[:, None] + (n * d_total_stride_n)[None, :]
-        d_total = words.widen(tl.load(d_total_ptrs, mask=mask & has_d_total), FLOAT)
+        d_total = conversions.widen(tl.load(d_total_ptrs, mask=mask & has_d_total), FLOAT)
         total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-        total = words.widen(tl.load(total_ptrs, mask=mask), FLOAT)
+        total = conversions.widen(tl.load(total_ptrs, mask=mask), FLOAT)
         # gradient of y = total * rstd * weight
         mul_d_y = d_y * weight[None, :]
         saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-        saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+        saved_rstd = conversions.widen(
+            tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask),
+            FLOAT,
+        )
         d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * total, 0.0), 1)
         # gradient of rstd = rsqrt(mean(total * total, N) + eps)
         mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
@@ -347,7 +351,10 @@ def add_rms_norm_backward_walk_finish(
         rows_piece_mask = rows_piece < rows_piece_size
         d_weight_parts_ptrs = d_weight_parts_ptr + (rows_piece * d_weight_parts_stride_rows_piece)[:, None] + (n * d_weight_parts_stride_n)[None, :]
         mask = rows_piece_mask[:, None] & n_mask[None, :]
-        d_weight_parts = words.widen(tl.load(d_weight_parts_ptrs, mask=mask & and_has_d_y), FLOAT)
+        d_weight_parts = conversions.widen(
+            tl.load(d_weight_parts_ptrs, mask=mask & and_has_d_y),
+            FLOAT,
+        )
         # gradient of y = total * rstd * weight
         d_weight_parts_sum = d_weight_parts_sum + tiles.fold(tl.sum, tl.where(rows_piece_mask[:, None], d_weight_parts, 0.0), 0, LANES_ROWS_PIECE, WIDTH_ROWS_PIECE)
     d_weight = tl.sum(d_weight_parts_sum, 0)
@@ -378,35 +385,41 @@ def add_rms_norm_backward_wide(
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(
+        d_y = conversions.widen(
             tl.load(d_y_ptrs, mask=mask & has_d_y, eviction_policy="evict_last"),
             FLOAT,
         )
         total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-        total = words.widen(tl.load(total_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
-        weight = words.widen(
+        total = conversions.widen(
+            tl.load(total_ptrs, mask=mask, eviction_policy="evict_last"),
+            FLOAT,
+        )
+        weight = conversions.widen(
             tl.load(weight_ptr + n * weight_stride_n, mask=n_mask, eviction_policy="evict_last"),
             FLOAT,
         )
         # gradient of y = total * rstd * weight
         mul_d_y = d_y * weight[None, :]
         d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * total, 0.0), 1)
-        d_y = words.widen(
+        d_y = conversions.widen(
             tl.load(d_y_ptrs, mask=mask & has_d_y, eviction_policy="evict_first"),
             FLOAT,
         )
         d_total_rows = tiles.offset(rows, rows_shape, d_total_strides_rows)
         d_total_ptrs = d_total_ptr + d_total_rows[:, None] + (n * d_total_stride_n)[None, :]
-        d_total = words.widen(
+        d_total = conversions.widen(
             tl.load(d_total_ptrs, mask=mask & has_d_total, eviction_policy="evict_first"),
             FLOAT,
         )
-        total = words.widen(tl.load(total_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        total = conversions.widen(
+            tl.load(total_ptrs, mask=mask, eviction_policy="evict_first"),
+            FLOAT,
+        )
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         mul_d_y = d_y * weight[None, :]
         saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-        saved_rstd = words.widen(
+        saved_rstd = conversions.widen(
             tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask, eviction_policy="evict_first"),
             FLOAT,
         )
@@ -447,12 +460,15 @@ def add_rms_norm_backward_apart1_looped(
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask & has_d_y), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask & has_d_y), FLOAT)
         total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-        total = words.widen(tl.load(total_ptrs, mask=mask), FLOAT)
+        total = conversions.widen(tl.load(total_ptrs, mask=mask), FLOAT)
         saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-        saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+        saved_rstd = conversions.widen(
+            tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask),
+            FLOAT,
+        )
         # gradient of y = total * rstd * weight
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(rows_mask[:, None], d_y * (total * saved_rstd[:, None]), 0.0), 0, LANES_ROWS, WIDTH_ROWS)
     d_weight = tl.sum(mul_d_y_sum, 0)
@@ -483,12 +499,15 @@ def add_rms_norm_backward_apart1_split(
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-        total = words.widen(tl.load(total_ptrs, mask=mask), FLOAT)
+        total = conversions.widen(tl.load(total_ptrs, mask=mask), FLOAT)
         saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-        saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+        saved_rstd = conversions.widen(
+            tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask),
+            FLOAT,
+        )
         # gradient of y = total * rstd * weight
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(rows_mask[:, None], d_y * (total * saved_rstd[:, None]), 0.0), 0, LANES_ROWS, WIDTH_ROWS)
     d_weight = tl.sum(mul_d_y_sum, 0)
@@ -515,7 +534,7 @@ def add_rms_norm_backward_apart1_split_finish(
         rows_piece_2_mask = rows_piece_2 < rows_piece_2_size
         d_weight_parts_2_ptrs = d_weight_parts_2_ptr + (rows_piece_2 * d_weight_parts_2_stride_rows_piece_2)[:, None] + (n * d_weight_parts_2_stride_n)[None, :]
         mask = rows_piece_2_mask[:, None] & n_mask[None, :]
-        d_weight_parts_2 = words.widen(
+        d_weight_parts_2 = conversions.widen(
             tl.load(d_weight_parts_2_ptrs, mask=mask & and_has_d_y),
             FLOAT,
         )
@@ -544,18 +563,18 @@ def add_rms_norm_backward_apart2_resident(
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    d_y = words.widen(tl.load(d_y_ptrs, mask=mask & has_d_y), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask & has_d_y), FLOAT)
     d_total_rows = tiles.offset(rows, rows_shape, d_total_strides_rows)
     d_total_ptrs = d_total_ptr + d_total_rows[:, None] + (n * d_total_stride_n)[None, :]
-    d_total = words.widen(tl.load(d_total_ptrs, mask=mask & has_d_total), FLOAT)
+    d_total = conversions.widen(tl.load(d_total_ptrs, mask=mask & has_d_total), FLOAT)
     total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
     total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-    total = words.widen(tl.load(total_ptrs, mask=mask), FLOAT)
-    weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+    total = conversions.widen(tl.load(total_ptrs, mask=mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
     # gradient of y = total * rstd * weight
     mul_d_y = d_y * weight[None, :]
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * total, 0.0), 1)
     # gradient of rstd = rsqrt(mean(total * total, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
@@ -588,13 +607,16 @@ def add_rms_norm_backward_apart2_looped(
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(
+        d_y = conversions.widen(
             tl.load(d_y_ptrs, mask=mask & has_d_y, eviction_policy="evict_last"),
             FLOAT,
         )
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-        total = words.widen(tl.load(total_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        total = conversions.widen(
+            tl.load(total_ptrs, mask=mask, eviction_policy="evict_last"),
+            FLOAT,
+        )
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of y = total * rstd * weight
         mul_d_y = d_y * weight[None, :]
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], mul_d_y * total, 0.0), 1, LANES_N, WIDTH_N)
@@ -602,7 +624,7 @@ def add_rms_norm_backward_apart2_looped(
 
     d_total_rows = tiles.offset(rows, rows_shape, d_total_strides_rows)
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     # gradient of rstd = rsqrt(mean(total * total, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
@@ -611,15 +633,18 @@ def add_rms_norm_backward_apart2_looped(
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(
+        d_y = conversions.widen(
             tl.load(d_y_ptrs, mask=mask & has_d_y, eviction_policy="evict_first"),
             FLOAT,
         )
         d_total_ptrs = d_total_ptr + d_total_rows[:, None] + (n * d_total_stride_n)[None, :]
-        d_total = words.widen(tl.load(d_total_ptrs, mask=mask & has_d_total), FLOAT)
+        d_total = conversions.widen(tl.load(d_total_ptrs, mask=mask & has_d_total), FLOAT)
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-        total = words.widen(tl.load(total_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        total = conversions.widen(
+            tl.load(total_ptrs, mask=mask, eviction_policy="evict_first"),
+            FLOAT,
+        )
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of y = total * rstd * weight
         mul_d_y = d_y * weight[None, :]
         # gradient of total = cast(x + residual, T)
@@ -651,13 +676,16 @@ def add_rms_norm_backward_apart2_peeled(
         n_mask = (n >= 0) & (n < n_size)
         d_y_ptrs = d_y_ptr + d_y_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        d_y = words.widen(
+        d_y = conversions.widen(
             tiles.load_peeled(d_y_ptrs, touched & has_d_y, n_mask & has_d_y, ENDS_ALIGNED),
             FLOAT,
         )
         total_ptrs = total_ptr + total_rows // VECTOR * VECTOR + slot
-        total = words.widen(tiles.load_peeled(total_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        total = conversions.widen(
+            tiles.load_peeled(total_ptrs, touched, n_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of y = total * rstd * weight
         mul_d_y = d_y * weight
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tiles.where_if(at_edge, n_mask, mul_d_y * total, 0.0), 0, LANES_N, WIDTH_N)
@@ -665,7 +693,7 @@ def add_rms_norm_backward_apart2_peeled(
 
     d_total_rows = tiles.offset(rows, rows_shape, d_total_strides_rows)
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows), FLOAT)
     # gradient of rstd = rsqrt(mean(total * total, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
@@ -676,18 +704,21 @@ def add_rms_norm_backward_apart2_peeled(
         n_mask = (n >= 0) & (n < n_size)
         d_y_ptrs = d_y_ptr + d_y_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        d_y = words.widen(
+        d_y = conversions.widen(
             tiles.load_peeled(d_y_ptrs, touched & has_d_y, n_mask & has_d_y, ENDS_ALIGNED),
             FLOAT,
         )
         d_total_ptrs = d_total_ptr + d_total_rows // VECTOR * VECTOR + slot
-        d_total = words.widen(
+        d_total = conversions.widen(
             tiles.load_peeled(d_total_ptrs, touched & has_d_total, n_mask & has_d_total, ENDS_ALIGNED),
             FLOAT,
         )
         total_ptrs = total_ptr + total_rows // VECTOR * VECTOR + slot
-        total = words.widen(tiles.load_peeled(total_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        total = conversions.widen(
+            tiles.load_peeled(total_ptrs, touched, n_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of y = total * rstd * weight
         mul_d_y = d_y * weight
         # gradient of total = cast(x + residual, T)
@@ -720,10 +751,10 @@ def add_rms_norm_backward_apart2_split(
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-        total = words.widen(tl.load(total_ptrs, mask=mask), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        total = conversions.widen(tl.load(total_ptrs, mask=mask), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of y = total * rstd * weight
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], d_y * weight[None, :] * total, 0.0), 1, LANES_N, WIDTH_N)
     d_rstd = tl.sum(mul_d_y_sum, 1)
@@ -757,7 +788,10 @@ def add_rms_norm_backward_apart2_split_finish(
         n_piece_mask = n_piece < n_piece_size
         d_rstd_parts_ptrs = d_rstd_parts_ptr + d_rstd_parts_rows[:, None] + (n_piece * d_rstd_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        d_rstd_parts = words.widen(tl.load(d_rstd_parts_ptrs, mask=mask & and_has_d_y_2), FLOAT)
+        d_rstd_parts = conversions.widen(
+            tl.load(d_rstd_parts_ptrs, mask=mask & and_has_d_y_2),
+            FLOAT,
+        )
         # gradient of y = total * rstd * weight
         d_rstd_parts_sum = d_rstd_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[None, :], d_rstd_parts, 0.0), 1, LANES_N_PIECE, WIDTH_N_PIECE)
     d_rstd = tl.sum(d_rstd_parts_sum, 1)
@@ -766,7 +800,7 @@ def add_rms_norm_backward_apart2_split_finish(
     d_total_rows = tiles.offset(rows, rows_shape, d_total_strides_rows)
     total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     # gradient of rstd = rsqrt(mean(total * total, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
@@ -775,12 +809,12 @@ def add_rms_norm_backward_apart2_split_finish(
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask_2 = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask_2 & has_d_y), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask_2 & has_d_y), FLOAT)
         d_total_ptrs = d_total_ptr + d_total_rows[:, None] + (n * d_total_stride_n)[None, :]
-        d_total = words.widen(tl.load(d_total_ptrs, mask=mask_2 & has_d_total), FLOAT)
+        d_total = conversions.widen(tl.load(d_total_ptrs, mask=mask_2 & has_d_total), FLOAT)
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-        total = words.widen(tl.load(total_ptrs, mask=mask_2), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        total = conversions.widen(tl.load(total_ptrs, mask=mask_2), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of total = cast(x + residual, T)
         add_d_y = d_y * weight[None, :] * saved_rstd[:, None] + (mul_d_rstd * 2.0)[:, None] * total
         d_total_2 = tl.where(has_d_total, d_total, 0.0) + tl.where(has_d_y, add_d_y, 0.0)

@@ -56,7 +56,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "add_rms_norm_forward_resident",
-                                "6b5a700d8792",
+                                "61ed94fac892",
                                 (Axis(("...",), "grid"), Axis(("N",), "resident")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -77,13 +77,14 @@ PROGRAMS = (
                                     Scalar("has_saved_rstd", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
+                                operations=12,
                                 reductions=1,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "add_rms_norm_forward_looped",
-                                "a1778bf28c32",
+                                "bc073e4534fe",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -105,6 +106,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=2,
+                                operations=12,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(1,),
@@ -113,7 +115,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "add_rms_norm_forward_peeled",
-                                "ac616f7ed496",
+                                "c609ad8ab73b",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -135,6 +137,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=2,
+                                operations=12,
                                 reductions=1,
                                 accumulators=1,
                                 peeled=("x", "residual", "total", "y"),
@@ -144,7 +147,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "add_rms_norm_forward_split",
-                                "7967dbed0631",
+                                "c3efc527ee83",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -164,13 +167,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                operations=6,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "add_rms_norm_forward_split_finish",
-                                "1ca84bfa6381",
+                                "d450a64470ce",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -195,6 +199,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=2,
+                                operations=12,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(2,),
@@ -230,7 +235,7 @@ PROGRAMS = (
                         "walk": (
                             Kernel(
                                 "add_rms_norm_backward_walk",
-                                "880d0314f98e",
+                                "09e8992473e2",
                                 (
                                     Axis(("...",), "split", part="rows_piece"),
                                     Axis(("N",), "resident"),
@@ -258,13 +263,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=23,
                                 reductions=2,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "add_rms_norm_backward_walk_finish",
-                                "893a5dacb6bd",
+                                "ab62a261e7e6",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -280,6 +286,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -288,7 +295,7 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "add_rms_norm_backward_wide",
-                                "69ccf5c8b557",
+                                "ef652af41af4",
                                 (
                                     Axis(("...",), "split", part="rows_piece"),
                                     Axis(("N",), "resident"),
@@ -316,13 +323,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=23,
                                 reductions=2,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "add_rms_norm_backward_walk_finish",
-                                "893a5dacb6bd",
+                                "ab62a261e7e6",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -338,6 +346,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -350,7 +359,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "add_rms_norm_backward_apart1_looped",
-                                            "684a6d19eff9",
+                                            "fea14fea9ac8",
                                             (Axis(("...",), "looped"), Axis(("N",), "grid")),
                                             (
                                                 Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -366,6 +375,7 @@ PROGRAMS = (
                                             scalars=(Scalar("has_d_y", "bool", "variant"),),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=7,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -374,7 +384,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "add_rms_norm_backward_apart1_split",
-                                            "fd1b5f0645f3",
+                                            "e0fd2b165d16",
                                             (
                                                 Axis(("...",), "split", part="rows_piece_2"),
                                                 Axis(("N",), "grid"),
@@ -392,13 +402,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=6,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),
                                         Kernel(
                                             "add_rms_norm_backward_apart1_split_finish",
-                                            "6ffac966a3a4",
+                                            "14c870139aaa",
                                             (
                                                 Axis(("rows_piece_2",), "looped"),
                                                 Axis(("N",), "grid"),
@@ -422,6 +433,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -436,7 +448,7 @@ PROGRAMS = (
                                     "resident": (
                                         Kernel(
                                             "add_rms_norm_backward_apart2_resident",
-                                            "5c8684f75149",
+                                            "c82496054cff",
                                             (Axis(("...",), "grid"), Axis(("N",), "resident")),
                                             (
                                                 Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -461,13 +473,14 @@ PROGRAMS = (
                                                 Scalar("div_n_count", "float", "plan"),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=20,
                                             reductions=1,
                                         ),
                                     ),
                                     "looped": (
                                         Kernel(
                                             "add_rms_norm_backward_apart2_looped",
-                                            "838c9b6a9aca",
+                                            "c0cd1844e78a",
                                             (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                             (
                                                 Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -493,6 +506,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=20,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
@@ -501,7 +515,7 @@ PROGRAMS = (
                                     "peeled": (
                                         Kernel(
                                             "add_rms_norm_backward_apart2_peeled",
-                                            "e0e8b5b8138e",
+                                            "83dd43fa634f",
                                             (Axis(("...",), "single"), Axis(("N",), "looped")),
                                             (
                                                 Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -527,6 +541,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=20,
                                             reductions=1,
                                             accumulators=1,
                                             peeled=("d_y", "total", "d_total", "d_x"),
@@ -536,7 +551,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "add_rms_norm_backward_apart2_split",
-                                            "b3359caf8791",
+                                            "0968cfe5f59f",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("N",), "split", part="n_piece"),
@@ -554,13 +569,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=6,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
                                         ),
                                         Kernel(
                                             "add_rms_norm_backward_apart2_split_finish",
-                                            "83eb0eb0cbf8",
+                                            "e085a15eb613",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("N",), "split", part="n_piece_2"),
@@ -596,6 +612,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=20,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(2,),

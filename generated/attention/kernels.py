@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
@@ -79,12 +80,12 @@ def attention_forward_tiles_streamed(
     mask = l_h_part_mask[:, None] & d_mask[None, :]
     q_tile = tl.load(q_ptrs, mask=mask, other=0.0)
     k_b_g = tiles.offset(b_g, b_g_shape, k_strides_b_g)
-    k_blocks = products.describe(k_ptr + k_b_g, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    k_blocks = products.describe(k_ptr + k_b_g, (s_size, d_size), (k_stride_s, k_stride_d), BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     score_peak = tl.full([BLOCK_H_PART], float("-inf"), FLOAT)
     score_total = tl.full([BLOCK_H_PART], 0.0, FLOAT)
     accumulator = tl.full([BLOCK_H_PART, BLOCK_D], 0, FLOAT)
     v_b_g = tiles.offset(b_g, b_g_shape, v_strides_b_g)
-    v_blocks = products.describe(v_ptr + v_b_g, v_stride_s, v_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    v_blocks = products.describe(v_ptr + v_b_g, (s_size, d_size), (v_stride_s, v_stride_d), BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     for phase in tl.static_range(PHASES):
         for turn in tl.range(tiles.turns(s_steps, phase, PHASES), num_stages=STAGES):
             s_step, at_edge = tiles.take(s_steps, turn, phase, PHASES)
@@ -97,7 +98,7 @@ def attention_forward_tiles_streamed(
             # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
             k_ptrs = k_ptr + k_b_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
             mask_2 = s_mask[:, None] & d_mask[None, :]
-            k_tile = products.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
+            k_tile = products.load_block(k_blocks, k_stride_d, (s_step * BLOCK_S, 0)) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
             dot_q = products.dot(
                 q_tile,
                 tl.trans(k_tile),
@@ -121,9 +122,9 @@ def attention_forward_tiles_streamed(
             exp_score = words.fast_exp(score_padded - score_shift[:, None])
             score_total = score_total * score_rescale + tl.sum(exp_score, 1)
             v_ptrs = v_ptr + v_b_g + (s * v_stride_s)[:, None] + (d * v_stride_d)[None, :]
-            v_tile = products.load_block(v_blocks, v_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(v_ptrs, mask=mask_2, other=0.0)
+            v_tile = products.load_block(v_blocks, v_stride_d, (s_step * BLOCK_S, 0)) if COPY_ENGINE else tl.load(v_ptrs, mask=mask_2, other=0.0)
             accumulator = products.dot(
-                words.narrow(exp_score, v_tile.dtype),
+                conversions.narrow(exp_score, v_tile.dtype),
                 v_tile,
                 accumulator * score_rescale[:, None],
                 TF32,
@@ -216,12 +217,12 @@ def attention_forward_tiles_streamed_split(
     mask = l_h_part_mask[:, None] & d_mask[None, :]
     q_tile = tl.load(q_ptrs, mask=mask, other=0.0)
     k_b_g = tiles.offset(b_g, b_g_shape, k_strides_b_g)
-    k_blocks = products.describe(k_ptr + k_b_g, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    k_blocks = products.describe(k_ptr + k_b_g, (s_size, d_size), (k_stride_s, k_stride_d), BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     score_peak = tl.full([BLOCK_H_PART], float("-inf"), FLOAT)
     score_total = tl.full([BLOCK_H_PART], 0.0, FLOAT)
     accumulator = tl.full([BLOCK_H_PART, BLOCK_D], 0, FLOAT)
     v_b_g = tiles.offset(b_g, b_g_shape, v_strides_b_g)
-    v_blocks = products.describe(v_ptr + v_b_g, v_stride_s, v_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    v_blocks = products.describe(v_ptr + v_b_g, (s_size, d_size), (v_stride_s, v_stride_d), BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     for phase in tl.static_range(PHASES):
         for turn in tl.range(s_part, tiles.turns(s_steps, phase, PHASES), s_parts, num_stages=STAGES):
             s_step, at_edge = tiles.take(s_steps, turn, phase, PHASES)
@@ -234,7 +235,7 @@ def attention_forward_tiles_streamed_split(
             # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
             k_ptrs = k_ptr + k_b_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
             mask_2 = s_mask[:, None] & d_mask[None, :]
-            k_tile = products.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
+            k_tile = products.load_block(k_blocks, k_stride_d, (s_step * BLOCK_S, 0)) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
             dot_q = products.dot(
                 q_tile,
                 tl.trans(k_tile),
@@ -258,9 +259,9 @@ def attention_forward_tiles_streamed_split(
             exp_score = words.fast_exp(score_padded - score_shift[:, None])
             score_total = score_total * score_rescale + tl.sum(exp_score, 1)
             v_ptrs = v_ptr + v_b_g + (s * v_stride_s)[:, None] + (d * v_stride_d)[None, :]
-            v_tile = products.load_block(v_blocks, v_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(v_ptrs, mask=mask_2, other=0.0)
+            v_tile = products.load_block(v_blocks, v_stride_d, (s_step * BLOCK_S, 0)) if COPY_ENGINE else tl.load(v_ptrs, mask=mask_2, other=0.0)
             accumulator = products.dot(
-                words.narrow(exp_score, v_tile.dtype),
+                conversions.narrow(exp_score, v_tile.dtype),
                 v_tile,
                 accumulator * score_rescale[:, None],
                 TF32,
@@ -308,7 +309,7 @@ def attention_forward_tiles_streamed_split_finish(
         s_piece_mask = s_piece < s_piece_size
         peak_parts_ptrs = peak_parts_ptr + (s_piece * peak_parts_stride_s_piece)[:, None] + peak_parts_b_g_h_part_l[None, :]
         mask = s_piece_mask[:, None] & b_g_h_part_l_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -336,14 +337,14 @@ def attention_forward_tiles_streamed_split_finish(
         s_piece_mask = s_piece < s_piece_size
         accumulator_parts_ptrs = accumulator_parts_ptr + (s_piece * accumulator_parts_stride_s_piece)[:, None, None] + accumulator_parts_b_g_h_part_l[None, :, None] + (d * accumulator_parts_stride_d)[None, None, :]
         mask_2 = s_piece_mask[:, None, None] & b_g_h_part_l_mask[None, :, None] & d_mask[None, None, :]
-        accumulator_parts = words.widen(tl.load(accumulator_parts_ptrs, mask=mask_2), FLOAT)
+        accumulator_parts = conversions.widen(tl.load(accumulator_parts_ptrs, mask=mask_2), FLOAT)
         peak_parts_ptrs = peak_parts_ptr + (s_piece * peak_parts_stride_s_piece)[:, None] + peak_parts_b_g_h_part_l[None, :]
         mask = s_piece_mask[:, None] & b_g_h_part_l_mask[None, :]
-        peak_parts = words.widen(tl.load(peak_parts_ptrs, mask=mask), FLOAT)
+        peak_parts = conversions.widen(tl.load(peak_parts_ptrs, mask=mask), FLOAT)
         # out = dot(softmax(score, S), at(v, G=group), S)
         exp_peak_parts = words.fast_exp(peak_parts - peak[None, :])
         denominator_parts_ptrs = denominator_parts_ptr + (s_piece * denominator_parts_stride_s_piece)[:, None] + denominator_parts_b_g_h_part_l[None, :]
-        denominator_parts = words.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
+        denominator_parts = conversions.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
         mul_denominator_parts_sum = mul_denominator_parts_sum + tiles.fold(tl.sum, tl.where(s_piece_mask[:, None], denominator_parts * exp_peak_parts, 0.0), 0, LANES_S_PIECE, WIDTH_S_PIECE)
         mul_accumulator_parts_sum = mul_accumulator_parts_sum + tiles.fold(tl.sum, tl.where(s_piece_mask[:, None, None], accumulator_parts * exp_peak_parts[:, :, None], 0.0), 0, LANES_S_PIECE, WIDTH_S_PIECE)
     denominator = tl.sum(mul_denominator_parts_sum, 0)
@@ -384,7 +385,7 @@ def attention_forward_tiles_streamed_split_finish2(
         s_piece_mask = s_piece < s_piece_size
         peak_parts_ptrs = peak_parts_ptr + (s_piece * peak_parts_stride_s_piece)[:, None] + peak_parts_b_g_h_part_l[None, :]
         mask = s_piece_mask[:, None] & b_g_h_part_l_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -406,12 +407,12 @@ def attention_forward_tiles_streamed_split_finish2(
         s_piece_mask = s_piece < s_piece_size
         peak_parts_ptrs = peak_parts_ptr + (s_piece * peak_parts_stride_s_piece)[:, None] + peak_parts_b_g_h_part_l[None, :]
         mask = s_piece_mask[:, None] & b_g_h_part_l_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         denominator_parts_ptrs = denominator_parts_ptr + (s_piece * denominator_parts_stride_s_piece)[:, None] + denominator_parts_b_g_h_part_l[None, :]
-        denominator_parts = words.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
+        denominator_parts = conversions.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
         # out = dot(softmax(score, S), at(v, G=group), S)
         mul_denominator_parts = denominator_parts * words.fast_exp(peak_parts - peak[None, :])
         mul_denominator_parts_sum = mul_denominator_parts_sum + tiles.fold(tl.sum, tl.where(s_piece_mask[:, None], mul_denominator_parts, 0.0), 0, LANES_S_PIECE, WIDTH_S_PIECE)
@@ -567,7 +568,7 @@ def attention_forward_staged1_split_finish(
         d_piece_mask = d_piece < d_piece_size
         dot_q_parts_ptrs = dot_q_parts_ptr + (d_piece * dot_q_parts_stride_d_piece)[:, None, None, None] + dot_q_parts_b_g_h_part[None, :, None, None] + (l * dot_q_parts_stride_l)[None, None, :, None] + (s * dot_q_parts_stride_s)[None, None, None, :]
         mask = d_piece_mask[:, None, None, None] & b_g_h_part_mask[None, :, None, None] & l_mask[None, None, :, None] & s_mask[None, None, None, :]
-        dot_q_parts = words.widen(tl.load(dot_q_parts_ptrs, mask=mask), FLOAT)
+        dot_q_parts = conversions.widen(tl.load(dot_q_parts_ptrs, mask=mask), FLOAT)
         # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
         dot_q_parts_sum = dot_q_parts_sum + tiles.fold(tl.sum, tl.where(d_piece_mask[:, None, None, None], dot_q_parts, 0.0), 0, LANES_D_PIECE, WIDTH_D_PIECE)
     dot_q = tl.sum(dot_q_parts_sum, 0)
@@ -616,7 +617,7 @@ def attention_forward_staged1_unfused_finish(
     dot_q_b_g_h_part = tiles.offset(b_g_h_part, b_g_h_part_shape, dot_q_strides_b_g_h_part)
     dot_q_ptrs = dot_q_ptr + dot_q_b_g_h_part[:, None, None] + (l * dot_q_stride_l)[None, :, None] + (s * dot_q_stride_s)[None, None, :]
     mask = b_g_h_part_mask[:, None, None] & l_mask[None, :, None] & s_mask[None, None, :]
-    dot_q = words.widen(tl.load(dot_q_ptrs, mask=mask), FLOAT)
+    dot_q = conversions.widen(tl.load(dot_q_ptrs, mask=mask), FLOAT)
     # distance = index(L) + (S - L) - index(S)
     distance = (l + l_start_count + sub_s_count)[:, None] - s[None, :]
     # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
@@ -656,11 +657,11 @@ def attention_forward_staged2_resident(
     score_b_g_h_part_l = tiles.offset(b_g_h_part_l, b_g_h_part_l_shape, score_strides_b_g_h_part_l)
     score_ptrs = score_ptr + score_b_g_h_part_l[:, None] + (s * score_stride_s)[None, :]
     mask = b_g_h_part_l_mask[:, None] & s_mask[None, :]
-    score = words.widen(tl.load(score_ptrs, mask=mask), FLOAT)
+    score = conversions.widen(tl.load(score_ptrs, mask=mask), FLOAT)
     # out = dot(softmax(score, S), at(v, G=group), S)
     peak = words.max_along(tl.where(s_mask[None, :], score, float("-inf")), 1)
     numerator = words.fast_exp(score - peak[:, None])
-    cast_numerator = words.round_to(numerator, T, FLOAT)
+    cast_numerator = conversions.round_to(numerator, T, FLOAT)
     denominator = tl.sum(tl.where(s_mask[None, :], numerator, 0.0), 1)
     normaliser = 1.0 / denominator
     cast_numerator_b_g_h_part_l = tiles.offset(
@@ -717,7 +718,10 @@ def attention_forward_staged2_looped(
         s_mask = s < s_size
         score_ptrs = score_ptr + score_b_g_h_part_l[:, None] + (s * score_stride_s)[None, :]
         mask = b_g_h_part_l_mask[:, None] & s_mask[None, :]
-        score = words.widen(tl.load(score_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        score = conversions.widen(
+            tl.load(score_ptrs, mask=mask, eviction_policy="evict_last"),
+            FLOAT,
+        )
         # out = dot(softmax(score, S), at(v, G=group), S)
         score_padded = tl.where(s_mask[None, :], score, float("-inf"))
         score_peak, score_shift, score_rescale = tiles.raise_peak(
@@ -739,10 +743,13 @@ def attention_forward_staged2_looped(
         s_mask = s < s_size
         score_ptrs = score_ptr + score_b_g_h_part_l[:, None] + (s * score_stride_s)[None, :]
         mask = b_g_h_part_l_mask[:, None] & s_mask[None, :]
-        score = words.widen(tl.load(score_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        score = conversions.widen(
+            tl.load(score_ptrs, mask=mask, eviction_policy="evict_first"),
+            FLOAT,
+        )
         # out = dot(softmax(score, S), at(v, G=group), S)
         numerator = words.fast_exp(score - max_score[:, None])
-        cast_numerator = words.round_to(numerator, T, FLOAT)
+        cast_numerator = conversions.round_to(numerator, T, FLOAT)
         cast_numerator_ptrs = cast_numerator_ptr + cast_numerator_b_g_h_part_l[:, None] + (s * cast_numerator_stride_s)[None, :]
         tiles.store(cast_numerator_ptrs, cast_numerator, mask=mask)
 
@@ -797,7 +804,10 @@ def attention_forward_staged2_peeled(
         s_mask = (s >= 0) & (s < s_size)
         score_ptrs = score_ptr + score_b_g_h_part_l // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, s_size, VECTOR)
-        score = words.widen(tiles.load_peeled(score_ptrs, touched, s_mask, ENDS_ALIGNED), FLOAT)
+        score = conversions.widen(
+            tiles.load_peeled(score_ptrs, touched, s_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
         # out = dot(softmax(score, S), at(v, G=group), S)
         score_padded = tiles.where_if(at_edge, s_mask, score, float("-inf"))
         score_peak, score_shift, score_rescale = tiles.raise_peak(
@@ -821,10 +831,13 @@ def attention_forward_staged2_peeled(
         s_mask = (s >= 0) & (s < s_size)
         score_ptrs = score_ptr + score_b_g_h_part_l // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, s_size, VECTOR)
-        score = words.widen(tiles.load_peeled(score_ptrs, touched, s_mask, ENDS_ALIGNED), FLOAT)
+        score = conversions.widen(
+            tiles.load_peeled(score_ptrs, touched, s_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
         # out = dot(softmax(score, S), at(v, G=group), S)
         numerator = words.fast_exp(score - max_score)
-        cast_numerator = words.round_to(numerator, T, FLOAT)
+        cast_numerator = conversions.round_to(numerator, T, FLOAT)
         cast_numerator_ptrs = cast_numerator_ptr + cast_numerator_b_g_h_part_l // VECTOR * VECTOR + slot
         whole = tiles.whole_vectors(slot, lead, s_size, VECTOR)
         tiles.store_peeled(cast_numerator_ptrs, cast_numerator, whole, s_mask, at_edge)
@@ -880,7 +893,7 @@ def attention_forward_staged2_split(
         s_mask = s < s_size
         score_ptrs = score_ptr + score_b_g_h_part_l[:, None] + (s * score_stride_s)[None, :]
         mask = b_g_h_part_l_mask[:, None] & s_mask[None, :]
-        score = words.widen(tl.load(score_ptrs, mask=mask), FLOAT)
+        score = conversions.widen(tl.load(score_ptrs, mask=mask), FLOAT)
         # out = dot(softmax(score, S), at(v, G=group), S)
         score_padded = tl.where(s_mask[None, :], score, float("-inf"))
         score_peak, score_shift, score_rescale = tiles.raise_peak(
@@ -939,7 +952,7 @@ def attention_forward_staged2_split_finish(
         s_piece_2_mask = s_piece_2 < s_piece_2_size
         peak_parts_2_ptrs = peak_parts_2_ptr + peak_parts_2_b_g_h_part_l[:, None] + (s_piece_2 * peak_parts_2_stride_s_piece_2)[None, :]
         mask = b_g_h_part_l_mask[:, None] & s_piece_2_mask[None, :]
-        peak_parts_2 = words.widen(
+        peak_parts_2 = conversions.widen(
             tl.load(peak_parts_2_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -961,10 +974,10 @@ def attention_forward_staged2_split_finish(
         s_mask = s < s_size
         score_ptrs = score_ptr + score_b_g_h_part_l[:, None] + (s * score_stride_s)[None, :]
         mask_2 = b_g_h_part_l_mask[:, None] & s_mask[None, :]
-        score = words.widen(tl.load(score_ptrs, mask=mask_2), FLOAT)
+        score = conversions.widen(tl.load(score_ptrs, mask=mask_2), FLOAT)
         # out = dot(softmax(score, S), at(v, G=group), S)
         numerator = words.fast_exp(score - peak[:, None])
-        cast_numerator = words.round_to(numerator, T, FLOAT)
+        cast_numerator = conversions.round_to(numerator, T, FLOAT)
         cast_numerator_ptrs = cast_numerator_ptr + cast_numerator_b_g_h_part_l[:, None] + (s * cast_numerator_stride_s)[None, :]
         tiles.store(cast_numerator_ptrs, cast_numerator, mask=mask_2)
 
@@ -979,12 +992,12 @@ def attention_forward_staged2_split_finish(
         s_piece_2_mask = s_piece_2 < s_piece_2_size
         peak_parts_2_ptrs = peak_parts_2_ptr + peak_parts_2_b_g_h_part_l[:, None] + (s_piece_2 * peak_parts_2_stride_s_piece_2)[None, :]
         mask = b_g_h_part_l_mask[:, None] & s_piece_2_mask[None, :]
-        peak_parts_2 = words.widen(
+        peak_parts_2 = conversions.widen(
             tl.load(peak_parts_2_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         denominator_parts_2_ptrs = denominator_parts_2_ptr + denominator_parts_2_b_g_h_part_l[:, None] + (s_piece_2 * denominator_parts_2_stride_s_piece_2)[None, :]
-        denominator_parts_2 = words.widen(tl.load(denominator_parts_2_ptrs, mask=mask), FLOAT)
+        denominator_parts_2 = conversions.widen(tl.load(denominator_parts_2_ptrs, mask=mask), FLOAT)
         # out = dot(softmax(score, S), at(v, G=group), S)
         mul_denominator_parts_2 = denominator_parts_2 * words.fast_exp(peak_parts_2 - peak[:, None])
         mul_denominator_parts_2_sum = mul_denominator_parts_2_sum + tiles.fold(tl.sum, tl.where(s_piece_2_mask[None, :], mul_denominator_parts_2, 0.0), 1, LANES_S_PIECE_2, WIDTH_S_PIECE_2)
@@ -1061,7 +1074,7 @@ def attention_forward_staged3_tiled(
     normaliser_b_g = tiles.offset(b_g, b_g_shape, normaliser_strides_b_g)
     normaliser_h_part_l = tiles.offset(h_part_l, h_part_l_shape, normaliser_strides_h_part_l)
     normaliser_ptrs = normaliser_ptr + normaliser_b_g + normaliser_h_part_l
-    normaliser = words.widen(tl.load(normaliser_ptrs, mask=h_part_l_mask), FLOAT)
+    normaliser = conversions.widen(tl.load(normaliser_ptrs, mask=h_part_l_mask), FLOAT)
     # out = dot(softmax(score, S), at(v, G=group), S)
     out = tl.where(gt_s_count, accumulator * normaliser[:, None], 0.0)
     out_b_g = tiles.offset(b_g, b_g_shape, out_strides_b_g)
@@ -1153,7 +1166,7 @@ def attention_forward_staged3_split_finish(
         s_piece_4_mask = s_piece_4 < s_piece_4_size
         accumulator_parts_2_ptrs = accumulator_parts_2_ptr + (s_piece_4 * accumulator_parts_2_stride_s_piece_4)[:, None, None] + accumulator_parts_2_b_g_h_part_l[None, :, None] + (d * accumulator_parts_2_stride_d)[None, None, :]
         mask = s_piece_4_mask[:, None, None] & b_g_h_part_l_mask[None, :, None] & d_mask[None, None, :]
-        accumulator_parts_2 = words.widen(tl.load(accumulator_parts_2_ptrs, mask=mask), FLOAT)
+        accumulator_parts_2 = conversions.widen(tl.load(accumulator_parts_2_ptrs, mask=mask), FLOAT)
         # out = dot(softmax(score, S), at(v, G=group), S)
         accumulator_parts_2_sum = accumulator_parts_2_sum + tiles.fold(tl.sum, tl.where(s_piece_4_mask[:, None, None], accumulator_parts_2, 0.0), 0, LANES_S_PIECE_4, WIDTH_S_PIECE_4)
     accumulator = tl.sum(accumulator_parts_2_sum, 0)
@@ -1164,13 +1177,75 @@ def attention_forward_staged3_split_finish(
         normaliser_strides_b_g_h_part_l,
     )
     normaliser_ptrs = normaliser_ptr + normaliser_b_g_h_part_l
-    normaliser = words.widen(tl.load(normaliser_ptrs, mask=b_g_h_part_l_mask), FLOAT)
+    normaliser = conversions.widen(tl.load(normaliser_ptrs, mask=b_g_h_part_l_mask), FLOAT)
     # out = dot(softmax(score, S), at(v, G=group), S)
     out = tl.where(gt_s_count, accumulator * normaliser[:, None], 0.0)
     out_b_g_h_part_l = tiles.offset(b_g_h_part_l, b_g_h_part_l_shape, out_strides_b_g_h_part_l)
     out_ptrs = out_ptr + out_b_g_h_part_l[:, None] + (d * out_stride_d)[None, :]
     mask_2 = b_g_h_part_l_mask[:, None] & d_mask[None, :]
     tiles.store(out_ptrs, out, mask=mask_2)
+
+
+@triton.jit
+def attention_forward_staged3_persistent(
+    cast_numerator_ptr, v_ptr, normaliser_ptr, out_ptr, gt_s_count, b_g_size, b_g_shape,
+    h_part_l_size, h_part_l_shape, h_part_l_blocks, d_size, d_blocks, s_size, s_blocks, TILES,
+    cast_numerator_strides_b_g, cast_numerator_strides_h_part_l, cast_numerator_stride_s,
+    v_strides_b_g, v_stride_d, v_stride_s, normaliser_strides_b_g, normaliser_strides_h_part_l,
+    out_strides_b_g, out_strides_h_part_l, out_stride_d, BLOCK_H_PART_L: tl.constexpr,
+    BLOCK_D: tl.constexpr, BLOCK_S: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    cast_numerator_blocks = products.describe(
+        cast_numerator_ptr,
+        (b_g_size, h_part_l_size, s_size),
+        (cast_numerator_strides_b_g[0], cast_numerator_strides_h_part_l[0], cast_numerator_stride_s),
+        BLOCK_H_PART_L,
+        BLOCK_S,
+    )
+    v_blocks = products.describe(
+        v_ptr,
+        (b_g_size, d_size, s_size),
+        (v_strides_b_g[0], v_stride_d, v_stride_s),
+        BLOCK_D,
+        BLOCK_S,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        d_step = program % d_blocks
+        h_part_l_step = program // d_blocks % h_part_l_blocks
+        b_g = program // d_blocks // h_part_l_blocks
+        h_part_l_step, d_step = tl.swizzle2d(h_part_l_step, d_step, h_part_l_blocks, d_blocks, 8)
+        h_part_l = h_part_l_step * BLOCK_H_PART_L + tl.arange(0, BLOCK_H_PART_L)
+        h_part_l_mask = h_part_l < h_part_l_size
+        d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+        d_mask = d < d_size
+
+        accumulator = tl.full([BLOCK_H_PART_L, BLOCK_D], 0, FLOAT)
+        for s_step in tl.range(s_blocks, num_stages=STAGES):
+            # out = dot(softmax(score, S), at(v, G=group), S)
+            cast_numerator_tile = products.load_block(
+                cast_numerator_blocks,
+                cast_numerator_stride_s,
+                (b_g, h_part_l_step * BLOCK_H_PART_L, s_step * BLOCK_S),
+            )
+            v_tile = products.load_block(
+                v_blocks,
+                v_stride_s,
+                (b_g, d_step * BLOCK_D, s_step * BLOCK_S),
+            )
+            accumulator = products.dot(cast_numerator_tile, tl.trans(v_tile), accumulator, TF32)
+
+        normaliser_b_g = tiles.offset(b_g, b_g_shape, normaliser_strides_b_g)
+        normaliser_h_part_l = tiles.offset(h_part_l, h_part_l_shape, normaliser_strides_h_part_l)
+        normaliser_ptrs = normaliser_ptr + normaliser_b_g + normaliser_h_part_l
+        normaliser = conversions.widen(tl.load(normaliser_ptrs, mask=h_part_l_mask), FLOAT)
+        # out = dot(softmax(score, S), at(v, G=group), S)
+        out = tl.where(gt_s_count, accumulator * normaliser[:, None], 0.0)
+        out_b_g = tiles.offset(b_g, b_g_shape, out_strides_b_g)
+        out_h_part_l = tiles.offset(h_part_l, h_part_l_shape, out_strides_h_part_l)
+        out_ptrs = out_ptr + out_b_g + out_h_part_l[:, None] + (d * out_stride_d)[None, :]
+        mask = h_part_l_mask[:, None] & d_mask[None, :]
+        tiles.store(out_ptrs, out, mask=mask)
 
 
 @triton.jit
@@ -1196,14 +1271,14 @@ def attention_forward_staged3_unfused_finish(
     )
     accumulator_ptrs = accumulator_ptr + accumulator_b_g_h_part_l[:, None] + (d * accumulator_stride_d)[None, :]
     mask = b_g_h_part_l_mask[:, None] & d_mask[None, :]
-    accumulator = words.widen(tl.load(accumulator_ptrs, mask=mask), FLOAT)
+    accumulator = conversions.widen(tl.load(accumulator_ptrs, mask=mask), FLOAT)
     normaliser_b_g_h_part_l = tiles.offset(
         b_g_h_part_l,
         b_g_h_part_l_shape,
         normaliser_strides_b_g_h_part_l,
     )
     normaliser_ptrs = normaliser_ptr + normaliser_b_g_h_part_l
-    normaliser = words.widen(tl.load(normaliser_ptrs, mask=b_g_h_part_l_mask), FLOAT)
+    normaliser = conversions.widen(tl.load(normaliser_ptrs, mask=b_g_h_part_l_mask), FLOAT)
     # out = dot(softmax(score, S), at(v, G=group), S)
     out = tl.where(gt_s_count, accumulator * normaliser[:, None], 0.0)
     out_b_g_h_part_l = tiles.offset(b_g_h_part_l, b_g_h_part_l_shape, out_strides_b_g_h_part_l)
@@ -1231,9 +1306,9 @@ def attention_backward_tiles1_looped(
         d_mask = d < d_size
         d_out_ptrs = d_out_ptr + d_out_b_g_h_part_l[:, None] + (d * d_out_stride_d)[None, :]
         mask = b_g_h_part_l_mask[:, None] & d_mask[None, :]
-        d_out = words.widen(tl.load(d_out_ptrs, mask=mask), FLOAT)
+        d_out = conversions.widen(tl.load(d_out_ptrs, mask=mask), FLOAT)
         out_ptrs = out_ptr + out_b_g_h_part_l[:, None] + (d * out_stride_d)[None, :]
-        out = words.widen(tl.load(out_ptrs, mask=mask), FLOAT)
+        out = conversions.widen(tl.load(out_ptrs, mask=mask), FLOAT)
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         mul_out_sum = mul_out_sum + tiles.fold(tl.sum, tl.where(d_mask[None, :], out * d_out, 0.0), 1, LANES_D, WIDTH_D)
     delta = tl.sum(mul_out_sum, 1)
@@ -1263,9 +1338,12 @@ def attention_backward_tiles1_peeled(
         d_mask = (d >= 0) & (d < d_size)
         d_out_ptrs = d_out_ptr + d_out_b_g_h_part_l // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, d_size, VECTOR)
-        d_out = words.widen(tiles.load_peeled(d_out_ptrs, touched, d_mask, ENDS_ALIGNED), FLOAT)
+        d_out = conversions.widen(
+            tiles.load_peeled(d_out_ptrs, touched, d_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
         out_ptrs = out_ptr + out_b_g_h_part_l // VECTOR * VECTOR + slot
-        out = words.widen(tiles.load_peeled(out_ptrs, touched, d_mask, ENDS_ALIGNED), FLOAT)
+        out = conversions.widen(tiles.load_peeled(out_ptrs, touched, d_mask, ENDS_ALIGNED), FLOAT)
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         mul_out_sum = mul_out_sum + tiles.fold(tl.sum, tiles.where_if(at_edge, d_mask, out * d_out, 0.0), 0, LANES_D, WIDTH_D)
     delta = tl.sum(mul_out_sum, 0)
@@ -1296,9 +1374,9 @@ def attention_backward_tiles1_split(
         d_mask = d < d_size
         d_out_ptrs = d_out_ptr + d_out_b_g_h_part_l[:, None] + (d * d_out_stride_d)[None, :]
         mask = b_g_h_part_l_mask[:, None] & d_mask[None, :]
-        d_out = words.widen(tl.load(d_out_ptrs, mask=mask), FLOAT)
+        d_out = conversions.widen(tl.load(d_out_ptrs, mask=mask), FLOAT)
         out_ptrs = out_ptr + out_b_g_h_part_l[:, None] + (d * out_stride_d)[None, :]
-        out = words.widen(tl.load(out_ptrs, mask=mask), FLOAT)
+        out = conversions.widen(tl.load(out_ptrs, mask=mask), FLOAT)
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         mul_out_sum = mul_out_sum + tiles.fold(tl.sum, tl.where(d_mask[None, :], out * d_out, 0.0), 1, LANES_D, WIDTH_D)
     delta = tl.sum(mul_out_sum, 1)
@@ -1335,7 +1413,7 @@ def attention_backward_tiles1_split_finish(
         d_piece_mask = d_piece < d_piece_size
         delta_parts_ptrs = delta_parts_ptr + (d_piece * delta_parts_stride_d_piece)[:, None] + delta_parts_b_g_h_part_l[None, :]
         mask = d_piece_mask[:, None] & b_g_h_part_l_mask[None, :]
-        delta_parts = words.widen(tl.load(delta_parts_ptrs, mask=mask), FLOAT)
+        delta_parts = conversions.widen(tl.load(delta_parts_ptrs, mask=mask), FLOAT)
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         delta_parts_sum = delta_parts_sum + tiles.fold(tl.sum, tl.where(d_piece_mask[:, None], delta_parts, 0.0), 0, LANES_D_PIECE, WIDTH_D_PIECE)
     delta = tl.sum(delta_parts_sum, 0)
@@ -1415,21 +1493,21 @@ def attention_backward_tiles2_streamed(
     mask = l_h_part_mask[:, None] & d_mask[None, :]
     q_tile = tl.load(q_ptrs, mask=mask, other=0.0)
     k_b_g = tiles.offset(b_g, b_g_shape, k_strides_b_g)
-    k_blocks = products.describe(k_ptr + k_b_g, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    k_blocks = products.describe(k_ptr + k_b_g, (s_size, d_size), (k_stride_s, k_stride_d), BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     d_out_b_g = tiles.offset(b_g, b_g_shape, d_out_strides_b_g)
     d_out_ptrs = d_out_ptr + d_out_b_g + (l * d_out_stride_l)[:, None] + (h_part * d_out_stride_h_part)[:, None] + (d * d_out_stride_d)[None, :]
     d_out_tile = tl.load(d_out_ptrs, mask=mask, other=0.0)
     v_b_g = tiles.offset(b_g, b_g_shape, v_strides_b_g)
-    v_blocks = products.describe(v_ptr + v_b_g, v_stride_s, v_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    v_blocks = products.describe(v_ptr + v_b_g, (s_size, d_size), (v_stride_s, v_stride_d), BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     saved_peak_b_g = tiles.offset(b_g, b_g_shape, saved_peak_strides_b_g)
     saved_peak_ptrs = saved_peak_ptr + saved_peak_b_g + l * saved_peak_stride_l + h_part * saved_peak_stride_h_part
-    saved_peak = words.widen(tl.load(saved_peak_ptrs, mask=l_h_part_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptrs, mask=l_h_part_mask), FLOAT)
     saved_normaliser_b_g = tiles.offset(b_g, b_g_shape, saved_normaliser_strides_b_g)
     saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_b_g + l * saved_normaliser_stride_l + h_part * saved_normaliser_stride_h_part
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=l_h_part_mask), FLOAT)
+    saved_normaliser = conversions.widen(tl.load(saved_normaliser_ptrs, mask=l_h_part_mask), FLOAT)
     delta_b_g = tiles.offset(b_g, b_g_shape, delta_strides_b_g)
     delta_ptrs = delta_ptr + delta_b_g + l * delta_stride_l + h_part * delta_stride_h_part
-    delta = words.widen(tl.load(delta_ptrs, mask=l_h_part_mask), FLOAT)
+    delta = conversions.widen(tl.load(delta_ptrs, mask=l_h_part_mask), FLOAT)
     for phase in tl.static_range(PHASES):
         for turn in tl.range(tiles.turns(s_steps, phase, PHASES), num_stages=STAGES):
             s_step, at_edge = tiles.take(s_steps, turn, phase, PHASES)
@@ -1445,7 +1523,7 @@ def attention_backward_tiles2_streamed(
             # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
             k_ptrs = k_ptr + k_b_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
             mask_2 = s_mask[:, None] & d_mask[None, :]
-            k_tile = products.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
+            k_tile = products.load_block(k_blocks, k_stride_d, (s_step * BLOCK_S, 0)) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
             dot_q = products.dot(
                 q_tile,
                 tl.trans(k_tile),
@@ -1462,7 +1540,7 @@ def attention_backward_tiles2_streamed(
             score_4 = tl.where(has_window, tl.where(and_distance, score_3, float("-inf")), score_3)
             # gradient of out = dot(softmax(score, S), at(v, G=group), S)
             v_ptrs = v_ptr + v_b_g + (s * v_stride_s)[:, None] + (d * v_stride_d)[None, :]
-            v_tile = products.load_block(v_blocks, v_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(v_ptrs, mask=mask_2, other=0.0)
+            v_tile = products.load_block(v_blocks, v_stride_d, (s_step * BLOCK_S, 0)) if COPY_ENGINE else tl.load(v_ptrs, mask=mask_2, other=0.0)
             dot_d_out = products.dot(
                 d_out_tile,
                 tl.trans(v_tile),
@@ -1486,7 +1564,7 @@ def attention_backward_tiles2_streamed(
                 tl.where(ge_distance, choose_distance, 0.0),
                 choose_distance,
             )
-            choose_distance_tile = words.narrow(
+            choose_distance_tile = conversions.narrow(
                 tiles.where_if(at_edge, s_mask[None, :], choose_distance_2, 0),
                 T,
             )
@@ -1569,21 +1647,21 @@ def attention_backward_tiles2_streamed_split(
     mask = l_h_part_mask[:, None] & d_mask[None, :]
     q_tile = tl.load(q_ptrs, mask=mask, other=0.0)
     k_b_g = tiles.offset(b_g, b_g_shape, k_strides_b_g)
-    k_blocks = products.describe(k_ptr + k_b_g, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    k_blocks = products.describe(k_ptr + k_b_g, (s_size, d_size), (k_stride_s, k_stride_d), BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     d_out_b_g = tiles.offset(b_g, b_g_shape, d_out_strides_b_g)
     d_out_ptrs = d_out_ptr + d_out_b_g + (l * d_out_stride_l)[:, None] + (h_part * d_out_stride_h_part)[:, None] + (d * d_out_stride_d)[None, :]
     d_out_tile = tl.load(d_out_ptrs, mask=mask, other=0.0)
     v_b_g = tiles.offset(b_g, b_g_shape, v_strides_b_g)
-    v_blocks = products.describe(v_ptr + v_b_g, v_stride_s, v_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    v_blocks = products.describe(v_ptr + v_b_g, (s_size, d_size), (v_stride_s, v_stride_d), BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     saved_peak_b_g = tiles.offset(b_g, b_g_shape, saved_peak_strides_b_g)
     saved_peak_ptrs = saved_peak_ptr + saved_peak_b_g + l * saved_peak_stride_l + h_part * saved_peak_stride_h_part
-    saved_peak = words.widen(tl.load(saved_peak_ptrs, mask=l_h_part_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptrs, mask=l_h_part_mask), FLOAT)
     saved_normaliser_b_g = tiles.offset(b_g, b_g_shape, saved_normaliser_strides_b_g)
     saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_b_g + l * saved_normaliser_stride_l + h_part * saved_normaliser_stride_h_part
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=l_h_part_mask), FLOAT)
+    saved_normaliser = conversions.widen(tl.load(saved_normaliser_ptrs, mask=l_h_part_mask), FLOAT)
     delta_b_g = tiles.offset(b_g, b_g_shape, delta_strides_b_g)
     delta_ptrs = delta_ptr + delta_b_g + l * delta_stride_l + h_part * delta_stride_h_part
-    delta = words.widen(tl.load(delta_ptrs, mask=l_h_part_mask), FLOAT)
+    delta = conversions.widen(tl.load(delta_ptrs, mask=l_h_part_mask), FLOAT)
     for phase in tl.static_range(PHASES):
         for turn in tl.range(s_part, tiles.turns(s_steps, phase, PHASES), s_parts, num_stages=STAGES):
             s_step, at_edge = tiles.take(s_steps, turn, phase, PHASES)
@@ -1599,7 +1677,7 @@ def attention_backward_tiles2_streamed_split(
             # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
             k_ptrs = k_ptr + k_b_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
             mask_2 = s_mask[:, None] & d_mask[None, :]
-            k_tile = products.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
+            k_tile = products.load_block(k_blocks, k_stride_d, (s_step * BLOCK_S, 0)) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
             dot_q = products.dot(
                 q_tile,
                 tl.trans(k_tile),
@@ -1616,7 +1694,7 @@ def attention_backward_tiles2_streamed_split(
             score_4 = tl.where(has_window, tl.where(and_distance, score_3, float("-inf")), score_3)
             # gradient of out = dot(softmax(score, S), at(v, G=group), S)
             v_ptrs = v_ptr + v_b_g + (s * v_stride_s)[:, None] + (d * v_stride_d)[None, :]
-            v_tile = products.load_block(v_blocks, v_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(v_ptrs, mask=mask_2, other=0.0)
+            v_tile = products.load_block(v_blocks, v_stride_d, (s_step * BLOCK_S, 0)) if COPY_ENGINE else tl.load(v_ptrs, mask=mask_2, other=0.0)
             dot_d_out = products.dot(
                 d_out_tile,
                 tl.trans(v_tile),
@@ -1640,7 +1718,7 @@ def attention_backward_tiles2_streamed_split(
                 tl.where(ge_distance, choose_distance, 0.0),
                 choose_distance,
             )
-            choose_distance_tile = words.narrow(
+            choose_distance_tile = conversions.narrow(
                 tiles.where_if(at_edge, s_mask[None, :], choose_distance_2, 0),
                 T,
             )
@@ -1674,7 +1752,7 @@ def attention_backward_tiles2_streamed_split_finish(
         s_piece_mask = s_piece < s_piece_size
         d_q_parts_ptrs = d_q_parts_ptr + (s_piece * d_q_parts_stride_s_piece)[:, None] + d_q_parts_b_g_h_part_l_d[None, :]
         mask = s_piece_mask[:, None] & b_g_h_part_l_d_mask[None, :]
-        d_q_parts = words.widen(tl.load(d_q_parts_ptrs, mask=mask), FLOAT)
+        d_q_parts = conversions.widen(tl.load(d_q_parts_ptrs, mask=mask), FLOAT)
         # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
         d_q_parts_sum = d_q_parts_sum + tiles.fold(tl.sum, tl.where(s_piece_mask[:, None], d_q_parts, 0.0), 0, LANES_S_PIECE, WIDTH_S_PIECE)
     d_q = tl.sum(d_q_parts_sum, 0)
@@ -1760,9 +1838,9 @@ def attention_backward_tiles3_streamed(
     for h_part_step in tl.range(h_part_size):
         h_part = tl.cast(h_part_step, INDEX)
         d_out_ptrs_2 = d_out_ptr + d_out_b_g + h_part * d_out_stride_h_part
-        d_out_blocks = products.describe(d_out_ptrs_2, d_out_stride_l, d_out_stride_d, l_size, d_size, BLOCK_L, BLOCK_D) if COPY_ENGINE else None
+        d_out_blocks = products.describe(d_out_ptrs_2, (l_size, d_size), (d_out_stride_l, d_out_stride_d), BLOCK_L, BLOCK_D) if COPY_ENGINE else None
         q_ptrs_2 = q_ptr + q_b_g + h_part * q_stride_h_part
-        q_blocks = products.describe(q_ptrs_2, q_stride_l, q_stride_d, l_size, d_size, BLOCK_L, BLOCK_D) if COPY_ENGINE else None
+        q_blocks = products.describe(q_ptrs_2, (l_size, d_size), (q_stride_l, q_stride_d), BLOCK_L, BLOCK_D) if COPY_ENGINE else None
         for phase in tl.static_range(PHASES):
             for turn in tl.range(tiles.turns(l_steps, phase, PHASES), num_stages=STAGES):
                 l_step, at_edge = tiles.take(l_steps, turn, phase, PHASES)
@@ -1771,7 +1849,7 @@ def attention_backward_tiles3_streamed(
                 # gradient of out = dot(softmax(score, S), at(v, G=group), S)
                 d_out_ptrs = d_out_ptr + d_out_b_g + h_part * d_out_stride_h_part + (l * d_out_stride_l)[:, None] + (d * d_out_stride_d)[None, :]
                 mask = l_mask[:, None] & d_mask[None, :]
-                d_out_tile = products.load_block(d_out_blocks, d_out_stride_d, l_step * BLOCK_L, 0) if COPY_ENGINE else tl.load(d_out_ptrs, mask=mask, other=0.0)
+                d_out_tile = products.load_block(d_out_blocks, d_out_stride_d, (l_step * BLOCK_L, 0)) if COPY_ENGINE else tl.load(d_out_ptrs, mask=mask, other=0.0)
                 # distance = index(L) + (S - L) - index(S)
                 distance = (l + sub_s_count)[None, :] - s[:, None]
                 # score = where(distance >= 0, score, -inf) if causal else score
@@ -1780,7 +1858,7 @@ def attention_backward_tiles3_streamed(
                 and_distance = ((distance < window) | ~at_edge) & ((distance > neg_window) | ~at_edge)
                 # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
                 q_ptrs = q_ptr + q_b_g + h_part * q_stride_h_part + (l * q_stride_l)[:, None] + (d * q_stride_d)[None, :]
-                q_tile = products.load_block(q_blocks, q_stride_d, l_step * BLOCK_L, 0) if COPY_ENGINE else tl.load(q_ptrs, mask=mask, other=0.0)
+                q_tile = products.load_block(q_blocks, q_stride_d, (l_step * BLOCK_L, 0)) if COPY_ENGINE else tl.load(q_ptrs, mask=mask, other=0.0)
                 dot_q = products.dot(
                     k_tile,
                     tl.trans(q_tile),
@@ -1800,13 +1878,16 @@ def attention_backward_tiles3_streamed(
                     score_3,
                 )
                 saved_peak_ptrs = saved_peak_ptr + saved_peak_b_g + h_part * saved_peak_stride_h_part + l * saved_peak_stride_l
-                saved_peak = words.widen(tl.load(saved_peak_ptrs, mask=l_mask), FLOAT)
+                saved_peak = conversions.widen(tl.load(saved_peak_ptrs, mask=l_mask), FLOAT)
                 # out = dot(softmax(score, S), at(v, G=group), S)
                 numerator = words.fast_exp(score_4 - saved_peak[None, :])
                 saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_b_g + h_part * saved_normaliser_stride_h_part + l * saved_normaliser_stride_l
-                saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=l_mask), FLOAT)
+                saved_normaliser = conversions.widen(
+                    tl.load(saved_normaliser_ptrs, mask=l_mask),
+                    FLOAT,
+                )
                 mul_numerator = numerator * saved_normaliser[None, :]
-                mul_numerator_tile = words.narrow(
+                mul_numerator_tile = conversions.narrow(
                     tiles.where_if(at_edge, l_mask[None, :], mul_numerator, 0),
                     T,
                 )
@@ -1820,7 +1901,7 @@ def attention_backward_tiles3_streamed(
                     TF32,
                 )
                 delta_ptrs = delta_ptr + delta_b_g + h_part * delta_stride_h_part + l * delta_stride_l
-                delta = words.widen(tl.load(delta_ptrs, mask=l_mask & or_has_d_q), FLOAT)
+                delta = conversions.widen(tl.load(delta_ptrs, mask=l_mask & or_has_d_q), FLOAT)
                 d_score = mul_numerator * (dot_d_out - delta[None, :])
                 # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
                 d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_q * tanh_q), d_score)
@@ -1835,7 +1916,7 @@ def attention_backward_tiles3_streamed(
                     tl.where(ge_distance, choose_distance, 0.0),
                     choose_distance,
                 )
-                choose_distance_tile = words.narrow(
+                choose_distance_tile = conversions.narrow(
                     tiles.where_if(at_edge, l_mask[None, :], choose_distance_2, 0),
                     T,
                 )
@@ -1926,9 +2007,9 @@ def attention_backward_tiles3_streamed_split(
     for h_part_step in tl.range(h_part_size):
         h_part = tl.cast(h_part_step, INDEX)
         d_out_ptrs_2 = d_out_ptr + d_out_b_g + h_part * d_out_stride_h_part
-        d_out_blocks = products.describe(d_out_ptrs_2, d_out_stride_l, d_out_stride_d, l_size, d_size, BLOCK_L, BLOCK_D) if COPY_ENGINE else None
+        d_out_blocks = products.describe(d_out_ptrs_2, (l_size, d_size), (d_out_stride_l, d_out_stride_d), BLOCK_L, BLOCK_D) if COPY_ENGINE else None
         q_ptrs_2 = q_ptr + q_b_g + h_part * q_stride_h_part
-        q_blocks = products.describe(q_ptrs_2, q_stride_l, q_stride_d, l_size, d_size, BLOCK_L, BLOCK_D) if COPY_ENGINE else None
+        q_blocks = products.describe(q_ptrs_2, (l_size, d_size), (q_stride_l, q_stride_d), BLOCK_L, BLOCK_D) if COPY_ENGINE else None
         for phase in tl.static_range(PHASES):
             for turn in tl.range(l_part, tiles.turns(l_steps, phase, PHASES), l_parts, num_stages=STAGES):
                 l_step, at_edge = tiles.take(l_steps, turn, phase, PHASES)
@@ -1937,7 +2018,7 @@ def attention_backward_tiles3_streamed_split(
                 # gradient of out = dot(softmax(score, S), at(v, G=group), S)
                 d_out_ptrs = d_out_ptr + d_out_b_g + h_part * d_out_stride_h_part + (l * d_out_stride_l)[:, None] + (d * d_out_stride_d)[None, :]
                 mask = l_mask[:, None] & d_mask[None, :]
-                d_out_tile = products.load_block(d_out_blocks, d_out_stride_d, l_step * BLOCK_L, 0) if COPY_ENGINE else tl.load(d_out_ptrs, mask=mask, other=0.0)
+                d_out_tile = products.load_block(d_out_blocks, d_out_stride_d, (l_step * BLOCK_L, 0)) if COPY_ENGINE else tl.load(d_out_ptrs, mask=mask, other=0.0)
                 # distance = index(L) + (S - L) - index(S)
                 distance = (l + sub_s_count)[None, :] - s[:, None]
                 # score = where(distance >= 0, score, -inf) if causal else score
@@ -1946,7 +2027,7 @@ def attention_backward_tiles3_streamed_split(
                 and_distance = ((distance < window) | ~at_edge) & ((distance > neg_window) | ~at_edge)
                 # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
                 q_ptrs = q_ptr + q_b_g + h_part * q_stride_h_part + (l * q_stride_l)[:, None] + (d * q_stride_d)[None, :]
-                q_tile = products.load_block(q_blocks, q_stride_d, l_step * BLOCK_L, 0) if COPY_ENGINE else tl.load(q_ptrs, mask=mask, other=0.0)
+                q_tile = products.load_block(q_blocks, q_stride_d, (l_step * BLOCK_L, 0)) if COPY_ENGINE else tl.load(q_ptrs, mask=mask, other=0.0)
                 dot_q = products.dot(
                     k_tile,
                     tl.trans(q_tile),
@@ -1966,13 +2047,16 @@ def attention_backward_tiles3_streamed_split(
                     score_3,
                 )
                 saved_peak_ptrs = saved_peak_ptr + saved_peak_b_g + h_part * saved_peak_stride_h_part + l * saved_peak_stride_l
-                saved_peak = words.widen(tl.load(saved_peak_ptrs, mask=l_mask), FLOAT)
+                saved_peak = conversions.widen(tl.load(saved_peak_ptrs, mask=l_mask), FLOAT)
                 # out = dot(softmax(score, S), at(v, G=group), S)
                 numerator = words.fast_exp(score_4 - saved_peak[None, :])
                 saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_b_g + h_part * saved_normaliser_stride_h_part + l * saved_normaliser_stride_l
-                saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=l_mask), FLOAT)
+                saved_normaliser = conversions.widen(
+                    tl.load(saved_normaliser_ptrs, mask=l_mask),
+                    FLOAT,
+                )
                 mul_numerator = numerator * saved_normaliser[None, :]
-                mul_numerator_tile = words.narrow(
+                mul_numerator_tile = conversions.narrow(
                     tiles.where_if(at_edge, l_mask[None, :], mul_numerator, 0),
                     T,
                 )
@@ -1986,7 +2070,7 @@ def attention_backward_tiles3_streamed_split(
                     TF32,
                 )
                 delta_ptrs = delta_ptr + delta_b_g + h_part * delta_stride_h_part + l * delta_stride_l
-                delta = words.widen(tl.load(delta_ptrs, mask=l_mask & or_has_d_q), FLOAT)
+                delta = conversions.widen(tl.load(delta_ptrs, mask=l_mask & or_has_d_q), FLOAT)
                 d_score = mul_numerator * (dot_d_out - delta[None, :])
                 # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
                 d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_q * tanh_q), d_score)
@@ -2001,7 +2085,7 @@ def attention_backward_tiles3_streamed_split(
                     tl.where(ge_distance, choose_distance, 0.0),
                     choose_distance,
                 )
-                choose_distance_tile = words.narrow(
+                choose_distance_tile = conversions.narrow(
                     tiles.where_if(at_edge, l_mask[None, :], choose_distance_2, 0),
                     T,
                 )
@@ -2039,9 +2123,9 @@ def attention_backward_tiles3_streamed_split_finish(
         l_piece_mask = l_piece < l_piece_size
         d_v_parts_ptrs = d_v_parts_ptr + (l_piece * d_v_parts_stride_l_piece)[:, None] + d_v_parts_b_g_s_d[None, :]
         mask = l_piece_mask[:, None] & b_g_s_d_mask[None, :]
-        d_v_parts = words.widen(tl.load(d_v_parts_ptrs, mask=mask & has_d_v), FLOAT)
+        d_v_parts = conversions.widen(tl.load(d_v_parts_ptrs, mask=mask & has_d_v), FLOAT)
         d_k_parts_ptrs = d_k_parts_ptr + (l_piece * d_k_parts_stride_l_piece)[:, None] + d_k_parts_b_g_s_d[None, :]
-        d_k_parts = words.widen(tl.load(d_k_parts_ptrs, mask=mask & has_d_k), FLOAT)
+        d_k_parts = conversions.widen(tl.load(d_k_parts_ptrs, mask=mask & has_d_k), FLOAT)
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         d_v_parts_sum = d_v_parts_sum + tiles.fold(tl.sum, tl.where(l_piece_mask[:, None], d_v_parts, 0.0), 0, LANES_L_PIECE, WIDTH_L_PIECE)
         # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
@@ -2077,9 +2161,9 @@ def attention_backward_staged1_looped(
         d_mask = d < d_size
         d_out_ptrs = d_out_ptr + d_out_b_g_h_part_l[:, None] + (d * d_out_stride_d)[None, :]
         mask = b_g_h_part_l_mask[:, None] & d_mask[None, :]
-        d_out = words.widen(tl.load(d_out_ptrs, mask=mask), FLOAT)
+        d_out = conversions.widen(tl.load(d_out_ptrs, mask=mask), FLOAT)
         out_ptrs = out_ptr + out_b_g_h_part_l[:, None] + (d * out_stride_d)[None, :]
-        out = words.widen(tl.load(out_ptrs, mask=mask), FLOAT)
+        out = conversions.widen(tl.load(out_ptrs, mask=mask), FLOAT)
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         mul_out_sum = mul_out_sum + tiles.fold(tl.sum, tl.where(d_mask[None, :], out * d_out, 0.0), 1, LANES_D, WIDTH_D)
     delta = tl.sum(mul_out_sum, 1)
@@ -2113,9 +2197,12 @@ def attention_backward_staged1_peeled(
         d_mask = (d >= 0) & (d < d_size)
         d_out_ptrs = d_out_ptr + d_out_b_g_h_part_l // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, d_size, VECTOR)
-        d_out = words.widen(tiles.load_peeled(d_out_ptrs, touched, d_mask, ENDS_ALIGNED), FLOAT)
+        d_out = conversions.widen(
+            tiles.load_peeled(d_out_ptrs, touched, d_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
         out_ptrs = out_ptr + out_b_g_h_part_l // VECTOR * VECTOR + slot
-        out = words.widen(tiles.load_peeled(out_ptrs, touched, d_mask, ENDS_ALIGNED), FLOAT)
+        out = conversions.widen(tiles.load_peeled(out_ptrs, touched, d_mask, ENDS_ALIGNED), FLOAT)
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         mul_out_sum = mul_out_sum + tiles.fold(tl.sum, tiles.where_if(at_edge, d_mask, out * d_out, 0.0), 0, LANES_D, WIDTH_D)
     delta = tl.sum(mul_out_sum, 0)
@@ -2151,9 +2238,9 @@ def attention_backward_staged1_split(
         d_mask = d < d_size
         d_out_ptrs = d_out_ptr + d_out_b_g_h_part_l[:, None] + (d * d_out_stride_d)[None, :]
         mask = b_g_h_part_l_mask[:, None] & d_mask[None, :]
-        d_out = words.widen(tl.load(d_out_ptrs, mask=mask), FLOAT)
+        d_out = conversions.widen(tl.load(d_out_ptrs, mask=mask), FLOAT)
         out_ptrs = out_ptr + out_b_g_h_part_l[:, None] + (d * out_stride_d)[None, :]
-        out = words.widen(tl.load(out_ptrs, mask=mask), FLOAT)
+        out = conversions.widen(tl.load(out_ptrs, mask=mask), FLOAT)
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         mul_out_sum = mul_out_sum + tiles.fold(tl.sum, tl.where(d_mask[None, :], out * d_out, 0.0), 1, LANES_D, WIDTH_D)
     delta = tl.sum(mul_out_sum, 1)
@@ -2190,7 +2277,7 @@ def attention_backward_staged1_split_finish(
         d_piece_2_mask = d_piece_2 < d_piece_2_size
         delta_parts_2_ptrs = delta_parts_2_ptr + (d_piece_2 * delta_parts_2_stride_d_piece_2)[:, None] + delta_parts_2_b_g_h_part_l[None, :]
         mask = d_piece_2_mask[:, None] & b_g_h_part_l_mask[None, :]
-        delta_parts_2 = words.widen(tl.load(delta_parts_2_ptrs, mask=mask), FLOAT)
+        delta_parts_2 = conversions.widen(tl.load(delta_parts_2_ptrs, mask=mask), FLOAT)
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         delta_parts_2_sum = delta_parts_2_sum + tiles.fold(tl.sum, tl.where(d_piece_2_mask[:, None], delta_parts_2, 0.0), 0, LANES_D_PIECE_2, WIDTH_D_PIECE_2)
     delta = tl.sum(delta_parts_2_sum, 0)
@@ -2310,7 +2397,7 @@ def attention_backward_staged2_split_finish(
         d_piece_3_mask = d_piece_3 < d_piece_3_size
         dot_q_parts_ptrs = dot_q_parts_ptr + (d_piece_3 * dot_q_parts_stride_d_piece_3)[:, None] + dot_q_parts_b_g_h_part_l_s[None, :]
         mask = d_piece_3_mask[:, None] & b_g_h_part_l_s_mask[None, :]
-        dot_q_parts = words.widen(tl.load(dot_q_parts_ptrs, mask=mask), FLOAT)
+        dot_q_parts = conversions.widen(tl.load(dot_q_parts_ptrs, mask=mask), FLOAT)
         # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
         dot_q_parts_sum = dot_q_parts_sum + tiles.fold(tl.sum, tl.where(d_piece_3_mask[:, None], dot_q_parts, 0.0), 0, LANES_D_PIECE_3, WIDTH_D_PIECE_3)
     dot_q = tl.sum(dot_q_parts_sum, 0)
@@ -2321,6 +2408,60 @@ def attention_backward_staged2_split_finish(
         dot_q_strides_b_g_h_part_l_s,
     )
     tiles.store(dot_q_ptr + dot_q_b_g_h_part_l_s, dot_q, mask=b_g_h_part_l_s_mask)
+
+
+@triton.jit
+def attention_backward_staged2_persistent(
+    q_ptr, k_ptr, dot_q_ptr, b_g_size, b_g_shape, h_part_l_size, h_part_l_shape, h_part_l_blocks,
+    s_size, s_blocks, d_size, d_blocks, TILES, q_strides_b_g, q_strides_h_part_l, q_stride_d,
+    k_strides_b_g, k_stride_s, k_stride_d, dot_q_strides_b_g, dot_q_strides_h_part_l,
+    dot_q_stride_s, BLOCK_H_PART_L: tl.constexpr, BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr,
+    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    q_blocks = products.describe(
+        q_ptr,
+        (b_g_size, h_part_l_size, d_size),
+        (q_strides_b_g[0], q_strides_h_part_l[0], q_stride_d),
+        BLOCK_H_PART_L,
+        BLOCK_D,
+    )
+    k_blocks = products.describe(
+        k_ptr,
+        (b_g_size, s_size, d_size),
+        (k_strides_b_g[0], k_stride_s, k_stride_d),
+        BLOCK_S,
+        BLOCK_D,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        s_step = program % s_blocks
+        h_part_l_step = program // s_blocks % h_part_l_blocks
+        b_g = program // s_blocks // h_part_l_blocks
+        h_part_l_step, s_step = tl.swizzle2d(h_part_l_step, s_step, h_part_l_blocks, s_blocks, 8)
+        h_part_l = h_part_l_step * BLOCK_H_PART_L + tl.arange(0, BLOCK_H_PART_L)
+        h_part_l_mask = h_part_l < h_part_l_size
+        s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
+        s_mask = s < s_size
+
+        dot_q = tl.full([BLOCK_H_PART_L, BLOCK_S], 0, FLOAT)
+        for d_step in tl.range(d_blocks, num_stages=STAGES):
+            # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+            q_tile = products.load_block(
+                q_blocks,
+                q_stride_d,
+                (b_g, h_part_l_step * BLOCK_H_PART_L, d_step * BLOCK_D),
+            )
+            k_tile = products.load_block(
+                k_blocks,
+                k_stride_d,
+                (b_g, s_step * BLOCK_S, d_step * BLOCK_D),
+            )
+            dot_q = products.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
+
+        dot_q_b_g = tiles.offset(b_g, b_g_shape, dot_q_strides_b_g)
+        dot_q_h_part_l = tiles.offset(h_part_l, h_part_l_shape, dot_q_strides_h_part_l)
+        dot_q_ptrs = dot_q_ptr + dot_q_b_g + dot_q_h_part_l[:, None] + (s * dot_q_stride_s)[None, :]
+        mask = h_part_l_mask[:, None] & s_mask[None, :]
+        tiles.store(dot_q_ptrs, dot_q, mask=mask)
 
 
 @triton.jit
@@ -2437,7 +2578,7 @@ def attention_backward_staged3_split_finish(
         d_piece_4_mask = d_piece_4 < d_piece_4_size
         dot_d_out_parts_ptrs = dot_d_out_parts_ptr + (d_piece_4 * dot_d_out_parts_stride_d_piece_4)[:, None] + dot_d_out_parts_b_g_h_part_l_s[None, :]
         mask = d_piece_4_mask[:, None] & b_g_h_part_l_s_mask[None, :]
-        dot_d_out_parts = words.widen(tl.load(dot_d_out_parts_ptrs, mask=mask), FLOAT)
+        dot_d_out_parts = conversions.widen(tl.load(dot_d_out_parts_ptrs, mask=mask), FLOAT)
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         dot_d_out_parts_sum = dot_d_out_parts_sum + tiles.fold(tl.sum, tl.where(d_piece_4_mask[:, None], dot_d_out_parts, 0.0), 0, LANES_D_PIECE_4, WIDTH_D_PIECE_4)
     dot_d_out = tl.sum(dot_d_out_parts_sum, 0)
@@ -2449,6 +2590,61 @@ def attention_backward_staged3_split_finish(
     )
     dot_d_out_ptrs = dot_d_out_ptr + dot_d_out_b_g_h_part_l_s
     tiles.store(dot_d_out_ptrs, dot_d_out, mask=b_g_h_part_l_s_mask)
+
+
+@triton.jit
+def attention_backward_staged3_persistent(
+    d_out_ptr, v_ptr, dot_d_out_ptr, b_g_size, b_g_shape, h_part_l_size, h_part_l_shape,
+    h_part_l_blocks, s_size, s_blocks, d_size, d_blocks, TILES, d_out_strides_b_g,
+    d_out_strides_h_part_l, d_out_stride_d, v_strides_b_g, v_stride_s, v_stride_d,
+    dot_d_out_strides_b_g, dot_d_out_strides_h_part_l, dot_d_out_stride_s,
+    BLOCK_H_PART_L: tl.constexpr, BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr,
+    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    d_out_blocks = products.describe(
+        d_out_ptr,
+        (b_g_size, h_part_l_size, d_size),
+        (d_out_strides_b_g[0], d_out_strides_h_part_l[0], d_out_stride_d),
+        BLOCK_H_PART_L,
+        BLOCK_D,
+    )
+    v_blocks = products.describe(
+        v_ptr,
+        (b_g_size, s_size, d_size),
+        (v_strides_b_g[0], v_stride_s, v_stride_d),
+        BLOCK_S,
+        BLOCK_D,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        s_step = program % s_blocks
+        h_part_l_step = program // s_blocks % h_part_l_blocks
+        b_g = program // s_blocks // h_part_l_blocks
+        h_part_l_step, s_step = tl.swizzle2d(h_part_l_step, s_step, h_part_l_blocks, s_blocks, 8)
+        h_part_l = h_part_l_step * BLOCK_H_PART_L + tl.arange(0, BLOCK_H_PART_L)
+        h_part_l_mask = h_part_l < h_part_l_size
+        s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
+        s_mask = s < s_size
+
+        dot_d_out = tl.full([BLOCK_H_PART_L, BLOCK_S], 0, FLOAT)
+        for d_step in tl.range(d_blocks, num_stages=STAGES):
+            # gradient of out = dot(softmax(score, S), at(v, G=group), S)
+            d_out_tile = products.load_block(
+                d_out_blocks,
+                d_out_stride_d,
+                (b_g, h_part_l_step * BLOCK_H_PART_L, d_step * BLOCK_D),
+            )
+            v_tile = products.load_block(
+                v_blocks,
+                v_stride_d,
+                (b_g, s_step * BLOCK_S, d_step * BLOCK_D),
+            )
+            dot_d_out = products.dot(d_out_tile, tl.trans(v_tile), dot_d_out, TF32)
+
+        dot_d_out_b_g = tiles.offset(b_g, b_g_shape, dot_d_out_strides_b_g)
+        dot_d_out_h_part_l = tiles.offset(h_part_l, h_part_l_shape, dot_d_out_strides_h_part_l)
+        dot_d_out_ptrs = dot_d_out_ptr + dot_d_out_b_g + dot_d_out_h_part_l[:, None] + (s * dot_d_out_stride_s)[None, :]
+        mask = h_part_l_mask[:, None] & s_mask[None, :]
+        tiles.store(dot_d_out_ptrs, dot_d_out, mask=mask)
 
 
 @triton.jit
@@ -2479,10 +2675,10 @@ def attention_backward_staged4_pointwise(
     dot_q_b_g_h_part = tiles.offset(b_g_h_part, b_g_h_part_shape, dot_q_strides_b_g_h_part)
     dot_q_ptrs = dot_q_ptr + dot_q_b_g_h_part[:, None, None] + (l * dot_q_stride_l)[None, :, None] + (s * dot_q_stride_s)[None, None, :]
     mask = b_g_h_part_mask[:, None, None] & l_mask[None, :, None] & s_mask[None, None, :]
-    dot_q = words.widen(tl.load(dot_q_ptrs, mask=mask), FLOAT)
+    dot_q = conversions.widen(tl.load(dot_q_ptrs, mask=mask), FLOAT)
     dot_d_out_b_g_h_part = tiles.offset(b_g_h_part, b_g_h_part_shape, dot_d_out_strides_b_g_h_part)
     dot_d_out_ptrs = dot_d_out_ptr + dot_d_out_b_g_h_part[:, None, None] + (l * dot_d_out_stride_l)[None, :, None] + (s * dot_d_out_stride_s)[None, None, :]
-    dot_d_out = words.widen(tl.load(dot_d_out_ptrs, mask=mask & or_has_d_q), FLOAT)
+    dot_d_out = conversions.widen(tl.load(dot_d_out_ptrs, mask=mask & or_has_d_q), FLOAT)
     # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
     score = dot_q * choose_has_scale
     # score = score if softcap is None else softcap * tanh(score / softcap)
@@ -2507,19 +2703,19 @@ def attention_backward_staged4_pointwise(
     )
     saved_peak_ptrs = saved_peak_ptr + saved_peak_b_g_h_part[:, None] + (l * saved_peak_stride_l)[None, :]
     mask_2 = b_g_h_part_mask[:, None] & l_mask[None, :]
-    saved_peak = words.widen(tl.load(saved_peak_ptrs, mask=mask_2), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptrs, mask=mask_2), FLOAT)
     # out = dot(softmax(score, S), at(v, G=group), S)
     numerator = words.fast_exp(score_4 - saved_peak[:, :, None])
     delta_2_b_g_h_part = tiles.offset(b_g_h_part, b_g_h_part_shape, delta_2_strides_b_g_h_part)
     delta_2_ptrs = delta_2_ptr + delta_2_b_g_h_part[:, None] + (l * delta_2_stride_l)[None, :]
-    delta_2 = words.widen(tl.load(delta_2_ptrs, mask=mask_2 & or_has_d_q), FLOAT)
+    delta_2 = conversions.widen(tl.load(delta_2_ptrs, mask=mask_2 & or_has_d_q), FLOAT)
     saved_normaliser_b_g_h_part = tiles.offset(
         b_g_h_part,
         b_g_h_part_shape,
         saved_normaliser_strides_b_g_h_part,
     )
     saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_b_g_h_part[:, None] + (l * saved_normaliser_stride_l)[None, :]
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=mask_2), FLOAT)
+    saved_normaliser = conversions.widen(tl.load(saved_normaliser_ptrs, mask=mask_2), FLOAT)
     mul_numerator = numerator * saved_normaliser[:, :, None]
     # gradient of out = dot(softmax(score, S), at(v, G=group), S)
     d_score = mul_numerator * (dot_d_out - delta_2[:, :, None])
@@ -2536,9 +2732,9 @@ def attention_backward_staged4_pointwise(
         tl.where(ge_distance[None, :, :], choose_distance, 0.0),
         choose_distance,
     )
-    cast_distance = words.round_to(choose_distance_2, T, FLOAT)
+    cast_distance = conversions.round_to(choose_distance_2, T, FLOAT)
     # out = dot(softmax(score, S), at(v, G=group), S)
-    cast_numerator = words.round_to(mul_numerator, T, FLOAT)
+    cast_numerator = conversions.round_to(mul_numerator, T, FLOAT)
     cast_distance_b_g_h_part = tiles.offset(
         b_g_h_part,
         b_g_h_part_shape,
@@ -2588,23 +2784,23 @@ def attention_backward_staged4_peeled(
         saved_peak_strides_b_g_h_part,
     )
     saved_peak_ptrs = saved_peak_ptr + saved_peak_b_g_h_part + l * saved_peak_stride_l
-    saved_peak = words.widen(tl.load(saved_peak_ptrs), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptrs), FLOAT)
     saved_normaliser_b_g_h_part = tiles.offset(
         b_g_h_part,
         b_g_h_part_shape,
         saved_normaliser_strides_b_g_h_part,
     )
     saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_b_g_h_part + l * saved_normaliser_stride_l
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs), FLOAT)
+    saved_normaliser = conversions.widen(tl.load(saved_normaliser_ptrs), FLOAT)
     dot_q_ptrs = dot_q_ptr + (dot_q_b_g_h_part + l * dot_q_stride_l) // VECTOR * VECTOR + slot
     touched = tiles.touched_vectors(slot, lead, s_size, VECTOR)
-    dot_q = words.widen(tiles.load_peeled(dot_q_ptrs, touched, s_mask, ENDS_ALIGNED), FLOAT)
+    dot_q = conversions.widen(tiles.load_peeled(dot_q_ptrs, touched, s_mask, ENDS_ALIGNED), FLOAT)
     delta_2_b_g_h_part = tiles.offset(b_g_h_part, b_g_h_part_shape, delta_2_strides_b_g_h_part)
     delta_2_ptrs = delta_2_ptr + delta_2_b_g_h_part + l * delta_2_stride_l
-    delta_2 = words.widen(tl.load(delta_2_ptrs, mask=or_has_d_q), FLOAT)
+    delta_2 = conversions.widen(tl.load(delta_2_ptrs, mask=or_has_d_q), FLOAT)
     dot_d_out_b_g_h_part = tiles.offset(b_g_h_part, b_g_h_part_shape, dot_d_out_strides_b_g_h_part)
     dot_d_out_ptrs = dot_d_out_ptr + (dot_d_out_b_g_h_part + l * dot_d_out_stride_l) // VECTOR * VECTOR + slot
-    dot_d_out = words.widen(
+    dot_d_out = conversions.widen(
         tiles.load_peeled(dot_d_out_ptrs, touched & or_has_d_q, s_mask & or_has_d_q, ENDS_ALIGNED),
         FLOAT,
     )
@@ -2637,9 +2833,9 @@ def attention_backward_staged4_peeled(
         tl.where(ge_distance, choose_distance, 0.0),
         choose_distance,
     )
-    cast_distance = words.round_to(choose_distance_2, T, FLOAT)
+    cast_distance = conversions.round_to(choose_distance_2, T, FLOAT)
     # out = dot(softmax(score, S), at(v, G=group), S)
-    cast_numerator = words.round_to(mul_numerator, T, FLOAT)
+    cast_numerator = conversions.round_to(mul_numerator, T, FLOAT)
     cast_distance_b_g_h_part = tiles.offset(
         b_g_h_part,
         b_g_h_part_shape,
@@ -2768,7 +2964,7 @@ def attention_backward_staged5_split_finish(
         s_piece_2_mask = s_piece_2 < s_piece_2_size
         d_q_parts_2_ptrs = d_q_parts_2_ptr + (s_piece_2 * d_q_parts_2_stride_s_piece_2)[:, None] + d_q_parts_2_b_g_h_part_l_d[None, :]
         mask = s_piece_2_mask[:, None] & b_g_h_part_l_d_mask[None, :]
-        d_q_parts_2 = words.widen(tl.load(d_q_parts_2_ptrs, mask=mask), FLOAT)
+        d_q_parts_2 = conversions.widen(tl.load(d_q_parts_2_ptrs, mask=mask), FLOAT)
         # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
         d_q_parts_2_sum = d_q_parts_2_sum + tiles.fold(tl.sum, tl.where(s_piece_2_mask[:, None], d_q_parts_2, 0.0), 0, LANES_S_PIECE_2, WIDTH_S_PIECE_2)
     d_q = tl.sum(d_q_parts_2_sum, 0)
@@ -2779,6 +2975,61 @@ def attention_backward_staged5_split_finish(
         d_q_2_strides_b_g_h_part_l_d,
     )
     tiles.store(d_q_2_ptr + d_q_2_b_g_h_part_l_d, d_q, mask=b_g_h_part_l_d_mask)
+
+
+@triton.jit
+def attention_backward_staged5_persistent(
+    cast_distance_ptr, k_ptr, d_q_2_ptr, b_g_size, b_g_shape, h_part_l_size, h_part_l_shape,
+    h_part_l_blocks, d_size, d_blocks, s_size, s_blocks, TILES, cast_distance_strides_b_g,
+    cast_distance_strides_h_part_l, cast_distance_stride_s, k_strides_b_g, k_stride_d, k_stride_s,
+    d_q_2_strides_b_g, d_q_2_strides_h_part_l, d_q_2_stride_d, BLOCK_H_PART_L: tl.constexpr,
+    BLOCK_D: tl.constexpr, BLOCK_S: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    cast_distance_blocks = products.describe(
+        cast_distance_ptr,
+        (b_g_size, h_part_l_size, s_size),
+        (cast_distance_strides_b_g[0], cast_distance_strides_h_part_l[0], cast_distance_stride_s),
+        BLOCK_H_PART_L,
+        BLOCK_S,
+    )
+    k_blocks = products.describe(
+        k_ptr,
+        (b_g_size, d_size, s_size),
+        (k_strides_b_g[0], k_stride_d, k_stride_s),
+        BLOCK_D,
+        BLOCK_S,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        d_step = program % d_blocks
+        h_part_l_step = program // d_blocks % h_part_l_blocks
+        b_g = program // d_blocks // h_part_l_blocks
+        h_part_l_step, d_step = tl.swizzle2d(h_part_l_step, d_step, h_part_l_blocks, d_blocks, 8)
+        h_part_l = h_part_l_step * BLOCK_H_PART_L + tl.arange(0, BLOCK_H_PART_L)
+        h_part_l_mask = h_part_l < h_part_l_size
+        d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+        d_mask = d < d_size
+
+        d_q = tl.full([BLOCK_H_PART_L, BLOCK_D], 0, FLOAT)
+        for s_step in tl.range(s_blocks, num_stages=STAGES):
+            # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+            cast_distance_tile = products.load_block(
+                cast_distance_blocks,
+                cast_distance_stride_s,
+                (b_g, h_part_l_step * BLOCK_H_PART_L, s_step * BLOCK_S),
+            )
+            k_tile = products.load_block(
+                k_blocks,
+                k_stride_s,
+                (b_g, d_step * BLOCK_D, s_step * BLOCK_S),
+            )
+            d_q = products.dot(cast_distance_tile, tl.trans(k_tile), d_q, TF32)
+
+        d_q_2_b_g = tiles.offset(b_g, b_g_shape, d_q_2_strides_b_g)
+        d_q_2_h_part_l = tiles.offset(h_part_l, h_part_l_shape, d_q_2_strides_h_part_l)
+        d_q_2_ptrs = d_q_2_ptr + d_q_2_b_g + d_q_2_h_part_l[:, None] + (d * d_q_2_stride_d)[None, :]
+        mask = h_part_l_mask[:, None] & d_mask[None, :]
+        tiles.store(d_q_2_ptrs, d_q, mask=mask)
 
 
 @triton.jit
@@ -2894,13 +3145,67 @@ def attention_backward_staged6_split_finish(
         h_part_l_piece_mask = h_part_l_piece < h_part_l_piece_size
         d_k_parts_2_ptrs = d_k_parts_2_ptr + (h_part_l_piece * d_k_parts_2_stride_h_part_l_piece)[:, None] + d_k_parts_2_b_g_s_d[None, :]
         mask = h_part_l_piece_mask[:, None] & b_g_s_d_mask[None, :]
-        d_k_parts_2 = words.widen(tl.load(d_k_parts_2_ptrs, mask=mask), FLOAT)
+        d_k_parts_2 = conversions.widen(tl.load(d_k_parts_2_ptrs, mask=mask), FLOAT)
         # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
         d_k_parts_2_sum = d_k_parts_2_sum + tiles.fold(tl.sum, tl.where(h_part_l_piece_mask[:, None], d_k_parts_2, 0.0), 0, LANES_H_PART_L_PIECE, WIDTH_H_PART_L_PIECE)
     d_k = tl.sum(d_k_parts_2_sum, 0)
 
     d_k_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_k_strides_b_g_s_d)
     tiles.store(d_k_ptr + d_k_b_g_s_d, d_k, mask=b_g_s_d_mask)
+
+
+@triton.jit
+def attention_backward_staged6_persistent(
+    cast_distance_ptr, q_ptr, d_k_ptr, b_g_size, b_g_shape, s_size, s_blocks, d_size, d_blocks,
+    h_part_l_size, h_part_l_shape, h_part_l_blocks, TILES, cast_distance_strides_b_g,
+    cast_distance_stride_s, cast_distance_strides_h_part_l, q_strides_b_g, q_stride_d,
+    q_strides_h_part_l, d_k_strides_b_g, d_k_stride_s, d_k_stride_d, BLOCK_S: tl.constexpr,
+    BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    cast_distance_blocks = products.describe(
+        cast_distance_ptr,
+        (b_g_size, s_size, h_part_l_size),
+        (cast_distance_strides_b_g[0], cast_distance_stride_s, cast_distance_strides_h_part_l[0]),
+        BLOCK_S,
+        BLOCK_H_PART_L,
+    )
+    q_blocks = products.describe(
+        q_ptr,
+        (b_g_size, d_size, h_part_l_size),
+        (q_strides_b_g[0], q_stride_d, q_strides_h_part_l[0]),
+        BLOCK_D,
+        BLOCK_H_PART_L,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        d_step = program % d_blocks
+        s_step = program // d_blocks % s_blocks
+        b_g = program // d_blocks // s_blocks
+        s_step, d_step = tl.swizzle2d(s_step, d_step, s_blocks, d_blocks, 8)
+        s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
+        s_mask = s < s_size
+        d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+        d_mask = d < d_size
+
+        d_k = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
+        for h_part_l_step in tl.range(h_part_l_blocks, num_stages=STAGES):
+            # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+            cast_distance_tile = products.load_block(
+                cast_distance_blocks,
+                cast_distance_strides_h_part_l[0],
+                (b_g, s_step * BLOCK_S, h_part_l_step * BLOCK_H_PART_L),
+            )
+            q_tile = products.load_block(
+                q_blocks,
+                q_strides_h_part_l[0],
+                (b_g, d_step * BLOCK_D, h_part_l_step * BLOCK_H_PART_L),
+            )
+            d_k = products.dot(cast_distance_tile, tl.trans(q_tile), d_k, TF32)
+
+        d_k_b_g = tiles.offset(b_g, b_g_shape, d_k_strides_b_g)
+        d_k_ptrs = d_k_ptr + d_k_b_g + (s * d_k_stride_s)[:, None] + (d * d_k_stride_d)[None, :]
+        mask = s_mask[:, None] & d_mask[None, :]
+        tiles.store(d_k_ptrs, d_k, mask=mask)
 
 
 @triton.jit
@@ -3016,13 +3321,67 @@ def attention_backward_staged7_split_finish(
         h_part_l_piece_2_mask = h_part_l_piece_2 < h_part_l_piece_2_size
         d_v_parts_2_ptrs = d_v_parts_2_ptr + (h_part_l_piece_2 * d_v_parts_2_stride_h_part_l_piece_2)[:, None] + d_v_parts_2_b_g_s_d[None, :]
         mask = h_part_l_piece_2_mask[:, None] & b_g_s_d_mask[None, :]
-        d_v_parts_2 = words.widen(tl.load(d_v_parts_2_ptrs, mask=mask), FLOAT)
+        d_v_parts_2 = conversions.widen(tl.load(d_v_parts_2_ptrs, mask=mask), FLOAT)
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         d_v_parts_2_sum = d_v_parts_2_sum + tiles.fold(tl.sum, tl.where(h_part_l_piece_2_mask[:, None], d_v_parts_2, 0.0), 0, LANES_H_PART_L_PIECE_2, WIDTH_H_PART_L_PIECE_2)
     d_v = tl.sum(d_v_parts_2_sum, 0)
 
     d_v_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_v_strides_b_g_s_d)
     tiles.store(d_v_ptr + d_v_b_g_s_d, d_v, mask=b_g_s_d_mask)
+
+
+@triton.jit
+def attention_backward_staged7_persistent(
+    d_out_ptr, cast_numerator_ptr, d_v_ptr, b_g_size, b_g_shape, s_size, s_blocks, d_size, d_blocks,
+    h_part_l_size, h_part_l_shape, h_part_l_blocks, TILES, d_out_strides_b_g, d_out_stride_d,
+    d_out_strides_h_part_l, cast_numerator_strides_b_g, cast_numerator_stride_s,
+    cast_numerator_strides_h_part_l, d_v_strides_b_g, d_v_stride_s, d_v_stride_d,
+    BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr,
+    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    d_out_blocks = products.describe(
+        d_out_ptr,
+        (b_g_size, d_size, h_part_l_size),
+        (d_out_strides_b_g[0], d_out_stride_d, d_out_strides_h_part_l[0]),
+        BLOCK_D,
+        BLOCK_H_PART_L,
+    )
+    cast_numerator_blocks = products.describe(
+        cast_numerator_ptr,
+        (b_g_size, s_size, h_part_l_size),
+        (cast_numerator_strides_b_g[0], cast_numerator_stride_s, cast_numerator_strides_h_part_l[0]),
+        BLOCK_S,
+        BLOCK_H_PART_L,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        d_step = program % d_blocks
+        s_step = program // d_blocks % s_blocks
+        b_g = program // d_blocks // s_blocks
+        s_step, d_step = tl.swizzle2d(s_step, d_step, s_blocks, d_blocks, 8)
+        s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
+        s_mask = s < s_size
+        d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+        d_mask = d < d_size
+
+        d_v = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
+        for h_part_l_step in tl.range(h_part_l_blocks, num_stages=STAGES):
+            # gradient of out = dot(softmax(score, S), at(v, G=group), S)
+            d_out_tile = products.load_block(
+                d_out_blocks,
+                d_out_strides_h_part_l[0],
+                (b_g, d_step * BLOCK_D, h_part_l_step * BLOCK_H_PART_L),
+            )
+            cast_numerator_tile = products.load_block(
+                cast_numerator_blocks,
+                cast_numerator_strides_h_part_l[0],
+                (b_g, s_step * BLOCK_S, h_part_l_step * BLOCK_H_PART_L),
+            )
+            d_v = products.dot(cast_numerator_tile, tl.trans(d_out_tile), d_v, TF32)
+
+        d_v_b_g = tiles.offset(b_g, b_g_shape, d_v_strides_b_g)
+        d_v_ptrs = d_v_ptr + d_v_b_g + (s * d_v_stride_s)[:, None] + (d * d_v_stride_d)[None, :]
+        mask = s_mask[:, None] & d_mask[None, :]
+        tiles.store(d_v_ptrs, d_v, mask=mask)
 
 
 @triton.jit
@@ -3040,47 +3399,21 @@ def attention_backward_staged8_pointwise(
         b_g_h_part_l_d_shape,
         d_q_2_strides_b_g_h_part_l_d,
     )
-    d_q_2 = words.widen(tl.load(d_q_2_ptr + d_q_2_b_g_h_part_l_d, mask=b_g_h_part_l_d_mask), FLOAT)
+    d_q_2 = conversions.widen(
+        tl.load(d_q_2_ptr + d_q_2_b_g_h_part_l_d, mask=b_g_h_part_l_d_mask),
+        FLOAT,
+    )
     d_q_total_b_g_h_part_l_d = tiles.offset(
         b_g_h_part_l_d,
         b_g_h_part_l_d_shape,
         d_q_total_strides_b_g_h_part_l_d,
     )
     d_q_total_ptrs = d_q_total_ptr + d_q_total_b_g_h_part_l_d
-    d_q_total = words.widen(tl.load(d_q_total_ptrs, mask=b_g_h_part_l_d_mask), FLOAT)
+    d_q_total = conversions.widen(tl.load(d_q_total_ptrs, mask=b_g_h_part_l_d_mask), FLOAT)
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
     where_d_q_2 = tl.where(eq_s_start_count, d_q_2, d_q_total + d_q_2)
     tl.debug_barrier()
     tiles.store(d_q_total_ptrs, where_d_q_2, mask=b_g_h_part_l_d_mask)
-
-
-@triton.jit
-def attention_backward_staged8_peeled(
-    d_q_2_ptr, d_q_total_ptr, eq_s_start_count, b_g_h_part_l_d_size, b_g_h_part_l_d_shape,
-    d_q_2_strides_b_g_h_part_l_d, d_q_total_strides_b_g_h_part_l_d,
-    BLOCK_B_G_H_PART_L_D: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
-):
-    b_g_h_part_l_d_step = tl.program_id(0).to(INDEX)
-    slot = b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + tl.arange(0, BLOCK_B_G_H_PART_L_D)
-    at_edge = (b_g_h_part_l_d_step == 0) | (b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + BLOCK_B_G_H_PART_L_D > b_g_h_part_l_d_size)
-    b_g_h_part_l_d = slot - 0
-    b_g_h_part_l_d_mask = (b_g_h_part_l_d >= 0) & (b_g_h_part_l_d < b_g_h_part_l_d_size)
-
-    touched = tiles.touched_vectors(slot, 0, b_g_h_part_l_d_size, VECTOR)
-    d_q_2 = words.widen(
-        tiles.load_peeled(d_q_2_ptr + slot, touched, b_g_h_part_l_d_mask, ENDS_ALIGNED),
-        FLOAT,
-    )
-    d_q_total = words.widen(
-        tiles.load_peeled(d_q_total_ptr + slot, touched, b_g_h_part_l_d_mask, ENDS_ALIGNED),
-        FLOAT,
-    )
-    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    where_d_q_2 = tl.where(eq_s_start_count, d_q_2, d_q_total + d_q_2)
-    tl.debug_barrier()
-    whole = tiles.whole_vectors(slot, 0, b_g_h_part_l_d_size, VECTOR)
-    tiles.store_peeled(d_q_total_ptr + slot, where_d_q_2, whole, b_g_h_part_l_d_mask, at_edge)
 
 
 @triton.jit
@@ -3101,18 +3434,47 @@ def attention_backward_staged8_transposed(
     d_q_2_b_g_h_part_l = tiles.offset(b_g_h_part_l, b_g_h_part_l_shape, d_q_2_strides_b_g_h_part_l)
     d_q_2_ptrs = d_q_2_ptr + d_q_2_b_g_h_part_l[:, None] + (d * d_q_2_stride_d)[None, :]
     mask = b_g_h_part_l_mask[:, None] & d_mask[None, :]
-    d_q_2 = words.widen(tl.load(d_q_2_ptrs, mask=mask), FLOAT)
+    d_q_2 = conversions.widen(tl.load(d_q_2_ptrs, mask=mask), FLOAT)
     d_q_total_b_g_h_part_l = tiles.offset(
         b_g_h_part_l,
         b_g_h_part_l_shape,
         d_q_total_strides_b_g_h_part_l,
     )
     d_q_total_ptrs = d_q_total_ptr + d_q_total_b_g_h_part_l[:, None] + (d * d_q_total_stride_d)[None, :]
-    d_q_total = words.widen(tl.load(d_q_total_ptrs, mask=mask), FLOAT)
+    d_q_total = conversions.widen(tl.load(d_q_total_ptrs, mask=mask), FLOAT)
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
     where_d_q_2 = tl.where(eq_s_start_count, d_q_2, d_q_total + d_q_2)
     tl.debug_barrier()
     tiles.store(d_q_total_ptrs, where_d_q_2, mask=mask)
+
+
+@triton.jit
+def attention_backward_staged8_peeled(
+    d_q_2_ptr, d_q_total_ptr, eq_s_start_count, b_g_h_part_l_d_size, b_g_h_part_l_d_shape,
+    d_q_2_strides_b_g_h_part_l_d, d_q_total_strides_b_g_h_part_l_d,
+    BLOCK_B_G_H_PART_L_D: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    b_g_h_part_l_d_step = tl.program_id(0).to(INDEX)
+    slot = b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + tl.arange(0, BLOCK_B_G_H_PART_L_D)
+    at_edge = (b_g_h_part_l_d_step == 0) | (b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + BLOCK_B_G_H_PART_L_D > b_g_h_part_l_d_size)
+    b_g_h_part_l_d = slot - 0
+    b_g_h_part_l_d_mask = (b_g_h_part_l_d >= 0) & (b_g_h_part_l_d < b_g_h_part_l_d_size)
+
+    touched = tiles.touched_vectors(slot, 0, b_g_h_part_l_d_size, VECTOR)
+    d_q_2 = conversions.widen(
+        tiles.load_peeled(d_q_2_ptr + slot, touched, b_g_h_part_l_d_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    d_q_total = conversions.widen(
+        tiles.load_peeled(d_q_total_ptr + slot, touched, b_g_h_part_l_d_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    where_d_q_2 = tl.where(eq_s_start_count, d_q_2, d_q_total + d_q_2)
+    tl.debug_barrier()
+    whole = tiles.whole_vectors(slot, 0, b_g_h_part_l_d_size, VECTOR)
+    tiles.store_peeled(d_q_total_ptr + slot, where_d_q_2, whole, b_g_h_part_l_d_mask, at_edge)
 
 
 @triton.jit
@@ -3131,35 +3493,13 @@ def attention_backward_staged9_pointwise(
         d_q_total_strides_b_g_h_part_l_d,
     )
     d_q_total_ptrs = d_q_total_ptr + d_q_total_b_g_h_part_l_d
-    d_q_total = words.widen(tl.load(d_q_total_ptrs, mask=b_g_h_part_l_d_mask), FLOAT)
+    d_q_total = conversions.widen(tl.load(d_q_total_ptrs, mask=b_g_h_part_l_d_mask), FLOAT)
     d_q_b_g_h_part_l_d = tiles.offset(
         b_g_h_part_l_d,
         b_g_h_part_l_d_shape,
         d_q_strides_b_g_h_part_l_d,
     )
     tiles.store(d_q_ptr + d_q_b_g_h_part_l_d, d_q_total, mask=b_g_h_part_l_d_mask)
-
-
-@triton.jit
-def attention_backward_staged9_peeled(
-    d_q_total_ptr, d_q_ptr, b_g_h_part_l_d_size, b_g_h_part_l_d_shape,
-    d_q_total_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
-    BLOCK_B_G_H_PART_L_D: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
-):
-    b_g_h_part_l_d_step = tl.program_id(0).to(INDEX)
-    slot = b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + tl.arange(0, BLOCK_B_G_H_PART_L_D)
-    at_edge = (b_g_h_part_l_d_step == 0) | (b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + BLOCK_B_G_H_PART_L_D > b_g_h_part_l_d_size)
-    b_g_h_part_l_d = slot - 0
-    b_g_h_part_l_d_mask = (b_g_h_part_l_d >= 0) & (b_g_h_part_l_d < b_g_h_part_l_d_size)
-
-    touched = tiles.touched_vectors(slot, 0, b_g_h_part_l_d_size, VECTOR)
-    d_q_total = words.widen(
-        tiles.load_peeled(d_q_total_ptr + slot, touched, b_g_h_part_l_d_mask, ENDS_ALIGNED),
-        FLOAT,
-    )
-    whole = tiles.whole_vectors(slot, 0, b_g_h_part_l_d_size, VECTOR)
-    tiles.store_peeled(d_q_ptr + slot, d_q_total, whole, b_g_h_part_l_d_mask, at_edge)
 
 
 @triton.jit
@@ -3184,10 +3524,32 @@ def attention_backward_staged9_transposed(
     )
     d_q_total_ptrs = d_q_total_ptr + d_q_total_b_g_h_part_l[:, None] + (d * d_q_total_stride_d)[None, :]
     mask = b_g_h_part_l_mask[:, None] & d_mask[None, :]
-    d_q_total = words.widen(tl.load(d_q_total_ptrs, mask=mask), FLOAT)
+    d_q_total = conversions.widen(tl.load(d_q_total_ptrs, mask=mask), FLOAT)
     d_q_b_g_h_part_l = tiles.offset(b_g_h_part_l, b_g_h_part_l_shape, d_q_strides_b_g_h_part_l)
     d_q_ptrs = d_q_ptr + d_q_b_g_h_part_l[:, None] + (d * d_q_stride_d)[None, :]
     tiles.store(d_q_ptrs, d_q_total, mask=mask)
+
+
+@triton.jit
+def attention_backward_staged9_peeled(
+    d_q_total_ptr, d_q_ptr, b_g_h_part_l_d_size, b_g_h_part_l_d_shape,
+    d_q_total_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
+    BLOCK_B_G_H_PART_L_D: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    b_g_h_part_l_d_step = tl.program_id(0).to(INDEX)
+    slot = b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + tl.arange(0, BLOCK_B_G_H_PART_L_D)
+    at_edge = (b_g_h_part_l_d_step == 0) | (b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + BLOCK_B_G_H_PART_L_D > b_g_h_part_l_d_size)
+    b_g_h_part_l_d = slot - 0
+    b_g_h_part_l_d_mask = (b_g_h_part_l_d >= 0) & (b_g_h_part_l_d < b_g_h_part_l_d_size)
+
+    touched = tiles.touched_vectors(slot, 0, b_g_h_part_l_d_size, VECTOR)
+    d_q_total = conversions.widen(
+        tiles.load_peeled(d_q_total_ptr + slot, touched, b_g_h_part_l_d_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    whole = tiles.whole_vectors(slot, 0, b_g_h_part_l_d_size, VECTOR)
+    tiles.store_peeled(d_q_ptr + slot, d_q_total, whole, b_g_h_part_l_d_mask, at_edge)
 
 
 @triton.jit
@@ -3298,7 +3660,7 @@ def attention_backward_whole1_split_finish(
         d_piece_5_mask = d_piece_5 < d_piece_5_size
         dot_q_parts_2_ptrs = dot_q_parts_2_ptr + (d_piece_5 * dot_q_parts_2_stride_d_piece_5)[:, None] + dot_q_parts_2_b_g_h_part_l_s[None, :]
         mask = d_piece_5_mask[:, None] & b_g_h_part_l_s_mask[None, :]
-        dot_q_parts_2 = words.widen(tl.load(dot_q_parts_2_ptrs, mask=mask), FLOAT)
+        dot_q_parts_2 = conversions.widen(tl.load(dot_q_parts_2_ptrs, mask=mask), FLOAT)
         # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
         dot_q_parts_2_sum = dot_q_parts_2_sum + tiles.fold(tl.sum, tl.where(d_piece_5_mask[:, None], dot_q_parts_2, 0.0), 0, LANES_D_PIECE_5, WIDTH_D_PIECE_5)
     dot_q = tl.sum(dot_q_parts_2_sum, 0)
@@ -3309,6 +3671,60 @@ def attention_backward_whole1_split_finish(
         dot_q_2_strides_b_g_h_part_l_s,
     )
     tiles.store(dot_q_2_ptr + dot_q_2_b_g_h_part_l_s, dot_q, mask=b_g_h_part_l_s_mask)
+
+
+@triton.jit
+def attention_backward_whole1_persistent(
+    q_ptr, k_ptr, dot_q_2_ptr, b_g_size, b_g_shape, h_part_l_size, h_part_l_shape, h_part_l_blocks,
+    s_size, s_blocks, d_size, d_blocks, TILES, q_strides_b_g, q_strides_h_part_l, q_stride_d,
+    k_strides_b_g, k_stride_s, k_stride_d, dot_q_2_strides_b_g, dot_q_2_strides_h_part_l,
+    dot_q_2_stride_s, BLOCK_H_PART_L: tl.constexpr, BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr,
+    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    q_blocks = products.describe(
+        q_ptr,
+        (b_g_size, h_part_l_size, d_size),
+        (q_strides_b_g[0], q_strides_h_part_l[0], q_stride_d),
+        BLOCK_H_PART_L,
+        BLOCK_D,
+    )
+    k_blocks = products.describe(
+        k_ptr,
+        (b_g_size, s_size, d_size),
+        (k_strides_b_g[0], k_stride_s, k_stride_d),
+        BLOCK_S,
+        BLOCK_D,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        s_step = program % s_blocks
+        h_part_l_step = program // s_blocks % h_part_l_blocks
+        b_g = program // s_blocks // h_part_l_blocks
+        h_part_l_step, s_step = tl.swizzle2d(h_part_l_step, s_step, h_part_l_blocks, s_blocks, 8)
+        h_part_l = h_part_l_step * BLOCK_H_PART_L + tl.arange(0, BLOCK_H_PART_L)
+        h_part_l_mask = h_part_l < h_part_l_size
+        s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
+        s_mask = s < s_size
+
+        dot_q = tl.full([BLOCK_H_PART_L, BLOCK_S], 0, FLOAT)
+        for d_step in tl.range(d_blocks, num_stages=STAGES):
+            # score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+            q_tile = products.load_block(
+                q_blocks,
+                q_stride_d,
+                (b_g, h_part_l_step * BLOCK_H_PART_L, d_step * BLOCK_D),
+            )
+            k_tile = products.load_block(
+                k_blocks,
+                k_stride_d,
+                (b_g, s_step * BLOCK_S, d_step * BLOCK_D),
+            )
+            dot_q = products.dot(q_tile, tl.trans(k_tile), dot_q, TF32)
+
+        dot_q_2_b_g = tiles.offset(b_g, b_g_shape, dot_q_2_strides_b_g)
+        dot_q_2_h_part_l = tiles.offset(h_part_l, h_part_l_shape, dot_q_2_strides_h_part_l)
+        dot_q_2_ptrs = dot_q_2_ptr + dot_q_2_b_g + dot_q_2_h_part_l[:, None] + (s * dot_q_2_stride_s)[None, :]
+        mask = h_part_l_mask[:, None] & s_mask[None, :]
+        tiles.store(dot_q_2_ptrs, dot_q, mask=mask)
 
 
 @triton.jit
@@ -3425,7 +3841,7 @@ def attention_backward_whole2_split_finish(
         d_piece_6_mask = d_piece_6 < d_piece_6_size
         dot_d_out_parts_2_ptrs = dot_d_out_parts_2_ptr + (d_piece_6 * dot_d_out_parts_2_stride_d_piece_6)[:, None] + dot_d_out_parts_2_b_g_h_part_l_s[None, :]
         mask = d_piece_6_mask[:, None] & b_g_h_part_l_s_mask[None, :]
-        dot_d_out_parts_2 = words.widen(tl.load(dot_d_out_parts_2_ptrs, mask=mask), FLOAT)
+        dot_d_out_parts_2 = conversions.widen(tl.load(dot_d_out_parts_2_ptrs, mask=mask), FLOAT)
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         dot_d_out_parts_2_sum = dot_d_out_parts_2_sum + tiles.fold(tl.sum, tl.where(d_piece_6_mask[:, None], dot_d_out_parts_2, 0.0), 0, LANES_D_PIECE_6, WIDTH_D_PIECE_6)
     dot_d_out = tl.sum(dot_d_out_parts_2_sum, 0)
@@ -3437,6 +3853,61 @@ def attention_backward_whole2_split_finish(
     )
     dot_d_out_2_ptrs = dot_d_out_2_ptr + dot_d_out_2_b_g_h_part_l_s
     tiles.store(dot_d_out_2_ptrs, dot_d_out, mask=b_g_h_part_l_s_mask)
+
+
+@triton.jit
+def attention_backward_whole2_persistent(
+    d_out_ptr, v_ptr, dot_d_out_2_ptr, b_g_size, b_g_shape, h_part_l_size, h_part_l_shape,
+    h_part_l_blocks, s_size, s_blocks, d_size, d_blocks, TILES, d_out_strides_b_g,
+    d_out_strides_h_part_l, d_out_stride_d, v_strides_b_g, v_stride_s, v_stride_d,
+    dot_d_out_2_strides_b_g, dot_d_out_2_strides_h_part_l, dot_d_out_2_stride_s,
+    BLOCK_H_PART_L: tl.constexpr, BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr,
+    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    d_out_blocks = products.describe(
+        d_out_ptr,
+        (b_g_size, h_part_l_size, d_size),
+        (d_out_strides_b_g[0], d_out_strides_h_part_l[0], d_out_stride_d),
+        BLOCK_H_PART_L,
+        BLOCK_D,
+    )
+    v_blocks = products.describe(
+        v_ptr,
+        (b_g_size, s_size, d_size),
+        (v_strides_b_g[0], v_stride_s, v_stride_d),
+        BLOCK_S,
+        BLOCK_D,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        s_step = program % s_blocks
+        h_part_l_step = program // s_blocks % h_part_l_blocks
+        b_g = program // s_blocks // h_part_l_blocks
+        h_part_l_step, s_step = tl.swizzle2d(h_part_l_step, s_step, h_part_l_blocks, s_blocks, 8)
+        h_part_l = h_part_l_step * BLOCK_H_PART_L + tl.arange(0, BLOCK_H_PART_L)
+        h_part_l_mask = h_part_l < h_part_l_size
+        s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
+        s_mask = s < s_size
+
+        dot_d_out = tl.full([BLOCK_H_PART_L, BLOCK_S], 0, FLOAT)
+        for d_step in tl.range(d_blocks, num_stages=STAGES):
+            # gradient of out = dot(softmax(score, S), at(v, G=group), S)
+            d_out_tile = products.load_block(
+                d_out_blocks,
+                d_out_stride_d,
+                (b_g, h_part_l_step * BLOCK_H_PART_L, d_step * BLOCK_D),
+            )
+            v_tile = products.load_block(
+                v_blocks,
+                v_stride_d,
+                (b_g, s_step * BLOCK_S, d_step * BLOCK_D),
+            )
+            dot_d_out = products.dot(d_out_tile, tl.trans(v_tile), dot_d_out, TF32)
+
+        dot_d_out_2_b_g = tiles.offset(b_g, b_g_shape, dot_d_out_2_strides_b_g)
+        dot_d_out_2_h_part_l = tiles.offset(h_part_l, h_part_l_shape, dot_d_out_2_strides_h_part_l)
+        dot_d_out_2_ptrs = dot_d_out_2_ptr + dot_d_out_2_b_g + dot_d_out_2_h_part_l[:, None] + (s * dot_d_out_2_stride_s)[None, :]
+        mask = h_part_l_mask[:, None] & s_mask[None, :]
+        tiles.store(dot_d_out_2_ptrs, dot_d_out, mask=mask)
 
 
 @triton.jit
@@ -3459,9 +3930,9 @@ def attention_backward_whole3_looped(
         d_mask = d < d_size
         d_out_ptrs = d_out_ptr + d_out_b_g_h_part_l[:, None] + (d * d_out_stride_d)[None, :]
         mask = b_g_h_part_l_mask[:, None] & d_mask[None, :]
-        d_out = words.widen(tl.load(d_out_ptrs, mask=mask), FLOAT)
+        d_out = conversions.widen(tl.load(d_out_ptrs, mask=mask), FLOAT)
         out_ptrs = out_ptr + out_b_g_h_part_l[:, None] + (d * out_stride_d)[None, :]
-        out = words.widen(tl.load(out_ptrs, mask=mask), FLOAT)
+        out = conversions.widen(tl.load(out_ptrs, mask=mask), FLOAT)
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         mul_out_sum = mul_out_sum + tiles.fold(tl.sum, tl.where(d_mask[None, :], out * d_out, 0.0), 1, LANES_D, WIDTH_D)
     delta = tl.sum(mul_out_sum, 1)
@@ -3495,9 +3966,12 @@ def attention_backward_whole3_peeled(
         d_mask = (d >= 0) & (d < d_size)
         d_out_ptrs = d_out_ptr + d_out_b_g_h_part_l // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, d_size, VECTOR)
-        d_out = words.widen(tiles.load_peeled(d_out_ptrs, touched, d_mask, ENDS_ALIGNED), FLOAT)
+        d_out = conversions.widen(
+            tiles.load_peeled(d_out_ptrs, touched, d_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
         out_ptrs = out_ptr + out_b_g_h_part_l // VECTOR * VECTOR + slot
-        out = words.widen(tiles.load_peeled(out_ptrs, touched, d_mask, ENDS_ALIGNED), FLOAT)
+        out = conversions.widen(tiles.load_peeled(out_ptrs, touched, d_mask, ENDS_ALIGNED), FLOAT)
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         mul_out_sum = mul_out_sum + tiles.fold(tl.sum, tiles.where_if(at_edge, d_mask, out * d_out, 0.0), 0, LANES_D, WIDTH_D)
     delta = tl.sum(mul_out_sum, 0)
@@ -3533,9 +4007,9 @@ def attention_backward_whole3_split(
         d_mask = d < d_size
         d_out_ptrs = d_out_ptr + d_out_b_g_h_part_l[:, None] + (d * d_out_stride_d)[None, :]
         mask = b_g_h_part_l_mask[:, None] & d_mask[None, :]
-        d_out = words.widen(tl.load(d_out_ptrs, mask=mask), FLOAT)
+        d_out = conversions.widen(tl.load(d_out_ptrs, mask=mask), FLOAT)
         out_ptrs = out_ptr + out_b_g_h_part_l[:, None] + (d * out_stride_d)[None, :]
-        out = words.widen(tl.load(out_ptrs, mask=mask), FLOAT)
+        out = conversions.widen(tl.load(out_ptrs, mask=mask), FLOAT)
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         mul_out_sum = mul_out_sum + tiles.fold(tl.sum, tl.where(d_mask[None, :], out * d_out, 0.0), 1, LANES_D, WIDTH_D)
     delta = tl.sum(mul_out_sum, 1)
@@ -3572,7 +4046,7 @@ def attention_backward_whole3_split_finish(
         d_piece_7_mask = d_piece_7 < d_piece_7_size
         delta_parts_3_ptrs = delta_parts_3_ptr + (d_piece_7 * delta_parts_3_stride_d_piece_7)[:, None] + delta_parts_3_b_g_h_part_l[None, :]
         mask = d_piece_7_mask[:, None] & b_g_h_part_l_mask[None, :]
-        delta_parts_3 = words.widen(tl.load(delta_parts_3_ptrs, mask=mask), FLOAT)
+        delta_parts_3 = conversions.widen(tl.load(delta_parts_3_ptrs, mask=mask), FLOAT)
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         delta_parts_3_sum = delta_parts_3_sum + tiles.fold(tl.sum, tl.where(d_piece_7_mask[:, None], delta_parts_3, 0.0), 0, LANES_D_PIECE_7, WIDTH_D_PIECE_7)
     delta = tl.sum(delta_parts_3_sum, 0)
@@ -3613,14 +4087,14 @@ def attention_backward_whole4_pointwise(
     dot_q_2_b_g_h_part = tiles.offset(b_g_h_part, b_g_h_part_shape, dot_q_2_strides_b_g_h_part)
     dot_q_2_ptrs = dot_q_2_ptr + dot_q_2_b_g_h_part[:, None, None] + (l * dot_q_2_stride_l)[None, :, None] + (s * dot_q_2_stride_s)[None, None, :]
     mask = b_g_h_part_mask[:, None, None] & l_mask[None, :, None] & s_mask[None, None, :]
-    dot_q_2 = words.widen(tl.load(dot_q_2_ptrs, mask=mask), FLOAT)
+    dot_q_2 = conversions.widen(tl.load(dot_q_2_ptrs, mask=mask), FLOAT)
     dot_d_out_2_b_g_h_part = tiles.offset(
         b_g_h_part,
         b_g_h_part_shape,
         dot_d_out_2_strides_b_g_h_part,
     )
     dot_d_out_2_ptrs = dot_d_out_2_ptr + dot_d_out_2_b_g_h_part[:, None, None] + (l * dot_d_out_2_stride_l)[None, :, None] + (s * dot_d_out_2_stride_s)[None, None, :]
-    dot_d_out_2 = words.widen(tl.load(dot_d_out_2_ptrs, mask=mask & or_has_d_q), FLOAT)
+    dot_d_out_2 = conversions.widen(tl.load(dot_d_out_2_ptrs, mask=mask & or_has_d_q), FLOAT)
     # distance = index(L) + (S - L) - index(S)
     distance = (l + sub_s_count)[:, None] - s[None, :]
     # score = where(distance >= 0, score, -inf) if causal else score
@@ -3645,7 +4119,7 @@ def attention_backward_whole4_pointwise(
     )
     saved_peak_ptrs = saved_peak_ptr + saved_peak_b_g_h_part[:, None] + (l * saved_peak_stride_l)[None, :]
     mask_2 = b_g_h_part_mask[:, None] & l_mask[None, :]
-    saved_peak = words.widen(tl.load(saved_peak_ptrs, mask=mask_2), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptrs, mask=mask_2), FLOAT)
     # out = dot(softmax(score, S), at(v, G=group), S)
     numerator = words.fast_exp(score_4 - saved_peak[:, :, None])
     saved_normaliser_b_g_h_part = tiles.offset(
@@ -3654,12 +4128,12 @@ def attention_backward_whole4_pointwise(
         saved_normaliser_strides_b_g_h_part,
     )
     saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_b_g_h_part[:, None] + (l * saved_normaliser_stride_l)[None, :]
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=mask_2), FLOAT)
+    saved_normaliser = conversions.widen(tl.load(saved_normaliser_ptrs, mask=mask_2), FLOAT)
     mul_numerator = numerator * saved_normaliser[:, :, None]
-    cast_numerator = words.round_to(mul_numerator, T, FLOAT)
+    cast_numerator = conversions.round_to(mul_numerator, T, FLOAT)
     delta_3_b_g_h_part = tiles.offset(b_g_h_part, b_g_h_part_shape, delta_3_strides_b_g_h_part)
     delta_3_ptrs = delta_3_ptr + delta_3_b_g_h_part[:, None] + (l * delta_3_stride_l)[None, :]
-    delta_3 = words.widen(tl.load(delta_3_ptrs, mask=mask_2 & or_has_d_q), FLOAT)
+    delta_3 = conversions.widen(tl.load(delta_3_ptrs, mask=mask_2 & or_has_d_q), FLOAT)
     # gradient of out = dot(softmax(score, S), at(v, G=group), S)
     d_score = mul_numerator * (dot_d_out_2 - delta_3[:, :, None])
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
@@ -3675,7 +4149,7 @@ def attention_backward_whole4_pointwise(
         tl.where(ge_distance[None, :, :], choose_distance, 0.0),
         choose_distance,
     )
-    cast_distance = words.round_to(choose_distance_2, T, FLOAT)
+    cast_distance = conversions.round_to(choose_distance_2, T, FLOAT)
     cast_distance_2_b_g_h_part = tiles.offset(
         b_g_h_part,
         b_g_h_part_shape,
@@ -3725,30 +4199,33 @@ def attention_backward_whole4_peeled(
         saved_peak_strides_b_g_h_part,
     )
     saved_peak_ptrs = saved_peak_ptr + saved_peak_b_g_h_part + l * saved_peak_stride_l
-    saved_peak = words.widen(tl.load(saved_peak_ptrs), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptrs), FLOAT)
     saved_normaliser_b_g_h_part = tiles.offset(
         b_g_h_part,
         b_g_h_part_shape,
         saved_normaliser_strides_b_g_h_part,
     )
     saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_b_g_h_part + l * saved_normaliser_stride_l
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs), FLOAT)
+    saved_normaliser = conversions.widen(tl.load(saved_normaliser_ptrs), FLOAT)
     dot_q_2_ptrs = dot_q_2_ptr + (dot_q_2_b_g_h_part + l * dot_q_2_stride_l) // VECTOR * VECTOR + slot
     touched = tiles.touched_vectors(slot, lead, s_size, VECTOR)
-    dot_q_2 = words.widen(tiles.load_peeled(dot_q_2_ptrs, touched, s_mask, ENDS_ALIGNED), FLOAT)
+    dot_q_2 = conversions.widen(
+        tiles.load_peeled(dot_q_2_ptrs, touched, s_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
     dot_d_out_2_b_g_h_part = tiles.offset(
         b_g_h_part,
         b_g_h_part_shape,
         dot_d_out_2_strides_b_g_h_part,
     )
     dot_d_out_2_ptrs = dot_d_out_2_ptr + (dot_d_out_2_b_g_h_part + l * dot_d_out_2_stride_l) // VECTOR * VECTOR + slot
-    dot_d_out_2 = words.widen(
+    dot_d_out_2 = conversions.widen(
         tiles.load_peeled(dot_d_out_2_ptrs, touched & or_has_d_q, s_mask & or_has_d_q, ENDS_ALIGNED),
         FLOAT,
     )
     delta_3_b_g_h_part = tiles.offset(b_g_h_part, b_g_h_part_shape, delta_3_strides_b_g_h_part)
     delta_3_ptrs = delta_3_ptr + delta_3_b_g_h_part + l * delta_3_stride_l
-    delta_3 = words.widen(tl.load(delta_3_ptrs, mask=or_has_d_q), FLOAT)
+    delta_3 = conversions.widen(tl.load(delta_3_ptrs, mask=or_has_d_q), FLOAT)
     # distance = index(L) + (S - L) - index(S)
     distance = l + sub_s_count - s
     # score = where(distance >= 0, score, -inf) if causal else score
@@ -3767,7 +4244,7 @@ def attention_backward_whole4_peeled(
     # out = dot(softmax(score, S), at(v, G=group), S)
     numerator = words.fast_exp(score_4 - saved_peak)
     mul_numerator = numerator * saved_normaliser
-    cast_numerator = words.round_to(mul_numerator, T, FLOAT)
+    cast_numerator = conversions.round_to(mul_numerator, T, FLOAT)
     # gradient of out = dot(softmax(score, S), at(v, G=group), S)
     d_score = mul_numerator * (dot_d_out_2 - delta_3)
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
@@ -3779,7 +4256,7 @@ def attention_backward_whole4_peeled(
         tl.where(ge_distance, choose_distance, 0.0),
         choose_distance,
     )
-    cast_distance = words.round_to(choose_distance_2, T, FLOAT)
+    cast_distance = conversions.round_to(choose_distance_2, T, FLOAT)
     cast_distance_2_b_g_h_part = tiles.offset(
         b_g_h_part,
         b_g_h_part_shape,
@@ -3916,7 +4393,7 @@ def attention_backward_whole5_split_finish(
         s_piece_3_mask = s_piece_3 < s_piece_3_size
         d_q_parts_3_ptrs = d_q_parts_3_ptr + (s_piece_3 * d_q_parts_3_stride_s_piece_3)[:, None] + d_q_parts_3_b_g_h_part_l_d[None, :]
         mask = s_piece_3_mask[:, None] & b_g_h_part_l_d_mask[None, :]
-        d_q_parts_3 = words.widen(tl.load(d_q_parts_3_ptrs, mask=mask), FLOAT)
+        d_q_parts_3 = conversions.widen(tl.load(d_q_parts_3_ptrs, mask=mask), FLOAT)
         # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
         d_q_parts_3_sum = d_q_parts_3_sum + tiles.fold(tl.sum, tl.where(s_piece_3_mask[:, None], d_q_parts_3, 0.0), 0, LANES_S_PIECE_3, WIDTH_S_PIECE_3)
     d_q = tl.sum(d_q_parts_3_sum, 0)
@@ -3927,6 +4404,61 @@ def attention_backward_whole5_split_finish(
         d_q_strides_b_g_h_part_l_d,
     )
     tiles.store(d_q_ptr + d_q_b_g_h_part_l_d, d_q, mask=b_g_h_part_l_d_mask)
+
+
+@triton.jit
+def attention_backward_whole5_persistent(
+    cast_distance_2_ptr, k_ptr, d_q_ptr, b_g_size, b_g_shape, h_part_l_size, h_part_l_shape,
+    h_part_l_blocks, d_size, d_blocks, s_size, s_blocks, TILES, cast_distance_2_strides_b_g,
+    cast_distance_2_strides_h_part_l, cast_distance_2_stride_s, k_strides_b_g, k_stride_d,
+    k_stride_s, d_q_strides_b_g, d_q_strides_h_part_l, d_q_stride_d, BLOCK_H_PART_L: tl.constexpr,
+    BLOCK_D: tl.constexpr, BLOCK_S: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    cast_distance_2_blocks = products.describe(
+        cast_distance_2_ptr,
+        (b_g_size, h_part_l_size, s_size),
+        (cast_distance_2_strides_b_g[0], cast_distance_2_strides_h_part_l[0], cast_distance_2_stride_s),
+        BLOCK_H_PART_L,
+        BLOCK_S,
+    )
+    k_blocks = products.describe(
+        k_ptr,
+        (b_g_size, d_size, s_size),
+        (k_strides_b_g[0], k_stride_d, k_stride_s),
+        BLOCK_D,
+        BLOCK_S,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        d_step = program % d_blocks
+        h_part_l_step = program // d_blocks % h_part_l_blocks
+        b_g = program // d_blocks // h_part_l_blocks
+        h_part_l_step, d_step = tl.swizzle2d(h_part_l_step, d_step, h_part_l_blocks, d_blocks, 8)
+        h_part_l = h_part_l_step * BLOCK_H_PART_L + tl.arange(0, BLOCK_H_PART_L)
+        h_part_l_mask = h_part_l < h_part_l_size
+        d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+        d_mask = d < d_size
+
+        d_q = tl.full([BLOCK_H_PART_L, BLOCK_D], 0, FLOAT)
+        for s_step in tl.range(s_blocks, num_stages=STAGES):
+            # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+            cast_distance_2_tile = products.load_block(
+                cast_distance_2_blocks,
+                cast_distance_2_stride_s,
+                (b_g, h_part_l_step * BLOCK_H_PART_L, s_step * BLOCK_S),
+            )
+            k_tile = products.load_block(
+                k_blocks,
+                k_stride_s,
+                (b_g, d_step * BLOCK_D, s_step * BLOCK_S),
+            )
+            d_q = products.dot(cast_distance_2_tile, tl.trans(k_tile), d_q, TF32)
+
+        d_q_b_g = tiles.offset(b_g, b_g_shape, d_q_strides_b_g)
+        d_q_h_part_l = tiles.offset(h_part_l, h_part_l_shape, d_q_strides_h_part_l)
+        d_q_ptrs = d_q_ptr + d_q_b_g + d_q_h_part_l[:, None] + (d * d_q_stride_d)[None, :]
+        mask = h_part_l_mask[:, None] & d_mask[None, :]
+        tiles.store(d_q_ptrs, d_q, mask=mask)
 
 
 @triton.jit
@@ -4042,13 +4574,67 @@ def attention_backward_whole6_split_finish(
         h_part_l_piece_3_mask = h_part_l_piece_3 < h_part_l_piece_3_size
         d_k_parts_3_ptrs = d_k_parts_3_ptr + (h_part_l_piece_3 * d_k_parts_3_stride_h_part_l_piece_3)[:, None] + d_k_parts_3_b_g_s_d[None, :]
         mask = h_part_l_piece_3_mask[:, None] & b_g_s_d_mask[None, :]
-        d_k_parts_3 = words.widen(tl.load(d_k_parts_3_ptrs, mask=mask), FLOAT)
+        d_k_parts_3 = conversions.widen(tl.load(d_k_parts_3_ptrs, mask=mask), FLOAT)
         # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
         d_k_parts_3_sum = d_k_parts_3_sum + tiles.fold(tl.sum, tl.where(h_part_l_piece_3_mask[:, None], d_k_parts_3, 0.0), 0, LANES_H_PART_L_PIECE_3, WIDTH_H_PART_L_PIECE_3)
     d_k = tl.sum(d_k_parts_3_sum, 0)
 
     d_k_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_k_strides_b_g_s_d)
     tiles.store(d_k_ptr + d_k_b_g_s_d, d_k, mask=b_g_s_d_mask)
+
+
+@triton.jit
+def attention_backward_whole6_persistent(
+    cast_distance_2_ptr, q_ptr, d_k_ptr, b_g_size, b_g_shape, s_size, s_blocks, d_size, d_blocks,
+    h_part_l_size, h_part_l_shape, h_part_l_blocks, TILES, cast_distance_2_strides_b_g,
+    cast_distance_2_stride_s, cast_distance_2_strides_h_part_l, q_strides_b_g, q_stride_d,
+    q_strides_h_part_l, d_k_strides_b_g, d_k_stride_s, d_k_stride_d, BLOCK_S: tl.constexpr,
+    BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    cast_distance_2_blocks = products.describe(
+        cast_distance_2_ptr,
+        (b_g_size, s_size, h_part_l_size),
+        (cast_distance_2_strides_b_g[0], cast_distance_2_stride_s, cast_distance_2_strides_h_part_l[0]),
+        BLOCK_S,
+        BLOCK_H_PART_L,
+    )
+    q_blocks = products.describe(
+        q_ptr,
+        (b_g_size, d_size, h_part_l_size),
+        (q_strides_b_g[0], q_stride_d, q_strides_h_part_l[0]),
+        BLOCK_D,
+        BLOCK_H_PART_L,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        d_step = program % d_blocks
+        s_step = program // d_blocks % s_blocks
+        b_g = program // d_blocks // s_blocks
+        s_step, d_step = tl.swizzle2d(s_step, d_step, s_blocks, d_blocks, 8)
+        s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
+        s_mask = s < s_size
+        d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+        d_mask = d < d_size
+
+        d_k = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
+        for h_part_l_step in tl.range(h_part_l_blocks, num_stages=STAGES):
+            # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+            cast_distance_2_tile = products.load_block(
+                cast_distance_2_blocks,
+                cast_distance_2_strides_h_part_l[0],
+                (b_g, s_step * BLOCK_S, h_part_l_step * BLOCK_H_PART_L),
+            )
+            q_tile = products.load_block(
+                q_blocks,
+                q_strides_h_part_l[0],
+                (b_g, d_step * BLOCK_D, h_part_l_step * BLOCK_H_PART_L),
+            )
+            d_k = products.dot(cast_distance_2_tile, tl.trans(q_tile), d_k, TF32)
+
+        d_k_b_g = tiles.offset(b_g, b_g_shape, d_k_strides_b_g)
+        d_k_ptrs = d_k_ptr + d_k_b_g + (s * d_k_stride_s)[:, None] + (d * d_k_stride_d)[None, :]
+        mask = s_mask[:, None] & d_mask[None, :]
+        tiles.store(d_k_ptrs, d_k, mask=mask)
 
 
 @triton.jit
@@ -4164,10 +4750,64 @@ def attention_backward_whole7_split_finish(
         h_part_l_piece_4_mask = h_part_l_piece_4 < h_part_l_piece_4_size
         d_v_parts_3_ptrs = d_v_parts_3_ptr + (h_part_l_piece_4 * d_v_parts_3_stride_h_part_l_piece_4)[:, None] + d_v_parts_3_b_g_s_d[None, :]
         mask = h_part_l_piece_4_mask[:, None] & b_g_s_d_mask[None, :]
-        d_v_parts_3 = words.widen(tl.load(d_v_parts_3_ptrs, mask=mask), FLOAT)
+        d_v_parts_3 = conversions.widen(tl.load(d_v_parts_3_ptrs, mask=mask), FLOAT)
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         d_v_parts_3_sum = d_v_parts_3_sum + tiles.fold(tl.sum, tl.where(h_part_l_piece_4_mask[:, None], d_v_parts_3, 0.0), 0, LANES_H_PART_L_PIECE_4, WIDTH_H_PART_L_PIECE_4)
     d_v = tl.sum(d_v_parts_3_sum, 0)
 
     d_v_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_v_strides_b_g_s_d)
     tiles.store(d_v_ptr + d_v_b_g_s_d, d_v, mask=b_g_s_d_mask)
+
+
+@triton.jit
+def attention_backward_whole7_persistent(
+    d_out_ptr, cast_numerator_2_ptr, d_v_ptr, b_g_size, b_g_shape, s_size, s_blocks, d_size,
+    d_blocks, h_part_l_size, h_part_l_shape, h_part_l_blocks, TILES, d_out_strides_b_g,
+    d_out_stride_d, d_out_strides_h_part_l, cast_numerator_2_strides_b_g, cast_numerator_2_stride_s,
+    cast_numerator_2_strides_h_part_l, d_v_strides_b_g, d_v_stride_s, d_v_stride_d,
+    BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr,
+    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    d_out_blocks = products.describe(
+        d_out_ptr,
+        (b_g_size, d_size, h_part_l_size),
+        (d_out_strides_b_g[0], d_out_stride_d, d_out_strides_h_part_l[0]),
+        BLOCK_D,
+        BLOCK_H_PART_L,
+    )
+    cast_numerator_2_blocks = products.describe(
+        cast_numerator_2_ptr,
+        (b_g_size, s_size, h_part_l_size),
+        (cast_numerator_2_strides_b_g[0], cast_numerator_2_stride_s, cast_numerator_2_strides_h_part_l[0]),
+        BLOCK_S,
+        BLOCK_H_PART_L,
+    )
+    for program in tl.range(tl.program_id(0), TILES, tl.num_programs(0), flatten=True, num_stages=STAGES):
+        d_step = program % d_blocks
+        s_step = program // d_blocks % s_blocks
+        b_g = program // d_blocks // s_blocks
+        s_step, d_step = tl.swizzle2d(s_step, d_step, s_blocks, d_blocks, 8)
+        s = s_step * BLOCK_S + tl.arange(0, BLOCK_S)
+        s_mask = s < s_size
+        d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+        d_mask = d < d_size
+
+        d_v = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
+        for h_part_l_step in tl.range(h_part_l_blocks, num_stages=STAGES):
+            # gradient of out = dot(softmax(score, S), at(v, G=group), S)
+            d_out_tile = products.load_block(
+                d_out_blocks,
+                d_out_strides_h_part_l[0],
+                (b_g, d_step * BLOCK_D, h_part_l_step * BLOCK_H_PART_L),
+            )
+            cast_numerator_2_tile = products.load_block(
+                cast_numerator_2_blocks,
+                cast_numerator_2_strides_h_part_l[0],
+                (b_g, s_step * BLOCK_S, h_part_l_step * BLOCK_H_PART_L),
+            )
+            d_v = products.dot(cast_numerator_2_tile, tl.trans(d_out_tile), d_v, TF32)
+
+        d_v_b_g = tiles.offset(b_g, b_g_shape, d_v_strides_b_g)
+        d_v_ptrs = d_v_ptr + d_v_b_g + (s * d_v_stride_s)[:, None] + (d * d_v_stride_d)[None, :]
+        mask = s_mask[:, None] & d_mask[None, :]
+        tiles.store(d_v_ptrs, d_v, mask=mask)

@@ -162,7 +162,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "attention_forward_tiles_streamed",
-                                            "c25063723859",
+                                            "5a8d38f5a257",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
@@ -233,6 +233,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=27,
                                             reductions=4,
                                             accumulators=1,
                                             reach="reach",
@@ -246,7 +247,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "attention_forward_tiles_streamed_split",
-                                            "a4a5ff8865c8",
+                                            "7538ee7f9024",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
@@ -320,6 +321,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=24,
                                             reductions=4,
                                             accumulators=1,
                                             reach="reach",
@@ -331,7 +333,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_forward_tiles_streamed_split_finish",
-                                            "3b34e6174b21",
+                                            "a71bc71f3d46",
                                             (
                                                 Axis(("s_piece",), "looped"),
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
@@ -367,13 +369,14 @@ PROGRAMS = (
                                             scalars=(Scalar("gt_s_count", "bool", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=13,
                                             reductions=3,
                                             accumulators=2,
                                             folds=(0,),
                                         ),
                                         Kernel(
                                             "attention_forward_tiles_streamed_split_finish2",
-                                            "10ab0c6579d7",
+                                            "ba09b1e50c1c",
                                             (
                                                 Axis(("s_piece",), "looped"),
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
@@ -408,6 +411,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=8,
                                             reductions=2,
                                             accumulators=1,
                                             folds=(0,),
@@ -492,6 +496,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=21,
                                                         reductions=1,
                                                         accumulators=1,
                                                         reach="reach_2",
@@ -541,6 +546,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((2, 3, 4),),
@@ -548,7 +554,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "attention_forward_staged1_split_finish",
-                                                        "92607fd5c0bc",
+                                                        "ba09f874d0ab",
                                                         (
                                                             Axis(("d_piece",), "looped"),
                                                             Axis(("B", "G", "H_part"), "grid"),
@@ -612,6 +618,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=20,
                                                         reductions=1,
                                                         accumulators=1,
                                                         reach="reach_2",
@@ -658,7 +665,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "attention_forward_staged1_unfused_finish",
-                                                        "9107f99b02d7",
+                                                        "0bd814d2e3dc",
                                                         (
                                                             Axis(("B", "G", "H_part"), "grid"),
                                                             Axis(("L",), "grid"),
@@ -712,6 +719,7 @@ PROGRAMS = (
                                                             Scalar("has_window", "bool", "variant"),
                                                         ),
                                                         dtypes=("_index", "_float"),
+                                                        operations=19,
                                                         reach="reach_2",
                                                     ),
                                                 ),
@@ -724,7 +732,7 @@ PROGRAMS = (
                                                 "resident": (
                                                     Kernel(
                                                         "attention_forward_staged2_resident",
-                                                        "707ecf2b2e1e",
+                                                        "11b381a4dd64",
                                                         (
                                                             Axis(("B", "G", "H_part", "L"), "grid"),
                                                             Axis(("S",), "resident"),
@@ -773,13 +781,14 @@ PROGRAMS = (
                                                             ),
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
+                                                        operations=7,
                                                         reductions=2,
                                                     ),
                                                 ),
                                                 "looped": (
                                                     Kernel(
                                                         "attention_forward_staged2_looped",
-                                                        "807c1cc79e04",
+                                                        "dca3b704abd8",
                                                         (
                                                             Axis(("B", "G", "H_part", "L"), "grid"),
                                                             Axis(("S",), "looped"),
@@ -829,6 +838,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
                                                         passes=2,
+                                                        operations=7,
                                                         reductions=2,
                                                         folds=(1,),
                                                     ),
@@ -836,7 +846,7 @@ PROGRAMS = (
                                                 "peeled": (
                                                     Kernel(
                                                         "attention_forward_staged2_peeled",
-                                                        "fd082cb6a71d",
+                                                        "0e61a81f1e2a",
                                                         (
                                                             Axis(
                                                                 ("B", "G", "H_part", "L"),
@@ -889,6 +899,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
                                                         passes=2,
+                                                        operations=7,
                                                         reductions=2,
                                                         peeled=("score", "cast_numerator"),
                                                         folds=(1,),
@@ -897,7 +908,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "attention_forward_staged2_split",
-                                                        "45fe1ab1f50f",
+                                                        "c4aebd415888",
                                                         (
                                                             Axis(("B", "G", "H_part", "L"), "grid"),
                                                             Axis(("S",), "split", part="s_piece_2"),
@@ -929,12 +940,13 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=2,
                                                         folds=(1,),
                                                     ),
                                                     Kernel(
                                                         "attention_forward_staged2_split_finish",
-                                                        "0f99e58ebfd2",
+                                                        "4a0f1898bc0b",
                                                         (
                                                             Axis(("B", "G", "H_part", "L"), "grid"),
                                                             Axis(("S",), "split", part="s_piece_3"),
@@ -1013,6 +1025,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
                                                         passes=3,
+                                                        operations=12,
                                                         reductions=2,
                                                         accumulators=1,
                                                         folds=(2,),
@@ -1027,7 +1040,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "attention_forward_staged3_tiled",
-                                                        "9f07d29533ce",
+                                                        "ae6a793c13a8",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part", "L"), "grid"),
@@ -1070,6 +1083,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=6,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -1115,6 +1129,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -1122,7 +1137,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "attention_forward_staged3_split_finish",
-                                                        "800c56962452",
+                                                        "ec3c7e82165c",
                                                         (
                                                             Axis(("s_piece_4",), "looped"),
                                                             Axis(("B", "G", "H_part", "L"), "grid"),
@@ -1162,9 +1177,64 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=5,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
+                                                    ),
+                                                ),
+                                                "persistent": (
+                                                    Kernel(
+                                                        "attention_forward_staged3_persistent",
+                                                        "625cf8e733c6",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("S",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "v",
+                                                                (("B", "G"), ("D",), ("S",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "normaliser",
+                                                                (("B", "G"), ("H_part", "L")),
+                                                                ("B", "G", "H_part", "L"),
+                                                            ),
+                                                            Operand(
+                                                                "out",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar("gt_s_count", "bool", "plan"),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        operations=6,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                        described=("cast_numerator", "v"),
                                                     ),
                                                 ),
                                                 "unfused": (
@@ -1207,7 +1277,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "attention_forward_staged3_unfused_finish",
-                                                        "0b70f02c6609",
+                                                        "2fd0e84ae00d",
                                                         (
                                                             Axis(("B", "G", "H_part", "L"), "grid"),
                                                             Axis(("D",), "grid"),
@@ -1234,6 +1304,7 @@ PROGRAMS = (
                                                             Scalar("gt_s_count", "bool", "plan"),
                                                         ),
                                                         dtypes=("_index", "_float"),
+                                                        operations=4,
                                                     ),
                                                 ),
                                             },
@@ -1332,7 +1403,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "attention_backward_tiles1_looped",
-                                            "c82af4018c0f",
+                                            "dbdf46752b12",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
                                                 Axis(("D",), "looped"),
@@ -1357,6 +1428,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
@@ -1365,7 +1437,7 @@ PROGRAMS = (
                                     "peeled": (
                                         Kernel(
                                             "attention_backward_tiles1_peeled",
-                                            "5b9567064455",
+                                            "ecf4c4b453b8",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "single"),
                                                 Axis(("D",), "looped"),
@@ -1390,6 +1462,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             peeled=("d_out", "out"),
@@ -1399,7 +1472,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "attention_backward_tiles1_split",
-                                            "c110e57789a1",
+                                            "cbc29746c4ca",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
                                                 Axis(("D",), "split", part="d_piece"),
@@ -1424,13 +1497,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
                                         ),
                                         Kernel(
                                             "attention_backward_tiles1_split_finish",
-                                            "62f4a6459df2",
+                                            "c03091ff2aec",
                                             (
                                                 Axis(("d_piece",), "looped"),
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
@@ -1450,6 +1524,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -1464,7 +1539,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "attention_backward_tiles2_streamed",
-                                            "6b296d753034",
+                                            "687d4bb95367",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
@@ -1542,6 +1617,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=42,
                                             reductions=3,
                                             accumulators=1,
                                             reach="reach",
@@ -1555,7 +1631,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "attention_backward_tiles2_streamed_split",
-                                            "9fe6363020de",
+                                            "f1a9446209da",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
@@ -1639,6 +1715,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=42,
                                             reductions=3,
                                             accumulators=1,
                                             reach="reach",
@@ -1650,7 +1727,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_tiles2_streamed_split_finish",
-                                            "5418ab9efa32",
+                                            "e38ad449bdc0",
                                             (
                                                 Axis(("s_piece",), "looped"),
                                                 Axis(("B", "G", "H_part", "L", "D"), "grid"),
@@ -1670,6 +1747,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -1684,7 +1762,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "attention_backward_tiles3_streamed",
-                                            "b7515b705fe4",
+                                            "976d0c6cc313",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -1771,6 +1849,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=44,
                                             reductions=4,
                                             accumulators=2,
                                             reach="reach_2",
@@ -1784,7 +1863,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "attention_backward_tiles3_streamed_split",
-                                            "b15c91e3511b",
+                                            "140af9ddf370",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -1871,6 +1950,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=44,
                                             reductions=4,
                                             accumulators=2,
                                             reach="reach_2",
@@ -1882,7 +1962,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_tiles3_streamed_split_finish",
-                                            "4ee21cd15fc1",
+                                            "dfa1a7ba1969",
                                             (
                                                 Axis(("l_piece",), "looped"),
                                                 Axis(("B", "G", "S", "D"), "grid"),
@@ -1917,6 +1997,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=4,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(0,),
@@ -1933,7 +2014,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "attention_backward_staged1_looped",
-                                            "dbcf6d7f39cb",
+                                            "71e9019b5973",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
                                                 Axis(("D",), "looped"),
@@ -1958,6 +2039,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
@@ -1966,7 +2048,7 @@ PROGRAMS = (
                                     "peeled": (
                                         Kernel(
                                             "attention_backward_staged1_peeled",
-                                            "6adac281e0f8",
+                                            "1721d3e14acc",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "single"),
                                                 Axis(("D",), "looped"),
@@ -1991,6 +2073,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             peeled=("d_out", "out"),
@@ -2000,7 +2083,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "attention_backward_staged1_split",
-                                            "617b78f279d8",
+                                            "5f7b0e769e83",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
                                                 Axis(("D",), "split", part="d_piece_2"),
@@ -2025,13 +2108,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
                                         ),
                                         Kernel(
                                             "attention_backward_staged1_split_finish",
-                                            "c31ce8839ae3",
+                                            "2824c16fad7d",
                                             (
                                                 Axis(("d_piece_2",), "looped"),
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
@@ -2051,6 +2135,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -2104,6 +2189,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -2149,6 +2235,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -2156,7 +2243,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "attention_backward_staged2_split_finish",
-                                                        "6ea2d1b33a3c",
+                                                        "8fd339d42cb1",
                                                         (
                                                             Axis(("d_piece_3",), "looped"),
                                                             Axis(
@@ -2189,9 +2276,56 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=2,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
+                                                    ),
+                                                ),
+                                                "persistent": (
+                                                    Kernel(
+                                                        "attention_backward_staged2_persistent",
+                                                        "5fb1a6b58369",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "q",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "k",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "dot_q",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        operations=3,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                        described=("q", "k"),
                                                     ),
                                                 ),
                                                 "library": (
@@ -2277,6 +2411,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -2322,6 +2457,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -2329,7 +2465,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "attention_backward_staged3_split_finish",
-                                                        "412b56416d5a",
+                                                        "f9389b6d0bba",
                                                         (
                                                             Axis(("d_piece_4",), "looped"),
                                                             Axis(
@@ -2362,9 +2498,56 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=2,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
+                                                    ),
+                                                ),
+                                                "persistent": (
+                                                    Kernel(
+                                                        "attention_backward_staged3_persistent",
+                                                        "569bc408592d",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_out",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "v",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "dot_d_out",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        operations=3,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                        described=("d_out", "v"),
                                                     ),
                                                 ),
                                                 "library": (
@@ -2415,7 +2598,7 @@ PROGRAMS = (
                                                 "pointwise": (
                                                     Kernel(
                                                         "attention_backward_staged4_pointwise",
-                                                        "fe8071fdad06",
+                                                        "4bc7cc390fde",
                                                         (
                                                             Axis(("B", "G", "H_part"), "grid"),
                                                             Axis(("L",), "grid"),
@@ -2505,13 +2688,14 @@ PROGRAMS = (
                                                             Scalar("has_d_v", "bool", "variant"),
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
+                                                        operations=39,
                                                         reach="reach_3",
                                                     ),
                                                 ),
                                                 "peeled": (
                                                     Kernel(
                                                         "attention_backward_staged4_peeled",
-                                                        "6bc5954ae7f8",
+                                                        "3d29c48e6a60",
                                                         (
                                                             Axis(("B", "G", "H_part"), "single"),
                                                             Axis(("L",), "single"),
@@ -2601,6 +2785,7 @@ PROGRAMS = (
                                                             Scalar("has_d_v", "bool", "variant"),
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
+                                                        operations=39,
                                                         peeled=(
                                                             "dot_q",
                                                             "dot_d_out",
@@ -2654,6 +2839,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -2699,6 +2885,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -2706,7 +2893,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "attention_backward_staged5_split_finish",
-                                                        "56a30d06a13a",
+                                                        "e404b814b6bb",
                                                         (
                                                             Axis(("s_piece_2",), "looped"),
                                                             Axis(
@@ -2739,9 +2926,56 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=2,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
+                                                    ),
+                                                ),
+                                                "persistent": (
+                                                    Kernel(
+                                                        "attention_backward_staged5_persistent",
+                                                        "c636459c0c85",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("S",), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_distance",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "k",
+                                                                (("B", "G"), ("D",), ("S",)),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "d_q_2",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("H_part", "L"),
+                                                                    ("D",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        operations=3,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                        described=("cast_distance", "k"),
                                                     ),
                                                 ),
                                                 "library": (
@@ -2827,6 +3061,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -2880,6 +3115,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -2887,7 +3123,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "attention_backward_staged6_split_finish",
-                                                        "23f772f8a3a7",
+                                                        "33893620b442",
                                                         (
                                                             Axis(("h_part_l_piece",), "looped"),
                                                             Axis(("B", "G", "S", "D"), "grid"),
@@ -2916,9 +3152,56 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=2,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
+                                                    ),
+                                                ),
+                                                "persistent": (
+                                                    Kernel(
+                                                        "attention_backward_staged6_persistent",
+                                                        "15469922faf2",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("H_part", "L"), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "cast_distance",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("S",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "q",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("D",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "d_k",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        operations=3,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                        described=("cast_distance", "q"),
                                                     ),
                                                 ),
                                                 "library": (
@@ -3004,6 +3287,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -3057,6 +3341,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -3064,7 +3349,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "attention_backward_staged7_split_finish",
-                                                        "bd4a93dc3229",
+                                                        "7b250529ceb9",
                                                         (
                                                             Axis(("h_part_l_piece_2",), "looped"),
                                                             Axis(("B", "G", "S", "D"), "grid"),
@@ -3093,9 +3378,56 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=2,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
+                                                    ),
+                                                ),
+                                                "persistent": (
+                                                    Kernel(
+                                                        "attention_backward_staged7_persistent",
+                                                        "f22f68d18256",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("H_part", "L"), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_out",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("D",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("S",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "d_v",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        operations=3,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                        described=("d_out", "cast_numerator"),
                                                     ),
                                                 ),
                                                 "library": (
@@ -3146,7 +3478,7 @@ PROGRAMS = (
                                                 "pointwise": (
                                                     Kernel(
                                                         "attention_backward_staged8_pointwise",
-                                                        "5c99b51f4753",
+                                                        "47b1ab343e2e",
                                                         (
                                                             Axis(
                                                                 ("B", "G", "H_part", "L", "D"),
@@ -3174,46 +3506,13 @@ PROGRAMS = (
                                                             ),
                                                         ),
                                                         dtypes=("_index", "_float"),
-                                                    ),
-                                                ),
-                                                "peeled": (
-                                                    Kernel(
-                                                        "attention_backward_staged8_peeled",
-                                                        "702bb6f0d05b",
-                                                        (
-                                                            Axis(
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                                "grid",
-                                                            ),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "d_q_2",
-                                                                (("B", "G", "H_part", "L", "D"),),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "d_q_total",
-                                                                (("B", "G", "H_part", "L", "D"),),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        scalars=(
-                                                            Scalar(
-                                                                "eq_s_start_count",
-                                                                "bool",
-                                                                "plan",
-                                                            ),
-                                                        ),
-                                                        dtypes=("_index", "_float"),
-                                                        peeled=("d_q_2", "d_q_total"),
+                                                        operations=4,
                                                     ),
                                                 ),
                                                 "transposed": (
                                                     Kernel(
                                                         "attention_backward_staged8_transposed",
-                                                        "f9b88cd0fce7",
+                                                        "d37a23c9bc38",
                                                         (
                                                             Axis(("B", "G", "H_part", "L"), "grid"),
                                                             Axis(("D",), "grid"),
@@ -3239,6 +3538,42 @@ PROGRAMS = (
                                                             ),
                                                         ),
                                                         dtypes=("_index", "_float"),
+                                                        operations=4,
+                                                    ),
+                                                ),
+                                                "peeled": (
+                                                    Kernel(
+                                                        "attention_backward_staged8_peeled",
+                                                        "73dfc71be9ea",
+                                                        (
+                                                            Axis(
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                "grid",
+                                                            ),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_q_2",
+                                                                (("B", "G", "H_part", "L", "D"),),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "d_q_total",
+                                                                (("B", "G", "H_part", "L", "D"),),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "eq_s_start_count",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        operations=4,
+                                                        peeled=("d_q_2", "d_q_total"),
                                                     ),
                                                 ),
                                             },
@@ -3269,7 +3604,7 @@ PROGRAMS = (
                                     "pointwise": (
                                         Kernel(
                                             "attention_backward_staged9_pointwise",
-                                            "b51e6eaf885f",
+                                            "561de4979704",
                                             (Axis(("B", "G", "H_part", "L", "D"), "grid"),),
                                             (
                                                 Operand(
@@ -3285,34 +3620,13 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             dtypes=("_index", "_float"),
-                                        ),
-                                    ),
-                                    "peeled": (
-                                        Kernel(
-                                            "attention_backward_staged9_peeled",
-                                            "f793b4025fb1",
-                                            (Axis(("B", "G", "H_part", "L", "D"), "grid"),),
-                                            (
-                                                Operand(
-                                                    "d_q_total",
-                                                    (("B", "G", "H_part", "L", "D"),),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "d_q",
-                                                    (("B", "G", "H_part", "L", "D"),),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            peeled=("d_q_total", "d_q"),
+                                            operations=1,
                                         ),
                                     ),
                                     "transposed": (
                                         Kernel(
                                             "attention_backward_staged9_transposed",
-                                            "23fa797e6000",
+                                            "4e0ce9e44c59",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
                                                 Axis(("D",), "grid"),
@@ -3331,6 +3645,30 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=1,
+                                        ),
+                                    ),
+                                    "peeled": (
+                                        Kernel(
+                                            "attention_backward_staged9_peeled",
+                                            "7f703b6fce7a",
+                                            (Axis(("B", "G", "H_part", "L", "D"), "grid"),),
+                                            (
+                                                Operand(
+                                                    "d_q_total",
+                                                    (("B", "G", "H_part", "L", "D"),),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "d_q",
+                                                    (("B", "G", "H_part", "L", "D"),),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            operations=1,
+                                            peeled=("d_q_total", "d_q"),
                                         ),
                                     ),
                                 },
@@ -3371,6 +3709,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -3412,6 +3751,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -3419,7 +3759,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_whole1_split_finish",
-                                            "a078b75e3c35",
+                                            "6915de6c5b02",
                                             (
                                                 Axis(("d_piece_5",), "looped"),
                                                 Axis(("B", "G", "H_part", "L", "S"), "grid"),
@@ -3442,9 +3782,48 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
+                                        ),
+                                    ),
+                                    "persistent": (
+                                        Kernel(
+                                            "attention_backward_whole1_persistent",
+                                            "0e014b92eeb8",
+                                            (
+                                                Axis(("B", "G"), "single"),
+                                                Axis(("H_part", "L"), "grid"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("D",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "q",
+                                                    (("B", "G"), ("H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "k",
+                                                    (("B", "G"), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "dot_q_2",
+                                                    (("B", "G"), ("H_part", "L"), ("S",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            operations=3,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((1, 2, 3),),
+                                            multiplied=("T",),
+                                            described=("q", "k"),
                                         ),
                                     ),
                                     "library": (
@@ -3514,6 +3893,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -3555,6 +3935,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -3562,7 +3943,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_whole2_split_finish",
-                                            "da8a7e4e347e",
+                                            "ad40658daa5e",
                                             (
                                                 Axis(("d_piece_6",), "looped"),
                                                 Axis(("B", "G", "H_part", "L", "S"), "grid"),
@@ -3585,9 +3966,48 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
+                                        ),
+                                    ),
+                                    "persistent": (
+                                        Kernel(
+                                            "attention_backward_whole2_persistent",
+                                            "e2c6adcd0b82",
+                                            (
+                                                Axis(("B", "G"), "single"),
+                                                Axis(("H_part", "L"), "grid"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("D",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_out",
+                                                    (("B", "G"), ("H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "v",
+                                                    (("B", "G"), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "dot_d_out_2",
+                                                    (("B", "G"), ("H_part", "L"), ("S",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            operations=3,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((1, 2, 3),),
+                                            multiplied=("T",),
+                                            described=("d_out", "v"),
                                         ),
                                     ),
                                     "library": (
@@ -3630,7 +4050,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "attention_backward_whole3_looped",
-                                            "ceb6bfb2ca8e",
+                                            "2ec7397bc79d",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
                                                 Axis(("D",), "looped"),
@@ -3655,6 +4075,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
@@ -3663,7 +4084,7 @@ PROGRAMS = (
                                     "peeled": (
                                         Kernel(
                                             "attention_backward_whole3_peeled",
-                                            "f7c551ce5d9a",
+                                            "41738a64667b",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "single"),
                                                 Axis(("D",), "looped"),
@@ -3688,6 +4109,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             peeled=("d_out", "out"),
@@ -3697,7 +4119,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "attention_backward_whole3_split",
-                                            "2f73a6995672",
+                                            "25943a2450cc",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
                                                 Axis(("D",), "split", part="d_piece_7"),
@@ -3722,13 +4144,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
                                         ),
                                         Kernel(
                                             "attention_backward_whole3_split_finish",
-                                            "c6d3239e1e65",
+                                            "a6cee2950e4e",
                                             (
                                                 Axis(("d_piece_7",), "looped"),
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
@@ -3748,6 +4171,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -3762,7 +4186,7 @@ PROGRAMS = (
                                     "pointwise": (
                                         Kernel(
                                             "attention_backward_whole4_pointwise",
-                                            "b2f51b49d192",
+                                            "8356b6d6e47c",
                                             (
                                                 Axis(("B", "G", "H_part"), "grid"),
                                                 Axis(("L",), "grid"),
@@ -3831,13 +4255,14 @@ PROGRAMS = (
                                                 Scalar("has_d_v", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
+                                            operations=38,
                                             reach="reach_4",
                                         ),
                                     ),
                                     "peeled": (
                                         Kernel(
                                             "attention_backward_whole4_peeled",
-                                            "5a93ba468bee",
+                                            "848ac4ed60eb",
                                             (
                                                 Axis(("B", "G", "H_part"), "single"),
                                                 Axis(("L",), "single"),
@@ -3906,6 +4331,7 @@ PROGRAMS = (
                                                 Scalar("has_d_v", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
+                                            operations=38,
                                             peeled=(
                                                 "dot_q_2",
                                                 "dot_d_out_2",
@@ -3951,6 +4377,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -3992,6 +4419,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -3999,7 +4427,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_whole5_split_finish",
-                                            "98a4d5e01c7a",
+                                            "8375ed94fdd3",
                                             (
                                                 Axis(("s_piece_3",), "looped"),
                                                 Axis(("B", "G", "H_part", "L", "D"), "grid"),
@@ -4022,9 +4450,48 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
+                                        ),
+                                    ),
+                                    "persistent": (
+                                        Kernel(
+                                            "attention_backward_whole5_persistent",
+                                            "1c45ecada9a1",
+                                            (
+                                                Axis(("B", "G"), "single"),
+                                                Axis(("H_part", "L"), "grid"),
+                                                Axis(("D",), "grid"),
+                                                Axis(("S",), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "cast_distance_2",
+                                                    (("B", "G"), ("H_part", "L"), ("S",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                ),
+                                                Operand(
+                                                    "k",
+                                                    (("B", "G"), ("D",), ("S",)),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "d_q",
+                                                    (("B", "G"), ("H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            operations=3,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((1, 2, 3),),
+                                            multiplied=("T",),
+                                            described=("cast_distance_2", "k"),
                                         ),
                                     ),
                                     "library": (
@@ -4094,6 +4561,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -4139,6 +4607,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -4146,7 +4615,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_whole6_split_finish",
-                                            "d3358ce23202",
+                                            "6e61b87da087",
                                             (
                                                 Axis(("h_part_l_piece_3",), "looped"),
                                                 Axis(("B", "G", "S", "D"), "grid"),
@@ -4166,9 +4635,48 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
+                                        ),
+                                    ),
+                                    "persistent": (
+                                        Kernel(
+                                            "attention_backward_whole6_persistent",
+                                            "e97c628f7d31",
+                                            (
+                                                Axis(("B", "G"), "single"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("D",), "grid"),
+                                                Axis(("H_part", "L"), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "cast_distance_2",
+                                                    (("B", "G"), ("S",), ("H_part", "L")),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                ),
+                                                Operand(
+                                                    "q",
+                                                    (("B", "G"), ("D",), ("H_part", "L")),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "d_k",
+                                                    (("B", "G"), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            operations=3,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((1, 2, 3),),
+                                            multiplied=("T",),
+                                            described=("cast_distance_2", "q"),
                                         ),
                                     ),
                                     "library": (
@@ -4238,6 +4746,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -4283,6 +4792,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -4290,7 +4800,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_whole7_split_finish",
-                                            "5563bb47432d",
+                                            "8632260b281c",
                                             (
                                                 Axis(("h_part_l_piece_4",), "looped"),
                                                 Axis(("B", "G", "S", "D"), "grid"),
@@ -4310,9 +4820,48 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
+                                        ),
+                                    ),
+                                    "persistent": (
+                                        Kernel(
+                                            "attention_backward_whole7_persistent",
+                                            "67142653b096",
+                                            (
+                                                Axis(("B", "G"), "single"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("D",), "grid"),
+                                                Axis(("H_part", "L"), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_out",
+                                                    (("B", "G"), ("D",), ("H_part", "L")),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "cast_numerator_2",
+                                                    (("B", "G"), ("S",), ("H_part", "L")),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                ),
+                                                Operand(
+                                                    "d_v",
+                                                    (("B", "G"), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            operations=3,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((1, 2, 3),),
+                                            multiplied=("T",),
+                                            described=("d_out", "cast_numerator_2"),
                                         ),
                                     ),
                                     "library": (

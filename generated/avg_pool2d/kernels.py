@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _slides as slides
 from .. import _tiles as tiles
 from .. import _words as words
@@ -55,7 +56,7 @@ def avg_pool2d_forward_sliding(
             other=0.0,
         )
         # y = mean(at(x, H=row, W=column, fill=0), R, S)
-        at_x = words.widen(x_runs, FLOAT)
+        at_x = conversions.widen(x_runs, FLOAT)
         sum_x = slides.chain(slides.add, sum_x, at_x, True, -2, s_size)
 
     # y = mean(at(x, H=row, W=column, fill=0), R, S)
@@ -102,7 +103,7 @@ def avg_pool2d_forward_looped(
             x_in_range = ((row >= 0) & (row < h_count))[:, None, :, None] & ((column >= 0) & (column < w_count))[None, :, None, :]
             x_ptrs = x_ptr + x_b_c[:, None, None, None, None] + (row * x_stride_h)[None, :, None, :, None] + (column * x_stride_w)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & p_mask[None, :, None, None, None] & q_mask[None, None, :, None, None] & r_mask[None, None, None, :, None] & s_mask[None, None, None, None, :]
-            at_x = words.widen(
+            at_x = conversions.widen(
                 tiles.gather(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
@@ -157,7 +158,7 @@ def avg_pool2d_forward_split(
             x_in_range = ((row >= 0) & (row < h_count))[:, None, :, None] & ((column >= 0) & (column < w_count))[None, :, None, :]
             x_ptrs = x_ptr + x_b_c[:, None, None, None, None] + (row * x_stride_h)[None, :, None, :, None] + (column * x_stride_w)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & p_mask[None, :, None, None, None] & q_mask[None, None, :, None, None] & r_mask[None, None, None, :, None] & s_mask[None, None, None, None, :]
-            at_x = words.widen(
+            at_x = conversions.widen(
                 tiles.gather(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
@@ -196,7 +197,7 @@ def avg_pool2d_forward_split_finish(
         )
         sum_x_parts_ptrs = sum_x_parts_ptr + sum_x_parts_r_piece_s_piece[:, None] + sum_x_parts_b_c_p_q[None, :]
         mask = r_piece_s_piece_mask[:, None] & b_c_p_q_mask[None, :]
-        sum_x_parts = words.widen(tl.load(sum_x_parts_ptrs, mask=mask), FLOAT)
+        sum_x_parts = conversions.widen(tl.load(sum_x_parts_ptrs, mask=mask), FLOAT)
         # y = mean(at(x, H=row, W=column, fill=0), R, S)
         sum_x_parts_sum = sum_x_parts_sum + tiles.fold(tl.sum, tl.where(r_piece_s_piece_mask[:, None], sum_x_parts, 0.0), 0, LANES_R_PIECE_S_PIECE, WIDTH_R_PIECE_S_PIECE)
     sum_x = tl.sum(sum_x_parts_sum, 0)
@@ -263,7 +264,7 @@ def avg_pool2d_backward_sliding(
             [BLOCK_B_C, BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK],
             other=0.0,
         )
-        at_d_y = words.widen(d_y_runs, FLOAT)
+        at_d_y = conversions.widen(d_y_runs, FLOAT)
         and_h = (sub_h >= 0) & (sub_h < p_count) & (stride * p_back + words.mod(add_h, stride) < r_count)
         and_h_2 = and_h[:, None, None] & (sub_w >= 0) & (sub_w < q_count) & (add_q_back < s_count)[None, :, :]
         d_x = slides.chain(
@@ -353,7 +354,7 @@ def avg_pool2d_backward_looped(
             d_y_in_range = ((sub_h >= 0) & (sub_h < p_count))[:, None, :, None] & ((sub_w >= 0) & (sub_w < q_count))[None, :, None, :]
             d_y_ptrs = d_y_ptr + d_y_b_c[:, None, None, None, None] + (sub_h * d_y_stride_p)[None, :, None, :, None] + (sub_w * d_y_stride_q)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & h_mask[None, :, None, None, None] & w_mask[None, None, :, None, None] & p_back_mask[None, None, None, :, None] & q_back_mask[None, None, None, None, :]
-            at_d_y = words.widen(
+            at_d_y = conversions.widen(
                 tiles.gather(d_y_ptrs, mask=mask & d_y_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
@@ -449,7 +450,7 @@ def avg_pool2d_backward_split(
             d_y_in_range = ((sub_h >= 0) & (sub_h < p_count))[:, None, :, None] & ((sub_w >= 0) & (sub_w < q_count))[None, :, None, :]
             d_y_ptrs = d_y_ptr + d_y_b_c[:, None, None, None, None] + (sub_h * d_y_stride_p)[None, :, None, :, None] + (sub_w * d_y_stride_q)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & h_mask[None, :, None, None, None] & w_mask[None, None, :, None, None] & p_back_mask[None, None, None, :, None] & q_back_mask[None, None, None, None, :]
-            at_d_y = words.widen(
+            at_d_y = conversions.widen(
                 tiles.gather(d_y_ptrs, mask=mask & d_y_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
@@ -494,7 +495,7 @@ def avg_pool2d_backward_split_finish(
         )
         d_x_parts_ptrs = d_x_parts_ptr + d_x_parts_p_back_piece_q_back_piece[:, None] + d_x_parts_b_c_h_w[None, :]
         mask = p_back_piece_q_back_piece_mask[:, None] & b_c_h_w_mask[None, :]
-        d_x_parts = words.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
+        d_x_parts = conversions.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
         # gradient of y = mean(at(x, H=row, W=column, fill=0), R, S)
         d_x_parts_sum = d_x_parts_sum + tiles.fold(tl.sum, tl.where(p_back_piece_q_back_piece_mask[:, None], d_x_parts, 0.0), 0, LANES_P_BACK_PIECE_Q_BACK_PIECE, WIDTH_P_BACK_PIECE_Q_BACK_PIECE)
     d_x = tl.sum(d_x_parts_sum, 0)

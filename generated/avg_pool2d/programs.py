@@ -79,7 +79,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "avg_pool2d_forward_sliding",
-                                "92230ce7629e",
+                                "19c9bf0a1a6e",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "folded"),
@@ -109,6 +109,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=13,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -130,7 +131,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "avg_pool2d_forward_looped",
-                                "9c770abccdd4",
+                                "699405489629",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -160,6 +161,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=13,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -170,7 +172,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "avg_pool2d_forward_split",
-                                "f84628deaae1",
+                                "ad2f1f6ba33b",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -199,6 +201,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=12,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -207,7 +210,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "avg_pool2d_forward_split_finish",
-                                "2e6bbe1a06e6",
+                                "fa9f263f8c23",
                                 (
                                     Axis(("r_piece", "s_piece"), "looped"),
                                     Axis(("B", "C", "P", "Q"), "grid"),
@@ -228,6 +231,7 @@ PROGRAMS = (
                                 scalars=(Scalar("r_count", "float", "plan"),),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -256,7 +260,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "avg_pool2d_backward_sliding",
-                                "0279848f3604",
+                                "94eb12623371",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "folded"),
@@ -290,6 +294,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=31,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -318,7 +323,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "avg_pool2d_backward_looped",
-                                "b72f983ef494",
+                                "88b5b67f78de",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
@@ -353,6 +358,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=31,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -365,7 +371,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "avg_pool2d_backward_split",
-                                "624bffc3b246",
+                                "0cc5d30f9b85",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
@@ -406,6 +412,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=31,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -416,7 +423,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "avg_pool2d_backward_split_finish",
-                                "cf3a4408da8b",
+                                "dfe2cd2d516f",
                                 (
                                     Axis(("p_back_piece", "q_back_piece"), "looped"),
                                     Axis(("B", "C", "H", "W"), "grid"),
@@ -436,6 +443,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -30,14 +31,14 @@ def batch_norm_forward_resident(
     x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)
     x_ptrs = x_ptr + x_b_rows[:, None] + (c * x_stride_c)[None, :]
     mask = b_rows_mask[:, None] & c_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     # centre = mean(x, B, ...) if training else detach(running_mean)
     sum_x = tl.sum(tl.where(b_rows_mask[:, None], x, 0.0), 0)
     div_x = sum_x / rows_count
     # gradient of variance = var(x, B, ...) if training else detach(running_var)
     sub_x = x - div_x[None, :]
     running_mean_ptrs = running_mean_ptr + c * running_mean_stride_c
-    running_mean = words.widen(tl.load(running_mean_ptrs, mask=c_mask), FLOAT)
+    running_mean = conversions.widen(tl.load(running_mean_ptrs, mask=c_mask), FLOAT)
     # centre = mean(x, B, ...) if training else detach(running_mean)
     centre = tl.where(training, div_x, running_mean)
     # new_mean = detach(running_mean + momentum * (centre - running_mean))
@@ -46,13 +47,13 @@ def batch_norm_forward_resident(
     # variance = var(x, B, ...) if training else detach(running_var)
     sum_x_2 = tl.sum(tl.where(b_rows_mask[:, None], sub_x * sub_x, 0.0), 0)
     running_var_ptrs = running_var_ptr + c * running_var_stride_c
-    running_var = words.widen(tl.load(running_var_ptrs, mask=c_mask), FLOAT)
+    running_var = conversions.widen(tl.load(running_var_ptrs, mask=c_mask), FLOAT)
     variance = tl.where(training, sum_x_2 / rows_count, running_var)
     # y = (x - centre) * rsqrt(variance + eps) * weight + bias
     rsqrt_variance = words.rsqrt(variance + eps)
-    weight = words.widen(tl.load(weight_ptr + c * weight_stride_c, mask=c_mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + c * weight_stride_c, mask=c_mask), FLOAT)
     mul_x = (x - centre[None, :]) * rsqrt_variance[None, :] * weight[None, :]
-    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask), FLOAT)
     y = mul_x + bias[None, :]
     # unbiased = variance * count / (count - 1) if training else variance
     unbiased = tl.where(training, variance * count_2 / count_3, running_var)
@@ -99,7 +100,7 @@ def batch_norm_forward_looped(
         x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)
         x_ptrs = x_ptr + x_b_rows[:, None] + (c * x_stride_c)[None, :]
         mask = b_rows_mask[:, None] & c_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         # centre = mean(x, B, ...) if training else detach(running_mean)
         x_count, x_sum, x_squares = tiles.add_moments(
             x_count,
@@ -118,23 +119,23 @@ def batch_norm_forward_looped(
     # centre = mean(x, B, ...) if training else detach(running_mean)
     div_x = sum_x / rows_count
     running_mean_ptrs = running_mean_ptr + c * running_mean_stride_c
-    running_mean = words.widen(tl.load(running_mean_ptrs, mask=c_mask), FLOAT)
+    running_mean = conversions.widen(tl.load(running_mean_ptrs, mask=c_mask), FLOAT)
     centre = tl.where(training, div_x, running_mean)
     running_var_ptrs = running_var_ptr + c * running_var_stride_c
-    running_var = words.widen(tl.load(running_var_ptrs, mask=c_mask), FLOAT)
+    running_var = conversions.widen(tl.load(running_var_ptrs, mask=c_mask), FLOAT)
     # variance = var(x, B, ...) if training else detach(running_var)
     variance = tl.where(training, sum_squares_x / rows_count, running_var)
     # y = (x - centre) * rsqrt(variance + eps) * weight + bias
     rsqrt_variance = words.rsqrt(variance + eps)
-    weight = words.widen(tl.load(weight_ptr + c * weight_stride_c, mask=c_mask), FLOAT)
-    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + c * weight_stride_c, mask=c_mask), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask), FLOAT)
     for b_rows_step in tl.range(b_rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_rows = (b_rows_blocks - 1 - b_rows_step) * BLOCK_B_ROWS + tl.arange(0, BLOCK_B_ROWS)
         b_rows_mask = b_rows < b_rows_size
         x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)
         x_ptrs = x_ptr + x_b_rows[:, None] + (c * x_stride_c)[None, :]
         mask = b_rows_mask[:, None] & c_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         # y = (x - centre) * rsqrt(variance + eps) * weight + bias
         mul_x = (x - centre[None, :]) * rsqrt_variance[None, :] * weight[None, :]
         y = mul_x + bias[None, :]
@@ -188,7 +189,7 @@ def batch_norm_forward_split(
         x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)
         x_ptrs = x_ptr + x_b_rows[:, None] + (c * x_stride_c)[None, :]
         mask = b_rows_mask[:, None] & c_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         # variance = var(x, B, ...) if training else detach(running_var)
         const = tl.full([], 1.0, FLOAT)
         # centre = mean(x, B, ...) if training else detach(running_mean)
@@ -245,7 +246,7 @@ def batch_norm_forward_split_finish(
         b_rows_piece_mask = b_rows_piece < b_rows_piece_size
         sum_x_parts_ptrs = sum_x_parts_ptr + (c * sum_x_parts_stride_c)[:, None] + (b_rows_piece * sum_x_parts_stride_b_rows_piece)[None, :]
         mask = c_mask[:, None] & b_rows_piece_mask[None, :]
-        sum_x_parts = words.widen(
+        sum_x_parts = conversions.widen(
             tl.load(sum_x_parts_ptrs, mask=mask & training, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -261,17 +262,17 @@ def batch_norm_forward_split_finish(
         b_rows_piece_mask = b_rows_piece < b_rows_piece_size
         sum_x_parts_ptrs = sum_x_parts_ptr + (c * sum_x_parts_stride_c)[:, None] + (b_rows_piece * sum_x_parts_stride_b_rows_piece)[None, :]
         mask = c_mask[:, None] & b_rows_piece_mask[None, :]
-        sum_x_parts = words.widen(
+        sum_x_parts = conversions.widen(
             tl.load(sum_x_parts_ptrs, mask=mask & training, eviction_policy="evict_first"),
             FLOAT,
         )
         sum_squares_x_parts_ptrs = sum_squares_x_parts_ptr + (c * sum_squares_x_parts_stride_c)[:, None] + (b_rows_piece * sum_squares_x_parts_stride_b_rows_piece)[None, :]
-        sum_squares_x_parts = words.widen(
+        sum_squares_x_parts = conversions.widen(
             tl.load(sum_squares_x_parts_ptrs, mask=mask & training),
             FLOAT,
         )
         sum_const_parts_ptrs = sum_const_parts_ptr + b_rows_piece * sum_const_parts_stride_b_rows_piece
-        sum_const_parts = words.widen(
+        sum_const_parts = conversions.widen(
             tl.load(sum_const_parts_ptrs, mask=b_rows_piece_mask & training),
             FLOAT,
         )
@@ -283,24 +284,24 @@ def batch_norm_forward_split_finish(
     sum_squares_x = tl.sum(add_sum_squares_x_parts_sum, 1)
 
     running_mean_ptrs = running_mean_ptr + c * running_mean_stride_c
-    running_mean = words.widen(tl.load(running_mean_ptrs, mask=c_mask), FLOAT)
+    running_mean = conversions.widen(tl.load(running_mean_ptrs, mask=c_mask), FLOAT)
     # centre = mean(x, B, ...) if training else detach(running_mean)
     centre = tl.where(training, div_sum_x, running_mean)
     running_var_ptrs = running_var_ptr + c * running_var_stride_c
-    running_var = words.widen(tl.load(running_var_ptrs, mask=c_mask), FLOAT)
+    running_var = conversions.widen(tl.load(running_var_ptrs, mask=c_mask), FLOAT)
     # variance = var(x, B, ...) if training else detach(running_var)
     variance = tl.where(training, sum_squares_x / rows_count, running_var)
     # y = (x - centre) * rsqrt(variance + eps) * weight + bias
     rsqrt_variance = words.rsqrt(variance + eps)
-    weight = words.widen(tl.load(weight_ptr + c * weight_stride_c, mask=c_mask), FLOAT)
-    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + c * weight_stride_c, mask=c_mask), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask), FLOAT)
     for b_rows_step in tl.range(b_rows_part, b_rows_blocks, b_rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_rows = b_rows_step * BLOCK_B_ROWS + tl.arange(0, BLOCK_B_ROWS)
         b_rows_mask = b_rows < b_rows_size
         x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)
         x_ptrs = x_ptr + x_b_rows[:, None] + (c * x_stride_c)[None, :]
         mask_2 = b_rows_mask[:, None] & c_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
         # y = (x - centre) * rsqrt(variance + eps) * weight + bias
         mul_x = (x - centre[None, :]) * rsqrt_variance[None, :] * weight[None, :]
         y = mul_x + bias[None, :]
@@ -349,22 +350,22 @@ def batch_norm_backward_resident(
     x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)
     x_ptrs = x_ptr + x_b_rows[:, None] + (c * x_stride_c)[None, :]
     mask = b_rows_mask[:, None] & c_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     d_y_b_rows = tiles.offset(b_rows, b_rows_shape, d_y_strides_b_rows)
     d_y_ptrs = d_y_ptr + d_y_b_rows[:, None] + (c * d_y_stride_c)[None, :]
-    d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
     # gradient of y = (x - centre) * rsqrt(variance + eps) * weight + bias
     d_bias = tl.sum(tl.where(b_rows_mask[:, None], d_y, 0.0), 0)
-    weight = words.widen(tl.load(weight_ptr + c * weight_stride_c, mask=c_mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + c * weight_stride_c, mask=c_mask), FLOAT)
     mul_d_y = d_y * weight[None, :]
     saved_mean_ptrs = saved_mean_ptr + c * saved_mean_stride_c
-    saved_mean = words.widen(tl.load(saved_mean_ptrs, mask=c_mask), FLOAT)
+    saved_mean = conversions.widen(tl.load(saved_mean_ptrs, mask=c_mask), FLOAT)
     saved_centre_ptrs = saved_centre_ptr + c * saved_centre_stride_c
-    saved_centre = words.widen(tl.load(saved_centre_ptrs, mask=c_mask), FLOAT)
+    saved_centre = conversions.widen(tl.load(saved_centre_ptrs, mask=c_mask), FLOAT)
     # y = (x - centre) * rsqrt(variance + eps) * weight + bias
     sub_x = x - saved_centre[None, :]
     saved_rsqrt_ptrs = saved_rsqrt_ptr + c * saved_rsqrt_stride_c
-    saved_rsqrt = words.widen(tl.load(saved_rsqrt_ptrs, mask=c_mask), FLOAT)
+    saved_rsqrt = conversions.widen(tl.load(saved_rsqrt_ptrs, mask=c_mask), FLOAT)
     # gradient of y = (x - centre) * rsqrt(variance + eps) * weight + bias
     mul_d_y_2 = mul_d_y * saved_rsqrt[None, :]
     sum_d_y = tl.sum(tl.where(b_rows_mask[:, None], mul_d_y * sub_x, 0.0), 0)
@@ -405,11 +406,11 @@ def batch_norm_backward_looped(
     c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
     c_mask = c < c_size
 
-    weight = words.widen(tl.load(weight_ptr + c * weight_stride_c, mask=c_mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + c * weight_stride_c, mask=c_mask), FLOAT)
     saved_centre_ptrs = saved_centre_ptr + c * saved_centre_stride_c
-    saved_centre = words.widen(tl.load(saved_centre_ptrs, mask=c_mask), FLOAT)
+    saved_centre = conversions.widen(tl.load(saved_centre_ptrs, mask=c_mask), FLOAT)
     saved_rsqrt_ptrs = saved_rsqrt_ptr + c * saved_rsqrt_stride_c
-    saved_rsqrt = words.widen(tl.load(saved_rsqrt_ptrs, mask=c_mask), FLOAT)
+    saved_rsqrt = conversions.widen(tl.load(saved_rsqrt_ptrs, mask=c_mask), FLOAT)
     d_y_sum = tl.full([LANES_B_ROWS, BLOCK_C], 0.0, FLOAT)
     mul_d_y_sum = tl.full([LANES_B_ROWS, BLOCK_C], 0.0, FLOAT)
     neg_d_y_sum = tl.full([LANES_B_ROWS, BLOCK_C], 0.0, FLOAT)
@@ -420,10 +421,10 @@ def batch_norm_backward_looped(
         x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)
         x_ptrs = x_ptr + x_b_rows[:, None] + (c * x_stride_c)[None, :]
         mask = b_rows_mask[:, None] & c_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         d_y_b_rows = tiles.offset(b_rows, b_rows_shape, d_y_strides_b_rows)
         d_y_ptrs = d_y_ptr + d_y_b_rows[:, None] + (c * d_y_stride_c)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         # gradient of y = (x - centre) * rsqrt(variance + eps) * weight + bias
         mul_d_y = d_y * weight[None, :]
         # y = (x - centre) * rsqrt(variance + eps) * weight + bias
@@ -440,7 +441,7 @@ def batch_norm_backward_looped(
     d_weight = tl.sum(mul_d_y_sum_2, 0)
 
     saved_mean_ptrs = saved_mean_ptr + c * saved_mean_stride_c
-    saved_mean = words.widen(tl.load(saved_mean_ptrs, mask=c_mask), FLOAT)
+    saved_mean = conversions.widen(tl.load(saved_mean_ptrs, mask=c_mask), FLOAT)
     # gradient of y = (x - centre) * rsqrt(variance + eps) * weight + bias
     d_variance = sum_d_y * saved_rsqrt * saved_rsqrt * saved_rsqrt * -0.5
     for b_rows_step in tl.range(b_rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -449,10 +450,10 @@ def batch_norm_backward_looped(
         x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)
         x_ptrs = x_ptr + x_b_rows[:, None] + (c * x_stride_c)[None, :]
         mask = b_rows_mask[:, None] & c_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         d_y_b_rows = tiles.offset(b_rows, b_rows_shape, d_y_strides_b_rows)
         d_y_ptrs = d_y_ptr + d_y_b_rows[:, None] + (c * d_y_stride_c)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         # gradient of y = (x - centre) * rsqrt(variance + eps) * weight + bias
         mul_d_y = d_y * weight[None, :]
         mul_d_y_2 = mul_d_y * saved_rsqrt[None, :]
@@ -495,11 +496,11 @@ def batch_norm_backward_split(
     c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
     c_mask = c < c_size
 
-    weight = words.widen(tl.load(weight_ptr + c * weight_stride_c, mask=c_mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + c * weight_stride_c, mask=c_mask), FLOAT)
     saved_centre_ptrs = saved_centre_ptr + c * saved_centre_stride_c
-    saved_centre = words.widen(tl.load(saved_centre_ptrs, mask=c_mask), FLOAT)
+    saved_centre = conversions.widen(tl.load(saved_centre_ptrs, mask=c_mask), FLOAT)
     saved_rsqrt_ptrs = saved_rsqrt_ptr + c * saved_rsqrt_stride_c
-    saved_rsqrt = words.widen(tl.load(saved_rsqrt_ptrs, mask=c_mask), FLOAT)
+    saved_rsqrt = conversions.widen(tl.load(saved_rsqrt_ptrs, mask=c_mask), FLOAT)
     d_y_sum = tl.full([LANES_B_ROWS, BLOCK_C], 0.0, FLOAT)
     mul_d_y_sum = tl.full([LANES_B_ROWS, BLOCK_C], 0.0, FLOAT)
     neg_d_y_sum = tl.full([LANES_B_ROWS, BLOCK_C], 0.0, FLOAT)
@@ -510,10 +511,10 @@ def batch_norm_backward_split(
         x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)
         x_ptrs = x_ptr + x_b_rows[:, None] + (c * x_stride_c)[None, :]
         mask = b_rows_mask[:, None] & c_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         d_y_b_rows = tiles.offset(b_rows, b_rows_shape, d_y_strides_b_rows)
         d_y_ptrs = d_y_ptr + d_y_b_rows[:, None] + (c * d_y_stride_c)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         # gradient of y = (x - centre) * rsqrt(variance + eps) * weight + bias
         mul_d_y = d_y * weight[None, :]
         # y = (x - centre) * rsqrt(variance + eps) * weight + bias
@@ -572,13 +573,22 @@ def batch_norm_backward_split_finish(
         b_rows_piece_mask = b_rows_piece < b_rows_piece_size
         d_bias_parts_ptrs = d_bias_parts_ptr + (c * d_bias_parts_stride_c)[:, None] + (b_rows_piece * d_bias_parts_stride_b_rows_piece)[None, :]
         mask = c_mask[:, None] & b_rows_piece_mask[None, :]
-        d_bias_parts = words.widen(tl.load(d_bias_parts_ptrs, mask=mask & has_d_bias), FLOAT)
+        d_bias_parts = conversions.widen(tl.load(d_bias_parts_ptrs, mask=mask & has_d_bias), FLOAT)
         sum_d_y_parts_ptrs = sum_d_y_parts_ptr + (c * sum_d_y_parts_stride_c)[:, None] + (b_rows_piece * sum_d_y_parts_stride_b_rows_piece)[None, :]
-        sum_d_y_parts = words.widen(tl.load(sum_d_y_parts_ptrs, mask=mask & and_training), FLOAT)
+        sum_d_y_parts = conversions.widen(
+            tl.load(sum_d_y_parts_ptrs, mask=mask & and_training),
+            FLOAT,
+        )
         d_centre_parts_ptrs = d_centre_parts_ptr + (c * d_centre_parts_stride_c)[:, None] + (b_rows_piece * d_centre_parts_stride_b_rows_piece)[None, :]
-        d_centre_parts = words.widen(tl.load(d_centre_parts_ptrs, mask=mask & and_training), FLOAT)
+        d_centre_parts = conversions.widen(
+            tl.load(d_centre_parts_ptrs, mask=mask & and_training),
+            FLOAT,
+        )
         d_weight_parts_ptrs = d_weight_parts_ptr + (c * d_weight_parts_stride_c)[:, None] + (b_rows_piece * d_weight_parts_stride_b_rows_piece)[None, :]
-        d_weight_parts = words.widen(tl.load(d_weight_parts_ptrs, mask=mask & has_d_weight), FLOAT)
+        d_weight_parts = conversions.widen(
+            tl.load(d_weight_parts_ptrs, mask=mask & has_d_weight),
+            FLOAT,
+        )
         # gradient of y = (x - centre) * rsqrt(variance + eps) * weight + bias
         d_bias_parts_sum = d_bias_parts_sum + tiles.fold(tl.sum, tl.where(b_rows_piece_mask[None, :], d_bias_parts, 0.0), 1, LANES_B_ROWS_PIECE, WIDTH_B_ROWS_PIECE)
         sum_d_y_parts_sum = sum_d_y_parts_sum + tiles.fold(tl.sum, tl.where(b_rows_piece_mask[None, :], sum_d_y_parts, 0.0), 1, LANES_B_ROWS_PIECE, WIDTH_B_ROWS_PIECE)
@@ -589,11 +599,11 @@ def batch_norm_backward_split_finish(
     d_centre = tl.sum(d_centre_parts_sum, 1)
     d_weight = tl.sum(d_weight_parts_sum, 1)
 
-    weight = words.widen(tl.load(weight_ptr + c * weight_stride_c, mask=c_mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + c * weight_stride_c, mask=c_mask), FLOAT)
     saved_mean_ptrs = saved_mean_ptr + c * saved_mean_stride_c
-    saved_mean = words.widen(tl.load(saved_mean_ptrs, mask=c_mask), FLOAT)
+    saved_mean = conversions.widen(tl.load(saved_mean_ptrs, mask=c_mask), FLOAT)
     saved_rsqrt_ptrs = saved_rsqrt_ptr + c * saved_rsqrt_stride_c
-    saved_rsqrt = words.widen(tl.load(saved_rsqrt_ptrs, mask=c_mask), FLOAT)
+    saved_rsqrt = conversions.widen(tl.load(saved_rsqrt_ptrs, mask=c_mask), FLOAT)
     # gradient of y = (x - centre) * rsqrt(variance + eps) * weight + bias
     d_variance = sum_d_y * saved_rsqrt * saved_rsqrt * saved_rsqrt * -0.5
     for b_rows_step in tl.range(b_rows_part, b_rows_blocks, b_rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -602,10 +612,10 @@ def batch_norm_backward_split_finish(
         x_b_rows = tiles.offset(b_rows, b_rows_shape, x_strides_b_rows)
         x_ptrs = x_ptr + x_b_rows[:, None] + (c * x_stride_c)[None, :]
         mask_2 = b_rows_mask[:, None] & c_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
         d_y_b_rows = tiles.offset(b_rows, b_rows_shape, d_y_strides_b_rows)
         d_y_ptrs = d_y_ptr + d_y_b_rows[:, None] + (c * d_y_stride_c)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask_2), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask_2), FLOAT)
         # gradient of variance = var(x, B, ...) if training else detach(running_var)
         mul_d_variance = (d_variance * div_rows_count * 2.0)[None, :] * (x - saved_mean[None, :])
         # gradient of centre = mean(x, B, ...) if training else detach(running_mean)

@@ -78,7 +78,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "batch_norm_forward_resident",
-                                "835b7799273c",
+                                "bb9a888ff624",
                                 (Axis(("B", "..."), "resident"), Axis(("C",), "grid")),
                                 (
                                     Operand("x", (("B", "..."), ("C",)), ("B", "C", "...")),
@@ -110,13 +110,14 @@ PROGRAMS = (
                                     Scalar("has_saved_rsqrt", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=29,
                                 reductions=2,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "batch_norm_forward_looped",
-                                "7b52b971fdff",
+                                "4feec42ff154",
                                 (Axis(("B", "..."), "looped"), Axis(("C",), "grid")),
                                 (
                                     Operand("x", (("B", "..."), ("C",)), ("B", "C", "...")),
@@ -149,6 +150,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=27,
                                 reductions=2,
                                 folds=(0,),
                             ),
@@ -156,7 +158,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "batch_norm_forward_split",
-                                "247ae317f94a",
+                                "8b9438275107",
                                 (
                                     Axis(("B", "..."), "split", part="b_rows_piece"),
                                     Axis(("C",), "grid"),
@@ -184,13 +186,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=5,
                                 reductions=3,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "batch_norm_forward_split_finish",
-                                "69526d17b794",
+                                "8db71a2bff78",
                                 (
                                     Axis(("B", "..."), "split", part="b_rows_piece_2"),
                                     Axis(("C",), "grid"),
@@ -242,6 +245,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=3,
+                                operations=37,
                                 reductions=2,
                                 accumulators=1,
                                 folds=(2,),
@@ -285,7 +289,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "batch_norm_backward_resident",
-                                "02dbdcfcf9e0",
+                                "6eda68a7801c",
                                 (Axis(("B", "..."), "resident"), Axis(("C",), "grid")),
                                 (
                                     Operand("x", (("B", "..."), ("C",)), ("B", "C", "...")),
@@ -311,13 +315,14 @@ PROGRAMS = (
                                     Scalar("has_d_bias", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=29,
                                 reductions=4,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "batch_norm_backward_looped",
-                                "d5527a945236",
+                                "5c145ed044d7",
                                 (Axis(("B", "..."), "looped"), Axis(("C",), "grid")),
                                 (
                                     Operand("x", (("B", "..."), ("C",)), ("B", "C", "...")),
@@ -344,6 +349,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=29,
                                 reductions=4,
                                 accumulators=4,
                                 folds=(0,),
@@ -352,7 +358,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "batch_norm_backward_split",
-                                "a1c1740cf0ed",
+                                "d4128df7bd44",
                                 (
                                     Axis(("B", "..."), "split", part="b_rows_piece"),
                                     Axis(("C",), "grid"),
@@ -395,13 +401,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=16,
                                 reductions=4,
                                 accumulators=4,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "batch_norm_backward_split_finish",
-                                "8c32b315a387",
+                                "d6ed27191399",
                                 (
                                     Axis(("B", "..."), "split", part="b_rows_piece_2"),
                                     Axis(("C",), "grid"),
@@ -452,6 +459,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=27,
                                 reductions=4,
                                 accumulators=4,
                                 folds=(2,),

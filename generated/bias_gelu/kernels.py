@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -27,8 +28,8 @@ def bias_gelu_forward_pointwise(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
-    bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
     # biased = x + bias
     biased = x + bias[None, :]
     # y = gelu_tanh(biased) if approximate == "tanh" else gelu(biased)
@@ -56,8 +57,8 @@ def bias_gelu_forward_peeled(
 
     x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
     touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-    x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
-    bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
+    x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
     # biased = x + bias
     biased = x + bias
     # y = gelu_tanh(biased) if approximate == "tanh" else gelu(biased)
@@ -80,7 +81,7 @@ def bias_gelu_backward_looped(
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
     n_mask = n < n_size
 
-    bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
     d_biased_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
     for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -88,10 +89,10 @@ def bias_gelu_backward_looped(
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         # biased = x + bias
         biased = x + bias[None, :]
         # gradient of y = gelu_tanh(biased) if approximate == "tanh" else gelu(biased)
@@ -135,11 +136,11 @@ def bias_gelu_backward_pointwise(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-    d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
-    bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
     # biased = x + bias
     biased = x + bias[None, :]
     # gradient of y = gelu_tanh(biased) if approximate == "tanh" else gelu(biased)
@@ -174,7 +175,7 @@ def bias_gelu_backward_split(
     n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
     n_mask = n < n_size
 
-    bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
     d_biased_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
     for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -182,10 +183,10 @@ def bias_gelu_backward_split(
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         # biased = x + bias
         biased = x + bias[None, :]
         # gradient of y = gelu_tanh(biased) if approximate == "tanh" else gelu(biased)
@@ -230,7 +231,7 @@ def bias_gelu_backward_split_finish(
         rows_piece_mask = rows_piece < rows_piece_size
         d_bias_parts_ptrs = d_bias_parts_ptr + (rows_piece * d_bias_parts_stride_rows_piece)[:, None] + (n * d_bias_parts_stride_n)[None, :]
         mask = rows_piece_mask[:, None] & n_mask[None, :]
-        d_bias_parts = words.widen(tl.load(d_bias_parts_ptrs, mask=mask), FLOAT)
+        d_bias_parts = conversions.widen(tl.load(d_bias_parts_ptrs, mask=mask), FLOAT)
         # gradient of biased = x + bias
         d_bias_parts_sum = d_bias_parts_sum + tiles.fold(tl.sum, tl.where(rows_piece_mask[:, None], d_bias_parts, 0.0), 0, LANES_ROWS_PIECE, WIDTH_ROWS_PIECE)
     d_bias = tl.sum(d_bias_parts_sum, 0)

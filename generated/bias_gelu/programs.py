@@ -37,7 +37,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "bias_gelu_forward_pointwise",
-                                "73f5be1e4d44",
+                                "e59ca1027697",
                                 (Axis(("...",), "grid"), Axis(("N",), "grid")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -46,12 +46,13 @@ PROGRAMS = (
                                 ),
                                 scalars=(Scalar("approximate_is_tanh", "bool", "variant"),),
                                 dtypes=("_index", "_float"),
+                                operations=6,
                             ),
                         ),
                         "peeled": (
                             Kernel(
                                 "bias_gelu_forward_peeled",
-                                "824c49f1eaa6",
+                                "d0e3ffb1d76c",
                                 (Axis(("...",), "single"), Axis(("N",), "grid")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -60,6 +61,7 @@ PROGRAMS = (
                                 ),
                                 scalars=(Scalar("approximate_is_tanh", "bool", "variant"),),
                                 dtypes=("_index", "_float"),
+                                operations=6,
                                 peeled=("x", "y"),
                             ),
                         ),
@@ -87,7 +89,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "bias_gelu_backward_looped",
-                                "46d52f2d2b09",
+                                "9cf3013ea756",
                                 (Axis(("...",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -103,6 +105,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=26,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -111,7 +114,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "bias_gelu_backward_pointwise",
-                                "a390ddaca2a5",
+                                "865f90a07885",
                                 (Axis(("...",), "grid"), Axis(("N",), "grid")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -121,12 +124,13 @@ PROGRAMS = (
                                 ),
                                 scalars=(Scalar("approximate_is_tanh", "bool", "variant"),),
                                 dtypes=("_index", "_float"),
+                                operations=25,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "bias_gelu_backward_split",
-                                "4ab2347af15a",
+                                "27b84ac331c7",
                                 (Axis(("...",), "split", part="rows_piece"), Axis(("N",), "grid")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -147,13 +151,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=26,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "bias_gelu_backward_split_finish",
-                                "17b0b31ea72e",
+                                "c65e41c3a78d",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -165,6 +170,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),

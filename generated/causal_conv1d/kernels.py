@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _slides as slides
 from .. import _tiles as tiles
 from .. import _words as words
@@ -47,7 +48,7 @@ def causal_conv1d_forward_sliding(
         [BLOCK_C, BLOCK_L, BLOCK_W, RUN_BLOCK],
         other=0.0,
     )
-    window = words.widen(x_runs, FLOAT)
+    window = conversions.widen(x_runs, FLOAT)
     weight_runs = slides.load(
         weight_ptr + c * weight_stride_c,
         c_mask,
@@ -58,7 +59,7 @@ def causal_conv1d_forward_sliding(
         WEIGHT_VECTOR,
         [BLOCK_C, BLOCK_W],
     )
-    weight = words.widen(weight_runs, FLOAT)
+    weight = conversions.widen(weight_runs, FLOAT)
     # product = sum(window * weight, W)
     product = slides.chain(
         slides.add,
@@ -68,7 +69,7 @@ def causal_conv1d_forward_sliding(
         -2,
         w_size,
     )
-    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
     z = tl.where(has_bias, product + bias[:, None, None], product)
     # y = silu(z) if activation == "silu" else z
@@ -105,18 +106,18 @@ def causal_conv1d_forward_looped(
         x_in_range = (l[:, None] + w[None, :] - sub_w_count >= 0) & (l[:, None] + w[None, :] - sub_w_count < l_count)
         x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (c * x_stride_c)[None, :, None, None] + ((l[:, None] + w[None, :] - sub_w_count) * x_stride_l)[None, None, :, :]
         mask = b_mask[:, None, None, None] & c_mask[None, :, None, None] & l_mask[None, None, :, None] & w_mask[None, None, None, :]
-        window = words.widen(
+        window = conversions.widen(
             tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :], other=0.0),
             FLOAT,
         )
         weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None] + (w * weight_stride_w)[None, :]
         mask_2 = c_mask[:, None] & w_mask[None, :]
-        weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
         # product = sum(window * weight, W)
         mul_window_sum = mul_window_sum + tiles.fold(tl.sum, tl.where(w_mask[None, None, None, :], window * weight[None, :, None, :], 0.0), 3, LANES_W, WIDTH_W)
     product = tl.sum(mul_window_sum, 3)
 
-    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
     z = tl.where(has_bias, product + bias[None, :, None], product)
     # y = silu(z) if activation == "silu" else z
@@ -155,13 +156,13 @@ def causal_conv1d_forward_split(
         x_in_range = (l[:, None] + w[None, :] - sub_w_count >= 0) & (l[:, None] + w[None, :] - sub_w_count < l_count)
         x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (c * x_stride_c)[None, :, None, None] + ((l[:, None] + w[None, :] - sub_w_count) * x_stride_l)[None, None, :, :]
         mask = b_mask[:, None, None, None] & c_mask[None, :, None, None] & l_mask[None, None, :, None] & w_mask[None, None, None, :]
-        window = words.widen(
+        window = conversions.widen(
             tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :], other=0.0),
             FLOAT,
         )
         weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None] + (w * weight_stride_w)[None, :]
         mask_2 = c_mask[:, None] & w_mask[None, :]
-        weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
         # product = sum(window * weight, W)
         mul_window_sum = mul_window_sum + tiles.fold(tl.sum, tl.where(w_mask[None, None, None, :], window * weight[None, :, None, :], 0.0), 3, LANES_W, WIDTH_W)
     product = tl.sum(mul_window_sum, 3)
@@ -195,12 +196,12 @@ def causal_conv1d_forward_split_finish(
         w_piece_mask = w_piece < w_piece_size
         product_parts_ptrs = product_parts_ptr + (w_piece * product_parts_stride_w_piece)[:, None, None] + product_parts_b_l[None, :, None] + (c * product_parts_stride_c)[None, None, :]
         mask = w_piece_mask[:, None, None] & b_l_mask[None, :, None] & c_mask[None, None, :]
-        product_parts = words.widen(tl.load(product_parts_ptrs, mask=mask), FLOAT)
+        product_parts = conversions.widen(tl.load(product_parts_ptrs, mask=mask), FLOAT)
         # product = sum(window * weight, W)
         product_parts_sum = product_parts_sum + tiles.fold(tl.sum, tl.where(w_piece_mask[:, None, None], product_parts, 0.0), 0, LANES_W_PIECE, WIDTH_W_PIECE)
     product = tl.sum(product_parts_sum, 0)
 
-    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
     z = tl.where(has_bias, product + bias[None, :], product)
     # y = silu(z) if activation == "silu" else z
@@ -213,10 +214,11 @@ def causal_conv1d_forward_split_finish(
 
 @triton.jit
 def causal_conv1d_backward1_sliding(
-    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_z_ptr, d_weight_parts_ptr, l_count, w_count, has_bias,
-    activation_is_silu, has_d_weight, c_size, c_blocks, b_size, l_size, l_blocks, l_parts, w_size,
-    x_stride_c, x_stride_b, x_stride_l, weight_stride_c, weight_stride_w, bias_stride_c,
-    d_y_stride_c, d_y_stride_b, d_y_stride_l, d_z_stride_c, d_z_stride_b, d_z_stride_l,
+    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_z_ptr, d_bias_parts_ptr, d_weight_parts_ptr, l_count,
+    w_count, has_bias, activation_is_silu, or_has_d_x, and_has_bias, has_d_weight, c_size, c_blocks,
+    b_size, l_size, l_blocks, l_parts, w_size, x_stride_c, x_stride_b, x_stride_l, weight_stride_c,
+    weight_stride_w, bias_stride_c, d_y_stride_c, d_y_stride_b, d_y_stride_l, d_z_stride_c,
+    d_z_stride_b, d_z_stride_l, d_bias_parts_stride_c, d_bias_parts_stride_l_piece,
     d_weight_parts_stride_c, d_weight_parts_stride_w, d_weight_parts_stride_l_piece,
     BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, LIMIT_W: tl.constexpr,
     STAGES: tl.constexpr, UNROLL: tl.constexpr, l_runs, RUN_LENGTH: tl.constexpr,
@@ -243,8 +245,9 @@ def causal_conv1d_backward1_sliding(
         WEIGHT_VECTOR,
         [BLOCK_C, BLOCK_W],
     )
-    weight = words.widen(weight_runs, FLOAT)
-    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    weight = conversions.widen(weight_runs, FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    d_bias_lanes = tl.full([BLOCK_C, BLOCK_L], 0.0, FLOAT)
     d_weight_lanes = tl.full([BLOCK_C, BLOCK_L, BLOCK_W], 0.0, FLOAT)
     for l_step in tl.range(l_part, l_blocks, l_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         b_l_run = l_step * BLOCK_L + tl.arange(0, BLOCK_L)
@@ -266,7 +269,7 @@ def causal_conv1d_backward1_sliding(
             [BLOCK_C, BLOCK_L, BLOCK_W, RUN_BLOCK],
             other=0.0,
         )
-        window = words.widen(x_runs, FLOAT)
+        window = conversions.widen(x_runs, FLOAT)
         # product = sum(window * weight, W)
         product = slides.chain(
             slides.add,
@@ -291,12 +294,20 @@ def causal_conv1d_backward1_sliding(
             D_Y_VECTOR,
             [BLOCK_C, BLOCK_L, RUN_BLOCK],
         )
-        d_y = words.widen(d_y_runs, FLOAT)
+        d_y = conversions.widen(d_y_runs, FLOAT)
         # gradient of z = product if bias is None else product + bias
         d_z = tl.where(activation_is_silu, d_y * sigmoid_z * (1.0 + z * (1.0 - sigmoid_z)), d_y)
-        d_z_2 = words.round_to(d_z, T, FLOAT)
-        # gradient of product = sum(window * weight, W)
+        d_z_2 = conversions.round_to(d_z, T, FLOAT)
         mask_2 = b_l_run_mask[:, None] & in_run
+        d_bias_lanes = slides.chain(
+            slides.add,
+            d_bias_lanes,
+            d_z,
+            mask_2[None, :, :],
+            -1,
+            RUN_LENGTH,
+        )
+        # gradient of product = sum(window * weight, W)
         d_weight_lanes = slides.chain(
             slides.add,
             d_weight_lanes,
@@ -306,17 +317,22 @@ def causal_conv1d_backward1_sliding(
             RUN_LENGTH,
         )
         d_z_ptrs = d_z_ptr + (c * d_z_stride_c)[:, None] + (b * d_z_stride_b)[None, :]
-        slides.store(
-            d_z_ptrs,
-            (l_run * L_STEP)[None, :],
-            d_z_2,
-            mask,
-            in_run,
-            d_z_stride_l,
-            D_Z_VECTOR,
-        )
+        if or_has_d_x:
+            slides.store(
+                d_z_ptrs,
+                (l_run * L_STEP)[None, :],
+                d_z_2,
+                mask,
+                in_run,
+                d_z_stride_l,
+                D_Z_VECTOR,
+            )
+    d_bias = tl.sum(d_bias_lanes, 1)
     d_weight = tl.sum(d_weight_lanes, 1)
 
+    d_bias_parts_ptrs = d_bias_parts_ptr + l_part * d_bias_parts_stride_l_piece + c * d_bias_parts_stride_c
+    if and_has_bias:
+        tiles.store(d_bias_parts_ptrs, d_bias, mask=c_mask)
     d_weight_parts_ptrs = d_weight_parts_ptr + l_part * d_weight_parts_stride_l_piece + (c * d_weight_parts_stride_c)[:, None] + (w * d_weight_parts_stride_w)[None, :]
     mask_3 = c_mask[:, None] & w_mask[None, :]
     if has_d_weight:
@@ -342,7 +358,7 @@ def causal_conv1d_backward1_sliding_finish(
         l_piece_mask = l_piece < l_piece_size
         d_weight_parts_ptrs = d_weight_parts_ptr + (l_piece * d_weight_parts_stride_l_piece)[:, None] + d_weight_parts_c_w[None, :]
         mask = l_piece_mask[:, None] & c_w_mask[None, :]
-        d_weight_parts = words.widen(tl.load(d_weight_parts_ptrs, mask=mask), FLOAT)
+        d_weight_parts = conversions.widen(tl.load(d_weight_parts_ptrs, mask=mask), FLOAT)
         # gradient of product = sum(window * weight, W)
         d_weight_parts_sum = d_weight_parts_sum + tiles.fold(tl.sum, tl.where(l_piece_mask[:, None], d_weight_parts, 0.0), 0, LANES_L_PIECE, WIDTH_L_PIECE)
     d_weight = tl.sum(d_weight_parts_sum, 0)
@@ -352,16 +368,47 @@ def causal_conv1d_backward1_sliding_finish(
 
 
 @triton.jit
+def causal_conv1d_backward1_sliding_finish2(
+    d_bias_parts_ptr, d_bias_ptr, and_has_bias, has_bias, l_piece_size, l_piece_blocks, c_size,
+    d_bias_parts_stride_l_piece, d_bias_parts_stride_c, d_bias_stride_c,
+    BLOCK_L_PIECE: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_L_PIECE: tl.constexpr, WIDTH_L_PIECE: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
+):
+    c_step = tl.program_id(0).to(INDEX)
+    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
+    c_mask = c < c_size
+
+    d_bias_parts_sum = tl.full([LANES_L_PIECE, BLOCK_C], 0.0, FLOAT)
+    for l_piece_step in tl.range(l_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        l_piece = l_piece_step * BLOCK_L_PIECE + tl.arange(0, BLOCK_L_PIECE)
+        l_piece_mask = l_piece < l_piece_size
+        d_bias_parts_ptrs = d_bias_parts_ptr + (l_piece * d_bias_parts_stride_l_piece)[:, None] + (c * d_bias_parts_stride_c)[None, :]
+        mask = l_piece_mask[:, None] & c_mask[None, :]
+        d_bias_parts = conversions.widen(
+            tl.load(d_bias_parts_ptrs, mask=mask & and_has_bias),
+            FLOAT,
+        )
+        # gradient of z = product if bias is None else product + bias
+        d_bias_parts_sum = d_bias_parts_sum + tiles.fold(tl.sum, tl.where(l_piece_mask[:, None], d_bias_parts, 0.0), 0, LANES_L_PIECE, WIDTH_L_PIECE)
+    d_bias = tl.sum(d_bias_parts_sum, 0)
+
+    choose_d_bias = tl.where(has_bias, d_bias, 0.0)
+    tiles.store(d_bias_ptr + c * d_bias_stride_c, choose_d_bias, mask=c_mask)
+
+
+@triton.jit
 def causal_conv1d_backward1_walk(
-    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_z_ptr, d_weight_parts_2_ptr, sub_w_count, l_count,
-    has_bias, activation_is_silu, has_d_weight, b_size, b_blocks, b_parts, c_size, c_blocks, l_size,
-    l_blocks, l_parts, w_size, x_stride_b, x_stride_c, x_stride_l, weight_stride_c, weight_stride_w,
-    bias_stride_c, d_y_stride_b, d_y_stride_c, d_y_stride_l, d_z_stride_b, d_z_stride_c,
-    d_z_stride_l, d_weight_parts_2_stride_c, d_weight_parts_2_stride_w,
-    d_weight_parts_2_stride_b_piece, d_weight_parts_2_stride_l_piece_2, BLOCK_B: tl.constexpr,
-    BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, LIMIT_W: tl.constexpr,
-    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_L: tl.constexpr, WIDTH_L: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_z_ptr, d_bias_parts_2_ptr, d_weight_parts_2_ptr,
+    sub_w_count, l_count, has_bias, activation_is_silu, or_has_d_x, and_has_bias, has_d_weight,
+    b_size, b_blocks, b_parts, c_size, c_blocks, l_size, l_blocks, l_parts, w_size, x_stride_b,
+    x_stride_c, x_stride_l, weight_stride_c, weight_stride_w, bias_stride_c, d_y_stride_b,
+    d_y_stride_c, d_y_stride_l, d_z_stride_b, d_z_stride_c, d_z_stride_l, d_bias_parts_2_stride_c,
+    d_bias_parts_2_stride_b_piece, d_bias_parts_2_stride_l_piece_2, d_weight_parts_2_stride_c,
+    d_weight_parts_2_stride_w, d_weight_parts_2_stride_b_piece, d_weight_parts_2_stride_l_piece_2,
+    BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr,
+    LIMIT_W: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_L: tl.constexpr,
+    WIDTH_L: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     l_part = program % l_parts
@@ -375,8 +422,9 @@ def causal_conv1d_backward1_walk(
     w_2 = w.to(INDEX)
     weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None] + (w * weight_stride_w)[None, :]
     mask_2 = c_mask[:, None] & w_mask[None, :]
-    weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
-    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    d_z_sum = tl.full([BLOCK_B, BLOCK_C, LANES_L], 0.0, FLOAT)
     mul_d_z_sum = tl.full([BLOCK_B, BLOCK_C, LANES_L, BLOCK_W], 0.0, FLOAT)
     for b_step in tl.range(b_part, b_blocks, b_parts):
         b = b_step * BLOCK_B + tl.arange(0, BLOCK_B)
@@ -388,7 +436,7 @@ def causal_conv1d_backward1_walk(
             x_in_range = (l[:, None] + w_2[None, :] - sub_w_count >= 0) & (l[:, None] + w_2[None, :] - sub_w_count < l_count)
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (c * x_stride_c)[None, :, None, None] + ((l[:, None] + w_2[None, :] - sub_w_count) * x_stride_l)[None, None, :, :]
             mask = b_mask[:, None, None, None] & c_mask[None, :, None, None] & l_mask[None, None, :, None] & w_mask[None, None, None, :]
-            window = words.widen(
+            window = conversions.widen(
                 tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :], other=0.0),
                 FLOAT,
             )
@@ -403,17 +451,24 @@ def causal_conv1d_backward1_walk(
             sigmoid_z = words.sigmoid(z)
             d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None] + (c * d_y_stride_c)[None, :, None] + (l * d_y_stride_l)[None, None, :]
             mask_3 = b_mask[:, None, None] & c_mask[None, :, None] & l_mask[None, None, :]
-            d_y = words.widen(tl.load(d_y_ptrs, mask=mask_3), FLOAT)
+            d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask_3), FLOAT)
             # gradient of z = product if bias is None else product + bias
             d_z = tl.where(activation_is_silu, d_y * sigmoid_z * (1.0 + z * (1.0 - sigmoid_z)), d_y)
-            d_z_2 = words.round_to(d_z, T, FLOAT)
-            # gradient of product = sum(window * weight, W)
+            d_z_2 = conversions.round_to(d_z, T, FLOAT)
             mask_4 = b_mask[:, None] & l_mask[None, :]
-            mul_d_z_sum = mul_d_z_sum + tiles.fold(tl.sum, tl.where(mask_4[:, None, :, None], d_z_2[:, :, :, None] * window, 0.0), 2, LANES_L, WIDTH_L)
+            d_z_sum = d_z_sum + tiles.fold(tl.sum, tl.where(mask_4[:, None, :], d_z, 0.0), 2, LANES_L, WIDTH_L)
+            # gradient of product = sum(window * weight, W)
+            mask_5 = b_mask[:, None, None] & l_mask[None, :, None] & w_mask[None, None, :]
+            mul_d_z_sum = mul_d_z_sum + tiles.fold(tl.sum, tl.where(mask_5[:, None, :, :], d_z_2[:, :, :, None] * window, 0.0), 2, LANES_L, WIDTH_L)
             d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None] + (c * d_z_stride_c)[None, :, None] + (l * d_z_stride_l)[None, None, :]
-            tiles.store(d_z_ptrs, d_z_2, mask=mask_3)
+            if or_has_d_x:
+                tiles.store(d_z_ptrs, d_z_2, mask=mask_3)
+    d_bias = tl.sum(tl.sum(d_z_sum, 2), 0)
     d_weight = tl.sum(tl.sum(mul_d_z_sum, 2), 0)
 
+    d_bias_parts_2_ptrs = d_bias_parts_2_ptr + b_part * d_bias_parts_2_stride_b_piece + l_part * d_bias_parts_2_stride_l_piece_2 + c * d_bias_parts_2_stride_c
+    if and_has_bias:
+        tiles.store(d_bias_parts_2_ptrs, d_bias, mask=c_mask)
     d_weight_parts_2_ptrs = d_weight_parts_2_ptr + b_part * d_weight_parts_2_stride_b_piece + l_part * d_weight_parts_2_stride_l_piece_2 + (c * d_weight_parts_2_stride_c)[:, None] + (w * d_weight_parts_2_stride_w)[None, :]
     if has_d_weight:
         tiles.store(d_weight_parts_2_ptrs, d_weight, mask=mask_2)
@@ -444,7 +499,7 @@ def causal_conv1d_backward1_walk_finish(
         )
         d_weight_parts_2_ptrs = d_weight_parts_2_ptr + d_weight_parts_2_b_piece_l_piece_2[:, None] + d_weight_parts_2_c_w[None, :]
         mask = b_piece_l_piece_2_mask[:, None] & c_w_mask[None, :]
-        d_weight_parts_2 = words.widen(tl.load(d_weight_parts_2_ptrs, mask=mask), FLOAT)
+        d_weight_parts_2 = conversions.widen(tl.load(d_weight_parts_2_ptrs, mask=mask), FLOAT)
         # gradient of product = sum(window * weight, W)
         d_weight_parts_2_sum = d_weight_parts_2_sum + tiles.fold(tl.sum, tl.where(b_piece_l_piece_2_mask[:, None], d_weight_parts_2, 0.0), 0, LANES_B_PIECE_L_PIECE_2, WIDTH_B_PIECE_L_PIECE_2)
     d_weight = tl.sum(d_weight_parts_2_sum, 0)
@@ -454,16 +509,53 @@ def causal_conv1d_backward1_walk_finish(
 
 
 @triton.jit
+def causal_conv1d_backward1_walk_finish2(
+    d_bias_parts_2_ptr, d_bias_ptr, and_has_bias, has_bias, b_piece_l_piece_2_size,
+    b_piece_l_piece_2_shape, b_piece_l_piece_2_blocks, c_size,
+    d_bias_parts_2_strides_b_piece_l_piece_2, d_bias_parts_2_stride_c, d_bias_stride_c,
+    BLOCK_B_PIECE_L_PIECE_2: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_B_PIECE_L_PIECE_2: tl.constexpr,
+    WIDTH_B_PIECE_L_PIECE_2: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    c_step = tl.program_id(0).to(INDEX)
+    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
+    c_mask = c < c_size
+
+    d_bias_parts_2_sum = tl.full([LANES_B_PIECE_L_PIECE_2, BLOCK_C], 0.0, FLOAT)
+    for b_piece_l_piece_2_step in tl.range(b_piece_l_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        b_piece_l_piece_2 = b_piece_l_piece_2_step * BLOCK_B_PIECE_L_PIECE_2 + tl.arange(0, BLOCK_B_PIECE_L_PIECE_2)
+        b_piece_l_piece_2_mask = b_piece_l_piece_2 < b_piece_l_piece_2_size
+        d_bias_parts_2_b_piece_l_piece_2 = tiles.offset(
+            b_piece_l_piece_2,
+            b_piece_l_piece_2_shape,
+            d_bias_parts_2_strides_b_piece_l_piece_2,
+        )
+        d_bias_parts_2_ptrs = d_bias_parts_2_ptr + d_bias_parts_2_b_piece_l_piece_2[:, None] + (c * d_bias_parts_2_stride_c)[None, :]
+        mask = b_piece_l_piece_2_mask[:, None] & c_mask[None, :]
+        d_bias_parts_2 = conversions.widen(
+            tl.load(d_bias_parts_2_ptrs, mask=mask & and_has_bias),
+            FLOAT,
+        )
+        # gradient of z = product if bias is None else product + bias
+        d_bias_parts_2_sum = d_bias_parts_2_sum + tiles.fold(tl.sum, tl.where(b_piece_l_piece_2_mask[:, None], d_bias_parts_2, 0.0), 0, LANES_B_PIECE_L_PIECE_2, WIDTH_B_PIECE_L_PIECE_2)
+    d_bias = tl.sum(d_bias_parts_2_sum, 0)
+
+    choose_d_bias = tl.where(has_bias, d_bias, 0.0)
+    tiles.store(d_bias_ptr + c * d_bias_stride_c, choose_d_bias, mask=c_mask)
+
+
+@triton.jit
 def causal_conv1d_backward1_wide(
-    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_z_ptr, d_weight_parts_2_ptr, sub_w_count, l_count,
-    has_bias, activation_is_silu, has_d_weight, b_size, b_blocks, b_parts, c_size, c_blocks, l_size,
-    l_blocks, l_parts, w_size, x_stride_b, x_stride_c, x_stride_l, weight_stride_c, weight_stride_w,
-    bias_stride_c, d_y_stride_b, d_y_stride_c, d_y_stride_l, d_z_stride_b, d_z_stride_c,
-    d_z_stride_l, d_weight_parts_2_stride_c, d_weight_parts_2_stride_w,
-    d_weight_parts_2_stride_b_piece, d_weight_parts_2_stride_l_piece_2, BLOCK_B: tl.constexpr,
-    BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, LIMIT_W: tl.constexpr,
-    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_L: tl.constexpr, WIDTH_L: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_z_ptr, d_bias_parts_2_ptr, d_weight_parts_2_ptr,
+    sub_w_count, l_count, has_bias, activation_is_silu, or_has_d_x, and_has_bias, has_d_weight,
+    b_size, b_blocks, b_parts, c_size, c_blocks, l_size, l_blocks, l_parts, w_size, x_stride_b,
+    x_stride_c, x_stride_l, weight_stride_c, weight_stride_w, bias_stride_c, d_y_stride_b,
+    d_y_stride_c, d_y_stride_l, d_z_stride_b, d_z_stride_c, d_z_stride_l, d_bias_parts_2_stride_c,
+    d_bias_parts_2_stride_b_piece, d_bias_parts_2_stride_l_piece_2, d_weight_parts_2_stride_c,
+    d_weight_parts_2_stride_w, d_weight_parts_2_stride_b_piece, d_weight_parts_2_stride_l_piece_2,
+    BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr,
+    LIMIT_W: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_L: tl.constexpr,
+    WIDTH_L: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     l_part = program % l_parts
@@ -474,6 +566,7 @@ def causal_conv1d_backward1_wide(
     w = tl.arange(0, BLOCK_W)
     w_mask = (w < w_size) & (w < LIMIT_W)
 
+    d_z_sum = tl.full([BLOCK_B, BLOCK_C, LANES_L], 0.0, FLOAT)
     mul_d_z_sum = tl.full([BLOCK_B, BLOCK_C, LANES_L, BLOCK_W], 0.0, FLOAT)
     for b_step in tl.range(b_part, b_blocks, b_parts):
         b = b_step * BLOCK_B + tl.arange(0, BLOCK_B)
@@ -486,13 +579,13 @@ def causal_conv1d_backward1_wide(
             x_in_range = (l[:, None] + w_2[None, :] - sub_w_count >= 0) & (l[:, None] + w_2[None, :] - sub_w_count < l_count)
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (c * x_stride_c)[None, :, None, None] + ((l[:, None] + w_2[None, :] - sub_w_count) * x_stride_l)[None, None, :, :]
             mask = b_mask[:, None, None, None] & c_mask[None, :, None, None] & l_mask[None, None, :, None] & w_mask[None, None, None, :]
-            window = words.widen(
+            window = conversions.widen(
                 tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :], other=0.0),
                 FLOAT,
             )
             weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None] + (w * weight_stride_w)[None, :]
             mask_2 = c_mask[:, None] & w_mask[None, :]
-            weight = words.widen(
+            weight = conversions.widen(
                 tl.load(weight_ptrs, mask=mask_2, eviction_policy="evict_last"),
                 FLOAT,
             )
@@ -503,28 +596,41 @@ def causal_conv1d_backward1_wide(
             )
             w_2 = w.to(INDEX)
             # window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
-            window = words.widen(
+            window = conversions.widen(
                 tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :], other=0.0),
                 FLOAT,
             )
-            bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+            bias = conversions.widen(
+                tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias),
+                FLOAT,
+            )
             # z = product if bias is None else product + bias
             z = tl.where(has_bias, product + bias[None, :, None], product)
             # gradient of y = silu(z) if activation == "silu" else z
             sigmoid_z = words.sigmoid(z)
             d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None] + (c * d_y_stride_c)[None, :, None] + (l * d_y_stride_l)[None, None, :]
             mask_3 = b_mask[:, None, None] & c_mask[None, :, None] & l_mask[None, None, :]
-            d_y = words.widen(tl.load(d_y_ptrs, mask=mask_3, eviction_policy="evict_first"), FLOAT)
+            d_y = conversions.widen(
+                tl.load(d_y_ptrs, mask=mask_3, eviction_policy="evict_first"),
+                FLOAT,
+            )
             # gradient of z = product if bias is None else product + bias
             d_z = tl.where(activation_is_silu, d_y * sigmoid_z * (1.0 + z * (1.0 - sigmoid_z)), d_y)
-            d_z_2 = words.round_to(d_z, T, FLOAT)
-            # gradient of product = sum(window * weight, W)
+            d_z_2 = conversions.round_to(d_z, T, FLOAT)
             mask_4 = b_mask[:, None] & l_mask[None, :]
-            mul_d_z_sum = mul_d_z_sum + tiles.fold(tl.sum, tl.where(mask_4[:, None, :, None], d_z_2[:, :, :, None] * window, 0.0), 2, LANES_L, WIDTH_L)
+            d_z_sum = d_z_sum + tiles.fold(tl.sum, tl.where(mask_4[:, None, :], d_z, 0.0), 2, LANES_L, WIDTH_L)
+            # gradient of product = sum(window * weight, W)
+            mask_5 = b_mask[:, None, None] & l_mask[None, :, None] & w_mask[None, None, :]
+            mul_d_z_sum = mul_d_z_sum + tiles.fold(tl.sum, tl.where(mask_5[:, None, :, :], d_z_2[:, :, :, None] * window, 0.0), 2, LANES_L, WIDTH_L)
             d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None] + (c * d_z_stride_c)[None, :, None] + (l * d_z_stride_l)[None, None, :]
-            tiles.store(d_z_ptrs, d_z_2, mask=mask_3)
+            if or_has_d_x:
+                tiles.store(d_z_ptrs, d_z_2, mask=mask_3)
+    d_bias = tl.sum(tl.sum(d_z_sum, 2), 0)
     d_weight = tl.sum(tl.sum(mul_d_z_sum, 2), 0)
 
+    d_bias_parts_2_ptrs = d_bias_parts_2_ptr + b_part * d_bias_parts_2_stride_b_piece + l_part * d_bias_parts_2_stride_l_piece_2 + c * d_bias_parts_2_stride_c
+    if and_has_bias:
+        tiles.store(d_bias_parts_2_ptrs, d_bias, mask=c_mask)
     d_weight_parts_2_ptrs = d_weight_parts_2_ptr + b_part * d_weight_parts_2_stride_b_piece + l_part * d_weight_parts_2_stride_l_piece_2 + (c * d_weight_parts_2_stride_c)[:, None] + (w * d_weight_parts_2_stride_w)[None, :]
     mask_2 = c_mask[:, None] & w_mask[None, :]
     if has_d_weight:
@@ -533,14 +639,14 @@ def causal_conv1d_backward1_wide(
 
 @triton.jit
 def causal_conv1d_backward1_held(
-    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_weight_ptr, d_z_ptr, sub_w_count, l_count, has_bias,
-    activation_is_silu, has_d_weight, b_size, c_size, l_size, w_size, w_blocks, x_stride_b,
-    x_stride_c, x_stride_l, weight_stride_c, weight_stride_w, bias_stride_c, d_y_stride_b,
-    d_y_stride_c, d_y_stride_l, d_weight_stride_c, d_weight_stride_w, d_z_stride_b, d_z_stride_c,
-    d_z_stride_l, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr,
-    BLOCK_W: tl.constexpr, LIMIT_B: tl.constexpr, LIMIT_L: tl.constexpr, STAGES: tl.constexpr,
-    UNROLL: tl.constexpr, LANES_W: tl.constexpr, WIDTH_W: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_weight_ptr, d_z_ptr, d_bias_ptr, sub_w_count, l_count,
+    has_bias, activation_is_silu, has_d_weight, or_has_d_x, has_d_bias, b_size, c_size, l_size,
+    w_size, w_blocks, x_stride_b, x_stride_c, x_stride_l, weight_stride_c, weight_stride_w,
+    bias_stride_c, d_y_stride_b, d_y_stride_c, d_y_stride_l, d_weight_stride_c, d_weight_stride_w,
+    d_z_stride_b, d_z_stride_c, d_z_stride_l, d_bias_stride_c, BLOCK_B: tl.constexpr,
+    BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, LIMIT_B: tl.constexpr,
+    LIMIT_L: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_W: tl.constexpr,
+    WIDTH_W: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     c_step = tl.program_id(0).to(INDEX)
     b = tl.arange(0, BLOCK_B)
@@ -559,28 +665,28 @@ def causal_conv1d_backward1_held(
         x_in_range = (l_2[:, None] + w[None, :] - sub_w_count >= 0) & (l_2[:, None] + w[None, :] - sub_w_count < l_count)
         x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (c * x_stride_c)[None, :, None, None] + ((l_2[:, None] + w[None, :] - sub_w_count) * x_stride_l)[None, None, :, :]
         mask = b_mask[:, None, None, None] & c_mask[None, :, None, None] & l_mask[None, None, :, None] & w_mask[None, None, None, :]
-        window = words.widen(
+        window = conversions.widen(
             tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :], other=0.0),
             FLOAT,
         )
         weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None] + (w * weight_stride_w)[None, :]
         mask_2 = c_mask[:, None] & w_mask[None, :]
-        weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
         # product = sum(window * weight, W)
         mul_window_sum = mul_window_sum + tiles.fold(tl.sum, tl.where(w_mask[None, None, None, :], window * weight[None, :, None, :], 0.0), 3, LANES_W, WIDTH_W)
     product = tl.sum(mul_window_sum, 3)
 
-    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
     z = tl.where(has_bias, product + bias[None, :, None], product)
     # gradient of y = silu(z) if activation == "silu" else z
     sigmoid_z = words.sigmoid(z)
     d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None] + (c * d_y_stride_c)[None, :, None] + (l * d_y_stride_l)[None, None, :]
     mask_3 = b_mask[:, None, None] & c_mask[None, :, None] & l_mask[None, None, :]
-    d_y = words.widen(tl.load(d_y_ptrs, mask=mask_3), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask_3), FLOAT)
     # gradient of z = product if bias is None else product + bias
     d_z = tl.where(activation_is_silu, d_y * sigmoid_z * (1.0 + z * (1.0 - sigmoid_z)), d_y)
-    d_z_2 = words.round_to(d_z, T, FLOAT)
+    d_z_2 = conversions.round_to(d_z, T, FLOAT)
     mask_4 = b_mask[:, None] & l_mask[None, :]
     for w_step in tl.range(w_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         w = (w_blocks - 1 - w_step) * BLOCK_W + tl.arange(0, BLOCK_W)
@@ -589,7 +695,7 @@ def causal_conv1d_backward1_held(
         x_in_range = (l_2[:, None] + w[None, :] - sub_w_count >= 0) & (l_2[:, None] + w[None, :] - sub_w_count < l_count)
         x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (c * x_stride_c)[None, :, None, None] + ((l_2[:, None] + w[None, :] - sub_w_count) * x_stride_l)[None, None, :, :]
         mask = b_mask[:, None, None, None] & c_mask[None, :, None, None] & l_mask[None, None, :, None] & w_mask[None, None, None, :]
-        window = words.widen(
+        window = conversions.widen(
             tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :], other=0.0),
             FLOAT,
         )
@@ -603,21 +709,28 @@ def causal_conv1d_backward1_held(
         if has_d_weight:
             tiles.store(d_weight_ptrs, d_weight, mask=mask_2)
 
+    # gradient of z = product if bias is None else product + bias
+    d_bias = tl.sum(tl.sum(tl.where(mask_4[:, None, :], d_z, 0.0), 2), 0)
+    choose_d_bias = tl.where(has_bias, d_bias, 0.0)
     d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None] + (c * d_z_stride_c)[None, :, None] + (l * d_z_stride_l)[None, None, :]
-    tiles.store(d_z_ptrs, d_z_2, mask=mask_3)
+    if or_has_d_x:
+        tiles.store(d_z_ptrs, d_z_2, mask=mask_3)
+    if has_d_bias:
+        tiles.store(d_bias_ptr + c * d_bias_stride_c, choose_d_bias, mask=c_mask)
 
 
 @triton.jit
 def causal_conv1d_backward1_apart1_sliding(
-    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_z_ptr, l_count, w_count, has_bias, activation_is_silu,
-    c_size, c_blocks, b_size, l_size, l_blocks, w_size, x_stride_c, x_stride_b, x_stride_l,
-    weight_stride_c, weight_stride_w, bias_stride_c, d_y_stride_c, d_y_stride_b, d_y_stride_l,
-    d_z_stride_c, d_z_stride_b, d_z_stride_l, BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr,
+    x_ptr, weight_ptr, bias_ptr, d_y_ptr, d_z_ptr, d_z_2_ptr, l_count, w_count, has_bias,
+    activation_is_silu, or_has_d_x, and_has_bias, c_size, c_blocks, b_size, l_size, l_blocks,
+    w_size, x_stride_c, x_stride_b, x_stride_l, weight_stride_c, weight_stride_w, bias_stride_c,
+    d_y_stride_c, d_y_stride_b, d_y_stride_l, d_z_stride_c, d_z_stride_b, d_z_stride_l,
+    d_z_2_stride_c, d_z_2_stride_b, d_z_2_stride_l, BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr,
     BLOCK_W: tl.constexpr, LIMIT_W: tl.constexpr, l_runs, RUN_LENGTH: tl.constexpr,
     RUN_BLOCK: tl.constexpr, WHOLE_RUNS: tl.constexpr, SUB_L_STEP: tl.constexpr, SUB_L_OFFSETS,
     W_STEP: tl.constexpr, W_OFFSETS, L_STEP: tl.constexpr, L_OFFSETS, X_VECTOR: tl.constexpr,
     WEIGHT_VECTOR: tl.constexpr, D_Y_VECTOR: tl.constexpr, D_Z_VECTOR: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    D_Z_2_VECTOR: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     c_step = program % c_blocks
@@ -644,7 +757,7 @@ def causal_conv1d_backward1_apart1_sliding(
         [BLOCK_C, BLOCK_L, BLOCK_W, RUN_BLOCK],
         other=0.0,
     )
-    window = words.widen(x_runs, FLOAT)
+    window = conversions.widen(x_runs, FLOAT)
     weight_runs = slides.load(
         weight_ptr + c * weight_stride_c,
         c_mask,
@@ -655,7 +768,7 @@ def causal_conv1d_backward1_apart1_sliding(
         WEIGHT_VECTOR,
         [BLOCK_C, BLOCK_W],
     )
-    weight = words.widen(weight_runs, FLOAT)
+    weight = conversions.widen(weight_runs, FLOAT)
     # product = sum(window * weight, W)
     product = slides.chain(
         slides.add,
@@ -665,7 +778,7 @@ def causal_conv1d_backward1_apart1_sliding(
         -2,
         w_size,
     )
-    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
     z = tl.where(has_bias, product + bias[:, None, None], product)
     # gradient of y = silu(z) if activation == "silu" else z
@@ -681,20 +794,41 @@ def causal_conv1d_backward1_apart1_sliding(
         D_Y_VECTOR,
         [BLOCK_C, BLOCK_L, RUN_BLOCK],
     )
-    d_y = words.widen(d_y_runs, FLOAT)
+    d_y = conversions.widen(d_y_runs, FLOAT)
     # gradient of z = product if bias is None else product + bias
     d_z = tl.where(activation_is_silu, d_y * sigmoid_z * (1.0 + z * (1.0 - sigmoid_z)), d_y)
-    d_z_2 = words.round_to(d_z, T, FLOAT)
+    d_z_2 = conversions.round_to(d_z, T, FLOAT)
     d_z_ptrs = d_z_ptr + (c * d_z_stride_c)[:, None] + (b * d_z_stride_b)[None, :]
-    slides.store(d_z_ptrs, (l_run * L_STEP)[None, :], d_z_2, mask, in_run, d_z_stride_l, D_Z_VECTOR)
+    if or_has_d_x:
+        slides.store(
+            d_z_ptrs,
+            (l_run * L_STEP)[None, :],
+            d_z_2,
+            mask,
+            in_run,
+            d_z_stride_l,
+            D_Z_VECTOR,
+        )
+    d_z_2_ptrs = d_z_2_ptr + (c * d_z_2_stride_c)[:, None] + (b * d_z_2_stride_b)[None, :]
+    if and_has_bias:
+        slides.store(
+            d_z_2_ptrs,
+            (l_run * L_STEP)[None, :],
+            d_z,
+            mask,
+            in_run,
+            d_z_2_stride_l,
+            D_Z_2_VECTOR,
+        )
 
 
 @triton.jit
 def causal_conv1d_backward1_apart1_looped(
-    x_ptr, weight_ptr, d_y_ptr, bias_ptr, d_z_ptr, sub_w_count, l_count, has_bias,
-    activation_is_silu, b_size, c_size, c_blocks, l_size, l_blocks, w_size, w_blocks, x_stride_b,
-    x_stride_c, x_stride_l, weight_stride_c, weight_stride_w, d_y_stride_b, d_y_stride_c,
-    d_y_stride_l, bias_stride_c, d_z_stride_b, d_z_stride_c, d_z_stride_l, BLOCK_B: tl.constexpr,
+    x_ptr, weight_ptr, d_y_ptr, bias_ptr, d_z_ptr, d_z_2_ptr, sub_w_count, l_count, has_bias,
+    activation_is_silu, or_has_d_x, and_has_bias, b_size, c_size, c_blocks, l_size, l_blocks,
+    w_size, w_blocks, x_stride_b, x_stride_c, x_stride_l, weight_stride_c, weight_stride_w,
+    d_y_stride_b, d_y_stride_c, d_y_stride_l, bias_stride_c, d_z_stride_b, d_z_stride_c,
+    d_z_stride_l, d_z_2_stride_b, d_z_2_stride_c, d_z_2_stride_l, BLOCK_B: tl.constexpr,
     BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_W: tl.constexpr, STAGES: tl.constexpr,
     UNROLL: tl.constexpr, LANES_W: tl.constexpr, WIDTH_W: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr, T: tl.constexpr,
@@ -718,30 +852,34 @@ def causal_conv1d_backward1_apart1_looped(
         x_in_range = (l[:, None] + w[None, :] - sub_w_count >= 0) & (l[:, None] + w[None, :] - sub_w_count < l_count)
         x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (c * x_stride_c)[None, :, None, None] + ((l[:, None] + w[None, :] - sub_w_count) * x_stride_l)[None, None, :, :]
         mask = b_mask[:, None, None, None] & c_mask[None, :, None, None] & l_mask[None, None, :, None] & w_mask[None, None, None, :]
-        window = words.widen(
+        window = conversions.widen(
             tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :], other=0.0),
             FLOAT,
         )
         weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None] + (w * weight_stride_w)[None, :]
         mask_2 = c_mask[:, None] & w_mask[None, :]
-        weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
         # product = sum(window * weight, W)
         mul_window_sum = mul_window_sum + tiles.fold(tl.sum, tl.where(w_mask[None, None, None, :], window * weight[None, :, None, :], 0.0), 3, LANES_W, WIDTH_W)
     product = tl.sum(mul_window_sum, 3)
 
     d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None] + (c * d_y_stride_c)[None, :, None] + (l * d_y_stride_l)[None, None, :]
     mask_3 = b_mask[:, None, None] & c_mask[None, :, None] & l_mask[None, None, :]
-    d_y = words.widen(tl.load(d_y_ptrs, mask=mask_3), FLOAT)
-    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask_3), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
     z = tl.where(has_bias, product + bias[None, :, None], product)
     # gradient of y = silu(z) if activation == "silu" else z
     sigmoid_z = words.sigmoid(z)
     # gradient of z = product if bias is None else product + bias
     d_z = tl.where(activation_is_silu, d_y * sigmoid_z * (1.0 + z * (1.0 - sigmoid_z)), d_y)
-    d_z_2 = words.round_to(d_z, T, FLOAT)
+    d_z_2 = conversions.round_to(d_z, T, FLOAT)
     d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None] + (c * d_z_stride_c)[None, :, None] + (l * d_z_stride_l)[None, None, :]
-    tiles.store(d_z_ptrs, d_z_2, mask=mask_3)
+    if or_has_d_x:
+        tiles.store(d_z_ptrs, d_z_2, mask=mask_3)
+    d_z_2_ptrs = d_z_2_ptr + (b * d_z_2_stride_b)[:, None, None] + (c * d_z_2_stride_c)[None, :, None] + (l * d_z_2_stride_l)[None, None, :]
+    if and_has_bias:
+        tiles.store(d_z_2_ptrs, d_z, mask=mask_3)
 
 
 @triton.jit
@@ -773,13 +911,13 @@ def causal_conv1d_backward1_apart1_split(
         x_in_range = (l[:, None] + w[None, :] - sub_w_count >= 0) & (l[:, None] + w[None, :] - sub_w_count < l_count)
         x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (c * x_stride_c)[None, :, None, None] + ((l[:, None] + w[None, :] - sub_w_count) * x_stride_l)[None, None, :, :]
         mask = b_mask[:, None, None, None] & c_mask[None, :, None, None] & l_mask[None, None, :, None] & w_mask[None, None, None, :]
-        window = words.widen(
+        window = conversions.widen(
             tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :], other=0.0),
             FLOAT,
         )
         weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None] + (w * weight_stride_w)[None, :]
         mask_2 = c_mask[:, None] & w_mask[None, :]
-        weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
         # product = sum(window * weight, W)
         mul_window_sum = mul_window_sum + tiles.fold(tl.sum, tl.where(w_mask[None, None, None, :], window * weight[None, :, None, :], 0.0), 3, LANES_W, WIDTH_W)
     product = tl.sum(mul_window_sum, 3)
@@ -791,13 +929,14 @@ def causal_conv1d_backward1_apart1_split(
 
 @triton.jit
 def causal_conv1d_backward1_apart1_split_finish(
-    product_parts_ptr, d_y_ptr, bias_ptr, d_z_ptr, or_has_bias_2, has_bias, activation_is_silu,
-    w_piece_size, w_piece_blocks, b_l_size, b_l_shape, c_size, c_blocks,
-    product_parts_stride_w_piece, product_parts_strides_b_l, product_parts_stride_c,
-    d_y_strides_b_l, d_y_stride_c, bias_stride_c, d_z_strides_b_l, d_z_stride_c,
-    BLOCK_W_PIECE: tl.constexpr, BLOCK_B_L: tl.constexpr, BLOCK_C: tl.constexpr,
-    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_W_PIECE: tl.constexpr,
-    WIDTH_W_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    product_parts_ptr, d_y_ptr, bias_ptr, d_z_ptr, d_z_2_ptr, or_has_bias_2, has_bias,
+    activation_is_silu, or_has_d_x, and_has_bias, w_piece_size, w_piece_blocks, b_l_size, b_l_shape,
+    c_size, c_blocks, product_parts_stride_w_piece, product_parts_strides_b_l,
+    product_parts_stride_c, d_y_strides_b_l, d_y_stride_c, bias_stride_c, d_z_strides_b_l,
+    d_z_stride_c, d_z_2_strides_b_l, d_z_2_stride_c, BLOCK_W_PIECE: tl.constexpr,
+    BLOCK_B_L: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_W_PIECE: tl.constexpr, WIDTH_W_PIECE: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     c_step = program % c_blocks
@@ -814,7 +953,10 @@ def causal_conv1d_backward1_apart1_split_finish(
         w_piece_mask = w_piece < w_piece_size
         product_parts_ptrs = product_parts_ptr + (w_piece * product_parts_stride_w_piece)[:, None, None] + product_parts_b_l[None, :, None] + (c * product_parts_stride_c)[None, None, :]
         mask = w_piece_mask[:, None, None] & b_l_mask[None, :, None] & c_mask[None, None, :]
-        product_parts = words.widen(tl.load(product_parts_ptrs, mask=mask & or_has_bias_2), FLOAT)
+        product_parts = conversions.widen(
+            tl.load(product_parts_ptrs, mask=mask & or_has_bias_2),
+            FLOAT,
+        )
         # product = sum(window * weight, W)
         product_parts_sum = product_parts_sum + tiles.fold(tl.sum, tl.where(w_piece_mask[:, None, None], product_parts, 0.0), 0, LANES_W_PIECE, WIDTH_W_PIECE)
     product = tl.sum(product_parts_sum, 0)
@@ -822,22 +964,113 @@ def causal_conv1d_backward1_apart1_split_finish(
     d_y_b_l = tiles.offset(b_l, b_l_shape, d_y_strides_b_l)
     d_y_ptrs = d_y_ptr + d_y_b_l[:, None] + (c * d_y_stride_c)[None, :]
     mask_2 = b_l_mask[:, None] & c_mask[None, :]
-    d_y = words.widen(tl.load(d_y_ptrs, mask=mask_2), FLOAT)
-    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask_2), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
     z = tl.where(has_bias, product + bias[None, :], product)
     # gradient of y = silu(z) if activation == "silu" else z
     sigmoid_z = words.sigmoid(z)
     # gradient of z = product if bias is None else product + bias
     d_z = tl.where(activation_is_silu, d_y * sigmoid_z * (1.0 + z * (1.0 - sigmoid_z)), d_y)
-    d_z_2 = words.round_to(d_z, T, FLOAT)
+    d_z_2 = conversions.round_to(d_z, T, FLOAT)
     d_z_b_l = tiles.offset(b_l, b_l_shape, d_z_strides_b_l)
     d_z_ptrs = d_z_ptr + d_z_b_l[:, None] + (c * d_z_stride_c)[None, :]
-    tiles.store(d_z_ptrs, d_z_2, mask=mask_2)
+    if or_has_d_x:
+        tiles.store(d_z_ptrs, d_z_2, mask=mask_2)
+    d_z_2_b_l = tiles.offset(b_l, b_l_shape, d_z_2_strides_b_l)
+    d_z_2_ptrs = d_z_2_ptr + d_z_2_b_l[:, None] + (c * d_z_2_stride_c)[None, :]
+    if and_has_bias:
+        tiles.store(d_z_2_ptrs, d_z, mask=mask_2)
 
 
 @triton.jit
-def causal_conv1d_backward1_apart2_sliding(
+def causal_conv1d_backward1_apart2_looped(
+    d_z_2_ptr, d_bias_ptr, and_has_bias, has_bias, b_l_size, b_l_shape, b_l_blocks, c_size,
+    d_z_2_strides_b_l, d_z_2_stride_c, d_bias_stride_c, BLOCK_B_L: tl.constexpr,
+    BLOCK_C: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_B_L: tl.constexpr,
+    WIDTH_B_L: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    c_step = tl.program_id(0).to(INDEX)
+    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
+    c_mask = c < c_size
+
+    d_z_2_sum = tl.full([LANES_B_L, BLOCK_C], 0.0, FLOAT)
+    for b_l_step in tl.range(b_l_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        b_l = b_l_step * BLOCK_B_L + tl.arange(0, BLOCK_B_L)
+        b_l_mask = b_l < b_l_size
+        d_z_2_b_l = tiles.offset(b_l, b_l_shape, d_z_2_strides_b_l)
+        d_z_2_ptrs = d_z_2_ptr + d_z_2_b_l[:, None] + (c * d_z_2_stride_c)[None, :]
+        mask = b_l_mask[:, None] & c_mask[None, :]
+        d_z_2 = conversions.widen(tl.load(d_z_2_ptrs, mask=mask & and_has_bias), FLOAT)
+        # gradient of z = product if bias is None else product + bias
+        d_z_2_sum = d_z_2_sum + tiles.fold(tl.sum, tl.where(b_l_mask[:, None], d_z_2, 0.0), 0, LANES_B_L, WIDTH_B_L)
+    d_bias = tl.sum(d_z_2_sum, 0)
+
+    choose_d_bias = tl.where(has_bias, d_bias, 0.0)
+    tiles.store(d_bias_ptr + c * d_bias_stride_c, choose_d_bias, mask=c_mask)
+
+
+@triton.jit
+def causal_conv1d_backward1_apart2_split(
+    d_z_2_ptr, d_bias_parts_3_ptr, b_l_size, b_l_shape, b_l_blocks, b_l_parts, c_size, c_blocks,
+    d_z_2_strides_b_l, d_z_2_stride_c, d_bias_parts_3_stride_c, d_bias_parts_3_stride_b_l_piece,
+    BLOCK_B_L: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
+    LANES_B_L: tl.constexpr, WIDTH_B_L: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    c_step = program % c_blocks
+    b_l_part = program // c_blocks
+    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
+    c_mask = c < c_size
+
+    d_z_2_sum = tl.full([LANES_B_L, BLOCK_C], 0.0, FLOAT)
+    for b_l_step in tl.range(b_l_part, b_l_blocks, b_l_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        b_l = b_l_step * BLOCK_B_L + tl.arange(0, BLOCK_B_L)
+        b_l_mask = b_l < b_l_size
+        d_z_2_b_l = tiles.offset(b_l, b_l_shape, d_z_2_strides_b_l)
+        d_z_2_ptrs = d_z_2_ptr + d_z_2_b_l[:, None] + (c * d_z_2_stride_c)[None, :]
+        mask = b_l_mask[:, None] & c_mask[None, :]
+        d_z_2 = conversions.widen(tl.load(d_z_2_ptrs, mask=mask), FLOAT)
+        # gradient of z = product if bias is None else product + bias
+        d_z_2_sum = d_z_2_sum + tiles.fold(tl.sum, tl.where(b_l_mask[:, None], d_z_2, 0.0), 0, LANES_B_L, WIDTH_B_L)
+    d_bias = tl.sum(d_z_2_sum, 0)
+
+    d_bias_parts_3_ptrs = d_bias_parts_3_ptr + b_l_part * d_bias_parts_3_stride_b_l_piece + c * d_bias_parts_3_stride_c
+    tiles.store(d_bias_parts_3_ptrs, d_bias, mask=c_mask)
+
+
+@triton.jit
+def causal_conv1d_backward1_apart2_split_finish(
+    d_bias_parts_3_ptr, d_bias_ptr, and_has_bias, has_bias, b_l_piece_size, b_l_piece_blocks,
+    c_size, d_bias_parts_3_stride_b_l_piece, d_bias_parts_3_stride_c, d_bias_stride_c,
+    BLOCK_B_L_PIECE: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_B_L_PIECE: tl.constexpr, WIDTH_B_L_PIECE: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    c_step = tl.program_id(0).to(INDEX)
+    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
+    c_mask = c < c_size
+
+    d_bias_parts_3_sum = tl.full([LANES_B_L_PIECE, BLOCK_C], 0.0, FLOAT)
+    for b_l_piece_step in tl.range(b_l_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
+        b_l_piece = b_l_piece_step * BLOCK_B_L_PIECE + tl.arange(0, BLOCK_B_L_PIECE)
+        b_l_piece_mask = b_l_piece < b_l_piece_size
+        d_bias_parts_3_ptrs = d_bias_parts_3_ptr + (b_l_piece * d_bias_parts_3_stride_b_l_piece)[:, None] + (c * d_bias_parts_3_stride_c)[None, :]
+        mask = b_l_piece_mask[:, None] & c_mask[None, :]
+        d_bias_parts_3 = conversions.widen(
+            tl.load(d_bias_parts_3_ptrs, mask=mask & and_has_bias),
+            FLOAT,
+        )
+        # gradient of z = product if bias is None else product + bias
+        d_bias_parts_3_sum = d_bias_parts_3_sum + tiles.fold(tl.sum, tl.where(b_l_piece_mask[:, None], d_bias_parts_3, 0.0), 0, LANES_B_L_PIECE, WIDTH_B_L_PIECE)
+    d_bias = tl.sum(d_bias_parts_3_sum, 0)
+
+    choose_d_bias = tl.where(has_bias, d_bias, 0.0)
+    tiles.store(d_bias_ptr + c * d_bias_stride_c, choose_d_bias, mask=c_mask)
+
+
+@triton.jit
+def causal_conv1d_backward1_apart3_sliding(
     x_ptr, d_z_ptr, d_weight_parts_3_ptr, l_count, c_size, c_blocks, b_size, l_size, l_blocks,
     l_parts, w_size, x_stride_c, x_stride_b, x_stride_l, d_z_stride_c, d_z_stride_b, d_z_stride_l,
     d_weight_parts_3_stride_c, d_weight_parts_3_stride_w, d_weight_parts_3_stride_l_piece_3,
@@ -876,7 +1109,7 @@ def causal_conv1d_backward1_apart2_sliding(
             [BLOCK_C, BLOCK_L, BLOCK_W, RUN_BLOCK],
             other=0.0,
         )
-        window = words.widen(x_runs, FLOAT)
+        window = conversions.widen(x_runs, FLOAT)
         d_z_ptrs = d_z_ptr + (c * d_z_stride_c)[:, None] + (b * d_z_stride_b)[None, :]
         d_z_runs = slides.load(
             d_z_ptrs,
@@ -888,7 +1121,7 @@ def causal_conv1d_backward1_apart2_sliding(
             D_Z_VECTOR,
             [BLOCK_C, BLOCK_L, RUN_BLOCK],
         )
-        d_z = words.widen(d_z_runs, FLOAT)
+        d_z = conversions.widen(d_z_runs, FLOAT)
         # gradient of product = sum(window * weight, W)
         mask_2 = b_l_run_mask[:, None] & in_run
         d_weight_lanes = slides.chain(
@@ -907,7 +1140,7 @@ def causal_conv1d_backward1_apart2_sliding(
 
 
 @triton.jit
-def causal_conv1d_backward1_apart2_sliding_finish(
+def causal_conv1d_backward1_apart3_sliding_finish(
     d_weight_parts_3_ptr, d_weight_ptr, l_piece_3_size, l_piece_3_blocks, c_w_size, c_w_shape,
     d_weight_parts_3_stride_l_piece_3, d_weight_parts_3_strides_c_w, d_weight_strides_c_w,
     BLOCK_L_PIECE_3: tl.constexpr, BLOCK_C_W: tl.constexpr, STAGES: tl.constexpr,
@@ -925,7 +1158,7 @@ def causal_conv1d_backward1_apart2_sliding_finish(
         l_piece_3_mask = l_piece_3 < l_piece_3_size
         d_weight_parts_3_ptrs = d_weight_parts_3_ptr + (l_piece_3 * d_weight_parts_3_stride_l_piece_3)[:, None] + d_weight_parts_3_c_w[None, :]
         mask = l_piece_3_mask[:, None] & c_w_mask[None, :]
-        d_weight_parts_3 = words.widen(tl.load(d_weight_parts_3_ptrs, mask=mask), FLOAT)
+        d_weight_parts_3 = conversions.widen(tl.load(d_weight_parts_3_ptrs, mask=mask), FLOAT)
         # gradient of product = sum(window * weight, W)
         d_weight_parts_3_sum = d_weight_parts_3_sum + tiles.fold(tl.sum, tl.where(l_piece_3_mask[:, None], d_weight_parts_3, 0.0), 0, LANES_L_PIECE_3, WIDTH_L_PIECE_3)
     d_weight = tl.sum(d_weight_parts_3_sum, 0)
@@ -935,7 +1168,7 @@ def causal_conv1d_backward1_apart2_sliding_finish(
 
 
 @triton.jit
-def causal_conv1d_backward1_apart2_looped(
+def causal_conv1d_backward1_apart3_looped(
     x_ptr, d_z_ptr, d_weight_ptr, sub_w_count, l_count, b_size, b_blocks, c_size, l_size, l_blocks,
     w_size, w_blocks, x_stride_b, x_stride_c, x_stride_l, d_z_stride_b, d_z_stride_c, d_z_stride_l,
     d_weight_stride_c, d_weight_stride_w, BLOCK_B: tl.constexpr, BLOCK_C: tl.constexpr,
@@ -961,13 +1194,13 @@ def causal_conv1d_backward1_apart2_looped(
             x_in_range = (l[:, None] + w[None, :] - sub_w_count >= 0) & (l[:, None] + w[None, :] - sub_w_count < l_count)
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (c * x_stride_c)[None, :, None, None] + ((l[:, None] + w[None, :] - sub_w_count) * x_stride_l)[None, None, :, :]
             mask = b_mask[:, None, None, None] & c_mask[None, :, None, None] & l_mask[None, None, :, None] & w_mask[None, None, None, :]
-            window = words.widen(
+            window = conversions.widen(
                 tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :], other=0.0),
                 FLOAT,
             )
             d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None] + (c * d_z_stride_c)[None, :, None] + (l * d_z_stride_l)[None, None, :]
             mask_2 = b_mask[:, None, None] & c_mask[None, :, None] & l_mask[None, None, :]
-            d_z = words.widen(tl.load(d_z_ptrs, mask=mask_2), FLOAT)
+            d_z = conversions.widen(tl.load(d_z_ptrs, mask=mask_2), FLOAT)
             # gradient of product = sum(window * weight, W)
             mask_3 = b_mask[:, None] & l_mask[None, :]
             mul_d_z_sum = mul_d_z_sum + tiles.fold(tl.sum, tl.where(mask_3[:, None, :, None], d_z[:, :, :, None] * window, 0.0), 2, LANES_L, WIDTH_L)
@@ -979,7 +1212,7 @@ def causal_conv1d_backward1_apart2_looped(
 
 
 @triton.jit
-def causal_conv1d_backward1_apart2_split(
+def causal_conv1d_backward1_apart3_split(
     x_ptr, d_z_ptr, d_weight_parts_4_ptr, sub_w_count, l_count, b_size, b_blocks, b_parts, c_size,
     c_blocks, l_size, l_blocks, l_parts, w_size, w_blocks, x_stride_b, x_stride_c, x_stride_l,
     d_z_stride_b, d_z_stride_c, d_z_stride_l, d_weight_parts_4_stride_c, d_weight_parts_4_stride_w,
@@ -1009,13 +1242,13 @@ def causal_conv1d_backward1_apart2_split(
             x_in_range = (l[:, None] + w[None, :] - sub_w_count >= 0) & (l[:, None] + w[None, :] - sub_w_count < l_count)
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (c * x_stride_c)[None, :, None, None] + ((l[:, None] + w[None, :] - sub_w_count) * x_stride_l)[None, None, :, :]
             mask = b_mask[:, None, None, None] & c_mask[None, :, None, None] & l_mask[None, None, :, None] & w_mask[None, None, None, :]
-            window = words.widen(
+            window = conversions.widen(
                 tl.load(x_ptrs, mask=mask & x_in_range[None, None, :, :], other=0.0),
                 FLOAT,
             )
             d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None] + (c * d_z_stride_c)[None, :, None] + (l * d_z_stride_l)[None, None, :]
             mask_2 = b_mask[:, None, None] & c_mask[None, :, None] & l_mask[None, None, :]
-            d_z = words.widen(tl.load(d_z_ptrs, mask=mask_2), FLOAT)
+            d_z = conversions.widen(tl.load(d_z_ptrs, mask=mask_2), FLOAT)
             # gradient of product = sum(window * weight, W)
             mask_3 = b_mask[:, None] & l_mask[None, :]
             mul_d_z_sum = mul_d_z_sum + tiles.fold(tl.sum, tl.where(mask_3[:, None, :, None], d_z[:, :, :, None] * window, 0.0), 2, LANES_L, WIDTH_L)
@@ -1027,7 +1260,7 @@ def causal_conv1d_backward1_apart2_split(
 
 
 @triton.jit
-def causal_conv1d_backward1_apart2_split_finish(
+def causal_conv1d_backward1_apart3_split_finish(
     d_weight_parts_4_ptr, d_weight_ptr, b_piece_2_l_piece_4_size, b_piece_2_l_piece_4_shape,
     b_piece_2_l_piece_4_blocks, c_w_size, c_w_shape, d_weight_parts_4_strides_b_piece_2_l_piece_4,
     d_weight_parts_4_strides_c_w, d_weight_strides_c_w, BLOCK_B_PIECE_2_L_PIECE_4: tl.constexpr,
@@ -1051,7 +1284,7 @@ def causal_conv1d_backward1_apart2_split_finish(
         )
         d_weight_parts_4_ptrs = d_weight_parts_4_ptr + d_weight_parts_4_b_piece_2_l_piece_4[:, None] + d_weight_parts_4_c_w[None, :]
         mask = b_piece_2_l_piece_4_mask[:, None] & c_w_mask[None, :]
-        d_weight_parts_4 = words.widen(tl.load(d_weight_parts_4_ptrs, mask=mask), FLOAT)
+        d_weight_parts_4 = conversions.widen(tl.load(d_weight_parts_4_ptrs, mask=mask), FLOAT)
         # gradient of product = sum(window * weight, W)
         d_weight_parts_4_sum = d_weight_parts_4_sum + tiles.fold(tl.sum, tl.where(b_piece_2_l_piece_4_mask[:, None], d_weight_parts_4, 0.0), 0, LANES_B_PIECE_2_L_PIECE_4, WIDTH_B_PIECE_2_L_PIECE_4)
     d_weight = tl.sum(d_weight_parts_4_sum, 0)
@@ -1061,90 +1294,7 @@ def causal_conv1d_backward1_apart2_split_finish(
 
 
 @triton.jit
-def causal_conv1d_backward2_looped(
-    d_z_ptr, d_bias_ptr, or_has_bias_3, has_bias, b_l_size, b_l_shape, b_l_blocks, c_size,
-    d_z_strides_b_l, d_z_stride_c, d_bias_stride_c, BLOCK_B_L: tl.constexpr, BLOCK_C: tl.constexpr,
-    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_B_L: tl.constexpr, WIDTH_B_L: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
-):
-    c_step = tl.program_id(0).to(INDEX)
-    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
-    c_mask = c < c_size
-
-    d_z_sum = tl.full([LANES_B_L, BLOCK_C], 0.0, FLOAT)
-    for b_l_step in tl.range(b_l_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
-        b_l = b_l_step * BLOCK_B_L + tl.arange(0, BLOCK_B_L)
-        b_l_mask = b_l < b_l_size
-        d_z_b_l = tiles.offset(b_l, b_l_shape, d_z_strides_b_l)
-        d_z_ptrs = d_z_ptr + d_z_b_l[:, None] + (c * d_z_stride_c)[None, :]
-        mask = b_l_mask[:, None] & c_mask[None, :]
-        d_z = words.widen(tl.load(d_z_ptrs, mask=mask & or_has_bias_3), FLOAT)
-        # gradient of z = product if bias is None else product + bias
-        d_z_sum = d_z_sum + tiles.fold(tl.sum, tl.where(b_l_mask[:, None], d_z, 0.0), 0, LANES_B_L, WIDTH_B_L)
-    d_bias = tl.sum(d_z_sum, 0)
-
-    choose_d_bias = tl.where(has_bias, d_bias, 0.0)
-    tiles.store(d_bias_ptr + c * d_bias_stride_c, choose_d_bias, mask=c_mask)
-
-
-@triton.jit
-def causal_conv1d_backward2_split(
-    d_z_ptr, d_bias_parts_ptr, b_l_size, b_l_shape, b_l_blocks, b_l_parts, c_size, c_blocks,
-    d_z_strides_b_l, d_z_stride_c, d_bias_parts_stride_c, d_bias_parts_stride_b_l_piece,
-    BLOCK_B_L: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr, UNROLL: tl.constexpr,
-    LANES_B_L: tl.constexpr, WIDTH_B_L: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-):
-    program = tl.program_id(0).to(INDEX)
-    c_step = program % c_blocks
-    b_l_part = program // c_blocks
-    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
-    c_mask = c < c_size
-
-    d_z_sum = tl.full([LANES_B_L, BLOCK_C], 0.0, FLOAT)
-    for b_l_step in tl.range(b_l_part, b_l_blocks, b_l_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
-        b_l = b_l_step * BLOCK_B_L + tl.arange(0, BLOCK_B_L)
-        b_l_mask = b_l < b_l_size
-        d_z_b_l = tiles.offset(b_l, b_l_shape, d_z_strides_b_l)
-        d_z_ptrs = d_z_ptr + d_z_b_l[:, None] + (c * d_z_stride_c)[None, :]
-        mask = b_l_mask[:, None] & c_mask[None, :]
-        d_z = words.widen(tl.load(d_z_ptrs, mask=mask), FLOAT)
-        # gradient of z = product if bias is None else product + bias
-        d_z_sum = d_z_sum + tiles.fold(tl.sum, tl.where(b_l_mask[:, None], d_z, 0.0), 0, LANES_B_L, WIDTH_B_L)
-    d_bias = tl.sum(d_z_sum, 0)
-
-    d_bias_parts_ptrs = d_bias_parts_ptr + b_l_part * d_bias_parts_stride_b_l_piece + c * d_bias_parts_stride_c
-    tiles.store(d_bias_parts_ptrs, d_bias, mask=c_mask)
-
-
-@triton.jit
-def causal_conv1d_backward2_split_finish(
-    d_bias_parts_ptr, d_bias_ptr, and_has_bias, has_bias, b_l_piece_size, b_l_piece_blocks, c_size,
-    d_bias_parts_stride_b_l_piece, d_bias_parts_stride_c, d_bias_stride_c,
-    BLOCK_B_L_PIECE: tl.constexpr, BLOCK_C: tl.constexpr, STAGES: tl.constexpr,
-    UNROLL: tl.constexpr, LANES_B_L_PIECE: tl.constexpr, WIDTH_B_L_PIECE: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
-):
-    c_step = tl.program_id(0).to(INDEX)
-    c = c_step * BLOCK_C + tl.arange(0, BLOCK_C)
-    c_mask = c < c_size
-
-    d_bias_parts_sum = tl.full([LANES_B_L_PIECE, BLOCK_C], 0.0, FLOAT)
-    for b_l_piece_step in tl.range(b_l_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
-        b_l_piece = b_l_piece_step * BLOCK_B_L_PIECE + tl.arange(0, BLOCK_B_L_PIECE)
-        b_l_piece_mask = b_l_piece < b_l_piece_size
-        d_bias_parts_ptrs = d_bias_parts_ptr + (b_l_piece * d_bias_parts_stride_b_l_piece)[:, None] + (c * d_bias_parts_stride_c)[None, :]
-        mask = b_l_piece_mask[:, None] & c_mask[None, :]
-        d_bias_parts = words.widen(tl.load(d_bias_parts_ptrs, mask=mask & and_has_bias), FLOAT)
-        # gradient of z = product if bias is None else product + bias
-        d_bias_parts_sum = d_bias_parts_sum + tiles.fold(tl.sum, tl.where(b_l_piece_mask[:, None], d_bias_parts, 0.0), 0, LANES_B_L_PIECE, WIDTH_B_L_PIECE)
-    d_bias = tl.sum(d_bias_parts_sum, 0)
-
-    choose_d_bias = tl.where(has_bias, d_bias, 0.0)
-    tiles.store(d_bias_ptr + c * d_bias_stride_c, choose_d_bias, mask=c_mask)
-
-
-@triton.jit
-def causal_conv1d_backward3_sliding(
+def causal_conv1d_backward2_sliding(
     d_z_ptr, weight_ptr, d_x_ptr, w_count, l_count, c_size, c_blocks, b_size, l_size, l_blocks,
     w_size, d_z_stride_c, d_z_stride_b, d_z_stride_l, weight_stride_c, weight_stride_w,
     d_x_stride_c, d_x_stride_b, d_x_stride_l, BLOCK_C: tl.constexpr, BLOCK_L: tl.constexpr,
@@ -1180,7 +1330,7 @@ def causal_conv1d_backward3_sliding(
         [BLOCK_C, BLOCK_L, BLOCK_W, RUN_BLOCK],
         other=0.0,
     )
-    at_d_z = words.widen(d_z_runs, FLOAT)
+    at_d_z = conversions.widen(d_z_runs, FLOAT)
     weight_runs = slides.load(
         weight_ptr + c * weight_stride_c,
         c_mask,
@@ -1191,7 +1341,7 @@ def causal_conv1d_backward3_sliding(
         WEIGHT_VECTOR,
         [BLOCK_C, BLOCK_W],
     )
-    weight = words.widen(weight_runs, FLOAT)
+    weight = conversions.widen(weight_runs, FLOAT)
     # gradient of window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
     d_x = slides.chain(
         slides.add,
@@ -1206,7 +1356,7 @@ def causal_conv1d_backward3_sliding(
 
 
 @triton.jit
-def causal_conv1d_backward3_looped(
+def causal_conv1d_backward2_looped(
     d_z_ptr, weight_ptr, d_x_ptr, l_count, sub_w_count_2, b_size, c_size, c_blocks, l_size,
     l_blocks, w_size, w_blocks, d_z_stride_b, d_z_stride_c, d_z_stride_l, weight_stride_c,
     weight_stride_w, d_x_stride_b, d_x_stride_c, d_x_stride_l, BLOCK_B: tl.constexpr,
@@ -1237,13 +1387,13 @@ def causal_conv1d_backward3_looped(
         d_z_in_range = (sub_l >= 0) & (sub_l < l_count)
         d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None, None] + (c * d_z_stride_c)[None, :, None, None] + (sub_l * d_z_stride_l)[None, None, :, :]
         mask = b_mask[:, None, None, None] & c_mask[None, :, None, None] & l_mask[None, None, :, None] & w_mask[None, None, None, :]
-        at_d_z = words.widen(
+        at_d_z = conversions.widen(
             tl.load(d_z_ptrs, mask=mask & d_z_in_range[None, None, :, :], other=0.0),
             FLOAT,
         )
         weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None] + (w * weight_stride_w)[None, :]
         mask_2 = c_mask[:, None] & w_mask[None, :]
-        weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
         # gradient of window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
         where_l = tl.where(
             (sub_l < l_count)[None, None, :, :],
@@ -1259,7 +1409,7 @@ def causal_conv1d_backward3_looped(
 
 
 @triton.jit
-def causal_conv1d_backward3_split(
+def causal_conv1d_backward2_split(
     d_z_ptr, weight_ptr, d_x_parts_ptr, l_count, sub_w_count_2, b_size, c_size, c_blocks, l_size,
     l_blocks, w_size, w_blocks, w_parts, d_z_stride_b, d_z_stride_c, d_z_stride_l, weight_stride_c,
     weight_stride_w, d_x_parts_stride_b, d_x_parts_stride_c, d_x_parts_stride_l,
@@ -1291,13 +1441,13 @@ def causal_conv1d_backward3_split(
         d_z_in_range = (sub_l >= 0) & (sub_l < l_count)
         d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None, None] + (c * d_z_stride_c)[None, :, None, None] + (sub_l * d_z_stride_l)[None, None, :, :]
         mask = b_mask[:, None, None, None] & c_mask[None, :, None, None] & l_mask[None, None, :, None] & w_mask[None, None, None, :]
-        at_d_z = words.widen(
+        at_d_z = conversions.widen(
             tl.load(d_z_ptrs, mask=mask & d_z_in_range[None, None, :, :], other=0.0),
             FLOAT,
         )
         weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None] + (w * weight_stride_w)[None, :]
         mask_2 = c_mask[:, None] & w_mask[None, :]
-        weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
         # gradient of window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
         where_l = tl.where(
             (sub_l < l_count)[None, None, :, :],
@@ -1313,7 +1463,7 @@ def causal_conv1d_backward3_split(
 
 
 @triton.jit
-def causal_conv1d_backward3_split_finish(
+def causal_conv1d_backward2_split_finish(
     d_x_parts_ptr, d_x_ptr, w_piece_2_size, w_piece_2_blocks, b_c_l_size, b_c_l_shape,
     d_x_parts_stride_w_piece_2, d_x_parts_strides_b_c_l, d_x_strides_b_c_l,
     BLOCK_W_PIECE_2: tl.constexpr, BLOCK_B_C_L: tl.constexpr, STAGES: tl.constexpr,
@@ -1331,7 +1481,7 @@ def causal_conv1d_backward3_split_finish(
         w_piece_2_mask = w_piece_2 < w_piece_2_size
         d_x_parts_ptrs = d_x_parts_ptr + (w_piece_2 * d_x_parts_stride_w_piece_2)[:, None] + d_x_parts_b_c_l[None, :]
         mask = w_piece_2_mask[:, None] & b_c_l_mask[None, :]
-        d_x_parts = words.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
+        d_x_parts = conversions.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
         # gradient of window = at(x, L=index(L) + index(W) - (W - 1), fill=0)
         d_x_parts_sum = d_x_parts_sum + tiles.fold(tl.sum, tl.where(w_piece_2_mask[:, None], d_x_parts, 0.0), 0, LANES_W_PIECE_2, WIDTH_W_PIECE_2)
     d_x = tl.sum(d_x_parts_sum, 0)

@@ -27,13 +27,14 @@ def causal_conv1d_backward_scalars(call, attrs, given):
     w_count = call.sizes["W"]
     has_bias = "bias" in given
     activation_is_silu = attrs["activation"] == "silu"
+    or_has_d_x = "d_x" in given or "d_weight" in given
+    and_has_bias = has_bias and "d_bias" in given
     has_d_weight = "d_weight" in given
     reach = l_count + w_count + host.abs(w_count - 1)
     sub_w_count = w_count - 1
-    or_has_bias = (has_bias and activation_is_silu) and "d_bias" in given or (activation_is_silu and "d_x" in given)
+    has_d_bias = "d_bias" in given
+    or_has_bias = (has_bias and activation_is_silu) and has_d_bias or (activation_is_silu and "d_x" in given)
     or_has_bias_2 = or_has_bias or (activation_is_silu and has_d_weight)
-    or_has_bias_3 = (has_bias and "d_bias" in given or "d_x" in given) or has_d_weight
-    and_has_bias = has_bias and "d_bias" in given
     reach_2 = l_count + (l_count + (w_count + host.abs(1 - w_count)))
     sub_w_count_2 = 1 - w_count
     abs_w_count = host.abs(sub_w_count_2)
@@ -44,12 +45,13 @@ def causal_conv1d_backward_scalars(call, attrs, given):
         "w_count": w_count,
         "has_bias": has_bias,
         "activation_is_silu": activation_is_silu,
+        "or_has_d_x": or_has_d_x,
+        "and_has_bias": and_has_bias,
         "has_d_weight": has_d_weight,
         "reach": reach,
         "sub_w_count": sub_w_count,
+        "has_d_bias": has_d_bias,
         "or_has_bias_2": or_has_bias_2,
-        "or_has_bias_3": or_has_bias_3,
-        "and_has_bias": and_has_bias,
         "reach_2": reach_2,
         "sub_w_count_2": sub_w_count_2,
         "reach_3": reach_3,
@@ -76,7 +78,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "causal_conv1d_forward_sliding",
-                                "34ce90b28f53",
+                                "d86fe0e377e5",
                                 (
                                     Axis(("C",), "grid"),
                                     Axis(("B",), "folded"),
@@ -101,6 +103,7 @@ PROGRAMS = (
                                     Scalar("activation_is_silu", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=13,
                                 reductions=1,
                                 reach="reach",
                                 slide=Slide(
@@ -118,7 +121,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "causal_conv1d_forward_looped",
-                                "e8ad76a52f98",
+                                "44e5e254ea60",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("C",), "grid"),
@@ -144,6 +147,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=13,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -153,7 +157,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "causal_conv1d_forward_split",
-                                "59b67bcbef31",
+                                "d5252a8f4ffd",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("C",), "grid"),
@@ -176,6 +180,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=8,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -183,7 +188,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "causal_conv1d_forward_split_finish",
-                                "e555045e7aa0",
+                                "fe882b91496d",
                                 (
                                     Axis(("w_piece",), "looped"),
                                     Axis(("B", "L"), "grid"),
@@ -209,6 +214,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=7,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -233,12 +239,15 @@ PROGRAMS = (
             ),
             (
                 Declared("d_z", "T", ("B", "C", "L")),
+                Declared("d_bias_parts", "_float", ("l_piece", "C")),
                 Declared("d_weight_parts", "_float", ("l_piece", "C", "W")),
+                Declared("d_bias_parts_2", "_float", ("b_piece", "l_piece_2", "C")),
                 Declared("d_weight_parts_2", "_float", ("b_piece", "l_piece_2", "C", "W")),
+                Declared("d_z_2", "_float", ("B", "C", "L")),
                 Declared("product_parts", "_float", ("w_piece", "B", "C", "L")),
+                Declared("d_bias_parts_3", "_float", ("b_l_piece", "C")),
                 Declared("d_weight_parts_3", "_float", ("l_piece_3", "C", "W")),
                 Declared("d_weight_parts_4", "_float", ("b_piece_2", "l_piece_4", "C", "W")),
-                Declared("d_bias_parts", "_float", ("b_l_piece", "C")),
                 Declared("d_x_parts", "_float", ("w_piece_2", "B", "C", "L")),
             ),
             causal_conv1d_backward_scalars,
@@ -249,7 +258,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "causal_conv1d_backward1_sliding",
-                                "e036910f6c9d",
+                                "cc3954374d3f",
                                 (
                                     Axis(("C",), "grid"),
                                     Axis(("B",), "folded"),
@@ -268,6 +277,12 @@ PROGRAMS = (
                                         written=True,
                                     ),
                                     Operand(
+                                        "d_bias_parts",
+                                        (("C",), ("l_piece",)),
+                                        ("C",),
+                                        written=True,
+                                    ),
+                                    Operand(
                                         "d_weight_parts",
                                         (("C",), ("W",), ("l_piece",)),
                                         ("C", "W"),
@@ -279,12 +294,15 @@ PROGRAMS = (
                                     Scalar("w_count", "int", "variant"),
                                     Scalar("has_bias", "bool", "variant"),
                                     Scalar("activation_is_silu", "bool", "variant"),
+                                    Scalar("or_has_d_x", "bool", "variant"),
+                                    Scalar("and_has_bias", "bool", "variant"),
                                     Scalar("has_d_weight", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
-                                reductions=2,
-                                accumulators=1,
+                                operations=23,
+                                reductions=3,
+                                accumulators=2,
                                 reach="reach",
                                 slide=Slide(
                                     Axis(("L",), "split", part="l_piece"),
@@ -304,7 +322,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "causal_conv1d_backward1_sliding_finish",
-                                "f03ab0b870d5",
+                                "f5a2e70c9344",
                                 (Axis(("l_piece",), "looped"), Axis(("C", "W"), "grid")),
                                 (
                                     Operand(
@@ -316,6 +334,30 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
+                                reductions=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                            Kernel(
+                                "causal_conv1d_backward1_sliding_finish2",
+                                "7d18da6c6c21",
+                                (Axis(("l_piece",), "looped"), Axis(("C",), "grid")),
+                                (
+                                    Operand(
+                                        "d_bias_parts",
+                                        (("l_piece",), ("C",)),
+                                        ("l_piece", "C"),
+                                    ),
+                                    Operand("d_bias", (("C",),), ("C",), written=True),
+                                ),
+                                scalars=(
+                                    Scalar("and_has_bias", "bool", "variant"),
+                                    Scalar("has_bias", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -324,7 +366,7 @@ PROGRAMS = (
                         "walk": (
                             Kernel(
                                 "causal_conv1d_backward1_walk",
-                                "632e09493e9f",
+                                "69dcf9eb8bc0",
                                 (
                                     Axis(("B",), "split", part="b_piece"),
                                     Axis(("C",), "grid"),
@@ -343,6 +385,12 @@ PROGRAMS = (
                                         written=True,
                                     ),
                                     Operand(
+                                        "d_bias_parts_2",
+                                        (("C",), ("b_piece",), ("l_piece_2",)),
+                                        ("C",),
+                                        written=True,
+                                    ),
+                                    Operand(
                                         "d_weight_parts_2",
                                         (("C",), ("W",), ("b_piece",), ("l_piece_2",)),
                                         ("C", "W"),
@@ -354,18 +402,21 @@ PROGRAMS = (
                                     Scalar("l_count", "int", "plan"),
                                     Scalar("has_bias", "bool", "variant"),
                                     Scalar("activation_is_silu", "bool", "variant"),
+                                    Scalar("or_has_d_x", "bool", "variant"),
+                                    Scalar("and_has_bias", "bool", "variant"),
                                     Scalar("has_d_weight", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
-                                reductions=2,
-                                accumulators=1,
+                                operations=23,
+                                reductions=3,
+                                accumulators=2,
                                 reach="reach",
                                 folds=(2,),
                             ),
                             Kernel(
                                 "causal_conv1d_backward1_walk_finish",
-                                "a2058b2448bc",
+                                "28c392faf121",
                                 (
                                     Axis(("b_piece", "l_piece_2"), "looped"),
                                     Axis(("C", "W"), "grid"),
@@ -380,6 +431,30 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
+                                reductions=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                            Kernel(
+                                "causal_conv1d_backward1_walk_finish2",
+                                "f760352a4ced",
+                                (Axis(("b_piece", "l_piece_2"), "looped"), Axis(("C",), "grid")),
+                                (
+                                    Operand(
+                                        "d_bias_parts_2",
+                                        (("b_piece", "l_piece_2"), ("C",)),
+                                        ("b_piece", "l_piece_2", "C"),
+                                    ),
+                                    Operand("d_bias", (("C",),), ("C",), written=True),
+                                ),
+                                scalars=(
+                                    Scalar("and_has_bias", "bool", "variant"),
+                                    Scalar("has_bias", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -388,7 +463,7 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "causal_conv1d_backward1_wide",
-                                "8cf3865c5c9a",
+                                "0dc5facac0b5",
                                 (
                                     Axis(("B",), "split", part="b_piece"),
                                     Axis(("C",), "grid"),
@@ -407,6 +482,12 @@ PROGRAMS = (
                                         written=True,
                                     ),
                                     Operand(
+                                        "d_bias_parts_2",
+                                        (("C",), ("b_piece",), ("l_piece_2",)),
+                                        ("C",),
+                                        written=True,
+                                    ),
+                                    Operand(
                                         "d_weight_parts_2",
                                         (("C",), ("W",), ("b_piece",), ("l_piece_2",)),
                                         ("C", "W"),
@@ -418,18 +499,21 @@ PROGRAMS = (
                                     Scalar("l_count", "int", "plan"),
                                     Scalar("has_bias", "bool", "variant"),
                                     Scalar("activation_is_silu", "bool", "variant"),
+                                    Scalar("or_has_d_x", "bool", "variant"),
+                                    Scalar("and_has_bias", "bool", "variant"),
                                     Scalar("has_d_weight", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
-                                reductions=2,
-                                accumulators=1,
+                                operations=23,
+                                reductions=3,
+                                accumulators=2,
                                 reach="reach",
                                 folds=(2,),
                             ),
                             Kernel(
                                 "causal_conv1d_backward1_walk_finish",
-                                "a2058b2448bc",
+                                "28c392faf121",
                                 (
                                     Axis(("b_piece", "l_piece_2"), "looped"),
                                     Axis(("C", "W"), "grid"),
@@ -444,6 +528,30 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
+                                reductions=1,
+                                accumulators=1,
+                                folds=(0,),
+                            ),
+                            Kernel(
+                                "causal_conv1d_backward1_walk_finish2",
+                                "f760352a4ced",
+                                (Axis(("b_piece", "l_piece_2"), "looped"), Axis(("C",), "grid")),
+                                (
+                                    Operand(
+                                        "d_bias_parts_2",
+                                        (("b_piece", "l_piece_2"), ("C",)),
+                                        ("b_piece", "l_piece_2", "C"),
+                                    ),
+                                    Operand("d_bias", (("C",),), ("C",), written=True),
+                                ),
+                                scalars=(
+                                    Scalar("and_has_bias", "bool", "variant"),
+                                    Scalar("has_bias", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -452,7 +560,7 @@ PROGRAMS = (
                         "held": (
                             Kernel(
                                 "causal_conv1d_backward1_held",
-                                "9b35b52b0654",
+                                "879b8d06a5ae",
                                 (
                                     Axis(("B",), "resident"),
                                     Axis(("C",), "grid"),
@@ -471,6 +579,7 @@ PROGRAMS = (
                                         ("B", "C", "L"),
                                         written=True,
                                     ),
+                                    Operand("d_bias", (("C",),), ("C",), written=True),
                                 ),
                                 scalars=(
                                     Scalar("sub_w_count", "int", "plan"),
@@ -478,10 +587,13 @@ PROGRAMS = (
                                     Scalar("has_bias", "bool", "variant"),
                                     Scalar("activation_is_silu", "bool", "variant"),
                                     Scalar("has_d_weight", "bool", "variant"),
+                                    Scalar("or_has_d_x", "bool", "variant"),
+                                    Scalar("has_d_bias", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=2,
-                                reductions=2,
+                                operations=24,
+                                reductions=3,
                                 accumulators=1,
                                 reach="reach",
                                 folds=(3,),
@@ -494,7 +606,7 @@ PROGRAMS = (
                                     "sliding": (
                                         Kernel(
                                             "causal_conv1d_backward1_apart1_sliding",
-                                            "70540c12de9d",
+                                            "052e967c3eee",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -520,14 +632,23 @@ PROGRAMS = (
                                                     ("B", "C", "L"),
                                                     written=True,
                                                 ),
+                                                Operand(
+                                                    "d_z_2",
+                                                    (("C",), ("B",), ("L",)),
+                                                    ("B", "C", "L"),
+                                                    written=True,
+                                                ),
                                             ),
                                             scalars=(
                                                 Scalar("l_count", "int", "plan"),
                                                 Scalar("w_count", "int", "variant"),
                                                 Scalar("has_bias", "bool", "variant"),
                                                 Scalar("activation_is_silu", "bool", "variant"),
+                                                Scalar("or_has_d_x", "bool", "variant"),
+                                                Scalar("and_has_bias", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
+                                            operations=20,
                                             reductions=1,
                                             reach="reach",
                                             slide=Slide(
@@ -547,6 +668,7 @@ PROGRAMS = (
                                                     ("weight", "W", 1),
                                                     ("d_y", "L", 2),
                                                     ("d_z", "L", 2),
+                                                    ("d_z_2", "L", 2),
                                                 ),
                                             ),
                                         ),
@@ -554,7 +676,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "causal_conv1d_backward1_apart1_looped",
-                                            "b5a28cd87f17",
+                                            "61220a82df44",
                                             (
                                                 Axis(("B",), "grid"),
                                                 Axis(("C",), "grid"),
@@ -580,15 +702,24 @@ PROGRAMS = (
                                                     ("B", "C", "L"),
                                                     written=True,
                                                 ),
+                                                Operand(
+                                                    "d_z_2",
+                                                    (("B",), ("C",), ("L",)),
+                                                    ("B", "C", "L"),
+                                                    written=True,
+                                                ),
                                             ),
                                             scalars=(
                                                 Scalar("sub_w_count", "int", "plan"),
                                                 Scalar("l_count", "int", "plan"),
                                                 Scalar("has_bias", "bool", "variant"),
                                                 Scalar("activation_is_silu", "bool", "variant"),
+                                                Scalar("or_has_d_x", "bool", "variant"),
+                                                Scalar("and_has_bias", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=20,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -598,7 +729,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "causal_conv1d_backward1_apart1_split",
-                                            "59b67bcbef31",
+                                            "d5252a8f4ffd",
                                             (
                                                 Axis(("B",), "grid"),
                                                 Axis(("C",), "grid"),
@@ -625,6 +756,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=8,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -632,7 +764,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "causal_conv1d_backward1_apart1_split_finish",
-                                            "5f497e865da5",
+                                            "668ee359ae9a",
                                             (
                                                 Axis(("w_piece",), "looped"),
                                                 Axis(("B", "L"), "grid"),
@@ -656,14 +788,23 @@ PROGRAMS = (
                                                     ("B", "C", "L"),
                                                     written=True,
                                                 ),
+                                                Operand(
+                                                    "d_z_2",
+                                                    (("B", "L"), ("C",)),
+                                                    ("B", "C", "L"),
+                                                    written=True,
+                                                ),
                                             ),
                                             scalars=(
                                                 Scalar("or_has_bias_2", "bool", "variant"),
                                                 Scalar("has_bias", "bool", "variant"),
                                                 Scalar("activation_is_silu", "bool", "variant"),
+                                                Scalar("or_has_d_x", "bool", "variant"),
+                                                Scalar("and_has_bias", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=14,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -675,10 +816,93 @@ PROGRAMS = (
                             Stage(
                                 "causal_conv1d_backward1_apart2",
                                 {
+                                    "looped": (
+                                        Kernel(
+                                            "causal_conv1d_backward1_apart2_looped",
+                                            "e922a6109914",
+                                            (Axis(("B", "L"), "looped"), Axis(("C",), "grid")),
+                                            (
+                                                Operand(
+                                                    "d_z_2",
+                                                    (("B", "L"), ("C",)),
+                                                    ("B", "C", "L"),
+                                                ),
+                                                Operand("d_bias", (("C",),), ("C",), written=True),
+                                            ),
+                                            scalars=(
+                                                Scalar("and_has_bias", "bool", "variant"),
+                                                Scalar("has_bias", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            operations=3,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "causal_conv1d_backward1_apart2_split",
+                                            "92719cfff30b",
+                                            (
+                                                Axis(("B", "L"), "split", part="b_l_piece"),
+                                                Axis(("C",), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_z_2",
+                                                    (("B", "L"), ("C",)),
+                                                    ("B", "C", "L"),
+                                                ),
+                                                Operand(
+                                                    "d_bias_parts_3",
+                                                    (("C",), ("b_l_piece",)),
+                                                    ("C",),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            operations=2,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                        Kernel(
+                                            "causal_conv1d_backward1_apart2_split_finish",
+                                            "56a6385abb10",
+                                            (Axis(("b_l_piece",), "looped"), Axis(("C",), "grid")),
+                                            (
+                                                Operand(
+                                                    "d_bias_parts_3",
+                                                    (("b_l_piece",), ("C",)),
+                                                    ("b_l_piece", "C"),
+                                                ),
+                                                Operand("d_bias", (("C",),), ("C",), written=True),
+                                            ),
+                                            scalars=(
+                                                Scalar("and_has_bias", "bool", "variant"),
+                                                Scalar("has_bias", "bool", "variant"),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            operations=3,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                },
+                                "looped",
+                            ),
+                            Stage(
+                                "causal_conv1d_backward1_apart3",
+                                {
                                     "sliding": (
                                         Kernel(
-                                            "causal_conv1d_backward1_apart2_sliding",
-                                            "afcb3c5493b3",
+                                            "causal_conv1d_backward1_apart3_sliding",
+                                            "a25e156b6998",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -706,6 +930,7 @@ PROGRAMS = (
                                             scalars=(Scalar("l_count", "int", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=8,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -724,8 +949,8 @@ PROGRAMS = (
                                             ),
                                         ),
                                         Kernel(
-                                            "causal_conv1d_backward1_apart2_sliding_finish",
-                                            "abe178d483d1",
+                                            "causal_conv1d_backward1_apart3_sliding_finish",
+                                            "d9e70ab484ca",
                                             (
                                                 Axis(("l_piece_3",), "looped"),
                                                 Axis(("C", "W"), "grid"),
@@ -745,6 +970,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -752,8 +978,8 @@ PROGRAMS = (
                                     ),
                                     "looped": (
                                         Kernel(
-                                            "causal_conv1d_backward1_apart2_looped",
-                                            "53522a7af495",
+                                            "causal_conv1d_backward1_apart3_looped",
+                                            "0b572e1bd84f",
                                             (
                                                 Axis(("B",), "looped"),
                                                 Axis(("C",), "grid"),
@@ -784,6 +1010,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=8,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -792,8 +1019,8 @@ PROGRAMS = (
                                     ),
                                     "split": (
                                         Kernel(
-                                            "causal_conv1d_backward1_apart2_split",
-                                            "d2418e5b19a5",
+                                            "causal_conv1d_backward1_apart3_split",
+                                            "bfe1e9fc1afe",
                                             (
                                                 Axis(("B",), "split", part="b_piece_2"),
                                                 Axis(("C",), "grid"),
@@ -829,14 +1056,15 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=8,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
                                             folds=(2,),
                                         ),
                                         Kernel(
-                                            "causal_conv1d_backward1_apart2_split_finish",
-                                            "a4dcd2d72519",
+                                            "causal_conv1d_backward1_apart3_split_finish",
+                                            "3717b3644e05",
                                             (
                                                 Axis(("b_piece_2", "l_piece_4"), "looped"),
                                                 Axis(("C", "W"), "grid"),
@@ -856,6 +1084,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -871,79 +1100,10 @@ PROGRAMS = (
                 Stage(
                     "causal_conv1d_backward2",
                     {
-                        "looped": (
-                            Kernel(
-                                "causal_conv1d_backward2_looped",
-                                "ca9e459681c4",
-                                (Axis(("B", "L"), "looped"), Axis(("C",), "grid")),
-                                (
-                                    Operand("d_z", (("B", "L"), ("C",)), ("B", "C", "L")),
-                                    Operand("d_bias", (("C",),), ("C",), written=True),
-                                ),
-                                scalars=(
-                                    Scalar("or_has_bias_3", "bool", "variant"),
-                                    Scalar("has_bias", "bool", "variant"),
-                                ),
-                                dtypes=("_index", "_float"),
-                                passes=1,
-                                reductions=1,
-                                accumulators=1,
-                                folds=(0,),
-                            ),
-                        ),
-                        "split": (
-                            Kernel(
-                                "causal_conv1d_backward2_split",
-                                "e592408333fb",
-                                (Axis(("B", "L"), "split", part="b_l_piece"), Axis(("C",), "grid")),
-                                (
-                                    Operand("d_z", (("B", "L"), ("C",)), ("B", "C", "L")),
-                                    Operand(
-                                        "d_bias_parts",
-                                        (("C",), ("b_l_piece",)),
-                                        ("C",),
-                                        written=True,
-                                    ),
-                                ),
-                                dtypes=("_index", "_float"),
-                                passes=1,
-                                reductions=1,
-                                accumulators=1,
-                                folds=(0,),
-                            ),
-                            Kernel(
-                                "causal_conv1d_backward2_split_finish",
-                                "b097c0924961",
-                                (Axis(("b_l_piece",), "looped"), Axis(("C",), "grid")),
-                                (
-                                    Operand(
-                                        "d_bias_parts",
-                                        (("b_l_piece",), ("C",)),
-                                        ("b_l_piece", "C"),
-                                    ),
-                                    Operand("d_bias", (("C",),), ("C",), written=True),
-                                ),
-                                scalars=(
-                                    Scalar("and_has_bias", "bool", "variant"),
-                                    Scalar("has_bias", "bool", "variant"),
-                                ),
-                                dtypes=("_index", "_float"),
-                                passes=1,
-                                reductions=1,
-                                accumulators=1,
-                                folds=(0,),
-                            ),
-                        ),
-                    },
-                    "looped",
-                ),
-                Stage(
-                    "causal_conv1d_backward3",
-                    {
                         "sliding": (
                             Kernel(
-                                "causal_conv1d_backward3_sliding",
-                                "63988cccb07e",
+                                "causal_conv1d_backward2_sliding",
+                                "30f2e07b24f9",
                                 (
                                     Axis(("C",), "grid"),
                                     Axis(("B",), "folded"),
@@ -965,6 +1125,7 @@ PROGRAMS = (
                                     Scalar("l_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=10,
                                 reductions=1,
                                 reach="reach_2",
                                 slide=Slide(
@@ -981,8 +1142,8 @@ PROGRAMS = (
                         ),
                         "looped": (
                             Kernel(
-                                "causal_conv1d_backward3_looped",
-                                "73a57566babe",
+                                "causal_conv1d_backward2_looped",
+                                "9dfe53335fdd",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("C",), "grid"),
@@ -1005,6 +1166,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=10,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach_3",
@@ -1013,8 +1175,8 @@ PROGRAMS = (
                         ),
                         "split": (
                             Kernel(
-                                "causal_conv1d_backward3_split",
-                                "8dbeaf265bfa",
+                                "causal_conv1d_backward2_split",
+                                "f03a9e658b2c",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("C",), "grid"),
@@ -1037,14 +1199,15 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=10,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach_3",
                                 folds=(3,),
                             ),
                             Kernel(
-                                "causal_conv1d_backward3_split_finish",
-                                "587bc8dbf12d",
+                                "causal_conv1d_backward2_split_finish",
+                                "137571b5a39f",
                                 (Axis(("w_piece_2",), "looped"), Axis(("B", "C", "L"), "grid")),
                                 (
                                     Operand(
@@ -1061,6 +1224,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -1071,13 +1235,16 @@ PROGRAMS = (
                 ),
             ),
             conditions={
-                "d_z": "or_has_bias_3",
+                "d_z": "or_has_d_x",
+                "d_bias_parts": "and_has_bias",
                 "d_weight_parts": "has_d_weight",
+                "d_bias_parts_2": "and_has_bias",
                 "d_weight_parts_2": "has_d_weight",
+                "d_z_2": "and_has_bias",
                 "product_parts": "or_has_bias_2",
+                "d_bias_parts_3": "and_has_bias",
                 "d_weight_parts_3": "has_d_weight",
                 "d_weight_parts_4": "has_d_weight",
-                "d_bias_parts": "and_has_bias",
                 "d_x_parts": "has_d_x",
             },
         ),

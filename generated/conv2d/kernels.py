@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
@@ -28,7 +29,7 @@ def conv2d_forward_weight_repacked(
     weight_f_r_s = tiles.offset(f_r_s, f_r_s_shape, weight_strides_f_r_s)
     weight_ptrs = weight_ptr + weight_f_r_s[:, None] + (c * weight_stride_c)[None, :]
     mask = f_r_s_mask[:, None] & c_mask[None, :]
-    weight = words.widen(tl.load(weight_ptrs, mask=mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptrs, mask=mask), FLOAT)
     weight_repacked_f_r_s = tiles.offset(f_r_s, f_r_s_shape, weight_repacked_strides_f_r_s)
     weight_repacked_ptrs = weight_repacked_ptr + weight_repacked_f_r_s[:, None] + (c * weight_repacked_stride_c)[None, :]
     tiles.store(weight_repacked_ptrs, weight, mask=mask)
@@ -51,7 +52,7 @@ def conv2d_forward_x_repacked(
     x_b_h_w = tiles.offset(b_h_w, b_h_w_shape, x_strides_b_h_w)
     x_ptrs = x_ptr + x_b_h_w[:, None] + (c * x_stride_c)[None, :]
     mask = b_h_w_mask[:, None] & c_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     x_repacked_b_h_w = tiles.offset(b_h_w, b_h_w_shape, x_repacked_strides_b_h_w)
     x_repacked_ptrs = x_repacked_ptr + x_repacked_b_h_w[:, None] + (c * x_repacked_stride_c)[None, :]
     tiles.store(x_repacked_ptrs, x, mask=mask)
@@ -105,7 +106,7 @@ def conv2d_forward_tiled(
         weight_repacked_tile = tl.load(weight_repacked_ptrs, mask=mask_2, other=0.0)
         product = products.dot(weight_repacked_tile, tl.trans(at_x_repacked_tile), product, TF32)
 
-    bias = words.widen(tl.load(bias_ptr + f * bias_stride_f, mask=f_mask & has_bias), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + f * bias_stride_f, mask=f_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
     z = tl.where(has_bias, product + bias[:, None], product)
     # y = relu(z) if activation == "relu" else silu(z) if activation == "silu" else z
@@ -197,12 +198,12 @@ def conv2d_forward_split_finish(
         c_piece_mask = c_piece < c_piece_size
         product_parts_ptrs = product_parts_ptr + (c_piece * product_parts_stride_c_piece)[:, None, None] + product_parts_b_p_q[None, :, None] + (f * product_parts_stride_f)[None, None, :]
         mask = c_piece_mask[:, None, None] & b_p_q_mask[None, :, None] & f_mask[None, None, :]
-        product_parts = words.widen(tl.load(product_parts_ptrs, mask=mask), FLOAT)
+        product_parts = conversions.widen(tl.load(product_parts_ptrs, mask=mask), FLOAT)
         # product = dot(at(x, H=row, W=column, fill=0), weight, C, R, S)
         product_parts_sum = product_parts_sum + tiles.fold(tl.sum, tl.where(c_piece_mask[:, None, None], product_parts, 0.0), 0, LANES_C_PIECE, WIDTH_C_PIECE)
     product = tl.sum(product_parts_sum, 0)
 
-    bias = words.widen(tl.load(bias_ptr + f * bias_stride_f, mask=f_mask & has_bias), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + f * bias_stride_f, mask=f_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
     z = tl.where(has_bias, product + bias[None, :], product)
     # y = relu(z) if activation == "relu" else silu(z) if activation == "silu" else z
@@ -237,8 +238,8 @@ def conv2d_forward_unfused_finish(
     product_b_p_q = tiles.offset(b_p_q, b_p_q_shape, product_strides_b_p_q)
     product_ptrs = product_ptr + product_b_p_q[:, None] + (f * product_stride_f)[None, :]
     mask = b_p_q_mask[:, None] & f_mask[None, :]
-    product = words.widen(tl.load(product_ptrs, mask=mask), FLOAT)
-    bias = words.widen(tl.load(bias_ptr + f * bias_stride_f, mask=f_mask & has_bias), FLOAT)
+    product = conversions.widen(tl.load(product_ptrs, mask=mask), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + f * bias_stride_f, mask=f_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
     z = tl.where(has_bias, product + bias[None, :], product)
     # y = relu(z) if activation == "relu" else silu(z) if activation == "silu" else z
@@ -273,10 +274,10 @@ def conv2d_backward1_looped(
         d_y_b_p_q = tiles.offset(b_p_q, b_p_q_shape, d_y_strides_b_p_q)
         d_y_ptrs = d_y_ptr + d_y_b_p_q[:, None] + (f * d_y_stride_f)[None, :]
         mask = b_p_q_mask[:, None] & f_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         saved_z_b_p_q = tiles.offset(b_p_q, b_p_q_shape, saved_z_strides_b_p_q)
         saved_z_ptrs = saved_z_ptr + saved_z_b_p_q[:, None] + (f * saved_z_stride_f)[None, :]
-        saved_z = words.widen(tl.load(saved_z_ptrs, mask=mask), FLOAT)
+        saved_z = conversions.widen(tl.load(saved_z_ptrs, mask=mask), FLOAT)
         # gradient of y = relu(z) if activation == "relu" else silu(z) if activation == "silu" else z
         sigmoid_saved_z = words.sigmoid(saved_z)
         mul_d_y = d_y * sigmoid_saved_z * (1.0 + saved_z * (1.0 - sigmoid_saved_z))
@@ -287,7 +288,7 @@ def conv2d_backward1_looped(
             tl.where(activation_is_silu, mul_d_y, d_y),
         )
         # gradient of product = dot(at(x, H=row, W=column, fill=0), weight, C, R, S)
-        cast_d_z = words.round_to(d_z, T, FLOAT)
+        cast_d_z = conversions.round_to(d_z, T, FLOAT)
         # gradient of z = product if bias is None else product + bias
         d_z_sum = d_z_sum + tiles.fold(tl.sum, tl.where(b_p_q_mask[:, None], d_z, 0.0), 0, LANES_B_P_Q, WIDTH_B_P_Q)
         cast_d_z_b_p_q = tiles.offset(b_p_q, b_p_q_shape, cast_d_z_strides_b_p_q)
@@ -311,9 +312,9 @@ def conv2d_backward1_pointwise(
     b_p_q_f_mask = b_p_q_f < b_p_q_f_size
 
     d_y_b_p_q_f = tiles.offset(b_p_q_f, b_p_q_f_shape, d_y_strides_b_p_q_f)
-    d_y = words.widen(tl.load(d_y_ptr + d_y_b_p_q_f, mask=b_p_q_f_mask), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptr + d_y_b_p_q_f, mask=b_p_q_f_mask), FLOAT)
     saved_z_b_p_q_f = tiles.offset(b_p_q_f, b_p_q_f_shape, saved_z_strides_b_p_q_f)
-    saved_z = words.widen(tl.load(saved_z_ptr + saved_z_b_p_q_f, mask=b_p_q_f_mask), FLOAT)
+    saved_z = conversions.widen(tl.load(saved_z_ptr + saved_z_b_p_q_f, mask=b_p_q_f_mask), FLOAT)
     # gradient of y = relu(z) if activation == "relu" else silu(z) if activation == "silu" else z
     sigmoid_saved_z = words.sigmoid(saved_z)
     mul_d_y = d_y * sigmoid_saved_z * (1.0 + saved_z * (1.0 - sigmoid_saved_z))
@@ -324,7 +325,7 @@ def conv2d_backward1_pointwise(
         tl.where(activation_is_silu, mul_d_y, d_y),
     )
     # gradient of product = dot(at(x, H=row, W=column, fill=0), weight, C, R, S)
-    cast_d_z = words.round_to(d_z, T, FLOAT)
+    cast_d_z = conversions.round_to(d_z, T, FLOAT)
     cast_d_z_b_p_q_f = tiles.offset(b_p_q_f, b_p_q_f_shape, cast_d_z_strides_b_p_q_f)
     tiles.store(cast_d_z_ptr + cast_d_z_b_p_q_f, cast_d_z, mask=b_p_q_f_mask)
 
@@ -352,10 +353,10 @@ def conv2d_backward1_split(
         d_y_b_p_q = tiles.offset(b_p_q, b_p_q_shape, d_y_strides_b_p_q)
         d_y_ptrs = d_y_ptr + d_y_b_p_q[:, None] + (f * d_y_stride_f)[None, :]
         mask = b_p_q_mask[:, None] & f_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         saved_z_b_p_q = tiles.offset(b_p_q, b_p_q_shape, saved_z_strides_b_p_q)
         saved_z_ptrs = saved_z_ptr + saved_z_b_p_q[:, None] + (f * saved_z_stride_f)[None, :]
-        saved_z = words.widen(tl.load(saved_z_ptrs, mask=mask), FLOAT)
+        saved_z = conversions.widen(tl.load(saved_z_ptrs, mask=mask), FLOAT)
         # gradient of y = relu(z) if activation == "relu" else silu(z) if activation == "silu" else z
         sigmoid_saved_z = words.sigmoid(saved_z)
         mul_d_y = d_y * sigmoid_saved_z * (1.0 + saved_z * (1.0 - sigmoid_saved_z))
@@ -366,7 +367,7 @@ def conv2d_backward1_split(
             tl.where(activation_is_silu, mul_d_y, d_y),
         )
         # gradient of product = dot(at(x, H=row, W=column, fill=0), weight, C, R, S)
-        cast_d_z = words.round_to(d_z, T, FLOAT)
+        cast_d_z = conversions.round_to(d_z, T, FLOAT)
         # gradient of z = product if bias is None else product + bias
         d_z_sum = d_z_sum + tiles.fold(tl.sum, tl.where(b_p_q_mask[:, None], d_z, 0.0), 0, LANES_B_P_Q, WIDTH_B_P_Q)
         cast_d_z_b_p_q = tiles.offset(b_p_q, b_p_q_shape, cast_d_z_strides_b_p_q)
@@ -398,7 +399,7 @@ def conv2d_backward1_split_finish(
         b_p_q_piece_mask = b_p_q_piece < b_p_q_piece_size
         d_bias_parts_ptrs = d_bias_parts_ptr + (b_p_q_piece * d_bias_parts_stride_b_p_q_piece)[:, None] + (f * d_bias_parts_stride_f)[None, :]
         mask = b_p_q_piece_mask[:, None] & f_mask[None, :]
-        d_bias_parts = words.widen(tl.load(d_bias_parts_ptrs, mask=mask), FLOAT)
+        d_bias_parts = conversions.widen(tl.load(d_bias_parts_ptrs, mask=mask), FLOAT)
         # gradient of z = product if bias is None else product + bias
         d_bias_parts_sum = d_bias_parts_sum + tiles.fold(tl.sum, tl.where(b_p_q_piece_mask[:, None], d_bias_parts, 0.0), 0, LANES_B_P_Q_PIECE, WIDTH_B_P_Q_PIECE)
     d_bias = tl.sum(d_bias_parts_sum, 0)
@@ -423,7 +424,7 @@ def conv2d_backward2_x_repacked(
     x_b_h_w = tiles.offset(b_h_w, b_h_w_shape, x_strides_b_h_w)
     x_ptrs = x_ptr + x_b_h_w[:, None] + (c * x_stride_c)[None, :]
     mask = b_h_w_mask[:, None] & c_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     x_repacked_b_h_w = tiles.offset(b_h_w, b_h_w_shape, x_repacked_strides_b_h_w)
     x_repacked_ptrs = x_repacked_ptr + x_repacked_b_h_w[:, None] + (c * x_repacked_stride_c)[None, :]
     tiles.store(x_repacked_ptrs, x, mask=mask)
@@ -552,7 +553,7 @@ def conv2d_backward2_split_finish(
         q_piece_mask = q_piece < q_piece_size
         d_weight_parts_ptrs = d_weight_parts_ptr + (q_piece * d_weight_parts_stride_q_piece)[:, None] + d_weight_parts_f_c_r_s[None, :]
         mask = q_piece_mask[:, None] & f_c_r_s_mask[None, :]
-        d_weight_parts = words.widen(tl.load(d_weight_parts_ptrs, mask=mask), FLOAT)
+        d_weight_parts = conversions.widen(tl.load(d_weight_parts_ptrs, mask=mask), FLOAT)
         # gradient of product = dot(at(x, H=row, W=column, fill=0), weight, C, R, S)
         d_weight_parts_sum = d_weight_parts_sum + tiles.fold(tl.sum, tl.where(q_piece_mask[:, None], d_weight_parts, 0.0), 0, LANES_Q_PIECE, WIDTH_Q_PIECE)
     d_weight = tl.sum(d_weight_parts_sum, 0)
@@ -578,7 +579,7 @@ def conv2d_backward2_unfused_finish(
     d_weight_2_f_r_s = tiles.offset(f_r_s, f_r_s_shape, d_weight_2_strides_f_r_s)
     d_weight_2_ptrs = d_weight_2_ptr + d_weight_2_f_r_s[:, None] + (c * d_weight_2_stride_c)[None, :]
     mask = f_r_s_mask[:, None] & c_mask[None, :]
-    d_weight_2 = words.widen(tl.load(d_weight_2_ptrs, mask=mask), FLOAT)
+    d_weight_2 = conversions.widen(tl.load(d_weight_2_ptrs, mask=mask), FLOAT)
     d_weight_f_r_s = tiles.offset(f_r_s, f_r_s_shape, d_weight_strides_f_r_s)
     d_weight_ptrs = d_weight_ptr + d_weight_f_r_s[:, None] + (c * d_weight_stride_c)[None, :]
     tiles.store(d_weight_ptrs, d_weight_2, mask=mask)
@@ -601,7 +602,7 @@ def conv2d_backward3_weight_repacked(
     weight_f_r_s = tiles.offset(f_r_s, f_r_s_shape, weight_strides_f_r_s)
     weight_ptrs = weight_ptr + weight_f_r_s[:, None] + (c * weight_stride_c)[None, :]
     mask = f_r_s_mask[:, None] & c_mask[None, :]
-    weight = words.widen(tl.load(weight_ptrs, mask=mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptrs, mask=mask), FLOAT)
     weight_repacked_f_r_s = tiles.offset(f_r_s, f_r_s_shape, weight_repacked_strides_f_r_s)
     weight_repacked_ptrs = weight_repacked_ptr + weight_repacked_f_r_s[:, None] + (c * weight_repacked_stride_c)[None, :]
     tiles.store(weight_repacked_ptrs, weight, mask=mask)
@@ -660,12 +661,15 @@ def conv2d_backward3_tiled(
             f = r_s_f % f_size
             cast_d_z_ptrs = cast_d_z_ptr + (b * cast_d_z_stride_b)[:, None] + (f * cast_d_z_stride_f)[None, :] + floordiv_h * cast_d_z_stride_p + floordiv_w * cast_d_z_stride_q
             mask = b_h_w_mask[:, None] & r_s_f_mask[None, :]
-            at_cast_d_z = words.widen(
+            at_cast_d_z = conversions.widen(
                 tl.load(cast_d_z_ptrs, mask=mask & cast_d_z_in_range, other=0.0),
                 FLOAT,
             )
             where_h = tl.where(and_h_2 & (floordiv_w < q_count), at_cast_d_z, 0.0)
-            where_h_tile = words.narrow(tiles.where_if(at_edge, r_s_f_mask[None, :], where_h, 0), T)
+            where_h_tile = conversions.narrow(
+                tiles.where_if(at_edge, r_s_f_mask[None, :], where_h, 0),
+                T,
+            )
             weight_repacked_ptrs = weight_repacked_ptr + (c * weight_repacked_stride_c)[:, None] + (r * weight_repacked_stride_r)[None, :] + (s * weight_repacked_stride_s)[None, :] + (f * weight_repacked_stride_f)[None, :]
             mask_2 = c_mask[:, None] & r_s_f_mask[None, :]
             weight_repacked_tile = tl.load(weight_repacked_ptrs, mask=mask_2, other=0.0)
@@ -730,12 +734,15 @@ def conv2d_backward3_split(
             f = r_s_f % f_size
             cast_d_z_ptrs = cast_d_z_ptr + (b * cast_d_z_stride_b)[:, None] + (f * cast_d_z_stride_f)[None, :] + floordiv_h * cast_d_z_stride_p + floordiv_w * cast_d_z_stride_q
             mask = b_h_w_mask[:, None] & r_s_f_mask[None, :]
-            at_cast_d_z = words.widen(
+            at_cast_d_z = conversions.widen(
                 tl.load(cast_d_z_ptrs, mask=mask & cast_d_z_in_range, other=0.0),
                 FLOAT,
             )
             where_h = tl.where(and_h_2 & (floordiv_w < q_count), at_cast_d_z, 0.0)
-            where_h_tile = words.narrow(tiles.where_if(at_edge, r_s_f_mask[None, :], where_h, 0), T)
+            where_h_tile = conversions.narrow(
+                tiles.where_if(at_edge, r_s_f_mask[None, :], where_h, 0),
+                T,
+            )
             weight_repacked_ptrs = weight_repacked_ptr + (c * weight_repacked_stride_c)[:, None] + (r * weight_repacked_stride_r)[None, :] + (s * weight_repacked_stride_s)[None, :] + (f * weight_repacked_stride_f)[None, :]
             mask_2 = c_mask[:, None] & r_s_f_mask[None, :]
             weight_repacked_tile = tl.load(weight_repacked_ptrs, mask=mask_2, other=0.0)
@@ -765,7 +772,7 @@ def conv2d_backward3_split_finish(
         f_piece_mask = f_piece < f_piece_size
         d_x_parts_ptrs = d_x_parts_ptr + (f_piece * d_x_parts_stride_f_piece)[:, None] + d_x_parts_b_c_h_w[None, :]
         mask = f_piece_mask[:, None] & b_c_h_w_mask[None, :]
-        d_x_parts = words.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
+        d_x_parts = conversions.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
         # gradient of product = dot(at(x, H=row, W=column, fill=0), weight, C, R, S)
         d_x_parts_sum = d_x_parts_sum + tiles.fold(tl.sum, tl.where(f_piece_mask[:, None], d_x_parts, 0.0), 0, LANES_F_PIECE, WIDTH_F_PIECE)
     d_x = tl.sum(d_x_parts_sum, 0)
@@ -791,7 +798,7 @@ def conv2d_backward3_unfused_finish(
     d_x_2_b_h_w = tiles.offset(b_h_w, b_h_w_shape, d_x_2_strides_b_h_w)
     d_x_2_ptrs = d_x_2_ptr + d_x_2_b_h_w[:, None] + (c * d_x_2_stride_c)[None, :]
     mask = b_h_w_mask[:, None] & c_mask[None, :]
-    d_x_2 = words.widen(tl.load(d_x_2_ptrs, mask=mask), FLOAT)
+    d_x_2 = conversions.widen(tl.load(d_x_2_ptrs, mask=mask), FLOAT)
     d_x_b_h_w = tiles.offset(b_h_w, b_h_w_shape, d_x_strides_b_h_w)
     d_x_ptrs = d_x_ptr + d_x_b_h_w[:, None] + (c * d_x_stride_c)[None, :]
     tiles.store(d_x_ptrs, d_x_2, mask=mask)

@@ -143,7 +143,7 @@ PROGRAMS = (
                                     "pointwise": (
                                         Kernel(
                                             "conv2d_forward_weight_repacked",
-                                            "3c9fb2248499",
+                                            "2d0b02bda533",
                                             (Axis(("F", "R", "S"), "grid"), Axis(("C",), "grid")),
                                             (
                                                 Operand(
@@ -159,6 +159,7 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=1,
                                         ),
                                     ),
                                 },
@@ -191,7 +192,7 @@ PROGRAMS = (
                                     "pointwise": (
                                         Kernel(
                                             "conv2d_forward_x_repacked",
-                                            "014121b051c9",
+                                            "c29a0c7c9b56",
                                             (Axis(("B", "H", "W"), "grid"), Axis(("C",), "grid")),
                                             (
                                                 Operand(
@@ -207,6 +208,7 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=1,
                                         ),
                                     ),
                                 },
@@ -218,7 +220,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "conv2d_forward_tiled",
-                                            "49fa6578c884",
+                                            "d6b050a2a358",
                                             (
                                                 Axis(("F",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -266,6 +268,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=22,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -312,6 +315,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=14,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -320,7 +324,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "conv2d_forward_split_finish",
-                                            "0e5f33a27063",
+                                            "9244d0d8b653",
                                             (
                                                 Axis(("c_piece",), "looped"),
                                                 Axis(("B", "P", "Q"), "grid"),
@@ -355,6 +359,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=10,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -405,7 +410,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "conv2d_forward_unfused_finish",
-                                            "89112aa710fc",
+                                            "bc338306c403",
                                             (Axis(("B", "P", "Q"), "grid"), Axis(("F",), "grid")),
                                             (
                                                 Operand(
@@ -435,6 +440,7 @@ PROGRAMS = (
                                                 Scalar("has_saved_z", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=9,
                                         ),
                                     ),
                                 },
@@ -480,7 +486,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "conv2d_backward1_looped",
-                                "9584fc08936d",
+                                "67e9fbcd5b8c",
                                 (Axis(("B", "P", "Q"), "looped"), Axis(("F",), "grid")),
                                 (
                                     Operand("d_y", (("B", "P", "Q"), ("F",)), ("B", "F", "P", "Q")),
@@ -505,6 +511,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                operations=15,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -513,7 +520,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "conv2d_backward1_pointwise",
-                                "368c35095450",
+                                "b03f737906e9",
                                 (Axis(("B", "P", "Q", "F"), "grid"),),
                                 (
                                     Operand("d_y", (("B", "P", "Q", "F"),), ("B", "F", "P", "Q")),
@@ -534,12 +541,13 @@ PROGRAMS = (
                                     Scalar("activation_is_relu", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
+                                operations=14,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "conv2d_backward1_split",
-                                "16d9de691ce0",
+                                "fd55d26c5ed1",
                                 (
                                     Axis(("B", "P", "Q"), "split", part="b_p_q_piece"),
                                     Axis(("F",), "grid"),
@@ -572,13 +580,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                operations=15,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "conv2d_backward1_split_finish",
-                                "0285d0c0872f",
+                                "ffe676fd4559",
                                 (Axis(("b_p_q_piece",), "looped"), Axis(("F",), "grid")),
                                 (
                                     Operand(
@@ -590,6 +599,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -629,7 +639,7 @@ PROGRAMS = (
                                     "pointwise": (
                                         Kernel(
                                             "conv2d_backward2_x_repacked",
-                                            "014121b051c9",
+                                            "c29a0c7c9b56",
                                             (Axis(("B", "H", "W"), "grid"), Axis(("C",), "grid")),
                                             (
                                                 Operand(
@@ -645,6 +655,7 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=1,
                                         ),
                                     ),
                                 },
@@ -692,6 +703,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=14,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -738,6 +750,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=14,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -746,7 +759,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "conv2d_backward2_split_finish",
-                                            "6c2fb1061cfc",
+                                            "bde9158cef97",
                                             (
                                                 Axis(("q_piece",), "looped"),
                                                 Axis(("F", "C", "R", "S"), "grid"),
@@ -766,6 +779,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -860,7 +874,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "conv2d_backward2_unfused_finish",
-                                            "98f9e565a07d",
+                                            "79ea9cf55bb7",
                                             (Axis(("F", "R", "S"), "grid"), Axis(("C",), "grid")),
                                             (
                                                 Operand(
@@ -876,6 +890,7 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=1,
                                         ),
                                     ),
                                 },
@@ -916,7 +931,7 @@ PROGRAMS = (
                                     "pointwise": (
                                         Kernel(
                                             "conv2d_backward3_weight_repacked",
-                                            "3c9fb2248499",
+                                            "2d0b02bda533",
                                             (Axis(("F", "R", "S"), "grid"), Axis(("C",), "grid")),
                                             (
                                                 Operand(
@@ -932,6 +947,7 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=1,
                                         ),
                                     ),
                                 },
@@ -943,7 +959,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "conv2d_backward3_tiled",
-                                            "486320c01525",
+                                            "b1a3b5b36b45",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -982,6 +998,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=28,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach_2",
@@ -995,7 +1012,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "conv2d_backward3_split",
-                                            "54e079c875b2",
+                                            "777a53d0290b",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -1034,6 +1051,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=28,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach_2",
@@ -1045,7 +1063,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "conv2d_backward3_split_finish",
-                                            "eb40cdd8652c",
+                                            "9191e0cb9229",
                                             (
                                                 Axis(("f_piece",), "looped"),
                                                 Axis(("B", "C", "H", "W"), "grid"),
@@ -1065,6 +1083,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -1159,7 +1178,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "conv2d_backward3_unfused_finish",
-                                            "422951cf6fbf",
+                                            "6c6bef786a76",
                                             (Axis(("B", "H", "W"), "grid"), Axis(("C",), "grid")),
                                             (
                                                 Operand(
@@ -1175,6 +1194,7 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=1,
                                         ),
                                     ),
                                 },

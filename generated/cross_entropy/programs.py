@@ -90,7 +90,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "cross_entropy_forward1_looped",
-                                "b4cc7c48014e",
+                                "68e51c8b4f70",
                                 (Axis(("...",), "grid"), Axis(("V",), "looped")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -120,6 +120,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=32,
                                 reductions=3,
                                 accumulators=1,
                                 folds=(1,),
@@ -129,7 +130,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "cross_entropy_forward1_peeled",
-                                "1dbab2cd9e36",
+                                "b998490e18ae",
                                 (Axis(("...",), "single"), Axis(("V",), "looped")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -159,6 +160,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=32,
                                 reductions=3,
                                 accumulators=1,
                                 peeled=("logits",),
@@ -169,7 +171,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "cross_entropy_forward1_split",
-                                "a608c67d0994",
+                                "6f03faa27926",
                                 (Axis(("...",), "grid"), Axis(("V",), "split", part="v_piece")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -199,13 +201,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=8,
                                 reductions=3,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "cross_entropy_forward1_split_finish",
-                                "f2c192fc31c2",
+                                "b3582c724da9",
                                 (Axis(("v_piece",), "looped"), Axis(("...",), "grid")),
                                 (
                                     Operand(
@@ -250,6 +253,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=33,
                                 reductions=3,
                                 accumulators=2,
                                 folds=(0,),
@@ -265,7 +269,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "cross_entropy_forward2_looped",
-                                "d0d603a192d8",
+                                "39acd4440606",
                                 (Axis(("...",), "looped"),),
                                 (
                                     Operand("target", (("...",),), ("...",)),
@@ -279,6 +283,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_float",),
                                 passes=1,
+                                operations=8,
                                 reductions=2,
                                 accumulators=2,
                                 folds=(0,),
@@ -287,7 +292,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "cross_entropy_forward2_split",
-                                "932d9882569e",
+                                "21a0b058b48b",
                                 (Axis(("...",), "split", part="rows_piece"),),
                                 (
                                     Operand("target", (("...",),), ("...",)),
@@ -308,13 +313,14 @@ PROGRAMS = (
                                 scalars=(Scalar("ignore_index", "int", "call"),),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=6,
                                 reductions=2,
                                 accumulators=2,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "cross_entropy_forward2_split_finish",
-                                "0106d5a5ae81",
+                                "81c565e05c29",
                                 (Axis(("rows_piece",), "looped"),),
                                 (
                                     Operand("sum_valid_parts", (("rows_piece",),), ("rows_piece",)),
@@ -329,6 +335,7 @@ PROGRAMS = (
                                 scalars=(Scalar("has_saved_sum", "bool", "plan"),),
                                 dtypes=("_float",),
                                 passes=1,
+                                operations=6,
                                 reductions=2,
                                 accumulators=2,
                                 folds=(0,),
@@ -359,7 +366,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "cross_entropy_backward_pointwise",
-                                "1199f9823319",
+                                "0a867f30d01b",
                                 (Axis(("...",), "grid"), Axis(("V",), "grid")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -387,12 +394,13 @@ PROGRAMS = (
                                     Scalar("has_z_loss", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=49,
                             ),
                         ),
                         "peeled": (
                             Kernel(
                                 "cross_entropy_backward_peeled",
-                                "52b75c13596c",
+                                "df1e50ac5d3f",
                                 (Axis(("...",), "single"), Axis(("V",), "grid")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -420,6 +428,7 @@ PROGRAMS = (
                                     Scalar("has_z_loss", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=49,
                                 peeled=("logits", "d_logits"),
                             ),
                         ),

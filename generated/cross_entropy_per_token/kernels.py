@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -33,7 +34,7 @@ def cross_entropy_per_token_forward_looped(
         v_mask = v < v_size
         logits_ptrs = logits_ptr + logits_rows[:, None] + (v * logits_stride_v)[None, :]
         mask = rows_mask[:, None] & v_mask[None, :]
-        logits = words.widen(tl.load(logits_ptrs, mask=mask), FLOAT)
+        logits = conversions.widen(tl.load(logits_ptrs, mask=mask), FLOAT)
         # z = logits if softcap is None else softcap * tanh(logits / softcap)
         z = tl.where(has_softcap, softcap * words.tanh(logits / softcap), logits)
         # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
@@ -62,7 +63,7 @@ def cross_entropy_per_token_forward_looped(
     # label = at(z, V=where(valid, target, 0))
     logits_in_range = (tl.where(valid, target, 0) >= 0) & (tl.where(valid, target, 0) < v_count_2)
     logits_ptrs_2 = logits_ptr + logits_rows + tl.where(valid, target, 0) * logits_stride_v
-    at_logits = words.widen(tl.load(logits_ptrs_2, mask=rows_mask & logits_in_range), FLOAT)
+    at_logits = conversions.widen(tl.load(logits_ptrs_2, mask=rows_mask & logits_in_range), FLOAT)
     # z = logits if softcap is None else softcap * tanh(logits / softcap)
     label = tl.where(has_softcap, softcap * words.tanh(at_logits / softcap), at_logits)
     # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
@@ -109,7 +110,10 @@ def cross_entropy_per_token_forward_peeled(
         v_mask = (v >= 0) & (v < v_size)
         logits_ptrs = logits_ptr + logits_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, v_size, VECTOR)
-        logits = words.widen(tiles.load_peeled(logits_ptrs, touched, v_mask, ENDS_ALIGNED), FLOAT)
+        logits = conversions.widen(
+            tiles.load_peeled(logits_ptrs, touched, v_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
         # z = logits if softcap is None else softcap * tanh(logits / softcap)
         z = tl.where(has_softcap, softcap * words.tanh(logits / softcap), logits)
         # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
@@ -138,7 +142,7 @@ def cross_entropy_per_token_forward_peeled(
     # label = at(z, V=where(valid, target, 0))
     logits_in_range = (tl.where(valid, target, 0) >= 0) & (tl.where(valid, target, 0) < v_count_2)
     logits_ptrs_2 = logits_ptr + logits_rows + tl.where(valid, target, 0) * logits_stride_v
-    at_logits = words.widen(tl.load(logits_ptrs_2, mask=logits_in_range), FLOAT)
+    at_logits = conversions.widen(tl.load(logits_ptrs_2, mask=logits_in_range), FLOAT)
     # z = logits if softcap is None else softcap * tanh(logits / softcap)
     label = tl.where(has_softcap, softcap * words.tanh(at_logits / softcap), at_logits)
     # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
@@ -182,7 +186,7 @@ def cross_entropy_per_token_forward_split(
         v_mask = v < v_size
         logits_ptrs = logits_ptr + logits_rows[:, None] + (v * logits_stride_v)[None, :]
         mask = rows_mask[:, None] & v_mask[None, :]
-        logits = words.widen(tl.load(logits_ptrs, mask=mask), FLOAT)
+        logits = conversions.widen(tl.load(logits_ptrs, mask=mask), FLOAT)
         # z = logits if softcap is None else softcap * tanh(logits / softcap)
         z = tl.where(has_softcap, softcap * words.tanh(logits / softcap), logits)
         # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
@@ -238,9 +242,12 @@ def cross_entropy_per_token_forward_split_finish(
         v_piece_mask = v_piece < v_piece_size
         sum_z_parts_ptrs = sum_z_parts_ptr + (v_piece * sum_z_parts_stride_v_piece)[:, None] + sum_z_parts_rows[None, :]
         mask = v_piece_mask[:, None] & rows_mask[None, :]
-        sum_z_parts = words.widen(tl.load(sum_z_parts_ptrs, mask=mask & has_label_smoothing), FLOAT)
+        sum_z_parts = conversions.widen(
+            tl.load(sum_z_parts_ptrs, mask=mask & has_label_smoothing),
+            FLOAT,
+        )
         peak_parts_ptrs = peak_parts_ptr + (v_piece * peak_parts_stride_v_piece)[:, None] + peak_parts_rows[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -261,12 +268,12 @@ def cross_entropy_per_token_forward_split_finish(
         v_piece_mask = v_piece < v_piece_size
         peak_parts_ptrs = peak_parts_ptr + (v_piece * peak_parts_stride_v_piece)[:, None] + peak_parts_rows[None, :]
         mask = v_piece_mask[:, None] & rows_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         denominator_parts_ptrs = denominator_parts_ptr + (v_piece * denominator_parts_stride_v_piece)[:, None] + denominator_parts_rows[None, :]
-        denominator_parts = words.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
+        denominator_parts = conversions.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
         # gradient of lse = logsumexp(z, V)
         mul_denominator_parts = denominator_parts * words.fast_exp(peak_parts - peak[None, :])
         mul_denominator_parts_sum = mul_denominator_parts_sum + tiles.fold(tl.sum, tl.where(v_piece_mask[:, None], mul_denominator_parts, 0.0), 0, LANES_V_PIECE, WIDTH_V_PIECE)
@@ -280,7 +287,7 @@ def cross_entropy_per_token_forward_split_finish(
     logits_in_range = (tl.where(valid, target, 0) >= 0) & (tl.where(valid, target, 0) < v_count_2)
     logits_rows = tiles.offset(rows, rows_shape, logits_strides_rows)
     logits_ptrs = logits_ptr + logits_rows + tl.where(valid, target, 0) * logits_stride_v
-    at_logits = words.widen(tl.load(logits_ptrs, mask=rows_mask & logits_in_range), FLOAT)
+    at_logits = conversions.widen(tl.load(logits_ptrs, mask=rows_mask & logits_in_range), FLOAT)
     # z = logits if softcap is None else softcap * tanh(logits / softcap)
     label = tl.where(has_softcap, softcap * words.tanh(at_logits / softcap), at_logits)
     # lse = logsumexp(z, V)
@@ -329,7 +336,7 @@ def cross_entropy_per_token_backward_pointwise(
     logits_rows = tiles.offset(rows, rows_shape, logits_strides_rows)
     logits_ptrs = logits_ptr + logits_rows[:, None] + (v * logits_stride_v)[None, :]
     mask = rows_mask[:, None] & v_mask[None, :]
-    logits = words.widen(tl.load(logits_ptrs, mask=mask), FLOAT)
+    logits = conversions.widen(tl.load(logits_ptrs, mask=mask), FLOAT)
     target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
     target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
     # valid = target != ignore_index
@@ -338,7 +345,7 @@ def cross_entropy_per_token_backward_pointwise(
     tanh_logits = words.tanh(logits / softcap)
     z = tl.where(has_softcap, softcap * tanh_logits, logits)
     d_loss_rows = tiles.offset(rows, rows_shape, d_loss_strides_rows)
-    d_loss = words.widen(tl.load(d_loss_ptr + d_loss_rows, mask=rows_mask), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr + d_loss_rows, mask=rows_mask), FLOAT)
     # gradient of shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
     mul_d_loss = d_loss * label_smoothing
     # gradient of label = at(z, V=where(valid, target, 0))
@@ -352,12 +359,12 @@ def cross_entropy_per_token_backward_pointwise(
     # gradient of z = logits if softcap is None else softcap * tanh(logits / softcap)
     where_d_loss = tl.where(gt_label_smoothing, -1.0 * mul_d_loss * div_v_count, 0.0)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     # gradient of lse = logsumexp(z, V)
     numerator = words.fast_exp(z - saved_peak[:, None])
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
     normaliser = 1.0 / saved_denominator
     mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[:, None]
     # lse = logsumexp(z, V)
@@ -398,16 +405,16 @@ def cross_entropy_per_token_backward_peeled(
 
     logits_ptrs = logits_ptr + logits_rows // VECTOR * VECTOR + slot
     touched = tiles.touched_vectors(slot, lead, v_size, VECTOR)
-    logits = words.widen(tiles.load_peeled(logits_ptrs, touched, v_mask, ENDS_ALIGNED), FLOAT)
+    logits = conversions.widen(tiles.load_peeled(logits_ptrs, touched, v_mask, ENDS_ALIGNED), FLOAT)
     target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
     target = tl.load(target_ptr + target_rows).to(tl.int64)
     d_loss_rows = tiles.offset(rows, rows_shape, d_loss_strides_rows)
-    d_loss = words.widen(tl.load(d_loss_ptr + d_loss_rows), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr + d_loss_rows), FLOAT)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows), FLOAT)
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs), FLOAT)
     # valid = target != ignore_index
     valid = target != ignore_index
     # z = logits if softcap is None else softcap * tanh(logits / softcap)

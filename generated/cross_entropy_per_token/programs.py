@@ -84,7 +84,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "cross_entropy_per_token_forward_looped",
-                                "ddc733e5987c",
+                                "cdd6de82acf3",
                                 (Axis(("...",), "grid"), Axis(("V",), "looped")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -114,6 +114,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=32,
                                 reductions=3,
                                 accumulators=1,
                                 folds=(1,),
@@ -123,7 +124,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "cross_entropy_per_token_forward_peeled",
-                                "55be44282384",
+                                "db3e9148327e",
                                 (Axis(("...",), "single"), Axis(("V",), "looped")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -153,6 +154,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=32,
                                 reductions=3,
                                 accumulators=1,
                                 peeled=("logits",),
@@ -163,7 +165,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "cross_entropy_per_token_forward_split",
-                                "a608c67d0994",
+                                "6f03faa27926",
                                 (Axis(("...",), "grid"), Axis(("V",), "split", part="v_piece")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -193,13 +195,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=8,
                                 reductions=3,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "cross_entropy_per_token_forward_split_finish",
-                                "25c24712a81a",
+                                "6373ebf0f643",
                                 (Axis(("v_piece",), "looped"), Axis(("...",), "grid")),
                                 (
                                     Operand(
@@ -244,6 +247,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=33,
                                 reductions=3,
                                 accumulators=2,
                                 folds=(0,),
@@ -274,7 +278,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "cross_entropy_per_token_backward_pointwise",
-                                "0f0c5b174368",
+                                "8be158057db6",
                                 (Axis(("...",), "grid"), Axis(("V",), "grid")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -301,12 +305,13 @@ PROGRAMS = (
                                     Scalar("has_z_loss", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=47,
                             ),
                         ),
                         "peeled": (
                             Kernel(
                                 "cross_entropy_per_token_backward_peeled",
-                                "c65335a29772",
+                                "4c796ad83e6e",
                                 (Axis(("...",), "single"), Axis(("V",), "grid")),
                                 (
                                     Operand("logits", (("...",), ("V",)), ("...", "V")),
@@ -333,6 +338,7 @@ PROGRAMS = (
                                     Scalar("has_z_loss", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=47,
                                 peeled=("logits", "d_logits"),
                             ),
                         ),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
@@ -41,7 +42,7 @@ def decode_attention_forward_tiles_streamed(
     mask = h_part_mask[:, None] & d_mask[None, :]
     q_tile = tl.load(q_ptrs, mask=mask, other=0.0)
     k_ptrs_2 = k_ptr + b * k_stride_b + g * k_stride_g
-    k_blocks = products.describe(k_ptrs_2, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    k_blocks = products.describe(k_ptrs_2, (s_size, d_size), (k_stride_s, k_stride_d), BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     score_peak = tl.full([BLOCK_H_PART], float("-inf"), FLOAT)
     score_total = tl.full([BLOCK_H_PART], 0.0, FLOAT)
     accumulator = tl.full([BLOCK_H_PART, BLOCK_D], 0, FLOAT)
@@ -55,7 +56,7 @@ def decode_attention_forward_tiles_streamed(
             # score = where(filled, dot(q, at(k, G=group), D) * rsqrt(D), -inf)
             k_ptrs = k_ptr + b * k_stride_b + g * k_stride_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
             mask_2 = s_mask[:, None] & d_mask[None, :]
-            k_tile = products.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
+            k_tile = products.load_block(k_blocks, k_stride_d, (s_step * BLOCK_S, 0)) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
             dot_q = products.dot(
                 q_tile,
                 tl.trans(k_tile),
@@ -77,7 +78,7 @@ def decode_attention_forward_tiles_streamed(
                 T,
             )
             accumulator = products.dot(
-                words.narrow(exp_score, T),
+                conversions.narrow(exp_score, T),
                 where_filled_tile,
                 accumulator * score_rescale[:, None],
                 TF32,
@@ -125,7 +126,7 @@ def decode_attention_forward_tiles_streamed_split(
     mask = h_part_mask[:, None] & d_mask[None, :]
     q_tile = tl.load(q_ptrs, mask=mask, other=0.0)
     k_ptrs_2 = k_ptr + b * k_stride_b + g * k_stride_g
-    k_blocks = products.describe(k_ptrs_2, k_stride_s, k_stride_d, s_size, d_size, BLOCK_S, BLOCK_D) if COPY_ENGINE else None
+    k_blocks = products.describe(k_ptrs_2, (s_size, d_size), (k_stride_s, k_stride_d), BLOCK_S, BLOCK_D) if COPY_ENGINE else None
     score_peak = tl.full([BLOCK_H_PART], float("-inf"), FLOAT)
     score_total = tl.full([BLOCK_H_PART], 0.0, FLOAT)
     accumulator = tl.full([BLOCK_H_PART, BLOCK_D], 0, FLOAT)
@@ -139,7 +140,7 @@ def decode_attention_forward_tiles_streamed_split(
             # score = where(filled, dot(q, at(k, G=group), D) * rsqrt(D), -inf)
             k_ptrs = k_ptr + b * k_stride_b + g * k_stride_g + (s * k_stride_s)[:, None] + (d * k_stride_d)[None, :]
             mask_2 = s_mask[:, None] & d_mask[None, :]
-            k_tile = products.load_block(k_blocks, k_stride_d, s_step * BLOCK_S, 0) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
+            k_tile = products.load_block(k_blocks, k_stride_d, (s_step * BLOCK_S, 0)) if COPY_ENGINE else tl.load(k_ptrs, mask=mask_2, other=0.0)
             dot_q = products.dot(
                 q_tile,
                 tl.trans(k_tile),
@@ -161,7 +162,7 @@ def decode_attention_forward_tiles_streamed_split(
                 T,
             )
             accumulator = products.dot(
-                words.narrow(exp_score, T),
+                conversions.narrow(exp_score, T),
                 where_filled_tile,
                 accumulator * score_rescale[:, None],
                 TF32,
@@ -205,7 +206,7 @@ def decode_attention_forward_tiles_streamed_split_finish(
         s_piece_mask = s_piece < s_piece_size
         peak_parts_ptrs = peak_parts_ptr + (s_piece * peak_parts_stride_s_piece)[:, None] + peak_parts_b_g_h_part[None, :]
         mask = s_piece_mask[:, None] & b_g_h_part_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -233,14 +234,14 @@ def decode_attention_forward_tiles_streamed_split_finish(
         s_piece_mask = s_piece < s_piece_size
         accumulator_parts_ptrs = accumulator_parts_ptr + (s_piece * accumulator_parts_stride_s_piece)[:, None, None] + accumulator_parts_b_g_h_part[None, :, None] + (d * accumulator_parts_stride_d)[None, None, :]
         mask_2 = s_piece_mask[:, None, None] & b_g_h_part_mask[None, :, None] & d_mask[None, None, :]
-        accumulator_parts = words.widen(tl.load(accumulator_parts_ptrs, mask=mask_2), FLOAT)
+        accumulator_parts = conversions.widen(tl.load(accumulator_parts_ptrs, mask=mask_2), FLOAT)
         peak_parts_ptrs = peak_parts_ptr + (s_piece * peak_parts_stride_s_piece)[:, None] + peak_parts_b_g_h_part[None, :]
         mask = s_piece_mask[:, None] & b_g_h_part_mask[None, :]
-        peak_parts = words.widen(tl.load(peak_parts_ptrs, mask=mask), FLOAT)
+        peak_parts = conversions.widen(tl.load(peak_parts_ptrs, mask=mask), FLOAT)
         # out = detach(dot(softmax(score, S), values, S))
         exp_peak_parts = words.fast_exp(peak_parts - max_peak_parts[None, :])
         denominator_parts_ptrs = denominator_parts_ptr + (s_piece * denominator_parts_stride_s_piece)[:, None] + denominator_parts_b_g_h_part[None, :]
-        denominator_parts = words.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
+        denominator_parts = conversions.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
         mul_denominator_parts_sum = mul_denominator_parts_sum + tiles.fold(tl.sum, tl.where(s_piece_mask[:, None], denominator_parts * exp_peak_parts, 0.0), 0, LANES_S_PIECE, WIDTH_S_PIECE)
         mul_accumulator_parts_sum = mul_accumulator_parts_sum + tiles.fold(tl.sum, tl.where(s_piece_mask[:, None, None], accumulator_parts * exp_peak_parts[:, :, None], 0.0), 0, LANES_S_PIECE, WIDTH_S_PIECE)
     denominator = tl.sum(mul_denominator_parts_sum, 0)
@@ -367,7 +368,7 @@ def decode_attention_forward_staged1_split_finish(
         d_piece_mask = d_piece < d_piece_size
         dot_q_parts_ptrs = dot_q_parts_ptr + (d_piece * dot_q_parts_stride_d_piece)[:, None, None, None] + (b * dot_q_parts_stride_b)[None, :, None, None] + dot_q_parts_g_h_part[None, None, :, None] + (s * dot_q_parts_stride_s)[None, None, None, :]
         mask = d_piece_mask[:, None, None, None] & b_mask[None, :, None, None] & g_h_part_mask[None, None, :, None] & s_mask[None, None, None, :]
-        dot_q_parts = words.widen(tl.load(dot_q_parts_ptrs, mask=mask), FLOAT)
+        dot_q_parts = conversions.widen(tl.load(dot_q_parts_ptrs, mask=mask), FLOAT)
         # score = where(filled, dot(q, at(k, G=group), D) * rsqrt(D), -inf)
         dot_q_parts_sum = dot_q_parts_sum + tiles.fold(tl.sum, tl.where(d_piece_mask[:, None, None, None], dot_q_parts, 0.0), 0, LANES_D_PIECE, WIDTH_D_PIECE)
     dot_q = tl.sum(dot_q_parts_sum, 0)
@@ -404,7 +405,7 @@ def decode_attention_forward_staged1_unfused_finish(
     dot_q_g_h_part = tiles.offset(g_h_part, g_h_part_shape, dot_q_strides_g_h_part)
     dot_q_ptrs = dot_q_ptr + (b * dot_q_stride_b)[:, None, None] + dot_q_g_h_part[None, :, None] + (s * dot_q_stride_s)[None, None, :]
     mask = b_mask[:, None, None] & g_h_part_mask[None, :, None] & s_mask[None, None, :]
-    dot_q = words.widen(tl.load(dot_q_ptrs, mask=mask), FLOAT)
+    dot_q = conversions.widen(tl.load(dot_q_ptrs, mask=mask), FLOAT)
     lengths = tl.load(lengths_ptr + b * lengths_stride_b, mask=b_mask).to(tl.int64)
     # filled = index(S) < lengths
     filled = s[None, :] < lengths[:, None]
@@ -432,11 +433,11 @@ def decode_attention_forward_staged2_resident(
     score_b_g_h_part = tiles.offset(b_g_h_part, b_g_h_part_shape, score_strides_b_g_h_part)
     score_ptrs = score_ptr + score_b_g_h_part[:, None] + (s * score_stride_s)[None, :]
     mask = b_g_h_part_mask[:, None] & s_mask[None, :]
-    score = words.widen(tl.load(score_ptrs, mask=mask), FLOAT)
+    score = conversions.widen(tl.load(score_ptrs, mask=mask), FLOAT)
     # out = detach(dot(softmax(score, S), values, S))
     peak = words.max_along(tl.where(s_mask[None, :], score, float("-inf")), 1)
     numerator = words.fast_exp(score - peak[:, None])
-    cast_numerator = words.round_to(numerator, T, FLOAT)
+    cast_numerator = conversions.round_to(numerator, T, FLOAT)
     denominator = tl.sum(tl.where(s_mask[None, :], numerator, 0.0), 1)
     normaliser = 1.0 / denominator
     cast_numerator_b_g_h_part = tiles.offset(
@@ -475,7 +476,10 @@ def decode_attention_forward_staged2_looped(
         s_mask = s < s_size
         score_ptrs = score_ptr + score_b_g_h_part[:, None] + (s * score_stride_s)[None, :]
         mask = b_g_h_part_mask[:, None] & s_mask[None, :]
-        score = words.widen(tl.load(score_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        score = conversions.widen(
+            tl.load(score_ptrs, mask=mask, eviction_policy="evict_last"),
+            FLOAT,
+        )
         # out = detach(dot(softmax(score, S), values, S))
         score_padded = tl.where(s_mask[None, :], score, float("-inf"))
         score_peak, score_shift, score_rescale = tiles.raise_peak(
@@ -497,10 +501,13 @@ def decode_attention_forward_staged2_looped(
         s_mask = s < s_size
         score_ptrs = score_ptr + score_b_g_h_part[:, None] + (s * score_stride_s)[None, :]
         mask = b_g_h_part_mask[:, None] & s_mask[None, :]
-        score = words.widen(tl.load(score_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        score = conversions.widen(
+            tl.load(score_ptrs, mask=mask, eviction_policy="evict_first"),
+            FLOAT,
+        )
         # out = detach(dot(softmax(score, S), values, S))
         numerator = words.fast_exp(score - max_score[:, None])
-        cast_numerator = words.round_to(numerator, T, FLOAT)
+        cast_numerator = conversions.round_to(numerator, T, FLOAT)
         cast_numerator_ptrs = cast_numerator_ptr + cast_numerator_b_g_h_part[:, None] + (s * cast_numerator_stride_s)[None, :]
         tiles.store(cast_numerator_ptrs, cast_numerator, mask=mask)
 
@@ -537,7 +544,10 @@ def decode_attention_forward_staged2_peeled(
         s_mask = (s >= 0) & (s < s_size)
         score_ptrs = score_ptr + score_b_g_h_part // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, s_size, VECTOR)
-        score = words.widen(tiles.load_peeled(score_ptrs, touched, s_mask, ENDS_ALIGNED), FLOAT)
+        score = conversions.widen(
+            tiles.load_peeled(score_ptrs, touched, s_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
         # out = detach(dot(softmax(score, S), values, S))
         score_padded = tiles.where_if(at_edge, s_mask, score, float("-inf"))
         score_peak, score_shift, score_rescale = tiles.raise_peak(
@@ -561,10 +571,13 @@ def decode_attention_forward_staged2_peeled(
         s_mask = (s >= 0) & (s < s_size)
         score_ptrs = score_ptr + score_b_g_h_part // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, s_size, VECTOR)
-        score = words.widen(tiles.load_peeled(score_ptrs, touched, s_mask, ENDS_ALIGNED), FLOAT)
+        score = conversions.widen(
+            tiles.load_peeled(score_ptrs, touched, s_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
         # out = detach(dot(softmax(score, S), values, S))
         numerator = words.fast_exp(score - max_score)
-        cast_numerator = words.round_to(numerator, T, FLOAT)
+        cast_numerator = conversions.round_to(numerator, T, FLOAT)
         cast_numerator_ptrs = cast_numerator_ptr + cast_numerator_b_g_h_part // VECTOR * VECTOR + slot
         whole = tiles.whole_vectors(slot, lead, s_size, VECTOR)
         tiles.store_peeled(cast_numerator_ptrs, cast_numerator, whole, s_mask, at_edge)
@@ -603,7 +616,7 @@ def decode_attention_forward_staged2_split(
         s_mask = s < s_size
         score_ptrs = score_ptr + score_b_g_h_part[:, None] + (s * score_stride_s)[None, :]
         mask = b_g_h_part_mask[:, None] & s_mask[None, :]
-        score = words.widen(tl.load(score_ptrs, mask=mask), FLOAT)
+        score = conversions.widen(tl.load(score_ptrs, mask=mask), FLOAT)
         # out = detach(dot(softmax(score, S), values, S))
         score_padded = tl.where(s_mask[None, :], score, float("-inf"))
         score_peak, score_shift, score_rescale = tiles.raise_peak(
@@ -660,7 +673,7 @@ def decode_attention_forward_staged2_split_finish(
         s_piece_2_mask = s_piece_2 < s_piece_2_size
         peak_parts_2_ptrs = peak_parts_2_ptr + peak_parts_2_b_g_h_part[:, None] + (s_piece_2 * peak_parts_2_stride_s_piece_2)[None, :]
         mask = b_g_h_part_mask[:, None] & s_piece_2_mask[None, :]
-        peak_parts_2 = words.widen(
+        peak_parts_2 = conversions.widen(
             tl.load(peak_parts_2_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -682,10 +695,10 @@ def decode_attention_forward_staged2_split_finish(
         s_mask = s < s_size
         score_ptrs = score_ptr + score_b_g_h_part[:, None] + (s * score_stride_s)[None, :]
         mask_2 = b_g_h_part_mask[:, None] & s_mask[None, :]
-        score = words.widen(tl.load(score_ptrs, mask=mask_2), FLOAT)
+        score = conversions.widen(tl.load(score_ptrs, mask=mask_2), FLOAT)
         # out = detach(dot(softmax(score, S), values, S))
         numerator = words.fast_exp(score - peak[:, None])
-        cast_numerator = words.round_to(numerator, T, FLOAT)
+        cast_numerator = conversions.round_to(numerator, T, FLOAT)
         cast_numerator_ptrs = cast_numerator_ptr + cast_numerator_b_g_h_part[:, None] + (s * cast_numerator_stride_s)[None, :]
         tiles.store(cast_numerator_ptrs, cast_numerator, mask=mask_2)
 
@@ -700,12 +713,12 @@ def decode_attention_forward_staged2_split_finish(
         s_piece_2_mask = s_piece_2 < s_piece_2_size
         peak_parts_2_ptrs = peak_parts_2_ptr + peak_parts_2_b_g_h_part[:, None] + (s_piece_2 * peak_parts_2_stride_s_piece_2)[None, :]
         mask = b_g_h_part_mask[:, None] & s_piece_2_mask[None, :]
-        peak_parts_2 = words.widen(
+        peak_parts_2 = conversions.widen(
             tl.load(peak_parts_2_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         denominator_parts_2_ptrs = denominator_parts_2_ptr + denominator_parts_2_b_g_h_part[:, None] + (s_piece_2 * denominator_parts_2_stride_s_piece_2)[None, :]
-        denominator_parts_2 = words.widen(tl.load(denominator_parts_2_ptrs, mask=mask), FLOAT)
+        denominator_parts_2 = conversions.widen(tl.load(denominator_parts_2_ptrs, mask=mask), FLOAT)
         # out = detach(dot(softmax(score, S), values, S))
         mul_denominator_parts_2 = denominator_parts_2 * words.fast_exp(peak_parts_2 - peak[:, None])
         mul_denominator_parts_2_sum = mul_denominator_parts_2_sum + tiles.fold(tl.sum, tl.where(s_piece_2_mask[None, :], mul_denominator_parts_2, 0.0), 1, LANES_S_PIECE_2, WIDTH_S_PIECE_2)
@@ -773,7 +786,7 @@ def decode_attention_forward_staged3_tiled(
         )
 
     normaliser_ptrs = normaliser_ptr + b * normaliser_stride_b + g * normaliser_stride_g + h_part * normaliser_stride_h_part
-    normaliser = words.widen(tl.load(normaliser_ptrs, mask=h_part_mask), FLOAT)
+    normaliser = conversions.widen(tl.load(normaliser_ptrs, mask=h_part_mask), FLOAT)
     # out = detach(dot(softmax(score, S), values, S))
     out = tl.where(gt_s_count, accumulator * normaliser[:, None], 0.0)
     out_ptrs = out_ptr + b * out_stride_b + g * out_stride_g + (h_part * out_stride_h_part)[:, None] + (d * out_stride_d)[None, :]
@@ -865,7 +878,7 @@ def decode_attention_forward_staged3_split_finish(
         s_piece_4_mask = s_piece_4 < s_piece_4_size
         accumulator_parts_2_ptrs = accumulator_parts_2_ptr + (s_piece_4 * accumulator_parts_2_stride_s_piece_4)[:, None, None] + accumulator_parts_2_b_g_h_part[None, :, None] + (d * accumulator_parts_2_stride_d)[None, None, :]
         mask = s_piece_4_mask[:, None, None] & b_g_h_part_mask[None, :, None] & d_mask[None, None, :]
-        accumulator_parts_2 = words.widen(tl.load(accumulator_parts_2_ptrs, mask=mask), FLOAT)
+        accumulator_parts_2 = conversions.widen(tl.load(accumulator_parts_2_ptrs, mask=mask), FLOAT)
         # out = detach(dot(softmax(score, S), values, S))
         accumulator_parts_2_sum = accumulator_parts_2_sum + tiles.fold(tl.sum, tl.where(s_piece_4_mask[:, None, None], accumulator_parts_2, 0.0), 0, LANES_S_PIECE_4, WIDTH_S_PIECE_4)
     accumulator = tl.sum(accumulator_parts_2_sum, 0)
@@ -876,7 +889,7 @@ def decode_attention_forward_staged3_split_finish(
         normaliser_strides_b_g_h_part,
     )
     normaliser_ptrs = normaliser_ptr + normaliser_b_g_h_part
-    normaliser = words.widen(tl.load(normaliser_ptrs, mask=b_g_h_part_mask), FLOAT)
+    normaliser = conversions.widen(tl.load(normaliser_ptrs, mask=b_g_h_part_mask), FLOAT)
     # out = detach(dot(softmax(score, S), values, S))
     out = tl.where(gt_s_count, accumulator * normaliser[:, None], 0.0)
     out_b_g_h_part = tiles.offset(b_g_h_part, b_g_h_part_shape, out_strides_b_g_h_part)

@@ -52,7 +52,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "decode_attention_forward_tiles_streamed",
-                                            "4977eb9941fb",
+                                            "e910e7004814",
                                             (
                                                 Axis(("B",), "single"),
                                                 Axis(("G",), "single"),
@@ -90,6 +90,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=16,
                                             reductions=3,
                                             accumulators=1,
                                             dots=((2, 3, 4), (2, 4, 3)),
@@ -102,7 +103,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "decode_attention_forward_tiles_streamed_split",
-                                            "8121a0408eda",
+                                            "04229cd61247",
                                             (
                                                 Axis(("B",), "single"),
                                                 Axis(("G",), "single"),
@@ -155,6 +156,7 @@ PROGRAMS = (
                                             scalars=(Scalar("rsqrt_d_count", "float", "plan"),),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=14,
                                             reductions=4,
                                             accumulators=1,
                                             dots=((2, 3, 4), (2, 4, 3)),
@@ -165,7 +167,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "decode_attention_forward_tiles_streamed_split_finish",
-                                            "33b10225ec1b",
+                                            "f1f29495b2b1",
                                             (
                                                 Axis(("s_piece",), "looped"),
                                                 Axis(("B", "G", "H_part"), "grid"),
@@ -197,6 +199,7 @@ PROGRAMS = (
                                             scalars=(Scalar("gt_s_count", "bool", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=13,
                                             reductions=3,
                                             accumulators=2,
                                             folds=(0,),
@@ -263,6 +266,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=8,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((2, 3, 4),),
@@ -304,6 +308,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -311,7 +316,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "decode_attention_forward_staged1_split_finish",
-                                                        "1b0b95c2ccab",
+                                                        "5c6a85a85790",
                                                         (
                                                             Axis(("d_piece",), "looped"),
                                                             Axis(("B",), "grid"),
@@ -352,6 +357,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=7,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -389,7 +395,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "decode_attention_forward_staged1_unfused_finish",
-                                                        "60a6dc3d2f5d",
+                                                        "160aa369d05b",
                                                         (
                                                             Axis(("B",), "grid"),
                                                             Axis(("G", "H_part"), "grid"),
@@ -417,6 +423,7 @@ PROGRAMS = (
                                                             ),
                                                         ),
                                                         dtypes=("_index", "_float"),
+                                                        operations=6,
                                                     ),
                                                 ),
                                             },
@@ -428,7 +435,7 @@ PROGRAMS = (
                                                 "resident": (
                                                     Kernel(
                                                         "decode_attention_forward_staged2_resident",
-                                                        "b0b2bde92e71",
+                                                        "aa5b355b22de",
                                                         (
                                                             Axis(("B", "G", "H_part"), "grid"),
                                                             Axis(("S",), "resident"),
@@ -453,13 +460,14 @@ PROGRAMS = (
                                                             ),
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
+                                                        operations=7,
                                                         reductions=2,
                                                     ),
                                                 ),
                                                 "looped": (
                                                     Kernel(
                                                         "decode_attention_forward_staged2_looped",
-                                                        "937dbb961e16",
+                                                        "66e33cffbfcb",
                                                         (
                                                             Axis(("B", "G", "H_part"), "grid"),
                                                             Axis(("S",), "looped"),
@@ -485,6 +493,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
                                                         passes=2,
+                                                        operations=7,
                                                         reductions=2,
                                                         folds=(1,),
                                                     ),
@@ -492,7 +501,7 @@ PROGRAMS = (
                                                 "peeled": (
                                                     Kernel(
                                                         "decode_attention_forward_staged2_peeled",
-                                                        "48b01528c989",
+                                                        "b330b7fdf605",
                                                         (
                                                             Axis(("B", "G", "H_part"), "single"),
                                                             Axis(("S",), "looped"),
@@ -518,6 +527,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
                                                         passes=2,
+                                                        operations=7,
                                                         reductions=2,
                                                         peeled=("score", "cast_numerator"),
                                                         folds=(1,),
@@ -526,7 +536,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "decode_attention_forward_staged2_split",
-                                                        "9a389d1feb13",
+                                                        "6ec6521fafea",
                                                         (
                                                             Axis(("B", "G", "H_part"), "grid"),
                                                             Axis(("S",), "split", part="s_piece_2"),
@@ -558,12 +568,13 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=2,
                                                         folds=(1,),
                                                     ),
                                                     Kernel(
                                                         "decode_attention_forward_staged2_split_finish",
-                                                        "f54ef109d4a4",
+                                                        "7932053bdca7",
                                                         (
                                                             Axis(("B", "G", "H_part"), "grid"),
                                                             Axis(("S",), "split", part="s_piece_3"),
@@ -606,6 +617,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
                                                         passes=3,
+                                                        operations=12,
                                                         reductions=2,
                                                         accumulators=1,
                                                         folds=(2,),
@@ -620,7 +632,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "decode_attention_forward_staged3_tiled",
-                                                        "0139720ecf87",
+                                                        "49dd84956e1c",
                                                         (
                                                             Axis(("B",), "single"),
                                                             Axis(("G",), "single"),
@@ -667,6 +679,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
                                                         passes=1,
+                                                        operations=11,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((2, 3, 4),),
@@ -716,6 +729,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
                                                         passes=1,
+                                                        operations=8,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((2, 3, 4),),
@@ -723,7 +737,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "decode_attention_forward_staged3_split_finish",
-                                                        "4c0c25e752f0",
+                                                        "bdedec198153",
                                                         (
                                                             Axis(("s_piece_4",), "looped"),
                                                             Axis(("B", "G", "H_part"), "grid"),
@@ -762,6 +776,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=5,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _slides as slides
 from .. import _tiles as tiles
 from .. import _words as words
@@ -59,7 +60,7 @@ def depthwise_conv2d_forward_sliding(
             other=0.0,
         )
         # product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
-        at_x = words.widen(x_runs, FLOAT)
+        at_x = conversions.widen(x_runs, FLOAT)
         weight_ptrs = weight_ptr + c * weight_stride_c + r * weight_stride_r
         weight_runs = slides.load(
             weight_ptrs,
@@ -71,7 +72,7 @@ def depthwise_conv2d_forward_sliding(
             WEIGHT_VECTOR,
             [BLOCK_C, BLOCK_S],
         )
-        weight = words.widen(weight_runs, FLOAT)
+        weight = conversions.widen(weight_runs, FLOAT)
         product = slides.chain(
             slides.add,
             product,
@@ -81,7 +82,7 @@ def depthwise_conv2d_forward_sliding(
             s_size,
         )
 
-    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
     z = tl.where(has_bias, product + bias[:, None, None], product)
     # y = relu(z) if activation == "relu" else gelu(z) if activation == "gelu" else z
@@ -120,8 +121,8 @@ def depthwise_conv2d_forward_cast_weight_repacked(
     weight_r_s = tiles.offset(r_s, r_s_shape, weight_strides_r_s)
     weight_ptrs = weight_ptr + weight_r_s[:, None] + (c * weight_stride_c)[None, :]
     mask = r_s_mask[:, None] & c_mask[None, :]
-    weight = words.widen(tl.load(weight_ptrs, mask=mask), FLOAT)
-    cast_weight = words.round_to(weight, FLOAT, FLOAT)
+    weight = conversions.widen(tl.load(weight_ptrs, mask=mask), FLOAT)
+    cast_weight = conversions.round_to(weight, FLOAT, FLOAT)
     cast_weight_repacked_r_s = tiles.offset(r_s, r_s_shape, cast_weight_repacked_strides_r_s)
     cast_weight_repacked_ptrs = cast_weight_repacked_ptr + cast_weight_repacked_r_s[:, None] + (c * cast_weight_repacked_stride_c)[None, :]
     tiles.store(cast_weight_repacked_ptrs, cast_weight, mask=mask)
@@ -177,7 +178,7 @@ def depthwise_conv2d_forward_repacked_sliding(
             other=0.0,
         )
         # product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
-        at_x = words.widen(x_runs, FLOAT)
+        at_x = conversions.widen(x_runs, FLOAT)
         cast_weight_repacked_ptrs = cast_weight_repacked_ptr + c * cast_weight_repacked_stride_c + r * cast_weight_repacked_stride_r
         cast_weight_repacked_runs = slides.load(
             cast_weight_repacked_ptrs,
@@ -189,7 +190,7 @@ def depthwise_conv2d_forward_repacked_sliding(
             CAST_WEIGHT_REPACKED_VECTOR,
             [BLOCK_C, BLOCK_S],
         )
-        cast_weight_repacked = words.widen(cast_weight_repacked_runs, FLOAT)
+        cast_weight_repacked = conversions.widen(cast_weight_repacked_runs, FLOAT)
         product = slides.chain(
             slides.add,
             product,
@@ -199,7 +200,7 @@ def depthwise_conv2d_forward_repacked_sliding(
             s_size,
         )
 
-    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
     z = tl.where(has_bias, product + bias[:, None, None], product)
     # y = relu(z) if activation == "relu" else gelu(z) if activation == "gelu" else z
@@ -262,18 +263,18 @@ def depthwise_conv2d_forward_looped(
             x_in_range = ((row >= 0) & (row < h_count))[:, None, :, None] & ((column >= 0) & (column < w_count))[None, :, None, :]
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None, None, None] + (c * x_stride_c)[None, :, None, None, None, None] + (row * x_stride_h)[None, None, :, None, :, None] + (column * x_stride_w)[None, None, None, :, None, :]
             mask = b_mask[:, None, None, None, None, None] & c_mask[None, :, None, None, None, None] & p_mask[None, None, :, None, None, None] & q_mask[None, None, None, :, None, None] & r_mask[None, None, None, None, :, None] & s_mask[None, None, None, None, None, :]
-            at_x = words.widen(
+            at_x = conversions.widen(
                 tiles.gather(x_ptrs, mask=mask & x_in_range[None, None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
             weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None, None] + (r * weight_stride_r)[None, :, None] + (s * weight_stride_s)[None, None, :]
             mask_2 = c_mask[:, None, None] & r_mask[None, :, None] & s_mask[None, None, :]
-            weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+            weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
             mask_3 = r_mask[:, None] & s_mask[None, :]
             mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tl.where(mask_3[None, None, None, None, :, :], at_x * weight[None, :, None, None, :, :], 0.0), 5, LANES_S, WIDTH_S)
     product = tl.sum(tl.sum(mul_x_sum, 5), 4)
 
-    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
     z = tl.where(has_bias, product + bias[None, :, None, None], product)
     # y = relu(z) if activation == "relu" else gelu(z) if activation == "gelu" else z
@@ -330,13 +331,13 @@ def depthwise_conv2d_forward_split(
             x_in_range = ((row >= 0) & (row < h_count))[:, None, :, None] & ((column >= 0) & (column < w_count))[None, :, None, :]
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None, None, None] + (c * x_stride_c)[None, :, None, None, None, None] + (row * x_stride_h)[None, None, :, None, :, None] + (column * x_stride_w)[None, None, None, :, None, :]
             mask = b_mask[:, None, None, None, None, None] & c_mask[None, :, None, None, None, None] & p_mask[None, None, :, None, None, None] & q_mask[None, None, None, :, None, None] & r_mask[None, None, None, None, :, None] & s_mask[None, None, None, None, None, :]
-            at_x = words.widen(
+            at_x = conversions.widen(
                 tiles.gather(x_ptrs, mask=mask & x_in_range[None, None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
             weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None, None] + (r * weight_stride_r)[None, :, None] + (s * weight_stride_s)[None, None, :]
             mask_2 = c_mask[:, None, None] & r_mask[None, :, None] & s_mask[None, None, :]
-            weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+            weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
             mask_3 = r_mask[:, None] & s_mask[None, :]
             mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tl.where(mask_3[None, None, None, None, :, :], at_x * weight[None, :, None, None, :, :], 0.0), 5, LANES_S, WIDTH_S)
     product = tl.sum(tl.sum(mul_x_sum, 5), 4)
@@ -377,12 +378,12 @@ def depthwise_conv2d_forward_split_finish(
         )
         product_parts_ptrs = product_parts_ptr + product_parts_r_piece_s_piece[:, None, None] + product_parts_b_p_q[None, :, None] + (c * product_parts_stride_c)[None, None, :]
         mask = r_piece_s_piece_mask[:, None, None] & b_p_q_mask[None, :, None] & c_mask[None, None, :]
-        product_parts = words.widen(tl.load(product_parts_ptrs, mask=mask), FLOAT)
+        product_parts = conversions.widen(tl.load(product_parts_ptrs, mask=mask), FLOAT)
         # product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
         product_parts_sum = product_parts_sum + tiles.fold(tl.sum, tl.where(r_piece_s_piece_mask[:, None, None], product_parts, 0.0), 0, LANES_R_PIECE_S_PIECE, WIDTH_R_PIECE_S_PIECE)
     product = tl.sum(product_parts_sum, 0)
 
-    bias = words.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + c * bias_stride_c, mask=c_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
     z = tl.where(has_bias, product + bias[None, :], product)
     # y = relu(z) if activation == "relu" else gelu(z) if activation == "gelu" else z
@@ -418,10 +419,10 @@ def depthwise_conv2d_backward1_looped(
         d_y_b_p_q = tiles.offset(b_p_q, b_p_q_shape, d_y_strides_b_p_q)
         d_y_ptrs = d_y_ptr + d_y_b_p_q[:, None] + (c * d_y_stride_c)[None, :]
         mask = b_p_q_mask[:, None] & c_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         saved_z_b_p_q = tiles.offset(b_p_q, b_p_q_shape, saved_z_strides_b_p_q)
         saved_z_ptrs = saved_z_ptr + saved_z_b_p_q[:, None] + (c * saved_z_stride_c)[None, :]
-        saved_z = words.widen(tl.load(saved_z_ptrs, mask=mask), FLOAT)
+        saved_z = conversions.widen(tl.load(saved_z_ptrs, mask=mask), FLOAT)
         # gradient of y = relu(z) if activation == "relu" else gelu(z) if activation == "gelu" else z
         mul_saved_z = words.fast_exp(saved_z * saved_z * -0.5) * 0.3989422804014327
         mul_d_y = d_y * (words.normal_cdf(saved_z) + saved_z * mul_saved_z)
@@ -431,8 +432,8 @@ def depthwise_conv2d_backward1_looped(
             tl.where(words.relu(saved_z) <= 0.0, 0.0, d_y),
             tl.where(activation_is_gelu, mul_d_y, d_y),
         )
-        d_z_2 = words.round_to(d_z, T, FLOAT)
-        d_z_sum = d_z_sum + tiles.fold(tl.sum, tl.where(b_p_q_mask[:, None], d_z_2, 0.0), 0, LANES_B_P_Q, WIDTH_B_P_Q)
+        d_z_2 = conversions.round_to(d_z, T, FLOAT)
+        d_z_sum = d_z_sum + tiles.fold(tl.sum, tl.where(b_p_q_mask[:, None], d_z, 0.0), 0, LANES_B_P_Q, WIDTH_B_P_Q)
         d_z_b_p_q = tiles.offset(b_p_q, b_p_q_shape, d_z_strides_b_p_q)
         d_z_ptrs = d_z_ptr + d_z_b_p_q[:, None] + (c * d_z_stride_c)[None, :]
         if or_has_d_x:
@@ -454,9 +455,9 @@ def depthwise_conv2d_backward1_pointwise(
     b_c_p_q_mask = b_c_p_q < b_c_p_q_size
 
     d_y_b_c_p_q = tiles.offset(b_c_p_q, b_c_p_q_shape, d_y_strides_b_c_p_q)
-    d_y = words.widen(tl.load(d_y_ptr + d_y_b_c_p_q, mask=b_c_p_q_mask), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptr + d_y_b_c_p_q, mask=b_c_p_q_mask), FLOAT)
     saved_z_b_c_p_q = tiles.offset(b_c_p_q, b_c_p_q_shape, saved_z_strides_b_c_p_q)
-    saved_z = words.widen(tl.load(saved_z_ptr + saved_z_b_c_p_q, mask=b_c_p_q_mask), FLOAT)
+    saved_z = conversions.widen(tl.load(saved_z_ptr + saved_z_b_c_p_q, mask=b_c_p_q_mask), FLOAT)
     # gradient of y = relu(z) if activation == "relu" else gelu(z) if activation == "gelu" else z
     mul_saved_z = words.fast_exp(saved_z * saved_z * -0.5) * 0.3989422804014327
     mul_d_y = d_y * (words.normal_cdf(saved_z) + saved_z * mul_saved_z)
@@ -466,7 +467,7 @@ def depthwise_conv2d_backward1_pointwise(
         tl.where(words.relu(saved_z) <= 0.0, 0.0, d_y),
         tl.where(activation_is_gelu, mul_d_y, d_y),
     )
-    d_z_2 = words.round_to(d_z, T, FLOAT)
+    d_z_2 = conversions.round_to(d_z, T, FLOAT)
     d_z_b_c_p_q = tiles.offset(b_c_p_q, b_c_p_q_shape, d_z_strides_b_c_p_q)
     tiles.store(d_z_ptr + d_z_b_c_p_q, d_z_2, mask=b_c_p_q_mask)
 
@@ -493,10 +494,10 @@ def depthwise_conv2d_backward1_split(
         d_y_b_p_q = tiles.offset(b_p_q, b_p_q_shape, d_y_strides_b_p_q)
         d_y_ptrs = d_y_ptr + d_y_b_p_q[:, None] + (c * d_y_stride_c)[None, :]
         mask = b_p_q_mask[:, None] & c_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         saved_z_b_p_q = tiles.offset(b_p_q, b_p_q_shape, saved_z_strides_b_p_q)
         saved_z_ptrs = saved_z_ptr + saved_z_b_p_q[:, None] + (c * saved_z_stride_c)[None, :]
-        saved_z = words.widen(tl.load(saved_z_ptrs, mask=mask), FLOAT)
+        saved_z = conversions.widen(tl.load(saved_z_ptrs, mask=mask), FLOAT)
         # gradient of y = relu(z) if activation == "relu" else gelu(z) if activation == "gelu" else z
         mul_saved_z = words.fast_exp(saved_z * saved_z * -0.5) * 0.3989422804014327
         mul_d_y = d_y * (words.normal_cdf(saved_z) + saved_z * mul_saved_z)
@@ -506,8 +507,8 @@ def depthwise_conv2d_backward1_split(
             tl.where(words.relu(saved_z) <= 0.0, 0.0, d_y),
             tl.where(activation_is_gelu, mul_d_y, d_y),
         )
-        d_z_2 = words.round_to(d_z, T, FLOAT)
-        d_z_sum = d_z_sum + tiles.fold(tl.sum, tl.where(b_p_q_mask[:, None], d_z_2, 0.0), 0, LANES_B_P_Q, WIDTH_B_P_Q)
+        d_z_2 = conversions.round_to(d_z, T, FLOAT)
+        d_z_sum = d_z_sum + tiles.fold(tl.sum, tl.where(b_p_q_mask[:, None], d_z, 0.0), 0, LANES_B_P_Q, WIDTH_B_P_Q)
         d_z_b_p_q = tiles.offset(b_p_q, b_p_q_shape, d_z_strides_b_p_q)
         d_z_ptrs = d_z_ptr + d_z_b_p_q[:, None] + (c * d_z_stride_c)[None, :]
         if or_has_d_x:
@@ -537,7 +538,7 @@ def depthwise_conv2d_backward1_split_finish(
         b_p_q_piece_mask = b_p_q_piece < b_p_q_piece_size
         d_bias_parts_ptrs = d_bias_parts_ptr + (b_p_q_piece * d_bias_parts_stride_b_p_q_piece)[:, None] + (c * d_bias_parts_stride_c)[None, :]
         mask = b_p_q_piece_mask[:, None] & c_mask[None, :]
-        d_bias_parts = words.widen(tl.load(d_bias_parts_ptrs, mask=mask), FLOAT)
+        d_bias_parts = conversions.widen(tl.load(d_bias_parts_ptrs, mask=mask), FLOAT)
         # gradient of z = product if bias is None else product + bias
         d_bias_parts_sum = d_bias_parts_sum + tiles.fold(tl.sum, tl.where(b_p_q_piece_mask[:, None], d_bias_parts, 0.0), 0, LANES_B_P_Q_PIECE, WIDTH_B_P_Q_PIECE)
     d_bias = tl.sum(d_bias_parts_sum, 0)
@@ -603,7 +604,7 @@ def depthwise_conv2d_backward2_sliding(
             [BLOCK_C, BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK],
             other=0.0,
         )
-        at_weight = words.widen(weight_runs, FLOAT)
+        at_weight = conversions.widen(weight_runs, FLOAT)
         and_h = (sub_h >= 0) & (sub_h < p_count) & (add_p_back < r_count)
         and_h_2 = and_h[:, None, None] & (sub_w >= 0) & (sub_w < q_count) & (add_q_back < s_count)[None, :, :]
         # gradient of z = product if bias is None else product + bias
@@ -620,7 +621,7 @@ def depthwise_conv2d_backward2_sliding(
             [BLOCK_C, BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK],
             other=0.0,
         )
-        at_d_z = words.widen(d_z_runs, FLOAT)
+        at_d_z = conversions.widen(d_z_runs, FLOAT)
         # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
         d_x = slides.chain(
             slides.add,
@@ -653,8 +654,8 @@ def depthwise_conv2d_backward2_cast_weight_repacked(
     weight_r_s = tiles.offset(r_s, r_s_shape, weight_strides_r_s)
     weight_ptrs = weight_ptr + weight_r_s[:, None] + (c * weight_stride_c)[None, :]
     mask = r_s_mask[:, None] & c_mask[None, :]
-    weight = words.widen(tl.load(weight_ptrs, mask=mask), FLOAT)
-    cast_weight = words.round_to(weight, FLOAT, FLOAT)
+    weight = conversions.widen(tl.load(weight_ptrs, mask=mask), FLOAT)
+    cast_weight = conversions.round_to(weight, FLOAT, FLOAT)
     cast_weight_repacked_r_s = tiles.offset(r_s, r_s_shape, cast_weight_repacked_strides_r_s)
     cast_weight_repacked_ptrs = cast_weight_repacked_ptr + cast_weight_repacked_r_s[:, None] + (c * cast_weight_repacked_stride_c)[None, :]
     tiles.store(cast_weight_repacked_ptrs, cast_weight, mask=mask)
@@ -722,7 +723,7 @@ def depthwise_conv2d_backward2_repacked_sliding(
             [BLOCK_C, BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK],
             other=0.0,
         )
-        at_d_z = words.widen(d_z_runs, FLOAT)
+        at_d_z = conversions.widen(d_z_runs, FLOAT)
         # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
         cast_weight_repacked_in_range = (add_p_back >= 0) & (add_p_back < r_count)
         cast_weight_repacked_ptrs = cast_weight_repacked_ptr + (c * cast_weight_repacked_stride_c)[:, None] + (add_p_back * cast_weight_repacked_stride_r)[None, :]
@@ -737,7 +738,7 @@ def depthwise_conv2d_backward2_repacked_sliding(
             [BLOCK_C, BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK],
             other=0.0,
         )
-        at_cast_weight_repacked = words.widen(cast_weight_repacked_runs, FLOAT)
+        at_cast_weight_repacked = conversions.widen(cast_weight_repacked_runs, FLOAT)
         d_x = slides.chain(
             slides.add,
             d_x,
@@ -832,7 +833,7 @@ def depthwise_conv2d_backward2_looped(
             weight_in_range = ((add_p_back >= 0) & (add_p_back < r_count))[:, None, :, None] & ((add_q_back >= 0) & (add_q_back < s_count))[None, :, None, :]
             weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None, None, None, None] + (add_p_back * weight_stride_r)[None, :, None, :, None] + (add_q_back * weight_stride_s)[None, None, :, None, :]
             mask = c_mask[:, None, None, None, None] & h_mask[None, :, None, None, None] & w_mask[None, None, :, None, None] & p_back_mask[None, None, None, :, None] & q_back_mask[None, None, None, None, :]
-            at_weight = words.widen(
+            at_weight = conversions.widen(
                 tiles.gather(weight_ptrs, mask=mask & weight_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
@@ -841,7 +842,7 @@ def depthwise_conv2d_backward2_looped(
             d_z_in_range = ((sub_h >= 0) & (sub_h < p_count))[:, None, :, None] & ((sub_w >= 0) & (sub_w < q_count))[None, :, None, :]
             d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None, None, None, None] + (c * d_z_stride_c)[None, :, None, None, None, None] + (sub_h * d_z_stride_p)[None, None, :, None, :, None] + (sub_w * d_z_stride_q)[None, None, None, :, None, :]
             mask_2 = b_mask[:, None, None, None, None, None] & c_mask[None, :, None, None, None, None] & h_mask[None, None, :, None, None, None] & w_mask[None, None, None, :, None, None] & p_back_mask[None, None, None, None, :, None] & q_back_mask[None, None, None, None, None, :]
-            at_d_z = words.widen(
+            at_d_z = conversions.widen(
                 tiles.gather(d_z_ptrs, mask=mask_2 & d_z_in_range[None, None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
@@ -943,7 +944,7 @@ def depthwise_conv2d_backward2_split(
             weight_in_range = ((add_p_back >= 0) & (add_p_back < r_count))[:, None, :, None] & ((add_q_back >= 0) & (add_q_back < s_count))[None, :, None, :]
             weight_ptrs = weight_ptr + (c * weight_stride_c)[:, None, None, None, None] + (add_p_back * weight_stride_r)[None, :, None, :, None] + (add_q_back * weight_stride_s)[None, None, :, None, :]
             mask = c_mask[:, None, None, None, None] & h_mask[None, :, None, None, None] & w_mask[None, None, :, None, None] & p_back_mask[None, None, None, :, None] & q_back_mask[None, None, None, None, :]
-            at_weight = words.widen(
+            at_weight = conversions.widen(
                 tiles.gather(weight_ptrs, mask=mask & weight_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
@@ -952,7 +953,7 @@ def depthwise_conv2d_backward2_split(
             d_z_in_range = ((sub_h >= 0) & (sub_h < p_count))[:, None, :, None] & ((sub_w >= 0) & (sub_w < q_count))[None, :, None, :]
             d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None, None, None, None] + (c * d_z_stride_c)[None, :, None, None, None, None] + (sub_h * d_z_stride_p)[None, None, :, None, :, None] + (sub_w * d_z_stride_q)[None, None, None, :, None, :]
             mask_2 = b_mask[:, None, None, None, None, None] & c_mask[None, :, None, None, None, None] & h_mask[None, None, :, None, None, None] & w_mask[None, None, None, :, None, None] & p_back_mask[None, None, None, None, :, None] & q_back_mask[None, None, None, None, None, :]
-            at_d_z = words.widen(
+            at_d_z = conversions.widen(
                 tiles.gather(d_z_ptrs, mask=mask_2 & d_z_in_range[None, None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
@@ -996,7 +997,7 @@ def depthwise_conv2d_backward2_split_finish(
         )
         d_x_parts_ptrs = d_x_parts_ptr + d_x_parts_p_back_piece_q_back_piece[:, None] + d_x_parts_b_c_h_w[None, :]
         mask = p_back_piece_q_back_piece_mask[:, None] & b_c_h_w_mask[None, :]
-        d_x_parts = words.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
+        d_x_parts = conversions.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
         # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
         d_x_parts_sum = d_x_parts_sum + tiles.fold(tl.sum, tl.where(p_back_piece_q_back_piece_mask[:, None], d_x_parts, 0.0), 0, LANES_P_BACK_PIECE_Q_BACK_PIECE, WIDTH_P_BACK_PIECE_Q_BACK_PIECE)
     d_x = tl.sum(d_x_parts_sum, 0)
@@ -1053,7 +1054,7 @@ def depthwise_conv2d_backward3_sliding(
             other=0.0,
         )
         # product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
-        at_x = words.widen(x_runs, FLOAT)
+        at_x = conversions.widen(x_runs, FLOAT)
         d_z_ptrs = d_z_ptr + (c * d_z_stride_c)[:, None] + (b * d_z_stride_b)[None, :] + (p * d_z_stride_p)[None, :]
         d_z_runs = slides.load(
             d_z_ptrs,
@@ -1065,7 +1066,7 @@ def depthwise_conv2d_backward3_sliding(
             D_Z_VECTOR,
             [BLOCK_C, BLOCK_Q, RUN_BLOCK],
         )
-        d_z = words.widen(d_z_runs, FLOAT)
+        d_z = conversions.widen(d_z_runs, FLOAT)
         # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
         mask_2 = b_p_q_run_mask[:, None] & in_run
         d_weight_lanes = slides.chain(
@@ -1102,7 +1103,7 @@ def depthwise_conv2d_backward3_sliding_finish(
         q_piece_mask = q_piece < q_piece_size
         d_weight_parts_ptrs = d_weight_parts_ptr + (q_piece * d_weight_parts_stride_q_piece)[:, None] + d_weight_parts_c_r_s[None, :]
         mask = q_piece_mask[:, None] & c_r_s_mask[None, :]
-        d_weight_parts = words.widen(tl.load(d_weight_parts_ptrs, mask=mask), FLOAT)
+        d_weight_parts = conversions.widen(tl.load(d_weight_parts_ptrs, mask=mask), FLOAT)
         # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
         d_weight_parts_sum = d_weight_parts_sum + tiles.fold(tl.sum, tl.where(q_piece_mask[:, None], d_weight_parts, 0.0), 0, LANES_Q_PIECE, WIDTH_Q_PIECE)
     d_weight = tl.sum(d_weight_parts_sum, 0)
@@ -1150,13 +1151,13 @@ def depthwise_conv2d_backward3_looped(
                 x_in_range = ((row >= 0) & (row < h_count))[:, None, :, None] & ((column >= 0) & (column < w_count))[None, :, None, :]
                 x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None, None, None] + (c * x_stride_c)[None, :, None, None, None, None] + (row * x_stride_h)[None, None, :, None, :, None] + (column * x_stride_w)[None, None, None, :, None, :]
                 mask = b_mask[:, None, None, None, None, None] & c_mask[None, :, None, None, None, None] & p_mask[None, None, :, None, None, None] & q_mask[None, None, None, :, None, None] & r_mask[None, None, None, None, :, None] & s_mask[None, None, None, None, None, :]
-                at_x = words.widen(
+                at_x = conversions.widen(
                     tiles.gather(x_ptrs, mask=mask & x_in_range[None, None, :, :, :, :], FLAT=SCATTERED),
                     FLOAT,
                 )
                 d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None, None] + (c * d_z_stride_c)[None, :, None, None] + (p * d_z_stride_p)[None, None, :, None] + (q * d_z_stride_q)[None, None, None, :]
                 mask_2 = b_mask[:, None, None, None] & c_mask[None, :, None, None] & p_mask[None, None, :, None] & q_mask[None, None, None, :]
-                d_z = words.widen(tl.load(d_z_ptrs, mask=mask_2), FLOAT)
+                d_z = conversions.widen(tl.load(d_z_ptrs, mask=mask_2), FLOAT)
                 # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
                 mask_3 = b_mask[:, None, None] & p_mask[None, :, None] & q_mask[None, None, :]
                 mul_d_z_sum = mul_d_z_sum + tiles.fold(tl.sum, tl.where(mask_3[:, None, :, :, None, None], d_z[:, :, :, :, None, None] * at_x, 0.0), 3, LANES_Q, WIDTH_Q)
@@ -1211,13 +1212,13 @@ def depthwise_conv2d_backward3_split(
                 x_in_range = ((row >= 0) & (row < h_count))[:, None, :, None] & ((column >= 0) & (column < w_count))[None, :, None, :]
                 x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None, None, None] + (c * x_stride_c)[None, :, None, None, None, None] + (row * x_stride_h)[None, None, :, None, :, None] + (column * x_stride_w)[None, None, None, :, None, :]
                 mask = b_mask[:, None, None, None, None, None] & c_mask[None, :, None, None, None, None] & p_mask[None, None, :, None, None, None] & q_mask[None, None, None, :, None, None] & r_mask[None, None, None, None, :, None] & s_mask[None, None, None, None, None, :]
-                at_x = words.widen(
+                at_x = conversions.widen(
                     tiles.gather(x_ptrs, mask=mask & x_in_range[None, None, :, :, :, :], FLAT=SCATTERED),
                     FLOAT,
                 )
                 d_z_ptrs = d_z_ptr + (b * d_z_stride_b)[:, None, None, None] + (c * d_z_stride_c)[None, :, None, None] + (p * d_z_stride_p)[None, None, :, None] + (q * d_z_stride_q)[None, None, None, :]
                 mask_2 = b_mask[:, None, None, None] & c_mask[None, :, None, None] & p_mask[None, None, :, None] & q_mask[None, None, None, :]
-                d_z = words.widen(tl.load(d_z_ptrs, mask=mask_2), FLOAT)
+                d_z = conversions.widen(tl.load(d_z_ptrs, mask=mask_2), FLOAT)
                 # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
                 mask_3 = b_mask[:, None, None] & p_mask[None, :, None] & q_mask[None, None, :]
                 mul_d_z_sum = mul_d_z_sum + tiles.fold(tl.sum, tl.where(mask_3[:, None, :, :, None, None], d_z[:, :, :, :, None, None] * at_x, 0.0), 3, LANES_Q, WIDTH_Q)
@@ -1254,7 +1255,7 @@ def depthwise_conv2d_backward3_split_finish(
         )
         d_weight_parts_2_ptrs = d_weight_parts_2_ptr + d_weight_parts_2_b_piece_p_piece_q_piece_2[:, None] + d_weight_parts_2_c_r_s[None, :]
         mask = b_piece_p_piece_q_piece_2_mask[:, None] & c_r_s_mask[None, :]
-        d_weight_parts_2 = words.widen(tl.load(d_weight_parts_2_ptrs, mask=mask), FLOAT)
+        d_weight_parts_2 = conversions.widen(tl.load(d_weight_parts_2_ptrs, mask=mask), FLOAT)
         # gradient of product = sum(at(x, H=row, W=column, fill=0) * weight, R, S)
         d_weight_parts_2_sum = d_weight_parts_2_sum + tiles.fold(tl.sum, tl.where(b_piece_p_piece_q_piece_2_mask[:, None], d_weight_parts_2, 0.0), 0, LANES_B_PIECE_P_PIECE_Q_PIECE_2, WIDTH_B_PIECE_P_PIECE_Q_PIECE_2)
     d_weight = tl.sum(d_weight_parts_2_sum, 0)

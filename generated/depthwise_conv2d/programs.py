@@ -114,7 +114,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "depthwise_conv2d_forward_sliding",
-                                "41d257701c2b",
+                                "9708738b90cb",
                                 (
                                     Axis(("C",), "grid"),
                                     Axis(("B",), "folded"),
@@ -158,6 +158,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=22,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -189,7 +190,7 @@ PROGRAMS = (
                                     "pointwise": (
                                         Kernel(
                                             "depthwise_conv2d_forward_cast_weight_repacked",
-                                            "737c7f3f3fed",
+                                            "b058b6dd1eb0",
                                             (Axis(("R", "S"), "grid"), Axis(("C",), "grid")),
                                             (
                                                 Operand(
@@ -205,6 +206,7 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=2,
                                         ),
                                     ),
                                 },
@@ -216,7 +218,7 @@ PROGRAMS = (
                                     "sliding": (
                                         Kernel(
                                             "depthwise_conv2d_forward_repacked_sliding",
-                                            "4ea7740967ac",
+                                            "99f6144fb726",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -264,6 +266,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=22,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -299,7 +302,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "depthwise_conv2d_forward_looped",
-                                "7d5b6bab5933",
+                                "069a03527e59",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("C",), "grid"),
@@ -342,6 +345,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=22,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -352,7 +356,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "depthwise_conv2d_forward_split",
-                                "98729e918ad4",
+                                "e22c45f3bba8",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("C",), "grid"),
@@ -390,6 +394,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=14,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -398,7 +403,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "depthwise_conv2d_forward_split_finish",
-                                "b89cbd688578",
+                                "49ded3efb21c",
                                 (
                                     Axis(("r_piece", "s_piece"), "looped"),
                                     Axis(("B", "P", "Q"), "grid"),
@@ -433,6 +438,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=10,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -482,7 +488,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "depthwise_conv2d_backward1_looped",
-                                "65c61b5ca521",
+                                "afe4ce4f0bc0",
                                 (Axis(("B", "P", "Q"), "looped"), Axis(("C",), "grid")),
                                 (
                                     Operand("d_y", (("B", "P", "Q"), ("C",)), ("B", "C", "P", "Q")),
@@ -507,6 +513,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                operations=17,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -515,7 +522,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "depthwise_conv2d_backward1_pointwise",
-                                "a69f4abae512",
+                                "7143f19d0045",
                                 (Axis(("B", "C", "P", "Q"), "grid"),),
                                 (
                                     Operand("d_y", (("B", "C", "P", "Q"),), ("B", "C", "P", "Q")),
@@ -536,12 +543,13 @@ PROGRAMS = (
                                     Scalar("activation_is_relu", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
+                                operations=16,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "depthwise_conv2d_backward1_split",
-                                "a639c5e19ace",
+                                "283c23d4de3a",
                                 (
                                     Axis(("B", "P", "Q"), "split", part="b_p_q_piece"),
                                     Axis(("C",), "grid"),
@@ -574,13 +582,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                operations=17,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "depthwise_conv2d_backward1_split_finish",
-                                "eb868dc7e885",
+                                "28db65d87407",
                                 (Axis(("b_p_q_piece",), "looped"), Axis(("C",), "grid")),
                                 (
                                     Operand(
@@ -592,6 +601,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -606,7 +616,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "depthwise_conv2d_backward2_sliding",
-                                "d7342d071e88",
+                                "70409836ca9c",
                                 (
                                     Axis(("C",), "grid"),
                                     Axis(("B",), "folded"),
@@ -645,6 +655,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=32,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -677,7 +688,7 @@ PROGRAMS = (
                                     "pointwise": (
                                         Kernel(
                                             "depthwise_conv2d_backward2_cast_weight_repacked",
-                                            "737c7f3f3fed",
+                                            "b058b6dd1eb0",
                                             (Axis(("R", "S"), "grid"), Axis(("C",), "grid")),
                                             (
                                                 Operand(
@@ -693,6 +704,7 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=2,
                                         ),
                                     ),
                                 },
@@ -704,7 +716,7 @@ PROGRAMS = (
                                     "sliding": (
                                         Kernel(
                                             "depthwise_conv2d_backward2_repacked_sliding",
-                                            "b463ca835280",
+                                            "b0781719eb25",
                                             (
                                                 Axis(("C",), "grid"),
                                                 Axis(("B",), "folded"),
@@ -743,6 +755,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=32,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -787,7 +800,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "depthwise_conv2d_backward2_looped",
-                                "9b412207e273",
+                                "4aa54214d224",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("C",), "grid"),
@@ -827,6 +840,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=32,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -839,7 +853,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "depthwise_conv2d_backward2_split",
-                                "69a6e8cabf39",
+                                "67d64ecd8960",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("C",), "grid"),
@@ -886,6 +900,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=32,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -896,7 +911,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "depthwise_conv2d_backward2_split_finish",
-                                "8c6f564d26fa",
+                                "98eb2e6f67a4",
                                 (
                                     Axis(("p_back_piece", "q_back_piece"), "looped"),
                                     Axis(("B", "C", "H", "W"), "grid"),
@@ -916,6 +931,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -930,7 +946,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "depthwise_conv2d_backward3_sliding",
-                                "ba6dbd7959ab",
+                                "e43888b683f3",
                                 (
                                     Axis(("R",), "single"),
                                     Axis(("C",), "grid"),
@@ -966,6 +982,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=14,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach_2",
@@ -985,7 +1002,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "depthwise_conv2d_backward3_sliding_finish",
-                                "7d7cb86c3711",
+                                "cf876053e629",
                                 (Axis(("q_piece",), "looped"), Axis(("C", "R", "S"), "grid")),
                                 (
                                     Operand(
@@ -1002,6 +1019,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -1010,7 +1028,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "depthwise_conv2d_backward3_looped",
-                                "1a0694dd4e4a",
+                                "1d01308a9808",
                                 (
                                     Axis(("B",), "looped"),
                                     Axis(("C",), "grid"),
@@ -1045,6 +1063,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=14,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach_2",
@@ -1055,7 +1074,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "depthwise_conv2d_backward3_split",
-                                "0433349c0d61",
+                                "0743c463c81d",
                                 (
                                     Axis(("B",), "split", part="b_piece"),
                                     Axis(("C",), "grid"),
@@ -1097,6 +1116,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=14,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach_2",
@@ -1105,7 +1125,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "depthwise_conv2d_backward3_split_finish",
-                                "57f8015422f3",
+                                "f859beadff77",
                                 (
                                     Axis(("b_piece", "p_piece", "q_piece_2"), "looped"),
                                     Axis(("C", "R", "S"), "grid"),
@@ -1125,6 +1145,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),

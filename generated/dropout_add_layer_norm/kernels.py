@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -29,17 +30,17 @@ def dropout_add_layer_norm_forward_resident(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     residual_rows = tiles.offset(rows, rows_shape, residual_strides_rows)
     residual_ptrs = residual_ptr + residual_rows[:, None] + (n * residual_stride_n)[None, :]
-    residual = words.widen(tl.load(residual_ptrs, mask=mask), FLOAT)
+    residual = conversions.widen(tl.load(residual_ptrs, mask=mask), FLOAT)
     seed = tl.load(seed_ptr).to(tl.int64)
     order_of_N_rows = tiles.offset(rows, rows_shape, order_of_N_strides_rows)
     position = order_of_N_rows[:, None] + (n * order_of_N_stride_n)[None, :]
     # keep = uniform(seed, ..., N) >= p
     keep = words.philox(seed, position).to(FLOAT) >= p
     # total = cast(where(keep, x * (1 / (1 - p)), 0) + residual, T)
-    total = words.round_to(tl.where(keep, x * div_p, 0.0) + residual, T, FLOAT)
+    total = conversions.round_to(tl.where(keep, x * div_p, 0.0) + residual, T, FLOAT)
     # y = (total - mean(total, N)) * rstd * weight + bias
     sum_total = tl.sum(tl.where(n_mask[None, :], total, 0.0), 1)
     div_total = sum_total / n_count
@@ -47,8 +48,8 @@ def dropout_add_layer_norm_forward_resident(
     # rstd = rsqrt(var(total, N) + eps)
     sum_total_2 = tl.sum(tl.where(n_mask[None, :], sub_total * sub_total, 0.0), 1)
     rstd = words.rsqrt(sum_total_2 / n_count + eps)
-    weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
-    bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
     # y = (total - mean(total, N)) * rstd * weight + bias
     y = sub_total * rstd[:, None] * weight[None, :] + bias[None, :]
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
@@ -93,9 +94,9 @@ def dropout_add_layer_norm_forward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         residual_ptrs = residual_ptr + residual_rows[:, None] + (n * residual_stride_n)[None, :]
-        residual = words.widen(
+        residual = conversions.widen(
             tl.load(residual_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -103,7 +104,7 @@ def dropout_add_layer_norm_forward_looped(
         # keep = uniform(seed, ..., N) >= p
         keep = words.philox(seed, position).to(FLOAT) >= p
         # total = cast(where(keep, x * (1 / (1 - p)), 0) + residual, T)
-        total = words.round_to(tl.where(keep, x * div_p, 0.0) + residual, T, FLOAT)
+        total = conversions.round_to(tl.where(keep, x * div_p, 0.0) + residual, T, FLOAT)
         # y = (total - mean(total, N)) * rstd * weight + bias
         total_count, total_sum, total_squares = tiles.add_moments(
             total_count,
@@ -134,9 +135,9 @@ def dropout_add_layer_norm_forward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         residual_ptrs = residual_ptr + residual_rows[:, None] + (n * residual_stride_n)[None, :]
-        residual = words.widen(
+        residual = conversions.widen(
             tl.load(residual_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
@@ -144,11 +145,11 @@ def dropout_add_layer_norm_forward_looped(
         # keep = uniform(seed, ..., N) >= p
         keep = words.philox(seed, position).to(FLOAT) >= p
         # total = cast(where(keep, x * (1 / (1 - p)), 0) + residual, T)
-        total = words.round_to(tl.where(keep, x * div_p, 0.0) + residual, T, FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        total = conversions.round_to(tl.where(keep, x * div_p, 0.0) + residual, T, FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # y = (total - mean(total, N)) * rstd * weight + bias
         mul_total = (total - div_total[:, None]) * rstd[:, None] * weight[None, :]
-        bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
+        bias = conversions.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
         y = mul_total + bias[None, :]
         y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
         tiles.store(y_ptrs, y, mask=mask)
@@ -190,9 +191,9 @@ def dropout_add_layer_norm_forward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         residual_ptrs = residual_ptr + residual_rows // VECTOR * VECTOR + slot
-        residual = words.widen(
+        residual = conversions.widen(
             tiles.load_peeled(residual_ptrs, touched, n_mask, ENDS_ALIGNED),
             FLOAT,
         )
@@ -200,7 +201,7 @@ def dropout_add_layer_norm_forward_peeled(
         # keep = uniform(seed, ..., N) >= p
         keep = words.philox(seed, position).to(FLOAT) >= p
         # total = cast(where(keep, x * (1 / (1 - p)), 0) + residual, T)
-        total = words.round_to(tl.where(keep, x * div_p, 0.0) + residual, T, FLOAT)
+        total = conversions.round_to(tl.where(keep, x * div_p, 0.0) + residual, T, FLOAT)
         # y = (total - mean(total, N)) * rstd * weight + bias
         total_count, total_sum, total_squares = tiles.add_moments(
             total_count,
@@ -231,9 +232,9 @@ def dropout_add_layer_norm_forward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         residual_ptrs = residual_ptr + residual_rows // VECTOR * VECTOR + slot
-        residual = words.widen(
+        residual = conversions.widen(
             tiles.load_peeled(residual_ptrs, touched, n_mask, ENDS_ALIGNED),
             FLOAT,
         )
@@ -241,9 +242,9 @@ def dropout_add_layer_norm_forward_peeled(
         # keep = uniform(seed, ..., N) >= p
         keep = words.philox(seed, position).to(FLOAT) >= p
         # total = cast(where(keep, x * (1 / (1 - p)), 0) + residual, T)
-        total = words.round_to(tl.where(keep, x * div_p, 0.0) + residual, T, FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
-        bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
+        total = conversions.round_to(tl.where(keep, x * div_p, 0.0) + residual, T, FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        bias = conversions.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
         # y = (total - mean(total, N)) * rstd * weight + bias
         y = (total - div_total) * rstd * weight + bias
         y_ptrs = y_ptr + y_rows // VECTOR * VECTOR + slot
@@ -290,14 +291,14 @@ def dropout_add_layer_norm_forward_split(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         residual_ptrs = residual_ptr + residual_rows[:, None] + (n * residual_stride_n)[None, :]
-        residual = words.widen(tl.load(residual_ptrs, mask=mask), FLOAT)
+        residual = conversions.widen(tl.load(residual_ptrs, mask=mask), FLOAT)
         position = order_of_N_rows[:, None] + (n * order_of_N_stride_n)[None, :]
         # keep = uniform(seed, ..., N) >= p
         keep = words.philox(seed, position).to(FLOAT) >= p
         # total = cast(where(keep, x * (1 / (1 - p)), 0) + residual, T)
-        total = words.round_to(tl.where(keep, x * div_p, 0.0) + residual, T, FLOAT)
+        total = conversions.round_to(tl.where(keep, x * div_p, 0.0) + residual, T, FLOAT)
         # rstd = rsqrt(var(total, N) + eps)
         const = tl.full([], 1.0, FLOAT)
         # y = (total - mean(total, N)) * rstd * weight + bias
@@ -364,7 +365,7 @@ def dropout_add_layer_norm_forward_split_finish(
         n_piece_mask = n_piece < n_piece_size
         sum_total_parts_ptrs = sum_total_parts_ptr + sum_total_parts_rows[:, None] + (n_piece * sum_total_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        sum_total_parts = words.widen(
+        sum_total_parts = conversions.widen(
             tl.load(sum_total_parts_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -385,17 +386,17 @@ def dropout_add_layer_norm_forward_split_finish(
         n_piece_mask = n_piece < n_piece_size
         sum_total_parts_ptrs = sum_total_parts_ptr + sum_total_parts_rows[:, None] + (n_piece * sum_total_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        sum_total_parts = words.widen(
+        sum_total_parts = conversions.widen(
             tl.load(sum_total_parts_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         sum_squares_total_parts_ptrs = sum_squares_total_parts_ptr + sum_squares_total_parts_rows[:, None] + (n_piece * sum_squares_total_parts_stride_n_piece)[None, :]
-        sum_squares_total_parts = words.widen(
+        sum_squares_total_parts = conversions.widen(
             tl.load(sum_squares_total_parts_ptrs, mask=mask),
             FLOAT,
         )
         sum_const_parts_ptrs = sum_const_parts_ptr + n_piece * sum_const_parts_stride_n_piece
-        sum_const_parts = words.widen(tl.load(sum_const_parts_ptrs, mask=n_piece_mask), FLOAT)
+        sum_const_parts = conversions.widen(tl.load(sum_const_parts_ptrs, mask=n_piece_mask), FLOAT)
         # rstd = rsqrt(var(total, N) + eps)
         sub_sum_total_parts = sum_total_parts - sum_const_parts[None, :] * div_sum_total[:, None]
         div_sum_total_parts = sub_sum_total_parts * sub_sum_total_parts / sum_const_parts[None, :]
@@ -415,18 +416,18 @@ def dropout_add_layer_norm_forward_split_finish(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask_2 = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
         residual_ptrs = residual_ptr + residual_rows[:, None] + (n * residual_stride_n)[None, :]
-        residual = words.widen(tl.load(residual_ptrs, mask=mask_2), FLOAT)
+        residual = conversions.widen(tl.load(residual_ptrs, mask=mask_2), FLOAT)
         position = order_of_N_rows[:, None] + (n * order_of_N_stride_n)[None, :]
         # keep = uniform(seed, ..., N) >= p
         keep = words.philox(seed, position).to(FLOAT) >= p
         # total = cast(where(keep, x * (1 / (1 - p)), 0) + residual, T)
-        total = words.round_to(tl.where(keep, x * div_p, 0.0) + residual, T, FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        total = conversions.round_to(tl.where(keep, x * div_p, 0.0) + residual, T, FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # y = (total - mean(total, N)) * rstd * weight + bias
         mul_total = (total - div_sum_total[:, None]) * rstd[:, None] * weight[None, :]
-        bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
+        bias = conversions.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask), FLOAT)
         y = mul_total + bias[None, :]
         y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
         tiles.store(y_ptrs, y, mask=mask_2)
@@ -458,7 +459,7 @@ def dropout_add_layer_norm_backward_walk(
     n_mask = (n < n_size) & (n < LIMIT_N)
 
     seed = tl.load(seed_ptr).to(tl.int64)
-    weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
     d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
     for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -467,13 +468,13 @@ def dropout_add_layer_norm_backward_walk(
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask & has_d_y), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask & has_d_y), FLOAT)
         d_total_rows = tiles.offset(rows, rows_shape, d_total_strides_rows)
         d_total_ptrs = d_total_ptr + d_total_rows[:, None] + (n * d_total_stride_n)[None, :]
-        d_total = words.widen(tl.load(d_total_ptrs, mask=mask & has_d_total), FLOAT)
+        d_total = conversions.widen(tl.load(d_total_ptrs, mask=mask & has_d_total), FLOAT)
         total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-        total = words.widen(tl.load(total_ptrs, mask=mask), FLOAT)
+        total = conversions.widen(tl.load(total_ptrs, mask=mask), FLOAT)
         order_of_N_rows = tiles.offset(rows, rows_shape, order_of_N_strides_rows)
         position = order_of_N_rows[:, None] + (n * order_of_N_stride_n)[None, :]
         # keep = uniform(seed, ..., N) >= p
@@ -481,11 +482,17 @@ def dropout_add_layer_norm_backward_walk(
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         mul_d_y = d_y * weight[None, :]
         saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-        saved_mean = words.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
+        saved_mean = conversions.widen(
+            tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask),
+            FLOAT,
+        )
         # y = (total - mean(total, N)) * rstd * weight + bias
         sub_total = total - saved_mean[:, None]
         saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-        saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+        saved_rstd = conversions.widen(
+            tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask),
+            FLOAT,
+        )
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         mul_d_y_2 = mul_d_y * saved_rstd[:, None]
         d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * sub_total, 0.0), 1)
@@ -540,9 +547,12 @@ def dropout_add_layer_norm_backward_walk_finish(
         rows_piece_mask = rows_piece < rows_piece_size
         d_bias_parts_ptrs = d_bias_parts_ptr + (rows_piece * d_bias_parts_stride_rows_piece)[:, None] + (n * d_bias_parts_stride_n)[None, :]
         mask = rows_piece_mask[:, None] & n_mask[None, :]
-        d_bias_parts = words.widen(tl.load(d_bias_parts_ptrs, mask=mask & and_has_d_y), FLOAT)
+        d_bias_parts = conversions.widen(tl.load(d_bias_parts_ptrs, mask=mask & and_has_d_y), FLOAT)
         d_weight_parts_ptrs = d_weight_parts_ptr + (rows_piece * d_weight_parts_stride_rows_piece)[:, None] + (n * d_weight_parts_stride_n)[None, :]
-        d_weight_parts = words.widen(tl.load(d_weight_parts_ptrs, mask=mask & and_has_d_y_2), FLOAT)
+        d_weight_parts = conversions.widen(
+            tl.load(d_weight_parts_ptrs, mask=mask & and_has_d_y_2),
+            FLOAT,
+        )
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         d_bias_parts_sum = d_bias_parts_sum + tiles.fold(tl.sum, tl.where(rows_piece_mask[:, None], d_bias_parts, 0.0), 0, LANES_ROWS_PIECE, WIDTH_ROWS_PIECE)
         d_weight_parts_sum = d_weight_parts_sum + tiles.fold(tl.sum, tl.where(rows_piece_mask[:, None], d_weight_parts, 0.0), 0, LANES_ROWS_PIECE, WIDTH_ROWS_PIECE)
@@ -583,28 +593,31 @@ def dropout_add_layer_norm_backward_wide(
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(
+        d_y = conversions.widen(
             tl.load(d_y_ptrs, mask=mask & has_d_y, eviction_policy="evict_last"),
             FLOAT,
         )
         total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-        total = words.widen(tl.load(total_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
-        weight = words.widen(
+        total = conversions.widen(
+            tl.load(total_ptrs, mask=mask, eviction_policy="evict_last"),
+            FLOAT,
+        )
+        weight = conversions.widen(
             tl.load(weight_ptr + n * weight_stride_n, mask=n_mask, eviction_policy="evict_last"),
             FLOAT,
         )
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         mul_d_y = d_y * weight[None, :]
         saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-        saved_mean = words.widen(
+        saved_mean = conversions.widen(
             tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask, eviction_policy="evict_last"),
             FLOAT,
         )
         # y = (total - mean(total, N)) * rstd * weight + bias
         sub_total = total - saved_mean[:, None]
         saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-        saved_rstd = words.widen(
+        saved_rstd = conversions.widen(
             tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -613,22 +626,25 @@ def dropout_add_layer_norm_backward_wide(
         d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * sub_total, 0.0), 1)
         sum_d_y = tl.sum(tl.where(n_mask[None, :], -1.0 * mul_d_y_2, 0.0), 1)
         seed = tl.load(seed_ptr).to(tl.int64)
-        d_y = words.widen(
+        d_y = conversions.widen(
             tl.load(d_y_ptrs, mask=mask & has_d_y, eviction_policy="evict_first"),
             FLOAT,
         )
         d_total_rows = tiles.offset(rows, rows_shape, d_total_strides_rows)
         d_total_ptrs = d_total_ptr + d_total_rows[:, None] + (n * d_total_stride_n)[None, :]
-        d_total = words.widen(
+        d_total = conversions.widen(
             tl.load(d_total_ptrs, mask=mask & has_d_total, eviction_policy="evict_first"),
             FLOAT,
         )
-        total = words.widen(tl.load(total_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        total = conversions.widen(
+            tl.load(total_ptrs, mask=mask, eviction_policy="evict_first"),
+            FLOAT,
+        )
         order_of_N_rows = tiles.offset(rows, rows_shape, order_of_N_strides_rows)
         position = order_of_N_rows[:, None] + (n * order_of_N_stride_n)[None, :]
         # keep = uniform(seed, ..., N) >= p
         keep = words.philox(seed, position).to(FLOAT) >= p
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         mul_d_y = d_y * weight[None, :]
         # y = (total - mean(total, N)) * rstd * weight + bias
@@ -685,14 +701,20 @@ def dropout_add_layer_norm_backward_apart1_looped(
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask & has_d_y), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask & has_d_y), FLOAT)
         total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-        total = words.widen(tl.load(total_ptrs, mask=mask), FLOAT)
+        total = conversions.widen(tl.load(total_ptrs, mask=mask), FLOAT)
         saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-        saved_mean = words.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
+        saved_mean = conversions.widen(
+            tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask),
+            FLOAT,
+        )
         saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-        saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+        saved_rstd = conversions.widen(
+            tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask),
+            FLOAT,
+        )
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         mul_d_y = d_y * ((total - saved_mean[:, None]) * saved_rstd[:, None])
         d_y_sum = d_y_sum + tiles.fold(tl.sum, tl.where(rows_mask[:, None], d_y, 0.0), 0, LANES_ROWS, WIDTH_ROWS)
@@ -732,14 +754,20 @@ def dropout_add_layer_norm_backward_apart1_split(
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-        total = words.widen(tl.load(total_ptrs, mask=mask), FLOAT)
+        total = conversions.widen(tl.load(total_ptrs, mask=mask), FLOAT)
         saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-        saved_mean = words.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
+        saved_mean = conversions.widen(
+            tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask),
+            FLOAT,
+        )
         saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-        saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+        saved_rstd = conversions.widen(
+            tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask),
+            FLOAT,
+        )
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         mul_d_y = d_y * ((total - saved_mean[:, None]) * saved_rstd[:, None])
         d_y_sum = d_y_sum + tiles.fold(tl.sum, tl.where(rows_mask[:, None], d_y, 0.0), 0, LANES_ROWS, WIDTH_ROWS)
@@ -776,9 +804,12 @@ def dropout_add_layer_norm_backward_apart1_split_finish(
         rows_piece_2_mask = rows_piece_2 < rows_piece_2_size
         d_bias_parts_2_ptrs = d_bias_parts_2_ptr + (rows_piece_2 * d_bias_parts_2_stride_rows_piece_2)[:, None] + (n * d_bias_parts_2_stride_n)[None, :]
         mask = rows_piece_2_mask[:, None] & n_mask[None, :]
-        d_bias_parts_2 = words.widen(tl.load(d_bias_parts_2_ptrs, mask=mask & and_has_d_y), FLOAT)
+        d_bias_parts_2 = conversions.widen(
+            tl.load(d_bias_parts_2_ptrs, mask=mask & and_has_d_y),
+            FLOAT,
+        )
         d_weight_parts_2_ptrs = d_weight_parts_2_ptr + (rows_piece_2 * d_weight_parts_2_stride_rows_piece_2)[:, None] + (n * d_weight_parts_2_stride_n)[None, :]
-        d_weight_parts_2 = words.widen(
+        d_weight_parts_2 = conversions.widen(
             tl.load(d_weight_parts_2_ptrs, mask=mask & and_has_d_y_2),
             FLOAT,
         )
@@ -816,26 +847,26 @@ def dropout_add_layer_norm_backward_apart2_resident(
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    d_y = words.widen(tl.load(d_y_ptrs, mask=mask & has_d_y), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask & has_d_y), FLOAT)
     d_total_rows = tiles.offset(rows, rows_shape, d_total_strides_rows)
     d_total_ptrs = d_total_ptr + d_total_rows[:, None] + (n * d_total_stride_n)[None, :]
-    d_total = words.widen(tl.load(d_total_ptrs, mask=mask & has_d_total), FLOAT)
+    d_total = conversions.widen(tl.load(d_total_ptrs, mask=mask & has_d_total), FLOAT)
     total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
     total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-    total = words.widen(tl.load(total_ptrs, mask=mask), FLOAT)
+    total = conversions.widen(tl.load(total_ptrs, mask=mask), FLOAT)
     order_of_N_rows = tiles.offset(rows, rows_shape, order_of_N_strides_rows)
     position = order_of_N_rows[:, None] + (n * order_of_N_stride_n)[None, :]
     # keep = uniform(seed, ..., N) >= p
     keep = words.philox(seed, position).to(FLOAT) >= p
-    weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
     # gradient of y = (total - mean(total, N)) * rstd * weight + bias
     mul_d_y = d_y * weight[None, :]
     saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-    saved_mean = words.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
+    saved_mean = conversions.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
     # y = (total - mean(total, N)) * rstd * weight + bias
     sub_total = total - saved_mean[:, None]
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     # gradient of y = (total - mean(total, N)) * rstd * weight + bias
     mul_d_y_2 = mul_d_y * saved_rstd[:, None]
     d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * sub_total, 0.0), 1)
@@ -875,9 +906,9 @@ def dropout_add_layer_norm_backward_apart2_looped(
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
     saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-    saved_mean = words.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
+    saved_mean = conversions.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     mul_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     neg_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -885,13 +916,16 @@ def dropout_add_layer_norm_backward_apart2_looped(
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(
+        d_y = conversions.widen(
             tl.load(d_y_ptrs, mask=mask & has_d_y, eviction_policy="evict_last"),
             FLOAT,
         )
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-        total = words.widen(tl.load(total_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        total = conversions.widen(
+            tl.load(total_ptrs, mask=mask, eviction_policy="evict_last"),
+            FLOAT,
+        )
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         mul_d_y = d_y * weight[None, :]
         # y = (total - mean(total, N)) * rstd * weight + bias
@@ -915,18 +949,21 @@ def dropout_add_layer_norm_backward_apart2_looped(
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(
+        d_y = conversions.widen(
             tl.load(d_y_ptrs, mask=mask & has_d_y, eviction_policy="evict_first"),
             FLOAT,
         )
         d_total_ptrs = d_total_ptr + d_total_rows[:, None] + (n * d_total_stride_n)[None, :]
-        d_total = words.widen(tl.load(d_total_ptrs, mask=mask & has_d_total), FLOAT)
+        d_total = conversions.widen(tl.load(d_total_ptrs, mask=mask & has_d_total), FLOAT)
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-        total = words.widen(tl.load(total_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        total = conversions.widen(
+            tl.load(total_ptrs, mask=mask, eviction_policy="evict_first"),
+            FLOAT,
+        )
         position = order_of_N_rows[:, None] + (n * order_of_N_stride_n)[None, :]
         # keep = uniform(seed, ..., N) >= p
         keep = words.philox(seed, position).to(FLOAT) >= p
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         mul_d_y = d_y * weight[None, :]
         # y = (total - mean(total, N)) * rstd * weight + bias
@@ -964,9 +1001,9 @@ def dropout_add_layer_norm_backward_apart2_peeled(
 
     total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
     saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-    saved_mean = words.widen(tl.load(saved_mean_ptr + saved_mean_rows), FLOAT)
+    saved_mean = conversions.widen(tl.load(saved_mean_ptr + saved_mean_rows), FLOAT)
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows), FLOAT)
     mul_d_y_sum = tl.full([LANES_N], 0.0, FLOAT)
     neg_d_y_sum = tl.full([LANES_N], 0.0, FLOAT)
     for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -976,13 +1013,16 @@ def dropout_add_layer_norm_backward_apart2_peeled(
         n_mask = (n >= 0) & (n < n_size)
         d_y_ptrs = d_y_ptr + d_y_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        d_y = words.widen(
+        d_y = conversions.widen(
             tiles.load_peeled(d_y_ptrs, touched & has_d_y, n_mask & has_d_y, ENDS_ALIGNED),
             FLOAT,
         )
         total_ptrs = total_ptr + total_rows // VECTOR * VECTOR + slot
-        total = words.widen(tiles.load_peeled(total_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        total = conversions.widen(
+            tiles.load_peeled(total_ptrs, touched, n_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         mul_d_y = d_y * weight
         # y = (total - mean(total, N)) * rstd * weight + bias
@@ -1008,21 +1048,24 @@ def dropout_add_layer_norm_backward_apart2_peeled(
         n_mask = (n >= 0) & (n < n_size)
         d_y_ptrs = d_y_ptr + d_y_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        d_y = words.widen(
+        d_y = conversions.widen(
             tiles.load_peeled(d_y_ptrs, touched & has_d_y, n_mask & has_d_y, ENDS_ALIGNED),
             FLOAT,
         )
         d_total_ptrs = d_total_ptr + d_total_rows // VECTOR * VECTOR + slot
-        d_total = words.widen(
+        d_total = conversions.widen(
             tiles.load_peeled(d_total_ptrs, touched & has_d_total, n_mask & has_d_total, ENDS_ALIGNED),
             FLOAT,
         )
         total_ptrs = total_ptr + total_rows // VECTOR * VECTOR + slot
-        total = words.widen(tiles.load_peeled(total_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        total = conversions.widen(
+            tiles.load_peeled(total_ptrs, touched, n_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
         position = order_of_N_rows + n * order_of_N_stride_n
         # keep = uniform(seed, ..., N) >= p
         keep = words.philox(seed, position).to(FLOAT) >= p
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         mul_d_y = d_y * weight
         # y = (total - mean(total, N)) * rstd * weight + bias
@@ -1062,9 +1105,9 @@ def dropout_add_layer_norm_backward_apart2_split(
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
     saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-    saved_mean = words.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
+    saved_mean = conversions.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     mul_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     neg_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -1072,10 +1115,10 @@ def dropout_add_layer_norm_backward_apart2_split(
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-        total = words.widen(tl.load(total_ptrs, mask=mask), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        total = conversions.widen(tl.load(total_ptrs, mask=mask), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         mul_d_y = d_y * weight[None, :]
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], mul_d_y * (total - saved_mean[:, None]), 0.0), 1, LANES_N, WIDTH_N)
@@ -1121,9 +1164,12 @@ def dropout_add_layer_norm_backward_apart2_split_finish(
         n_piece_mask = n_piece < n_piece_size
         d_rstd_parts_ptrs = d_rstd_parts_ptr + d_rstd_parts_rows[:, None] + (n_piece * d_rstd_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        d_rstd_parts = words.widen(tl.load(d_rstd_parts_ptrs, mask=mask & or_has_d_y), FLOAT)
+        d_rstd_parts = conversions.widen(tl.load(d_rstd_parts_ptrs, mask=mask & or_has_d_y), FLOAT)
         sum_d_y_parts_ptrs = sum_d_y_parts_ptr + sum_d_y_parts_rows[:, None] + (n_piece * sum_d_y_parts_stride_n_piece)[None, :]
-        sum_d_y_parts = words.widen(tl.load(sum_d_y_parts_ptrs, mask=mask & or_has_d_y), FLOAT)
+        sum_d_y_parts = conversions.widen(
+            tl.load(sum_d_y_parts_ptrs, mask=mask & or_has_d_y),
+            FLOAT,
+        )
         # gradient of y = (total - mean(total, N)) * rstd * weight + bias
         d_rstd_parts_sum = d_rstd_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[None, :], d_rstd_parts, 0.0), 1, LANES_N_PIECE, WIDTH_N_PIECE)
         sum_d_y_parts_sum = sum_d_y_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[None, :], sum_d_y_parts, 0.0), 1, LANES_N_PIECE, WIDTH_N_PIECE)
@@ -1136,9 +1182,9 @@ def dropout_add_layer_norm_backward_apart2_split_finish(
     total_rows = tiles.offset(rows, rows_shape, total_strides_rows)
     order_of_N_rows = tiles.offset(rows, rows_shape, order_of_N_strides_rows)
     saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-    saved_mean = words.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
+    saved_mean = conversions.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     # gradient of rstd = rsqrt(var(total, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
@@ -1148,15 +1194,15 @@ def dropout_add_layer_norm_backward_apart2_split_finish(
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask_2 = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask_2 & has_d_y), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask_2 & has_d_y), FLOAT)
         d_total_ptrs = d_total_ptr + d_total_rows[:, None] + (n * d_total_stride_n)[None, :]
-        d_total = words.widen(tl.load(d_total_ptrs, mask=mask_2 & has_d_total), FLOAT)
+        d_total = conversions.widen(tl.load(d_total_ptrs, mask=mask_2 & has_d_total), FLOAT)
         total_ptrs = total_ptr + total_rows[:, None] + (n * total_stride_n)[None, :]
-        total = words.widen(tl.load(total_ptrs, mask=mask_2), FLOAT)
+        total = conversions.widen(tl.load(total_ptrs, mask=mask_2), FLOAT)
         position = order_of_N_rows[:, None] + (n * order_of_N_stride_n)[None, :]
         # keep = uniform(seed, ..., N) >= p
         keep = words.philox(seed, position).to(FLOAT) >= p
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of rstd = rsqrt(var(total, N) + eps)
         mul_d_rstd_2 = (mul_d_rstd * 2.0)[:, None] * (total - saved_mean[:, None])
         # gradient of total = cast(where(keep, x * (1 / (1 - p)), 0) + residual, T)

@@ -81,7 +81,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "dropout_add_layer_norm_forward_resident",
-                                "0a9d4c277d85",
+                                "b24a57d2605c",
                                 (Axis(("...",), "grid"), Axis(("N",), "resident")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -114,13 +114,14 @@ PROGRAMS = (
                                     Scalar("has_saved_rstd", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
+                                operations=23,
                                 reductions=2,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "dropout_add_layer_norm_forward_looped",
-                                "26dea4913ae1",
+                                "7ffdacc234b4",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -154,6 +155,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=2,
+                                operations=22,
                                 reductions=2,
                                 folds=(1,),
                             ),
@@ -161,7 +163,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "dropout_add_layer_norm_forward_peeled",
-                                "8ee48d3bdd4f",
+                                "377774988065",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -195,6 +197,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=2,
+                                operations=22,
                                 reductions=2,
                                 peeled=("x", "residual", "total", "y"),
                                 folds=(1,),
@@ -203,7 +206,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "dropout_add_layer_norm_forward_split",
-                                "124493ca0695",
+                                "a7d046ea150a",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -241,13 +244,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                operations=14,
                                 reductions=3,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "dropout_add_layer_norm_forward_split_finish",
-                                "c85f133d6fdc",
+                                "589cee2bdf37",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -290,6 +294,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=3,
+                                operations=32,
                                 reductions=2,
                                 accumulators=1,
                                 folds=(2,),
@@ -332,7 +337,7 @@ PROGRAMS = (
                         "walk": (
                             Kernel(
                                 "dropout_add_layer_norm_backward_walk",
-                                "ed011b8a69bf",
+                                "4c230c0172a7",
                                 (
                                     Axis(("...",), "split", part="rows_piece"),
                                     Axis(("N",), "resident"),
@@ -384,13 +389,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=36,
                                 reductions=4,
                                 accumulators=2,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "dropout_add_layer_norm_backward_walk_finish",
-                                "e0ad2e49be98",
+                                "3e7cbbed943f",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -415,6 +421,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=6,
                                 reductions=2,
                                 accumulators=2,
                                 folds=(0,),
@@ -423,7 +430,7 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "dropout_add_layer_norm_backward_wide",
-                                "07992b0db140",
+                                "e76f6698d5ba",
                                 (
                                     Axis(("...",), "split", part="rows_piece"),
                                     Axis(("N",), "resident"),
@@ -475,13 +482,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=36,
                                 reductions=4,
                                 accumulators=2,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "dropout_add_layer_norm_backward_walk_finish",
-                                "e0ad2e49be98",
+                                "3e7cbbed943f",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -506,6 +514,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=6,
                                 reductions=2,
                                 accumulators=2,
                                 folds=(0,),
@@ -518,7 +527,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "dropout_add_layer_norm_backward_apart1_looped",
-                                            "4ab1f4514402",
+                                            "a0147f7566dd",
                                             (Axis(("...",), "looped"), Axis(("N",), "grid")),
                                             (
                                                 Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -540,6 +549,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=11,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(0,),
@@ -548,7 +558,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "dropout_add_layer_norm_backward_apart1_split",
-                                            "f83dd5c9c053",
+                                            "f2e479cbe467",
                                             (
                                                 Axis(("...",), "split", part="rows_piece_2"),
                                                 Axis(("N",), "grid"),
@@ -577,13 +587,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=9,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(0,),
                                         ),
                                         Kernel(
                                             "dropout_add_layer_norm_backward_apart1_split_finish",
-                                            "163b5a5dffc8",
+                                            "0d9d814b6b08",
                                             (
                                                 Axis(("rows_piece_2",), "looped"),
                                                 Axis(("N",), "grid"),
@@ -616,6 +627,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=6,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(0,),
@@ -630,7 +642,7 @@ PROGRAMS = (
                                     "resident": (
                                         Kernel(
                                             "dropout_add_layer_norm_backward_apart2_resident",
-                                            "a0fe01c64e31",
+                                            "14cbffd2c187",
                                             (Axis(("...",), "grid"), Axis(("N",), "resident")),
                                             (
                                                 Operand("seed", (), ()),
@@ -673,13 +685,14 @@ PROGRAMS = (
                                                 Scalar("has_d_residual", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=32,
                                             reductions=2,
                                         ),
                                     ),
                                     "looped": (
                                         Kernel(
                                             "dropout_add_layer_norm_backward_apart2_looped",
-                                            "338c9aaed298",
+                                            "0f5932ef2f67",
                                             (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                             (
                                                 Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -723,6 +736,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=32,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(1,),
@@ -731,7 +745,7 @@ PROGRAMS = (
                                     "peeled": (
                                         Kernel(
                                             "dropout_add_layer_norm_backward_apart2_peeled",
-                                            "c84e87a07202",
+                                            "ee0e1b23a712",
                                             (Axis(("...",), "single"), Axis(("N",), "looped")),
                                             (
                                                 Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -775,6 +789,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=32,
                                             reductions=2,
                                             accumulators=2,
                                             peeled=("d_y", "total", "d_total", "d_x", "d_residual"),
@@ -784,7 +799,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "dropout_add_layer_norm_backward_apart2_split",
-                                            "d599fe1156a8",
+                                            "865ebe4f7c0f",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("N",), "split", part="n_piece"),
@@ -810,13 +825,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=12,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(1,),
                                         ),
                                         Kernel(
                                             "dropout_add_layer_norm_backward_apart2_split_finish",
-                                            "de6c74ac8d58",
+                                            "b911e6d999bf",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("N",), "split", part="n_piece_2"),
@@ -875,6 +891,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=32,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(2,),

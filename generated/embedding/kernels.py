@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -30,7 +31,7 @@ def embedding_forward_pointwise(
     weight_in_range = (ids >= 0) & (ids < v_count)
     weight_ptrs = weight_ptr + (d * weight_stride_d)[None, :] + (ids * weight_stride_v)[:, None]
     mask = rows_mask[:, None] & d_mask[None, :]
-    rows_2 = words.widen(tl.load(weight_ptrs, mask=mask & weight_in_range[:, None]), FLOAT)
+    rows_2 = conversions.widen(tl.load(weight_ptrs, mask=mask & weight_in_range[:, None]), FLOAT)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
     y_ptrs = y_ptr + y_rows[:, None] + (d * y_stride_d)[None, :]
     tiles.store(y_ptrs, rows_2, mask=mask)
@@ -130,7 +131,7 @@ def embedding_backward3_looped(
         at_ids = tiles.gather(ids_ptrs, mask=mask & ids_in_range, FLAT=SCATTERED).to(tl.int64)
         d_y_ptrs = d_y_ptr + (d * d_y_stride_d)[None, :, None] + tiles.offset(where_rank, rows_shape, d_y_strides_rows)[:, None, :]
         mask_2 = v_mask[:, None, None] & d_mask[None, :, None] & rank_mask[None, None, :]
-        at_d_y = words.widen(
+        at_d_y = conversions.widen(
             tl.load(d_y_ptrs, mask=mask_2 & ids_in_range[:, None, :], other=0.0),
             FLOAT,
         )
@@ -196,7 +197,7 @@ def embedding_backward3_split(
         at_ids = tiles.gather(ids_ptrs, mask=mask & ids_in_range, FLAT=SCATTERED).to(tl.int64)
         d_y_ptrs = d_y_ptr + (d * d_y_stride_d)[None, :, None] + tiles.offset(where_rank, rows_shape, d_y_strides_rows)[:, None, :]
         mask_2 = v_mask[:, None, None] & d_mask[None, :, None] & rank_mask[None, None, :]
-        at_d_y = words.widen(
+        at_d_y = conversions.widen(
             tl.load(d_y_ptrs, mask=mask_2 & ids_in_range[:, None, :], other=0.0),
             FLOAT,
         )
@@ -237,7 +238,7 @@ def embedding_backward3_split_finish(
         rank_piece_mask = rank_piece < rank_piece_size
         d_weight_parts_ptrs = d_weight_parts_ptr + (rank_piece * d_weight_parts_stride_rank_piece)[:, None] + d_weight_parts_v_d[None, :]
         mask = rank_piece_mask[:, None] & v_d_mask[None, :]
-        d_weight_parts = words.widen(tl.load(d_weight_parts_ptrs, mask=mask), FLOAT)
+        d_weight_parts = conversions.widen(tl.load(d_weight_parts_ptrs, mask=mask), FLOAT)
         # gradient of rows = at(weight, V=ids)
         d_weight_parts_sum = d_weight_parts_sum + tiles.fold(tl.sum, tl.where(rank_piece_mask[:, None], d_weight_parts, 0.0), 0, LANES_RANK_PIECE, WIDTH_RANK_PIECE)
     d_weight = tl.sum(d_weight_parts_sum, 0)

@@ -46,7 +46,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "embedding_forward_pointwise",
-                                "edf1b35c5f27",
+                                "c94e5c5dfd2a",
                                 (Axis(("...",), "grid"), Axis(("D",), "grid")),
                                 (
                                     Operand("ids", (("...",),), ("...",)),
@@ -55,6 +55,7 @@ PROGRAMS = (
                                 ),
                                 scalars=(Scalar("v_count", "int", "plan"),),
                                 dtypes=("_index", "_float"),
+                                operations=2,
                                 asserts=True,
                             ),
                         ),
@@ -87,6 +88,7 @@ PROGRAMS = (
                                 ),
                                 scalars=(Scalar("v_count", "int", "plan"),),
                                 dtypes=("_index",),
+                                operations=5,
                                 reach="v_count",
                                 asserts=True,
                             ),
@@ -102,6 +104,7 @@ PROGRAMS = (
                                 ),
                                 scalars=(Scalar("v_count", "int", "plan"),),
                                 dtypes=("_index",),
+                                operations=5,
                                 peeled=("ids", "keys"),
                                 reach="v_count",
                                 asserts=True,
@@ -134,7 +137,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "embedding_backward3_looped",
-                                "9c3bbea030a7",
+                                "c65240c05fe5",
                                 (
                                     Axis(("V",), "grid"),
                                     Axis(("D",), "grid"),
@@ -155,6 +158,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=20,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -166,7 +170,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "embedding_backward3_split",
-                                "2ba6889a47a9",
+                                "c83c0bd70228",
                                 (
                                     Axis(("V",), "grid"),
                                     Axis(("D",), "grid"),
@@ -192,6 +196,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=20,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -201,7 +206,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "embedding_backward3_split_finish",
-                                "c01e0851749f",
+                                "825bef974615",
                                 (Axis(("rank_piece",), "looped"), Axis(("V", "D"), "grid")),
                                 (
                                     Operand(
@@ -213,6 +218,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
@@ -134,9 +135,9 @@ def gated_mlp_forward_split_finish(
         k_piece_mask = k_piece < k_piece_size
         dot_x_parts_ptrs = dot_x_parts_ptr + (k_piece * dot_x_parts_stride_k_piece)[:, None] + dot_x_parts_rows_n[None, :]
         mask = k_piece_mask[:, None] & rows_n_mask[None, :]
-        dot_x_parts = words.widen(tl.load(dot_x_parts_ptrs, mask=mask), FLOAT)
+        dot_x_parts = conversions.widen(tl.load(dot_x_parts_ptrs, mask=mask), FLOAT)
         dot_x_parts_2_ptrs = dot_x_parts_2_ptr + (k_piece * dot_x_parts_2_stride_k_piece)[:, None] + dot_x_parts_2_rows_n[None, :]
-        dot_x_parts_2 = words.widen(tl.load(dot_x_parts_2_ptrs, mask=mask), FLOAT)
+        dot_x_parts_2 = conversions.widen(tl.load(dot_x_parts_2_ptrs, mask=mask), FLOAT)
         # y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
         dot_x_parts_sum = dot_x_parts_sum + tiles.fold(tl.sum, tl.where(k_piece_mask[:, None], dot_x_parts, 0.0), 0, LANES_K_PIECE, WIDTH_K_PIECE)
         dot_x_parts_2_sum = dot_x_parts_2_sum + tiles.fold(tl.sum, tl.where(k_piece_mask[:, None], dot_x_parts_2, 0.0), 0, LANES_K_PIECE, WIDTH_K_PIECE)
@@ -167,28 +168,22 @@ def gated_mlp_forward_persistent(
 ):
     x_blocks = products.describe(
         x_ptr,
-        x_strides_rows[0],
-        x_stride_k,
-        rows_size,
-        k_size,
+        (rows_size, k_size),
+        (x_strides_rows[0], x_stride_k),
         BLOCK_ROWS,
         BLOCK_K,
     )
     gate_weight_blocks = products.describe(
         gate_weight_ptr,
-        gate_weight_stride_n,
-        gate_weight_stride_k,
-        n_size,
-        k_size,
+        (n_size, k_size),
+        (gate_weight_stride_n, gate_weight_stride_k),
         BLOCK_N,
         BLOCK_K,
     )
     up_weight_blocks = products.describe(
         up_weight_ptr,
-        up_weight_stride_n,
-        up_weight_stride_k,
-        n_size,
-        k_size,
+        (n_size, k_size),
+        (up_weight_stride_n, up_weight_stride_k),
         BLOCK_N,
         BLOCK_K,
     )
@@ -208,21 +203,18 @@ def gated_mlp_forward_persistent(
             x_tile = products.load_block(
                 x_blocks,
                 x_stride_k,
-                rows_step * BLOCK_ROWS,
-                k_step * BLOCK_K,
+                (rows_step * BLOCK_ROWS, k_step * BLOCK_K),
             )
             gate_weight_tile = products.load_block(
                 gate_weight_blocks,
                 gate_weight_stride_k,
-                n_step * BLOCK_N,
-                k_step * BLOCK_K,
+                (n_step * BLOCK_N, k_step * BLOCK_K),
             )
             dot_x = products.dot(x_tile, tl.trans(gate_weight_tile), dot_x, TF32)
             up_weight_tile = products.load_block(
                 up_weight_blocks,
                 up_weight_stride_k,
-                n_step * BLOCK_N,
-                k_step * BLOCK_K,
+                (n_step * BLOCK_N, k_step * BLOCK_K),
             )
             dot_x_2 = products.dot(x_tile, tl.trans(up_weight_tile), dot_x_2, TF32)
 
@@ -254,9 +246,9 @@ def gated_mlp_forward_unfused_finish(
     rows_n_mask = rows_n < rows_n_size
 
     dot_x_rows_n = tiles.offset(rows_n, rows_n_shape, dot_x_strides_rows_n)
-    dot_x = words.widen(tl.load(dot_x_ptr + dot_x_rows_n, mask=rows_n_mask), FLOAT)
+    dot_x = conversions.widen(tl.load(dot_x_ptr + dot_x_rows_n, mask=rows_n_mask), FLOAT)
     dot_x_2_rows_n = tiles.offset(rows_n, rows_n_shape, dot_x_2_strides_rows_n)
-    dot_x_2 = words.widen(tl.load(dot_x_2_ptr + dot_x_2_rows_n, mask=rows_n_mask), FLOAT)
+    dot_x_2 = conversions.widen(tl.load(dot_x_2_ptr + dot_x_2_rows_n, mask=rows_n_mask), FLOAT)
     # y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
     y = words.silu(dot_x) * dot_x_2
     y_rows_n = tiles.offset(rows_n, rows_n_shape, y_strides_rows_n)
@@ -281,61 +273,28 @@ def gated_mlp_backward1_pointwise(
     rows_n_mask = rows_n < rows_n_size
 
     d_y_rows_n = tiles.offset(rows_n, rows_n_shape, d_y_strides_rows_n)
-    d_y = words.widen(tl.load(d_y_ptr + d_y_rows_n, mask=rows_n_mask), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptr + d_y_rows_n, mask=rows_n_mask), FLOAT)
     saved_dot_rows_n = tiles.offset(rows_n, rows_n_shape, saved_dot_strides_rows_n)
-    saved_dot = words.widen(tl.load(saved_dot_ptr + saved_dot_rows_n, mask=rows_n_mask), FLOAT)
+    saved_dot = conversions.widen(
+        tl.load(saved_dot_ptr + saved_dot_rows_n, mask=rows_n_mask),
+        FLOAT,
+    )
     saved_dot_2_rows_n = tiles.offset(rows_n, rows_n_shape, saved_dot_2_strides_rows_n)
-    saved_dot_2 = words.widen(
+    saved_dot_2 = conversions.widen(
         tl.load(saved_dot_2_ptr + saved_dot_2_rows_n, mask=rows_n_mask),
         FLOAT,
     )
     # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
-    cast_d_y = words.round_to(d_y * words.silu(saved_dot_2), T, FLOAT)
+    cast_d_y = conversions.round_to(d_y * words.silu(saved_dot_2), T, FLOAT)
     sigmoid_saved_dot_2 = words.sigmoid(saved_dot_2)
     mul_d_y = d_y * saved_dot * sigmoid_saved_dot_2 * (1.0 + saved_dot_2 * (1.0 - sigmoid_saved_dot_2))
-    cast_d_y_2 = words.round_to(mul_d_y, T, FLOAT)
+    cast_d_y_2 = conversions.round_to(mul_d_y, T, FLOAT)
     cast_d_y_rows_n = tiles.offset(rows_n, rows_n_shape, cast_d_y_strides_rows_n)
     if or_has_d_x:
         tiles.store(cast_d_y_ptr + cast_d_y_rows_n, cast_d_y, mask=rows_n_mask)
     cast_d_y_2_rows_n = tiles.offset(rows_n, rows_n_shape, cast_d_y_2_strides_rows_n)
     if or_has_d_x_2:
         tiles.store(cast_d_y_2_ptr + cast_d_y_2_rows_n, cast_d_y_2, mask=rows_n_mask)
-
-
-@triton.jit
-def gated_mlp_backward1_peeled(
-    d_y_ptr, saved_dot_ptr, saved_dot_2_ptr, cast_d_y_ptr, cast_d_y_2_ptr, or_has_d_x, or_has_d_x_2,
-    rows_n_size, rows_n_shape, d_y_strides_rows_n, saved_dot_strides_rows_n,
-    saved_dot_2_strides_rows_n, cast_d_y_strides_rows_n, cast_d_y_2_strides_rows_n,
-    BLOCK_ROWS_N: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
-):
-    rows_n_step = tl.program_id(0).to(INDEX)
-    slot = rows_n_step * BLOCK_ROWS_N + tl.arange(0, BLOCK_ROWS_N)
-    at_edge = (rows_n_step == 0) | (rows_n_step * BLOCK_ROWS_N + BLOCK_ROWS_N > rows_n_size)
-    rows_n = slot - 0
-    rows_n_mask = (rows_n >= 0) & (rows_n < rows_n_size)
-
-    touched = tiles.touched_vectors(slot, 0, rows_n_size, VECTOR)
-    d_y = words.widen(tiles.load_peeled(d_y_ptr + slot, touched, rows_n_mask, ENDS_ALIGNED), FLOAT)
-    saved_dot = words.widen(
-        tiles.load_peeled(saved_dot_ptr + slot, touched, rows_n_mask, ENDS_ALIGNED),
-        FLOAT,
-    )
-    saved_dot_2 = words.widen(
-        tiles.load_peeled(saved_dot_2_ptr + slot, touched, rows_n_mask, ENDS_ALIGNED),
-        FLOAT,
-    )
-    # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
-    cast_d_y = words.round_to(d_y * words.silu(saved_dot_2), T, FLOAT)
-    sigmoid_saved_dot_2 = words.sigmoid(saved_dot_2)
-    mul_d_y = d_y * saved_dot * sigmoid_saved_dot_2 * (1.0 + saved_dot_2 * (1.0 - sigmoid_saved_dot_2))
-    cast_d_y_2 = words.round_to(mul_d_y, T, FLOAT)
-    whole = tiles.whole_vectors(slot, 0, rows_n_size, VECTOR)
-    if or_has_d_x:
-        tiles.store_peeled(cast_d_y_ptr + slot, cast_d_y, whole, rows_n_mask, at_edge)
-    if or_has_d_x_2:
-        tiles.store_peeled(cast_d_y_2_ptr + slot, cast_d_y_2, whole, rows_n_mask, at_edge)
 
 
 @triton.jit
@@ -357,18 +316,18 @@ def gated_mlp_backward1_transposed(
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
     saved_dot_rows = tiles.offset(rows, rows_shape, saved_dot_strides_rows)
     saved_dot_ptrs = saved_dot_ptr + saved_dot_rows[:, None] + (n * saved_dot_stride_n)[None, :]
-    saved_dot = words.widen(tl.load(saved_dot_ptrs, mask=mask), FLOAT)
+    saved_dot = conversions.widen(tl.load(saved_dot_ptrs, mask=mask), FLOAT)
     saved_dot_2_rows = tiles.offset(rows, rows_shape, saved_dot_2_strides_rows)
     saved_dot_2_ptrs = saved_dot_2_ptr + saved_dot_2_rows[:, None] + (n * saved_dot_2_stride_n)[None, :]
-    saved_dot_2 = words.widen(tl.load(saved_dot_2_ptrs, mask=mask), FLOAT)
+    saved_dot_2 = conversions.widen(tl.load(saved_dot_2_ptrs, mask=mask), FLOAT)
     # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
-    cast_d_y = words.round_to(d_y * words.silu(saved_dot_2), T, FLOAT)
+    cast_d_y = conversions.round_to(d_y * words.silu(saved_dot_2), T, FLOAT)
     sigmoid_saved_dot_2 = words.sigmoid(saved_dot_2)
     mul_d_y = d_y * saved_dot * sigmoid_saved_dot_2 * (1.0 + saved_dot_2 * (1.0 - sigmoid_saved_dot_2))
-    cast_d_y_2 = words.round_to(mul_d_y, T, FLOAT)
+    cast_d_y_2 = conversions.round_to(mul_d_y, T, FLOAT)
     cast_d_y_rows = tiles.offset(rows, rows_shape, cast_d_y_strides_rows)
     cast_d_y_ptrs = cast_d_y_ptr + cast_d_y_rows[:, None] + (n * cast_d_y_stride_n)[None, :]
     if or_has_d_x:
@@ -377,6 +336,45 @@ def gated_mlp_backward1_transposed(
     cast_d_y_2_ptrs = cast_d_y_2_ptr + cast_d_y_2_rows[:, None] + (n * cast_d_y_2_stride_n)[None, :]
     if or_has_d_x_2:
         tiles.store(cast_d_y_2_ptrs, cast_d_y_2, mask=mask)
+
+
+@triton.jit
+def gated_mlp_backward1_peeled(
+    d_y_ptr, saved_dot_ptr, saved_dot_2_ptr, cast_d_y_ptr, cast_d_y_2_ptr, or_has_d_x, or_has_d_x_2,
+    rows_n_size, rows_n_shape, d_y_strides_rows_n, saved_dot_strides_rows_n,
+    saved_dot_2_strides_rows_n, cast_d_y_strides_rows_n, cast_d_y_2_strides_rows_n,
+    BLOCK_ROWS_N: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+):
+    rows_n_step = tl.program_id(0).to(INDEX)
+    slot = rows_n_step * BLOCK_ROWS_N + tl.arange(0, BLOCK_ROWS_N)
+    at_edge = (rows_n_step == 0) | (rows_n_step * BLOCK_ROWS_N + BLOCK_ROWS_N > rows_n_size)
+    rows_n = slot - 0
+    rows_n_mask = (rows_n >= 0) & (rows_n < rows_n_size)
+
+    touched = tiles.touched_vectors(slot, 0, rows_n_size, VECTOR)
+    d_y = conversions.widen(
+        tiles.load_peeled(d_y_ptr + slot, touched, rows_n_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    saved_dot = conversions.widen(
+        tiles.load_peeled(saved_dot_ptr + slot, touched, rows_n_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    saved_dot_2 = conversions.widen(
+        tiles.load_peeled(saved_dot_2_ptr + slot, touched, rows_n_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
+    cast_d_y = conversions.round_to(d_y * words.silu(saved_dot_2), T, FLOAT)
+    sigmoid_saved_dot_2 = words.sigmoid(saved_dot_2)
+    mul_d_y = d_y * saved_dot * sigmoid_saved_dot_2 * (1.0 + saved_dot_2 * (1.0 - sigmoid_saved_dot_2))
+    cast_d_y_2 = conversions.round_to(mul_d_y, T, FLOAT)
+    whole = tiles.whole_vectors(slot, 0, rows_n_size, VECTOR)
+    if or_has_d_x:
+        tiles.store_peeled(cast_d_y_ptr + slot, cast_d_y, whole, rows_n_mask, at_edge)
+    if or_has_d_x_2:
+        tiles.store_peeled(cast_d_y_2_ptr + slot, cast_d_y_2, whole, rows_n_mask, at_edge)
 
 
 @triton.jit
@@ -478,7 +476,7 @@ def gated_mlp_backward2_split_finish(
         n_piece_mask = n_piece < n_piece_size
         dot_cast_d_y_parts_ptrs = dot_cast_d_y_parts_ptr + (n_piece * dot_cast_d_y_parts_stride_n_piece)[:, None] + dot_cast_d_y_parts_rows_k[None, :]
         mask = n_piece_mask[:, None] & rows_k_mask[None, :]
-        dot_cast_d_y_parts = words.widen(tl.load(dot_cast_d_y_parts_ptrs, mask=mask), FLOAT)
+        dot_cast_d_y_parts = conversions.widen(tl.load(dot_cast_d_y_parts_ptrs, mask=mask), FLOAT)
         # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
         dot_cast_d_y_parts_sum = dot_cast_d_y_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[:, None], dot_cast_d_y_parts, 0.0), 0, LANES_N_PIECE, WIDTH_N_PIECE)
     dot_cast_d_y = tl.sum(dot_cast_d_y_parts_sum, 0)
@@ -498,19 +496,15 @@ def gated_mlp_backward2_persistent(
 ):
     cast_d_y_blocks = products.describe(
         cast_d_y_ptr,
-        cast_d_y_strides_rows[0],
-        cast_d_y_stride_n,
-        rows_size,
-        n_size,
+        (rows_size, n_size),
+        (cast_d_y_strides_rows[0], cast_d_y_stride_n),
         BLOCK_ROWS,
         BLOCK_N,
     )
     up_weight_blocks = products.describe(
         up_weight_ptr,
-        up_weight_stride_k,
-        up_weight_stride_n,
-        k_size,
-        n_size,
+        (k_size, n_size),
+        (up_weight_stride_k, up_weight_stride_n),
         BLOCK_K,
         BLOCK_N,
     )
@@ -529,14 +523,12 @@ def gated_mlp_backward2_persistent(
             cast_d_y_tile = products.load_block(
                 cast_d_y_blocks,
                 cast_d_y_stride_n,
-                rows_step * BLOCK_ROWS,
-                n_step * BLOCK_N,
+                (rows_step * BLOCK_ROWS, n_step * BLOCK_N),
             )
             up_weight_tile = products.load_block(
                 up_weight_blocks,
                 up_weight_stride_n,
-                k_step * BLOCK_K,
-                n_step * BLOCK_N,
+                (k_step * BLOCK_K, n_step * BLOCK_N),
             )
             dot_cast_d_y = products.dot(cast_d_y_tile, tl.trans(up_weight_tile), dot_cast_d_y, TF32)
 
@@ -641,7 +633,7 @@ def gated_mlp_backward3_split_finish(
         rows_piece_mask = rows_piece < rows_piece_size
         d_up_weight_parts_ptrs = d_up_weight_parts_ptr + (rows_piece * d_up_weight_parts_stride_rows_piece)[:, None] + d_up_weight_parts_n_k[None, :]
         mask = rows_piece_mask[:, None] & n_k_mask[None, :]
-        d_up_weight_parts = words.widen(tl.load(d_up_weight_parts_ptrs, mask=mask), FLOAT)
+        d_up_weight_parts = conversions.widen(tl.load(d_up_weight_parts_ptrs, mask=mask), FLOAT)
         # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
         d_up_weight_parts_sum = d_up_weight_parts_sum + tiles.fold(tl.sum, tl.where(rows_piece_mask[:, None], d_up_weight_parts, 0.0), 0, LANES_ROWS_PIECE, WIDTH_ROWS_PIECE)
     d_up_weight = tl.sum(d_up_weight_parts_sum, 0)
@@ -660,19 +652,15 @@ def gated_mlp_backward3_persistent(
 ):
     cast_d_y_blocks = products.describe(
         cast_d_y_ptr,
-        cast_d_y_stride_n,
-        cast_d_y_strides_rows[0],
-        n_size,
-        rows_size,
+        (n_size, rows_size),
+        (cast_d_y_stride_n, cast_d_y_strides_rows[0]),
         BLOCK_N,
         BLOCK_ROWS,
     )
     x_blocks = products.describe(
         x_ptr,
-        x_stride_k,
-        x_strides_rows[0],
-        k_size,
-        rows_size,
+        (k_size, rows_size),
+        (x_stride_k, x_strides_rows[0]),
         BLOCK_K,
         BLOCK_ROWS,
     )
@@ -691,14 +679,12 @@ def gated_mlp_backward3_persistent(
             cast_d_y_tile = products.load_block(
                 cast_d_y_blocks,
                 cast_d_y_strides_rows[0],
-                n_step * BLOCK_N,
-                rows_step * BLOCK_ROWS,
+                (n_step * BLOCK_N, rows_step * BLOCK_ROWS),
             )
             x_tile = products.load_block(
                 x_blocks,
                 x_strides_rows[0],
-                k_step * BLOCK_K,
-                rows_step * BLOCK_ROWS,
+                (k_step * BLOCK_K, rows_step * BLOCK_ROWS),
             )
             d_up_weight = products.dot(cast_d_y_tile, tl.trans(x_tile), d_up_weight, TF32)
 
@@ -747,7 +733,7 @@ def gated_mlp_backward4_tiled(
     dot_cast_d_y_rows = tiles.offset(rows, rows_shape, dot_cast_d_y_strides_rows)
     dot_cast_d_y_ptrs = dot_cast_d_y_ptr + dot_cast_d_y_rows[:, None] + (k * dot_cast_d_y_stride_k)[None, :]
     mask_3 = rows_mask[:, None] & k_mask[None, :]
-    dot_cast_d_y = words.widen(tl.load(dot_cast_d_y_ptrs, mask=mask_3), FLOAT)
+    dot_cast_d_y = conversions.widen(tl.load(dot_cast_d_y_ptrs, mask=mask_3), FLOAT)
     # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
     d_x = dot_cast_d_y + dot_cast_d_y_2
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
@@ -823,14 +809,17 @@ def gated_mlp_backward4_split_finish(
         n_piece_2_mask = n_piece_2 < n_piece_2_size
         dot_cast_d_y_2_parts_ptrs = dot_cast_d_y_2_parts_ptr + (n_piece_2 * dot_cast_d_y_2_parts_stride_n_piece_2)[:, None] + dot_cast_d_y_2_parts_rows_k[None, :]
         mask = n_piece_2_mask[:, None] & rows_k_mask[None, :]
-        dot_cast_d_y_2_parts = words.widen(tl.load(dot_cast_d_y_2_parts_ptrs, mask=mask), FLOAT)
+        dot_cast_d_y_2_parts = conversions.widen(
+            tl.load(dot_cast_d_y_2_parts_ptrs, mask=mask),
+            FLOAT,
+        )
         # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
         dot_cast_d_y_2_parts_sum = dot_cast_d_y_2_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_2_mask[:, None], dot_cast_d_y_2_parts, 0.0), 0, LANES_N_PIECE_2, WIDTH_N_PIECE_2)
     dot_cast_d_y_2 = tl.sum(dot_cast_d_y_2_parts_sum, 0)
 
     dot_cast_d_y_rows_k = tiles.offset(rows_k, rows_k_shape, dot_cast_d_y_strides_rows_k)
     dot_cast_d_y_ptrs = dot_cast_d_y_ptr + dot_cast_d_y_rows_k
-    dot_cast_d_y = words.widen(tl.load(dot_cast_d_y_ptrs, mask=rows_k_mask), FLOAT)
+    dot_cast_d_y = conversions.widen(tl.load(dot_cast_d_y_ptrs, mask=rows_k_mask), FLOAT)
     # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
     d_x = dot_cast_d_y + dot_cast_d_y_2
     d_x_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_strides_rows_k)
@@ -848,19 +837,15 @@ def gated_mlp_backward4_persistent(
 ):
     cast_d_y_2_blocks = products.describe(
         cast_d_y_2_ptr,
-        cast_d_y_2_strides_rows[0],
-        cast_d_y_2_stride_n,
-        rows_size,
-        n_size,
+        (rows_size, n_size),
+        (cast_d_y_2_strides_rows[0], cast_d_y_2_stride_n),
         BLOCK_ROWS,
         BLOCK_N,
     )
     gate_weight_blocks = products.describe(
         gate_weight_ptr,
-        gate_weight_stride_k,
-        gate_weight_stride_n,
-        k_size,
-        n_size,
+        (k_size, n_size),
+        (gate_weight_stride_k, gate_weight_stride_n),
         BLOCK_K,
         BLOCK_N,
     )
@@ -879,14 +864,12 @@ def gated_mlp_backward4_persistent(
             cast_d_y_2_tile = products.load_block(
                 cast_d_y_2_blocks,
                 cast_d_y_2_stride_n,
-                rows_step * BLOCK_ROWS,
-                n_step * BLOCK_N,
+                (rows_step * BLOCK_ROWS, n_step * BLOCK_N),
             )
             gate_weight_tile = products.load_block(
                 gate_weight_blocks,
                 gate_weight_stride_n,
-                k_step * BLOCK_K,
-                n_step * BLOCK_N,
+                (k_step * BLOCK_K, n_step * BLOCK_N),
             )
             dot_cast_d_y_2 = products.dot(
                 cast_d_y_2_tile,
@@ -898,7 +881,7 @@ def gated_mlp_backward4_persistent(
         dot_cast_d_y_rows = tiles.offset(rows, rows_shape, dot_cast_d_y_strides_rows)
         dot_cast_d_y_ptrs = dot_cast_d_y_ptr + dot_cast_d_y_rows[:, None] + (k * dot_cast_d_y_stride_k)[None, :]
         mask = rows_mask[:, None] & k_mask[None, :]
-        dot_cast_d_y = words.widen(tl.load(dot_cast_d_y_ptrs, mask=mask), FLOAT)
+        dot_cast_d_y = conversions.widen(tl.load(dot_cast_d_y_ptrs, mask=mask), FLOAT)
         # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
         d_x = dot_cast_d_y + dot_cast_d_y_2
         d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
@@ -918,10 +901,10 @@ def gated_mlp_backward4_unfused_finish(
 
     dot_cast_d_y_rows_k = tiles.offset(rows_k, rows_k_shape, dot_cast_d_y_strides_rows_k)
     dot_cast_d_y_ptrs = dot_cast_d_y_ptr + dot_cast_d_y_rows_k
-    dot_cast_d_y = words.widen(tl.load(dot_cast_d_y_ptrs, mask=rows_k_mask), FLOAT)
+    dot_cast_d_y = conversions.widen(tl.load(dot_cast_d_y_ptrs, mask=rows_k_mask), FLOAT)
     dot_cast_d_y_2_rows_k = tiles.offset(rows_k, rows_k_shape, dot_cast_d_y_2_strides_rows_k)
     dot_cast_d_y_2_ptrs = dot_cast_d_y_2_ptr + dot_cast_d_y_2_rows_k
-    dot_cast_d_y_2 = words.widen(tl.load(dot_cast_d_y_2_ptrs, mask=rows_k_mask), FLOAT)
+    dot_cast_d_y_2 = conversions.widen(tl.load(dot_cast_d_y_2_ptrs, mask=rows_k_mask), FLOAT)
     # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
     d_x = dot_cast_d_y + dot_cast_d_y_2
     d_x_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_strides_rows_k)
@@ -1023,7 +1006,7 @@ def gated_mlp_backward5_split_finish(
         rows_piece_2_mask = rows_piece_2 < rows_piece_2_size
         d_gate_weight_parts_ptrs = d_gate_weight_parts_ptr + (rows_piece_2 * d_gate_weight_parts_stride_rows_piece_2)[:, None] + d_gate_weight_parts_n_k[None, :]
         mask = rows_piece_2_mask[:, None] & n_k_mask[None, :]
-        d_gate_weight_parts = words.widen(tl.load(d_gate_weight_parts_ptrs, mask=mask), FLOAT)
+        d_gate_weight_parts = conversions.widen(tl.load(d_gate_weight_parts_ptrs, mask=mask), FLOAT)
         # gradient of y = silu(dot(x, gate_weight, K)) * dot(x, up_weight, K)
         d_gate_weight_parts_sum = d_gate_weight_parts_sum + tiles.fold(tl.sum, tl.where(rows_piece_2_mask[:, None], d_gate_weight_parts, 0.0), 0, LANES_ROWS_PIECE_2, WIDTH_ROWS_PIECE_2)
     d_gate_weight = tl.sum(d_gate_weight_parts_sum, 0)
@@ -1043,19 +1026,15 @@ def gated_mlp_backward5_persistent(
 ):
     cast_d_y_2_blocks = products.describe(
         cast_d_y_2_ptr,
-        cast_d_y_2_stride_n,
-        cast_d_y_2_strides_rows[0],
-        n_size,
-        rows_size,
+        (n_size, rows_size),
+        (cast_d_y_2_stride_n, cast_d_y_2_strides_rows[0]),
         BLOCK_N,
         BLOCK_ROWS,
     )
     x_blocks = products.describe(
         x_ptr,
-        x_stride_k,
-        x_strides_rows[0],
-        k_size,
-        rows_size,
+        (k_size, rows_size),
+        (x_stride_k, x_strides_rows[0]),
         BLOCK_K,
         BLOCK_ROWS,
     )
@@ -1074,14 +1053,12 @@ def gated_mlp_backward5_persistent(
             cast_d_y_2_tile = products.load_block(
                 cast_d_y_2_blocks,
                 cast_d_y_2_strides_rows[0],
-                n_step * BLOCK_N,
-                rows_step * BLOCK_ROWS,
+                (n_step * BLOCK_N, rows_step * BLOCK_ROWS),
             )
             x_tile = products.load_block(
                 x_blocks,
                 x_strides_rows[0],
-                k_step * BLOCK_K,
-                rows_step * BLOCK_ROWS,
+                (k_step * BLOCK_K, rows_step * BLOCK_ROWS),
             )
             d_gate_weight = products.dot(cast_d_y_2_tile, tl.trans(x_tile), d_gate_weight, TF32)
 

@@ -86,6 +86,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=7,
                                 reductions=2,
                                 accumulators=2,
                                 dots=((0, 1, 2),),
@@ -120,6 +121,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=5,
                                 reductions=2,
                                 accumulators=2,
                                 dots=((0, 1, 2),),
@@ -127,7 +129,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "gated_mlp_forward_split_finish",
-                                "bb1c5147632e",
+                                "0c5f77d96d33",
                                 (Axis(("k_piece",), "looped"), Axis(("...", "N"), "grid")),
                                 (
                                     Operand(
@@ -160,6 +162,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=6,
                                 reductions=2,
                                 accumulators=2,
                                 folds=(0,),
@@ -168,7 +171,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "gated_mlp_forward_persistent",
-                                "3f308ae5bcb2",
+                                "2834c8db4671",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -198,6 +201,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=7,
                                 reductions=2,
                                 accumulators=2,
                                 dots=((0, 1, 2),),
@@ -248,7 +252,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "gated_mlp_forward_unfused_finish",
-                                "63dda7ef2a69",
+                                "dea838997db5",
                                 (Axis(("...", "N"), "grid"),),
                                 (
                                     Operand("dot_x", (("...", "N"),), ("...", "N")),
@@ -272,6 +276,7 @@ PROGRAMS = (
                                     Scalar("has_saved_dot_2", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=4,
                             ),
                         ),
                     },
@@ -311,7 +316,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "gated_mlp_backward1_pointwise",
-                                "e81fd0446bb6",
+                                "57d6f5315c00",
                                 (Axis(("...", "N"), "grid"),),
                                 (
                                     Operand("d_y", (("...", "N"),), ("...", "N")),
@@ -335,48 +340,13 @@ PROGRAMS = (
                                     Scalar("or_has_d_x_2", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
-                            ),
-                        ),
-                        "peeled": (
-                            Kernel(
-                                "gated_mlp_backward1_peeled",
-                                "0898cc7e81a2",
-                                (Axis(("...", "N"), "grid"),),
-                                (
-                                    Operand("d_y", (("...", "N"),), ("...", "N")),
-                                    Operand("saved_dot", (("...", "N"),), ("...", "N")),
-                                    Operand("saved_dot_2", (("...", "N"),), ("...", "N")),
-                                    Operand(
-                                        "cast_d_y",
-                                        (("...", "N"),),
-                                        ("...", "N"),
-                                        written=True,
-                                    ),
-                                    Operand(
-                                        "cast_d_y_2",
-                                        (("...", "N"),),
-                                        ("...", "N"),
-                                        written=True,
-                                    ),
-                                ),
-                                scalars=(
-                                    Scalar("or_has_d_x", "bool", "variant"),
-                                    Scalar("or_has_d_x_2", "bool", "variant"),
-                                ),
-                                dtypes=("_index", "_float", "T"),
-                                peeled=(
-                                    "d_y",
-                                    "saved_dot",
-                                    "saved_dot_2",
-                                    "cast_d_y",
-                                    "cast_d_y_2",
-                                ),
+                                operations=14,
                             ),
                         ),
                         "transposed": (
                             Kernel(
                                 "gated_mlp_backward1_transposed",
-                                "83140a6f0002",
+                                "1134f1acd20d",
                                 (Axis(("...",), "grid"), Axis(("N",), "grid")),
                                 (
                                     Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -400,6 +370,44 @@ PROGRAMS = (
                                     Scalar("or_has_d_x_2", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
+                                operations=14,
+                            ),
+                        ),
+                        "peeled": (
+                            Kernel(
+                                "gated_mlp_backward1_peeled",
+                                "7a14261b63c5",
+                                (Axis(("...", "N"), "grid"),),
+                                (
+                                    Operand("d_y", (("...", "N"),), ("...", "N")),
+                                    Operand("saved_dot", (("...", "N"),), ("...", "N")),
+                                    Operand("saved_dot_2", (("...", "N"),), ("...", "N")),
+                                    Operand(
+                                        "cast_d_y",
+                                        (("...", "N"),),
+                                        ("...", "N"),
+                                        written=True,
+                                    ),
+                                    Operand(
+                                        "cast_d_y_2",
+                                        (("...", "N"),),
+                                        ("...", "N"),
+                                        written=True,
+                                    ),
+                                ),
+                                scalars=(
+                                    Scalar("or_has_d_x", "bool", "variant"),
+                                    Scalar("or_has_d_x_2", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float", "T"),
+                                operations=14,
+                                peeled=(
+                                    "d_y",
+                                    "saved_dot",
+                                    "saved_dot_2",
+                                    "cast_d_y",
+                                    "cast_d_y_2",
+                                ),
                             ),
                         ),
                     },
@@ -429,6 +437,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -456,6 +465,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -463,7 +473,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "gated_mlp_backward2_split_finish",
-                                "d4e0329dcb8e",
+                                "589cca06db64",
                                 (Axis(("n_piece",), "looped"), Axis(("...", "K"), "grid")),
                                 (
                                     Operand(
@@ -480,6 +490,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -488,7 +499,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "gated_mlp_backward2_persistent",
-                                "1d1114edb990",
+                                "e93a9ea260e3",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -506,6 +517,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -562,6 +574,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -589,6 +602,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -596,7 +610,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "gated_mlp_backward3_split_finish",
-                                "c069bb2754b4",
+                                "81a82bef640d",
                                 (Axis(("rows_piece",), "looped"), Axis(("N", "K"), "grid")),
                                 (
                                     Operand(
@@ -608,6 +622,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -616,7 +631,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "gated_mlp_backward3_persistent",
-                                "1716b67c8084",
+                                "984a7f2ef77d",
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),
@@ -634,6 +649,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -672,7 +688,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "gated_mlp_backward4_tiled",
-                                "46e27b587d25",
+                                "96ef0873a908",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -686,6 +702,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=5,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -713,6 +730,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -720,7 +738,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "gated_mlp_backward4_split_finish",
-                                "7d02782886e5",
+                                "94d021067934",
                                 (Axis(("n_piece_2",), "looped"), Axis(("...", "K"), "grid")),
                                 (
                                     Operand(
@@ -733,6 +751,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=4,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -741,7 +760,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "gated_mlp_backward4_persistent",
-                                "961eb807dad8",
+                                "60a2d2860d34",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -755,6 +774,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=5,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -785,7 +805,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "gated_mlp_backward4_unfused_finish",
-                                "d41b0e55d59a",
+                                "372212280c0f",
                                 (Axis(("...", "K"), "grid"),),
                                 (
                                     Operand("dot_cast_d_y", (("...", "K"),), ("...", "K")),
@@ -793,6 +813,7 @@ PROGRAMS = (
                                     Operand("d_x", (("...", "K"),), ("...", "K"), written=True),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=3,
                             ),
                         ),
                     },
@@ -822,6 +843,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -849,6 +871,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -856,7 +879,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "gated_mlp_backward5_split_finish",
-                                "c745f1c102b5",
+                                "9dbba49f3215",
                                 (Axis(("rows_piece_2",), "looped"), Axis(("N", "K"), "grid")),
                                 (
                                     Operand(
@@ -873,6 +896,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -881,7 +905,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "gated_mlp_backward5_persistent",
-                                "1636a202f8e9",
+                                "576b90c4a566",
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),
@@ -899,6 +923,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),

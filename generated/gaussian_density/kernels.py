@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -28,7 +29,7 @@ def gaussian_density_forward_tiles_streamed(
     n_steps = tiles.steps(0, n_blocks, 0, n_size, BLOCK_N)
     queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
     mask = m_mask[:, None] & d_mask[None, :]
-    queries = words.widen(tiles.gather(queries_ptrs, mask=mask, FLAT=SCATTERED), FLOAT)
+    queries = conversions.widen(tiles.gather(queries_ptrs, mask=mask, FLAT=SCATTERED), FLOAT)
     kernel_sum = tl.full([BLOCK_M, LANES_N], 0.0, FLOAT)
     for phase in tl.static_range(PHASES):
         for turn in tl.range(tiles.turns(n_steps, phase, PHASES), num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -37,7 +38,10 @@ def gaussian_density_forward_tiles_streamed(
             n_mask = (n < n_size) | ~at_edge
             points_ptrs = points_ptr + (d * points_stride_d)[:, None] + (n * points_stride_n)[None, :]
             mask_2 = d_mask[:, None] & n_mask[None, :]
-            points = words.widen(tiles.gather(points_ptrs, mask=mask_2, FLAT=SCATTERED), FLOAT)
+            points = conversions.widen(
+                tiles.gather(points_ptrs, mask=mask_2, FLAT=SCATTERED),
+                FLOAT,
+            )
             # offset = queries - points
             offset = queries[:, :, None] - points[None, :, :]
             # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -72,7 +76,7 @@ def gaussian_density_forward_tiles_streamed_split(
     n_steps = tiles.steps(0, n_blocks, 0, n_size, BLOCK_N)
     queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
     mask = m_mask[:, None] & d_mask[None, :]
-    queries = words.widen(tiles.gather(queries_ptrs, mask=mask, FLAT=SCATTERED), FLOAT)
+    queries = conversions.widen(tiles.gather(queries_ptrs, mask=mask, FLAT=SCATTERED), FLOAT)
     kernel_sum = tl.full([BLOCK_M, LANES_N], 0.0, FLOAT)
     for phase in tl.static_range(PHASES):
         for turn in tl.range(n_part, tiles.turns(n_steps, phase, PHASES), n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -81,7 +85,10 @@ def gaussian_density_forward_tiles_streamed_split(
             n_mask = (n < n_size) | ~at_edge
             points_ptrs = points_ptr + (d * points_stride_d)[:, None] + (n * points_stride_n)[None, :]
             mask_2 = d_mask[:, None] & n_mask[None, :]
-            points = words.widen(tiles.gather(points_ptrs, mask=mask_2, FLAT=SCATTERED), FLOAT)
+            points = conversions.widen(
+                tiles.gather(points_ptrs, mask=mask_2, FLAT=SCATTERED),
+                FLOAT,
+            )
             # offset = queries - points
             offset = queries[:, :, None] - points[None, :, :]
             # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -113,7 +120,7 @@ def gaussian_density_forward_tiles_streamed_split_finish(
         n_piece_mask = n_piece < n_piece_size
         sum_kernel_parts_ptrs = sum_kernel_parts_ptr + (n_piece * sum_kernel_parts_stride_n_piece)[:, None] + (m * sum_kernel_parts_stride_m)[None, :]
         mask = n_piece_mask[:, None] & m_mask[None, :]
-        sum_kernel_parts = words.widen(tl.load(sum_kernel_parts_ptrs, mask=mask), FLOAT)
+        sum_kernel_parts = conversions.widen(tl.load(sum_kernel_parts_ptrs, mask=mask), FLOAT)
         # density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
         sum_kernel_parts_sum = sum_kernel_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[:, None], sum_kernel_parts, 0.0), 0, LANES_N_PIECE, WIDTH_N_PIECE)
     sum_kernel = tl.sum(sum_kernel_parts_sum, 0)
@@ -153,13 +160,13 @@ def gaussian_density_forward_tiles_nested(
                     d_mask = (d < d_size) | ~at_edge_2
                     queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
                     mask = m_mask[:, None] & d_mask[None, :]
-                    queries = words.widen(
+                    queries = conversions.widen(
                         tiles.gather(queries_ptrs, mask=mask, FLAT=SCATTERED),
                         FLOAT,
                     )
                     points_ptrs = points_ptr + (d * points_stride_d)[:, None] + (n * points_stride_n)[None, :]
                     mask_2 = d_mask[:, None] & n_mask[None, :]
-                    points = words.widen(
+                    points = conversions.widen(
                         tiles.gather(points_ptrs, mask=mask_2, FLAT=SCATTERED),
                         FLOAT,
                     )
@@ -211,13 +218,13 @@ def gaussian_density_forward_tiles_nested_split(
                     d_mask = (d < d_size) | ~at_edge_2
                     queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
                     mask = m_mask[:, None] & d_mask[None, :]
-                    queries = words.widen(
+                    queries = conversions.widen(
                         tiles.gather(queries_ptrs, mask=mask, FLAT=SCATTERED),
                         FLOAT,
                     )
                     points_ptrs = points_ptr + (d * points_stride_d)[:, None] + (n * points_stride_n)[None, :]
                     mask_2 = d_mask[:, None] & n_mask[None, :]
-                    points = words.widen(
+                    points = conversions.widen(
                         tiles.gather(points_ptrs, mask=mask_2, FLAT=SCATTERED),
                         FLOAT,
                     )
@@ -254,7 +261,7 @@ def gaussian_density_forward_tiles_nested_split_finish(
         n_piece_2_mask = n_piece_2 < n_piece_2_size
         sum_kernel_parts_2_ptrs = sum_kernel_parts_2_ptr + (n_piece_2 * sum_kernel_parts_2_stride_n_piece_2)[:, None] + (m * sum_kernel_parts_2_stride_m)[None, :]
         mask = n_piece_2_mask[:, None] & m_mask[None, :]
-        sum_kernel_parts_2 = words.widen(tl.load(sum_kernel_parts_2_ptrs, mask=mask), FLOAT)
+        sum_kernel_parts_2 = conversions.widen(tl.load(sum_kernel_parts_2_ptrs, mask=mask), FLOAT)
         # density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
         sum_kernel_parts_2_sum = sum_kernel_parts_2_sum + tiles.fold(tl.sum, tl.where(n_piece_2_mask[:, None], sum_kernel_parts_2, 0.0), 0, LANES_N_PIECE_2, WIDTH_N_PIECE_2)
     sum_kernel = tl.sum(sum_kernel_parts_2_sum, 0)
@@ -286,10 +293,10 @@ def gaussian_density_forward_staged1_looped(
         d_mask = d < d_size
         queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
         mask = m_mask[:, None] & d_mask[None, :]
-        queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+        queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
         points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
         mask_2 = n_mask[:, None] & d_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+        points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
         # offset = queries - points
         offset = queries[:, None, :] - points[None, :, :]
         # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -327,10 +334,10 @@ def gaussian_density_forward_staged1_split(
         d_mask = d < d_size
         queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
         mask = m_mask[:, None] & d_mask[None, :]
-        queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+        queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
         points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
         mask_2 = n_mask[:, None] & d_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+        points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
         # offset = queries - points
         offset = queries[:, None, :] - points[None, :, :]
         # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -361,7 +368,7 @@ def gaussian_density_forward_staged1_split_finish(
         d_piece_mask = d_piece < d_piece_size
         sum_offset_parts_ptrs = sum_offset_parts_ptr + (d_piece * sum_offset_parts_stride_d_piece)[:, None] + sum_offset_parts_m_n[None, :]
         mask = d_piece_mask[:, None] & m_n_mask[None, :]
-        sum_offset_parts = words.widen(tl.load(sum_offset_parts_ptrs, mask=mask), FLOAT)
+        sum_offset_parts = conversions.widen(tl.load(sum_offset_parts_ptrs, mask=mask), FLOAT)
         # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
         sum_offset_parts_sum = sum_offset_parts_sum + tiles.fold(tl.sum, tl.where(d_piece_mask[:, None], sum_offset_parts, 0.0), 0, LANES_D_PIECE, WIDTH_D_PIECE)
     sum_offset = tl.sum(sum_offset_parts_sum, 0)
@@ -389,7 +396,7 @@ def gaussian_density_forward_staged2_looped(
         n_mask = n < n_size
         kernel_ptrs = kernel_ptr + (m * kernel_stride_m)[:, None] + (n * kernel_stride_n)[None, :]
         mask = m_mask[:, None] & n_mask[None, :]
-        kernel = words.widen(tl.load(kernel_ptrs, mask=mask), FLOAT)
+        kernel = conversions.widen(tl.load(kernel_ptrs, mask=mask), FLOAT)
         # density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
         kernel_sum = kernel_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], kernel, 0.0), 1, LANES_N, WIDTH_N)
     sum_kernel = tl.sum(kernel_sum, 1)
@@ -417,7 +424,10 @@ def gaussian_density_forward_staged2_peeled(
         n_mask = (n >= 0) & (n < n_size)
         kernel_ptrs = kernel_ptr + m * kernel_stride_m // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        kernel = words.widen(tiles.load_peeled(kernel_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        kernel = conversions.widen(
+            tiles.load_peeled(kernel_ptrs, touched, n_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
         # density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
         kernel_sum = kernel_sum + tiles.fold(tl.sum, tiles.where_if(at_edge, n_mask, kernel, 0.0), 0, LANES_N, WIDTH_N)
     sum_kernel = tl.sum(kernel_sum, 0)
@@ -446,7 +456,7 @@ def gaussian_density_forward_staged2_split(
         n_mask = n < n_size
         kernel_ptrs = kernel_ptr + (m * kernel_stride_m)[:, None] + (n * kernel_stride_n)[None, :]
         mask = m_mask[:, None] & n_mask[None, :]
-        kernel = words.widen(tl.load(kernel_ptrs, mask=mask), FLOAT)
+        kernel = conversions.widen(tl.load(kernel_ptrs, mask=mask), FLOAT)
         # density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
         kernel_sum = kernel_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], kernel, 0.0), 1, LANES_N, WIDTH_N)
     sum_kernel = tl.sum(kernel_sum, 1)
@@ -473,7 +483,7 @@ def gaussian_density_forward_staged2_split_finish(
         n_piece_3_mask = n_piece_3 < n_piece_3_size
         sum_kernel_parts_3_ptrs = sum_kernel_parts_3_ptr + (n_piece_3 * sum_kernel_parts_3_stride_n_piece_3)[:, None] + (m * sum_kernel_parts_3_stride_m)[None, :]
         mask = n_piece_3_mask[:, None] & m_mask[None, :]
-        sum_kernel_parts_3 = words.widen(tl.load(sum_kernel_parts_3_ptrs, mask=mask), FLOAT)
+        sum_kernel_parts_3 = conversions.widen(tl.load(sum_kernel_parts_3_ptrs, mask=mask), FLOAT)
         # density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
         sum_kernel_parts_3_sum = sum_kernel_parts_3_sum + tiles.fold(tl.sum, tl.where(n_piece_3_mask[:, None], sum_kernel_parts_3, 0.0), 0, LANES_N_PIECE_3, WIDTH_N_PIECE_3)
     sum_kernel = tl.sum(sum_kernel_parts_3_sum, 0)
@@ -501,7 +511,7 @@ def gaussian_density_backward_tiles1_streamed(
     n_steps = tiles.steps(0, n_blocks, 0, n_size, BLOCK_N)
     queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
     mask = m_mask[:, None] & d_mask[None, :]
-    queries = words.widen(tiles.gather(queries_ptrs, mask=mask, FLAT=SCATTERED), FLOAT)
+    queries = conversions.widen(tiles.gather(queries_ptrs, mask=mask, FLAT=SCATTERED), FLOAT)
     mul_kernel_sum = tl.full([BLOCK_M, BLOCK_D, LANES_N], 0.0, FLOAT)
     for phase in tl.static_range(PHASES):
         for turn in tl.range(tiles.turns(n_steps, phase, PHASES), num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -510,7 +520,10 @@ def gaussian_density_backward_tiles1_streamed(
             n_mask = (n < n_size) | ~at_edge
             points_ptrs = points_ptr + (d * points_stride_d)[:, None] + (n * points_stride_n)[None, :]
             mask_2 = d_mask[:, None] & n_mask[None, :]
-            points = words.widen(tiles.gather(points_ptrs, mask=mask_2, FLAT=SCATTERED), FLOAT)
+            points = conversions.widen(
+                tiles.gather(points_ptrs, mask=mask_2, FLAT=SCATTERED),
+                FLOAT,
+            )
             # offset = queries - points
             offset = queries[:, :, None] - points[None, :, :]
             # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -521,7 +534,7 @@ def gaussian_density_backward_tiles1_streamed(
     sum_kernel = tl.sum(mul_kernel_sum, 2)
 
     d_density_ptrs = d_density_ptr + m * d_density_stride_m
-    d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+    d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
     # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
     d_kernel = d_density * div_bandwidth_2 * div_n_count
     # gradient of offset = queries - points
@@ -550,7 +563,7 @@ def gaussian_density_backward_tiles1_streamed_split(
     n_steps = tiles.steps(0, n_blocks, 0, n_size, BLOCK_N)
     queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
     mask = m_mask[:, None] & d_mask[None, :]
-    queries = words.widen(tiles.gather(queries_ptrs, mask=mask, FLAT=SCATTERED), FLOAT)
+    queries = conversions.widen(tiles.gather(queries_ptrs, mask=mask, FLAT=SCATTERED), FLOAT)
     mul_kernel_sum = tl.full([BLOCK_M, BLOCK_D, LANES_N], 0.0, FLOAT)
     for phase in tl.static_range(PHASES):
         for turn in tl.range(n_part, tiles.turns(n_steps, phase, PHASES), n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -559,7 +572,10 @@ def gaussian_density_backward_tiles1_streamed_split(
             n_mask = (n < n_size) | ~at_edge
             points_ptrs = points_ptr + (d * points_stride_d)[:, None] + (n * points_stride_n)[None, :]
             mask_2 = d_mask[:, None] & n_mask[None, :]
-            points = words.widen(tiles.gather(points_ptrs, mask=mask_2, FLAT=SCATTERED), FLOAT)
+            points = conversions.widen(
+                tiles.gather(points_ptrs, mask=mask_2, FLAT=SCATTERED),
+                FLOAT,
+            )
             # offset = queries - points
             offset = queries[:, :, None] - points[None, :, :]
             # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -596,13 +612,13 @@ def gaussian_density_backward_tiles1_streamed_split_finish(
         n_piece_mask = n_piece < n_piece_size
         sum_kernel_parts_ptrs = sum_kernel_parts_ptr + (n_piece * sum_kernel_parts_stride_n_piece)[:, None, None] + (m * sum_kernel_parts_stride_m)[None, :, None] + (d * sum_kernel_parts_stride_d)[None, None, :]
         mask = n_piece_mask[:, None, None] & m_mask[None, :, None] & d_mask[None, None, :]
-        sum_kernel_parts = words.widen(tl.load(sum_kernel_parts_ptrs, mask=mask), FLOAT)
+        sum_kernel_parts = conversions.widen(tl.load(sum_kernel_parts_ptrs, mask=mask), FLOAT)
         # gradient of offset = queries - points
         sum_kernel_parts_sum = sum_kernel_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[:, None, None], sum_kernel_parts, 0.0), 0, LANES_N_PIECE, WIDTH_N_PIECE)
     sum_kernel = tl.sum(sum_kernel_parts_sum, 0)
 
     d_density_ptrs = d_density_ptr + m * d_density_stride_m
-    d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+    d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
     # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
     d_kernel = d_density * div_bandwidth_2 * div_n_count
     # gradient of offset = queries - points
@@ -630,7 +646,7 @@ def gaussian_density_backward_tiles2_streamed(
     m_steps = tiles.steps(0, m_blocks, 0, m_size, BLOCK_M)
     points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
     mask_2 = n_mask[:, None] & d_mask[None, :]
-    points = words.widen(tiles.gather(points_ptrs, mask=mask_2, FLAT=SCATTERED), FLOAT)
+    points = conversions.widen(tiles.gather(points_ptrs, mask=mask_2, FLAT=SCATTERED), FLOAT)
     neg_d_offset_sum = tl.full([BLOCK_N, BLOCK_D, LANES_M], 0.0, FLOAT)
     for phase in tl.static_range(PHASES):
         for turn in tl.range(tiles.turns(m_steps, phase, PHASES), num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -639,14 +655,17 @@ def gaussian_density_backward_tiles2_streamed(
             m_mask = (m < m_size) | ~at_edge
             queries_ptrs = queries_ptr + (d * queries_stride_d)[:, None] + (m * queries_stride_m)[None, :]
             mask = d_mask[:, None] & m_mask[None, :]
-            queries = words.widen(tiles.gather(queries_ptrs, mask=mask, FLAT=SCATTERED), FLOAT)
+            queries = conversions.widen(
+                tiles.gather(queries_ptrs, mask=mask, FLAT=SCATTERED),
+                FLOAT,
+            )
             # offset = queries - points
             offset = queries[None, :, :] - points[:, :, None]
             # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
             sum_offset = tl.sum(tl.where(d_mask[None, :, None], offset * offset, 0.0), 1)
             kernel = words.fast_exp(sum_offset * div_bandwidth)
             d_density_ptrs = d_density_ptr + m * d_density_stride_m
-            d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+            d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
             # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
             d_kernel = d_density * div_bandwidth_2 * div_n_count
             # gradient of kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -680,7 +699,7 @@ def gaussian_density_backward_tiles2_streamed_split(
     m_steps = tiles.steps(0, m_blocks, 0, m_size, BLOCK_M)
     points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
     mask_2 = n_mask[:, None] & d_mask[None, :]
-    points = words.widen(tiles.gather(points_ptrs, mask=mask_2, FLAT=SCATTERED), FLOAT)
+    points = conversions.widen(tiles.gather(points_ptrs, mask=mask_2, FLAT=SCATTERED), FLOAT)
     neg_d_offset_sum = tl.full([BLOCK_N, BLOCK_D, LANES_M], 0.0, FLOAT)
     for phase in tl.static_range(PHASES):
         for turn in tl.range(m_part, tiles.turns(m_steps, phase, PHASES), m_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -689,14 +708,17 @@ def gaussian_density_backward_tiles2_streamed_split(
             m_mask = (m < m_size) | ~at_edge
             queries_ptrs = queries_ptr + (d * queries_stride_d)[:, None] + (m * queries_stride_m)[None, :]
             mask = d_mask[:, None] & m_mask[None, :]
-            queries = words.widen(tiles.gather(queries_ptrs, mask=mask, FLAT=SCATTERED), FLOAT)
+            queries = conversions.widen(
+                tiles.gather(queries_ptrs, mask=mask, FLAT=SCATTERED),
+                FLOAT,
+            )
             # offset = queries - points
             offset = queries[None, :, :] - points[:, :, None]
             # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
             sum_offset = tl.sum(tl.where(d_mask[None, :, None], offset * offset, 0.0), 1)
             kernel = words.fast_exp(sum_offset * div_bandwidth)
             d_density_ptrs = d_density_ptr + m * d_density_stride_m
-            d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+            d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
             # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
             d_kernel = d_density * div_bandwidth_2 * div_n_count
             # gradient of kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -728,7 +750,7 @@ def gaussian_density_backward_tiles2_streamed_split_finish(
         m_piece_mask = m_piece < m_piece_size
         d_points_parts_ptrs = d_points_parts_ptr + (m_piece * d_points_parts_stride_m_piece)[:, None] + d_points_parts_n_d[None, :]
         mask = m_piece_mask[:, None] & n_d_mask[None, :]
-        d_points_parts = words.widen(tl.load(d_points_parts_ptrs, mask=mask), FLOAT)
+        d_points_parts = conversions.widen(tl.load(d_points_parts_ptrs, mask=mask), FLOAT)
         # gradient of offset = queries - points
         d_points_parts_sum = d_points_parts_sum + tiles.fold(tl.sum, tl.where(m_piece_mask[:, None], d_points_parts, 0.0), 0, LANES_M_PIECE, WIDTH_M_PIECE)
     d_points = tl.sum(d_points_parts_sum, 0)
@@ -758,9 +780,9 @@ def gaussian_density_backward_staged1_walk(
 
     queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
     mask = m_mask[:, None] & d_mask[None, :]
-    queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+    queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
     d_density_ptrs = d_density_ptr + m * d_density_stride_m
-    d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+    d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
     # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
     d_kernel = d_density * div_bandwidth_2 * div_n_count
     mul_kernel_sum = tl.full([BLOCK_M, LANES_N, BLOCK_D], 0.0, FLOAT)
@@ -769,7 +791,7 @@ def gaussian_density_backward_staged1_walk(
         n_mask = n < n_size
         points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
         mask_2 = n_mask[:, None] & d_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+        points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
         # offset = queries - points
         offset = queries[:, None, :] - points[None, :, :]
         # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -778,7 +800,7 @@ def gaussian_density_backward_staged1_walk(
         # gradient of kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
         mul_d_kernel = d_kernel[:, None] * kernel * div_bandwidth * 2.0
         # gradient of offset = queries - points
-        mul_kernel_sum = mul_kernel_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :, None], (kernel * div_bandwidth * 2.0)[:, :, None] * offset, 0.0), 1, LANES_N, WIDTH_N)
+        mul_kernel_sum = mul_kernel_sum + tiles.fold(tl.sum, tl.where(mask_2[None, :, :], (kernel * div_bandwidth * 2.0)[:, :, None] * offset, 0.0), 1, LANES_N, WIDTH_N)
         mul_d_kernel_ptrs = mul_d_kernel_ptr + (m * mul_d_kernel_stride_m)[:, None] + (n * mul_d_kernel_stride_n)[None, :]
         mask_3 = m_mask[:, None] & n_mask[None, :]
         if has_d_points:
@@ -809,7 +831,7 @@ def gaussian_density_backward_staged1_walk_finish(
         n_piece_2_mask = n_piece_2 < n_piece_2_size
         sum_kernel_parts_2_ptrs = sum_kernel_parts_2_ptr + (n_piece_2 * sum_kernel_parts_2_stride_n_piece_2)[:, None] + sum_kernel_parts_2_m_d[None, :]
         mask = n_piece_2_mask[:, None] & m_d_mask[None, :]
-        sum_kernel_parts_2 = words.widen(tl.load(sum_kernel_parts_2_ptrs, mask=mask), FLOAT)
+        sum_kernel_parts_2 = conversions.widen(tl.load(sum_kernel_parts_2_ptrs, mask=mask), FLOAT)
         # gradient of offset = queries - points
         sum_kernel_parts_2_sum = sum_kernel_parts_2_sum + tiles.fold(tl.sum, tl.where(n_piece_2_mask[:, None], sum_kernel_parts_2, 0.0), 0, LANES_N_PIECE_2, WIDTH_N_PIECE_2)
     sum_kernel = tl.sum(sum_kernel_parts_2_sum, 0)
@@ -843,16 +865,22 @@ def gaussian_density_backward_staged1_wide(
         n_mask = n < n_size
         queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
         mask = m_mask[:, None] & d_mask[None, :]
-        queries = words.widen(tl.load(queries_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        queries = conversions.widen(
+            tl.load(queries_ptrs, mask=mask, eviction_policy="evict_last"),
+            FLOAT,
+        )
         points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
         mask_2 = n_mask[:, None] & d_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2, eviction_policy="evict_last"), FLOAT)
+        points = conversions.widen(
+            tl.load(points_ptrs, mask=mask_2, eviction_policy="evict_last"),
+            FLOAT,
+        )
         # offset = queries - points
         offset = queries[:, None, :] - points[None, :, :]
         # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
         sum_offset = tl.sum(tl.where(d_mask[None, None, :], offset * offset, 0.0), 2)
-        queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
-        points = words.widen(
+        queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+        points = conversions.widen(
             tl.load(points_ptrs, mask=mask_2, eviction_policy="evict_first"),
             FLOAT,
         )
@@ -861,13 +889,13 @@ def gaussian_density_backward_staged1_wide(
         # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
         kernel = words.fast_exp(sum_offset * div_bandwidth)
         d_density_ptrs = d_density_ptr + m * d_density_stride_m
-        d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+        d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
         # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
         d_kernel = d_density * div_bandwidth_2 * div_n_count
         # gradient of kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
         mul_d_kernel = d_kernel[:, None] * kernel * div_bandwidth * 2.0
         # gradient of offset = queries - points
-        mul_kernel_sum = mul_kernel_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :, None], (kernel * div_bandwidth * 2.0)[:, :, None] * offset, 0.0), 1, LANES_N, WIDTH_N)
+        mul_kernel_sum = mul_kernel_sum + tiles.fold(tl.sum, tl.where(mask_2[None, :, :], (kernel * div_bandwidth * 2.0)[:, :, None] * offset, 0.0), 1, LANES_N, WIDTH_N)
         mul_d_kernel_ptrs = mul_d_kernel_ptr + (m * mul_d_kernel_stride_m)[:, None] + (n * mul_d_kernel_stride_n)[None, :]
         mask_3 = m_mask[:, None] & n_mask[None, :]
         if has_d_points:
@@ -902,10 +930,10 @@ def gaussian_density_backward_staged1_held(
         d_mask = d < d_size
         queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
         mask = m_mask[:, None] & d_mask[None, :]
-        queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+        queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
         points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
         mask_2 = n_mask[:, None] & d_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+        points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
         # offset = queries - points
         offset = queries[:, None, :] - points[None, :, :]
         # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -919,10 +947,10 @@ def gaussian_density_backward_staged1_held(
         d_mask = d < d_size
         queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
         mask = m_mask[:, None] & d_mask[None, :]
-        queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+        queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
         points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
         mask_2 = n_mask[:, None] & d_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+        points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
         # offset = queries - points
         offset = queries[:, None, :] - points[None, :, :]
         # gradient of offset = queries - points
@@ -935,7 +963,7 @@ def gaussian_density_backward_staged1_held(
             tiles.store(sum_kernel_ptrs, sum_kernel, mask=mask)
 
     d_density_ptrs = d_density_ptr + m * d_density_stride_m
-    d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+    d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
     # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
     d_kernel = d_density * div_bandwidth_2 * div_n_count
     # gradient of kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -970,10 +998,10 @@ def gaussian_density_backward_staged1_apart1_looped(
         d_mask = d < d_size
         queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
         mask = m_mask[:, None] & d_mask[None, :]
-        queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+        queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
         points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
         mask_2 = n_mask[:, None] & d_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+        points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
         # offset = queries - points
         offset = queries[:, None, :] - points[None, :, :]
         # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -983,7 +1011,7 @@ def gaussian_density_backward_staged1_apart1_looped(
     # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
     kernel = words.fast_exp(sum_offset * div_bandwidth)
     d_density_ptrs = d_density_ptr + m * d_density_stride_m
-    d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+    d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
     # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
     d_kernel = d_density * div_bandwidth_2 * div_n_count
     # gradient of kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -1022,10 +1050,10 @@ def gaussian_density_backward_staged1_apart1_split(
         d_mask = d < d_size
         queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
         mask = m_mask[:, None] & d_mask[None, :]
-        queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+        queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
         points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
         mask_2 = n_mask[:, None] & d_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+        points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
         # offset = queries - points
         offset = queries[:, None, :] - points[None, :, :]
         # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -1061,13 +1089,13 @@ def gaussian_density_backward_staged1_apart1_split_finish(
         d_piece_mask = d_piece < d_piece_size
         sum_offset_parts_ptrs = sum_offset_parts_ptr + (d_piece * sum_offset_parts_stride_d_piece)[:, None, None] + (m * sum_offset_parts_stride_m)[None, :, None] + (n * sum_offset_parts_stride_n)[None, None, :]
         mask = d_piece_mask[:, None, None] & m_mask[None, :, None] & n_mask[None, None, :]
-        sum_offset_parts = words.widen(tl.load(sum_offset_parts_ptrs, mask=mask), FLOAT)
+        sum_offset_parts = conversions.widen(tl.load(sum_offset_parts_ptrs, mask=mask), FLOAT)
         # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
         sum_offset_parts_sum = sum_offset_parts_sum + tiles.fold(tl.sum, tl.where(d_piece_mask[:, None, None], sum_offset_parts, 0.0), 0, LANES_D_PIECE, WIDTH_D_PIECE)
     sum_offset = tl.sum(sum_offset_parts_sum, 0)
 
     d_density_ptrs = d_density_ptr + m * d_density_stride_m
-    d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+    d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
     # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
     d_kernel = d_density * div_bandwidth_2 * div_n_count
     # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -1103,19 +1131,19 @@ def gaussian_density_backward_staged1_apart2_looped(
 
     queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
     mask = m_mask[:, None] & d_mask[None, :]
-    queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+    queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
     mul_mul_kernel_sum = tl.full([BLOCK_M, BLOCK_D, LANES_N], 0.0, FLOAT)
     for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         points_ptrs = points_ptr + (d * points_stride_d)[:, None] + (n * points_stride_n)[None, :]
         mask_2 = d_mask[:, None] & n_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+        points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
         # offset = queries - points
         offset = queries[:, :, None] - points[None, :, :]
         mul_kernel_ptrs = mul_kernel_ptr + (m * mul_kernel_stride_m)[:, None] + (n * mul_kernel_stride_n)[None, :]
         mask_3 = m_mask[:, None] & n_mask[None, :]
-        mul_kernel = words.widen(tl.load(mul_kernel_ptrs, mask=mask_3), FLOAT)
+        mul_kernel = conversions.widen(tl.load(mul_kernel_ptrs, mask=mask_3), FLOAT)
         # gradient of offset = queries - points
         mul_mul_kernel_sum = mul_mul_kernel_sum + tiles.fold(tl.sum, tl.where(n_mask[None, None, :], mul_kernel[:, None, :] * offset, 0.0), 2, LANES_N, WIDTH_N)
     sum_mul_kernel = tl.sum(mul_mul_kernel_sum, 2)
@@ -1144,19 +1172,19 @@ def gaussian_density_backward_staged1_apart2_split(
 
     queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
     mask = m_mask[:, None] & d_mask[None, :]
-    queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+    queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
     mul_mul_kernel_sum = tl.full([BLOCK_M, BLOCK_D, LANES_N], 0.0, FLOAT)
     for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         points_ptrs = points_ptr + (d * points_stride_d)[:, None] + (n * points_stride_n)[None, :]
         mask_2 = d_mask[:, None] & n_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+        points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
         # offset = queries - points
         offset = queries[:, :, None] - points[None, :, :]
         mul_kernel_ptrs = mul_kernel_ptr + (m * mul_kernel_stride_m)[:, None] + (n * mul_kernel_stride_n)[None, :]
         mask_3 = m_mask[:, None] & n_mask[None, :]
-        mul_kernel = words.widen(tl.load(mul_kernel_ptrs, mask=mask_3), FLOAT)
+        mul_kernel = conversions.widen(tl.load(mul_kernel_ptrs, mask=mask_3), FLOAT)
         # gradient of offset = queries - points
         mul_mul_kernel_sum = mul_mul_kernel_sum + tiles.fold(tl.sum, tl.where(n_mask[None, None, :], mul_kernel[:, None, :] * offset, 0.0), 2, LANES_N, WIDTH_N)
     sum_mul_kernel = tl.sum(mul_mul_kernel_sum, 2)
@@ -1184,7 +1212,10 @@ def gaussian_density_backward_staged1_apart2_split_finish(
         n_piece_3_mask = n_piece_3 < n_piece_3_size
         sum_mul_kernel_parts_ptrs = sum_mul_kernel_parts_ptr + (n_piece_3 * sum_mul_kernel_parts_stride_n_piece_3)[:, None] + sum_mul_kernel_parts_m_d[None, :]
         mask = n_piece_3_mask[:, None] & m_d_mask[None, :]
-        sum_mul_kernel_parts = words.widen(tl.load(sum_mul_kernel_parts_ptrs, mask=mask), FLOAT)
+        sum_mul_kernel_parts = conversions.widen(
+            tl.load(sum_mul_kernel_parts_ptrs, mask=mask),
+            FLOAT,
+        )
         # gradient of offset = queries - points
         sum_mul_kernel_parts_sum = sum_mul_kernel_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_3_mask[:, None], sum_mul_kernel_parts, 0.0), 0, LANES_N_PIECE_3, WIDTH_N_PIECE_3)
     sum_mul_kernel = tl.sum(sum_mul_kernel_parts_sum, 0)
@@ -1212,19 +1243,19 @@ def gaussian_density_backward_staged2_looped(
 
     points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
     mask_2 = n_mask[:, None] & d_mask[None, :]
-    points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+    points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
     neg_d_offset_sum = tl.full([BLOCK_N, BLOCK_D, LANES_M], 0.0, FLOAT)
     for m_step in tl.range(m_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         m = m_step * BLOCK_M + tl.arange(0, BLOCK_M)
         m_mask = m < m_size
         queries_ptrs = queries_ptr + (d * queries_stride_d)[:, None] + (m * queries_stride_m)[None, :]
         mask = d_mask[:, None] & m_mask[None, :]
-        queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+        queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
         # offset = queries - points
         offset = queries[None, :, :] - points[:, :, None]
         mul_d_kernel_ptrs = mul_d_kernel_ptr + (n * mul_d_kernel_stride_n)[:, None] + (m * mul_d_kernel_stride_m)[None, :]
         mask_3 = n_mask[:, None] & m_mask[None, :]
-        mul_d_kernel = words.widen(tl.load(mul_d_kernel_ptrs, mask=mask_3), FLOAT)
+        mul_d_kernel = conversions.widen(tl.load(mul_d_kernel_ptrs, mask=mask_3), FLOAT)
         # gradient of kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
         d_offset = mul_d_kernel[:, None, :] * offset
         # gradient of offset = queries - points
@@ -1255,19 +1286,19 @@ def gaussian_density_backward_staged2_split(
 
     points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
     mask_2 = n_mask[:, None] & d_mask[None, :]
-    points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+    points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
     neg_d_offset_sum = tl.full([BLOCK_N, BLOCK_D, LANES_M], 0.0, FLOAT)
     for m_step in tl.range(m_part, m_blocks, m_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         m = m_step * BLOCK_M + tl.arange(0, BLOCK_M)
         m_mask = m < m_size
         queries_ptrs = queries_ptr + (d * queries_stride_d)[:, None] + (m * queries_stride_m)[None, :]
         mask = d_mask[:, None] & m_mask[None, :]
-        queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+        queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
         # offset = queries - points
         offset = queries[None, :, :] - points[:, :, None]
         mul_d_kernel_ptrs = mul_d_kernel_ptr + (n * mul_d_kernel_stride_n)[:, None] + (m * mul_d_kernel_stride_m)[None, :]
         mask_3 = n_mask[:, None] & m_mask[None, :]
-        mul_d_kernel = words.widen(tl.load(mul_d_kernel_ptrs, mask=mask_3), FLOAT)
+        mul_d_kernel = conversions.widen(tl.load(mul_d_kernel_ptrs, mask=mask_3), FLOAT)
         # gradient of kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
         d_offset = mul_d_kernel[:, None, :] * offset
         # gradient of offset = queries - points
@@ -1297,7 +1328,7 @@ def gaussian_density_backward_staged2_split_finish(
         m_piece_2_mask = m_piece_2 < m_piece_2_size
         d_points_parts_2_ptrs = d_points_parts_2_ptr + (m_piece_2 * d_points_parts_2_stride_m_piece_2)[:, None] + d_points_parts_2_n_d[None, :]
         mask = m_piece_2_mask[:, None] & n_d_mask[None, :]
-        d_points_parts_2 = words.widen(tl.load(d_points_parts_2_ptrs, mask=mask), FLOAT)
+        d_points_parts_2 = conversions.widen(tl.load(d_points_parts_2_ptrs, mask=mask), FLOAT)
         # gradient of offset = queries - points
         d_points_parts_2_sum = d_points_parts_2_sum + tiles.fold(tl.sum, tl.where(m_piece_2_mask[:, None], d_points_parts_2, 0.0), 0, LANES_M_PIECE_2, WIDTH_M_PIECE_2)
     d_points = tl.sum(d_points_parts_2_sum, 0)
@@ -1317,42 +1348,14 @@ def gaussian_density_backward_staged3_pointwise(
     m_d_mask = m_d < m_d_size
 
     sum_kernel_m_d = tiles.offset(m_d, m_d_shape, sum_kernel_strides_m_d)
-    sum_kernel = words.widen(tl.load(sum_kernel_ptr + sum_kernel_m_d, mask=m_d_mask), FLOAT)
+    sum_kernel = conversions.widen(tl.load(sum_kernel_ptr + sum_kernel_m_d, mask=m_d_mask), FLOAT)
     sum_kernel_total_m_d = tiles.offset(m_d, m_d_shape, sum_kernel_total_strides_m_d)
     sum_kernel_total_ptrs = sum_kernel_total_ptr + sum_kernel_total_m_d
-    sum_kernel_total = words.widen(tl.load(sum_kernel_total_ptrs, mask=m_d_mask), FLOAT)
+    sum_kernel_total = conversions.widen(tl.load(sum_kernel_total_ptrs, mask=m_d_mask), FLOAT)
     # gradient of offset = queries - points
     where_sum_kernel = tl.where(eq_n_start_count, sum_kernel, sum_kernel_total + sum_kernel)
     tl.debug_barrier()
     tiles.store(sum_kernel_total_ptrs, where_sum_kernel, mask=m_d_mask)
-
-
-@triton.jit
-def gaussian_density_backward_staged3_peeled(
-    sum_kernel_ptr, sum_kernel_total_ptr, eq_n_start_count, m_d_size, m_d_shape,
-    sum_kernel_strides_m_d, sum_kernel_total_strides_m_d, BLOCK_M_D: tl.constexpr,
-    VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-):
-    m_d_step = tl.program_id(0).to(INDEX)
-    slot = m_d_step * BLOCK_M_D + tl.arange(0, BLOCK_M_D)
-    at_edge = (m_d_step == 0) | (m_d_step * BLOCK_M_D + BLOCK_M_D > m_d_size)
-    m_d = slot - 0
-    m_d_mask = (m_d >= 0) & (m_d < m_d_size)
-
-    touched = tiles.touched_vectors(slot, 0, m_d_size, VECTOR)
-    sum_kernel = words.widen(
-        tiles.load_peeled(sum_kernel_ptr + slot, touched, m_d_mask, ENDS_ALIGNED),
-        FLOAT,
-    )
-    sum_kernel_total = words.widen(
-        tiles.load_peeled(sum_kernel_total_ptr + slot, touched, m_d_mask, ENDS_ALIGNED),
-        FLOAT,
-    )
-    # gradient of offset = queries - points
-    where_sum_kernel = tl.where(eq_n_start_count, sum_kernel, sum_kernel_total + sum_kernel)
-    tl.debug_barrier()
-    whole = tiles.whole_vectors(slot, 0, m_d_size, VECTOR)
-    tiles.store_peeled(sum_kernel_total_ptr + slot, where_sum_kernel, whole, m_d_mask, at_edge)
 
 
 @triton.jit
@@ -1371,13 +1374,41 @@ def gaussian_density_backward_staged3_transposed(
 
     sum_kernel_ptrs = sum_kernel_ptr + (m * sum_kernel_stride_m)[:, None] + (d * sum_kernel_stride_d)[None, :]
     mask = m_mask[:, None] & d_mask[None, :]
-    sum_kernel = words.widen(tl.load(sum_kernel_ptrs, mask=mask), FLOAT)
+    sum_kernel = conversions.widen(tl.load(sum_kernel_ptrs, mask=mask), FLOAT)
     sum_kernel_total_ptrs = sum_kernel_total_ptr + (m * sum_kernel_total_stride_m)[:, None] + (d * sum_kernel_total_stride_d)[None, :]
-    sum_kernel_total = words.widen(tl.load(sum_kernel_total_ptrs, mask=mask), FLOAT)
+    sum_kernel_total = conversions.widen(tl.load(sum_kernel_total_ptrs, mask=mask), FLOAT)
     # gradient of offset = queries - points
     where_sum_kernel = tl.where(eq_n_start_count, sum_kernel, sum_kernel_total + sum_kernel)
     tl.debug_barrier()
     tiles.store(sum_kernel_total_ptrs, where_sum_kernel, mask=mask)
+
+
+@triton.jit
+def gaussian_density_backward_staged3_peeled(
+    sum_kernel_ptr, sum_kernel_total_ptr, eq_n_start_count, m_d_size, m_d_shape,
+    sum_kernel_strides_m_d, sum_kernel_total_strides_m_d, BLOCK_M_D: tl.constexpr,
+    VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    m_d_step = tl.program_id(0).to(INDEX)
+    slot = m_d_step * BLOCK_M_D + tl.arange(0, BLOCK_M_D)
+    at_edge = (m_d_step == 0) | (m_d_step * BLOCK_M_D + BLOCK_M_D > m_d_size)
+    m_d = slot - 0
+    m_d_mask = (m_d >= 0) & (m_d < m_d_size)
+
+    touched = tiles.touched_vectors(slot, 0, m_d_size, VECTOR)
+    sum_kernel = conversions.widen(
+        tiles.load_peeled(sum_kernel_ptr + slot, touched, m_d_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    sum_kernel_total = conversions.widen(
+        tiles.load_peeled(sum_kernel_total_ptr + slot, touched, m_d_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    # gradient of offset = queries - points
+    where_sum_kernel = tl.where(eq_n_start_count, sum_kernel, sum_kernel_total + sum_kernel)
+    tl.debug_barrier()
+    whole = tiles.whole_vectors(slot, 0, m_d_size, VECTOR)
+    tiles.store_peeled(sum_kernel_total_ptr + slot, where_sum_kernel, whole, m_d_mask, at_edge)
 
 
 @triton.jit
@@ -1397,9 +1428,9 @@ def gaussian_density_backward_staged4_pointwise(
 
     sum_kernel_total_ptrs = sum_kernel_total_ptr + (m * sum_kernel_total_stride_m)[:, None] + (d * sum_kernel_total_stride_d)[None, :]
     mask = m_mask[:, None] & d_mask[None, :]
-    sum_kernel_total = words.widen(tl.load(sum_kernel_total_ptrs, mask=mask), FLOAT)
+    sum_kernel_total = conversions.widen(tl.load(sum_kernel_total_ptrs, mask=mask), FLOAT)
     d_density_ptrs = d_density_ptr + m * d_density_stride_m
-    d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+    d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
     # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
     d_kernel = d_density * div_bandwidth_2 * div_n_count
     # gradient of offset = queries - points
@@ -1425,10 +1456,10 @@ def gaussian_density_backward_staged4_peeled(
     d_mask = (d >= 0) & (d < d_size)
 
     d_density_ptrs = d_density_ptr + m * d_density_stride_m
-    d_density = words.widen(tl.load(d_density_ptrs), FLOAT)
+    d_density = conversions.widen(tl.load(d_density_ptrs), FLOAT)
     sum_kernel_total_ptrs = sum_kernel_total_ptr + m * sum_kernel_total_stride_m // VECTOR * VECTOR + slot
     touched = tiles.touched_vectors(slot, lead, d_size, VECTOR)
-    sum_kernel_total = words.widen(
+    sum_kernel_total = conversions.widen(
         tiles.load_peeled(sum_kernel_total_ptrs, touched, d_mask, ENDS_ALIGNED),
         FLOAT,
     )
@@ -1462,9 +1493,9 @@ def gaussian_density_backward_whole1_walk(
 
     queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
     mask = m_mask[:, None] & d_mask[None, :]
-    queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+    queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
     d_density_ptrs = d_density_ptr + m * d_density_stride_m
-    d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+    d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
     # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
     d_kernel = d_density * div_bandwidth_2 * div_n_count
     mul_kernel_sum = tl.full([BLOCK_M, LANES_N, BLOCK_D], 0.0, FLOAT)
@@ -1473,7 +1504,7 @@ def gaussian_density_backward_whole1_walk(
         n_mask = n < n_size
         points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
         mask_2 = n_mask[:, None] & d_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+        points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
         # offset = queries - points
         offset = queries[:, None, :] - points[None, :, :]
         # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -1482,7 +1513,7 @@ def gaussian_density_backward_whole1_walk(
         # gradient of kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
         mul_d_kernel = d_kernel[:, None] * kernel * div_bandwidth * 2.0
         # gradient of offset = queries - points
-        mul_kernel_sum = mul_kernel_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :, None], (kernel * div_bandwidth * 2.0)[:, :, None] * offset, 0.0), 1, LANES_N, WIDTH_N)
+        mul_kernel_sum = mul_kernel_sum + tiles.fold(tl.sum, tl.where(mask_2[None, :, :], (kernel * div_bandwidth * 2.0)[:, :, None] * offset, 0.0), 1, LANES_N, WIDTH_N)
         mul_d_kernel_2_ptrs = mul_d_kernel_2_ptr + (m * mul_d_kernel_2_stride_m)[:, None] + (n * mul_d_kernel_2_stride_n)[None, :]
         mask_3 = m_mask[:, None] & n_mask[None, :]
         if has_d_points:
@@ -1518,13 +1549,13 @@ def gaussian_density_backward_whole1_walk_finish(
         n_piece_4_mask = n_piece_4 < n_piece_4_size
         sum_kernel_parts_3_ptrs = sum_kernel_parts_3_ptr + (n_piece_4 * sum_kernel_parts_3_stride_n_piece_4)[:, None, None] + (m * sum_kernel_parts_3_stride_m)[None, :, None] + (d * sum_kernel_parts_3_stride_d)[None, None, :]
         mask = n_piece_4_mask[:, None, None] & m_mask[None, :, None] & d_mask[None, None, :]
-        sum_kernel_parts_3 = words.widen(tl.load(sum_kernel_parts_3_ptrs, mask=mask), FLOAT)
+        sum_kernel_parts_3 = conversions.widen(tl.load(sum_kernel_parts_3_ptrs, mask=mask), FLOAT)
         # gradient of offset = queries - points
         sum_kernel_parts_3_sum = sum_kernel_parts_3_sum + tiles.fold(tl.sum, tl.where(n_piece_4_mask[:, None, None], sum_kernel_parts_3, 0.0), 0, LANES_N_PIECE_4, WIDTH_N_PIECE_4)
     sum_kernel = tl.sum(sum_kernel_parts_3_sum, 0)
 
     d_density_ptrs = d_density_ptr + m * d_density_stride_m
-    d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+    d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
     # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
     d_kernel = d_density * div_bandwidth_2 * div_n_count
     # gradient of offset = queries - points
@@ -1559,16 +1590,22 @@ def gaussian_density_backward_whole1_wide(
         n_mask = n < n_size
         queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
         mask = m_mask[:, None] & d_mask[None, :]
-        queries = words.widen(tl.load(queries_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        queries = conversions.widen(
+            tl.load(queries_ptrs, mask=mask, eviction_policy="evict_last"),
+            FLOAT,
+        )
         points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
         mask_2 = n_mask[:, None] & d_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2, eviction_policy="evict_last"), FLOAT)
+        points = conversions.widen(
+            tl.load(points_ptrs, mask=mask_2, eviction_policy="evict_last"),
+            FLOAT,
+        )
         # offset = queries - points
         offset = queries[:, None, :] - points[None, :, :]
         # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
         sum_offset = tl.sum(tl.where(d_mask[None, None, :], offset * offset, 0.0), 2)
-        queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
-        points = words.widen(
+        queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+        points = conversions.widen(
             tl.load(points_ptrs, mask=mask_2, eviction_policy="evict_first"),
             FLOAT,
         )
@@ -1577,13 +1614,13 @@ def gaussian_density_backward_whole1_wide(
         # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
         kernel = words.fast_exp(sum_offset * div_bandwidth)
         d_density_ptrs = d_density_ptr + m * d_density_stride_m
-        d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+        d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
         # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
         d_kernel = d_density * div_bandwidth_2 * div_n_count
         # gradient of kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
         mul_d_kernel = d_kernel[:, None] * kernel * div_bandwidth * 2.0
         # gradient of offset = queries - points
-        mul_kernel_sum = mul_kernel_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :, None], (kernel * div_bandwidth * 2.0)[:, :, None] * offset, 0.0), 1, LANES_N, WIDTH_N)
+        mul_kernel_sum = mul_kernel_sum + tiles.fold(tl.sum, tl.where(mask_2[None, :, :], (kernel * div_bandwidth * 2.0)[:, :, None] * offset, 0.0), 1, LANES_N, WIDTH_N)
         mul_d_kernel_2_ptrs = mul_d_kernel_2_ptr + (m * mul_d_kernel_2_stride_m)[:, None] + (n * mul_d_kernel_2_stride_n)[None, :]
         mask_3 = m_mask[:, None] & n_mask[None, :]
         if has_d_points:
@@ -1618,10 +1655,10 @@ def gaussian_density_backward_whole1_held(
         d_mask = d < d_size
         queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
         mask = m_mask[:, None] & d_mask[None, :]
-        queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+        queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
         points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
         mask_2 = n_mask[:, None] & d_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+        points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
         # offset = queries - points
         offset = queries[:, None, :] - points[None, :, :]
         # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -1631,7 +1668,7 @@ def gaussian_density_backward_whole1_held(
     # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
     kernel = words.fast_exp(sum_offset * div_bandwidth)
     d_density_ptrs = d_density_ptr + m * d_density_stride_m
-    d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+    d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
     # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
     d_kernel = d_density * div_bandwidth_2 * div_n_count
     for d_step in tl.range(d_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -1639,10 +1676,10 @@ def gaussian_density_backward_whole1_held(
         d_mask = d < d_size
         queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
         mask = m_mask[:, None] & d_mask[None, :]
-        queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+        queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
         points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
         mask_2 = n_mask[:, None] & d_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+        points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
         # offset = queries - points
         offset = queries[:, None, :] - points[None, :, :]
         # gradient of offset = queries - points
@@ -1687,10 +1724,10 @@ def gaussian_density_backward_whole1_apart1_looped(
         d_mask = d < d_size
         queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
         mask = m_mask[:, None] & d_mask[None, :]
-        queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+        queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
         points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
         mask_2 = n_mask[:, None] & d_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+        points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
         # offset = queries - points
         offset = queries[:, None, :] - points[None, :, :]
         # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -1700,7 +1737,7 @@ def gaussian_density_backward_whole1_apart1_looped(
     # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
     kernel = words.fast_exp(sum_offset * div_bandwidth)
     d_density_ptrs = d_density_ptr + m * d_density_stride_m
-    d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+    d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
     # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
     d_kernel = d_density * div_bandwidth_2 * div_n_count
     # gradient of kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -1739,10 +1776,10 @@ def gaussian_density_backward_whole1_apart1_split(
         d_mask = d < d_size
         queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
         mask = m_mask[:, None] & d_mask[None, :]
-        queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+        queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
         points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
         mask_2 = n_mask[:, None] & d_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+        points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
         # offset = queries - points
         offset = queries[:, None, :] - points[None, :, :]
         # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -1779,13 +1816,13 @@ def gaussian_density_backward_whole1_apart1_split_finish(
         d_piece_2_mask = d_piece_2 < d_piece_2_size
         sum_offset_parts_2_ptrs = sum_offset_parts_2_ptr + (d_piece_2 * sum_offset_parts_2_stride_d_piece_2)[:, None, None] + (m * sum_offset_parts_2_stride_m)[None, :, None] + (n * sum_offset_parts_2_stride_n)[None, None, :]
         mask = d_piece_2_mask[:, None, None] & m_mask[None, :, None] & n_mask[None, None, :]
-        sum_offset_parts_2 = words.widen(tl.load(sum_offset_parts_2_ptrs, mask=mask), FLOAT)
+        sum_offset_parts_2 = conversions.widen(tl.load(sum_offset_parts_2_ptrs, mask=mask), FLOAT)
         # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
         sum_offset_parts_2_sum = sum_offset_parts_2_sum + tiles.fold(tl.sum, tl.where(d_piece_2_mask[:, None, None], sum_offset_parts_2, 0.0), 0, LANES_D_PIECE_2, WIDTH_D_PIECE_2)
     sum_offset = tl.sum(sum_offset_parts_2_sum, 0)
 
     d_density_ptrs = d_density_ptr + m * d_density_stride_m
-    d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+    d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
     # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
     d_kernel = d_density * div_bandwidth_2 * div_n_count
     # kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
@@ -1822,25 +1859,25 @@ def gaussian_density_backward_whole1_apart2_looped(
 
     queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
     mask = m_mask[:, None] & d_mask[None, :]
-    queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+    queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
     mul_mul_kernel_2_sum = tl.full([BLOCK_M, BLOCK_D, LANES_N], 0.0, FLOAT)
     for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         points_ptrs = points_ptr + (d * points_stride_d)[:, None] + (n * points_stride_n)[None, :]
         mask_2 = d_mask[:, None] & n_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+        points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
         # offset = queries - points
         offset = queries[:, :, None] - points[None, :, :]
         mul_kernel_2_ptrs = mul_kernel_2_ptr + (m * mul_kernel_2_stride_m)[:, None] + (n * mul_kernel_2_stride_n)[None, :]
         mask_3 = m_mask[:, None] & n_mask[None, :]
-        mul_kernel_2 = words.widen(tl.load(mul_kernel_2_ptrs, mask=mask_3), FLOAT)
+        mul_kernel_2 = conversions.widen(tl.load(mul_kernel_2_ptrs, mask=mask_3), FLOAT)
         # gradient of offset = queries - points
         mul_mul_kernel_2_sum = mul_mul_kernel_2_sum + tiles.fold(tl.sum, tl.where(n_mask[None, None, :], mul_kernel_2[:, None, :] * offset, 0.0), 2, LANES_N, WIDTH_N)
     sum_mul_kernel_2 = tl.sum(mul_mul_kernel_2_sum, 2)
 
     d_density_ptrs = d_density_ptr + m * d_density_stride_m
-    d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+    d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
     # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
     d_kernel = d_density * div_bandwidth_2 * div_n_count
     # gradient of offset = queries - points
@@ -1869,19 +1906,19 @@ def gaussian_density_backward_whole1_apart2_split(
 
     queries_ptrs = queries_ptr + (m * queries_stride_m)[:, None] + (d * queries_stride_d)[None, :]
     mask = m_mask[:, None] & d_mask[None, :]
-    queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+    queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
     mul_mul_kernel_2_sum = tl.full([BLOCK_M, BLOCK_D, LANES_N], 0.0, FLOAT)
     for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         n = n_step * BLOCK_N + tl.arange(0, BLOCK_N)
         n_mask = n < n_size
         points_ptrs = points_ptr + (d * points_stride_d)[:, None] + (n * points_stride_n)[None, :]
         mask_2 = d_mask[:, None] & n_mask[None, :]
-        points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+        points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
         # offset = queries - points
         offset = queries[:, :, None] - points[None, :, :]
         mul_kernel_2_ptrs = mul_kernel_2_ptr + (m * mul_kernel_2_stride_m)[:, None] + (n * mul_kernel_2_stride_n)[None, :]
         mask_3 = m_mask[:, None] & n_mask[None, :]
-        mul_kernel_2 = words.widen(tl.load(mul_kernel_2_ptrs, mask=mask_3), FLOAT)
+        mul_kernel_2 = conversions.widen(tl.load(mul_kernel_2_ptrs, mask=mask_3), FLOAT)
         # gradient of offset = queries - points
         mul_mul_kernel_2_sum = mul_mul_kernel_2_sum + tiles.fold(tl.sum, tl.where(n_mask[None, None, :], mul_kernel_2[:, None, :] * offset, 0.0), 2, LANES_N, WIDTH_N)
     sum_mul_kernel_2 = tl.sum(mul_mul_kernel_2_sum, 2)
@@ -1914,13 +1951,16 @@ def gaussian_density_backward_whole1_apart2_split_finish(
         n_piece_5_mask = n_piece_5 < n_piece_5_size
         sum_mul_kernel_2_parts_ptrs = sum_mul_kernel_2_parts_ptr + (n_piece_5 * sum_mul_kernel_2_parts_stride_n_piece_5)[:, None, None] + (m * sum_mul_kernel_2_parts_stride_m)[None, :, None] + (d * sum_mul_kernel_2_parts_stride_d)[None, None, :]
         mask = n_piece_5_mask[:, None, None] & m_mask[None, :, None] & d_mask[None, None, :]
-        sum_mul_kernel_2_parts = words.widen(tl.load(sum_mul_kernel_2_parts_ptrs, mask=mask), FLOAT)
+        sum_mul_kernel_2_parts = conversions.widen(
+            tl.load(sum_mul_kernel_2_parts_ptrs, mask=mask),
+            FLOAT,
+        )
         # gradient of offset = queries - points
         sum_mul_kernel_2_parts_sum = sum_mul_kernel_2_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_5_mask[:, None, None], sum_mul_kernel_2_parts, 0.0), 0, LANES_N_PIECE_5, WIDTH_N_PIECE_5)
     sum_mul_kernel_2 = tl.sum(sum_mul_kernel_2_parts_sum, 0)
 
     d_density_ptrs = d_density_ptr + m * d_density_stride_m
-    d_density = words.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
+    d_density = conversions.widen(tl.load(d_density_ptrs, mask=m_mask), FLOAT)
     # gradient of density = mean(kernel, N) / (2 * pi * bandwidth ** 2) ** (D / 2)
     d_kernel = d_density * div_bandwidth_2 * div_n_count
     # gradient of offset = queries - points
@@ -1949,19 +1989,19 @@ def gaussian_density_backward_whole2_looped(
 
     points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
     mask_2 = n_mask[:, None] & d_mask[None, :]
-    points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+    points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
     neg_d_offset_sum = tl.full([BLOCK_N, BLOCK_D, LANES_M], 0.0, FLOAT)
     for m_step in tl.range(m_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         m = m_step * BLOCK_M + tl.arange(0, BLOCK_M)
         m_mask = m < m_size
         queries_ptrs = queries_ptr + (d * queries_stride_d)[:, None] + (m * queries_stride_m)[None, :]
         mask = d_mask[:, None] & m_mask[None, :]
-        queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+        queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
         # offset = queries - points
         offset = queries[None, :, :] - points[:, :, None]
         mul_d_kernel_2_ptrs = mul_d_kernel_2_ptr + (n * mul_d_kernel_2_stride_n)[:, None] + (m * mul_d_kernel_2_stride_m)[None, :]
         mask_3 = n_mask[:, None] & m_mask[None, :]
-        mul_d_kernel_2 = words.widen(tl.load(mul_d_kernel_2_ptrs, mask=mask_3), FLOAT)
+        mul_d_kernel_2 = conversions.widen(tl.load(mul_d_kernel_2_ptrs, mask=mask_3), FLOAT)
         # gradient of kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
         d_offset = mul_d_kernel_2[:, None, :] * offset
         # gradient of offset = queries - points
@@ -1992,19 +2032,19 @@ def gaussian_density_backward_whole2_split(
 
     points_ptrs = points_ptr + (n * points_stride_n)[:, None] + (d * points_stride_d)[None, :]
     mask_2 = n_mask[:, None] & d_mask[None, :]
-    points = words.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
+    points = conversions.widen(tl.load(points_ptrs, mask=mask_2), FLOAT)
     neg_d_offset_sum = tl.full([BLOCK_N, BLOCK_D, LANES_M], 0.0, FLOAT)
     for m_step in tl.range(m_part, m_blocks, m_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         m = m_step * BLOCK_M + tl.arange(0, BLOCK_M)
         m_mask = m < m_size
         queries_ptrs = queries_ptr + (d * queries_stride_d)[:, None] + (m * queries_stride_m)[None, :]
         mask = d_mask[:, None] & m_mask[None, :]
-        queries = words.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
+        queries = conversions.widen(tl.load(queries_ptrs, mask=mask), FLOAT)
         # offset = queries - points
         offset = queries[None, :, :] - points[:, :, None]
         mul_d_kernel_2_ptrs = mul_d_kernel_2_ptr + (n * mul_d_kernel_2_stride_n)[:, None] + (m * mul_d_kernel_2_stride_m)[None, :]
         mask_3 = n_mask[:, None] & m_mask[None, :]
-        mul_d_kernel_2 = words.widen(tl.load(mul_d_kernel_2_ptrs, mask=mask_3), FLOAT)
+        mul_d_kernel_2 = conversions.widen(tl.load(mul_d_kernel_2_ptrs, mask=mask_3), FLOAT)
         # gradient of kernel = exp(sum(offset * offset, D) * (-0.5 / bandwidth ** 2))
         d_offset = mul_d_kernel_2[:, None, :] * offset
         # gradient of offset = queries - points
@@ -2034,7 +2074,7 @@ def gaussian_density_backward_whole2_split_finish(
         m_piece_3_mask = m_piece_3 < m_piece_3_size
         d_points_parts_3_ptrs = d_points_parts_3_ptr + (m_piece_3 * d_points_parts_3_stride_m_piece_3)[:, None] + d_points_parts_3_n_d[None, :]
         mask = m_piece_3_mask[:, None] & n_d_mask[None, :]
-        d_points_parts_3 = words.widen(tl.load(d_points_parts_3_ptrs, mask=mask), FLOAT)
+        d_points_parts_3 = conversions.widen(tl.load(d_points_parts_3_ptrs, mask=mask), FLOAT)
         # gradient of offset = queries - points
         d_points_parts_3_sum = d_points_parts_3_sum + tiles.fold(tl.sum, tl.where(m_piece_3_mask[:, None], d_points_parts_3, 0.0), 0, LANES_M_PIECE_3, WIDTH_M_PIECE_3)
     d_points = tl.sum(d_points_parts_3_sum, 0)

@@ -64,7 +64,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "gaussian_density_forward_tiles_streamed",
-                                            "b801f486c9fe",
+                                            "ffdd1fa0e5e9",
                                             (
                                                 Axis(("M",), "grid"),
                                                 Axis(("D",), "resident"),
@@ -87,6 +87,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=10,
                                             reductions=2,
                                             accumulators=1,
                                             pairs=True,
@@ -98,7 +99,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "gaussian_density_forward_tiles_streamed_split",
-                                            "419aab00165a",
+                                            "703a266cdd98",
                                             (
                                                 Axis(("M",), "grid"),
                                                 Axis(("D",), "resident"),
@@ -117,6 +118,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_bandwidth", "float", "call"),),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=8,
                                             reductions=2,
                                             accumulators=1,
                                             pairs=True,
@@ -126,7 +128,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "gaussian_density_forward_tiles_streamed_split_finish",
-                                            "f8a95fac290c",
+                                            "87125744be85",
                                             (Axis(("n_piece",), "looped"), Axis(("M",), "grid")),
                                             (
                                                 Operand(
@@ -147,6 +149,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -155,7 +158,7 @@ PROGRAMS = (
                                     "nested": (
                                         Kernel(
                                             "gaussian_density_forward_tiles_nested",
-                                            "401caa10b3aa",
+                                            "270b112a7b3d",
                                             (
                                                 Axis(("M",), "grid"),
                                                 Axis(("D",), "looped"),
@@ -178,6 +181,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=10,
                                             reductions=2,
                                             accumulators=2,
                                             pairs=True,
@@ -189,7 +193,7 @@ PROGRAMS = (
                                     "nested_split": (
                                         Kernel(
                                             "gaussian_density_forward_tiles_nested_split",
-                                            "7d7f7f54de6f",
+                                            "3c9171e5e85b",
                                             (
                                                 Axis(("M",), "grid"),
                                                 Axis(("D",), "looped"),
@@ -208,6 +212,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_bandwidth", "float", "call"),),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=8,
                                             reductions=2,
                                             accumulators=2,
                                             pairs=True,
@@ -217,7 +222,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "gaussian_density_forward_tiles_nested_split_finish",
-                                            "1154fc6be8ee",
+                                            "359e45b36a52",
                                             (Axis(("n_piece_2",), "looped"), Axis(("M",), "grid")),
                                             (
                                                 Operand(
@@ -238,6 +243,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -258,7 +264,7 @@ PROGRAMS = (
                                                 "looped": (
                                                     Kernel(
                                                         "gaussian_density_forward_staged1_looped",
-                                                        "78794dd336bc",
+                                                        "7d2823558f8b",
                                                         (
                                                             Axis(("M",), "grid"),
                                                             Axis(("N",), "grid"),
@@ -291,6 +297,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=7,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(2,),
@@ -299,7 +306,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "gaussian_density_forward_staged1_split",
-                                                        "4d394b42c537",
+                                                        "230dbfbb1709",
                                                         (
                                                             Axis(("M",), "grid"),
                                                             Axis(("N",), "grid"),
@@ -325,13 +332,14 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=5,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(2,),
                                                     ),
                                                     Kernel(
                                                         "gaussian_density_forward_staged1_split_finish",
-                                                        "52bc48b26337",
+                                                        "ad5eda22be6c",
                                                         (
                                                             Axis(("d_piece",), "looped"),
                                                             Axis(("M", "N"), "grid"),
@@ -358,6 +366,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=4,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -372,7 +381,7 @@ PROGRAMS = (
                                                 "looped": (
                                                     Kernel(
                                                         "gaussian_density_forward_staged2_looped",
-                                                        "6f1f209cf341",
+                                                        "6b2e93c3dd71",
                                                         (
                                                             Axis(("M",), "grid"),
                                                             Axis(("N",), "looped"),
@@ -401,6 +410,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=4,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(1,),
@@ -409,7 +419,7 @@ PROGRAMS = (
                                                 "peeled": (
                                                     Kernel(
                                                         "gaussian_density_forward_staged2_peeled",
-                                                        "b478a57e56fc",
+                                                        "8c3192c7d817",
                                                         (
                                                             Axis(("M",), "single"),
                                                             Axis(("N",), "looped"),
@@ -438,6 +448,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=4,
                                                         reductions=1,
                                                         accumulators=1,
                                                         peeled=("kernel",),
@@ -447,7 +458,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "gaussian_density_forward_staged2_split",
-                                                        "cf089bf95c06",
+                                                        "d6ac16d0d7fe",
                                                         (
                                                             Axis(("M",), "grid"),
                                                             Axis(("N",), "split", part="n_piece_3"),
@@ -467,13 +478,14 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=2,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(1,),
                                                     ),
                                                     Kernel(
                                                         "gaussian_density_forward_staged2_split_finish",
-                                                        "22d22e661884",
+                                                        "b099b4c681cd",
                                                         (
                                                             Axis(("n_piece_3",), "looped"),
                                                             Axis(("M",), "grid"),
@@ -502,6 +514,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=4,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -564,7 +577,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "gaussian_density_backward_tiles1_streamed",
-                                            "d930c0149b4e",
+                                            "4ded8ac24e65",
                                             (
                                                 Axis(("M",), "grid"),
                                                 Axis(("D",), "resident"),
@@ -594,6 +607,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=16,
                                             reductions=2,
                                             accumulators=1,
                                             pairs=True,
@@ -605,7 +619,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "gaussian_density_backward_tiles1_streamed_split",
-                                            "8f10351bae9d",
+                                            "becfe1854ee2",
                                             (
                                                 Axis(("M",), "grid"),
                                                 Axis(("D",), "resident"),
@@ -624,6 +638,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_bandwidth", "float", "call"),),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=11,
                                             reductions=2,
                                             accumulators=1,
                                             pairs=True,
@@ -633,7 +648,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "gaussian_density_backward_tiles1_streamed_split_finish",
-                                            "a2b3c6f8deab",
+                                            "dcee98221671",
                                             (
                                                 Axis(("n_piece",), "looped"),
                                                 Axis(("M",), "grid"),
@@ -665,6 +680,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=7,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -679,7 +695,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "gaussian_density_backward_tiles2_streamed",
-                                            "6ba9bbcba26b",
+                                            "c19b74e8ab4f",
                                             (
                                                 Axis(("N",), "grid"),
                                                 Axis(("D",), "resident"),
@@ -708,6 +724,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=16,
                                             reductions=2,
                                             accumulators=1,
                                             pairs=True,
@@ -719,7 +736,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "gaussian_density_backward_tiles2_streamed_split",
-                                            "f2de73f9c74c",
+                                            "13741db0d5d1",
                                             (
                                                 Axis(("N",), "grid"),
                                                 Axis(("D",), "resident"),
@@ -748,6 +765,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=16,
                                             reductions=2,
                                             accumulators=1,
                                             pairs=True,
@@ -757,7 +775,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "gaussian_density_backward_tiles2_streamed_split_finish",
-                                            "86c2ad28fcf9",
+                                            "f44106db0f0c",
                                             (
                                                 Axis(("m_piece",), "looped"),
                                                 Axis(("N", "D"), "grid"),
@@ -777,6 +795,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -797,7 +816,7 @@ PROGRAMS = (
                                                 "walk": (
                                                     Kernel(
                                                         "gaussian_density_backward_staged1_walk",
-                                                        "cefb33c0d340",
+                                                        "a69e7ee151f8",
                                                         (
                                                             Axis(("M",), "grid"),
                                                             Axis(("N",), "split", part="n_piece_2"),
@@ -854,13 +873,14 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=17,
                                                         reductions=2,
                                                         accumulators=1,
                                                         folds=(1,),
                                                     ),
                                                     Kernel(
                                                         "gaussian_density_backward_staged1_walk_finish",
-                                                        "b94096c04ee4",
+                                                        "84cb1353a9db",
                                                         (
                                                             Axis(("n_piece_2",), "looped"),
                                                             Axis(("M", "D"), "grid"),
@@ -880,6 +900,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=2,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -888,7 +909,7 @@ PROGRAMS = (
                                                 "wide": (
                                                     Kernel(
                                                         "gaussian_density_backward_staged1_wide",
-                                                        "5e44044f9f52",
+                                                        "dd50d1dbb858",
                                                         (
                                                             Axis(("M",), "grid"),
                                                             Axis(("N",), "split", part="n_piece_2"),
@@ -945,13 +966,14 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=17,
                                                         reductions=2,
                                                         accumulators=1,
                                                         folds=(1,),
                                                     ),
                                                     Kernel(
                                                         "gaussian_density_backward_staged1_walk_finish",
-                                                        "b94096c04ee4",
+                                                        "84cb1353a9db",
                                                         (
                                                             Axis(("n_piece_2",), "looped"),
                                                             Axis(("M", "D"), "grid"),
@@ -971,6 +993,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=2,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -979,7 +1002,7 @@ PROGRAMS = (
                                                 "held": (
                                                     Kernel(
                                                         "gaussian_density_backward_staged1_held",
-                                                        "a6f7edf64b47",
+                                                        "f415074547c0",
                                                         (
                                                             Axis(("M",), "grid"),
                                                             Axis(("N",), "resident"),
@@ -1036,6 +1059,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=2,
+                                                        operations=17,
                                                         reductions=2,
                                                         accumulators=1,
                                                         folds=(2,),
@@ -1048,7 +1072,7 @@ PROGRAMS = (
                                                             "looped": (
                                                                 Kernel(
                                                                     "gaussian_density_backward_staged1_apart1_looped",
-                                                                    "b50495f07ffd",
+                                                                    "30b070620190",
                                                                     (
                                                                         Axis(("M",), "grid"),
                                                                         Axis(("N",), "grid"),
@@ -1113,6 +1137,7 @@ PROGRAMS = (
                                                                     ),
                                                                     dtypes=("_index", "_float"),
                                                                     passes=1,
+                                                                    operations=15,
                                                                     reductions=1,
                                                                     accumulators=1,
                                                                     folds=(2,),
@@ -1121,7 +1146,7 @@ PROGRAMS = (
                                                             "split": (
                                                                 Kernel(
                                                                     "gaussian_density_backward_staged1_apart1_split",
-                                                                    "4d394b42c537",
+                                                                    "230dbfbb1709",
                                                                     (
                                                                         Axis(("M",), "grid"),
                                                                         Axis(("N",), "grid"),
@@ -1155,13 +1180,14 @@ PROGRAMS = (
                                                                     ),
                                                                     dtypes=("_index", "_float"),
                                                                     passes=1,
+                                                                    operations=5,
                                                                     reductions=1,
                                                                     accumulators=1,
                                                                     folds=(2,),
                                                                 ),
                                                                 Kernel(
                                                                     "gaussian_density_backward_staged1_apart1_split_finish",
-                                                                    "c06d737fd34d",
+                                                                    "2110524520f2",
                                                                     (
                                                                         Axis(
                                                                             ("d_piece",),
@@ -1228,6 +1254,7 @@ PROGRAMS = (
                                                                     ),
                                                                     dtypes=("_index", "_float"),
                                                                     passes=1,
+                                                                    operations=12,
                                                                     reductions=1,
                                                                     accumulators=1,
                                                                     folds=(0,),
@@ -1242,7 +1269,7 @@ PROGRAMS = (
                                                             "looped": (
                                                                 Kernel(
                                                                     "gaussian_density_backward_staged1_apart2_looped",
-                                                                    "9c65f1122e44",
+                                                                    "0a44b1509845",
                                                                     (
                                                                         Axis(("M",), "grid"),
                                                                         Axis(("D",), "grid"),
@@ -1273,6 +1300,7 @@ PROGRAMS = (
                                                                     ),
                                                                     dtypes=("_index", "_float"),
                                                                     passes=1,
+                                                                    operations=6,
                                                                     reductions=1,
                                                                     accumulators=1,
                                                                     folds=(2,),
@@ -1281,7 +1309,7 @@ PROGRAMS = (
                                                             "split": (
                                                                 Kernel(
                                                                     "gaussian_density_backward_staged1_apart2_split",
-                                                                    "70e1149a40a7",
+                                                                    "92a96bbd584e",
                                                                     (
                                                                         Axis(("M",), "grid"),
                                                                         Axis(("D",), "grid"),
@@ -1320,13 +1348,14 @@ PROGRAMS = (
                                                                     ),
                                                                     dtypes=("_index", "_float"),
                                                                     passes=1,
+                                                                    operations=6,
                                                                     reductions=1,
                                                                     accumulators=1,
                                                                     folds=(2,),
                                                                 ),
                                                                 Kernel(
                                                                     "gaussian_density_backward_staged1_apart2_split_finish",
-                                                                    "8d794cf4a0b8",
+                                                                    "db3f57ed5247",
                                                                     (
                                                                         Axis(
                                                                             ("n_piece_3",),
@@ -1352,6 +1381,7 @@ PROGRAMS = (
                                                                     ),
                                                                     dtypes=("_index", "_float"),
                                                                     passes=1,
+                                                                    operations=2,
                                                                     reductions=1,
                                                                     accumulators=1,
                                                                     folds=(0,),
@@ -1370,7 +1400,7 @@ PROGRAMS = (
                                                 "looped": (
                                                     Kernel(
                                                         "gaussian_density_backward_staged2_looped",
-                                                        "5da2b0dda4b4",
+                                                        "78262c941acd",
                                                         (
                                                             Axis(("N",), "grid"),
                                                             Axis(("D",), "grid"),
@@ -1401,6 +1431,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=7,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(2,),
@@ -1409,7 +1440,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "gaussian_density_backward_staged2_split",
-                                                        "e7864c9d3ea1",
+                                                        "23537bfd29e9",
                                                         (
                                                             Axis(("N",), "grid"),
                                                             Axis(("D",), "grid"),
@@ -1440,13 +1471,14 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=7,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(2,),
                                                     ),
                                                     Kernel(
                                                         "gaussian_density_backward_staged2_split_finish",
-                                                        "ed3a535cdcab",
+                                                        "e09deb6b83b9",
                                                         (
                                                             Axis(("m_piece_2",), "looped"),
                                                             Axis(("N", "D"), "grid"),
@@ -1466,6 +1498,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=2,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -1480,7 +1513,7 @@ PROGRAMS = (
                                                 "pointwise": (
                                                     Kernel(
                                                         "gaussian_density_backward_staged3_pointwise",
-                                                        "d95a440b4f2e",
+                                                        "29378d76e5f5",
                                                         (Axis(("M", "D"), "grid"),),
                                                         (
                                                             Operand(
@@ -1503,41 +1536,13 @@ PROGRAMS = (
                                                             ),
                                                         ),
                                                         dtypes=("_index", "_float"),
-                                                    ),
-                                                ),
-                                                "peeled": (
-                                                    Kernel(
-                                                        "gaussian_density_backward_staged3_peeled",
-                                                        "7d1b27e4f385",
-                                                        (Axis(("M", "D"), "grid"),),
-                                                        (
-                                                            Operand(
-                                                                "sum_kernel",
-                                                                (("M", "D"),),
-                                                                ("M", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "sum_kernel_total",
-                                                                (("M", "D"),),
-                                                                ("M", "D"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        scalars=(
-                                                            Scalar(
-                                                                "eq_n_start_count",
-                                                                "bool",
-                                                                "plan",
-                                                            ),
-                                                        ),
-                                                        dtypes=("_index", "_float"),
-                                                        peeled=("sum_kernel", "sum_kernel_total"),
+                                                        operations=4,
                                                     ),
                                                 ),
                                                 "transposed": (
                                                     Kernel(
                                                         "gaussian_density_backward_staged3_transposed",
-                                                        "e254a83d7c37",
+                                                        "5377e0ee54a6",
                                                         (
                                                             Axis(("M",), "grid"),
                                                             Axis(("D",), "grid"),
@@ -1563,6 +1568,37 @@ PROGRAMS = (
                                                             ),
                                                         ),
                                                         dtypes=("_index", "_float"),
+                                                        operations=4,
+                                                    ),
+                                                ),
+                                                "peeled": (
+                                                    Kernel(
+                                                        "gaussian_density_backward_staged3_peeled",
+                                                        "742a1d8c171f",
+                                                        (Axis(("M", "D"), "grid"),),
+                                                        (
+                                                            Operand(
+                                                                "sum_kernel",
+                                                                (("M", "D"),),
+                                                                ("M", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "sum_kernel_total",
+                                                                (("M", "D"),),
+                                                                ("M", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "eq_n_start_count",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        operations=4,
+                                                        peeled=("sum_kernel", "sum_kernel_total"),
                                                     ),
                                                 ),
                                             },
@@ -1590,7 +1626,7 @@ PROGRAMS = (
                                     "pointwise": (
                                         Kernel(
                                             "gaussian_density_backward_staged4_pointwise",
-                                            "532bf716d223",
+                                            "a19db43a2cee",
                                             (Axis(("M",), "grid"), Axis(("D",), "grid")),
                                             (
                                                 Operand(
@@ -1617,12 +1653,13 @@ PROGRAMS = (
                                                 Scalar("gt_n_count", "bool", "plan"),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=6,
                                         ),
                                     ),
                                     "peeled": (
                                         Kernel(
                                             "gaussian_density_backward_staged4_peeled",
-                                            "ce90a61414d6",
+                                            "2fe2d3751510",
                                             (Axis(("M",), "single"), Axis(("D",), "grid")),
                                             (
                                                 Operand(
@@ -1649,6 +1686,7 @@ PROGRAMS = (
                                                 Scalar("gt_n_count", "bool", "plan"),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=6,
                                             peeled=("sum_kernel_total", "d_queries"),
                                         ),
                                     ),
@@ -1663,7 +1701,7 @@ PROGRAMS = (
                                     "walk": (
                                         Kernel(
                                             "gaussian_density_backward_whole1_walk",
-                                            "bc5f87409eac",
+                                            "e2e21565b996",
                                             (
                                                 Axis(("M",), "grid"),
                                                 Axis(("N",), "split", part="n_piece_4"),
@@ -1700,13 +1738,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=17,
                                             reductions=2,
                                             accumulators=1,
                                             folds=(1,),
                                         ),
                                         Kernel(
                                             "gaussian_density_backward_whole1_walk_finish",
-                                            "7f38a27f79f7",
+                                            "40045d535e4e",
                                             (
                                                 Axis(("n_piece_4",), "looped"),
                                                 Axis(("M",), "grid"),
@@ -1738,6 +1777,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=7,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -1746,7 +1786,7 @@ PROGRAMS = (
                                     "wide": (
                                         Kernel(
                                             "gaussian_density_backward_whole1_wide",
-                                            "874d722f960f",
+                                            "5a1a55705520",
                                             (
                                                 Axis(("M",), "grid"),
                                                 Axis(("N",), "split", part="n_piece_4"),
@@ -1783,13 +1823,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=17,
                                             reductions=2,
                                             accumulators=1,
                                             folds=(1,),
                                         ),
                                         Kernel(
                                             "gaussian_density_backward_whole1_walk_finish",
-                                            "7f38a27f79f7",
+                                            "40045d535e4e",
                                             (
                                                 Axis(("n_piece_4",), "looped"),
                                                 Axis(("M",), "grid"),
@@ -1821,6 +1862,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=7,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -1829,7 +1871,7 @@ PROGRAMS = (
                                     "held": (
                                         Kernel(
                                             "gaussian_density_backward_whole1_held",
-                                            "6a0d369e31f2",
+                                            "965e4c05eeae",
                                             (
                                                 Axis(("M",), "grid"),
                                                 Axis(("N",), "resident"),
@@ -1867,6 +1909,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=19,
                                             reductions=2,
                                             accumulators=1,
                                             folds=(2,),
@@ -1879,7 +1922,7 @@ PROGRAMS = (
                                                 "looped": (
                                                     Kernel(
                                                         "gaussian_density_backward_whole1_apart1_looped",
-                                                        "1890be4090eb",
+                                                        "d6b1a42c5ce4",
                                                         (
                                                             Axis(("M",), "grid"),
                                                             Axis(("N",), "grid"),
@@ -1936,6 +1979,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=15,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(2,),
@@ -1944,7 +1988,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "gaussian_density_backward_whole1_apart1_split",
-                                                        "8ecc9e72d868",
+                                                        "74d7e73e1d19",
                                                         (
                                                             Axis(("M",), "grid"),
                                                             Axis(("N",), "grid"),
@@ -1970,13 +2014,14 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=5,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(2,),
                                                     ),
                                                     Kernel(
                                                         "gaussian_density_backward_whole1_apart1_split_finish",
-                                                        "7c8c161132fc",
+                                                        "2e54735b90f8",
                                                         (
                                                             Axis(("d_piece_2",), "looped"),
                                                             Axis(("M",), "grid"),
@@ -2028,6 +2073,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=12,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -2042,7 +2088,7 @@ PROGRAMS = (
                                                 "looped": (
                                                     Kernel(
                                                         "gaussian_density_backward_whole1_apart2_looped",
-                                                        "b5adfc19aca0",
+                                                        "a2e7775fb7d4",
                                                         (
                                                             Axis(("M",), "grid"),
                                                             Axis(("D",), "grid"),
@@ -2084,6 +2130,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=11,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(2,),
@@ -2092,7 +2139,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "gaussian_density_backward_whole1_apart2_split",
-                                                        "5adc954cc454",
+                                                        "26d669eaa97b",
                                                         (
                                                             Axis(("M",), "grid"),
                                                             Axis(("D",), "grid"),
@@ -2123,13 +2170,14 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=6,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(2,),
                                                     ),
                                                     Kernel(
                                                         "gaussian_density_backward_whole1_apart2_split_finish",
-                                                        "3223470fcca0",
+                                                        "48eaaed04543",
                                                         (
                                                             Axis(("n_piece_5",), "looped"),
                                                             Axis(("M",), "grid"),
@@ -2161,6 +2209,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=7,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -2179,7 +2228,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "gaussian_density_backward_whole2_looped",
-                                            "e3bdd9d1c429",
+                                            "ef6bd79355ad",
                                             (
                                                 Axis(("N",), "grid"),
                                                 Axis(("D",), "grid"),
@@ -2202,6 +2251,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=7,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(2,),
@@ -2210,7 +2260,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "gaussian_density_backward_whole2_split",
-                                            "56ea247eb6f9",
+                                            "ee46ed191598",
                                             (
                                                 Axis(("N",), "grid"),
                                                 Axis(("D",), "grid"),
@@ -2233,13 +2283,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=7,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(2,),
                                         ),
                                         Kernel(
                                             "gaussian_density_backward_whole2_split_finish",
-                                            "41e9e087ec91",
+                                            "ddc2266b7af0",
                                             (
                                                 Axis(("m_piece_3",), "looped"),
                                                 Axis(("N", "D"), "grid"),
@@ -2259,6 +2310,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),

@@ -37,7 +37,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "geglu_forward_pointwise",
-                                "5e206bb1e9f1",
+                                "ec8ec0535b7c",
                                 (Axis(("...", "N"), "grid"),),
                                 (
                                     Operand("gate", (("...", "N"),), ("...", "N")),
@@ -46,27 +46,13 @@ PROGRAMS = (
                                 ),
                                 scalars=(Scalar("approximate_is_tanh", "bool", "variant"),),
                                 dtypes=("_index", "_float"),
-                            ),
-                        ),
-                        "peeled": (
-                            Kernel(
-                                "geglu_forward_peeled",
-                                "e017eaa25b56",
-                                (Axis(("...", "N"), "grid"),),
-                                (
-                                    Operand("gate", (("...", "N"),), ("...", "N")),
-                                    Operand("up", (("...", "N"),), ("...", "N")),
-                                    Operand("y", (("...", "N"),), ("...", "N"), written=True),
-                                ),
-                                scalars=(Scalar("approximate_is_tanh", "bool", "variant"),),
-                                dtypes=("_index", "_float"),
-                                peeled=("gate", "up", "y"),
+                                operations=6,
                             ),
                         ),
                         "transposed": (
                             Kernel(
                                 "geglu_forward_transposed",
-                                "189c0b334588",
+                                "44986ef9be5e",
                                 (Axis(("...",), "grid"), Axis(("N",), "grid")),
                                 (
                                     Operand("gate", (("...",), ("N",)), ("...", "N")),
@@ -75,6 +61,23 @@ PROGRAMS = (
                                 ),
                                 scalars=(Scalar("approximate_is_tanh", "bool", "variant"),),
                                 dtypes=("_index", "_float"),
+                                operations=6,
+                            ),
+                        ),
+                        "peeled": (
+                            Kernel(
+                                "geglu_forward_peeled",
+                                "3d6a6277a58f",
+                                (Axis(("...", "N"), "grid"),),
+                                (
+                                    Operand("gate", (("...", "N"),), ("...", "N")),
+                                    Operand("up", (("...", "N"),), ("...", "N")),
+                                    Operand("y", (("...", "N"),), ("...", "N"), written=True),
+                                ),
+                                scalars=(Scalar("approximate_is_tanh", "bool", "variant"),),
+                                dtypes=("_index", "_float"),
+                                operations=6,
+                                peeled=("gate", "up", "y"),
                             ),
                         ),
                     },
@@ -101,7 +104,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "geglu_backward_pointwise",
-                                "2b3c773aeb8c",
+                                "000475cd7f43",
                                 (Axis(("...", "N"), "grid"),),
                                 (
                                     Operand("gate", (("...", "N"),), ("...", "N")),
@@ -116,33 +119,13 @@ PROGRAMS = (
                                     Scalar("has_d_up", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
-                            ),
-                        ),
-                        "peeled": (
-                            Kernel(
-                                "geglu_backward_peeled",
-                                "1622689cee38",
-                                (Axis(("...", "N"), "grid"),),
-                                (
-                                    Operand("gate", (("...", "N"),), ("...", "N")),
-                                    Operand("up", (("...", "N"),), ("...", "N")),
-                                    Operand("d_y", (("...", "N"),), ("...", "N")),
-                                    Operand("d_gate", (("...", "N"),), ("...", "N"), written=True),
-                                    Operand("d_up", (("...", "N"),), ("...", "N"), written=True),
-                                ),
-                                scalars=(
-                                    Scalar("approximate_is_tanh", "bool", "variant"),
-                                    Scalar("has_d_gate", "bool", "variant"),
-                                    Scalar("has_d_up", "bool", "variant"),
-                                ),
-                                dtypes=("_index", "_float"),
-                                peeled=("gate", "up", "d_y", "d_gate", "d_up"),
+                                operations=29,
                             ),
                         ),
                         "transposed": (
                             Kernel(
                                 "geglu_backward_transposed",
-                                "51faa6056fb7",
+                                "4b6407900be2",
                                 (Axis(("...",), "grid"), Axis(("N",), "grid")),
                                 (
                                     Operand("gate", (("...",), ("N",)), ("...", "N")),
@@ -162,6 +145,29 @@ PROGRAMS = (
                                     Scalar("has_d_up", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=29,
+                            ),
+                        ),
+                        "peeled": (
+                            Kernel(
+                                "geglu_backward_peeled",
+                                "8f307380c338",
+                                (Axis(("...", "N"), "grid"),),
+                                (
+                                    Operand("gate", (("...", "N"),), ("...", "N")),
+                                    Operand("up", (("...", "N"),), ("...", "N")),
+                                    Operand("d_y", (("...", "N"),), ("...", "N")),
+                                    Operand("d_gate", (("...", "N"),), ("...", "N"), written=True),
+                                    Operand("d_up", (("...", "N"),), ("...", "N"), written=True),
+                                ),
+                                scalars=(
+                                    Scalar("approximate_is_tanh", "bool", "variant"),
+                                    Scalar("has_d_gate", "bool", "variant"),
+                                    Scalar("has_d_up", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                operations=29,
+                                peeled=("gate", "up", "d_y", "d_gate", "d_up"),
                             ),
                         ),
                     },

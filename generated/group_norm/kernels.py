@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -35,7 +36,7 @@ def group_norm_forward_resident(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
     mask = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     # centre = mean(grouped, K, ...)
     mask_2 = k_mask[:, None] & rows_mask[None, :]
     sum_x = tl.sum(tl.sum(tl.where(mask_2[None, None, :, :], x, 0.0), 3), 2)
@@ -47,11 +48,11 @@ def group_norm_forward_resident(
     rstd = words.rsqrt(sum_x_2 / rows_count + eps)
     weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
     mask_3 = g_mask[:, None] & k_mask[None, :]
-    weight = words.widen(tl.load(weight_ptrs, mask=mask_3), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptrs, mask=mask_3), FLOAT)
     # y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
     mul_x = sub_x * rstd[:, :, None, None] * weight[None, :, :, None]
     bias_ptrs = bias_ptr + (g * bias_stride_g)[:, None] + (k * bias_stride_k)[None, :]
-    bias = words.widen(tl.load(bias_ptrs, mask=mask_3), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptrs, mask=mask_3), FLOAT)
     y = mul_x + bias[None, :, :, None]
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
     y_ptrs = y_ptr + (b * y_stride_b)[:, None, None, None] + (g * y_stride_g)[None, :, None, None] + (k * y_stride_k)[None, None, :, None] + y_rows[None, None, None, :]
@@ -96,7 +97,7 @@ def group_norm_forward_looped(
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
             mask = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
-            x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+            x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
             # centre = mean(grouped, K, ...)
             mask_2 = k_mask[:, None] & rows_mask[None, :]
             x_count, x_sum, x_squares = tiles.add_moments(
@@ -125,16 +126,16 @@ def group_norm_forward_looped(
         k_mask = k < k_size
         weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
         mask_3 = g_mask[:, None] & k_mask[None, :]
-        weight = words.widen(tl.load(weight_ptrs, mask=mask_3), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptrs, mask=mask_3), FLOAT)
         bias_ptrs = bias_ptr + (g * bias_stride_g)[:, None] + (k * bias_stride_k)[None, :]
-        bias = words.widen(tl.load(bias_ptrs, mask=mask_3), FLOAT)
+        bias = conversions.widen(tl.load(bias_ptrs, mask=mask_3), FLOAT)
         for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = (rows_blocks - 1 - rows_step) * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
             mask = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
-            x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+            x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
             # y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
             mul_x = (x - centre[:, :, None, None]) * rstd[:, :, None, None] * weight[None, :, :, None]
             y = mul_x + bias[None, :, :, None]
@@ -183,7 +184,7 @@ def group_norm_forward_split(
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
             x_ptrs = x_ptr + x_b_g[:, None, None] + (k * x_stride_k)[None, :, None] + x_rows[None, None, :]
             mask = b_g_mask[:, None, None] & k_mask[None, :, None] & rows_mask[None, None, :]
-            x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+            x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
             # rstd = rsqrt(var(grouped, K, ...) + eps)
             const = tl.full([], 1.0, FLOAT)
             # centre = mean(grouped, K, ...)
@@ -256,7 +257,7 @@ def group_norm_forward_split_finish(
         )
         sum_x_parts_ptrs = sum_x_parts_ptr + (b * sum_x_parts_stride_b)[:, None, None] + (g * sum_x_parts_stride_g)[None, :, None] + sum_x_parts_rows_piece_k_piece[None, None, :]
         mask = b_mask[:, None, None] & g_mask[None, :, None] & rows_piece_k_piece_mask[None, None, :]
-        sum_x_parts = words.widen(
+        sum_x_parts = conversions.widen(
             tl.load(sum_x_parts_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -277,7 +278,7 @@ def group_norm_forward_split_finish(
         )
         sum_x_parts_ptrs = sum_x_parts_ptr + (b * sum_x_parts_stride_b)[:, None, None] + (g * sum_x_parts_stride_g)[None, :, None] + sum_x_parts_rows_piece_k_piece[None, None, :]
         mask = b_mask[:, None, None] & g_mask[None, :, None] & rows_piece_k_piece_mask[None, None, :]
-        sum_x_parts = words.widen(
+        sum_x_parts = conversions.widen(
             tl.load(sum_x_parts_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
@@ -287,14 +288,14 @@ def group_norm_forward_split_finish(
             sum_squares_x_parts_strides_rows_piece_k_piece,
         )
         sum_squares_x_parts_ptrs = sum_squares_x_parts_ptr + (b * sum_squares_x_parts_stride_b)[:, None, None] + (g * sum_squares_x_parts_stride_g)[None, :, None] + sum_squares_x_parts_rows_piece_k_piece[None, None, :]
-        sum_squares_x_parts = words.widen(tl.load(sum_squares_x_parts_ptrs, mask=mask), FLOAT)
+        sum_squares_x_parts = conversions.widen(tl.load(sum_squares_x_parts_ptrs, mask=mask), FLOAT)
         sum_const_parts_rows_piece_k_piece = tiles.offset(
             rows_piece_k_piece,
             rows_piece_k_piece_shape,
             sum_const_parts_strides_rows_piece_k_piece,
         )
         sum_const_parts_ptrs = sum_const_parts_ptr + sum_const_parts_rows_piece_k_piece
-        sum_const_parts = words.widen(
+        sum_const_parts = conversions.widen(
             tl.load(sum_const_parts_ptrs, mask=rows_piece_k_piece_mask),
             FLOAT,
         )
@@ -316,16 +317,16 @@ def group_norm_forward_split_finish(
         k_mask = k < k_size
         weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
         mask_3 = g_mask[:, None] & k_mask[None, :]
-        weight = words.widen(tl.load(weight_ptrs, mask=mask_3), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptrs, mask=mask_3), FLOAT)
         bias_ptrs = bias_ptr + (g * bias_stride_g)[:, None] + (k * bias_stride_k)[None, :]
-        bias = words.widen(tl.load(bias_ptrs, mask=mask_3), FLOAT)
+        bias = conversions.widen(tl.load(bias_ptrs, mask=mask_3), FLOAT)
         for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
             mask_2 = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
-            x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+            x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
             # y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
             mul_x = (x - centre[:, :, None, None]) * rstd[:, :, None, None] * weight[None, :, :, None]
             y = mul_x + bias[None, :, :, None]
@@ -370,7 +371,7 @@ def group_norm_backward_walk(
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
     mask_2 = g_mask[:, None] & k_mask[None, :]
-    weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
     mask_4 = k_mask[:, None] & rows_mask[None, :]
     d_y_sum = tl.full([LANES_B, BLOCK_G, BLOCK_K, BLOCK_ROWS], 0.0, FLOAT)
     mul_d_y_sum = tl.full([LANES_B, BLOCK_G, BLOCK_K, BLOCK_ROWS], 0.0, FLOAT)
@@ -380,18 +381,18 @@ def group_norm_backward_walk(
         b_mask = b < b_size
         x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
         mask = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None, None] + (g * d_y_stride_g)[None, :, None, None] + (k * d_y_stride_k)[None, None, :, None] + d_y_rows[None, None, None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
         mul_d_y = d_y * weight[None, :, :, None]
         saved_centre_ptrs = saved_centre_ptr + (b * saved_centre_stride_b)[:, None] + (g * saved_centre_stride_g)[None, :]
         mask_3 = b_mask[:, None] & g_mask[None, :]
-        saved_centre = words.widen(tl.load(saved_centre_ptrs, mask=mask_3), FLOAT)
+        saved_centre = conversions.widen(tl.load(saved_centre_ptrs, mask=mask_3), FLOAT)
         # y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
         sub_x = x - saved_centre[:, :, None, None]
         saved_rstd_ptrs = saved_rstd_ptr + (b * saved_rstd_stride_b)[:, None] + (g * saved_rstd_stride_g)[None, :]
-        saved_rstd = words.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
+        saved_rstd = conversions.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
         # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
         mul_d_y_2 = mul_d_y * saved_rstd[:, :, None, None]
         d_rstd = tl.sum(tl.sum(tl.where(mask_4[None, None, :, :], mul_d_y * sub_x, 0.0), 3), 2)
@@ -440,9 +441,12 @@ def group_norm_backward_walk_finish(
         b_piece_mask = b_piece < b_piece_size
         d_bias_parts_ptrs = d_bias_parts_ptr + (b_piece * d_bias_parts_stride_b_piece)[:, None] + d_bias_parts_g_k[None, :]
         mask = b_piece_mask[:, None] & g_k_mask[None, :]
-        d_bias_parts = words.widen(tl.load(d_bias_parts_ptrs, mask=mask & has_d_bias), FLOAT)
+        d_bias_parts = conversions.widen(tl.load(d_bias_parts_ptrs, mask=mask & has_d_bias), FLOAT)
         d_weight_parts_ptrs = d_weight_parts_ptr + (b_piece * d_weight_parts_stride_b_piece)[:, None] + d_weight_parts_g_k[None, :]
-        d_weight_parts = words.widen(tl.load(d_weight_parts_ptrs, mask=mask & has_d_weight), FLOAT)
+        d_weight_parts = conversions.widen(
+            tl.load(d_weight_parts_ptrs, mask=mask & has_d_weight),
+            FLOAT,
+        )
         # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
         d_bias_parts_sum = d_bias_parts_sum + tiles.fold(tl.sum, tl.where(b_piece_mask[:, None], d_bias_parts, 0.0), 0, LANES_B_PIECE, WIDTH_B_PIECE)
         d_weight_parts_sum = d_weight_parts_sum + tiles.fold(tl.sum, tl.where(b_piece_mask[:, None], d_weight_parts, 0.0), 0, LANES_B_PIECE, WIDTH_B_PIECE)
@@ -489,25 +493,28 @@ def group_norm_backward_wide(
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
         x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
         mask = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None, None] + (g * d_y_stride_g)[None, :, None, None] + (k * d_y_stride_k)[None, None, :, None] + d_y_rows[None, None, None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = g_mask[:, None] & k_mask[None, :]
-        weight = words.widen(tl.load(weight_ptrs, mask=mask_2, eviction_policy="evict_last"), FLOAT)
+        weight = conversions.widen(
+            tl.load(weight_ptrs, mask=mask_2, eviction_policy="evict_last"),
+            FLOAT,
+        )
         # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
         mul_d_y = d_y * weight[None, :, :, None]
         saved_centre_ptrs = saved_centre_ptr + (b * saved_centre_stride_b)[:, None] + (g * saved_centre_stride_g)[None, :]
         mask_3 = b_mask[:, None] & g_mask[None, :]
-        saved_centre = words.widen(
+        saved_centre = conversions.widen(
             tl.load(saved_centre_ptrs, mask=mask_3, eviction_policy="evict_last"),
             FLOAT,
         )
         # y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
         sub_x = x - saved_centre[:, :, None, None]
         saved_rstd_ptrs = saved_rstd_ptr + (b * saved_rstd_stride_b)[:, None] + (g * saved_rstd_stride_g)[None, :]
-        saved_rstd = words.widen(
+        saved_rstd = conversions.widen(
             tl.load(saved_rstd_ptrs, mask=mask_3, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -516,9 +523,9 @@ def group_norm_backward_wide(
         mask_4 = k_mask[:, None] & rows_mask[None, :]
         d_rstd = tl.sum(tl.sum(tl.where(mask_4[None, None, :, :], mul_d_y * sub_x, 0.0), 3), 2)
         d_centre = tl.sum(tl.sum(tl.where(mask_4[None, None, :, :], -1.0 * mul_d_y_2, 0.0), 3), 2)
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
-        weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
         mul_d_y = d_y * weight[None, :, :, None]
         # y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
         sub_x = x - saved_centre[:, :, None, None]
@@ -569,9 +576,9 @@ def group_norm_backward_held(
 
     saved_centre_ptrs = saved_centre_ptr + (b * saved_centre_stride_b)[:, None] + (g * saved_centre_stride_g)[None, :]
     mask_3 = b_mask[:, None] & g_mask[None, :]
-    saved_centre = words.widen(tl.load(saved_centre_ptrs, mask=mask_3), FLOAT)
+    saved_centre = conversions.widen(tl.load(saved_centre_ptrs, mask=mask_3), FLOAT)
     saved_rstd_ptrs = saved_rstd_ptr + (b * saved_rstd_stride_b)[:, None] + (g * saved_rstd_stride_g)[None, :]
-    saved_rstd = words.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
     mul_d_y_sum = tl.full([BLOCK_B, BLOCK_G, BLOCK_K, LANES_ROWS], 0.0, FLOAT)
     neg_d_y_sum = tl.full([BLOCK_B, BLOCK_G, BLOCK_K, LANES_ROWS], 0.0, FLOAT)
     for k_step in tl.range(k_blocks):
@@ -579,17 +586,20 @@ def group_norm_backward_held(
         k_mask = k < k_size
         weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = g_mask[:, None] & k_mask[None, :]
-        weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
         for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
             mask = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
-            x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+            x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
             d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
             d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None, None] + (g * d_y_stride_g)[None, :, None, None] + (k * d_y_stride_k)[None, None, :, None] + d_y_rows[None, None, None, :]
-            d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+            d_y = conversions.widen(
+                tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"),
+                FLOAT,
+            )
             # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
             mul_d_y = d_y * weight[None, :, :, None]
             # y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
@@ -613,7 +623,7 @@ def group_norm_backward_held(
             d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
             d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None, None] + (g * d_y_stride_g)[None, :, None, None] + (k * d_y_stride_k)[None, None, :, None] + d_y_rows[None, None, None, :]
             mask = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
-            d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+            d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
             # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
             mask_5 = b_mask[:, None] & rows_mask[None, :]
             d_y_sum = d_y_sum + tiles.fold(tl.sum, tl.where(mask_5[:, None, None, :], d_y, 0.0), 3, LANES_ROWS, WIDTH_ROWS)
@@ -626,10 +636,10 @@ def group_norm_backward_held(
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
             mask = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
-            x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+            x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
             d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
             d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None, None] + (g * d_y_stride_g)[None, :, None, None] + (k * d_y_stride_k)[None, None, :, None] + d_y_rows[None, None, None, :]
-            d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+            d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
             # y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
             sub_x = x - saved_centre[:, :, None, None]
             # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
@@ -652,17 +662,20 @@ def group_norm_backward_held(
         k_mask = k < k_size
         weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = g_mask[:, None] & k_mask[None, :]
-        weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
         for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = (rows_blocks - 1 - rows_step) * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
             mask = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
-            x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+            x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
             d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
             d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None, None] + (g * d_y_stride_g)[None, :, None, None] + (k * d_y_stride_k)[None, None, :, None] + d_y_rows[None, None, None, :]
-            d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+            d_y = conversions.widen(
+                tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"),
+                FLOAT,
+            )
             # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
             mul_d_y = d_y * weight[None, :, :, None]
             # y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
@@ -703,19 +716,19 @@ def group_norm_backward_apart1_looped(
         b_mask = b < b_size
         saved_centre_ptrs = saved_centre_ptr + (b * saved_centre_stride_b)[:, None] + (g * saved_centre_stride_g)[None, :]
         mask_2 = b_mask[:, None] & g_mask[None, :]
-        saved_centre = words.widen(tl.load(saved_centre_ptrs, mask=mask_2), FLOAT)
+        saved_centre = conversions.widen(tl.load(saved_centre_ptrs, mask=mask_2), FLOAT)
         saved_rstd_ptrs = saved_rstd_ptr + (b * saved_rstd_stride_b)[:, None] + (g * saved_rstd_stride_g)[None, :]
-        saved_rstd = words.widen(tl.load(saved_rstd_ptrs, mask=mask_2), FLOAT)
+        saved_rstd = conversions.widen(tl.load(saved_rstd_ptrs, mask=mask_2), FLOAT)
         for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
             mask = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
-            x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+            x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
             d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
             d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None, None] + (g * d_y_stride_g)[None, :, None, None] + (k * d_y_stride_k)[None, None, :, None] + d_y_rows[None, None, None, :]
-            d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+            d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
             # y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
             mul_x = (x - saved_centre[:, :, None, None]) * saved_rstd[:, :, None, None]
             # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
@@ -765,19 +778,19 @@ def group_norm_backward_apart1_split(
         b_mask = b < b_size
         saved_centre_ptrs = saved_centre_ptr + (b * saved_centre_stride_b)[:, None] + (g * saved_centre_stride_g)[None, :]
         mask_2 = b_mask[:, None] & g_mask[None, :]
-        saved_centre = words.widen(tl.load(saved_centre_ptrs, mask=mask_2), FLOAT)
+        saved_centre = conversions.widen(tl.load(saved_centre_ptrs, mask=mask_2), FLOAT)
         saved_rstd_ptrs = saved_rstd_ptr + (b * saved_rstd_stride_b)[:, None] + (g * saved_rstd_stride_g)[None, :]
-        saved_rstd = words.widen(tl.load(saved_rstd_ptrs, mask=mask_2), FLOAT)
+        saved_rstd = conversions.widen(tl.load(saved_rstd_ptrs, mask=mask_2), FLOAT)
         for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
             mask = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
-            x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+            x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
             d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
             d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None, None] + (g * d_y_stride_g)[None, :, None, None] + (k * d_y_stride_k)[None, None, :, None] + d_y_rows[None, None, None, :]
-            d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+            d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
             # y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
             mul_x = (x - saved_centre[:, :, None, None]) * saved_rstd[:, :, None, None]
             # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
@@ -825,14 +838,17 @@ def group_norm_backward_apart1_split_finish(
         )
         d_bias_parts_2_ptrs = d_bias_parts_2_ptr + d_bias_parts_2_rows_piece_b_piece_2[:, None] + d_bias_parts_2_g_k[None, :]
         mask = rows_piece_b_piece_2_mask[:, None] & g_k_mask[None, :]
-        d_bias_parts_2 = words.widen(tl.load(d_bias_parts_2_ptrs, mask=mask & has_d_bias), FLOAT)
+        d_bias_parts_2 = conversions.widen(
+            tl.load(d_bias_parts_2_ptrs, mask=mask & has_d_bias),
+            FLOAT,
+        )
         d_weight_parts_2_rows_piece_b_piece_2 = tiles.offset(
             rows_piece_b_piece_2,
             rows_piece_b_piece_2_shape,
             d_weight_parts_2_strides_rows_piece_b_piece_2,
         )
         d_weight_parts_2_ptrs = d_weight_parts_2_ptr + d_weight_parts_2_rows_piece_b_piece_2[:, None] + d_weight_parts_2_g_k[None, :]
-        d_weight_parts_2 = words.widen(
+        d_weight_parts_2 = conversions.widen(
             tl.load(d_weight_parts_2_ptrs, mask=mask & has_d_weight),
             FLOAT,
         )
@@ -875,22 +891,22 @@ def group_norm_backward_apart2_resident(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
     mask = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None, None] + (g * d_y_stride_g)[None, :, None, None] + (k * d_y_stride_k)[None, None, :, None] + d_y_rows[None, None, None, :]
-    d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
     weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
     mask_2 = g_mask[:, None] & k_mask[None, :]
-    weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
     # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
     mul_d_y = d_y * weight[None, :, :, None]
     saved_centre_ptrs = saved_centre_ptr + (b * saved_centre_stride_b)[:, None] + (g * saved_centre_stride_g)[None, :]
     mask_3 = b_mask[:, None] & g_mask[None, :]
-    saved_centre = words.widen(tl.load(saved_centre_ptrs, mask=mask_3), FLOAT)
+    saved_centre = conversions.widen(tl.load(saved_centre_ptrs, mask=mask_3), FLOAT)
     # y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
     sub_x = x - saved_centre[:, :, None, None]
     saved_rstd_ptrs = saved_rstd_ptr + (b * saved_rstd_stride_b)[:, None] + (g * saved_rstd_stride_g)[None, :]
-    saved_rstd = words.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
     # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
     mul_d_y_2 = mul_d_y * saved_rstd[:, :, None, None]
     mask_4 = k_mask[:, None] & rows_mask[None, :]
@@ -926,9 +942,9 @@ def group_norm_backward_apart2_looped(
 
     saved_centre_ptrs = saved_centre_ptr + (b * saved_centre_stride_b)[:, None] + (g * saved_centre_stride_g)[None, :]
     mask_3 = b_mask[:, None] & g_mask[None, :]
-    saved_centre = words.widen(tl.load(saved_centre_ptrs, mask=mask_3), FLOAT)
+    saved_centre = conversions.widen(tl.load(saved_centre_ptrs, mask=mask_3), FLOAT)
     saved_rstd_ptrs = saved_rstd_ptr + (b * saved_rstd_stride_b)[:, None] + (g * saved_rstd_stride_g)[None, :]
-    saved_rstd = words.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
     mul_d_y_sum = tl.full([BLOCK_B, BLOCK_G, BLOCK_K, LANES_ROWS], 0.0, FLOAT)
     neg_d_y_sum = tl.full([BLOCK_B, BLOCK_G, BLOCK_K, LANES_ROWS], 0.0, FLOAT)
     for k_step in tl.range(k_blocks):
@@ -936,17 +952,20 @@ def group_norm_backward_apart2_looped(
         k_mask = k < k_size
         weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = g_mask[:, None] & k_mask[None, :]
-        weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
         for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
             mask = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
-            x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+            x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
             d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
             d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None, None] + (g * d_y_stride_g)[None, :, None, None] + (k * d_y_stride_k)[None, None, :, None] + d_y_rows[None, None, None, :]
-            d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+            d_y = conversions.widen(
+                tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"),
+                FLOAT,
+            )
             # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
             mul_d_y = d_y * weight[None, :, :, None]
             # y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
@@ -966,17 +985,20 @@ def group_norm_backward_apart2_looped(
         k_mask = k < k_size
         weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = g_mask[:, None] & k_mask[None, :]
-        weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
         for rows_step in tl.range(rows_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = (rows_blocks - 1 - rows_step) * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
             mask = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
-            x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+            x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
             d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
             d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None, None] + (g * d_y_stride_g)[None, :, None, None] + (k * d_y_stride_k)[None, None, :, None] + d_y_rows[None, None, None, :]
-            d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+            d_y = conversions.widen(
+                tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"),
+                FLOAT,
+            )
             # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
             mul_d_y = d_y * weight[None, :, :, None]
             # y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
@@ -1016,9 +1038,9 @@ def group_norm_backward_apart2_split(
 
     saved_centre_ptrs = saved_centre_ptr + (b * saved_centre_stride_b)[:, None] + (g * saved_centre_stride_g)[None, :]
     mask_3 = b_mask[:, None] & g_mask[None, :]
-    saved_centre = words.widen(tl.load(saved_centre_ptrs, mask=mask_3), FLOAT)
+    saved_centre = conversions.widen(tl.load(saved_centre_ptrs, mask=mask_3), FLOAT)
     saved_rstd_ptrs = saved_rstd_ptr + (b * saved_rstd_stride_b)[:, None] + (g * saved_rstd_stride_g)[None, :]
-    saved_rstd = words.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
     mul_d_y_sum = tl.full([BLOCK_B, BLOCK_G, BLOCK_K, LANES_ROWS], 0.0, FLOAT)
     neg_d_y_sum = tl.full([BLOCK_B, BLOCK_G, BLOCK_K, LANES_ROWS], 0.0, FLOAT)
     for k_step in tl.range(k_part, k_blocks, k_parts):
@@ -1026,17 +1048,17 @@ def group_norm_backward_apart2_split(
         k_mask = k < k_size
         weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
         mask_2 = g_mask[:, None] & k_mask[None, :]
-        weight = words.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptrs, mask=mask_2), FLOAT)
         for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
             mask = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
-            x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+            x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
             d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
             d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None, None] + (g * d_y_stride_g)[None, :, None, None] + (k * d_y_stride_k)[None, None, :, None] + d_y_rows[None, None, None, :]
-            d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+            d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
             # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
             mul_d_y = d_y * weight[None, :, :, None]
             mask_4 = k_mask[:, None] & rows_mask[None, :]
@@ -1089,14 +1111,14 @@ def group_norm_backward_apart2_split_finish(
         )
         d_rstd_parts_ptrs = d_rstd_parts_ptr + (b * d_rstd_parts_stride_b)[:, None, None] + (g * d_rstd_parts_stride_g)[None, :, None] + d_rstd_parts_rows_piece_2_k_piece[None, None, :]
         mask = b_mask[:, None, None] & g_mask[None, :, None] & rows_piece_2_k_piece_mask[None, None, :]
-        d_rstd_parts = words.widen(tl.load(d_rstd_parts_ptrs, mask=mask), FLOAT)
+        d_rstd_parts = conversions.widen(tl.load(d_rstd_parts_ptrs, mask=mask), FLOAT)
         d_centre_parts_rows_piece_2_k_piece = tiles.offset(
             rows_piece_2_k_piece,
             rows_piece_2_k_piece_shape,
             d_centre_parts_strides_rows_piece_2_k_piece,
         )
         d_centre_parts_ptrs = d_centre_parts_ptr + (b * d_centre_parts_stride_b)[:, None, None] + (g * d_centre_parts_stride_g)[None, :, None] + d_centre_parts_rows_piece_2_k_piece[None, None, :]
-        d_centre_parts = words.widen(tl.load(d_centre_parts_ptrs, mask=mask), FLOAT)
+        d_centre_parts = conversions.widen(tl.load(d_centre_parts_ptrs, mask=mask), FLOAT)
         # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
         d_rstd_parts_sum = d_rstd_parts_sum + tiles.fold(tl.sum, tl.where(rows_piece_2_k_piece_mask[None, None, :], d_rstd_parts, 0.0), 2, LANES_ROWS_PIECE_2_K_PIECE, WIDTH_ROWS_PIECE_2_K_PIECE)
         d_centre_parts_sum = d_centre_parts_sum + tiles.fold(tl.sum, tl.where(rows_piece_2_k_piece_mask[None, None, :], d_centre_parts, 0.0), 2, LANES_ROWS_PIECE_2_K_PIECE, WIDTH_ROWS_PIECE_2_K_PIECE)
@@ -1105,9 +1127,9 @@ def group_norm_backward_apart2_split_finish(
 
     saved_centre_ptrs = saved_centre_ptr + (b * saved_centre_stride_b)[:, None] + (g * saved_centre_stride_g)[None, :]
     mask_4 = b_mask[:, None] & g_mask[None, :]
-    saved_centre = words.widen(tl.load(saved_centre_ptrs, mask=mask_4), FLOAT)
+    saved_centre = conversions.widen(tl.load(saved_centre_ptrs, mask=mask_4), FLOAT)
     saved_rstd_ptrs = saved_rstd_ptr + (b * saved_rstd_stride_b)[:, None] + (g * saved_rstd_stride_g)[None, :]
-    saved_rstd = words.widen(tl.load(saved_rstd_ptrs, mask=mask_4), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptrs, mask=mask_4), FLOAT)
     # gradient of rstd = rsqrt(var(grouped, K, ...) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_rows_count
     for k_step in tl.range(k_part, k_blocks, k_parts):
@@ -1115,17 +1137,17 @@ def group_norm_backward_apart2_split_finish(
         k_mask = k < k_size
         weight_ptrs = weight_ptr + (g * weight_stride_g)[:, None] + (k * weight_stride_k)[None, :]
         mask_3 = g_mask[:, None] & k_mask[None, :]
-        weight = words.widen(tl.load(weight_ptrs, mask=mask_3), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptrs, mask=mask_3), FLOAT)
         for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
             rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
             rows_mask = rows < rows_size
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
             x_ptrs = x_ptr + (b * x_stride_b)[:, None, None, None] + (g * x_stride_g)[None, :, None, None] + (k * x_stride_k)[None, None, :, None] + x_rows[None, None, None, :]
             mask_2 = b_mask[:, None, None, None] & g_mask[None, :, None, None] & k_mask[None, None, :, None] & rows_mask[None, None, None, :]
-            x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+            x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
             d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
             d_y_ptrs = d_y_ptr + (b * d_y_stride_b)[:, None, None, None] + (g * d_y_stride_g)[None, :, None, None] + (k * d_y_stride_k)[None, None, :, None] + d_y_rows[None, None, None, :]
-            d_y = words.widen(tl.load(d_y_ptrs, mask=mask_2), FLOAT)
+            d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask_2), FLOAT)
             # gradient of y = (x - at(centre, G=group)) * at(rstd, G=group) * weight + bias
             mul_d_y = d_y * weight[None, :, :, None] * saved_rstd[:, :, None, None]
             # gradient of rstd = rsqrt(var(grouped, K, ...) + eps)

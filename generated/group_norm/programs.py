@@ -58,7 +58,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "group_norm_forward_resident",
-                                "00350ee995e5",
+                                "ca09335134c4",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("G",), "grid"),
@@ -99,13 +99,14 @@ PROGRAMS = (
                                     Scalar("has_saved_rstd", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=14,
                                 reductions=2,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "group_norm_forward_looped",
-                                "620ba0b5058a",
+                                "f70a1a95bb6a",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("G",), "grid"),
@@ -147,6 +148,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=13,
                                 reductions=2,
                                 folds=(3,),
                             ),
@@ -154,7 +156,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "group_norm_forward_split",
-                                "7e333b212800",
+                                "cc73a39f7b32",
                                 (
                                     Axis(("B", "G"), "grid"),
                                     Axis(("K",), "split", part="k_piece"),
@@ -187,13 +189,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=5,
                                 reductions=3,
                                 accumulators=1,
                                 folds=(2,),
                             ),
                             Kernel(
                                 "group_norm_forward_split_finish",
-                                "89a84d4a56e7",
+                                "47313a206252",
                                 (
                                     Axis(("B",), "grid"),
                                     Axis(("G",), "grid"),
@@ -251,6 +254,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=3,
+                                operations=23,
                                 reductions=2,
                                 accumulators=1,
                                 folds=(4,),
@@ -291,7 +295,7 @@ PROGRAMS = (
                         "walk": (
                             Kernel(
                                 "group_norm_backward_walk",
-                                "c08d1e270271",
+                                "df6e08a79c51",
                                 (
                                     Axis(("B",), "split", part="b_piece"),
                                     Axis(("G",), "grid"),
@@ -339,13 +343,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=26,
                                 reductions=4,
                                 accumulators=2,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "group_norm_backward_walk_finish",
-                                "8aad3a442daf",
+                                "48744554c970",
                                 (Axis(("b_piece",), "looped"), Axis(("G", "K"), "grid")),
                                 (
                                     Operand(
@@ -367,6 +372,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=4,
                                 reductions=2,
                                 accumulators=2,
                                 folds=(0,),
@@ -375,7 +381,7 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "group_norm_backward_wide",
-                                "57fa71a3aa36",
+                                "b35f247ec4d9",
                                 (
                                     Axis(("B",), "split", part="b_piece"),
                                     Axis(("G",), "grid"),
@@ -423,13 +429,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=26,
                                 reductions=4,
                                 accumulators=2,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "group_norm_backward_walk_finish",
-                                "8aad3a442daf",
+                                "48744554c970",
                                 (Axis(("b_piece",), "looped"), Axis(("G", "K"), "grid")),
                                 (
                                     Operand(
@@ -451,6 +458,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=4,
                                 reductions=2,
                                 accumulators=2,
                                 folds=(0,),
@@ -459,7 +467,7 @@ PROGRAMS = (
                         "held": (
                             Kernel(
                                 "group_norm_backward_held",
-                                "4b92b5e8949a",
+                                "da3a93e641ad",
                                 (
                                     Axis(("B",), "resident"),
                                     Axis(("G",), "grid"),
@@ -497,6 +505,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=3,
+                                operations=26,
                                 reductions=4,
                                 accumulators=2,
                                 folds=(3,),
@@ -509,7 +518,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "group_norm_backward_apart1_looped",
-                                            "95ea4e53c8a1",
+                                            "5772c01d3c26",
                                             (
                                                 Axis(("B",), "looped"),
                                                 Axis(("G",), "grid"),
@@ -552,6 +561,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=9,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(3,),
@@ -560,7 +570,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "group_norm_backward_apart1_split",
-                                            "94fa2687a019",
+                                            "1737cd8c81b1",
                                             (
                                                 Axis(("B",), "split", part="b_piece_2"),
                                                 Axis(("G",), "grid"),
@@ -613,13 +623,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=9,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(3,),
                                         ),
                                         Kernel(
                                             "group_norm_backward_apart1_split_finish",
-                                            "58afdbd1e3e5",
+                                            "37a04f661750",
                                             (
                                                 Axis(("rows_piece", "b_piece_2"), "looped"),
                                                 Axis(("G", "K"), "grid"),
@@ -654,6 +665,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=4,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(0,),
@@ -668,7 +680,7 @@ PROGRAMS = (
                                     "resident": (
                                         Kernel(
                                             "group_norm_backward_apart2_resident",
-                                            "bb109910134b",
+                                            "e227d1ce9ce3",
                                             (
                                                 Axis(("B",), "grid"),
                                                 Axis(("G",), "grid"),
@@ -702,13 +714,14 @@ PROGRAMS = (
                                             ),
                                             scalars=(Scalar("div_rows_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
+                                            operations=22,
                                             reductions=2,
                                         ),
                                     ),
                                     "looped": (
                                         Kernel(
                                             "group_norm_backward_apart2_looped",
-                                            "df26bcca56c8",
+                                            "21d0f1b96985",
                                             (
                                                 Axis(("B",), "grid"),
                                                 Axis(("G",), "grid"),
@@ -743,6 +756,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_rows_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=22,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(3,),
@@ -751,7 +765,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "group_norm_backward_apart2_split",
-                                            "29cc5fb96bc3",
+                                            "00ef0721de39",
                                             (
                                                 Axis(("B",), "grid"),
                                                 Axis(("G",), "grid"),
@@ -801,13 +815,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=12,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(3,),
                                         ),
                                         Kernel(
                                             "group_norm_backward_apart2_split_finish",
-                                            "e72f042981b0",
+                                            "a85743686bca",
                                             (
                                                 Axis(("B",), "grid"),
                                                 Axis(("G",), "grid"),
@@ -853,6 +868,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_rows_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=22,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(4,),

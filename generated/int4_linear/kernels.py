@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
@@ -56,12 +57,12 @@ def int4_linear_forward_tiled(
             # weight = (level - 8) * at(detach(scales), G=k // group_size)
             runs_2 = k_step * BLOCK_K // RUN_2 + tl.arange(0, BLOCK_K // RUN_2)
             scales_ptrs = scales_ptr + (n * scales_stride_n)[:, None] + (runs_2 // (group_size // RUN_2) * scales_stride_g)[None, :]
-            at_scales = words.widen(
+            at_scales = conversions.widen(
                 tiles.stretch(tl.load(scales_ptrs, mask=n_mask[:, None] & (runs_2 < k_size // RUN_2)[None, :]), 1, RUN_2, [BLOCK_N, BLOCK_K]),
                 FLOAT,
             )
             weight = (level - 8).to(tl.int32).to(FLOAT) * at_scales
-            weight_tile = words.narrow(tiles.where_if(at_edge, k_mask[None, :], weight, 0), T)
+            weight_tile = conversions.narrow(tiles.where_if(at_edge, k_mask[None, :], weight, 0), T)
             y = products.dot(x_tile, tl.trans(weight_tile), y, TF32)
 
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
@@ -117,12 +118,12 @@ def int4_linear_forward_split(
             # weight = (level - 8) * at(detach(scales), G=k // group_size)
             runs_2 = k_step * BLOCK_K // RUN_2 + tl.arange(0, BLOCK_K // RUN_2)
             scales_ptrs = scales_ptr + (n * scales_stride_n)[:, None] + (runs_2 // (group_size // RUN_2) * scales_stride_g)[None, :]
-            at_scales = words.widen(
+            at_scales = conversions.widen(
                 tiles.stretch(tl.load(scales_ptrs, mask=n_mask[:, None] & (runs_2 < k_size // RUN_2)[None, :]), 1, RUN_2, [BLOCK_N, BLOCK_K]),
                 FLOAT,
             )
             weight = (level - 8).to(tl.int32).to(FLOAT) * at_scales
-            weight_tile = words.narrow(tiles.where_if(at_edge, k_mask[None, :], weight, 0), T)
+            weight_tile = conversions.narrow(tiles.where_if(at_edge, k_mask[None, :], weight, 0), T)
             y = products.dot(x_tile, tl.trans(weight_tile), y, TF32)
 
     y_parts_rows = tiles.offset(rows, rows_shape, y_parts_strides_rows)
@@ -150,7 +151,7 @@ def int4_linear_forward_split_finish(
         k_piece_mask = k_piece < k_piece_size
         y_parts_ptrs = y_parts_ptr + (k_piece * y_parts_stride_k_piece)[:, None] + y_parts_rows_n[None, :]
         mask = k_piece_mask[:, None] & rows_n_mask[None, :]
-        y_parts = words.widen(tl.load(y_parts_ptrs, mask=mask), FLOAT)
+        y_parts = conversions.widen(tl.load(y_parts_ptrs, mask=mask), FLOAT)
         # y = dot(x, weight, K)
         y_parts_sum = y_parts_sum + tiles.fold(tl.sum, tl.where(k_piece_mask[:, None], y_parts, 0.0), 0, LANES_K_PIECE, WIDTH_K_PIECE)
     y = tl.sum(y_parts_sum, 0)
@@ -204,12 +205,12 @@ def int4_linear_backward_tiled(
             level = words.shift_right(at_packed, ((k & 1) * 4)[:, None]) & 15
             # weight = (level - 8) * at(detach(scales), G=k // group_size)
             scales_ptrs = scales_ptr + (n * scales_stride_n)[None, :] + (runs_2 // (group_size // RUN_2) * scales_stride_g)[:, None]
-            at_scales = words.widen(
+            at_scales = conversions.widen(
                 tiles.stretch(tl.load(scales_ptrs, mask=n_mask[None, :] & (runs_2 < k_size // RUN_2)[:, None]), 0, RUN_2, [BLOCK_K, BLOCK_N]),
                 FLOAT,
             )
             weight = (level - 8).to(tl.int32).to(FLOAT) * at_scales
-            weight_tile = words.narrow(tiles.where_if(at_edge, n_mask[None, :], weight, 0), T)
+            weight_tile = conversions.narrow(tiles.where_if(at_edge, n_mask[None, :], weight, 0), T)
             d_x = products.dot(d_y_tile, tl.trans(weight_tile), d_x, TF32)
 
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
@@ -265,12 +266,12 @@ def int4_linear_backward_split(
             level = words.shift_right(at_packed, ((k & 1) * 4)[:, None]) & 15
             # weight = (level - 8) * at(detach(scales), G=k // group_size)
             scales_ptrs = scales_ptr + (n * scales_stride_n)[None, :] + (runs_2 // (group_size // RUN_2) * scales_stride_g)[:, None]
-            at_scales = words.widen(
+            at_scales = conversions.widen(
                 tiles.stretch(tl.load(scales_ptrs, mask=n_mask[None, :] & (runs_2 < k_size // RUN_2)[:, None]), 0, RUN_2, [BLOCK_K, BLOCK_N]),
                 FLOAT,
             )
             weight = (level - 8).to(tl.int32).to(FLOAT) * at_scales
-            weight_tile = words.narrow(tiles.where_if(at_edge, n_mask[None, :], weight, 0), T)
+            weight_tile = conversions.narrow(tiles.where_if(at_edge, n_mask[None, :], weight, 0), T)
             d_x = products.dot(d_y_tile, tl.trans(weight_tile), d_x, TF32)
 
     d_x_parts_rows = tiles.offset(rows, rows_shape, d_x_parts_strides_rows)
@@ -298,7 +299,7 @@ def int4_linear_backward_split_finish(
         n_piece_mask = n_piece < n_piece_size
         d_x_parts_ptrs = d_x_parts_ptr + (n_piece * d_x_parts_stride_n_piece)[:, None] + d_x_parts_rows_k[None, :]
         mask = n_piece_mask[:, None] & rows_k_mask[None, :]
-        d_x_parts = words.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
+        d_x_parts = conversions.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
         # gradient of y = dot(x, weight, K)
         d_x_parts_sum = d_x_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[:, None], d_x_parts, 0.0), 0, LANES_N_PIECE, WIDTH_N_PIECE)
     d_x = tl.sum(d_x_parts_sum, 0)

@@ -60,7 +60,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "int4_linear_forward_tiled",
-                                "d9afb070c85b",
+                                "87575d721762",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -79,6 +79,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                operations=15,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -93,7 +94,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "int4_linear_forward_split",
-                                "af1f4d33f2e5",
+                                "176fd920ed12",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -117,6 +118,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                operations=15,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -129,7 +131,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "int4_linear_forward_split_finish",
-                                "c122d7532959",
+                                "8794e81fa627",
                                 (Axis(("k_piece",), "looped"), Axis(("...", "N"), "grid")),
                                 (
                                     Operand(
@@ -141,6 +143,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -167,7 +170,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "int4_linear_backward_tiled",
-                                "d08ed8eeb705",
+                                "ab9da01dc84b",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -186,6 +189,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                operations=15,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -200,7 +204,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "int4_linear_backward_split",
-                                "7036a52360d7",
+                                "60c659a641bc",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -224,6 +228,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                operations=15,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -236,7 +241,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "int4_linear_backward_split_finish",
-                                "6c25f1bb90eb",
+                                "2c8b14abe001",
                                 (Axis(("n_piece",), "looped"), Axis(("...", "K"), "grid")),
                                 (
                                     Operand(
@@ -248,6 +253,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -22,7 +23,7 @@ def jsd_forward1_resident(
     saved_log_denominator_2_strides_rows, saved_normaliser_strides_rows,
     saved_normaliser_2_strides_rows, saved_sum_strides_rows, saved_sum_2_strides_rows,
     sum_p_strides_rows, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr, LIMIT_V: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    STRIP: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -33,10 +34,10 @@ def jsd_forward1_resident(
     student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
     student_ptrs = student_ptr + student_rows[:, None] + (v * student_stride_v)[None, :]
     mask = rows_mask[:, None] & v_mask[None, :]
-    student = words.widen(tl.load(student_ptrs, mask=mask), FLOAT)
+    student = conversions.widen(tiles.load_rows(student_ptrs, mask=mask, STRIP=STRIP), FLOAT)
     teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
     teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (v * teacher_stride_v)[None, :]
-    teacher = words.widen(tl.load(teacher_ptrs, mask=mask), FLOAT)
+    teacher = conversions.widen(tiles.load_rows(teacher_ptrs, mask=mask, STRIP=STRIP), FLOAT)
     # log_p = log_softmax(teacher, V)
     peak = words.max_along(tl.where(v_mask[None, :], teacher, float("-inf")), 1)
     sub_teacher = teacher - peak[:, None]
@@ -153,9 +154,15 @@ def jsd_forward1_looped(
         v_mask = v < v_size
         student_ptrs = student_ptr + student_rows[:, None] + (v * student_stride_v)[None, :]
         mask = rows_mask[:, None] & v_mask[None, :]
-        student = words.widen(tl.load(student_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        student = conversions.widen(
+            tl.load(student_ptrs, mask=mask, eviction_policy="evict_last"),
+            FLOAT,
+        )
         teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (v * teacher_stride_v)[None, :]
-        teacher = words.widen(tl.load(teacher_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        teacher = conversions.widen(
+            tl.load(teacher_ptrs, mask=mask, eviction_policy="evict_last"),
+            FLOAT,
+        )
         # log_p = log_softmax(teacher, V)
         teacher_padded = tl.where(v_mask[None, :], teacher, float("-inf"))
         teacher_peak, teacher_shift, teacher_rescale = tiles.raise_peak(
@@ -193,12 +200,12 @@ def jsd_forward1_looped(
         v_mask = v < v_size
         student_ptrs = student_ptr + student_rows[:, None] + (v * student_stride_v)[None, :]
         mask = rows_mask[:, None] & v_mask[None, :]
-        student = words.widen(
+        student = conversions.widen(
             tl.load(student_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (v * teacher_stride_v)[None, :]
-        teacher = words.widen(
+        teacher = conversions.widen(
             tl.load(teacher_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
@@ -306,9 +313,15 @@ def jsd_forward1_peeled(
         v_mask = (v >= 0) & (v < v_size)
         student_ptrs = student_ptr + student_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, v_size, VECTOR)
-        student = words.widen(tiles.load_peeled(student_ptrs, touched, v_mask, ENDS_ALIGNED), FLOAT)
+        student = conversions.widen(
+            tiles.load_peeled(student_ptrs, touched, v_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
         teacher_ptrs = teacher_ptr + teacher_rows // VECTOR * VECTOR + slot
-        teacher = words.widen(tiles.load_peeled(teacher_ptrs, touched, v_mask, ENDS_ALIGNED), FLOAT)
+        teacher = conversions.widen(
+            tiles.load_peeled(teacher_ptrs, touched, v_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
         # log_p = log_softmax(teacher, V)
         teacher_padded = tiles.where_if(at_edge, v_mask, teacher, float("-inf"))
         teacher_peak, teacher_shift, teacher_rescale = tiles.raise_peak(
@@ -348,9 +361,15 @@ def jsd_forward1_peeled(
         v_mask = (v >= 0) & (v < v_size)
         student_ptrs = student_ptr + student_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, v_size, VECTOR)
-        student = words.widen(tiles.load_peeled(student_ptrs, touched, v_mask, ENDS_ALIGNED), FLOAT)
+        student = conversions.widen(
+            tiles.load_peeled(student_ptrs, touched, v_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
         teacher_ptrs = teacher_ptr + teacher_rows // VECTOR * VECTOR + slot
-        teacher = words.widen(tiles.load_peeled(teacher_ptrs, touched, v_mask, ENDS_ALIGNED), FLOAT)
+        teacher = conversions.widen(
+            tiles.load_peeled(teacher_ptrs, touched, v_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
         # log_p = log_softmax(teacher, V)
         sub_teacher = teacher - max_teacher
         log_p = sub_teacher - log_denominator
@@ -452,9 +471,9 @@ def jsd_forward1_split(
         v_mask = v < v_size
         student_ptrs = student_ptr + student_rows[:, None] + (v * student_stride_v)[None, :]
         mask = rows_mask[:, None] & v_mask[None, :]
-        student = words.widen(tl.load(student_ptrs, mask=mask), FLOAT)
+        student = conversions.widen(tl.load(student_ptrs, mask=mask), FLOAT)
         teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (v * teacher_stride_v)[None, :]
-        teacher = words.widen(tl.load(teacher_ptrs, mask=mask), FLOAT)
+        teacher = conversions.widen(tl.load(teacher_ptrs, mask=mask), FLOAT)
         # log_p = log_softmax(teacher, V)
         teacher_padded = tl.where(v_mask[None, :], teacher, float("-inf"))
         teacher_peak, teacher_shift, teacher_rescale = tiles.raise_peak(
@@ -526,12 +545,12 @@ def jsd_forward1_split2(
         v_piece_mask = v_piece < v_piece_size
         peak_parts_ptrs = peak_parts_ptr + peak_parts_rows[:, None] + (v_piece * peak_parts_stride_v_piece)[None, :]
         mask = rows_mask[:, None] & v_piece_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
         peak_parts_2_ptrs = peak_parts_2_ptr + peak_parts_2_rows[:, None] + (v_piece * peak_parts_2_stride_v_piece)[None, :]
-        peak_parts_2 = words.widen(
+        peak_parts_2 = conversions.widen(
             tl.load(peak_parts_2_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -557,19 +576,19 @@ def jsd_forward1_split2(
         v_piece_mask = v_piece < v_piece_size
         peak_parts_ptrs = peak_parts_ptr + peak_parts_rows[:, None] + (v_piece * peak_parts_stride_v_piece)[None, :]
         mask = rows_mask[:, None] & v_piece_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         denominator_parts_ptrs = denominator_parts_ptr + denominator_parts_rows[:, None] + (v_piece * denominator_parts_stride_v_piece)[None, :]
-        denominator_parts = words.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
+        denominator_parts = conversions.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
         peak_parts_2_ptrs = peak_parts_2_ptr + peak_parts_2_rows[:, None] + (v_piece * peak_parts_2_stride_v_piece)[None, :]
-        peak_parts_2 = words.widen(
+        peak_parts_2 = conversions.widen(
             tl.load(peak_parts_2_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         denominator_parts_2_ptrs = denominator_parts_2_ptr + denominator_parts_2_rows[:, None] + (v_piece * denominator_parts_2_stride_v_piece)[None, :]
-        denominator_parts_2 = words.widen(tl.load(denominator_parts_2_ptrs, mask=mask), FLOAT)
+        denominator_parts_2 = conversions.widen(tl.load(denominator_parts_2_ptrs, mask=mask), FLOAT)
         # log_p = log_softmax(teacher, V)
         mul_denominator_parts = denominator_parts * words.fast_exp(peak_parts - peak[:, None])
         # log_q = log_softmax(student, V)
@@ -599,9 +618,9 @@ def jsd_forward1_split2(
         v_mask = v < v_size
         student_ptrs = student_ptr + student_rows[:, None] + (v * student_stride_v)[None, :]
         mask_2 = rows_mask[:, None] & v_mask[None, :]
-        student = words.widen(tl.load(student_ptrs, mask=mask_2), FLOAT)
+        student = conversions.widen(tl.load(student_ptrs, mask=mask_2), FLOAT)
         teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (v * teacher_stride_v)[None, :]
-        teacher = words.widen(tl.load(teacher_ptrs, mask=mask_2), FLOAT)
+        teacher = conversions.widen(tl.load(teacher_ptrs, mask=mask_2), FLOAT)
         # log_p = log_softmax(teacher, V)
         sub_teacher = teacher - peak[:, None]
         log_p = sub_teacher - log_denominator[:, None]
@@ -704,11 +723,14 @@ def jsd_forward1_split_finish(
         v_piece_2_mask = v_piece_2 < v_piece_2_size
         sum_p_parts_ptrs = sum_p_parts_ptr + (v_piece_2 * sum_p_parts_stride_v_piece_2)[:, None] + sum_p_parts_rows[None, :]
         mask = v_piece_2_mask[:, None] & rows_mask[None, :]
-        sum_p_parts = words.widen(tl.load(sum_p_parts_ptrs, mask=mask), FLOAT)
+        sum_p_parts = conversions.widen(tl.load(sum_p_parts_ptrs, mask=mask), FLOAT)
         sum_q_parts_ptrs = sum_q_parts_ptr + (v_piece_2 * sum_q_parts_stride_v_piece_2)[:, None] + sum_q_parts_rows[None, :]
-        sum_q_parts = words.widen(tl.load(sum_q_parts_ptrs, mask=mask & has_saved_sum), FLOAT)
+        sum_q_parts = conversions.widen(tl.load(sum_q_parts_ptrs, mask=mask & has_saved_sum), FLOAT)
         sum_p_parts_2_ptrs = sum_p_parts_2_ptr + (v_piece_2 * sum_p_parts_2_stride_v_piece_2)[:, None] + sum_p_parts_2_rows[None, :]
-        sum_p_parts_2 = words.widen(tl.load(sum_p_parts_2_ptrs, mask=mask & has_saved_sum_2), FLOAT)
+        sum_p_parts_2 = conversions.widen(
+            tl.load(sum_p_parts_2_ptrs, mask=mask & has_saved_sum_2),
+            FLOAT,
+        )
         # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
         sum_p_parts_sum = sum_p_parts_sum + tiles.fold(tl.sum, tl.where(v_piece_2_mask[:, None], sum_p_parts, 0.0), 0, LANES_V_PIECE_2, WIDTH_V_PIECE_2)
         # gradient of log_q = log_softmax(student, V)
@@ -740,7 +762,7 @@ def jsd_forward2_looped(
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         sum_p_rows = tiles.offset(rows, rows_shape, sum_p_strides_rows)
-        sum_p = words.widen(tl.load(sum_p_ptr + sum_p_rows, mask=rows_mask), FLOAT)
+        sum_p = conversions.widen(tl.load(sum_p_ptr + sum_p_rows, mask=rows_mask), FLOAT)
         # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
         sum_p_sum = sum_p_sum + tiles.fold(tl.sum, tl.where(rows_mask, sum_p, 0.0), 0, LANES_ROWS, WIDTH_ROWS)
     sum_sum_p = tl.sum(sum_p_sum, 0)
@@ -764,7 +786,7 @@ def jsd_forward2_split(
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         sum_p_rows = tiles.offset(rows, rows_shape, sum_p_strides_rows)
-        sum_p = words.widen(tl.load(sum_p_ptr + sum_p_rows, mask=rows_mask), FLOAT)
+        sum_p = conversions.widen(tl.load(sum_p_ptr + sum_p_rows, mask=rows_mask), FLOAT)
         # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
         sum_p_sum = sum_p_sum + tiles.fold(tl.sum, tl.where(rows_mask, sum_p, 0.0), 0, LANES_ROWS, WIDTH_ROWS)
     sum_sum_p = tl.sum(sum_p_sum, 0)
@@ -785,7 +807,10 @@ def jsd_forward2_split_finish(
         rows_piece = rows_piece_step * BLOCK_ROWS_PIECE + tl.arange(0, BLOCK_ROWS_PIECE)
         rows_piece_mask = rows_piece < rows_piece_size
         sum_sum_p_parts_ptrs = sum_sum_p_parts_ptr + rows_piece * sum_sum_p_parts_stride_rows_piece
-        sum_sum_p_parts = words.widen(tl.load(sum_sum_p_parts_ptrs, mask=rows_piece_mask), FLOAT)
+        sum_sum_p_parts = conversions.widen(
+            tl.load(sum_sum_p_parts_ptrs, mask=rows_piece_mask),
+            FLOAT,
+        )
         # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
         sum_sum_p_parts_sum = sum_sum_p_parts_sum + tiles.fold(tl.sum, tl.where(rows_piece_mask, sum_sum_p_parts, 0.0), 0, LANES_ROWS_PIECE, WIDTH_ROWS_PIECE)
     sum_sum_p = tl.sum(sum_sum_p_parts_sum, 0)
@@ -819,23 +844,29 @@ def jsd_backward_pointwise(
     student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
     student_ptrs = student_ptr + student_rows[:, None] + (v * student_stride_v)[None, :]
     mask = rows_mask[:, None] & v_mask[None, :]
-    student = words.widen(tl.load(student_ptrs, mask=mask), FLOAT)
+    student = conversions.widen(tl.load(student_ptrs, mask=mask), FLOAT)
     teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
     teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (v * teacher_stride_v)[None, :]
-    teacher = words.widen(tl.load(teacher_ptrs, mask=mask), FLOAT)
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    teacher = conversions.widen(tl.load(teacher_ptrs, mask=mask), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
     # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
     mul_d_loss = d_loss * div_rows_count
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     # log_p = log_softmax(teacher, V)
     sub_teacher = teacher - saved_peak[:, None]
     saved_log_denominator_rows = tiles.offset(rows, rows_shape, saved_log_denominator_strides_rows)
     saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
-    saved_log_denominator = words.widen(tl.load(saved_log_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_log_denominator = conversions.widen(
+        tl.load(saved_log_denominator_ptrs, mask=rows_mask),
+        FLOAT,
+    )
     log_p = sub_teacher - saved_log_denominator[:, None]
     saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
-    saved_peak_2 = words.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask), FLOAT)
+    saved_peak_2 = conversions.widen(
+        tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask),
+        FLOAT,
+    )
     # log_q = log_softmax(student, V)
     sub_student = student - saved_peak_2[:, None]
     saved_log_denominator_2_rows = tiles.offset(
@@ -844,7 +875,7 @@ def jsd_backward_pointwise(
         saved_log_denominator_2_strides_rows,
     )
     saved_log_denominator_2_ptrs = saved_log_denominator_2_ptr + saved_log_denominator_2_rows
-    saved_log_denominator_2 = words.widen(
+    saved_log_denominator_2 = conversions.widen(
         tl.load(saved_log_denominator_2_ptrs, mask=rows_mask),
         FLOAT,
     )
@@ -853,13 +884,13 @@ def jsd_backward_pointwise(
     numerator = words.fast_exp(sub_student)
     saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
     saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
+    saved_normaliser = conversions.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
     mul_numerator = numerator * saved_normaliser[:, None]
     # gradient of log_p = log_softmax(teacher, V)
     numerator_2 = words.fast_exp(sub_teacher)
     saved_normaliser_2_rows = tiles.offset(rows, rows_shape, saved_normaliser_2_strides_rows)
     saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
-    saved_normaliser_2 = words.widen(tl.load(saved_normaliser_2_ptrs, mask=rows_mask), FLOAT)
+    saved_normaliser_2 = conversions.widen(tl.load(saved_normaliser_2_ptrs, mask=rows_mask), FLOAT)
     mul_numerator_2 = numerator_2 * saved_normaliser_2[:, None]
     # p = beta * exp(log_p)
     p = beta * mul_numerator_2
@@ -886,7 +917,7 @@ def jsd_backward_pointwise(
     # gradient of log_q = log_softmax(student, V)
     d_log_q = mul_q + d_q * sub_beta * mul_numerator
     saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
-    saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
     mul_numerator_3 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[:, None]
     d_student = d_log_q - mul_numerator_3
     # gradient of p = beta * exp(log_p)
@@ -894,7 +925,10 @@ def jsd_backward_pointwise(
     # gradient of log_p = log_softmax(teacher, V)
     d_log_p = mul_p + d_p * beta * mul_numerator_2
     saved_sum_2_rows = tiles.offset(rows, rows_shape, saved_sum_2_strides_rows)
-    saved_sum_2 = words.widen(tl.load(saved_sum_2_ptr + saved_sum_2_rows, mask=rows_mask), FLOAT)
+    saved_sum_2 = conversions.widen(
+        tl.load(saved_sum_2_ptr + saved_sum_2_rows, mask=rows_mask),
+        FLOAT,
+    )
     mul_numerator_4 = mul_numerator_2 * tl.where(gt_v_count, mul_d_loss * saved_sum_2, 0.0)[:, None]
     d_teacher = d_log_p - mul_numerator_4
     d_student_rows = tiles.offset(rows, rows_shape, d_student_strides_rows)
@@ -933,35 +967,41 @@ def jsd_backward_peeled(
 
     student_ptrs = student_ptr + student_rows // VECTOR * VECTOR + slot
     touched = tiles.touched_vectors(slot, lead, v_size, VECTOR)
-    student = words.widen(tiles.load_peeled(student_ptrs, touched, v_mask, ENDS_ALIGNED), FLOAT)
+    student = conversions.widen(
+        tiles.load_peeled(student_ptrs, touched, v_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
     teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
     teacher_ptrs = teacher_ptr + teacher_rows // VECTOR * VECTOR + slot
-    teacher = words.widen(tiles.load_peeled(teacher_ptrs, touched, v_mask, ENDS_ALIGNED), FLOAT)
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    teacher = conversions.widen(
+        tiles.load_peeled(teacher_ptrs, touched, v_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows), FLOAT)
     saved_log_denominator_rows = tiles.offset(rows, rows_shape, saved_log_denominator_strides_rows)
     saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
-    saved_log_denominator = words.widen(tl.load(saved_log_denominator_ptrs), FLOAT)
+    saved_log_denominator = conversions.widen(tl.load(saved_log_denominator_ptrs), FLOAT)
     saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
-    saved_peak_2 = words.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows), FLOAT)
+    saved_peak_2 = conversions.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows), FLOAT)
     saved_log_denominator_2_rows = tiles.offset(
         rows,
         rows_shape,
         saved_log_denominator_2_strides_rows,
     )
     saved_log_denominator_2_ptrs = saved_log_denominator_2_ptr + saved_log_denominator_2_rows
-    saved_log_denominator_2 = words.widen(tl.load(saved_log_denominator_2_ptrs), FLOAT)
+    saved_log_denominator_2 = conversions.widen(tl.load(saved_log_denominator_2_ptrs), FLOAT)
     saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
     saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs), FLOAT)
+    saved_normaliser = conversions.widen(tl.load(saved_normaliser_ptrs), FLOAT)
     saved_normaliser_2_rows = tiles.offset(rows, rows_shape, saved_normaliser_2_strides_rows)
     saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
-    saved_normaliser_2 = words.widen(tl.load(saved_normaliser_2_ptrs), FLOAT)
+    saved_normaliser_2 = conversions.widen(tl.load(saved_normaliser_2_ptrs), FLOAT)
     saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
-    saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr + saved_sum_rows), FLOAT)
     saved_sum_2_rows = tiles.offset(rows, rows_shape, saved_sum_2_strides_rows)
-    saved_sum_2 = words.widen(tl.load(saved_sum_2_ptr + saved_sum_2_rows), FLOAT)
+    saved_sum_2 = conversions.widen(tl.load(saved_sum_2_ptr + saved_sum_2_rows), FLOAT)
     # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
     mul_d_loss = d_loss * div_rows_count
     # log_p = log_softmax(teacher, V)

@@ -85,7 +85,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "jsd_forward1_resident",
-                                "0b7eee959855",
+                                "9f0cc99d3682",
                                 (Axis(("...",), "grid"), Axis(("V",), "resident")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -133,13 +133,15 @@ PROGRAMS = (
                                     Scalar("has_saved_sum_2", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=47,
                                 reductions=7,
+                                strips=True,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "jsd_forward1_looped",
-                                "a88ed9f99f24",
+                                "2f7894f472c4",
                                 (Axis(("...",), "grid"), Axis(("V",), "looped")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -188,6 +190,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=47,
                                 reductions=7,
                                 accumulators=3,
                                 folds=(1,),
@@ -196,7 +199,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "jsd_forward1_peeled",
-                                "ba9d303e0da4",
+                                "b47bc1141cbf",
                                 (Axis(("...",), "single"), Axis(("V",), "looped")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -245,6 +248,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=47,
                                 reductions=7,
                                 accumulators=3,
                                 peeled=("student", "teacher"),
@@ -254,7 +258,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "jsd_forward1_split",
-                                "73da5f084df1",
+                                "30c1d613e7f5",
                                 (Axis(("...",), "grid"), Axis(("V",), "split", part="v_piece")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -286,12 +290,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=6,
                                 reductions=4,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "jsd_forward1_split2",
-                                "0d66d59ae025",
+                                "3e8fa957f004",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("V",), "split", part="v_piece_2"),
@@ -379,13 +384,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=3,
+                                operations=57,
                                 reductions=7,
                                 accumulators=3,
                                 folds=(2, 1),
                             ),
                             Kernel(
                                 "jsd_forward1_split_finish",
-                                "86cc966efd24",
+                                "12f1a9dd476a",
                                 (Axis(("v_piece_2",), "looped"), Axis(("...",), "grid")),
                                 (
                                     Operand(
@@ -413,6 +419,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=6,
                                 reductions=3,
                                 accumulators=3,
                                 folds=(0,),
@@ -427,7 +434,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "jsd_forward2_looped",
-                                "f2736ee1ab3c",
+                                "3fe72984daab",
                                 (Axis(("...",), "looped"),),
                                 (
                                     Operand("sum_p", (("...",),), ("...",)),
@@ -436,6 +443,7 @@ PROGRAMS = (
                                 scalars=(Scalar("rows_count", "float", "plan"),),
                                 dtypes=("_float",),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -444,7 +452,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "jsd_forward2_split",
-                                "c72ed28924ce",
+                                "da52d851b2dc",
                                 (Axis(("...",), "split", part="rows_piece"),),
                                 (
                                     Operand("sum_p", (("...",),), ("...",)),
@@ -457,13 +465,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "jsd_forward2_split_finish",
-                                "11c0daa1c154",
+                                "628ada5e1fc4",
                                 (Axis(("rows_piece",), "looped"),),
                                 (
                                     Operand("sum_sum_p_parts", (("rows_piece",),), ("rows_piece",)),
@@ -472,6 +481,7 @@ PROGRAMS = (
                                 scalars=(Scalar("rows_count", "float", "plan"),),
                                 dtypes=("_float",),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -510,7 +520,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "jsd_backward_pointwise",
-                                "ef7853c5bc3d",
+                                "cde9035778e7",
                                 (Axis(("...",), "grid"), Axis(("V",), "grid")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -546,12 +556,13 @@ PROGRAMS = (
                                     Scalar("has_d_teacher", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=55,
                             ),
                         ),
                         "peeled": (
                             Kernel(
                                 "jsd_backward_peeled",
-                                "94825d2fb664",
+                                "10ae11f25171",
                                 (Axis(("...",), "single"), Axis(("V",), "grid")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -587,6 +598,7 @@ PROGRAMS = (
                                     Scalar("has_d_teacher", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=55,
                                 peeled=("student", "teacher", "d_student", "d_teacher"),
                             ),
                         ),

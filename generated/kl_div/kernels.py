@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -41,9 +42,9 @@ def kl_div_forward1_looped(
         v_mask = v < v_size
         student_ptrs = student_ptr + student_rows[:, None] + (v * student_stride_v)[None, :]
         mask = rows_mask[:, None] & v_mask[None, :]
-        student = words.widen(tl.load(student_ptrs, mask=mask), FLOAT)
+        student = conversions.widen(tl.load(student_ptrs, mask=mask), FLOAT)
         teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (v * teacher_stride_v)[None, :]
-        teacher = words.widen(tl.load(teacher_ptrs, mask=mask), FLOAT)
+        teacher = conversions.widen(tl.load(teacher_ptrs, mask=mask), FLOAT)
         # loss = mean(sum(exp(log_p) * (log_p - log_q), V), ...)
         sub_teacher = teacher - student
         teacher_padded = tl.where(v_mask[None, :], teacher, float("-inf"))
@@ -150,9 +151,15 @@ def kl_div_forward1_peeled(
         v_mask = (v >= 0) & (v < v_size)
         student_ptrs = student_ptr + student_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, v_size, VECTOR)
-        student = words.widen(tiles.load_peeled(student_ptrs, touched, v_mask, ENDS_ALIGNED), FLOAT)
+        student = conversions.widen(
+            tiles.load_peeled(student_ptrs, touched, v_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
         teacher_ptrs = teacher_ptr + teacher_rows // VECTOR * VECTOR + slot
-        teacher = words.widen(tiles.load_peeled(teacher_ptrs, touched, v_mask, ENDS_ALIGNED), FLOAT)
+        teacher = conversions.widen(
+            tiles.load_peeled(teacher_ptrs, touched, v_mask, ENDS_ALIGNED),
+            FLOAT,
+        )
         # loss = mean(sum(exp(log_p) * (log_p - log_q), V), ...)
         sub_teacher = teacher - student
         teacher_padded = tiles.where_if(at_edge, v_mask, teacher, float("-inf"))
@@ -254,9 +261,9 @@ def kl_div_forward1_split(
         v_mask = v < v_size
         student_ptrs = student_ptr + student_rows[:, None] + (v * student_stride_v)[None, :]
         mask = rows_mask[:, None] & v_mask[None, :]
-        student = words.widen(tl.load(student_ptrs, mask=mask), FLOAT)
+        student = conversions.widen(tl.load(student_ptrs, mask=mask), FLOAT)
         teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (v * teacher_stride_v)[None, :]
-        teacher = words.widen(tl.load(teacher_ptrs, mask=mask), FLOAT)
+        teacher = conversions.widen(tl.load(teacher_ptrs, mask=mask), FLOAT)
         # loss = mean(sum(exp(log_p) * (log_p - log_q), V), ...)
         sub_teacher = teacher - student
         teacher_padded = tl.where(v_mask[None, :], teacher, float("-inf"))
@@ -347,12 +354,12 @@ def kl_div_forward1_split_finish(
         v_piece_mask = v_piece < v_piece_size
         peak_parts_ptrs = peak_parts_ptr + (v_piece * peak_parts_stride_v_piece)[:, None] + peak_parts_rows[None, :]
         mask = v_piece_mask[:, None] & rows_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
         peak_parts_2_ptrs = peak_parts_2_ptr + (v_piece * peak_parts_2_stride_v_piece)[:, None] + peak_parts_2_rows[None, :]
-        peak_parts_2 = words.widen(
+        peak_parts_2 = conversions.widen(
             tl.load(peak_parts_2_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -385,23 +392,26 @@ def kl_div_forward1_split_finish(
         v_piece_mask = v_piece < v_piece_size
         peak_parts_ptrs = peak_parts_ptr + (v_piece * peak_parts_stride_v_piece)[:, None] + peak_parts_rows[None, :]
         mask = v_piece_mask[:, None] & rows_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         denominator_parts_ptrs = denominator_parts_ptr + (v_piece * denominator_parts_stride_v_piece)[:, None] + denominator_parts_rows[None, :]
-        denominator_parts = words.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
+        denominator_parts = conversions.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
         peak_parts_2_ptrs = peak_parts_2_ptr + (v_piece * peak_parts_2_stride_v_piece)[:, None] + peak_parts_2_rows[None, :]
-        peak_parts_2 = words.widen(
+        peak_parts_2 = conversions.widen(
             tl.load(peak_parts_2_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         denominator_parts_2_ptrs = denominator_parts_2_ptr + (v_piece * denominator_parts_2_stride_v_piece)[:, None] + denominator_parts_2_rows[None, :]
-        denominator_parts_2 = words.widen(tl.load(denominator_parts_2_ptrs, mask=mask), FLOAT)
+        denominator_parts_2 = conversions.widen(tl.load(denominator_parts_2_ptrs, mask=mask), FLOAT)
         sum_exp_teacher_parts_ptrs = sum_exp_teacher_parts_ptr + (v_piece * sum_exp_teacher_parts_stride_v_piece)[:, None] + sum_exp_teacher_parts_rows[None, :]
-        sum_exp_teacher_parts = words.widen(tl.load(sum_exp_teacher_parts_ptrs, mask=mask), FLOAT)
+        sum_exp_teacher_parts = conversions.widen(
+            tl.load(sum_exp_teacher_parts_ptrs, mask=mask),
+            FLOAT,
+        )
         sum_exp_teacher_parts_2_ptrs = sum_exp_teacher_parts_2_ptr + (v_piece * sum_exp_teacher_parts_2_stride_v_piece)[:, None] + sum_exp_teacher_parts_2_rows[None, :]
-        sum_exp_teacher_parts_2 = words.widen(
+        sum_exp_teacher_parts_2 = conversions.widen(
             tl.load(sum_exp_teacher_parts_2_ptrs, mask=mask & has_saved_sum_2),
             FLOAT,
         )
@@ -472,7 +482,7 @@ def kl_div_forward2_looped(
         rows_mask = rows < rows_size
         where_teacher_rows = tiles.offset(rows, rows_shape, where_teacher_strides_rows)
         where_teacher_ptrs = where_teacher_ptr + where_teacher_rows
-        where_teacher = words.widen(tl.load(where_teacher_ptrs, mask=rows_mask), FLOAT)
+        where_teacher = conversions.widen(tl.load(where_teacher_ptrs, mask=rows_mask), FLOAT)
         # loss = mean(sum(exp(log_p) * (log_p - log_q), V), ...)
         where_teacher_sum = where_teacher_sum + tiles.fold(tl.sum, tl.where(rows_mask, where_teacher, 0.0), 0, LANES_ROWS, WIDTH_ROWS)
     sum_where_teacher = tl.sum(where_teacher_sum, 0)
@@ -497,7 +507,7 @@ def kl_div_forward2_split(
         rows_mask = rows < rows_size
         where_teacher_rows = tiles.offset(rows, rows_shape, where_teacher_strides_rows)
         where_teacher_ptrs = where_teacher_ptr + where_teacher_rows
-        where_teacher = words.widen(tl.load(where_teacher_ptrs, mask=rows_mask), FLOAT)
+        where_teacher = conversions.widen(tl.load(where_teacher_ptrs, mask=rows_mask), FLOAT)
         # loss = mean(sum(exp(log_p) * (log_p - log_q), V), ...)
         where_teacher_sum = where_teacher_sum + tiles.fold(tl.sum, tl.where(rows_mask, where_teacher, 0.0), 0, LANES_ROWS, WIDTH_ROWS)
     sum_where_teacher = tl.sum(where_teacher_sum, 0)
@@ -518,7 +528,7 @@ def kl_div_forward2_split_finish(
         rows_piece = rows_piece_step * BLOCK_ROWS_PIECE + tl.arange(0, BLOCK_ROWS_PIECE)
         rows_piece_mask = rows_piece < rows_piece_size
         sum_where_teacher_parts_ptrs = sum_where_teacher_parts_ptr + rows_piece * sum_where_teacher_parts_stride_rows_piece
-        sum_where_teacher_parts = words.widen(
+        sum_where_teacher_parts = conversions.widen(
             tl.load(sum_where_teacher_parts_ptrs, mask=rows_piece_mask),
             FLOAT,
         )
@@ -555,31 +565,34 @@ def kl_div_backward_pointwise(
     student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
     student_ptrs = student_ptr + student_rows[:, None] + (v * student_stride_v)[None, :]
     mask = rows_mask[:, None] & v_mask[None, :]
-    student = words.widen(tl.load(student_ptrs, mask=mask), FLOAT)
+    student = conversions.widen(tl.load(student_ptrs, mask=mask), FLOAT)
     teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
     teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (v * teacher_stride_v)[None, :]
-    teacher = words.widen(tl.load(teacher_ptrs, mask=mask), FLOAT)
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    teacher = conversions.widen(tl.load(teacher_ptrs, mask=mask), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
     # gradient of loss = mean(sum(exp(log_p) * (log_p - log_q), V), ...)
     mul_d_loss = d_loss * div_rows_count
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     # loss = mean(sum(exp(log_p) * (log_p - log_q), V), ...)
     sub_teacher = teacher - saved_peak[:, None]
     numerator = words.fast_exp(sub_teacher)
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
     log_denominator = words.log(saved_denominator)
     saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
     saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
+    saved_normaliser = conversions.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
     saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
-    saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
     # gradient of log_q = log_softmax(student, V)
     mul_saved_sum = mul_d_loss * tl.where(gt_v_count, saved_sum * saved_normaliser, 0.0)
     saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
-    saved_peak_2 = words.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask), FLOAT)
+    saved_peak_2 = conversions.widen(
+        tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask),
+        FLOAT,
+    )
     sub_student = student - saved_peak_2[:, None]
     numerator_2 = words.fast_exp(sub_student)
     normaliser = 1.0 / saved_denominator
@@ -593,7 +606,10 @@ def kl_div_backward_pointwise(
     d_student = d_log_q - mul_numerator_3
     saved_log_denominator_rows = tiles.offset(rows, rows_shape, saved_log_denominator_strides_rows)
     saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
-    saved_log_denominator = words.widen(tl.load(saved_log_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_log_denominator = conversions.widen(
+        tl.load(saved_log_denominator_ptrs, mask=rows_mask),
+        FLOAT,
+    )
     # log_p = log_softmax(teacher, V)
     log_p = sub_teacher - saved_log_denominator[:, None]
     # log_q = log_softmax(student, V)
@@ -601,9 +617,15 @@ def kl_div_backward_pointwise(
     # gradient of log_p = log_softmax(teacher, V)
     d_log_p = mul_numerator_2 + mul_d_loss * (log_p - log_q) * mul_numerator
     saved_sum_2_rows = tiles.offset(rows, rows_shape, saved_sum_2_strides_rows)
-    saved_sum_2 = words.widen(tl.load(saved_sum_2_ptr + saved_sum_2_rows, mask=rows_mask), FLOAT)
+    saved_sum_2 = conversions.widen(
+        tl.load(saved_sum_2_ptr + saved_sum_2_rows, mask=rows_mask),
+        FLOAT,
+    )
     saved_where_rows = tiles.offset(rows, rows_shape, saved_where_strides_rows)
-    saved_where = words.widen(tl.load(saved_where_ptr + saved_where_rows, mask=rows_mask), FLOAT)
+    saved_where = conversions.widen(
+        tl.load(saved_where_ptr + saved_where_rows, mask=rows_mask),
+        FLOAT,
+    )
     where_saved_sum_2 = tl.where(gt_v_count, (saved_sum_2 + saved_where) * saved_normaliser, 0.0)
     where_saved_sum_2_2 = tl.where(gt_v_count, mul_d_loss * where_saved_sum_2, 0.0)
     d_teacher = d_log_p - mul_numerator * where_saved_sum_2_2[:, None]
@@ -642,30 +664,36 @@ def kl_div_backward_peeled(
 
     student_ptrs = student_ptr + student_rows // VECTOR * VECTOR + slot
     touched = tiles.touched_vectors(slot, lead, v_size, VECTOR)
-    student = words.widen(tiles.load_peeled(student_ptrs, touched, v_mask, ENDS_ALIGNED), FLOAT)
+    student = conversions.widen(
+        tiles.load_peeled(student_ptrs, touched, v_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
     teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
     teacher_ptrs = teacher_ptr + teacher_rows // VECTOR * VECTOR + slot
-    teacher = words.widen(tiles.load_peeled(teacher_ptrs, touched, v_mask, ENDS_ALIGNED), FLOAT)
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    teacher = conversions.widen(
+        tiles.load_peeled(teacher_ptrs, touched, v_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows), FLOAT)
     saved_log_denominator_rows = tiles.offset(rows, rows_shape, saved_log_denominator_strides_rows)
     saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
-    saved_log_denominator = words.widen(tl.load(saved_log_denominator_ptrs), FLOAT)
+    saved_log_denominator = conversions.widen(tl.load(saved_log_denominator_ptrs), FLOAT)
     saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
-    saved_peak_2 = words.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows), FLOAT)
+    saved_peak_2 = conversions.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows), FLOAT)
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs), FLOAT)
     saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
     saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs), FLOAT)
+    saved_normaliser = conversions.widen(tl.load(saved_normaliser_ptrs), FLOAT)
     saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
-    saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr + saved_sum_rows), FLOAT)
     saved_sum_2_rows = tiles.offset(rows, rows_shape, saved_sum_2_strides_rows)
-    saved_sum_2 = words.widen(tl.load(saved_sum_2_ptr + saved_sum_2_rows), FLOAT)
+    saved_sum_2 = conversions.widen(tl.load(saved_sum_2_ptr + saved_sum_2_rows), FLOAT)
     saved_where_rows = tiles.offset(rows, rows_shape, saved_where_strides_rows)
-    saved_where = words.widen(tl.load(saved_where_ptr + saved_where_rows), FLOAT)
+    saved_where = conversions.widen(tl.load(saved_where_ptr + saved_where_rows), FLOAT)
     # gradient of loss = mean(sum(exp(log_p) * (log_p - log_q), V), ...)
     mul_d_loss = d_loss * div_rows_count
     # loss = mean(sum(exp(log_p) * (log_p - log_q), V), ...)

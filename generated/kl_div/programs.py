@@ -77,7 +77,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "kl_div_forward1_looped",
-                                "6f5ce3d17aba",
+                                "68a4ec6594b4",
                                 (Axis(("...",), "grid"), Axis(("V",), "looped")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -120,6 +120,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=22,
                                 reductions=6,
                                 folds=(1,),
                             ),
@@ -127,7 +128,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "kl_div_forward1_peeled",
-                                "c71112b080e9",
+                                "10a50faf7c80",
                                 (Axis(("...",), "single"), Axis(("V",), "looped")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -170,6 +171,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=22,
                                 reductions=6,
                                 peeled=("student", "teacher"),
                                 folds=(1,),
@@ -178,7 +180,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "kl_div_forward1_split",
-                                "a1541064fb1f",
+                                "15937c40be14",
                                 (Axis(("...",), "grid"), Axis(("V",), "split", part="v_piece")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -223,12 +225,13 @@ PROGRAMS = (
                                 scalars=(Scalar("has_saved_sum_2", "bool", "variant"),),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=10,
                                 reductions=6,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "kl_div_forward1_split_finish",
-                                "3fcdd87d6099",
+                                "e9f79da9803b",
                                 (Axis(("v_piece",), "looped"), Axis(("...",), "grid")),
                                 (
                                     Operand(
@@ -299,6 +302,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=32,
                                 reductions=6,
                                 accumulators=4,
                                 folds=(0,),
@@ -313,7 +317,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "kl_div_forward2_looped",
-                                "5de64d22a9d5",
+                                "575262f73670",
                                 (Axis(("...",), "looped"),),
                                 (
                                     Operand("where_teacher", (("...",),), ("...",)),
@@ -322,6 +326,7 @@ PROGRAMS = (
                                 scalars=(Scalar("rows_count", "float", "plan"),),
                                 dtypes=("_float",),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -330,7 +335,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "kl_div_forward2_split",
-                                "bcbb3ecc136f",
+                                "df6df2ccef06",
                                 (Axis(("...",), "split", part="rows_piece"),),
                                 (
                                     Operand("where_teacher", (("...",),), ("...",)),
@@ -343,13 +348,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "kl_div_forward2_split_finish",
-                                "c270f82d432a",
+                                "853a5ba688d2",
                                 (Axis(("rows_piece",), "looped"),),
                                 (
                                     Operand(
@@ -362,6 +368,7 @@ PROGRAMS = (
                                 scalars=(Scalar("rows_count", "float", "plan"),),
                                 dtypes=("_float",),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -400,7 +407,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "kl_div_backward_pointwise",
-                                "7efd0d275542",
+                                "f5baedc065c8",
                                 (Axis(("...",), "grid"), Axis(("V",), "grid")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -434,12 +441,13 @@ PROGRAMS = (
                                     Scalar("has_d_teacher", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=41,
                             ),
                         ),
                         "peeled": (
                             Kernel(
                                 "kl_div_backward_peeled",
-                                "6803c3c31fce",
+                                "25842616f34e",
                                 (Axis(("...",), "single"), Axis(("V",), "grid")),
                                 (
                                     Operand("student", (("...",), ("V",)), ("...", "V")),
@@ -473,6 +481,7 @@ PROGRAMS = (
                                     Scalar("has_d_teacher", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=41,
                                 peeled=("student", "teacher", "d_student", "d_teacher"),
                             ),
                         ),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -27,7 +28,7 @@ def layer_norm_forward_resident(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     # scaled = (x - mean(x, N)) * rstd * weight
     sum_x = tl.sum(tl.where(n_mask[None, :], x, 0.0), 1)
     div_x = sum_x / n_count
@@ -35,10 +36,10 @@ def layer_norm_forward_resident(
     # rstd = rsqrt(var(x, N) + eps)
     sum_x_2 = tl.sum(tl.where(n_mask[None, :], sub_x * sub_x, 0.0), 1)
     rstd = words.rsqrt(sum_x_2 / n_count + eps)
-    weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
     # scaled = (x - mean(x, N)) * rstd * weight
     scaled = sub_x * rstd[:, None] * weight[None, :]
-    bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias), FLOAT)
     # y = scaled if bias is None else scaled + bias
     y = tl.where(has_bias, scaled + bias[None, :], scaled)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
@@ -74,7 +75,7 @@ def layer_norm_forward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         # scaled = (x - mean(x, N)) * rstd * weight
         x_count, x_sum, x_squares = tiles.add_moments(
             x_count,
@@ -100,11 +101,14 @@ def layer_norm_forward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # scaled = (x - mean(x, N)) * rstd * weight
         scaled = (x - div_x[:, None]) * rstd[:, None] * weight[None, :]
-        bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias), FLOAT)
+        bias = conversions.widen(
+            tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias),
+            FLOAT,
+        )
         # y = scaled if bias is None else scaled + bias
         y = tl.where(has_bias, scaled + bias[None, :], scaled)
         y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
@@ -141,7 +145,7 @@ def layer_norm_forward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         # scaled = (x - mean(x, N)) * rstd * weight
         x_count, x_sum, x_squares = tiles.add_moments(
             x_count,
@@ -169,11 +173,14 @@ def layer_norm_forward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # scaled = (x - mean(x, N)) * rstd * weight
         scaled = (x - div_x) * rstd * weight
-        bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias), FLOAT)
+        bias = conversions.widen(
+            tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias),
+            FLOAT,
+        )
         # y = scaled if bias is None else scaled + bias
         y = tl.where(has_bias, scaled + bias, scaled)
         y_ptrs = y_ptr + y_rows // VECTOR * VECTOR + slot
@@ -213,7 +220,7 @@ def layer_norm_forward_split(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         # rstd = rsqrt(var(x, N) + eps)
         const = tl.full([], 1.0, FLOAT)
         # scaled = (x - mean(x, N)) * rstd * weight
@@ -270,7 +277,7 @@ def layer_norm_forward_split_finish(
         n_piece_mask = n_piece < n_piece_size
         sum_x_parts_ptrs = sum_x_parts_ptr + sum_x_parts_rows[:, None] + (n_piece * sum_x_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        sum_x_parts = words.widen(
+        sum_x_parts = conversions.widen(
             tl.load(sum_x_parts_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -287,14 +294,14 @@ def layer_norm_forward_split_finish(
         n_piece_mask = n_piece < n_piece_size
         sum_x_parts_ptrs = sum_x_parts_ptr + sum_x_parts_rows[:, None] + (n_piece * sum_x_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        sum_x_parts = words.widen(
+        sum_x_parts = conversions.widen(
             tl.load(sum_x_parts_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         sum_squares_x_parts_ptrs = sum_squares_x_parts_ptr + sum_squares_x_parts_rows[:, None] + (n_piece * sum_squares_x_parts_stride_n_piece)[None, :]
-        sum_squares_x_parts = words.widen(tl.load(sum_squares_x_parts_ptrs, mask=mask), FLOAT)
+        sum_squares_x_parts = conversions.widen(tl.load(sum_squares_x_parts_ptrs, mask=mask), FLOAT)
         sum_const_parts_ptrs = sum_const_parts_ptr + n_piece * sum_const_parts_stride_n_piece
-        sum_const_parts = words.widen(tl.load(sum_const_parts_ptrs, mask=n_piece_mask), FLOAT)
+        sum_const_parts = conversions.widen(tl.load(sum_const_parts_ptrs, mask=n_piece_mask), FLOAT)
         # rstd = rsqrt(var(x, N) + eps)
         sub_sum_x_parts = sum_x_parts - sum_const_parts[None, :] * div_sum_x[:, None]
         div_sum_x_parts = sub_sum_x_parts * sub_sum_x_parts / sum_const_parts[None, :]
@@ -311,11 +318,14 @@ def layer_norm_forward_split_finish(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask_2 = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # scaled = (x - mean(x, N)) * rstd * weight
         scaled = (x - div_sum_x[:, None]) * rstd[:, None] * weight[None, :]
-        bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias), FLOAT)
+        bias = conversions.widen(
+            tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias),
+            FLOAT,
+        )
         # y = scaled if bias is None else scaled + bias
         y = tl.where(has_bias, scaled + bias[None, :], scaled)
         y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
@@ -344,7 +354,7 @@ def layer_norm_backward_walk(
     n = tl.arange(0, BLOCK_N)
     n_mask = (n < n_size) & (n < LIMIT_N)
 
-    weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
     d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
     for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -353,18 +363,24 @@ def layer_norm_backward_walk(
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
         mul_d_y = d_y * weight[None, :]
         saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-        saved_mean = words.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
+        saved_mean = conversions.widen(
+            tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask),
+            FLOAT,
+        )
         # scaled = (x - mean(x, N)) * rstd * weight
         sub_x = x - saved_mean[:, None]
         saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-        saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+        saved_rstd = conversions.widen(
+            tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask),
+            FLOAT,
+        )
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
         mul_d_y_2 = mul_d_y * saved_rstd[:, None]
         d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * sub_x, 0.0), 1)
@@ -412,9 +428,12 @@ def layer_norm_backward_walk_finish(
         rows_piece_mask = rows_piece < rows_piece_size
         d_bias_parts_ptrs = d_bias_parts_ptr + (rows_piece * d_bias_parts_stride_rows_piece)[:, None] + (n * d_bias_parts_stride_n)[None, :]
         mask = rows_piece_mask[:, None] & n_mask[None, :]
-        d_bias_parts = words.widen(tl.load(d_bias_parts_ptrs, mask=mask & has_d_bias), FLOAT)
+        d_bias_parts = conversions.widen(tl.load(d_bias_parts_ptrs, mask=mask & has_d_bias), FLOAT)
         d_weight_parts_ptrs = d_weight_parts_ptr + (rows_piece * d_weight_parts_stride_rows_piece)[:, None] + (n * d_weight_parts_stride_n)[None, :]
-        d_weight_parts = words.widen(tl.load(d_weight_parts_ptrs, mask=mask & has_d_weight), FLOAT)
+        d_weight_parts = conversions.widen(
+            tl.load(d_weight_parts_ptrs, mask=mask & has_d_weight),
+            FLOAT,
+        )
         # gradient of y = scaled if bias is None else scaled + bias
         d_bias_parts_sum = d_bias_parts_sum + tiles.fold(tl.sum, tl.where(rows_piece_mask[:, None], d_bias_parts, 0.0), 0, LANES_ROWS_PIECE, WIDTH_ROWS_PIECE)
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
@@ -451,25 +470,25 @@ def layer_norm_backward_wide(
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
-        weight = words.widen(
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        weight = conversions.widen(
             tl.load(weight_ptr + n * weight_stride_n, mask=n_mask, eviction_policy="evict_last"),
             FLOAT,
         )
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
         mul_d_y = d_y * weight[None, :]
         saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-        saved_mean = words.widen(
+        saved_mean = conversions.widen(
             tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask, eviction_policy="evict_last"),
             FLOAT,
         )
         # scaled = (x - mean(x, N)) * rstd * weight
         sub_x = x - saved_mean[:, None]
         saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-        saved_rstd = words.widen(
+        saved_rstd = conversions.widen(
             tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -477,9 +496,9 @@ def layer_norm_backward_wide(
         mul_d_y_2 = mul_d_y * saved_rstd[:, None]
         d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * sub_x, 0.0), 1)
         sum_d_y = tl.sum(tl.where(n_mask[None, :], -1.0 * mul_d_y_2, 0.0), 1)
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         mul_d_y = d_y * weight[None, :]
         # scaled = (x - mean(x, N)) * rstd * weight
         sub_x = x - saved_mean[:, None]
@@ -529,14 +548,20 @@ def layer_norm_backward_apart1_looped(
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-        saved_mean = words.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
+        saved_mean = conversions.widen(
+            tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask),
+            FLOAT,
+        )
         saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-        saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+        saved_rstd = conversions.widen(
+            tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask),
+            FLOAT,
+        )
         # gradient of y = scaled if bias is None else scaled + bias
         d_y_sum = d_y_sum + tiles.fold(tl.sum, tl.where(rows_mask[:, None], d_y, 0.0), 0, LANES_ROWS, WIDTH_ROWS)
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
@@ -574,14 +599,20 @@ def layer_norm_backward_apart1_split(
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-        saved_mean = words.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
+        saved_mean = conversions.widen(
+            tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask),
+            FLOAT,
+        )
         saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-        saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+        saved_rstd = conversions.widen(
+            tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask),
+            FLOAT,
+        )
         # gradient of y = scaled if bias is None else scaled + bias
         d_y_sum = d_y_sum + tiles.fold(tl.sum, tl.where(rows_mask[:, None], d_y, 0.0), 0, LANES_ROWS, WIDTH_ROWS)
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
@@ -617,9 +648,12 @@ def layer_norm_backward_apart1_split_finish(
         rows_piece_2_mask = rows_piece_2 < rows_piece_2_size
         d_bias_parts_2_ptrs = d_bias_parts_2_ptr + (rows_piece_2 * d_bias_parts_2_stride_rows_piece_2)[:, None] + (n * d_bias_parts_2_stride_n)[None, :]
         mask = rows_piece_2_mask[:, None] & n_mask[None, :]
-        d_bias_parts_2 = words.widen(tl.load(d_bias_parts_2_ptrs, mask=mask & has_d_bias), FLOAT)
+        d_bias_parts_2 = conversions.widen(
+            tl.load(d_bias_parts_2_ptrs, mask=mask & has_d_bias),
+            FLOAT,
+        )
         d_weight_parts_2_ptrs = d_weight_parts_2_ptr + (rows_piece_2 * d_weight_parts_2_stride_rows_piece_2)[:, None] + (n * d_weight_parts_2_stride_n)[None, :]
-        d_weight_parts_2 = words.widen(
+        d_weight_parts_2 = conversions.widen(
             tl.load(d_weight_parts_2_ptrs, mask=mask & has_d_weight),
             FLOAT,
         )
@@ -653,19 +687,19 @@ def layer_norm_backward_apart2_resident(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-    d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
-    weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
     # gradient of scaled = (x - mean(x, N)) * rstd * weight
     mul_d_y = d_y * weight[None, :]
     saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-    saved_mean = words.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
+    saved_mean = conversions.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
     # scaled = (x - mean(x, N)) * rstd * weight
     sub_x = x - saved_mean[:, None]
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     # gradient of scaled = (x - mean(x, N)) * rstd * weight
     mul_d_y_2 = mul_d_y * saved_rstd[:, None]
     d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * sub_x, 0.0), 1)
@@ -695,9 +729,9 @@ def layer_norm_backward_apart2_looped(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-    saved_mean = words.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
+    saved_mean = conversions.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     mul_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     neg_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -705,10 +739,10 @@ def layer_norm_backward_apart2_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
         mul_d_y = d_y * weight[None, :]
         # scaled = (x - mean(x, N)) * rstd * weight
@@ -728,10 +762,10 @@ def layer_norm_backward_apart2_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
         mul_d_y = d_y * weight[None, :]
         # scaled = (x - mean(x, N)) * rstd * weight
@@ -758,9 +792,9 @@ def layer_norm_backward_apart2_peeled(
 
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-    saved_mean = words.widen(tl.load(saved_mean_ptr + saved_mean_rows), FLOAT)
+    saved_mean = conversions.widen(tl.load(saved_mean_ptr + saved_mean_rows), FLOAT)
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows), FLOAT)
     mul_d_y_sum = tl.full([LANES_N], 0.0, FLOAT)
     neg_d_y_sum = tl.full([LANES_N], 0.0, FLOAT)
     for n_step in tl.range(n_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -770,10 +804,10 @@ def layer_norm_backward_apart2_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         d_y_ptrs = d_y_ptr + d_y_rows // VECTOR * VECTOR + slot
-        d_y = words.widen(tiles.load_peeled(d_y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        d_y = conversions.widen(tiles.load_peeled(d_y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
         mul_d_y = d_y * weight
         # scaled = (x - mean(x, N)) * rstd * weight
@@ -795,10 +829,10 @@ def layer_norm_backward_apart2_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         d_y_ptrs = d_y_ptr + d_y_rows // VECTOR * VECTOR + slot
-        d_y = words.widen(tiles.load_peeled(d_y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        d_y = conversions.widen(tiles.load_peeled(d_y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
         mul_d_y = d_y * weight
         # scaled = (x - mean(x, N)) * rstd * weight
@@ -830,9 +864,9 @@ def layer_norm_backward_apart2_split(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-    saved_mean = words.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
+    saved_mean = conversions.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     mul_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     neg_d_y_sum = tl.full([BLOCK_ROWS, LANES_N], 0.0, FLOAT)
     for n_step in tl.range(n_part, n_blocks, n_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
@@ -840,10 +874,10 @@ def layer_norm_backward_apart2_split(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
         mul_d_y = d_y * weight[None, :]
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], mul_d_y * (x - saved_mean[:, None]), 0.0), 1, LANES_N, WIDTH_N)
@@ -886,9 +920,9 @@ def layer_norm_backward_apart2_split_finish(
         n_piece_mask = n_piece < n_piece_size
         d_rstd_parts_ptrs = d_rstd_parts_ptr + d_rstd_parts_rows[:, None] + (n_piece * d_rstd_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        d_rstd_parts = words.widen(tl.load(d_rstd_parts_ptrs, mask=mask), FLOAT)
+        d_rstd_parts = conversions.widen(tl.load(d_rstd_parts_ptrs, mask=mask), FLOAT)
         sum_d_y_parts_ptrs = sum_d_y_parts_ptr + sum_d_y_parts_rows[:, None] + (n_piece * sum_d_y_parts_stride_n_piece)[None, :]
-        sum_d_y_parts = words.widen(tl.load(sum_d_y_parts_ptrs, mask=mask), FLOAT)
+        sum_d_y_parts = conversions.widen(tl.load(sum_d_y_parts_ptrs, mask=mask), FLOAT)
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
         d_rstd_parts_sum = d_rstd_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[None, :], d_rstd_parts, 0.0), 1, LANES_N_PIECE, WIDTH_N_PIECE)
         sum_d_y_parts_sum = sum_d_y_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[None, :], sum_d_y_parts, 0.0), 1, LANES_N_PIECE, WIDTH_N_PIECE)
@@ -898,9 +932,9 @@ def layer_norm_backward_apart2_split_finish(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     saved_mean_rows = tiles.offset(rows, rows_shape, saved_mean_strides_rows)
-    saved_mean = words.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
+    saved_mean = conversions.widen(tl.load(saved_mean_ptr + saved_mean_rows, mask=rows_mask), FLOAT)
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     # gradient of rstd = rsqrt(var(x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
@@ -909,10 +943,10 @@ def layer_norm_backward_apart2_split_finish(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask_2 = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask_2), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask_2), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of scaled = (x - mean(x, N)) * rstd * weight
         add_d_rstd = (mul_d_rstd * 2.0)[:, None] * (x - saved_mean[:, None]) + d_y * weight[None, :] * saved_rstd[:, None]
         d_x = add_d_rstd + (sum_d_y * div_n_count)[:, None]

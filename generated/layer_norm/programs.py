@@ -60,7 +60,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "layer_norm_forward_resident",
-                                "ae2e1a7d79d5",
+                                "e1b5d12c64fe",
                                 (Axis(("...",), "grid"), Axis(("N",), "resident")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -78,13 +78,14 @@ PROGRAMS = (
                                     Scalar("has_saved_rstd", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=15,
                                 reductions=2,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "layer_norm_forward_looped",
-                                "c51e7eb7e0ba",
+                                "fe345d81ecde",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -103,6 +104,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=14,
                                 reductions=2,
                                 folds=(1,),
                             ),
@@ -110,7 +112,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "layer_norm_forward_peeled",
-                                "9242a5ac7264",
+                                "e0eacf2f2676",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -129,6 +131,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=14,
                                 reductions=2,
                                 peeled=("x", "y"),
                                 folds=(1,),
@@ -137,7 +140,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "layer_norm_forward_split",
-                                "5a4c3f3d9fac",
+                                "e1e0da079ff1",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -157,13 +160,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=5,
                                 reductions=3,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "layer_norm_forward_split_finish",
-                                "f658f39ee9e6",
+                                "e8b93a965376",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -197,6 +201,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=3,
+                                operations=24,
                                 reductions=2,
                                 accumulators=1,
                                 folds=(2,),
@@ -236,7 +241,7 @@ PROGRAMS = (
                         "walk": (
                             Kernel(
                                 "layer_norm_backward_walk",
-                                "c01b23dd8bcc",
+                                "77e5aa5c07ff",
                                 (
                                     Axis(("...",), "split", part="rows_piece"),
                                     Axis(("N",), "resident"),
@@ -269,13 +274,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=26,
                                 reductions=4,
                                 accumulators=2,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "layer_norm_backward_walk_finish",
-                                "62eca9c59737",
+                                "ec6128005325",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -297,6 +303,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=4,
                                 reductions=2,
                                 accumulators=2,
                                 folds=(0,),
@@ -305,7 +312,7 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "layer_norm_backward_wide",
-                                "59e3b2193ec7",
+                                "1bfb1d33b1c2",
                                 (
                                     Axis(("...",), "split", part="rows_piece"),
                                     Axis(("N",), "resident"),
@@ -338,13 +345,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=26,
                                 reductions=4,
                                 accumulators=2,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "layer_norm_backward_walk_finish",
-                                "62eca9c59737",
+                                "ec6128005325",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -366,6 +374,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=4,
                                 reductions=2,
                                 accumulators=2,
                                 folds=(0,),
@@ -378,7 +387,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "layer_norm_backward_apart1_looped",
-                                            "89aaab44e614",
+                                            "6a3717dc2b79",
                                             (Axis(("...",), "looped"), Axis(("N",), "grid")),
                                             (
                                                 Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -399,6 +408,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=9,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(0,),
@@ -407,7 +417,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "layer_norm_backward_apart1_split",
-                                            "8de244ab2e69",
+                                            "869d1aaddcf7",
                                             (
                                                 Axis(("...",), "split", part="rows_piece_2"),
                                                 Axis(("N",), "grid"),
@@ -436,13 +446,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=9,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(0,),
                                         ),
                                         Kernel(
                                             "layer_norm_backward_apart1_split_finish",
-                                            "fd9415b1b0a9",
+                                            "b8b2267fdf8d",
                                             (
                                                 Axis(("rows_piece_2",), "looped"),
                                                 Axis(("N",), "grid"),
@@ -472,6 +483,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=4,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(0,),
@@ -486,7 +498,7 @@ PROGRAMS = (
                                     "resident": (
                                         Kernel(
                                             "layer_norm_backward_apart2_resident",
-                                            "4abdedaf104f",
+                                            "2f098400e351",
                                             (Axis(("...",), "grid"), Axis(("N",), "resident")),
                                             (
                                                 Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -503,13 +515,14 @@ PROGRAMS = (
                                             ),
                                             scalars=(Scalar("div_n_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
+                                            operations=22,
                                             reductions=2,
                                         ),
                                     ),
                                     "looped": (
                                         Kernel(
                                             "layer_norm_backward_apart2_looped",
-                                            "cf94fa5cd459",
+                                            "c60c2ba1e805",
                                             (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                             (
                                                 Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -527,6 +540,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_n_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=22,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(1,),
@@ -535,7 +549,7 @@ PROGRAMS = (
                                     "peeled": (
                                         Kernel(
                                             "layer_norm_backward_apart2_peeled",
-                                            "962d5677aa47",
+                                            "0e2ffce10105",
                                             (Axis(("...",), "single"), Axis(("N",), "looped")),
                                             (
                                                 Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -553,6 +567,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_n_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=22,
                                             reductions=2,
                                             accumulators=2,
                                             peeled=("x", "d_y", "d_x"),
@@ -562,7 +577,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "layer_norm_backward_apart2_split",
-                                            "2b3a2ddd9849",
+                                            "245683f96ff5",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("N",), "split", part="n_piece"),
@@ -588,13 +603,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=12,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(1,),
                                         ),
                                         Kernel(
                                             "layer_norm_backward_apart2_split_finish",
-                                            "516ff6421b70",
+                                            "2ca2a392dafd",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("N",), "split", part="n_piece_2"),
@@ -626,6 +642,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_n_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=22,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(2,),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
@@ -44,7 +45,7 @@ def linear_forward_tiled(
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
         product = products.dot(x_tile, tl.trans(weight_tile), product, TF32)
 
-    bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
     z = tl.where(has_bias, product + bias[None, :], product)
     # y = (relu(z) if activation == "relu" else gelu(z) if activation == "gelu" else silu(z) if activation == "silu" else z)
@@ -128,12 +129,12 @@ def linear_forward_split_finish(
         k_piece_mask = k_piece < k_piece_size
         product_parts_ptrs = product_parts_ptr + (k_piece * product_parts_stride_k_piece)[:, None, None] + product_parts_rows[None, :, None] + (n * product_parts_stride_n)[None, None, :]
         mask = k_piece_mask[:, None, None] & rows_mask[None, :, None] & n_mask[None, None, :]
-        product_parts = words.widen(tl.load(product_parts_ptrs, mask=mask), FLOAT)
+        product_parts = conversions.widen(tl.load(product_parts_ptrs, mask=mask), FLOAT)
         # product = dot(x, weight, K)
         product_parts_sum = product_parts_sum + tiles.fold(tl.sum, tl.where(k_piece_mask[:, None, None], product_parts, 0.0), 0, LANES_K_PIECE, WIDTH_K_PIECE)
     product = tl.sum(product_parts_sum, 0)
 
-    bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
     z = tl.where(has_bias, product + bias[None, :], product)
     # y = (relu(z) if activation == "relu" else gelu(z) if activation == "gelu" else silu(z) if activation == "silu" else z)
@@ -166,19 +167,15 @@ def linear_forward_persistent(
 ):
     x_blocks = products.describe(
         x_ptr,
-        x_strides_rows[0],
-        x_stride_k,
-        rows_size,
-        k_size,
+        (rows_size, k_size),
+        (x_strides_rows[0], x_stride_k),
         BLOCK_ROWS,
         BLOCK_K,
     )
     weight_blocks = products.describe(
         weight_ptr,
-        weight_stride_n,
-        weight_stride_k,
-        n_size,
-        k_size,
+        (n_size, k_size),
+        (weight_stride_n, weight_stride_k),
         BLOCK_N,
         BLOCK_K,
     )
@@ -197,18 +194,19 @@ def linear_forward_persistent(
             x_tile = products.load_block(
                 x_blocks,
                 x_stride_k,
-                rows_step * BLOCK_ROWS,
-                k_step * BLOCK_K,
+                (rows_step * BLOCK_ROWS, k_step * BLOCK_K),
             )
             weight_tile = products.load_block(
                 weight_blocks,
                 weight_stride_k,
-                n_step * BLOCK_N,
-                k_step * BLOCK_K,
+                (n_step * BLOCK_N, k_step * BLOCK_K),
             )
             product = products.dot(x_tile, tl.trans(weight_tile), product, TF32)
 
-        bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias), FLOAT)
+        bias = conversions.widen(
+            tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias),
+            FLOAT,
+        )
         # z = product if bias is None else product + bias
         z = tl.where(has_bias, product + bias[None, :], product)
         # y = (relu(z) if activation == "relu" else gelu(z) if activation == "gelu" else silu(z) if activation == "silu" else z)
@@ -247,8 +245,8 @@ def linear_forward_unfused_finish(
     product_rows = tiles.offset(rows, rows_shape, product_strides_rows)
     product_ptrs = product_ptr + product_rows[:, None] + (n * product_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    product = words.widen(tl.load(product_ptrs, mask=mask), FLOAT)
-    bias = words.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias), FLOAT)
+    product = conversions.widen(tl.load(product_ptrs, mask=mask), FLOAT)
+    bias = conversions.widen(tl.load(bias_ptr + n * bias_stride_n, mask=n_mask & has_bias), FLOAT)
     # z = product if bias is None else product + bias
     z = tl.where(has_bias, product + bias[None, :], product)
     # y = (relu(z) if activation == "relu" else gelu(z) if activation == "gelu" else silu(z) if activation == "silu" else z)
@@ -288,10 +286,10 @@ def linear_backward1_looped(
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         saved_z_rows = tiles.offset(rows, rows_shape, saved_z_strides_rows)
         saved_z_ptrs = saved_z_ptr + saved_z_rows[:, None] + (n * saved_z_stride_n)[None, :]
-        saved_z = words.widen(tl.load(saved_z_ptrs, mask=mask), FLOAT)
+        saved_z = conversions.widen(tl.load(saved_z_ptrs, mask=mask), FLOAT)
         # gradient of y = (relu(z) if activation == "relu" else gelu(z) if activation == "gelu" else silu(z) if activation == "silu" else z)
         sigmoid_saved_z = words.sigmoid(saved_z)
         mul_d_y = d_y * sigmoid_saved_z * (1.0 + saved_z * (1.0 - sigmoid_saved_z))
@@ -309,7 +307,7 @@ def linear_backward1_looped(
             choose_d_y,
         )
         # gradient of product = dot(x, weight, K)
-        cast_d_z = words.round_to(d_z, T, FLOAT)
+        cast_d_z = conversions.round_to(d_z, T, FLOAT)
         # gradient of z = product if bias is None else product + bias
         d_z_sum = d_z_sum + tiles.fold(tl.sum, tl.where(rows_mask[:, None], d_z, 0.0), 0, LANES_ROWS, WIDTH_ROWS)
         cast_d_z_rows = tiles.offset(rows, rows_shape, cast_d_z_strides_rows)
@@ -333,9 +331,9 @@ def linear_backward1_pointwise(
     rows_n_mask = rows_n < rows_n_size
 
     d_y_rows_n = tiles.offset(rows_n, rows_n_shape, d_y_strides_rows_n)
-    d_y = words.widen(tl.load(d_y_ptr + d_y_rows_n, mask=rows_n_mask), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptr + d_y_rows_n, mask=rows_n_mask), FLOAT)
     saved_z_rows_n = tiles.offset(rows_n, rows_n_shape, saved_z_strides_rows_n)
-    saved_z = words.widen(tl.load(saved_z_ptr + saved_z_rows_n, mask=rows_n_mask), FLOAT)
+    saved_z = conversions.widen(tl.load(saved_z_ptr + saved_z_rows_n, mask=rows_n_mask), FLOAT)
     # gradient of y = (relu(z) if activation == "relu" else gelu(z) if activation == "gelu" else silu(z) if activation == "silu" else z)
     sigmoid_saved_z = words.sigmoid(saved_z)
     mul_d_y = d_y * sigmoid_saved_z * (1.0 + saved_z * (1.0 - sigmoid_saved_z))
@@ -345,7 +343,7 @@ def linear_backward1_pointwise(
     choose_d_y = tl.where(activation_is_gelu, mul_d_y_2, tl.where(activation_is_silu, mul_d_y, d_y))
     d_z = tl.where(activation_is_relu, tl.where(words.relu(saved_z) <= 0.0, 0.0, d_y), choose_d_y)
     # gradient of product = dot(x, weight, K)
-    cast_d_z = words.round_to(d_z, T, FLOAT)
+    cast_d_z = conversions.round_to(d_z, T, FLOAT)
     cast_d_z_rows_n = tiles.offset(rows_n, rows_n_shape, cast_d_z_strides_rows_n)
     tiles.store(cast_d_z_ptr + cast_d_z_rows_n, cast_d_z, mask=rows_n_mask)
 
@@ -373,10 +371,10 @@ def linear_backward1_split(
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         saved_z_rows = tiles.offset(rows, rows_shape, saved_z_strides_rows)
         saved_z_ptrs = saved_z_ptr + saved_z_rows[:, None] + (n * saved_z_stride_n)[None, :]
-        saved_z = words.widen(tl.load(saved_z_ptrs, mask=mask), FLOAT)
+        saved_z = conversions.widen(tl.load(saved_z_ptrs, mask=mask), FLOAT)
         # gradient of y = (relu(z) if activation == "relu" else gelu(z) if activation == "gelu" else silu(z) if activation == "silu" else z)
         sigmoid_saved_z = words.sigmoid(saved_z)
         mul_d_y = d_y * sigmoid_saved_z * (1.0 + saved_z * (1.0 - sigmoid_saved_z))
@@ -394,7 +392,7 @@ def linear_backward1_split(
             choose_d_y,
         )
         # gradient of product = dot(x, weight, K)
-        cast_d_z = words.round_to(d_z, T, FLOAT)
+        cast_d_z = conversions.round_to(d_z, T, FLOAT)
         # gradient of z = product if bias is None else product + bias
         d_z_sum = d_z_sum + tiles.fold(tl.sum, tl.where(rows_mask[:, None], d_z, 0.0), 0, LANES_ROWS, WIDTH_ROWS)
         cast_d_z_rows = tiles.offset(rows, rows_shape, cast_d_z_strides_rows)
@@ -426,7 +424,7 @@ def linear_backward1_split_finish(
         rows_piece_mask = rows_piece < rows_piece_size
         d_bias_parts_ptrs = d_bias_parts_ptr + (rows_piece * d_bias_parts_stride_rows_piece)[:, None] + (n * d_bias_parts_stride_n)[None, :]
         mask = rows_piece_mask[:, None] & n_mask[None, :]
-        d_bias_parts = words.widen(tl.load(d_bias_parts_ptrs, mask=mask), FLOAT)
+        d_bias_parts = conversions.widen(tl.load(d_bias_parts_ptrs, mask=mask), FLOAT)
         # gradient of z = product if bias is None else product + bias
         d_bias_parts_sum = d_bias_parts_sum + tiles.fold(tl.sum, tl.where(rows_piece_mask[:, None], d_bias_parts, 0.0), 0, LANES_ROWS_PIECE, WIDTH_ROWS_PIECE)
     d_bias = tl.sum(d_bias_parts_sum, 0)
@@ -528,7 +526,7 @@ def linear_backward2_split_finish(
         n_piece_mask = n_piece < n_piece_size
         d_x_parts_ptrs = d_x_parts_ptr + (n_piece * d_x_parts_stride_n_piece)[:, None] + d_x_parts_rows_k[None, :]
         mask = n_piece_mask[:, None] & rows_k_mask[None, :]
-        d_x_parts = words.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
+        d_x_parts = conversions.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
         # gradient of product = dot(x, weight, K)
         d_x_parts_sum = d_x_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[:, None], d_x_parts, 0.0), 0, LANES_N_PIECE, WIDTH_N_PIECE)
     d_x = tl.sum(d_x_parts_sum, 0)
@@ -547,19 +545,15 @@ def linear_backward2_persistent(
 ):
     cast_d_z_blocks = products.describe(
         cast_d_z_ptr,
-        cast_d_z_strides_rows[0],
-        cast_d_z_stride_n,
-        rows_size,
-        n_size,
+        (rows_size, n_size),
+        (cast_d_z_strides_rows[0], cast_d_z_stride_n),
         BLOCK_ROWS,
         BLOCK_N,
     )
     weight_blocks = products.describe(
         weight_ptr,
-        weight_stride_k,
-        weight_stride_n,
-        k_size,
-        n_size,
+        (k_size, n_size),
+        (weight_stride_k, weight_stride_n),
         BLOCK_K,
         BLOCK_N,
     )
@@ -578,14 +572,12 @@ def linear_backward2_persistent(
             cast_d_z_tile = products.load_block(
                 cast_d_z_blocks,
                 cast_d_z_stride_n,
-                rows_step * BLOCK_ROWS,
-                n_step * BLOCK_N,
+                (rows_step * BLOCK_ROWS, n_step * BLOCK_N),
             )
             weight_tile = products.load_block(
                 weight_blocks,
                 weight_stride_n,
-                k_step * BLOCK_K,
-                n_step * BLOCK_N,
+                (k_step * BLOCK_K, n_step * BLOCK_N),
             )
             d_x = products.dot(cast_d_z_tile, tl.trans(weight_tile), d_x, TF32)
 
@@ -690,7 +682,7 @@ def linear_backward3_split_finish(
         rows_piece_2_mask = rows_piece_2 < rows_piece_2_size
         d_weight_parts_ptrs = d_weight_parts_ptr + (rows_piece_2 * d_weight_parts_stride_rows_piece_2)[:, None] + d_weight_parts_n_k[None, :]
         mask = rows_piece_2_mask[:, None] & n_k_mask[None, :]
-        d_weight_parts = words.widen(tl.load(d_weight_parts_ptrs, mask=mask), FLOAT)
+        d_weight_parts = conversions.widen(tl.load(d_weight_parts_ptrs, mask=mask), FLOAT)
         # gradient of product = dot(x, weight, K)
         d_weight_parts_sum = d_weight_parts_sum + tiles.fold(tl.sum, tl.where(rows_piece_2_mask[:, None], d_weight_parts, 0.0), 0, LANES_ROWS_PIECE_2, WIDTH_ROWS_PIECE_2)
     d_weight = tl.sum(d_weight_parts_sum, 0)
@@ -709,19 +701,15 @@ def linear_backward3_persistent(
 ):
     cast_d_z_blocks = products.describe(
         cast_d_z_ptr,
-        cast_d_z_stride_n,
-        cast_d_z_strides_rows[0],
-        n_size,
-        rows_size,
+        (n_size, rows_size),
+        (cast_d_z_stride_n, cast_d_z_strides_rows[0]),
         BLOCK_N,
         BLOCK_ROWS,
     )
     x_blocks = products.describe(
         x_ptr,
-        x_stride_k,
-        x_strides_rows[0],
-        k_size,
-        rows_size,
+        (k_size, rows_size),
+        (x_stride_k, x_strides_rows[0]),
         BLOCK_K,
         BLOCK_ROWS,
     )
@@ -740,14 +728,12 @@ def linear_backward3_persistent(
             cast_d_z_tile = products.load_block(
                 cast_d_z_blocks,
                 cast_d_z_strides_rows[0],
-                n_step * BLOCK_N,
-                rows_step * BLOCK_ROWS,
+                (n_step * BLOCK_N, rows_step * BLOCK_ROWS),
             )
             x_tile = products.load_block(
                 x_blocks,
                 x_strides_rows[0],
-                k_step * BLOCK_K,
-                rows_step * BLOCK_ROWS,
+                (k_step * BLOCK_K, rows_step * BLOCK_ROWS),
             )
             d_weight = products.dot(cast_d_z_tile, tl.trans(x_tile), d_weight, TF32)
 

@@ -66,7 +66,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "linear_forward_tiled",
-                                "8860148fb078",
+                                "adc08a8b797e",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -94,6 +94,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=13,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -121,6 +122,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -128,7 +130,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "linear_forward_split_finish",
-                                "7f23081c148a",
+                                "2543ec2fe48f",
                                 (
                                     Axis(("k_piece",), "looped"),
                                     Axis(("...",), "grid"),
@@ -159,6 +161,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=12,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -167,7 +170,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "linear_forward_persistent",
-                                "e684429e8b2d",
+                                "8ad7673f28b5",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -195,6 +198,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=13,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -225,7 +229,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "linear_forward_unfused_finish",
-                                "eda48af856ac",
+                                "1817aef6459a",
                                 (Axis(("...",), "grid"), Axis(("N",), "grid")),
                                 (
                                     Operand("product", (("...",), ("N",)), ("...", "N")),
@@ -247,6 +251,7 @@ PROGRAMS = (
                                     Scalar("has_saved_z", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=11,
                             ),
                         ),
                     },
@@ -283,7 +288,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "linear_backward1_looped",
-                                "e1c9fe5e0ae2",
+                                "33b488cc52a2",
                                 (Axis(("...",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -305,6 +310,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                operations=24,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -313,7 +319,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "linear_backward1_pointwise",
-                                "98f3d615052f",
+                                "f948ab2dca3d",
                                 (Axis(("...", "N"), "grid"),),
                                 (
                                     Operand("d_y", (("...", "N"),), ("...", "N")),
@@ -331,12 +337,13 @@ PROGRAMS = (
                                     Scalar("activation_is_relu", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float", "T"),
+                                operations=23,
                             ),
                         ),
                         "split": (
                             Kernel(
                                 "linear_backward1_split",
-                                "4224e64e39b4",
+                                "3e414ce375a6",
                                 (Axis(("...",), "split", part="rows_piece"), Axis(("N",), "grid")),
                                 (
                                     Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -363,13 +370,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                operations=24,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "linear_backward1_split_finish",
-                                "f0e7e7823cfe",
+                                "10120ce7bcb3",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -381,6 +389,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -408,6 +417,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -435,6 +445,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -442,7 +453,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "linear_backward2_split_finish",
-                                "6d9173548412",
+                                "c981bfd1445f",
                                 (Axis(("n_piece",), "looped"), Axis(("...", "K"), "grid")),
                                 (
                                     Operand(
@@ -454,6 +465,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -462,7 +474,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "linear_backward2_persistent",
-                                "a0db7b4d15e7",
+                                "cf7727d13303",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -475,6 +487,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -521,6 +534,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -548,6 +562,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -555,7 +570,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "linear_backward3_split_finish",
-                                "11007b78f9a9",
+                                "0cb92cb0fe04",
                                 (Axis(("rows_piece_2",), "looped"), Axis(("N", "K"), "grid")),
                                 (
                                     Operand(
@@ -567,6 +582,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -575,7 +591,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "linear_backward3_persistent",
-                                "8a4b7b3976b7",
+                                "3d7c77273b2f",
                                 (
                                     Axis(("N",), "grid"),
                                     Axis(("K",), "grid"),
@@ -588,6 +604,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),

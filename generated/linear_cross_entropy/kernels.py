@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
@@ -33,7 +34,7 @@ def linear_cross_entropy_forward_tiles1_streamed(
     x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
-    weight_blocks = products.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    weight_blocks = products.describe(weight_ptr, (v_size, k_size), (weight_stride_v, weight_stride_k), BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     z_sum = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     z_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     z_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
@@ -45,7 +46,7 @@ def linear_cross_entropy_forward_tiles1_streamed(
             # logits = dot(x, weight, K)
             weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
             mask_2 = v_mask[:, None] & k_mask[None, :]
-            weight_tile = products.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+            weight_tile = products.load_block(weight_blocks, weight_stride_k, (v_step * BLOCK_V, 0)) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
             logits = products.dot(
                 x_tile,
                 tl.trans(weight_tile),
@@ -109,7 +110,7 @@ def linear_cross_entropy_forward_tiles1_streamed_split(
     x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
-    weight_blocks = products.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    weight_blocks = products.describe(weight_ptr, (v_size, k_size), (weight_stride_v, weight_stride_k), BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     z_sum = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     z_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     z_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
@@ -121,7 +122,7 @@ def linear_cross_entropy_forward_tiles1_streamed_split(
             # logits = dot(x, weight, K)
             weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
             mask_2 = v_mask[:, None] & k_mask[None, :]
-            weight_tile = products.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+            weight_tile = products.load_block(weight_blocks, weight_stride_k, (v_step * BLOCK_V, 0)) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
             logits = products.dot(
                 x_tile,
                 tl.trans(weight_tile),
@@ -175,9 +176,12 @@ def linear_cross_entropy_forward_tiles1_streamed_split_finish(
         v_piece_mask = v_piece < v_piece_size
         sum_z_parts_ptrs = sum_z_parts_ptr + (v_piece * sum_z_parts_stride_v_piece)[:, None] + sum_z_parts_rows[None, :]
         mask = v_piece_mask[:, None] & rows_mask[None, :]
-        sum_z_parts = words.widen(tl.load(sum_z_parts_ptrs, mask=mask & has_label_smoothing), FLOAT)
+        sum_z_parts = conversions.widen(
+            tl.load(sum_z_parts_ptrs, mask=mask & has_label_smoothing),
+            FLOAT,
+        )
         peak_parts_ptrs = peak_parts_ptr + (v_piece * peak_parts_stride_v_piece)[:, None] + peak_parts_rows[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -198,12 +202,12 @@ def linear_cross_entropy_forward_tiles1_streamed_split_finish(
         v_piece_mask = v_piece < v_piece_size
         peak_parts_ptrs = peak_parts_ptr + (v_piece * peak_parts_stride_v_piece)[:, None] + peak_parts_rows[None, :]
         mask = v_piece_mask[:, None] & rows_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         denominator_parts_ptrs = denominator_parts_ptr + (v_piece * denominator_parts_stride_v_piece)[:, None] + denominator_parts_rows[None, :]
-        denominator_parts = words.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
+        denominator_parts = conversions.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
         # gradient of lse = logsumexp(z, V)
         mul_denominator_parts = denominator_parts * words.fast_exp(peak_parts - peak[None, :])
         mul_denominator_parts_sum = mul_denominator_parts_sum + tiles.fold(tl.sum, tl.where(v_piece_mask[:, None], mul_denominator_parts, 0.0), 0, LANES_V_PIECE, WIDTH_V_PIECE)
@@ -249,8 +253,8 @@ def linear_cross_entropy_forward_tiles1_nested(
 
     v_steps = tiles.steps(0, v_blocks, 0, v_size, BLOCK_V)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
-    x_blocks = products.describe(x_ptr, x_strides_rows[0], x_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
-    weight_blocks = products.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    x_blocks = products.describe(x_ptr, (rows_size, k_size), (x_strides_rows[0], x_stride_k), BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
+    weight_blocks = products.describe(weight_ptr, (v_size, k_size), (weight_stride_v, weight_stride_k), BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     z_sum = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     z_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     z_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
@@ -267,10 +271,10 @@ def linear_cross_entropy_forward_tiles1_nested(
                 # logits = dot(x, weight, K)
                 x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
                 mask = rows_mask[:, None] & k_mask[None, :]
-                x_tile = products.load_block(x_blocks, x_stride_k, rows_step * BLOCK_ROWS, k_step * BLOCK_K) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
+                x_tile = products.load_block(x_blocks, x_stride_k, (rows_step * BLOCK_ROWS, k_step * BLOCK_K)) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
                 weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
                 mask_2 = v_mask[:, None] & k_mask[None, :]
-                weight_tile = products.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, k_step * BLOCK_K) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+                weight_tile = products.load_block(weight_blocks, weight_stride_k, (v_step * BLOCK_V, k_step * BLOCK_K)) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
                 logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
             # logits = dot(x, weight, K)
             # z = logits if softcap is None else softcap * tanh(logits / softcap)
@@ -325,8 +329,8 @@ def linear_cross_entropy_forward_tiles1_nested_split(
 
     v_steps = tiles.steps(0, v_blocks, 0, v_size, BLOCK_V)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
-    x_blocks = products.describe(x_ptr, x_strides_rows[0], x_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
-    weight_blocks = products.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    x_blocks = products.describe(x_ptr, (rows_size, k_size), (x_strides_rows[0], x_stride_k), BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
+    weight_blocks = products.describe(weight_ptr, (v_size, k_size), (weight_stride_v, weight_stride_k), BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     z_sum = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     z_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     z_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
@@ -343,10 +347,10 @@ def linear_cross_entropy_forward_tiles1_nested_split(
                 # logits = dot(x, weight, K)
                 x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
                 mask = rows_mask[:, None] & k_mask[None, :]
-                x_tile = products.load_block(x_blocks, x_stride_k, rows_step * BLOCK_ROWS, k_step * BLOCK_K) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
+                x_tile = products.load_block(x_blocks, x_stride_k, (rows_step * BLOCK_ROWS, k_step * BLOCK_K)) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
                 weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
                 mask_2 = v_mask[:, None] & k_mask[None, :]
-                weight_tile = products.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, k_step * BLOCK_K) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+                weight_tile = products.load_block(weight_blocks, weight_stride_k, (v_step * BLOCK_V, k_step * BLOCK_K)) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
                 logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
             # logits = dot(x, weight, K)
             # z = logits if softcap is None else softcap * tanh(logits / softcap)
@@ -397,12 +401,12 @@ def linear_cross_entropy_forward_tiles1_nested_split_finish(
         v_piece_2_mask = v_piece_2 < v_piece_2_size
         sum_z_parts_2_ptrs = sum_z_parts_2_ptr + (v_piece_2 * sum_z_parts_2_stride_v_piece_2)[:, None] + sum_z_parts_2_rows[None, :]
         mask = v_piece_2_mask[:, None] & rows_mask[None, :]
-        sum_z_parts_2 = words.widen(
+        sum_z_parts_2 = conversions.widen(
             tl.load(sum_z_parts_2_ptrs, mask=mask & has_label_smoothing),
             FLOAT,
         )
         peak_parts_2_ptrs = peak_parts_2_ptr + (v_piece_2 * peak_parts_2_stride_v_piece_2)[:, None] + peak_parts_2_rows[None, :]
-        peak_parts_2 = words.widen(
+        peak_parts_2 = conversions.widen(
             tl.load(peak_parts_2_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -423,12 +427,12 @@ def linear_cross_entropy_forward_tiles1_nested_split_finish(
         v_piece_2_mask = v_piece_2 < v_piece_2_size
         peak_parts_2_ptrs = peak_parts_2_ptr + (v_piece_2 * peak_parts_2_stride_v_piece_2)[:, None] + peak_parts_2_rows[None, :]
         mask = v_piece_2_mask[:, None] & rows_mask[None, :]
-        peak_parts_2 = words.widen(
+        peak_parts_2 = conversions.widen(
             tl.load(peak_parts_2_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         denominator_parts_2_ptrs = denominator_parts_2_ptr + (v_piece_2 * denominator_parts_2_stride_v_piece_2)[:, None] + denominator_parts_2_rows[None, :]
-        denominator_parts_2 = words.widen(tl.load(denominator_parts_2_ptrs, mask=mask), FLOAT)
+        denominator_parts_2 = conversions.widen(tl.load(denominator_parts_2_ptrs, mask=mask), FLOAT)
         # gradient of lse = logsumexp(z, V)
         mul_denominator_parts_2 = denominator_parts_2 * words.fast_exp(peak_parts_2 - peak[None, :])
         mul_denominator_parts_2_sum = mul_denominator_parts_2_sum + tiles.fold(tl.sum, tl.where(v_piece_2_mask[:, None], mul_denominator_parts_2, 0.0), 0, LANES_V_PIECE_2, WIDTH_V_PIECE_2)
@@ -483,23 +487,26 @@ def linear_cross_entropy_forward_tiles2_looped(
         k_mask = k < k_size
         x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
         mask = rows_mask[:, None] & k_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         # label = at(z, V=where(valid, target, 0))
         weight_ptrs = weight_ptr + (k * weight_stride_k)[None, :] + (tl.where(valid, target, 0) * weight_stride_v)[:, None]
-        at_weight = words.widen(tl.load(weight_ptrs, mask=mask & weight_in_range[:, None]), FLOAT)
+        at_weight = conversions.widen(
+            tl.load(weight_ptrs, mask=mask & weight_in_range[:, None]),
+            FLOAT,
+        )
         # logits = dot(x, weight, K)
         mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tl.where(k_mask[None, :], x * at_weight, 0.0), 1, LANES_K, WIDTH_K)
     sum_x = tl.sum(mul_x_sum, 1)
 
     div_z_rows = tiles.offset(rows, rows_shape, div_z_strides_rows)
-    div_z = words.widen(
+    div_z = conversions.widen(
         tl.load(div_z_ptr + div_z_rows, mask=rows_mask & has_label_smoothing),
         FLOAT,
     )
     lse_rows = tiles.offset(rows, rows_shape, lse_strides_rows)
-    lse = words.widen(tl.load(lse_ptr + lse_rows, mask=rows_mask), FLOAT)
+    lse = conversions.widen(tl.load(lse_ptr + lse_rows, mask=rows_mask), FLOAT)
     penalty_rows = tiles.offset(rows, rows_shape, penalty_strides_rows)
-    penalty = words.widen(tl.load(penalty_ptr + penalty_rows, mask=rows_mask), FLOAT)
+    penalty = conversions.widen(tl.load(penalty_ptr + penalty_rows, mask=rows_mask), FLOAT)
     # z = logits if softcap is None else softcap * tanh(logits / softcap)
     label = tl.where(has_softcap, softcap * words.tanh(sum_x * div_softcap), sum_x)
     # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
@@ -541,10 +548,13 @@ def linear_cross_entropy_forward_tiles2_split(
         k_mask = k < k_size
         x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
         mask = rows_mask[:, None] & k_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         # label = at(z, V=where(valid, target, 0))
         weight_ptrs = weight_ptr + (k * weight_stride_k)[None, :] + (tl.where(valid, target, 0) * weight_stride_v)[:, None]
-        at_weight = words.widen(tl.load(weight_ptrs, mask=mask & weight_in_range[:, None]), FLOAT)
+        at_weight = conversions.widen(
+            tl.load(weight_ptrs, mask=mask & weight_in_range[:, None]),
+            FLOAT,
+        )
         # logits = dot(x, weight, K)
         mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tl.where(k_mask[None, :], x * at_weight, 0.0), 1, LANES_K, WIDTH_K)
     sum_x = tl.sum(mul_x_sum, 1)
@@ -580,7 +590,7 @@ def linear_cross_entropy_forward_tiles2_split_finish(
         k_piece_mask = k_piece < k_piece_size
         sum_x_parts_ptrs = sum_x_parts_ptr + (k_piece * sum_x_parts_stride_k_piece)[:, None] + sum_x_parts_rows[None, :]
         mask = k_piece_mask[:, None] & rows_mask[None, :]
-        sum_x_parts = words.widen(tl.load(sum_x_parts_ptrs, mask=mask), FLOAT)
+        sum_x_parts = conversions.widen(tl.load(sum_x_parts_ptrs, mask=mask), FLOAT)
         # logits = dot(x, weight, K)
         sum_x_parts_sum = sum_x_parts_sum + tiles.fold(tl.sum, tl.where(k_piece_mask[:, None], sum_x_parts, 0.0), 0, LANES_K_PIECE, WIDTH_K_PIECE)
     sum_x = tl.sum(sum_x_parts_sum, 0)
@@ -588,14 +598,14 @@ def linear_cross_entropy_forward_tiles2_split_finish(
     target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
     target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
     div_z_rows = tiles.offset(rows, rows_shape, div_z_strides_rows)
-    div_z = words.widen(
+    div_z = conversions.widen(
         tl.load(div_z_ptr + div_z_rows, mask=rows_mask & has_label_smoothing),
         FLOAT,
     )
     lse_rows = tiles.offset(rows, rows_shape, lse_strides_rows)
-    lse = words.widen(tl.load(lse_ptr + lse_rows, mask=rows_mask), FLOAT)
+    lse = conversions.widen(tl.load(lse_ptr + lse_rows, mask=rows_mask), FLOAT)
     penalty_rows = tiles.offset(rows, rows_shape, penalty_strides_rows)
-    penalty = words.widen(tl.load(penalty_ptr + penalty_rows, mask=rows_mask), FLOAT)
+    penalty = conversions.widen(tl.load(penalty_ptr + penalty_rows, mask=rows_mask), FLOAT)
     # valid = target != ignore_index
     valid = target != ignore_index
     # z = logits if softcap is None else softcap * tanh(logits / softcap)
@@ -624,7 +634,7 @@ def linear_cross_entropy_forward_tiles3_looped(
         target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
         target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
         where_valid_rows = tiles.offset(rows, rows_shape, where_valid_strides_rows)
-        where_valid = words.widen(
+        where_valid = conversions.widen(
             tl.load(where_valid_ptr + where_valid_rows, mask=rows_mask),
             FLOAT,
         )
@@ -662,7 +672,7 @@ def linear_cross_entropy_forward_tiles3_split(
         target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
         target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
         where_valid_rows = tiles.offset(rows, rows_shape, where_valid_strides_rows)
-        where_valid = words.widen(
+        where_valid = conversions.widen(
             tl.load(where_valid_ptr + where_valid_rows, mask=rows_mask),
             FLOAT,
         )
@@ -696,7 +706,7 @@ def linear_cross_entropy_forward_tiles3_split_finish(
         sum_valid_parts_ptrs = sum_valid_parts_ptr + rows_piece * sum_valid_parts_stride_rows_piece
         sum_valid_parts = tl.load(sum_valid_parts_ptrs, mask=rows_piece_mask).to(tl.int64)
         sum_where_valid_parts_ptrs = sum_where_valid_parts_ptr + rows_piece * sum_where_valid_parts_stride_rows_piece
-        sum_where_valid_parts = words.widen(
+        sum_where_valid_parts = conversions.widen(
             tl.load(sum_where_valid_parts_ptrs, mask=rows_piece_mask),
             FLOAT,
         )
@@ -810,7 +820,7 @@ def linear_cross_entropy_forward_staged1_split_finish(
         k_piece_2_mask = k_piece_2 < k_piece_2_size
         logits_parts_ptrs = logits_parts_ptr + (k_piece_2 * logits_parts_stride_k_piece_2)[:, None] + logits_parts_rows_v[None, :]
         mask = k_piece_2_mask[:, None] & rows_v_mask[None, :]
-        logits_parts = words.widen(tl.load(logits_parts_ptrs, mask=mask), FLOAT)
+        logits_parts = conversions.widen(tl.load(logits_parts_ptrs, mask=mask), FLOAT)
         # logits = dot(x, weight, K)
         logits_parts_sum = logits_parts_sum + tiles.fold(tl.sum, tl.where(k_piece_2_mask[:, None], logits_parts, 0.0), 0, LANES_K_PIECE_2, WIDTH_K_PIECE_2)
     logits = tl.sum(logits_parts_sum, 0)
@@ -831,19 +841,15 @@ def linear_cross_entropy_forward_staged1_persistent(
 ):
     x_blocks = products.describe(
         x_ptr,
-        x_strides_rows[0],
-        x_stride_k,
-        rows_size,
-        k_size,
+        (rows_size, k_size),
+        (x_strides_rows[0], x_stride_k),
         BLOCK_ROWS,
         BLOCK_K,
     )
     weight_blocks = products.describe(
         weight_ptr,
-        weight_stride_v,
-        weight_stride_k,
-        v_size,
-        k_size,
+        (v_size, k_size),
+        (weight_stride_v, weight_stride_k),
         BLOCK_V,
         BLOCK_K,
     )
@@ -862,14 +868,12 @@ def linear_cross_entropy_forward_staged1_persistent(
             x_tile = products.load_block(
                 x_blocks,
                 x_stride_k,
-                rows_step * BLOCK_ROWS,
-                k_step * BLOCK_K,
+                (rows_step * BLOCK_ROWS, k_step * BLOCK_K),
             )
             weight_tile = products.load_block(
                 weight_blocks,
                 weight_stride_k,
-                v_step * BLOCK_V,
-                k_step * BLOCK_K,
+                (v_step * BLOCK_V, k_step * BLOCK_K),
             )
             logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
 
@@ -892,7 +896,7 @@ def linear_cross_entropy_forward_staged1_unfused_finish(
     rows_v_mask = rows_v < rows_v_size
 
     logits_rows_v = tiles.offset(rows_v, rows_v_shape, logits_strides_rows_v)
-    logits = words.widen(tl.load(logits_ptr + logits_rows_v, mask=rows_v_mask), FLOAT)
+    logits = conversions.widen(tl.load(logits_ptr + logits_rows_v, mask=rows_v_mask), FLOAT)
     # z = logits if softcap is None else softcap * tanh(logits / softcap)
     z = tl.where(has_softcap, softcap * words.tanh(logits * div_softcap), logits)
     z_rows_v = tiles.offset(rows_v, rows_v_shape, z_strides_rows_v)
@@ -921,7 +925,7 @@ def linear_cross_entropy_forward_staged2_looped(
         v_mask = v < v_size
         z_ptrs = z_ptr + z_rows[:, None] + (v * z_stride_v)[None, :]
         mask = rows_mask[:, None] & v_mask[None, :]
-        z = words.widen(tl.load(z_ptrs, mask=mask), FLOAT)
+        z = conversions.widen(tl.load(z_ptrs, mask=mask), FLOAT)
         # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
         z_sum = z_sum + tiles.fold(tl.sum, tl.where(v_mask[None, :], z, 0.0), 1, LANES_V, WIDTH_V)
         # gradient of lse = logsumexp(z, V)
@@ -975,7 +979,7 @@ def linear_cross_entropy_forward_staged2_peeled(
         v_mask = (v >= 0) & (v < v_size)
         z_ptrs = z_ptr + z_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, v_size, VECTOR)
-        z = words.widen(tiles.load_peeled(z_ptrs, touched, v_mask, ENDS_ALIGNED), FLOAT)
+        z = conversions.widen(tiles.load_peeled(z_ptrs, touched, v_mask, ENDS_ALIGNED), FLOAT)
         # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
         z_sum = z_sum + tiles.fold(tl.sum, tiles.where_if(at_edge, v_mask, z, 0.0), 0, LANES_V, WIDTH_V)
         # gradient of lse = logsumexp(z, V)
@@ -1031,7 +1035,7 @@ def linear_cross_entropy_forward_staged2_split(
         v_mask = v < v_size
         z_ptrs = z_ptr + z_rows[:, None] + (v * z_stride_v)[None, :]
         mask = rows_mask[:, None] & v_mask[None, :]
-        z = words.widen(tl.load(z_ptrs, mask=mask), FLOAT)
+        z = conversions.widen(tl.load(z_ptrs, mask=mask), FLOAT)
         # shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
         z_sum = z_sum + tiles.fold(tl.sum, tl.where(v_mask[None, :], z, 0.0), 1, LANES_V, WIDTH_V)
         # gradient of lse = logsumexp(z, V)
@@ -1084,12 +1088,12 @@ def linear_cross_entropy_forward_staged2_split_finish(
         v_piece_3_mask = v_piece_3 < v_piece_3_size
         sum_z_parts_3_ptrs = sum_z_parts_3_ptr + (v_piece_3 * sum_z_parts_3_stride_v_piece_3)[:, None] + sum_z_parts_3_rows[None, :]
         mask = v_piece_3_mask[:, None] & rows_mask[None, :]
-        sum_z_parts_3 = words.widen(
+        sum_z_parts_3 = conversions.widen(
             tl.load(sum_z_parts_3_ptrs, mask=mask & has_label_smoothing),
             FLOAT,
         )
         peak_parts_3_ptrs = peak_parts_3_ptr + (v_piece_3 * peak_parts_3_stride_v_piece_3)[:, None] + peak_parts_3_rows[None, :]
-        peak_parts_3 = words.widen(
+        peak_parts_3 = conversions.widen(
             tl.load(peak_parts_3_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -1110,12 +1114,12 @@ def linear_cross_entropy_forward_staged2_split_finish(
         v_piece_3_mask = v_piece_3 < v_piece_3_size
         peak_parts_3_ptrs = peak_parts_3_ptr + (v_piece_3 * peak_parts_3_stride_v_piece_3)[:, None] + peak_parts_3_rows[None, :]
         mask = v_piece_3_mask[:, None] & rows_mask[None, :]
-        peak_parts_3 = words.widen(
+        peak_parts_3 = conversions.widen(
             tl.load(peak_parts_3_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         denominator_parts_3_ptrs = denominator_parts_3_ptr + (v_piece_3 * denominator_parts_3_stride_v_piece_3)[:, None] + denominator_parts_3_rows[None, :]
-        denominator_parts_3 = words.widen(tl.load(denominator_parts_3_ptrs, mask=mask), FLOAT)
+        denominator_parts_3 = conversions.widen(tl.load(denominator_parts_3_ptrs, mask=mask), FLOAT)
         # gradient of lse = logsumexp(z, V)
         mul_denominator_parts_3 = denominator_parts_3 * words.fast_exp(peak_parts_3 - peak[None, :])
         mul_denominator_parts_3_sum = mul_denominator_parts_3_sum + tiles.fold(tl.sum, tl.where(v_piece_3_mask[:, None], mul_denominator_parts_3, 0.0), 0, LANES_V_PIECE_3, WIDTH_V_PIECE_3)
@@ -1163,23 +1167,29 @@ def linear_cross_entropy_forward_staged3_looped(
         k_mask = k < k_size
         x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
         mask = rows_mask[:, None] & k_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         # label = at(z, V=where(valid, target, 0))
         weight_ptrs = weight_ptr + (k * weight_stride_k)[None, :] + (tl.where(valid, target, 0) * weight_stride_v)[:, None]
-        at_weight = words.widen(tl.load(weight_ptrs, mask=mask & weight_in_range[:, None]), FLOAT)
+        at_weight = conversions.widen(
+            tl.load(weight_ptrs, mask=mask & weight_in_range[:, None]),
+            FLOAT,
+        )
         # logits = dot(x, weight, K)
         mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tl.where(k_mask[None, :], x * at_weight, 0.0), 1, LANES_K, WIDTH_K)
     sum_x = tl.sum(mul_x_sum, 1)
 
     sum_z_rows = tiles.offset(rows, rows_shape, sum_z_strides_rows)
-    sum_z = words.widen(
+    sum_z = conversions.widen(
         tl.load(sum_z_ptr + sum_z_rows, mask=rows_mask & has_label_smoothing),
         FLOAT,
     )
     peak_rows = tiles.offset(rows, rows_shape, peak_strides_rows)
-    peak = words.widen(tl.load(peak_ptr + peak_rows, mask=rows_mask), FLOAT)
+    peak = conversions.widen(tl.load(peak_ptr + peak_rows, mask=rows_mask), FLOAT)
     denominator_rows = tiles.offset(rows, rows_shape, denominator_strides_rows)
-    denominator = words.widen(tl.load(denominator_ptr + denominator_rows, mask=rows_mask), FLOAT)
+    denominator = conversions.widen(
+        tl.load(denominator_ptr + denominator_rows, mask=rows_mask),
+        FLOAT,
+    )
     # z = logits if softcap is None else softcap * tanh(logits / softcap)
     label = tl.where(has_softcap, softcap * words.tanh(sum_x * div_softcap), sum_x)
     # lse = logsumexp(z, V)
@@ -1227,10 +1237,13 @@ def linear_cross_entropy_forward_staged3_split(
         k_mask = k < k_size
         x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
         mask = rows_mask[:, None] & k_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         # label = at(z, V=where(valid, target, 0))
         weight_ptrs = weight_ptr + (k * weight_stride_k)[None, :] + (tl.where(valid, target, 0) * weight_stride_v)[:, None]
-        at_weight = words.widen(tl.load(weight_ptrs, mask=mask & weight_in_range[:, None]), FLOAT)
+        at_weight = conversions.widen(
+            tl.load(weight_ptrs, mask=mask & weight_in_range[:, None]),
+            FLOAT,
+        )
         # logits = dot(x, weight, K)
         mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tl.where(k_mask[None, :], x * at_weight, 0.0), 1, LANES_K, WIDTH_K)
     sum_x = tl.sum(mul_x_sum, 1)
@@ -1266,7 +1279,7 @@ def linear_cross_entropy_forward_staged3_split_finish(
         k_piece_3_mask = k_piece_3 < k_piece_3_size
         sum_x_parts_2_ptrs = sum_x_parts_2_ptr + (k_piece_3 * sum_x_parts_2_stride_k_piece_3)[:, None] + sum_x_parts_2_rows[None, :]
         mask = k_piece_3_mask[:, None] & rows_mask[None, :]
-        sum_x_parts_2 = words.widen(tl.load(sum_x_parts_2_ptrs, mask=mask), FLOAT)
+        sum_x_parts_2 = conversions.widen(tl.load(sum_x_parts_2_ptrs, mask=mask), FLOAT)
         # logits = dot(x, weight, K)
         sum_x_parts_2_sum = sum_x_parts_2_sum + tiles.fold(tl.sum, tl.where(k_piece_3_mask[:, None], sum_x_parts_2, 0.0), 0, LANES_K_PIECE_3, WIDTH_K_PIECE_3)
     sum_x = tl.sum(sum_x_parts_2_sum, 0)
@@ -1274,14 +1287,17 @@ def linear_cross_entropy_forward_staged3_split_finish(
     target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
     target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
     sum_z_rows = tiles.offset(rows, rows_shape, sum_z_strides_rows)
-    sum_z = words.widen(
+    sum_z = conversions.widen(
         tl.load(sum_z_ptr + sum_z_rows, mask=rows_mask & has_label_smoothing),
         FLOAT,
     )
     peak_rows = tiles.offset(rows, rows_shape, peak_strides_rows)
-    peak = words.widen(tl.load(peak_ptr + peak_rows, mask=rows_mask), FLOAT)
+    peak = conversions.widen(tl.load(peak_ptr + peak_rows, mask=rows_mask), FLOAT)
     denominator_rows = tiles.offset(rows, rows_shape, denominator_strides_rows)
-    denominator = words.widen(tl.load(denominator_ptr + denominator_rows, mask=rows_mask), FLOAT)
+    denominator = conversions.widen(
+        tl.load(denominator_ptr + denominator_rows, mask=rows_mask),
+        FLOAT,
+    )
     # valid = target != ignore_index
     valid = target != ignore_index
     # lse = logsumexp(z, V)
@@ -1317,7 +1333,7 @@ def linear_cross_entropy_forward_staged4_looped(
         target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
         where_valid_2_rows = tiles.offset(rows, rows_shape, where_valid_2_strides_rows)
         where_valid_2_ptrs = where_valid_2_ptr + where_valid_2_rows
-        where_valid_2 = words.widen(tl.load(where_valid_2_ptrs, mask=rows_mask), FLOAT)
+        where_valid_2 = conversions.widen(tl.load(where_valid_2_ptrs, mask=rows_mask), FLOAT)
         # valid = target != ignore_index
         valid = target != ignore_index
         # loss = sum(where(valid, lse - label + shift + penalty, 0), ...) / sum(valid, ...)
@@ -1353,7 +1369,7 @@ def linear_cross_entropy_forward_staged4_split(
         target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
         where_valid_2_rows = tiles.offset(rows, rows_shape, where_valid_2_strides_rows)
         where_valid_2_ptrs = where_valid_2_ptr + where_valid_2_rows
-        where_valid_2 = words.widen(tl.load(where_valid_2_ptrs, mask=rows_mask), FLOAT)
+        where_valid_2 = conversions.widen(tl.load(where_valid_2_ptrs, mask=rows_mask), FLOAT)
         # valid = target != ignore_index
         valid = target != ignore_index
         # loss = sum(where(valid, lse - label + shift + penalty, 0), ...) / sum(valid, ...)
@@ -1384,7 +1400,7 @@ def linear_cross_entropy_forward_staged4_split_finish(
         sum_valid_parts_2_ptrs = sum_valid_parts_2_ptr + rows_piece_2 * sum_valid_parts_2_stride_rows_piece_2
         sum_valid_parts_2 = tl.load(sum_valid_parts_2_ptrs, mask=rows_piece_2_mask).to(tl.int64)
         sum_where_valid_2_parts_ptrs = sum_where_valid_2_parts_ptr + rows_piece_2 * sum_where_valid_2_parts_stride_rows_piece_2
-        sum_where_valid_2_parts = words.widen(
+        sum_where_valid_2_parts = conversions.widen(
             tl.load(sum_where_valid_2_parts_ptrs, mask=rows_piece_2_mask),
             FLOAT,
         )
@@ -1432,13 +1448,13 @@ def linear_cross_entropy_backward_tiles1_streamed(
     v_whole_end_2 = tl.maximum(v_whole_end, 0).to(INDEX)
     v_steps = tiles.steps(0, v_blocks, v_whole_first_2, v_whole_end_2, BLOCK_V)
     d_x = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr), FLOAT)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
-    weight_blocks = products.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    weight_blocks = products.describe(weight_ptr, (v_size, k_size), (weight_stride_v, weight_stride_k), BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     # gradient of loss = sum(where(valid, lse - label + shift + penalty, 0), ...) / sum(valid, ...)
     d_penalty = d_loss / saved_sum
     # gradient of shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
@@ -1454,10 +1470,10 @@ def linear_cross_entropy_backward_tiles1_streamed(
     where_label_smoothing = tl.where(gt_label_smoothing, -1.0 * mul_d_penalty * div_v_count, 0.0)
     choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
     # gradient of lse = logsumexp(z, V)
     normaliser = 1.0 / saved_denominator
     # lse = logsumexp(z, V)
@@ -1475,7 +1491,7 @@ def linear_cross_entropy_backward_tiles1_streamed(
             # logits = dot(x, weight, K)
             weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
             mask_2 = v_mask[:, None] & k_mask[None, :]
-            weight_tile = products.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+            weight_tile = products.load_block(weight_blocks, weight_stride_k, (v_step * BLOCK_V, 0)) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
             logits = products.dot(
                 x_tile,
                 tl.trans(weight_tile),
@@ -1494,7 +1510,7 @@ def linear_cross_entropy_backward_tiles1_streamed(
             d_z = choose_has_label_smoothi_2 + (where_v + d_lse[:, None] * mul_numerator)
             # gradient of logits = dot(x, weight, K)
             d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
-            where_valid_tile = words.narrow(
+            where_valid_tile = conversions.narrow(
                 tiles.where_if(at_edge, v_mask[None, :], tl.where(valid[:, None], d_logits, 0.0), 0),
                 T,
             )
@@ -1538,13 +1554,13 @@ def linear_cross_entropy_backward_tiles1_streamed_split(
     v_whole_end_2 = tl.maximum(v_whole_end, 0).to(INDEX)
     v_steps = tiles.steps(0, v_blocks, v_whole_first_2, v_whole_end_2, BLOCK_V)
     d_x = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr), FLOAT)
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     x_tile = tl.load(x_ptrs, mask=mask, other=0.0)
-    weight_blocks = products.describe(weight_ptr, weight_stride_v, weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    weight_blocks = products.describe(weight_ptr, (v_size, k_size), (weight_stride_v, weight_stride_k), BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     # gradient of loss = sum(where(valid, lse - label + shift + penalty, 0), ...) / sum(valid, ...)
     d_penalty = d_loss / saved_sum
     # gradient of shift = 0 if label_smoothing is None else where( label_smoothing > 0, label_smoothing * (label - mean(z, V)), 0)
@@ -1560,10 +1576,10 @@ def linear_cross_entropy_backward_tiles1_streamed_split(
     where_label_smoothing = tl.where(gt_label_smoothing, -1.0 * mul_d_penalty * div_v_count, 0.0)
     choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
     # gradient of lse = logsumexp(z, V)
     normaliser = 1.0 / saved_denominator
     # lse = logsumexp(z, V)
@@ -1581,7 +1597,7 @@ def linear_cross_entropy_backward_tiles1_streamed_split(
             # logits = dot(x, weight, K)
             weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
             mask_2 = v_mask[:, None] & k_mask[None, :]
-            weight_tile = products.load_block(weight_blocks, weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
+            weight_tile = products.load_block(weight_blocks, weight_stride_k, (v_step * BLOCK_V, 0)) if COPY_ENGINE else tl.load(weight_ptrs, mask=mask_2, other=0.0)
             logits = products.dot(
                 x_tile,
                 tl.trans(weight_tile),
@@ -1600,7 +1616,7 @@ def linear_cross_entropy_backward_tiles1_streamed_split(
             d_z = choose_has_label_smoothi_2 + (where_v + d_lse[:, None] * mul_numerator)
             # gradient of logits = dot(x, weight, K)
             d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
-            where_valid_tile = words.narrow(
+            where_valid_tile = conversions.narrow(
                 tiles.where_if(at_edge, v_mask[None, :], tl.where(valid[:, None], d_logits, 0.0), 0),
                 T,
             )
@@ -1630,7 +1646,7 @@ def linear_cross_entropy_backward_tiles1_streamed_split_finish(
         v_piece_mask = v_piece < v_piece_size
         d_x_parts_ptrs = d_x_parts_ptr + (v_piece * d_x_parts_stride_v_piece)[:, None] + d_x_parts_rows_k[None, :]
         mask = v_piece_mask[:, None] & rows_k_mask[None, :]
-        d_x_parts = words.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
+        d_x_parts = conversions.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
         # gradient of logits = dot(x, weight, K)
         d_x_parts_sum = d_x_parts_sum + tiles.fold(tl.sum, tl.where(v_piece_mask[:, None], d_x_parts, 0.0), 0, LANES_V_PIECE, WIDTH_V_PIECE)
     d_x = tl.sum(d_x_parts_sum, 0)
@@ -1658,9 +1674,9 @@ def linear_cross_entropy_backward_tiles2_streamed(
 
     rows_steps = tiles.steps(0, rows_blocks, 0, rows_size, BLOCK_ROWS)
     d_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
-    x_blocks = products.describe(x_ptr, x_strides_rows[0], x_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr), FLOAT)
+    x_blocks = products.describe(x_ptr, (rows_size, k_size), (x_strides_rows[0], x_stride_k), BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
     weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
     mask_2 = v_mask[:, None] & k_mask[None, :]
     weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
@@ -1688,7 +1704,7 @@ def linear_cross_entropy_backward_tiles2_streamed(
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
             x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
             mask = rows_mask[:, None] & k_mask[None, :]
-            x_tile = products.load_block(x_blocks, x_stride_k, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
+            x_tile = products.load_block(x_blocks, x_stride_k, (rows_step * BLOCK_ROWS, 0)) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
             logits = products.dot(
                 weight_tile,
                 tl.trans(x_tile),
@@ -1705,7 +1721,7 @@ def linear_cross_entropy_backward_tiles2_streamed(
             # gradient of label = at(z, V=where(valid, target, 0))
             where_v = tl.where(v[:, None] == tl.where(valid, target, 0)[None, :], d_label, 0.0)
             saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-            saved_peak = words.widen(
+            saved_peak = conversions.widen(
                 tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask),
                 FLOAT,
             )
@@ -1713,7 +1729,10 @@ def linear_cross_entropy_backward_tiles2_streamed(
             numerator = words.fast_exp(z - saved_peak[None, :])
             saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
             saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-            saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+            saved_denominator = conversions.widen(
+                tl.load(saved_denominator_ptrs, mask=rows_mask),
+                FLOAT,
+            )
             normaliser = 1.0 / saved_denominator
             mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[None, :]
             # lse = logsumexp(z, V)
@@ -1730,7 +1749,7 @@ def linear_cross_entropy_backward_tiles2_streamed(
             d_z = choose_has_label_smoothi_2 + (where_v + d_lse[None, :] * mul_numerator)
             # gradient of logits = dot(x, weight, K)
             d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
-            where_valid_tile = words.narrow(
+            where_valid_tile = conversions.narrow(
                 tiles.where_if(at_edge, rows_mask[None, :], tl.where(valid[None, :], d_logits, 0.0), 0),
                 T,
             )
@@ -1762,9 +1781,9 @@ def linear_cross_entropy_backward_tiles2_streamed_split(
 
     rows_steps = tiles.steps(0, rows_blocks, 0, rows_size, BLOCK_ROWS)
     d_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
-    x_blocks = products.describe(x_ptr, x_strides_rows[0], x_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr), FLOAT)
+    x_blocks = products.describe(x_ptr, (rows_size, k_size), (x_strides_rows[0], x_stride_k), BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
     weight_ptrs = weight_ptr + (v * weight_stride_v)[:, None] + (k * weight_stride_k)[None, :]
     mask_2 = v_mask[:, None] & k_mask[None, :]
     weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
@@ -1792,7 +1811,7 @@ def linear_cross_entropy_backward_tiles2_streamed_split(
             x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
             x_ptrs = x_ptr + x_rows[:, None] + (k * x_stride_k)[None, :]
             mask = rows_mask[:, None] & k_mask[None, :]
-            x_tile = products.load_block(x_blocks, x_stride_k, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
+            x_tile = products.load_block(x_blocks, x_stride_k, (rows_step * BLOCK_ROWS, 0)) if COPY_ENGINE else tl.load(x_ptrs, mask=mask, other=0.0)
             logits = products.dot(
                 weight_tile,
                 tl.trans(x_tile),
@@ -1809,7 +1828,7 @@ def linear_cross_entropy_backward_tiles2_streamed_split(
             # gradient of label = at(z, V=where(valid, target, 0))
             where_v = tl.where(v[:, None] == tl.where(valid, target, 0)[None, :], d_label, 0.0)
             saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-            saved_peak = words.widen(
+            saved_peak = conversions.widen(
                 tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask),
                 FLOAT,
             )
@@ -1817,7 +1836,10 @@ def linear_cross_entropy_backward_tiles2_streamed_split(
             numerator = words.fast_exp(z - saved_peak[None, :])
             saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
             saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-            saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+            saved_denominator = conversions.widen(
+                tl.load(saved_denominator_ptrs, mask=rows_mask),
+                FLOAT,
+            )
             normaliser = 1.0 / saved_denominator
             mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[None, :]
             # lse = logsumexp(z, V)
@@ -1834,7 +1856,7 @@ def linear_cross_entropy_backward_tiles2_streamed_split(
             d_z = choose_has_label_smoothi_2 + (where_v + d_lse[None, :] * mul_numerator)
             # gradient of logits = dot(x, weight, K)
             d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
-            where_valid_tile = words.narrow(
+            where_valid_tile = conversions.narrow(
                 tiles.where_if(at_edge, rows_mask[None, :], tl.where(valid[None, :], d_logits, 0.0), 0),
                 T,
             )
@@ -1863,7 +1885,7 @@ def linear_cross_entropy_backward_tiles2_streamed_split_finish(
         rows_piece_mask = rows_piece < rows_piece_size
         d_weight_parts_ptrs = d_weight_parts_ptr + (rows_piece * d_weight_parts_stride_rows_piece)[:, None] + d_weight_parts_v_k[None, :]
         mask = rows_piece_mask[:, None] & v_k_mask[None, :]
-        d_weight_parts = words.widen(tl.load(d_weight_parts_ptrs, mask=mask), FLOAT)
+        d_weight_parts = conversions.widen(tl.load(d_weight_parts_ptrs, mask=mask), FLOAT)
         # gradient of logits = dot(x, weight, K)
         d_weight_parts_sum = d_weight_parts_sum + tiles.fold(tl.sum, tl.where(rows_piece_mask[:, None], d_weight_parts, 0.0), 0, LANES_ROWS_PIECE, WIDTH_ROWS_PIECE)
     d_weight = tl.sum(d_weight_parts_sum, 0)
@@ -1906,8 +1928,8 @@ def linear_cross_entropy_backward_staged1_tiled(
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
         logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
 
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr), FLOAT)
     target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
     target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
     # valid = target != ignore_index
@@ -1930,12 +1952,12 @@ def linear_cross_entropy_backward_staged1_tiled(
     where_label_smoothing = tl.where(gt_label_smoothing, -1.0 * mul_d_penalty * div_v_count, 0.0)
     choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     # gradient of lse = logsumexp(z, V)
     numerator = words.fast_exp(z - saved_peak[:, None])
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
     normaliser = 1.0 / saved_denominator
     mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[:, None]
     # lse = logsumexp(z, V)
@@ -1951,7 +1973,7 @@ def linear_cross_entropy_backward_staged1_tiled(
     d_z = choose_has_label_smoothi_2 + add_v
     # gradient of logits = dot(x, weight, K)
     d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
-    cast_valid = words.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
+    cast_valid = conversions.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
     cast_valid_rows = tiles.offset(rows, rows_shape, cast_valid_strides_rows)
     cast_valid_ptrs = cast_valid_ptr + cast_valid_rows[:, None] + (v * cast_valid_stride_v)[None, :]
     mask_3 = rows_mask[:, None] & v_mask[None, :]
@@ -2023,13 +2045,13 @@ def linear_cross_entropy_backward_staged1_split_finish(
         k_piece_mask = k_piece < k_piece_size
         logits_parts_ptrs = logits_parts_ptr + (k_piece * logits_parts_stride_k_piece)[:, None, None] + logits_parts_rows[None, :, None] + (v * logits_parts_stride_v)[None, None, :]
         mask = k_piece_mask[:, None, None] & rows_mask[None, :, None] & v_mask[None, None, :]
-        logits_parts = words.widen(tl.load(logits_parts_ptrs, mask=mask), FLOAT)
+        logits_parts = conversions.widen(tl.load(logits_parts_ptrs, mask=mask), FLOAT)
         # logits = dot(x, weight, K)
         logits_parts_sum = logits_parts_sum + tiles.fold(tl.sum, tl.where(k_piece_mask[:, None, None], logits_parts, 0.0), 0, LANES_K_PIECE, WIDTH_K_PIECE)
     logits = tl.sum(logits_parts_sum, 0)
 
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr), FLOAT)
     target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
     target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
     # valid = target != ignore_index
@@ -2050,11 +2072,11 @@ def linear_cross_entropy_backward_staged1_split_finish(
     choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
     # gradient of lse = logsumexp(z, V)
     normaliser = 1.0 / saved_denominator
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     # lse = logsumexp(z, V)
     log_denominator = words.log(saved_denominator)
     lse = tl.where(words.isinf(saved_peak), saved_peak, saved_peak + log_denominator)
@@ -2074,7 +2096,7 @@ def linear_cross_entropy_backward_staged1_split_finish(
     d_z = choose_has_label_smoothi_2 + add_v
     # gradient of logits = dot(x, weight, K)
     d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
-    cast_valid = words.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
+    cast_valid = conversions.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
     cast_valid_rows = tiles.offset(rows, rows_shape, cast_valid_strides_rows)
     cast_valid_ptrs = cast_valid_ptr + cast_valid_rows[:, None] + (v * cast_valid_stride_v)[None, :]
     mask_2 = rows_mask[:, None] & v_mask[None, :]
@@ -2094,19 +2116,15 @@ def linear_cross_entropy_backward_staged1_persistent(
 ):
     x_blocks = products.describe(
         x_ptr,
-        x_strides_rows[0],
-        x_stride_k,
-        rows_size,
-        k_size,
+        (rows_size, k_size),
+        (x_strides_rows[0], x_stride_k),
         BLOCK_ROWS,
         BLOCK_K,
     )
     weight_blocks = products.describe(
         weight_ptr,
-        weight_stride_v,
-        weight_stride_k,
-        v_size,
-        k_size,
+        (v_size, k_size),
+        (weight_stride_v, weight_stride_k),
         BLOCK_V,
         BLOCK_K,
     )
@@ -2125,19 +2143,17 @@ def linear_cross_entropy_backward_staged1_persistent(
             x_tile = products.load_block(
                 x_blocks,
                 x_stride_k,
-                rows_step * BLOCK_ROWS,
-                k_step * BLOCK_K,
+                (rows_step * BLOCK_ROWS, k_step * BLOCK_K),
             )
             weight_tile = products.load_block(
                 weight_blocks,
                 weight_stride_k,
-                v_step * BLOCK_V,
-                k_step * BLOCK_K,
+                (v_step * BLOCK_V, k_step * BLOCK_K),
             )
             logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
 
-        d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-        saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
+        d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
+        saved_sum = conversions.widen(tl.load(saved_sum_ptr), FLOAT)
         target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
         target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
         # valid = target != ignore_index
@@ -2164,12 +2180,18 @@ def linear_cross_entropy_backward_staged1_persistent(
         )
         choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
         saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-        saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+        saved_peak = conversions.widen(
+            tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask),
+            FLOAT,
+        )
         # gradient of lse = logsumexp(z, V)
         numerator = words.fast_exp(z - saved_peak[:, None])
         saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
         saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-        saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+        saved_denominator = conversions.widen(
+            tl.load(saved_denominator_ptrs, mask=rows_mask),
+            FLOAT,
+        )
         normaliser = 1.0 / saved_denominator
         mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[:, None]
         # lse = logsumexp(z, V)
@@ -2189,7 +2211,7 @@ def linear_cross_entropy_backward_staged1_persistent(
         d_z = choose_has_label_smoothi_2 + add_v
         # gradient of logits = dot(x, weight, K)
         d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
-        cast_valid = words.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
+        cast_valid = conversions.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
         cast_valid_rows = tiles.offset(rows, rows_shape, cast_valid_strides_rows)
         cast_valid_ptrs = cast_valid_ptr + cast_valid_rows[:, None] + (v * cast_valid_stride_v)[None, :]
         mask = rows_mask[:, None] & v_mask[None, :]
@@ -2214,12 +2236,12 @@ def linear_cross_entropy_backward_staged1_unfused_finish(
     v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
     v_mask = v < v_size
 
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr), FLOAT)
     logits_rows = tiles.offset(rows, rows_shape, logits_strides_rows)
     logits_ptrs = logits_ptr + logits_rows[:, None] + (v * logits_stride_v)[None, :]
     mask = rows_mask[:, None] & v_mask[None, :]
-    logits = words.widen(tl.load(logits_ptrs, mask=mask), FLOAT)
+    logits = conversions.widen(tl.load(logits_ptrs, mask=mask), FLOAT)
     target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
     target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
     # valid = target != ignore_index
@@ -2240,11 +2262,11 @@ def linear_cross_entropy_backward_staged1_unfused_finish(
     choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
     # gradient of lse = logsumexp(z, V)
     normaliser = 1.0 / saved_denominator
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     # lse = logsumexp(z, V)
     log_denominator = words.log(saved_denominator)
     lse = tl.where(words.isinf(saved_peak), saved_peak, saved_peak + log_denominator)
@@ -2264,7 +2286,7 @@ def linear_cross_entropy_backward_staged1_unfused_finish(
     d_z = choose_has_label_smoothi_2 + add_v
     # gradient of logits = dot(x, weight, K)
     d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
-    cast_valid = words.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
+    cast_valid = conversions.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
     cast_valid_rows = tiles.offset(rows, rows_shape, cast_valid_strides_rows)
     cast_valid_ptrs = cast_valid_ptr + cast_valid_rows[:, None] + (v * cast_valid_stride_v)[None, :]
     tiles.store(cast_valid_ptrs, cast_valid, mask=mask)
@@ -2365,7 +2387,7 @@ def linear_cross_entropy_backward_staged2_split_finish(
         v_piece_2_mask = v_piece_2 < v_piece_2_size
         d_x_parts_2_ptrs = d_x_parts_2_ptr + (v_piece_2 * d_x_parts_2_stride_v_piece_2)[:, None] + d_x_parts_2_rows_k[None, :]
         mask = v_piece_2_mask[:, None] & rows_k_mask[None, :]
-        d_x_parts_2 = words.widen(tl.load(d_x_parts_2_ptrs, mask=mask), FLOAT)
+        d_x_parts_2 = conversions.widen(tl.load(d_x_parts_2_ptrs, mask=mask), FLOAT)
         # gradient of logits = dot(x, weight, K)
         d_x_parts_2_sum = d_x_parts_2_sum + tiles.fold(tl.sum, tl.where(v_piece_2_mask[:, None], d_x_parts_2, 0.0), 0, LANES_V_PIECE_2, WIDTH_V_PIECE_2)
     d_x = tl.sum(d_x_parts_2_sum, 0)
@@ -2384,19 +2406,15 @@ def linear_cross_entropy_backward_staged2_persistent(
 ):
     cast_valid_blocks = products.describe(
         cast_valid_ptr,
-        cast_valid_strides_rows[0],
-        cast_valid_stride_v,
-        rows_size,
-        v_size,
+        (rows_size, v_size),
+        (cast_valid_strides_rows[0], cast_valid_stride_v),
         BLOCK_ROWS,
         BLOCK_V,
     )
     weight_blocks = products.describe(
         weight_ptr,
-        weight_stride_k,
-        weight_stride_v,
-        k_size,
-        v_size,
+        (k_size, v_size),
+        (weight_stride_k, weight_stride_v),
         BLOCK_K,
         BLOCK_V,
     )
@@ -2415,14 +2433,12 @@ def linear_cross_entropy_backward_staged2_persistent(
             cast_valid_tile = products.load_block(
                 cast_valid_blocks,
                 cast_valid_stride_v,
-                rows_step * BLOCK_ROWS,
-                v_step * BLOCK_V,
+                (rows_step * BLOCK_ROWS, v_step * BLOCK_V),
             )
             weight_tile = products.load_block(
                 weight_blocks,
                 weight_stride_v,
-                k_step * BLOCK_K,
-                v_step * BLOCK_V,
+                (k_step * BLOCK_K, v_step * BLOCK_V),
             )
             d_x = products.dot(cast_valid_tile, tl.trans(weight_tile), d_x, TF32)
 
@@ -2527,7 +2543,7 @@ def linear_cross_entropy_backward_staged3_split_finish(
         rows_piece_2_mask = rows_piece_2 < rows_piece_2_size
         d_weight_parts_2_ptrs = d_weight_parts_2_ptr + (rows_piece_2 * d_weight_parts_2_stride_rows_piece_2)[:, None] + d_weight_parts_2_v_k[None, :]
         mask = rows_piece_2_mask[:, None] & v_k_mask[None, :]
-        d_weight_parts_2 = words.widen(tl.load(d_weight_parts_2_ptrs, mask=mask), FLOAT)
+        d_weight_parts_2 = conversions.widen(tl.load(d_weight_parts_2_ptrs, mask=mask), FLOAT)
         # gradient of logits = dot(x, weight, K)
         d_weight_parts_2_sum = d_weight_parts_2_sum + tiles.fold(tl.sum, tl.where(rows_piece_2_mask[:, None], d_weight_parts_2, 0.0), 0, LANES_ROWS_PIECE_2, WIDTH_ROWS_PIECE_2)
     d_weight = tl.sum(d_weight_parts_2_sum, 0)
@@ -2546,19 +2562,15 @@ def linear_cross_entropy_backward_staged3_persistent(
 ):
     cast_valid_blocks = products.describe(
         cast_valid_ptr,
-        cast_valid_stride_v,
-        cast_valid_strides_rows[0],
-        v_size,
-        rows_size,
+        (v_size, rows_size),
+        (cast_valid_stride_v, cast_valid_strides_rows[0]),
         BLOCK_V,
         BLOCK_ROWS,
     )
     x_blocks = products.describe(
         x_ptr,
-        x_stride_k,
-        x_strides_rows[0],
-        k_size,
-        rows_size,
+        (k_size, rows_size),
+        (x_stride_k, x_strides_rows[0]),
         BLOCK_K,
         BLOCK_ROWS,
     )
@@ -2577,14 +2589,12 @@ def linear_cross_entropy_backward_staged3_persistent(
             cast_valid_tile = products.load_block(
                 cast_valid_blocks,
                 cast_valid_strides_rows[0],
-                v_step * BLOCK_V,
-                rows_step * BLOCK_ROWS,
+                (v_step * BLOCK_V, rows_step * BLOCK_ROWS),
             )
             x_tile = products.load_block(
                 x_blocks,
                 x_strides_rows[0],
-                k_step * BLOCK_K,
-                rows_step * BLOCK_ROWS,
+                (k_step * BLOCK_K, rows_step * BLOCK_ROWS),
             )
             d_weight = products.dot(cast_valid_tile, tl.trans(x_tile), d_weight, TF32)
 
@@ -2603,41 +2613,16 @@ def linear_cross_entropy_backward_staged4_pointwise(
     rows_k_mask = rows_k < rows_k_size
 
     d_x_2_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_2_strides_rows_k)
-    d_x_2 = words.widen(tl.load(d_x_2_ptr + d_x_2_rows_k, mask=rows_k_mask), FLOAT)
+    d_x_2 = conversions.widen(tl.load(d_x_2_ptr + d_x_2_rows_k, mask=rows_k_mask), FLOAT)
     d_x_total_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_total_strides_rows_k)
-    d_x_total = words.widen(tl.load(d_x_total_ptr + d_x_total_rows_k, mask=rows_k_mask), FLOAT)
+    d_x_total = conversions.widen(
+        tl.load(d_x_total_ptr + d_x_total_rows_k, mask=rows_k_mask),
+        FLOAT,
+    )
     # gradient of logits = dot(x, weight, K)
     where_d_x_2 = tl.where(eq_v_start_count, d_x_2, d_x_total + d_x_2)
     tl.debug_barrier()
     tiles.store(d_x_total_ptr + d_x_total_rows_k, where_d_x_2, mask=rows_k_mask)
-
-
-@triton.jit
-def linear_cross_entropy_backward_staged4_peeled(
-    d_x_2_ptr, d_x_total_ptr, eq_v_start_count, rows_k_size, rows_k_shape, d_x_2_strides_rows_k,
-    d_x_total_strides_rows_k, BLOCK_ROWS_K: tl.constexpr, VECTOR: tl.constexpr,
-    ENDS_ALIGNED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-):
-    rows_k_step = tl.program_id(0).to(INDEX)
-    slot = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
-    at_edge = (rows_k_step == 0) | (rows_k_step * BLOCK_ROWS_K + BLOCK_ROWS_K > rows_k_size)
-    rows_k = slot - 0
-    rows_k_mask = (rows_k >= 0) & (rows_k < rows_k_size)
-
-    touched = tiles.touched_vectors(slot, 0, rows_k_size, VECTOR)
-    d_x_2 = words.widen(
-        tiles.load_peeled(d_x_2_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
-        FLOAT,
-    )
-    d_x_total = words.widen(
-        tiles.load_peeled(d_x_total_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
-        FLOAT,
-    )
-    # gradient of logits = dot(x, weight, K)
-    where_d_x_2 = tl.where(eq_v_start_count, d_x_2, d_x_total + d_x_2)
-    tl.debug_barrier()
-    whole = tiles.whole_vectors(slot, 0, rows_k_size, VECTOR)
-    tiles.store_peeled(d_x_total_ptr + slot, where_d_x_2, whole, rows_k_mask, at_edge)
 
 
 @triton.jit
@@ -2657,14 +2642,42 @@ def linear_cross_entropy_backward_staged4_transposed(
     d_x_2_rows = tiles.offset(rows, rows_shape, d_x_2_strides_rows)
     d_x_2_ptrs = d_x_2_ptr + d_x_2_rows[:, None] + (k * d_x_2_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
-    d_x_2 = words.widen(tl.load(d_x_2_ptrs, mask=mask), FLOAT)
+    d_x_2 = conversions.widen(tl.load(d_x_2_ptrs, mask=mask), FLOAT)
     d_x_total_rows = tiles.offset(rows, rows_shape, d_x_total_strides_rows)
     d_x_total_ptrs = d_x_total_ptr + d_x_total_rows[:, None] + (k * d_x_total_stride_k)[None, :]
-    d_x_total = words.widen(tl.load(d_x_total_ptrs, mask=mask), FLOAT)
+    d_x_total = conversions.widen(tl.load(d_x_total_ptrs, mask=mask), FLOAT)
     # gradient of logits = dot(x, weight, K)
     where_d_x_2 = tl.where(eq_v_start_count, d_x_2, d_x_total + d_x_2)
     tl.debug_barrier()
     tiles.store(d_x_total_ptrs, where_d_x_2, mask=mask)
+
+
+@triton.jit
+def linear_cross_entropy_backward_staged4_peeled(
+    d_x_2_ptr, d_x_total_ptr, eq_v_start_count, rows_k_size, rows_k_shape, d_x_2_strides_rows_k,
+    d_x_total_strides_rows_k, BLOCK_ROWS_K: tl.constexpr, VECTOR: tl.constexpr,
+    ENDS_ALIGNED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_k_step = tl.program_id(0).to(INDEX)
+    slot = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
+    at_edge = (rows_k_step == 0) | (rows_k_step * BLOCK_ROWS_K + BLOCK_ROWS_K > rows_k_size)
+    rows_k = slot - 0
+    rows_k_mask = (rows_k >= 0) & (rows_k < rows_k_size)
+
+    touched = tiles.touched_vectors(slot, 0, rows_k_size, VECTOR)
+    d_x_2 = conversions.widen(
+        tiles.load_peeled(d_x_2_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    d_x_total = conversions.widen(
+        tiles.load_peeled(d_x_total_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    # gradient of logits = dot(x, weight, K)
+    where_d_x_2 = tl.where(eq_v_start_count, d_x_2, d_x_total + d_x_2)
+    tl.debug_barrier()
+    whole = tiles.whole_vectors(slot, 0, rows_k_size, VECTOR)
+    tiles.store_peeled(d_x_total_ptr + slot, where_d_x_2, whole, rows_k_mask, at_edge)
 
 
 @triton.jit
@@ -2677,30 +2690,12 @@ def linear_cross_entropy_backward_staged5_pointwise(
     rows_k_mask = rows_k < rows_k_size
 
     d_x_total_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_total_strides_rows_k)
-    d_x_total = words.widen(tl.load(d_x_total_ptr + d_x_total_rows_k, mask=rows_k_mask), FLOAT)
-    d_x_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_strides_rows_k)
-    tiles.store(d_x_ptr + d_x_rows_k, d_x_total, mask=rows_k_mask)
-
-
-@triton.jit
-def linear_cross_entropy_backward_staged5_peeled(
-    d_x_total_ptr, d_x_ptr, rows_k_size, rows_k_shape, d_x_total_strides_rows_k, d_x_strides_rows_k,
-    BLOCK_ROWS_K: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
-):
-    rows_k_step = tl.program_id(0).to(INDEX)
-    slot = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
-    at_edge = (rows_k_step == 0) | (rows_k_step * BLOCK_ROWS_K + BLOCK_ROWS_K > rows_k_size)
-    rows_k = slot - 0
-    rows_k_mask = (rows_k >= 0) & (rows_k < rows_k_size)
-
-    touched = tiles.touched_vectors(slot, 0, rows_k_size, VECTOR)
-    d_x_total = words.widen(
-        tiles.load_peeled(d_x_total_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
+    d_x_total = conversions.widen(
+        tl.load(d_x_total_ptr + d_x_total_rows_k, mask=rows_k_mask),
         FLOAT,
     )
-    whole = tiles.whole_vectors(slot, 0, rows_k_size, VECTOR)
-    tiles.store_peeled(d_x_ptr + slot, d_x_total, whole, rows_k_mask, at_edge)
+    d_x_rows_k = tiles.offset(rows_k, rows_k_shape, d_x_strides_rows_k)
+    tiles.store(d_x_ptr + d_x_rows_k, d_x_total, mask=rows_k_mask)
 
 
 @triton.jit
@@ -2720,10 +2715,31 @@ def linear_cross_entropy_backward_staged5_transposed(
     d_x_total_rows = tiles.offset(rows, rows_shape, d_x_total_strides_rows)
     d_x_total_ptrs = d_x_total_ptr + d_x_total_rows[:, None] + (k * d_x_total_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
-    d_x_total = words.widen(tl.load(d_x_total_ptrs, mask=mask), FLOAT)
+    d_x_total = conversions.widen(tl.load(d_x_total_ptrs, mask=mask), FLOAT)
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
     d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (k * d_x_stride_k)[None, :]
     tiles.store(d_x_ptrs, d_x_total, mask=mask)
+
+
+@triton.jit
+def linear_cross_entropy_backward_staged5_peeled(
+    d_x_total_ptr, d_x_ptr, rows_k_size, rows_k_shape, d_x_total_strides_rows_k, d_x_strides_rows_k,
+    BLOCK_ROWS_K: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_k_step = tl.program_id(0).to(INDEX)
+    slot = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
+    at_edge = (rows_k_step == 0) | (rows_k_step * BLOCK_ROWS_K + BLOCK_ROWS_K > rows_k_size)
+    rows_k = slot - 0
+    rows_k_mask = (rows_k >= 0) & (rows_k < rows_k_size)
+
+    touched = tiles.touched_vectors(slot, 0, rows_k_size, VECTOR)
+    d_x_total = conversions.widen(
+        tiles.load_peeled(d_x_total_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    whole = tiles.whole_vectors(slot, 0, rows_k_size, VECTOR)
+    tiles.store_peeled(d_x_ptr + slot, d_x_total, whole, rows_k_mask, at_edge)
 
 
 @triton.jit
@@ -2760,8 +2776,8 @@ def linear_cross_entropy_backward_whole1_tiled(
         weight_tile = tl.load(weight_ptrs, mask=mask_2, other=0.0)
         logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
 
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr), FLOAT)
     target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
     target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
     # valid = target != ignore_index
@@ -2785,12 +2801,12 @@ def linear_cross_entropy_backward_whole1_tiled(
     where_label_smoothing = tl.where(gt_label_smoothing, -1.0 * mul_d_penalty * div_v_count, 0.0)
     choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     # gradient of lse = logsumexp(z, V)
     numerator = words.fast_exp(z - saved_peak[:, None])
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
     normaliser = 1.0 / saved_denominator
     mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[:, None]
     # lse = logsumexp(z, V)
@@ -2803,7 +2819,7 @@ def linear_cross_entropy_backward_whole1_tiled(
     d_z = choose_has_label_smoothi_2 + (where_v + d_lse[:, None] * mul_numerator)
     # gradient of logits = dot(x, weight, K)
     d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
-    cast_valid = words.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
+    cast_valid = conversions.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
     cast_valid_2_rows = tiles.offset(rows, rows_shape, cast_valid_2_strides_rows)
     cast_valid_2_ptrs = cast_valid_2_ptr + cast_valid_2_rows[:, None] + (v * cast_valid_2_stride_v)[None, :]
     mask_3 = rows_mask[:, None] & v_mask[None, :]
@@ -2876,13 +2892,13 @@ def linear_cross_entropy_backward_whole1_split_finish(
         k_piece_2_mask = k_piece_2 < k_piece_2_size
         logits_parts_2_ptrs = logits_parts_2_ptr + (k_piece_2 * logits_parts_2_stride_k_piece_2)[:, None, None] + logits_parts_2_rows[None, :, None] + (v * logits_parts_2_stride_v)[None, None, :]
         mask = k_piece_2_mask[:, None, None] & rows_mask[None, :, None] & v_mask[None, None, :]
-        logits_parts_2 = words.widen(tl.load(logits_parts_2_ptrs, mask=mask), FLOAT)
+        logits_parts_2 = conversions.widen(tl.load(logits_parts_2_ptrs, mask=mask), FLOAT)
         # logits = dot(x, weight, K)
         logits_parts_2_sum = logits_parts_2_sum + tiles.fold(tl.sum, tl.where(k_piece_2_mask[:, None, None], logits_parts_2, 0.0), 0, LANES_K_PIECE_2, WIDTH_K_PIECE_2)
     logits = tl.sum(logits_parts_2_sum, 0)
 
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr), FLOAT)
     target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
     target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
     # valid = target != ignore_index
@@ -2904,11 +2920,11 @@ def linear_cross_entropy_backward_whole1_split_finish(
     choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
     # gradient of lse = logsumexp(z, V)
     normaliser = 1.0 / saved_denominator
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     # lse = logsumexp(z, V)
     log_denominator = words.log(saved_denominator)
     lse = tl.where(words.isinf(saved_peak), saved_peak, saved_peak + log_denominator)
@@ -2925,7 +2941,7 @@ def linear_cross_entropy_backward_whole1_split_finish(
     d_z = choose_has_label_smoothi_2 + (where_v + d_lse[:, None] * mul_numerator)
     # gradient of logits = dot(x, weight, K)
     d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
-    cast_valid = words.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
+    cast_valid = conversions.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
     cast_valid_2_rows = tiles.offset(rows, rows_shape, cast_valid_2_strides_rows)
     cast_valid_2_ptrs = cast_valid_2_ptr + cast_valid_2_rows[:, None] + (v * cast_valid_2_stride_v)[None, :]
     mask_2 = rows_mask[:, None] & v_mask[None, :]
@@ -2945,19 +2961,15 @@ def linear_cross_entropy_backward_whole1_persistent(
 ):
     x_blocks = products.describe(
         x_ptr,
-        x_strides_rows[0],
-        x_stride_k,
-        rows_size,
-        k_size,
+        (rows_size, k_size),
+        (x_strides_rows[0], x_stride_k),
         BLOCK_ROWS,
         BLOCK_K,
     )
     weight_blocks = products.describe(
         weight_ptr,
-        weight_stride_v,
-        weight_stride_k,
-        v_size,
-        k_size,
+        (v_size, k_size),
+        (weight_stride_v, weight_stride_k),
         BLOCK_V,
         BLOCK_K,
     )
@@ -2976,19 +2988,17 @@ def linear_cross_entropy_backward_whole1_persistent(
             x_tile = products.load_block(
                 x_blocks,
                 x_stride_k,
-                rows_step * BLOCK_ROWS,
-                k_step * BLOCK_K,
+                (rows_step * BLOCK_ROWS, k_step * BLOCK_K),
             )
             weight_tile = products.load_block(
                 weight_blocks,
                 weight_stride_k,
-                v_step * BLOCK_V,
-                k_step * BLOCK_K,
+                (v_step * BLOCK_V, k_step * BLOCK_K),
             )
             logits = products.dot(x_tile, tl.trans(weight_tile), logits, TF32)
 
-        d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-        saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
+        d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
+        saved_sum = conversions.widen(tl.load(saved_sum_ptr), FLOAT)
         target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
         target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
         # valid = target != ignore_index
@@ -3016,12 +3026,18 @@ def linear_cross_entropy_backward_whole1_persistent(
         )
         choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
         saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-        saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+        saved_peak = conversions.widen(
+            tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask),
+            FLOAT,
+        )
         # gradient of lse = logsumexp(z, V)
         numerator = words.fast_exp(z - saved_peak[:, None])
         saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
         saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-        saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+        saved_denominator = conversions.widen(
+            tl.load(saved_denominator_ptrs, mask=rows_mask),
+            FLOAT,
+        )
         normaliser = 1.0 / saved_denominator
         mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[:, None]
         # lse = logsumexp(z, V)
@@ -3038,7 +3054,7 @@ def linear_cross_entropy_backward_whole1_persistent(
         d_z = choose_has_label_smoothi_2 + (where_v + d_lse[:, None] * mul_numerator)
         # gradient of logits = dot(x, weight, K)
         d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits * tanh_logits), d_z)
-        cast_valid = words.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
+        cast_valid = conversions.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
         cast_valid_2_rows = tiles.offset(rows, rows_shape, cast_valid_2_strides_rows)
         cast_valid_2_ptrs = cast_valid_2_ptr + cast_valid_2_rows[:, None] + (v * cast_valid_2_stride_v)[None, :]
         mask = rows_mask[:, None] & v_mask[None, :]
@@ -3063,12 +3079,12 @@ def linear_cross_entropy_backward_whole1_unfused_finish(
     v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
     v_mask = v < v_size
 
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    saved_sum = words.widen(tl.load(saved_sum_ptr), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr), FLOAT)
     logits_2_rows = tiles.offset(rows, rows_shape, logits_2_strides_rows)
     logits_2_ptrs = logits_2_ptr + logits_2_rows[:, None] + (v * logits_2_stride_v)[None, :]
     mask = rows_mask[:, None] & v_mask[None, :]
-    logits_2 = words.widen(tl.load(logits_2_ptrs, mask=mask), FLOAT)
+    logits_2 = conversions.widen(tl.load(logits_2_ptrs, mask=mask), FLOAT)
     target_rows = tiles.offset(rows, rows_shape, target_strides_rows)
     target = tl.load(target_ptr + target_rows, mask=rows_mask).to(tl.int64)
     # valid = target != ignore_index
@@ -3090,11 +3106,11 @@ def linear_cross_entropy_backward_whole1_unfused_finish(
     choose_has_label_smoothi_2 = tl.where(has_label_smoothing, where_label_smoothing, 0.0)
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
     # gradient of lse = logsumexp(z, V)
     normaliser = 1.0 / saved_denominator
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     # lse = logsumexp(z, V)
     log_denominator = words.log(saved_denominator)
     lse = tl.where(words.isinf(saved_peak), saved_peak, saved_peak + log_denominator)
@@ -3111,7 +3127,7 @@ def linear_cross_entropy_backward_whole1_unfused_finish(
     d_z = choose_has_label_smoothi_2 + (where_v + d_lse[:, None] * mul_numerator)
     # gradient of logits = dot(x, weight, K)
     d_logits = tl.where(has_softcap, d_z * (1.0 - tanh_logits_2 * tanh_logits_2), d_z)
-    cast_valid = words.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
+    cast_valid = conversions.round_to(tl.where(valid[:, None], d_logits, 0.0), T, FLOAT)
     cast_valid_2_rows = tiles.offset(rows, rows_shape, cast_valid_2_strides_rows)
     cast_valid_2_ptrs = cast_valid_2_ptr + cast_valid_2_rows[:, None] + (v * cast_valid_2_stride_v)[None, :]
     tiles.store(cast_valid_2_ptrs, cast_valid, mask=mask)
@@ -3212,7 +3228,7 @@ def linear_cross_entropy_backward_whole2_split_finish(
         v_piece_3_mask = v_piece_3 < v_piece_3_size
         d_x_parts_3_ptrs = d_x_parts_3_ptr + (v_piece_3 * d_x_parts_3_stride_v_piece_3)[:, None] + d_x_parts_3_rows_k[None, :]
         mask = v_piece_3_mask[:, None] & rows_k_mask[None, :]
-        d_x_parts_3 = words.widen(tl.load(d_x_parts_3_ptrs, mask=mask), FLOAT)
+        d_x_parts_3 = conversions.widen(tl.load(d_x_parts_3_ptrs, mask=mask), FLOAT)
         # gradient of logits = dot(x, weight, K)
         d_x_parts_3_sum = d_x_parts_3_sum + tiles.fold(tl.sum, tl.where(v_piece_3_mask[:, None], d_x_parts_3, 0.0), 0, LANES_V_PIECE_3, WIDTH_V_PIECE_3)
     d_x = tl.sum(d_x_parts_3_sum, 0)
@@ -3231,19 +3247,15 @@ def linear_cross_entropy_backward_whole2_persistent(
 ):
     cast_valid_2_blocks = products.describe(
         cast_valid_2_ptr,
-        cast_valid_2_strides_rows[0],
-        cast_valid_2_stride_v,
-        rows_size,
-        v_size,
+        (rows_size, v_size),
+        (cast_valid_2_strides_rows[0], cast_valid_2_stride_v),
         BLOCK_ROWS,
         BLOCK_V,
     )
     weight_blocks = products.describe(
         weight_ptr,
-        weight_stride_k,
-        weight_stride_v,
-        k_size,
-        v_size,
+        (k_size, v_size),
+        (weight_stride_k, weight_stride_v),
         BLOCK_K,
         BLOCK_V,
     )
@@ -3262,14 +3274,12 @@ def linear_cross_entropy_backward_whole2_persistent(
             cast_valid_2_tile = products.load_block(
                 cast_valid_2_blocks,
                 cast_valid_2_stride_v,
-                rows_step * BLOCK_ROWS,
-                v_step * BLOCK_V,
+                (rows_step * BLOCK_ROWS, v_step * BLOCK_V),
             )
             weight_tile = products.load_block(
                 weight_blocks,
                 weight_stride_v,
-                k_step * BLOCK_K,
-                v_step * BLOCK_V,
+                (k_step * BLOCK_K, v_step * BLOCK_V),
             )
             d_x = products.dot(cast_valid_2_tile, tl.trans(weight_tile), d_x, TF32)
 
@@ -3374,7 +3384,7 @@ def linear_cross_entropy_backward_whole3_split_finish(
         rows_piece_3_mask = rows_piece_3 < rows_piece_3_size
         d_weight_parts_3_ptrs = d_weight_parts_3_ptr + (rows_piece_3 * d_weight_parts_3_stride_rows_piece_3)[:, None] + d_weight_parts_3_v_k[None, :]
         mask = rows_piece_3_mask[:, None] & v_k_mask[None, :]
-        d_weight_parts_3 = words.widen(tl.load(d_weight_parts_3_ptrs, mask=mask), FLOAT)
+        d_weight_parts_3 = conversions.widen(tl.load(d_weight_parts_3_ptrs, mask=mask), FLOAT)
         # gradient of logits = dot(x, weight, K)
         d_weight_parts_3_sum = d_weight_parts_3_sum + tiles.fold(tl.sum, tl.where(rows_piece_3_mask[:, None], d_weight_parts_3, 0.0), 0, LANES_ROWS_PIECE_3, WIDTH_ROWS_PIECE_3)
     d_weight = tl.sum(d_weight_parts_3_sum, 0)
@@ -3393,19 +3403,15 @@ def linear_cross_entropy_backward_whole3_persistent(
 ):
     cast_valid_2_blocks = products.describe(
         cast_valid_2_ptr,
-        cast_valid_2_stride_v,
-        cast_valid_2_strides_rows[0],
-        v_size,
-        rows_size,
+        (v_size, rows_size),
+        (cast_valid_2_stride_v, cast_valid_2_strides_rows[0]),
         BLOCK_V,
         BLOCK_ROWS,
     )
     x_blocks = products.describe(
         x_ptr,
-        x_stride_k,
-        x_strides_rows[0],
-        k_size,
-        rows_size,
+        (k_size, rows_size),
+        (x_stride_k, x_strides_rows[0]),
         BLOCK_K,
         BLOCK_ROWS,
     )
@@ -3424,14 +3430,12 @@ def linear_cross_entropy_backward_whole3_persistent(
             cast_valid_2_tile = products.load_block(
                 cast_valid_2_blocks,
                 cast_valid_2_strides_rows[0],
-                v_step * BLOCK_V,
-                rows_step * BLOCK_ROWS,
+                (v_step * BLOCK_V, rows_step * BLOCK_ROWS),
             )
             x_tile = products.load_block(
                 x_blocks,
                 x_strides_rows[0],
-                k_step * BLOCK_K,
-                rows_step * BLOCK_ROWS,
+                (k_step * BLOCK_K, rows_step * BLOCK_ROWS),
             )
             d_weight = products.dot(cast_valid_2_tile, tl.trans(x_tile), d_weight, TF32)
 

@@ -133,7 +133,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles1_streamed",
-                                            "47a5d7ab41e3",
+                                            "3b42e2b8fd90",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
@@ -181,6 +181,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=18,
                                             reductions=4,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -193,7 +194,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles1_streamed_split",
-                                            "212f24e2bbd7",
+                                            "c7ab3882d2ec",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "split", part="v_piece"),
@@ -229,6 +230,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=10,
                                             reductions=4,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -239,7 +241,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles1_streamed_split_finish",
-                                            "f29d3b5b15ab",
+                                            "3e36dc1fadad",
                                             (Axis(("v_piece",), "looped"), Axis(("...",), "grid")),
                                             (
                                                 Operand(
@@ -293,6 +295,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=17,
                                             reductions=3,
                                             accumulators=2,
                                             folds=(0,),
@@ -301,7 +304,7 @@ PROGRAMS = (
                                     "nested": (
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles1_nested",
-                                            "fc05fe81442d",
+                                            "51c29a4fd9fa",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
@@ -349,6 +352,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=18,
                                             reductions=4,
                                             accumulators=2,
                                             dots=((0, 1, 2),),
@@ -361,7 +365,7 @@ PROGRAMS = (
                                     "nested_split": (
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles1_nested_split",
-                                            "e0d36123231d",
+                                            "91e37ab37c28",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "split", part="v_piece_2"),
@@ -397,6 +401,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=10,
                                             reductions=4,
                                             accumulators=2,
                                             dots=((0, 1, 2),),
@@ -407,7 +412,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles1_nested_split_finish",
-                                            "b1ae58bfede9",
+                                            "53a14b6b1111",
                                             (
                                                 Axis(("v_piece_2",), "looped"),
                                                 Axis(("...",), "grid"),
@@ -464,6 +469,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=17,
                                             reductions=3,
                                             accumulators=2,
                                             folds=(0,),
@@ -478,7 +484,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles2_looped",
-                                            "cbb5819bb481",
+                                            "f4854b455d51",
                                             (Axis(("...",), "grid"), Axis(("K",), "looped")),
                                             (
                                                 Operand("x", (("...",), ("K",)), ("...", "K")),
@@ -506,6 +512,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=22,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
@@ -515,7 +522,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles2_split",
-                                            "e434fcb6489f",
+                                            "e2adc91d0814",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "split", part="k_piece"),
@@ -537,6 +544,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=7,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
@@ -544,7 +552,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles2_split_finish",
-                                            "82e7199ac745",
+                                            "a76b4ed50427",
                                             (Axis(("k_piece",), "looped"), Axis(("...",), "grid")),
                                             (
                                                 Operand(
@@ -574,6 +582,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=19,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -588,7 +597,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles3_looped",
-                                            "d0d603a192d8",
+                                            "39acd4440606",
                                             (Axis(("...",), "looped"),),
                                             (
                                                 Operand("target", (("...",),), ("...",)),
@@ -602,6 +611,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_float",),
                                             passes=1,
+                                            operations=8,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(0,),
@@ -610,7 +620,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles3_split",
-                                            "932d9882569e",
+                                            "21a0b058b48b",
                                             (Axis(("...",), "split", part="rows_piece"),),
                                             (
                                                 Operand("target", (("...",),), ("...",)),
@@ -631,13 +641,14 @@ PROGRAMS = (
                                             scalars=(Scalar("ignore_index", "int", "call"),),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=6,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(0,),
                                         ),
                                         Kernel(
                                             "linear_cross_entropy_forward_tiles3_split_finish",
-                                            "0106d5a5ae81",
+                                            "81c565e05c29",
                                             (Axis(("rows_piece",), "looped"),),
                                             (
                                                 Operand(
@@ -656,6 +667,7 @@ PROGRAMS = (
                                             scalars=(Scalar("has_saved_sum", "bool", "plan"),),
                                             dtypes=("_float",),
                                             passes=1,
+                                            operations=6,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(0,),
@@ -711,6 +723,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=7,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -746,6 +759,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -753,7 +767,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "linear_cross_entropy_forward_staged1_split_finish",
-                                                        "5fce3d0e79da",
+                                                        "a9fa4be873ee",
                                                         (
                                                             Axis(("k_piece_2",), "looped"),
                                                             Axis(("...", "V"), "grid"),
@@ -782,6 +796,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=6,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -790,7 +805,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_cross_entropy_forward_staged1_persistent",
-                                                        "40a35688c9f2",
+                                                        "74c8ccfcc39b",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -825,6 +840,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=7,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -863,7 +879,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "linear_cross_entropy_forward_staged1_unfused_finish",
-                                                        "7d6292210643",
+                                                        "28d987e55541",
                                                         (Axis(("...", "V"), "grid"),),
                                                         (
                                                             Operand(
@@ -888,6 +904,7 @@ PROGRAMS = (
                                                             ),
                                                         ),
                                                         dtypes=("_index", "_float"),
+                                                        operations=5,
                                                     ),
                                                 ),
                                             },
@@ -899,7 +916,7 @@ PROGRAMS = (
                                                 "looped": (
                                                     Kernel(
                                                         "linear_cross_entropy_forward_staged2_looped",
-                                                        "c7d095a2b667",
+                                                        "d32a9c95d390",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "looped"),
@@ -960,6 +977,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=4,
                                                         reductions=3,
                                                         accumulators=1,
                                                         folds=(1,),
@@ -968,7 +986,7 @@ PROGRAMS = (
                                                 "peeled": (
                                                     Kernel(
                                                         "linear_cross_entropy_forward_staged2_peeled",
-                                                        "b48cc7617c16",
+                                                        "765c441a62fa",
                                                         (
                                                             Axis(("...",), "single"),
                                                             Axis(("V",), "looped"),
@@ -1029,6 +1047,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=4,
                                                         reductions=3,
                                                         accumulators=1,
                                                         peeled=("z",),
@@ -1038,7 +1057,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "linear_cross_entropy_forward_staged2_split",
-                                                        "1acbc016c2b9",
+                                                        "baea6b958fbd",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "split", part="v_piece_3"),
@@ -1077,13 +1096,14 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=4,
                                                         reductions=3,
                                                         accumulators=1,
                                                         folds=(1,),
                                                     ),
                                                     Kernel(
                                                         "linear_cross_entropy_forward_staged2_split_finish",
-                                                        "4415892afa0b",
+                                                        "5743cd5fba22",
                                                         (
                                                             Axis(("v_piece_3",), "looped"),
                                                             Axis(("...",), "grid"),
@@ -1154,6 +1174,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=2,
+                                                        operations=9,
                                                         reductions=3,
                                                         accumulators=2,
                                                         folds=(0,),
@@ -1183,7 +1204,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "linear_cross_entropy_forward_staged3_looped",
-                                            "cb97464a51d4",
+                                            "4fc667880bc1",
                                             (Axis(("...",), "grid"), Axis(("K",), "looped")),
                                             (
                                                 Operand("x", (("...",), ("K",)), ("...", "K")),
@@ -1214,6 +1235,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=30,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
@@ -1223,7 +1245,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "linear_cross_entropy_forward_staged3_split",
-                                            "319284ab357c",
+                                            "c78024b49d7c",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "split", part="k_piece_3"),
@@ -1245,6 +1267,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=7,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
@@ -1252,7 +1275,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "linear_cross_entropy_forward_staged3_split_finish",
-                                            "db2d5a7bb845",
+                                            "94611bbbbcc0",
                                             (
                                                 Axis(("k_piece_3",), "looped"),
                                                 Axis(("...",), "grid"),
@@ -1288,6 +1311,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=27,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -1302,7 +1326,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "linear_cross_entropy_forward_staged4_looped",
-                                            "e39eaad950be",
+                                            "272f350323f6",
                                             (Axis(("...",), "looped"),),
                                             (
                                                 Operand("target", (("...",),), ("...",)),
@@ -1316,6 +1340,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_float",),
                                             passes=1,
+                                            operations=8,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(0,),
@@ -1324,7 +1349,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "linear_cross_entropy_forward_staged4_split",
-                                            "df7e6e5735c9",
+                                            "ef0efece72e0",
                                             (Axis(("...",), "split", part="rows_piece_2"),),
                                             (
                                                 Operand("target", (("...",),), ("...",)),
@@ -1345,13 +1370,14 @@ PROGRAMS = (
                                             scalars=(Scalar("ignore_index", "int", "call"),),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=6,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(0,),
                                         ),
                                         Kernel(
                                             "linear_cross_entropy_forward_staged4_split_finish",
-                                            "b94601260246",
+                                            "7a714a833576",
                                             (Axis(("rows_piece_2",), "looped"),),
                                             (
                                                 Operand(
@@ -1370,6 +1396,7 @@ PROGRAMS = (
                                             scalars=(Scalar("has_saved_sum", "bool", "plan"),),
                                             dtypes=("_float",),
                                             passes=1,
+                                            operations=6,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(0,),
@@ -1433,7 +1460,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_cross_entropy_backward_tiles1_streamed",
-                                            "0bf777f126a3",
+                                            "4ee65f9d1262",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
@@ -1468,6 +1495,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=53,
                                             reductions=2,
                                             accumulators=1,
                                             dots=((0, 1, 2), (0, 2, 1)),
@@ -1480,7 +1508,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "linear_cross_entropy_backward_tiles1_streamed_split",
-                                            "579bbfac84fc",
+                                            "0428c3c3065a",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "split", part="v_piece"),
@@ -1515,6 +1543,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=53,
                                             reductions=2,
                                             accumulators=1,
                                             dots=((0, 1, 2), (0, 2, 1)),
@@ -1525,7 +1554,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "linear_cross_entropy_backward_tiles1_streamed_split_finish",
-                                            "3a95e1f14b3e",
+                                            "bd4ce82e5bd4",
                                             (
                                                 Axis(("v_piece",), "looped"),
                                                 Axis(("...", "K"), "grid"),
@@ -1545,6 +1574,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -1559,7 +1589,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_cross_entropy_backward_tiles2_streamed",
-                                            "5b5505aecb1d",
+                                            "27d89797a693",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("...",), "looped"),
@@ -1594,6 +1624,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=53,
                                             reductions=2,
                                             accumulators=1,
                                             dots=((0, 1, 2), (0, 2, 1)),
@@ -1606,7 +1637,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "linear_cross_entropy_backward_tiles2_streamed_split",
-                                            "a1d79b9c522a",
+                                            "87738bec8b72",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("...",), "split", part="rows_piece"),
@@ -1641,6 +1672,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=53,
                                             reductions=2,
                                             accumulators=1,
                                             dots=((0, 1, 2), (0, 2, 1)),
@@ -1651,7 +1683,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "linear_cross_entropy_backward_tiles2_streamed_split_finish",
-                                            "240b5ae09e05",
+                                            "780ab9ae7c04",
                                             (
                                                 Axis(("rows_piece",), "looped"),
                                                 Axis(("V", "K"), "grid"),
@@ -1671,6 +1703,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -1691,7 +1724,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged1_tiled",
-                                                        "f43eb0ae3667",
+                                                        "651c14ec7641",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -1763,6 +1796,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
                                                         passes=1,
+                                                        operations=53,
                                                         reductions=1,
                                                         accumulators=1,
                                                         reach="reach",
@@ -1799,6 +1833,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -1806,7 +1841,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged1_split_finish",
-                                                        "468a55dcd232",
+                                                        "5aed1972fc53",
                                                         (
                                                             Axis(("k_piece",), "looped"),
                                                             Axis(("...",), "grid"),
@@ -1873,6 +1908,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
                                                         passes=1,
+                                                        operations=52,
                                                         reductions=1,
                                                         accumulators=1,
                                                         reach="reach",
@@ -1882,7 +1918,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged1_persistent",
-                                                        "a6eb62aff2c0",
+                                                        "f7edee165bd5",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -1954,6 +1990,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
                                                         passes=1,
+                                                        operations=53,
                                                         reductions=1,
                                                         accumulators=1,
                                                         reach="reach",
@@ -1993,7 +2030,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged1_unfused_finish",
-                                                        "06ef7cc48f3a",
+                                                        "0e6a2e617da0",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -2058,6 +2095,7 @@ PROGRAMS = (
                                                             Scalar("v_start_count", "int", "plan"),
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
+                                                        operations=51,
                                                         reach="reach",
                                                     ),
                                                 ),
@@ -2096,6 +2134,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -2131,6 +2170,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -2138,7 +2178,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged2_split_finish",
-                                                        "42af9f6e0cf4",
+                                                        "3b3fce97f9d8",
                                                         (
                                                             Axis(("v_piece_2",), "looped"),
                                                             Axis(("...", "K"), "grid"),
@@ -2158,6 +2198,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=2,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -2166,7 +2207,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged2_persistent",
-                                                        "c07b7fbf4997",
+                                                        "7262c918bf0d",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2192,6 +2233,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -2264,6 +2306,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -2303,6 +2346,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -2310,7 +2354,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged3_split_finish",
-                                                        "97ef54a3dd73",
+                                                        "e7725f577129",
                                                         (
                                                             Axis(("rows_piece_2",), "looped"),
                                                             Axis(("V", "K"), "grid"),
@@ -2330,6 +2374,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=2,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -2338,7 +2383,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged3_persistent",
-                                                        "2859c790117c",
+                                                        "f15aff470bb0",
                                                         (
                                                             Axis(("V",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2364,6 +2409,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -2410,7 +2456,7 @@ PROGRAMS = (
                                                 "pointwise": (
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged4_pointwise",
-                                                        "f74835ce364b",
+                                                        "c4cae7a951eb",
                                                         (Axis(("...", "K"), "grid"),),
                                                         (
                                                             Operand(
@@ -2433,41 +2479,13 @@ PROGRAMS = (
                                                             ),
                                                         ),
                                                         dtypes=("_index", "_float"),
-                                                    ),
-                                                ),
-                                                "peeled": (
-                                                    Kernel(
-                                                        "linear_cross_entropy_backward_staged4_peeled",
-                                                        "c4a6a357c7f1",
-                                                        (Axis(("...", "K"), "grid"),),
-                                                        (
-                                                            Operand(
-                                                                "d_x_2",
-                                                                (("...", "K"),),
-                                                                ("...", "K"),
-                                                            ),
-                                                            Operand(
-                                                                "d_x_total",
-                                                                (("...", "K"),),
-                                                                ("...", "K"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        scalars=(
-                                                            Scalar(
-                                                                "eq_v_start_count",
-                                                                "bool",
-                                                                "plan",
-                                                            ),
-                                                        ),
-                                                        dtypes=("_index", "_float"),
-                                                        peeled=("d_x_2", "d_x_total"),
+                                                        operations=4,
                                                     ),
                                                 ),
                                                 "transposed": (
                                                     Kernel(
                                                         "linear_cross_entropy_backward_staged4_transposed",
-                                                        "7330d5a162a9",
+                                                        "9228d0d5eff1",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2493,6 +2511,37 @@ PROGRAMS = (
                                                             ),
                                                         ),
                                                         dtypes=("_index", "_float"),
+                                                        operations=4,
+                                                    ),
+                                                ),
+                                                "peeled": (
+                                                    Kernel(
+                                                        "linear_cross_entropy_backward_staged4_peeled",
+                                                        "3acc556671f8",
+                                                        (Axis(("...", "K"), "grid"),),
+                                                        (
+                                                            Operand(
+                                                                "d_x_2",
+                                                                (("...", "K"),),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_x_total",
+                                                                (("...", "K"),),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "eq_v_start_count",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        operations=4,
+                                                        peeled=("d_x_2", "d_x_total"),
                                                     ),
                                                 ),
                                             },
@@ -2519,7 +2568,7 @@ PROGRAMS = (
                                     "pointwise": (
                                         Kernel(
                                             "linear_cross_entropy_backward_staged5_pointwise",
-                                            "26697107649f",
+                                            "b5a905533afd",
                                             (Axis(("...", "K"), "grid"),),
                                             (
                                                 Operand("d_x_total", (("...", "K"),), ("...", "K")),
@@ -2531,30 +2580,13 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             dtypes=("_index", "_float"),
-                                        ),
-                                    ),
-                                    "peeled": (
-                                        Kernel(
-                                            "linear_cross_entropy_backward_staged5_peeled",
-                                            "333a2d945b96",
-                                            (Axis(("...", "K"), "grid"),),
-                                            (
-                                                Operand("d_x_total", (("...", "K"),), ("...", "K")),
-                                                Operand(
-                                                    "d_x",
-                                                    (("...", "K"),),
-                                                    ("...", "K"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            peeled=("d_x_total", "d_x"),
+                                            operations=1,
                                         ),
                                     ),
                                     "transposed": (
                                         Kernel(
                                             "linear_cross_entropy_backward_staged5_transposed",
-                                            "1024e329507e",
+                                            "d48ad2d43dbd",
                                             (Axis(("...",), "grid"), Axis(("K",), "grid")),
                                             (
                                                 Operand(
@@ -2570,6 +2602,26 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=1,
+                                        ),
+                                    ),
+                                    "peeled": (
+                                        Kernel(
+                                            "linear_cross_entropy_backward_staged5_peeled",
+                                            "d570aa861497",
+                                            (Axis(("...", "K"), "grid"),),
+                                            (
+                                                Operand("d_x_total", (("...", "K"),), ("...", "K")),
+                                                Operand(
+                                                    "d_x",
+                                                    (("...", "K"),),
+                                                    ("...", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            operations=1,
+                                            peeled=("d_x_total", "d_x"),
                                         ),
                                     ),
                                 },
@@ -2583,7 +2635,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "linear_cross_entropy_backward_whole1_tiled",
-                                            "3d8d49a31a1f",
+                                            "0e3cf0416c6f",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -2618,6 +2670,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=52,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -2645,6 +2698,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -2652,7 +2706,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "linear_cross_entropy_backward_whole1_split_finish",
-                                            "9d3faf374961",
+                                            "8fb39636f1ce",
                                             (
                                                 Axis(("k_piece_2",), "looped"),
                                                 Axis(("...",), "grid"),
@@ -2690,6 +2744,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=51,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -2698,7 +2753,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "linear_cross_entropy_backward_whole1_persistent",
-                                            "4348e2d645a1",
+                                            "830a8f600848",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -2733,6 +2788,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=52,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -2763,7 +2819,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "linear_cross_entropy_backward_whole1_unfused_finish",
-                                            "e2a23d69edcb",
+                                            "c7c06867c42c",
                                             (Axis(("...",), "grid"), Axis(("V",), "grid")),
                                             (
                                                 Operand("d_loss", (), ()),
@@ -2796,6 +2852,7 @@ PROGRAMS = (
                                                 Scalar("has_softcap", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
+                                            operations=50,
                                         ),
                                     ),
                                 },
@@ -2829,6 +2886,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -2860,6 +2918,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -2867,7 +2926,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "linear_cross_entropy_backward_whole2_split_finish",
-                                            "7be6b790a331",
+                                            "39b8303e6258",
                                             (
                                                 Axis(("v_piece_3",), "looped"),
                                                 Axis(("...", "K"), "grid"),
@@ -2887,6 +2946,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -2895,7 +2955,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "linear_cross_entropy_backward_whole2_persistent",
-                                            "c222d02c3177",
+                                            "326b8b7a548e",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -2917,6 +2977,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -2981,6 +3042,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -3012,6 +3074,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -3019,7 +3082,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "linear_cross_entropy_backward_whole3_split_finish",
-                                            "d7fee64d5a1d",
+                                            "9258594d166a",
                                             (
                                                 Axis(("rows_piece_3",), "looped"),
                                                 Axis(("V", "K"), "grid"),
@@ -3039,6 +3102,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -3047,7 +3111,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "linear_cross_entropy_backward_whole3_persistent",
-                                            "ab942568bd43",
+                                            "5e91318b88ea",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -3069,6 +3133,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),

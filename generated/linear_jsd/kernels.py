@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
@@ -39,12 +40,12 @@ def linear_jsd_forward_tiles1_streamed(
     student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     student_tile = tl.load(student_ptrs, mask=mask, other=0.0)
-    student_weight_blocks = products.describe(student_weight_ptr, student_weight_stride_v, student_weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    student_weight_blocks = products.describe(student_weight_ptr, (v_size, k_size), (student_weight_stride_v, student_weight_stride_k), BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
     teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
     mask_3 = rows_mask[:, None] & j_mask[None, :]
     teacher_tile = tl.load(teacher_ptrs, mask=mask_3, other=0.0)
-    teacher_weight_blocks = products.describe(teacher_weight_ptr, teacher_weight_stride_v, teacher_weight_stride_j, v_size, j_size, BLOCK_V, BLOCK_J) if COPY_ENGINE else None
+    teacher_weight_blocks = products.describe(teacher_weight_ptr, (v_size, j_size), (teacher_weight_stride_v, teacher_weight_stride_j), BLOCK_V, BLOCK_J) if COPY_ENGINE else None
     student_logits_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     student_logits_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     teacher_logits_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
@@ -57,7 +58,7 @@ def linear_jsd_forward_tiles1_streamed(
             # student_logits = dot(student, student_weight, K)
             student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
             mask_2 = v_mask[:, None] & k_mask[None, :]
-            student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+            student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, (v_step * BLOCK_V, 0)) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
             student_logits = products.dot(
                 student_tile,
                 tl.trans(student_weight_tile),
@@ -67,7 +68,7 @@ def linear_jsd_forward_tiles1_streamed(
             # teacher_logits = detach(dot(teacher, teacher_weight, J))
             teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
             mask_4 = v_mask[:, None] & j_mask[None, :]
-            teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+            teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, (v_step * BLOCK_V, 0)) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
             teacher_logits = products.dot(
                 teacher_tile,
                 tl.trans(teacher_weight_tile),
@@ -123,7 +124,7 @@ def linear_jsd_forward_tiles1_streamed(
             # student_logits = dot(student, student_weight, K)
             student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
             mask_2 = v_mask[:, None] & k_mask[None, :]
-            student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+            student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, (v_step * BLOCK_V, 0)) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
             student_logits = products.dot(
                 student_tile,
                 tl.trans(student_weight_tile),
@@ -133,7 +134,7 @@ def linear_jsd_forward_tiles1_streamed(
             # teacher_logits = detach(dot(teacher, teacher_weight, J))
             teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
             mask_4 = v_mask[:, None] & j_mask[None, :]
-            teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+            teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, (v_step * BLOCK_V, 0)) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
             teacher_logits = products.dot(
                 teacher_tile,
                 tl.trans(teacher_weight_tile),
@@ -215,11 +216,11 @@ def linear_jsd_forward_tiles1_nested(
 
     v_steps = tiles.steps(0, v_blocks, 0, v_size, BLOCK_V)
     student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
-    student_blocks = products.describe(student_ptr, student_strides_rows[0], student_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
-    student_weight_blocks = products.describe(student_weight_ptr, student_weight_stride_v, student_weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    student_blocks = products.describe(student_ptr, (rows_size, k_size), (student_strides_rows[0], student_stride_k), BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
+    student_weight_blocks = products.describe(student_weight_ptr, (v_size, k_size), (student_weight_stride_v, student_weight_stride_k), BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
-    teacher_blocks = products.describe(teacher_ptr, teacher_strides_rows[0], teacher_stride_j, rows_size, j_size, BLOCK_ROWS, BLOCK_J) if COPY_ENGINE else None
-    teacher_weight_blocks = products.describe(teacher_weight_ptr, teacher_weight_stride_v, teacher_weight_stride_j, v_size, j_size, BLOCK_V, BLOCK_J) if COPY_ENGINE else None
+    teacher_blocks = products.describe(teacher_ptr, (rows_size, j_size), (teacher_strides_rows[0], teacher_stride_j), BLOCK_ROWS, BLOCK_J) if COPY_ENGINE else None
+    teacher_weight_blocks = products.describe(teacher_weight_ptr, (v_size, j_size), (teacher_weight_stride_v, teacher_weight_stride_j), BLOCK_V, BLOCK_J) if COPY_ENGINE else None
     student_logits_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
     student_logits_total = tl.full([BLOCK_ROWS], 0.0, FLOAT)
     teacher_logits_peak = tl.full([BLOCK_ROWS], float("-inf"), FLOAT)
@@ -237,10 +238,10 @@ def linear_jsd_forward_tiles1_nested(
                 # student_logits = dot(student, student_weight, K)
                 student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
                 mask = rows_mask[:, None] & k_mask[None, :]
-                student_tile = products.load_block(student_blocks, student_stride_k, rows_step * BLOCK_ROWS, k_step * BLOCK_K) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
+                student_tile = products.load_block(student_blocks, student_stride_k, (rows_step * BLOCK_ROWS, k_step * BLOCK_K)) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
                 student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
                 mask_2 = v_mask[:, None] & k_mask[None, :]
-                student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, k_step * BLOCK_K) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+                student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, (v_step * BLOCK_V, k_step * BLOCK_K)) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
                 student_logits = products.dot(
                     student_tile,
                     tl.trans(student_weight_tile),
@@ -256,10 +257,10 @@ def linear_jsd_forward_tiles1_nested(
                 # teacher_logits = detach(dot(teacher, teacher_weight, J))
                 teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
                 mask_3 = rows_mask[:, None] & j_mask[None, :]
-                teacher_tile = products.load_block(teacher_blocks, teacher_stride_j, rows_step * BLOCK_ROWS, j_step * BLOCK_J) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
+                teacher_tile = products.load_block(teacher_blocks, teacher_stride_j, (rows_step * BLOCK_ROWS, j_step * BLOCK_J)) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
                 teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
                 mask_4 = v_mask[:, None] & j_mask[None, :]
-                teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, j_step * BLOCK_J) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+                teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, (v_step * BLOCK_V, j_step * BLOCK_J)) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
                 teacher_logits = products.dot(
                     teacher_tile,
                     tl.trans(teacher_weight_tile),
@@ -321,10 +322,10 @@ def linear_jsd_forward_tiles1_nested(
                 # student_logits = dot(student, student_weight, K)
                 student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
                 mask = rows_mask[:, None] & k_mask[None, :]
-                student_tile = products.load_block(student_blocks, student_stride_k, rows_step * BLOCK_ROWS, k_step * BLOCK_K) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
+                student_tile = products.load_block(student_blocks, student_stride_k, (rows_step * BLOCK_ROWS, k_step * BLOCK_K)) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
                 student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
                 mask_2 = v_mask[:, None] & k_mask[None, :]
-                student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, k_step * BLOCK_K) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+                student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, (v_step * BLOCK_V, k_step * BLOCK_K)) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
                 student_logits = products.dot(
                     student_tile,
                     tl.trans(student_weight_tile),
@@ -340,10 +341,10 @@ def linear_jsd_forward_tiles1_nested(
                 # teacher_logits = detach(dot(teacher, teacher_weight, J))
                 teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
                 mask_3 = rows_mask[:, None] & j_mask[None, :]
-                teacher_tile = products.load_block(teacher_blocks, teacher_stride_j, rows_step * BLOCK_ROWS, j_step * BLOCK_J) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
+                teacher_tile = products.load_block(teacher_blocks, teacher_stride_j, (rows_step * BLOCK_ROWS, j_step * BLOCK_J)) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
                 teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
                 mask_4 = v_mask[:, None] & j_mask[None, :]
-                teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, j_step * BLOCK_J) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+                teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, (v_step * BLOCK_V, j_step * BLOCK_J)) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
                 teacher_logits = products.dot(
                     teacher_tile,
                     tl.trans(teacher_weight_tile),
@@ -416,7 +417,7 @@ def linear_jsd_forward_tiles2_looped(
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         sum_p_rows = tiles.offset(rows, rows_shape, sum_p_strides_rows)
-        sum_p = words.widen(tl.load(sum_p_ptr + sum_p_rows, mask=rows_mask), FLOAT)
+        sum_p = conversions.widen(tl.load(sum_p_ptr + sum_p_rows, mask=rows_mask), FLOAT)
         # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
         sum_p_sum = sum_p_sum + tiles.fold(tl.sum, tl.where(rows_mask, sum_p, 0.0), 0, LANES_ROWS, WIDTH_ROWS)
     sum_sum_p = tl.sum(sum_p_sum, 0)
@@ -440,7 +441,7 @@ def linear_jsd_forward_tiles2_split(
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         sum_p_rows = tiles.offset(rows, rows_shape, sum_p_strides_rows)
-        sum_p = words.widen(tl.load(sum_p_ptr + sum_p_rows, mask=rows_mask), FLOAT)
+        sum_p = conversions.widen(tl.load(sum_p_ptr + sum_p_rows, mask=rows_mask), FLOAT)
         # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
         sum_p_sum = sum_p_sum + tiles.fold(tl.sum, tl.where(rows_mask, sum_p, 0.0), 0, LANES_ROWS, WIDTH_ROWS)
     sum_sum_p = tl.sum(sum_p_sum, 0)
@@ -461,7 +462,10 @@ def linear_jsd_forward_tiles2_split_finish(
         rows_piece = rows_piece_step * BLOCK_ROWS_PIECE + tl.arange(0, BLOCK_ROWS_PIECE)
         rows_piece_mask = rows_piece < rows_piece_size
         sum_sum_p_parts_ptrs = sum_sum_p_parts_ptr + rows_piece * sum_sum_p_parts_stride_rows_piece
-        sum_sum_p_parts = words.widen(tl.load(sum_sum_p_parts_ptrs, mask=rows_piece_mask), FLOAT)
+        sum_sum_p_parts = conversions.widen(
+            tl.load(sum_sum_p_parts_ptrs, mask=rows_piece_mask),
+            FLOAT,
+        )
         # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
         sum_sum_p_parts_sum = sum_sum_p_parts_sum + tiles.fold(tl.sum, tl.where(rows_piece_mask, sum_sum_p_parts, 0.0), 0, LANES_ROWS_PIECE, WIDTH_ROWS_PIECE)
     sum_sum_p = tl.sum(sum_sum_p_parts_sum, 0)
@@ -580,7 +584,10 @@ def linear_jsd_forward_staged1_split_finish(
         k_piece_mask = k_piece < k_piece_size
         student_logits_parts_ptrs = student_logits_parts_ptr + (k_piece * student_logits_parts_stride_k_piece)[:, None] + student_logits_parts_rows_v[None, :]
         mask = k_piece_mask[:, None] & rows_v_mask[None, :]
-        student_logits_parts = words.widen(tl.load(student_logits_parts_ptrs, mask=mask), FLOAT)
+        student_logits_parts = conversions.widen(
+            tl.load(student_logits_parts_ptrs, mask=mask),
+            FLOAT,
+        )
         # student_logits = dot(student, student_weight, K)
         student_logits_parts_sum = student_logits_parts_sum + tiles.fold(tl.sum, tl.where(k_piece_mask[:, None], student_logits_parts, 0.0), 0, LANES_K_PIECE, WIDTH_K_PIECE)
     student_logits = tl.sum(student_logits_parts_sum, 0)
@@ -600,19 +607,15 @@ def linear_jsd_forward_staged1_persistent(
 ):
     student_blocks = products.describe(
         student_ptr,
-        student_strides_rows[0],
-        student_stride_k,
-        rows_size,
-        k_size,
+        (rows_size, k_size),
+        (student_strides_rows[0], student_stride_k),
         BLOCK_ROWS,
         BLOCK_K,
     )
     student_weight_blocks = products.describe(
         student_weight_ptr,
-        student_weight_stride_v,
-        student_weight_stride_k,
-        v_size,
-        k_size,
+        (v_size, k_size),
+        (student_weight_stride_v, student_weight_stride_k),
         BLOCK_V,
         BLOCK_K,
     )
@@ -631,14 +634,12 @@ def linear_jsd_forward_staged1_persistent(
             student_tile = products.load_block(
                 student_blocks,
                 student_stride_k,
-                rows_step * BLOCK_ROWS,
-                k_step * BLOCK_K,
+                (rows_step * BLOCK_ROWS, k_step * BLOCK_K),
             )
             student_weight_tile = products.load_block(
                 student_weight_blocks,
                 student_weight_stride_k,
-                v_step * BLOCK_V,
-                k_step * BLOCK_K,
+                (v_step * BLOCK_V, k_step * BLOCK_K),
             )
             student_logits = products.dot(
                 student_tile,
@@ -762,7 +763,10 @@ def linear_jsd_forward_staged2_split_finish(
         j_piece_mask = j_piece < j_piece_size
         teacher_logits_parts_ptrs = teacher_logits_parts_ptr + (j_piece * teacher_logits_parts_stride_j_piece)[:, None] + teacher_logits_parts_rows_v[None, :]
         mask = j_piece_mask[:, None] & rows_v_mask[None, :]
-        teacher_logits_parts = words.widen(tl.load(teacher_logits_parts_ptrs, mask=mask), FLOAT)
+        teacher_logits_parts = conversions.widen(
+            tl.load(teacher_logits_parts_ptrs, mask=mask),
+            FLOAT,
+        )
         # teacher_logits = detach(dot(teacher, teacher_weight, J))
         teacher_logits_parts_sum = teacher_logits_parts_sum + tiles.fold(tl.sum, tl.where(j_piece_mask[:, None], teacher_logits_parts, 0.0), 0, LANES_J_PIECE, WIDTH_J_PIECE)
     teacher_logits = tl.sum(teacher_logits_parts_sum, 0)
@@ -782,19 +786,15 @@ def linear_jsd_forward_staged2_persistent(
 ):
     teacher_blocks = products.describe(
         teacher_ptr,
-        teacher_strides_rows[0],
-        teacher_stride_j,
-        rows_size,
-        j_size,
+        (rows_size, j_size),
+        (teacher_strides_rows[0], teacher_stride_j),
         BLOCK_ROWS,
         BLOCK_J,
     )
     teacher_weight_blocks = products.describe(
         teacher_weight_ptr,
-        teacher_weight_stride_v,
-        teacher_weight_stride_j,
-        v_size,
-        j_size,
+        (v_size, j_size),
+        (teacher_weight_stride_v, teacher_weight_stride_j),
         BLOCK_V,
         BLOCK_J,
     )
@@ -813,14 +813,12 @@ def linear_jsd_forward_staged2_persistent(
             teacher_tile = products.load_block(
                 teacher_blocks,
                 teacher_stride_j,
-                rows_step * BLOCK_ROWS,
-                j_step * BLOCK_J,
+                (rows_step * BLOCK_ROWS, j_step * BLOCK_J),
             )
             teacher_weight_tile = products.load_block(
                 teacher_weight_blocks,
                 teacher_weight_stride_j,
-                v_step * BLOCK_V,
-                j_step * BLOCK_J,
+                (v_step * BLOCK_V, j_step * BLOCK_J),
             )
             teacher_logits = products.dot(
                 teacher_tile,
@@ -845,7 +843,7 @@ def linear_jsd_forward_staged3_resident(
     teacher_logits_stride_v, saved_peak_strides_rows, saved_log_denominator_strides_rows,
     saved_normaliser_strides_rows, saved_peak_2_strides_rows, saved_normaliser_2_strides_rows,
     saved_sum_strides_rows, sum_p_2_strides_rows, BLOCK_ROWS: tl.constexpr, BLOCK_V: tl.constexpr,
-    LIMIT_V: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    LIMIT_V: tl.constexpr, STRIP: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     rows_step = tl.program_id(0).to(INDEX)
     rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -856,10 +854,16 @@ def linear_jsd_forward_staged3_resident(
     student_logits_rows = tiles.offset(rows, rows_shape, student_logits_strides_rows)
     student_logits_ptrs = student_logits_ptr + student_logits_rows[:, None] + (v * student_logits_stride_v)[None, :]
     mask = rows_mask[:, None] & v_mask[None, :]
-    student_logits = words.widen(tl.load(student_logits_ptrs, mask=mask), FLOAT)
+    student_logits = conversions.widen(
+        tiles.load_rows(student_logits_ptrs, mask=mask, STRIP=STRIP),
+        FLOAT,
+    )
     teacher_logits_rows = tiles.offset(rows, rows_shape, teacher_logits_strides_rows)
     teacher_logits_ptrs = teacher_logits_ptr + teacher_logits_rows[:, None] + (v * teacher_logits_stride_v)[None, :]
-    teacher_logits = words.widen(tl.load(teacher_logits_ptrs, mask=mask), FLOAT)
+    teacher_logits = conversions.widen(
+        tiles.load_rows(teacher_logits_ptrs, mask=mask, STRIP=STRIP),
+        FLOAT,
+    )
     # log_q = log_softmax(student, V)
     peak = words.max_along(tl.where(v_mask[None, :], student_logits, float("-inf")), 1)
     sub_student_logits = student_logits - peak[:, None]
@@ -955,12 +959,12 @@ def linear_jsd_forward_staged3_looped(
         v_mask = v < v_size
         student_logits_ptrs = student_logits_ptr + student_logits_rows[:, None] + (v * student_logits_stride_v)[None, :]
         mask = rows_mask[:, None] & v_mask[None, :]
-        student_logits = words.widen(
+        student_logits = conversions.widen(
             tl.load(student_logits_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
         teacher_logits_ptrs = teacher_logits_ptr + teacher_logits_rows[:, None] + (v * teacher_logits_stride_v)[None, :]
-        teacher_logits = words.widen(
+        teacher_logits = conversions.widen(
             tl.load(teacher_logits_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -1010,12 +1014,12 @@ def linear_jsd_forward_staged3_looped(
         v_mask = v < v_size
         student_logits_ptrs = student_logits_ptr + student_logits_rows[:, None] + (v * student_logits_stride_v)[None, :]
         mask = rows_mask[:, None] & v_mask[None, :]
-        student_logits = words.widen(
+        student_logits = conversions.widen(
             tl.load(student_logits_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         teacher_logits_ptrs = teacher_logits_ptr + teacher_logits_rows[:, None] + (v * teacher_logits_stride_v)[None, :]
-        teacher_logits = words.widen(
+        teacher_logits = conversions.widen(
             tl.load(teacher_logits_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
@@ -1104,12 +1108,12 @@ def linear_jsd_forward_staged3_peeled(
         v_mask = (v >= 0) & (v < v_size)
         student_logits_ptrs = student_logits_ptr + student_logits_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, v_size, VECTOR)
-        student_logits = words.widen(
+        student_logits = conversions.widen(
             tiles.load_peeled(student_logits_ptrs, touched, v_mask, ENDS_ALIGNED),
             FLOAT,
         )
         teacher_logits_ptrs = teacher_logits_ptr + teacher_logits_rows // VECTOR * VECTOR + slot
-        teacher_logits = words.widen(
+        teacher_logits = conversions.widen(
             tiles.load_peeled(teacher_logits_ptrs, touched, v_mask, ENDS_ALIGNED),
             FLOAT,
         )
@@ -1161,12 +1165,12 @@ def linear_jsd_forward_staged3_peeled(
         v_mask = (v >= 0) & (v < v_size)
         student_logits_ptrs = student_logits_ptr + student_logits_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, v_size, VECTOR)
-        student_logits = words.widen(
+        student_logits = conversions.widen(
             tiles.load_peeled(student_logits_ptrs, touched, v_mask, ENDS_ALIGNED),
             FLOAT,
         )
         teacher_logits_ptrs = teacher_logits_ptr + teacher_logits_rows // VECTOR * VECTOR + slot
-        teacher_logits = words.widen(
+        teacher_logits = conversions.widen(
             tiles.load_peeled(teacher_logits_ptrs, touched, v_mask, ENDS_ALIGNED),
             FLOAT,
         )
@@ -1255,9 +1259,9 @@ def linear_jsd_forward_staged3_split(
         v_mask = v < v_size
         student_logits_ptrs = student_logits_ptr + student_logits_rows[:, None] + (v * student_logits_stride_v)[None, :]
         mask = rows_mask[:, None] & v_mask[None, :]
-        student_logits = words.widen(tl.load(student_logits_ptrs, mask=mask), FLOAT)
+        student_logits = conversions.widen(tl.load(student_logits_ptrs, mask=mask), FLOAT)
         teacher_logits_ptrs = teacher_logits_ptr + teacher_logits_rows[:, None] + (v * teacher_logits_stride_v)[None, :]
-        teacher_logits = words.widen(tl.load(teacher_logits_ptrs, mask=mask), FLOAT)
+        teacher_logits = conversions.widen(tl.load(teacher_logits_ptrs, mask=mask), FLOAT)
         # log_q = log_softmax(student, V)
         student_logits_padded = tl.where(v_mask[None, :], student_logits, float("-inf"))
         student_logits_peak, student_logits_shift, student_logits_rescale = tiles.raise_peak(
@@ -1338,12 +1342,12 @@ def linear_jsd_forward_staged3_split2(
         v_piece_mask = v_piece < v_piece_size
         peak_parts_ptrs = peak_parts_ptr + peak_parts_rows[:, None] + (v_piece * peak_parts_stride_v_piece)[None, :]
         mask = rows_mask[:, None] & v_piece_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
         peak_parts_2_ptrs = peak_parts_2_ptr + peak_parts_2_rows[:, None] + (v_piece * peak_parts_2_stride_v_piece)[None, :]
-        peak_parts_2 = words.widen(
+        peak_parts_2 = conversions.widen(
             tl.load(peak_parts_2_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -1369,19 +1373,19 @@ def linear_jsd_forward_staged3_split2(
         v_piece_mask = v_piece < v_piece_size
         peak_parts_ptrs = peak_parts_ptr + peak_parts_rows[:, None] + (v_piece * peak_parts_stride_v_piece)[None, :]
         mask = rows_mask[:, None] & v_piece_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         denominator_parts_ptrs = denominator_parts_ptr + denominator_parts_rows[:, None] + (v_piece * denominator_parts_stride_v_piece)[None, :]
-        denominator_parts = words.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
+        denominator_parts = conversions.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
         peak_parts_2_ptrs = peak_parts_2_ptr + peak_parts_2_rows[:, None] + (v_piece * peak_parts_2_stride_v_piece)[None, :]
-        peak_parts_2 = words.widen(
+        peak_parts_2 = conversions.widen(
             tl.load(peak_parts_2_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         denominator_parts_2_ptrs = denominator_parts_2_ptr + denominator_parts_2_rows[:, None] + (v_piece * denominator_parts_2_stride_v_piece)[None, :]
-        denominator_parts_2 = words.widen(tl.load(denominator_parts_2_ptrs, mask=mask), FLOAT)
+        denominator_parts_2 = conversions.widen(tl.load(denominator_parts_2_ptrs, mask=mask), FLOAT)
         # log_q = log_softmax(student, V)
         mul_denominator_parts = denominator_parts * words.fast_exp(peak_parts - peak[:, None])
         # log_p = log_softmax(teacher, V)
@@ -1410,9 +1414,9 @@ def linear_jsd_forward_staged3_split2(
         v_mask = v < v_size
         student_logits_ptrs = student_logits_ptr + student_logits_rows[:, None] + (v * student_logits_stride_v)[None, :]
         mask_2 = rows_mask[:, None] & v_mask[None, :]
-        student_logits = words.widen(tl.load(student_logits_ptrs, mask=mask_2), FLOAT)
+        student_logits = conversions.widen(tl.load(student_logits_ptrs, mask=mask_2), FLOAT)
         teacher_logits_ptrs = teacher_logits_ptr + teacher_logits_rows[:, None] + (v * teacher_logits_stride_v)[None, :]
-        teacher_logits = words.widen(tl.load(teacher_logits_ptrs, mask=mask_2), FLOAT)
+        teacher_logits = conversions.widen(tl.load(teacher_logits_ptrs, mask=mask_2), FLOAT)
         # log_q = log_softmax(student, V)
         sub_student_logits = student_logits - peak[:, None]
         log_q = sub_student_logits - log_denominator[:, None]
@@ -1493,9 +1497,9 @@ def linear_jsd_forward_staged3_split_finish(
         v_piece_2_mask = v_piece_2 < v_piece_2_size
         sum_p_parts_ptrs = sum_p_parts_ptr + (v_piece_2 * sum_p_parts_stride_v_piece_2)[:, None] + sum_p_parts_rows[None, :]
         mask = v_piece_2_mask[:, None] & rows_mask[None, :]
-        sum_p_parts = words.widen(tl.load(sum_p_parts_ptrs, mask=mask), FLOAT)
+        sum_p_parts = conversions.widen(tl.load(sum_p_parts_ptrs, mask=mask), FLOAT)
         sum_q_parts_ptrs = sum_q_parts_ptr + (v_piece_2 * sum_q_parts_stride_v_piece_2)[:, None] + sum_q_parts_rows[None, :]
-        sum_q_parts = words.widen(tl.load(sum_q_parts_ptrs, mask=mask & has_saved_sum), FLOAT)
+        sum_q_parts = conversions.widen(tl.load(sum_q_parts_ptrs, mask=mask & has_saved_sum), FLOAT)
         # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
         sum_p_parts_sum = sum_p_parts_sum + tiles.fold(tl.sum, tl.where(v_piece_2_mask[:, None], sum_p_parts, 0.0), 0, LANES_V_PIECE_2, WIDTH_V_PIECE_2)
         # gradient of log_q = log_softmax(student, V)
@@ -1521,7 +1525,7 @@ def linear_jsd_forward_staged4_looped(
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         sum_p_2_rows = tiles.offset(rows, rows_shape, sum_p_2_strides_rows)
-        sum_p_2 = words.widen(tl.load(sum_p_2_ptr + sum_p_2_rows, mask=rows_mask), FLOAT)
+        sum_p_2 = conversions.widen(tl.load(sum_p_2_ptr + sum_p_2_rows, mask=rows_mask), FLOAT)
         # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
         sum_p_2_sum = sum_p_2_sum + tiles.fold(tl.sum, tl.where(rows_mask, sum_p_2, 0.0), 0, LANES_ROWS, WIDTH_ROWS)
     sum_sum_p_2 = tl.sum(sum_p_2_sum, 0)
@@ -1545,7 +1549,7 @@ def linear_jsd_forward_staged4_split(
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
         rows_mask = rows < rows_size
         sum_p_2_rows = tiles.offset(rows, rows_shape, sum_p_2_strides_rows)
-        sum_p_2 = words.widen(tl.load(sum_p_2_ptr + sum_p_2_rows, mask=rows_mask), FLOAT)
+        sum_p_2 = conversions.widen(tl.load(sum_p_2_ptr + sum_p_2_rows, mask=rows_mask), FLOAT)
         # loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
         sum_p_2_sum = sum_p_2_sum + tiles.fold(tl.sum, tl.where(rows_mask, sum_p_2, 0.0), 0, LANES_ROWS, WIDTH_ROWS)
     sum_sum_p_2 = tl.sum(sum_p_2_sum, 0)
@@ -1566,7 +1570,7 @@ def linear_jsd_forward_staged4_split_finish(
         rows_piece_2 = rows_piece_2_step * BLOCK_ROWS_PIECE_2 + tl.arange(0, BLOCK_ROWS_PIECE_2)
         rows_piece_2_mask = rows_piece_2 < rows_piece_2_size
         sum_sum_p_2_parts_ptrs = sum_sum_p_2_parts_ptr + rows_piece_2 * sum_sum_p_2_parts_stride_rows_piece_2
-        sum_sum_p_2_parts = words.widen(
+        sum_sum_p_2_parts = conversions.widen(
             tl.load(sum_sum_p_2_parts_ptrs, mask=rows_piece_2_mask),
             FLOAT,
         )
@@ -1604,34 +1608,40 @@ def linear_jsd_backward_tiles1_streamed(
 
     v_steps = tiles.steps(0, v_blocks, 0, v_size, BLOCK_V)
     d_student = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
     student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
     student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     student_tile = tl.load(student_ptrs, mask=mask, other=0.0)
-    student_weight_blocks = products.describe(student_weight_ptr, student_weight_stride_v, student_weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    student_weight_blocks = products.describe(student_weight_ptr, (v_size, k_size), (student_weight_stride_v, student_weight_stride_k), BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
     teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
     mask_3 = rows_mask[:, None] & j_mask[None, :]
     teacher_tile = tl.load(teacher_ptrs, mask=mask_3, other=0.0)
-    teacher_weight_blocks = products.describe(teacher_weight_ptr, teacher_weight_stride_v, teacher_weight_stride_j, v_size, j_size, BLOCK_V, BLOCK_J) if COPY_ENGINE else None
+    teacher_weight_blocks = products.describe(teacher_weight_ptr, (v_size, j_size), (teacher_weight_stride_v, teacher_weight_stride_j), BLOCK_V, BLOCK_J) if COPY_ENGINE else None
     # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
     mul_d_loss = d_loss * div_rows_count
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     saved_log_denominator_rows = tiles.offset(rows, rows_shape, saved_log_denominator_strides_rows)
     saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
-    saved_log_denominator = words.widen(tl.load(saved_log_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_log_denominator = conversions.widen(
+        tl.load(saved_log_denominator_ptrs, mask=rows_mask),
+        FLOAT,
+    )
     saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
     saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
+    saved_normaliser = conversions.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
     saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
-    saved_peak_2 = words.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask), FLOAT)
+    saved_peak_2 = conversions.widen(
+        tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask),
+        FLOAT,
+    )
     saved_normaliser_2_rows = tiles.offset(rows, rows_shape, saved_normaliser_2_strides_rows)
     saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
-    saved_normaliser_2 = words.widen(tl.load(saved_normaliser_2_ptrs, mask=rows_mask), FLOAT)
+    saved_normaliser_2 = conversions.widen(tl.load(saved_normaliser_2_ptrs, mask=rows_mask), FLOAT)
     saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
-    saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
     for phase in tl.static_range(PHASES):
         for turn in tl.range(tiles.turns(v_steps, phase, PHASES), num_stages=STAGES):
             v_step, at_edge = tiles.take(v_steps, turn, phase, PHASES)
@@ -1641,7 +1651,7 @@ def linear_jsd_backward_tiles1_streamed(
             # student_logits = dot(student, student_weight, K)
             student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
             mask_2 = v_mask[:, None] & k_mask[None, :]
-            student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+            student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, (v_step * BLOCK_V, 0)) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
             student_logits = products.dot(
                 student_tile,
                 tl.trans(student_weight_tile),
@@ -1651,7 +1661,7 @@ def linear_jsd_backward_tiles1_streamed(
             # teacher_logits = detach(dot(teacher, teacher_weight, J))
             teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
             mask_4 = v_mask[:, None] & j_mask[None, :]
-            teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+            teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, (v_step * BLOCK_V, 0)) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
             teacher_logits = products.dot(
                 teacher_tile,
                 tl.trans(teacher_weight_tile),
@@ -1690,7 +1700,7 @@ def linear_jsd_backward_tiles1_streamed(
             d_log_q = mul_q + d_q * sub_beta * mul_numerator
             mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[:, None]
             d_student_logits = d_log_q - mul_numerator_2
-            d_student_logits_tile = words.narrow(
+            d_student_logits_tile = conversions.narrow(
                 tiles.where_if(at_edge, v_mask[None, :], d_student_logits, 0),
                 T,
             )
@@ -1728,34 +1738,40 @@ def linear_jsd_backward_tiles1_streamed_split(
 
     v_steps = tiles.steps(0, v_blocks, 0, v_size, BLOCK_V)
     d_student = tl.full([BLOCK_ROWS, BLOCK_K], 0, FLOAT)
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
     student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
     student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
     student_tile = tl.load(student_ptrs, mask=mask, other=0.0)
-    student_weight_blocks = products.describe(student_weight_ptr, student_weight_stride_v, student_weight_stride_k, v_size, k_size, BLOCK_V, BLOCK_K) if COPY_ENGINE else None
+    student_weight_blocks = products.describe(student_weight_ptr, (v_size, k_size), (student_weight_stride_v, student_weight_stride_k), BLOCK_V, BLOCK_K) if COPY_ENGINE else None
     teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
     teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
     mask_3 = rows_mask[:, None] & j_mask[None, :]
     teacher_tile = tl.load(teacher_ptrs, mask=mask_3, other=0.0)
-    teacher_weight_blocks = products.describe(teacher_weight_ptr, teacher_weight_stride_v, teacher_weight_stride_j, v_size, j_size, BLOCK_V, BLOCK_J) if COPY_ENGINE else None
+    teacher_weight_blocks = products.describe(teacher_weight_ptr, (v_size, j_size), (teacher_weight_stride_v, teacher_weight_stride_j), BLOCK_V, BLOCK_J) if COPY_ENGINE else None
     # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
     mul_d_loss = d_loss * div_rows_count
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     saved_log_denominator_rows = tiles.offset(rows, rows_shape, saved_log_denominator_strides_rows)
     saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
-    saved_log_denominator = words.widen(tl.load(saved_log_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_log_denominator = conversions.widen(
+        tl.load(saved_log_denominator_ptrs, mask=rows_mask),
+        FLOAT,
+    )
     saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
     saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
+    saved_normaliser = conversions.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
     saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
-    saved_peak_2 = words.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask), FLOAT)
+    saved_peak_2 = conversions.widen(
+        tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask),
+        FLOAT,
+    )
     saved_normaliser_2_rows = tiles.offset(rows, rows_shape, saved_normaliser_2_strides_rows)
     saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
-    saved_normaliser_2 = words.widen(tl.load(saved_normaliser_2_ptrs, mask=rows_mask), FLOAT)
+    saved_normaliser_2 = conversions.widen(tl.load(saved_normaliser_2_ptrs, mask=rows_mask), FLOAT)
     saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
-    saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
     for phase in tl.static_range(PHASES):
         for turn in tl.range(v_part, tiles.turns(v_steps, phase, PHASES), v_parts, num_stages=STAGES):
             v_step, at_edge = tiles.take(v_steps, turn, phase, PHASES)
@@ -1765,7 +1781,7 @@ def linear_jsd_backward_tiles1_streamed_split(
             # student_logits = dot(student, student_weight, K)
             student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
             mask_2 = v_mask[:, None] & k_mask[None, :]
-            student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
+            student_weight_tile = products.load_block(student_weight_blocks, student_weight_stride_k, (v_step * BLOCK_V, 0)) if COPY_ENGINE else tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
             student_logits = products.dot(
                 student_tile,
                 tl.trans(student_weight_tile),
@@ -1775,7 +1791,7 @@ def linear_jsd_backward_tiles1_streamed_split(
             # teacher_logits = detach(dot(teacher, teacher_weight, J))
             teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
             mask_4 = v_mask[:, None] & j_mask[None, :]
-            teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, v_step * BLOCK_V, 0) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
+            teacher_weight_tile = products.load_block(teacher_weight_blocks, teacher_weight_stride_j, (v_step * BLOCK_V, 0)) if COPY_ENGINE else tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
             teacher_logits = products.dot(
                 teacher_tile,
                 tl.trans(teacher_weight_tile),
@@ -1814,7 +1830,7 @@ def linear_jsd_backward_tiles1_streamed_split(
             d_log_q = mul_q + d_q * sub_beta * mul_numerator
             mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[:, None]
             d_student_logits = d_log_q - mul_numerator_2
-            d_student_logits_tile = words.narrow(
+            d_student_logits_tile = conversions.narrow(
                 tiles.where_if(at_edge, v_mask[None, :], d_student_logits, 0),
                 T,
             )
@@ -1844,7 +1860,7 @@ def linear_jsd_backward_tiles1_streamed_split_finish(
         v_piece_mask = v_piece < v_piece_size
         d_student_parts_ptrs = d_student_parts_ptr + (v_piece * d_student_parts_stride_v_piece)[:, None] + d_student_parts_rows_k[None, :]
         mask = v_piece_mask[:, None] & rows_k_mask[None, :]
-        d_student_parts = words.widen(tl.load(d_student_parts_ptrs, mask=mask), FLOAT)
+        d_student_parts = conversions.widen(tl.load(d_student_parts_ptrs, mask=mask), FLOAT)
         # gradient of student_logits = dot(student, student_weight, K)
         d_student_parts_sum = d_student_parts_sum + tiles.fold(tl.sum, tl.where(v_piece_mask[:, None], d_student_parts, 0.0), 0, LANES_V_PIECE, WIDTH_V_PIECE)
     d_student = tl.sum(d_student_parts_sum, 0)
@@ -1878,12 +1894,12 @@ def linear_jsd_backward_tiles2_streamed(
 
     rows_steps = tiles.steps(0, rows_blocks, 0, rows_size, BLOCK_ROWS)
     d_student_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    student_blocks = products.describe(student_ptr, student_strides_rows[0], student_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
+    student_blocks = products.describe(student_ptr, (rows_size, k_size), (student_strides_rows[0], student_stride_k), BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
     student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
     mask_2 = v_mask[:, None] & k_mask[None, :]
     student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-    teacher_blocks = products.describe(teacher_ptr, teacher_strides_rows[0], teacher_stride_j, rows_size, j_size, BLOCK_ROWS, BLOCK_J) if COPY_ENGINE else None
+    teacher_blocks = products.describe(teacher_ptr, (rows_size, j_size), (teacher_strides_rows[0], teacher_stride_j), BLOCK_ROWS, BLOCK_J) if COPY_ENGINE else None
     teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
     mask_4 = v_mask[:, None] & j_mask[None, :]
     teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
@@ -1899,7 +1915,7 @@ def linear_jsd_backward_tiles2_streamed(
             student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
             student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
             mask = rows_mask[:, None] & k_mask[None, :]
-            student_tile = products.load_block(student_blocks, student_stride_k, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
+            student_tile = products.load_block(student_blocks, student_stride_k, (rows_step * BLOCK_ROWS, 0)) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
             student_logits = products.dot(
                 student_weight_tile,
                 tl.trans(student_tile),
@@ -1910,7 +1926,7 @@ def linear_jsd_backward_tiles2_streamed(
             teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
             teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
             mask_3 = rows_mask[:, None] & j_mask[None, :]
-            teacher_tile = products.load_block(teacher_blocks, teacher_stride_j, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
+            teacher_tile = products.load_block(teacher_blocks, teacher_stride_j, (rows_step * BLOCK_ROWS, 0)) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
             teacher_logits = products.dot(
                 teacher_weight_tile,
                 tl.trans(teacher_tile),
@@ -1918,7 +1934,7 @@ def linear_jsd_backward_tiles2_streamed(
                 TF32,
             )
             saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-            saved_peak = words.widen(
+            saved_peak = conversions.widen(
                 tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask),
                 FLOAT,
             )
@@ -1930,7 +1946,7 @@ def linear_jsd_backward_tiles2_streamed(
                 saved_log_denominator_strides_rows,
             )
             saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
-            saved_log_denominator = words.widen(
+            saved_log_denominator = conversions.widen(
                 tl.load(saved_log_denominator_ptrs, mask=rows_mask),
                 FLOAT,
             )
@@ -1939,10 +1955,13 @@ def linear_jsd_backward_tiles2_streamed(
             numerator = words.fast_exp(sub_student_logits)
             saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
             saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
-            saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
+            saved_normaliser = conversions.widen(
+                tl.load(saved_normaliser_ptrs, mask=rows_mask),
+                FLOAT,
+            )
             mul_numerator = numerator * saved_normaliser[None, :]
             saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
-            saved_peak_2 = words.widen(
+            saved_peak_2 = conversions.widen(
                 tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask),
                 FLOAT,
             )
@@ -1956,7 +1975,7 @@ def linear_jsd_backward_tiles2_streamed(
                 saved_normaliser_2_strides_rows,
             )
             saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
-            saved_normaliser_2 = words.widen(
+            saved_normaliser_2 = conversions.widen(
                 tl.load(saved_normaliser_2_ptrs, mask=rows_mask),
                 FLOAT,
             )
@@ -1981,10 +2000,13 @@ def linear_jsd_backward_tiles2_streamed(
             # gradient of log_q = log_softmax(student, V)
             d_log_q = mul_q + d_q * sub_beta * mul_numerator
             saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
-            saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
+            saved_sum = conversions.widen(
+                tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask),
+                FLOAT,
+            )
             mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[None, :]
             d_student_logits = d_log_q - mul_numerator_2
-            d_student_logits_tile = words.narrow(
+            d_student_logits_tile = conversions.narrow(
                 tiles.where_if(at_edge, rows_mask[None, :], d_student_logits, 0),
                 T,
             )
@@ -2027,12 +2049,12 @@ def linear_jsd_backward_tiles2_streamed_split(
 
     rows_steps = tiles.steps(0, rows_blocks, 0, rows_size, BLOCK_ROWS)
     d_student_weight = tl.full([BLOCK_V, BLOCK_K], 0, FLOAT)
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
-    student_blocks = products.describe(student_ptr, student_strides_rows[0], student_stride_k, rows_size, k_size, BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
+    student_blocks = products.describe(student_ptr, (rows_size, k_size), (student_strides_rows[0], student_stride_k), BLOCK_ROWS, BLOCK_K) if COPY_ENGINE else None
     student_weight_ptrs = student_weight_ptr + (v * student_weight_stride_v)[:, None] + (k * student_weight_stride_k)[None, :]
     mask_2 = v_mask[:, None] & k_mask[None, :]
     student_weight_tile = tl.load(student_weight_ptrs, mask=mask_2, other=0.0)
-    teacher_blocks = products.describe(teacher_ptr, teacher_strides_rows[0], teacher_stride_j, rows_size, j_size, BLOCK_ROWS, BLOCK_J) if COPY_ENGINE else None
+    teacher_blocks = products.describe(teacher_ptr, (rows_size, j_size), (teacher_strides_rows[0], teacher_stride_j), BLOCK_ROWS, BLOCK_J) if COPY_ENGINE else None
     teacher_weight_ptrs = teacher_weight_ptr + (v * teacher_weight_stride_v)[:, None] + (j * teacher_weight_stride_j)[None, :]
     mask_4 = v_mask[:, None] & j_mask[None, :]
     teacher_weight_tile = tl.load(teacher_weight_ptrs, mask=mask_4, other=0.0)
@@ -2048,7 +2070,7 @@ def linear_jsd_backward_tiles2_streamed_split(
             student_rows = tiles.offset(rows, rows_shape, student_strides_rows)
             student_ptrs = student_ptr + student_rows[:, None] + (k * student_stride_k)[None, :]
             mask = rows_mask[:, None] & k_mask[None, :]
-            student_tile = products.load_block(student_blocks, student_stride_k, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
+            student_tile = products.load_block(student_blocks, student_stride_k, (rows_step * BLOCK_ROWS, 0)) if COPY_ENGINE else tl.load(student_ptrs, mask=mask, other=0.0)
             student_logits = products.dot(
                 student_weight_tile,
                 tl.trans(student_tile),
@@ -2059,7 +2081,7 @@ def linear_jsd_backward_tiles2_streamed_split(
             teacher_rows = tiles.offset(rows, rows_shape, teacher_strides_rows)
             teacher_ptrs = teacher_ptr + teacher_rows[:, None] + (j * teacher_stride_j)[None, :]
             mask_3 = rows_mask[:, None] & j_mask[None, :]
-            teacher_tile = products.load_block(teacher_blocks, teacher_stride_j, rows_step * BLOCK_ROWS, 0) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
+            teacher_tile = products.load_block(teacher_blocks, teacher_stride_j, (rows_step * BLOCK_ROWS, 0)) if COPY_ENGINE else tl.load(teacher_ptrs, mask=mask_3, other=0.0)
             teacher_logits = products.dot(
                 teacher_weight_tile,
                 tl.trans(teacher_tile),
@@ -2067,7 +2089,7 @@ def linear_jsd_backward_tiles2_streamed_split(
                 TF32,
             )
             saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-            saved_peak = words.widen(
+            saved_peak = conversions.widen(
                 tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask),
                 FLOAT,
             )
@@ -2079,7 +2101,7 @@ def linear_jsd_backward_tiles2_streamed_split(
                 saved_log_denominator_strides_rows,
             )
             saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
-            saved_log_denominator = words.widen(
+            saved_log_denominator = conversions.widen(
                 tl.load(saved_log_denominator_ptrs, mask=rows_mask),
                 FLOAT,
             )
@@ -2088,10 +2110,13 @@ def linear_jsd_backward_tiles2_streamed_split(
             numerator = words.fast_exp(sub_student_logits)
             saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
             saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
-            saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
+            saved_normaliser = conversions.widen(
+                tl.load(saved_normaliser_ptrs, mask=rows_mask),
+                FLOAT,
+            )
             mul_numerator = numerator * saved_normaliser[None, :]
             saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
-            saved_peak_2 = words.widen(
+            saved_peak_2 = conversions.widen(
                 tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask),
                 FLOAT,
             )
@@ -2105,7 +2130,7 @@ def linear_jsd_backward_tiles2_streamed_split(
                 saved_normaliser_2_strides_rows,
             )
             saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
-            saved_normaliser_2 = words.widen(
+            saved_normaliser_2 = conversions.widen(
                 tl.load(saved_normaliser_2_ptrs, mask=rows_mask),
                 FLOAT,
             )
@@ -2130,10 +2155,13 @@ def linear_jsd_backward_tiles2_streamed_split(
             # gradient of log_q = log_softmax(student, V)
             d_log_q = mul_q + d_q * sub_beta * mul_numerator
             saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
-            saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
+            saved_sum = conversions.widen(
+                tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask),
+                FLOAT,
+            )
             mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[None, :]
             d_student_logits = d_log_q - mul_numerator_2
-            d_student_logits_tile = words.narrow(
+            d_student_logits_tile = conversions.narrow(
                 tiles.where_if(at_edge, rows_mask[None, :], d_student_logits, 0),
                 T,
             )
@@ -2167,7 +2195,10 @@ def linear_jsd_backward_tiles2_streamed_split_finish(
         rows_piece_mask = rows_piece < rows_piece_size
         d_student_weight_parts_ptrs = d_student_weight_parts_ptr + (rows_piece * d_student_weight_parts_stride_rows_piece)[:, None] + d_student_weight_parts_v_k[None, :]
         mask = rows_piece_mask[:, None] & v_k_mask[None, :]
-        d_student_weight_parts = words.widen(tl.load(d_student_weight_parts_ptrs, mask=mask), FLOAT)
+        d_student_weight_parts = conversions.widen(
+            tl.load(d_student_weight_parts_ptrs, mask=mask),
+            FLOAT,
+        )
         # gradient of student_logits = dot(student, student_weight, K)
         d_student_weight_parts_sum = d_student_weight_parts_sum + tiles.fold(tl.sum, tl.where(rows_piece_mask[:, None], d_student_weight_parts, 0.0), 0, LANES_ROWS_PIECE, WIDTH_ROWS_PIECE)
     d_student_weight = tl.sum(d_student_weight_parts_sum, 0)
@@ -2286,7 +2317,10 @@ def linear_jsd_backward_staged1_split_finish(
         k_piece_mask = k_piece < k_piece_size
         student_logits_parts_ptrs = student_logits_parts_ptr + (k_piece * student_logits_parts_stride_k_piece)[:, None] + student_logits_parts_rows_v[None, :]
         mask = k_piece_mask[:, None] & rows_v_mask[None, :]
-        student_logits_parts = words.widen(tl.load(student_logits_parts_ptrs, mask=mask), FLOAT)
+        student_logits_parts = conversions.widen(
+            tl.load(student_logits_parts_ptrs, mask=mask),
+            FLOAT,
+        )
         # student_logits = dot(student, student_weight, K)
         student_logits_parts_sum = student_logits_parts_sum + tiles.fold(tl.sum, tl.where(k_piece_mask[:, None], student_logits_parts, 0.0), 0, LANES_K_PIECE, WIDTH_K_PIECE)
     student_logits = tl.sum(student_logits_parts_sum, 0)
@@ -2306,19 +2340,15 @@ def linear_jsd_backward_staged1_persistent(
 ):
     student_blocks = products.describe(
         student_ptr,
-        student_strides_rows[0],
-        student_stride_k,
-        rows_size,
-        k_size,
+        (rows_size, k_size),
+        (student_strides_rows[0], student_stride_k),
         BLOCK_ROWS,
         BLOCK_K,
     )
     student_weight_blocks = products.describe(
         student_weight_ptr,
-        student_weight_stride_v,
-        student_weight_stride_k,
-        v_size,
-        k_size,
+        (v_size, k_size),
+        (student_weight_stride_v, student_weight_stride_k),
         BLOCK_V,
         BLOCK_K,
     )
@@ -2337,14 +2367,12 @@ def linear_jsd_backward_staged1_persistent(
             student_tile = products.load_block(
                 student_blocks,
                 student_stride_k,
-                rows_step * BLOCK_ROWS,
-                k_step * BLOCK_K,
+                (rows_step * BLOCK_ROWS, k_step * BLOCK_K),
             )
             student_weight_tile = products.load_block(
                 student_weight_blocks,
                 student_weight_stride_k,
-                v_step * BLOCK_V,
-                k_step * BLOCK_K,
+                (v_step * BLOCK_V, k_step * BLOCK_K),
             )
             student_logits = products.dot(
                 student_tile,
@@ -2468,7 +2496,10 @@ def linear_jsd_backward_staged2_split_finish(
         j_piece_mask = j_piece < j_piece_size
         teacher_logits_parts_ptrs = teacher_logits_parts_ptr + (j_piece * teacher_logits_parts_stride_j_piece)[:, None] + teacher_logits_parts_rows_v[None, :]
         mask = j_piece_mask[:, None] & rows_v_mask[None, :]
-        teacher_logits_parts = words.widen(tl.load(teacher_logits_parts_ptrs, mask=mask), FLOAT)
+        teacher_logits_parts = conversions.widen(
+            tl.load(teacher_logits_parts_ptrs, mask=mask),
+            FLOAT,
+        )
         # teacher_logits = detach(dot(teacher, teacher_weight, J))
         teacher_logits_parts_sum = teacher_logits_parts_sum + tiles.fold(tl.sum, tl.where(j_piece_mask[:, None], teacher_logits_parts, 0.0), 0, LANES_J_PIECE, WIDTH_J_PIECE)
     teacher_logits = tl.sum(teacher_logits_parts_sum, 0)
@@ -2488,19 +2519,15 @@ def linear_jsd_backward_staged2_persistent(
 ):
     teacher_blocks = products.describe(
         teacher_ptr,
-        teacher_strides_rows[0],
-        teacher_stride_j,
-        rows_size,
-        j_size,
+        (rows_size, j_size),
+        (teacher_strides_rows[0], teacher_stride_j),
         BLOCK_ROWS,
         BLOCK_J,
     )
     teacher_weight_blocks = products.describe(
         teacher_weight_ptr,
-        teacher_weight_stride_v,
-        teacher_weight_stride_j,
-        v_size,
-        j_size,
+        (v_size, j_size),
+        (teacher_weight_stride_v, teacher_weight_stride_j),
         BLOCK_V,
         BLOCK_J,
     )
@@ -2519,14 +2546,12 @@ def linear_jsd_backward_staged2_persistent(
             teacher_tile = products.load_block(
                 teacher_blocks,
                 teacher_stride_j,
-                rows_step * BLOCK_ROWS,
-                j_step * BLOCK_J,
+                (rows_step * BLOCK_ROWS, j_step * BLOCK_J),
             )
             teacher_weight_tile = products.load_block(
                 teacher_weight_blocks,
                 teacher_weight_stride_j,
-                v_step * BLOCK_V,
-                j_step * BLOCK_J,
+                (v_step * BLOCK_V, j_step * BLOCK_J),
             )
             teacher_logits = products.dot(
                 teacher_tile,
@@ -2561,41 +2586,47 @@ def linear_jsd_backward_staged3_pointwise(
     v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
     v_mask = v < v_size
 
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
     student_logits_rows = tiles.offset(rows, rows_shape, student_logits_strides_rows)
     student_logits_ptrs = student_logits_ptr + student_logits_rows[:, None] + (v * student_logits_stride_v)[None, :]
     mask = rows_mask[:, None] & v_mask[None, :]
-    student_logits = words.widen(tl.load(student_logits_ptrs, mask=mask), FLOAT)
+    student_logits = conversions.widen(tl.load(student_logits_ptrs, mask=mask), FLOAT)
     teacher_logits_rows = tiles.offset(rows, rows_shape, teacher_logits_strides_rows)
     teacher_logits_ptrs = teacher_logits_ptr + teacher_logits_rows[:, None] + (v * teacher_logits_stride_v)[None, :]
-    teacher_logits = words.widen(tl.load(teacher_logits_ptrs, mask=mask), FLOAT)
+    teacher_logits = conversions.widen(tl.load(teacher_logits_ptrs, mask=mask), FLOAT)
     # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
     mul_d_loss = d_loss * div_rows_count
     saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
-    saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     # log_q = log_softmax(student, V)
     sub_student_logits = student_logits - saved_peak[:, None]
     saved_log_denominator_rows = tiles.offset(rows, rows_shape, saved_log_denominator_strides_rows)
     saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
-    saved_log_denominator = words.widen(tl.load(saved_log_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_log_denominator = conversions.widen(
+        tl.load(saved_log_denominator_ptrs, mask=rows_mask),
+        FLOAT,
+    )
     log_q = sub_student_logits - saved_log_denominator[:, None]
     # gradient of log_q = log_softmax(student, V)
     numerator = words.fast_exp(sub_student_logits)
     saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
     saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
+    saved_normaliser = conversions.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
     mul_numerator = numerator * saved_normaliser[:, None]
     saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
-    saved_peak_2 = words.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask), FLOAT)
+    saved_peak_2 = conversions.widen(
+        tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask),
+        FLOAT,
+    )
     # q = (1 - beta) * exp(log_q)
     q = sub_beta * mul_numerator
     # p = beta * exp(log_p)
     numerator_2 = words.fast_exp(teacher_logits - saved_peak_2[:, None])
     saved_normaliser_2_rows = tiles.offset(rows, rows_shape, saved_normaliser_2_strides_rows)
     saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
-    saved_normaliser_2 = words.widen(tl.load(saved_normaliser_2_ptrs, mask=rows_mask), FLOAT)
+    saved_normaliser_2 = conversions.widen(tl.load(saved_normaliser_2_ptrs, mask=rows_mask), FLOAT)
     p = beta * (numerator_2 * saved_normaliser_2[:, None])
     # log_mixture = log(maximum(p + q, 1e-30))
     add_p = p + q
@@ -2619,7 +2650,7 @@ def linear_jsd_backward_staged3_pointwise(
     mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[:, None]
     d_student_logits = d_log_q - mul_numerator_2
     # gradient of student_logits = dot(student, student_weight, K)
-    cast_d_student_logits = words.round_to(d_student_logits, T, FLOAT)
+    cast_d_student_logits = conversions.round_to(d_student_logits, T, FLOAT)
     cast_d_student_logits_rows = tiles.offset(rows, rows_shape, cast_d_student_logits_strides_rows)
     cast_d_student_logits_ptrs = cast_d_student_logits_ptr + cast_d_student_logits_rows[:, None] + (v * cast_d_student_logits_stride_v)[None, :]
     tiles.store(cast_d_student_logits_ptrs, cast_d_student_logits, mask=mask)
@@ -2647,31 +2678,31 @@ def linear_jsd_backward_staged3_peeled(
     v = slot - lead
     v_mask = (v >= 0) & (v < v_size)
 
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows), FLOAT)
     saved_log_denominator_rows = tiles.offset(rows, rows_shape, saved_log_denominator_strides_rows)
     saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
-    saved_log_denominator = words.widen(tl.load(saved_log_denominator_ptrs), FLOAT)
+    saved_log_denominator = conversions.widen(tl.load(saved_log_denominator_ptrs), FLOAT)
     saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
     saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs), FLOAT)
+    saved_normaliser = conversions.widen(tl.load(saved_normaliser_ptrs), FLOAT)
     saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
-    saved_peak_2 = words.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows), FLOAT)
+    saved_peak_2 = conversions.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows), FLOAT)
     saved_normaliser_2_rows = tiles.offset(rows, rows_shape, saved_normaliser_2_strides_rows)
     saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
-    saved_normaliser_2 = words.widen(tl.load(saved_normaliser_2_ptrs), FLOAT)
+    saved_normaliser_2 = conversions.widen(tl.load(saved_normaliser_2_ptrs), FLOAT)
     saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
-    saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr + saved_sum_rows), FLOAT)
     student_logits_ptrs = student_logits_ptr + student_logits_rows // VECTOR * VECTOR + slot
     touched = tiles.touched_vectors(slot, lead, v_size, VECTOR)
-    student_logits = words.widen(
+    student_logits = conversions.widen(
         tiles.load_peeled(student_logits_ptrs, touched, v_mask, ENDS_ALIGNED),
         FLOAT,
     )
     teacher_logits_rows = tiles.offset(rows, rows_shape, teacher_logits_strides_rows)
     teacher_logits_ptrs = teacher_logits_ptr + teacher_logits_rows // VECTOR * VECTOR + slot
-    teacher_logits = words.widen(
+    teacher_logits = conversions.widen(
         tiles.load_peeled(teacher_logits_ptrs, touched, v_mask, ENDS_ALIGNED),
         FLOAT,
     )
@@ -2710,7 +2741,7 @@ def linear_jsd_backward_staged3_peeled(
     mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)
     d_student_logits = d_log_q - mul_numerator_2
     # gradient of student_logits = dot(student, student_weight, K)
-    cast_d_student_logits = words.round_to(d_student_logits, T, FLOAT)
+    cast_d_student_logits = conversions.round_to(d_student_logits, T, FLOAT)
     cast_d_student_logits_rows = tiles.offset(rows, rows_shape, cast_d_student_logits_strides_rows)
     cast_d_student_logits_ptrs = cast_d_student_logits_ptr + cast_d_student_logits_rows // VECTOR * VECTOR + slot
     whole = tiles.whole_vectors(slot, lead, v_size, VECTOR)
@@ -2823,7 +2854,7 @@ def linear_jsd_backward_staged4_split_finish(
         v_piece_2_mask = v_piece_2 < v_piece_2_size
         d_student_parts_2_ptrs = d_student_parts_2_ptr + (v_piece_2 * d_student_parts_2_stride_v_piece_2)[:, None] + d_student_parts_2_rows_k[None, :]
         mask = v_piece_2_mask[:, None] & rows_k_mask[None, :]
-        d_student_parts_2 = words.widen(tl.load(d_student_parts_2_ptrs, mask=mask), FLOAT)
+        d_student_parts_2 = conversions.widen(tl.load(d_student_parts_2_ptrs, mask=mask), FLOAT)
         # gradient of student_logits = dot(student, student_weight, K)
         d_student_parts_2_sum = d_student_parts_2_sum + tiles.fold(tl.sum, tl.where(v_piece_2_mask[:, None], d_student_parts_2, 0.0), 0, LANES_V_PIECE_2, WIDTH_V_PIECE_2)
     d_student = tl.sum(d_student_parts_2_sum, 0)
@@ -2843,19 +2874,15 @@ def linear_jsd_backward_staged4_persistent(
 ):
     cast_d_student_logits_blocks = products.describe(
         cast_d_student_logits_ptr,
-        cast_d_student_logits_strides_rows[0],
-        cast_d_student_logits_stride_v,
-        rows_size,
-        v_size,
+        (rows_size, v_size),
+        (cast_d_student_logits_strides_rows[0], cast_d_student_logits_stride_v),
         BLOCK_ROWS,
         BLOCK_V,
     )
     student_weight_blocks = products.describe(
         student_weight_ptr,
-        student_weight_stride_k,
-        student_weight_stride_v,
-        k_size,
-        v_size,
+        (k_size, v_size),
+        (student_weight_stride_k, student_weight_stride_v),
         BLOCK_K,
         BLOCK_V,
     )
@@ -2874,14 +2901,12 @@ def linear_jsd_backward_staged4_persistent(
             cast_d_student_logits_tile = products.load_block(
                 cast_d_student_logits_blocks,
                 cast_d_student_logits_stride_v,
-                rows_step * BLOCK_ROWS,
-                v_step * BLOCK_V,
+                (rows_step * BLOCK_ROWS, v_step * BLOCK_V),
             )
             student_weight_tile = products.load_block(
                 student_weight_blocks,
                 student_weight_stride_v,
-                k_step * BLOCK_K,
-                v_step * BLOCK_V,
+                (k_step * BLOCK_K, v_step * BLOCK_V),
             )
             d_student = products.dot(
                 cast_d_student_logits_tile,
@@ -3016,7 +3041,7 @@ def linear_jsd_backward_staged5_split_finish(
         rows_piece_2_mask = rows_piece_2 < rows_piece_2_size
         d_student_weight_parts_2_ptrs = d_student_weight_parts_2_ptr + (rows_piece_2 * d_student_weight_parts_2_stride_rows_piece_2)[:, None] + d_student_weight_parts_2_v_k[None, :]
         mask = rows_piece_2_mask[:, None] & v_k_mask[None, :]
-        d_student_weight_parts_2 = words.widen(
+        d_student_weight_parts_2 = conversions.widen(
             tl.load(d_student_weight_parts_2_ptrs, mask=mask),
             FLOAT,
         )
@@ -3040,19 +3065,15 @@ def linear_jsd_backward_staged5_persistent(
 ):
     cast_d_student_logits_blocks = products.describe(
         cast_d_student_logits_ptr,
-        cast_d_student_logits_stride_v,
-        cast_d_student_logits_strides_rows[0],
-        v_size,
-        rows_size,
+        (v_size, rows_size),
+        (cast_d_student_logits_stride_v, cast_d_student_logits_strides_rows[0]),
         BLOCK_V,
         BLOCK_ROWS,
     )
     student_blocks = products.describe(
         student_ptr,
-        student_stride_k,
-        student_strides_rows[0],
-        k_size,
-        rows_size,
+        (k_size, rows_size),
+        (student_stride_k, student_strides_rows[0]),
         BLOCK_K,
         BLOCK_ROWS,
     )
@@ -3071,14 +3092,12 @@ def linear_jsd_backward_staged5_persistent(
             cast_d_student_logits_tile = products.load_block(
                 cast_d_student_logits_blocks,
                 cast_d_student_logits_strides_rows[0],
-                v_step * BLOCK_V,
-                rows_step * BLOCK_ROWS,
+                (v_step * BLOCK_V, rows_step * BLOCK_ROWS),
             )
             student_tile = products.load_block(
                 student_blocks,
                 student_strides_rows[0],
-                k_step * BLOCK_K,
-                rows_step * BLOCK_ROWS,
+                (k_step * BLOCK_K, rows_step * BLOCK_ROWS),
             )
             d_student_weight = products.dot(
                 cast_d_student_logits_tile,
@@ -3103,45 +3122,17 @@ def linear_jsd_backward_staged6_pointwise(
     rows_k_mask = rows_k < rows_k_size
 
     d_student_2_rows_k = tiles.offset(rows_k, rows_k_shape, d_student_2_strides_rows_k)
-    d_student_2 = words.widen(
+    d_student_2 = conversions.widen(
         tl.load(d_student_2_ptr + d_student_2_rows_k, mask=rows_k_mask),
         FLOAT,
     )
     d_student_total_rows_k = tiles.offset(rows_k, rows_k_shape, d_student_total_strides_rows_k)
     d_student_total_ptrs = d_student_total_ptr + d_student_total_rows_k
-    d_student_total = words.widen(tl.load(d_student_total_ptrs, mask=rows_k_mask), FLOAT)
+    d_student_total = conversions.widen(tl.load(d_student_total_ptrs, mask=rows_k_mask), FLOAT)
     # gradient of student_logits = dot(student, student_weight, K)
     where_d_student_2 = tl.where(eq_v_start_count, d_student_2, d_student_total + d_student_2)
     tl.debug_barrier()
     tiles.store(d_student_total_ptrs, where_d_student_2, mask=rows_k_mask)
-
-
-@triton.jit
-def linear_jsd_backward_staged6_peeled(
-    d_student_2_ptr, d_student_total_ptr, eq_v_start_count, rows_k_size, rows_k_shape,
-    d_student_2_strides_rows_k, d_student_total_strides_rows_k, BLOCK_ROWS_K: tl.constexpr,
-    VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-):
-    rows_k_step = tl.program_id(0).to(INDEX)
-    slot = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
-    at_edge = (rows_k_step == 0) | (rows_k_step * BLOCK_ROWS_K + BLOCK_ROWS_K > rows_k_size)
-    rows_k = slot - 0
-    rows_k_mask = (rows_k >= 0) & (rows_k < rows_k_size)
-
-    touched = tiles.touched_vectors(slot, 0, rows_k_size, VECTOR)
-    d_student_2 = words.widen(
-        tiles.load_peeled(d_student_2_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
-        FLOAT,
-    )
-    d_student_total = words.widen(
-        tiles.load_peeled(d_student_total_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
-        FLOAT,
-    )
-    # gradient of student_logits = dot(student, student_weight, K)
-    where_d_student_2 = tl.where(eq_v_start_count, d_student_2, d_student_total + d_student_2)
-    tl.debug_barrier()
-    whole = tiles.whole_vectors(slot, 0, rows_k_size, VECTOR)
-    tiles.store_peeled(d_student_total_ptr + slot, where_d_student_2, whole, rows_k_mask, at_edge)
 
 
 @triton.jit
@@ -3162,14 +3153,42 @@ def linear_jsd_backward_staged6_transposed(
     d_student_2_rows = tiles.offset(rows, rows_shape, d_student_2_strides_rows)
     d_student_2_ptrs = d_student_2_ptr + d_student_2_rows[:, None] + (k * d_student_2_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
-    d_student_2 = words.widen(tl.load(d_student_2_ptrs, mask=mask), FLOAT)
+    d_student_2 = conversions.widen(tl.load(d_student_2_ptrs, mask=mask), FLOAT)
     d_student_total_rows = tiles.offset(rows, rows_shape, d_student_total_strides_rows)
     d_student_total_ptrs = d_student_total_ptr + d_student_total_rows[:, None] + (k * d_student_total_stride_k)[None, :]
-    d_student_total = words.widen(tl.load(d_student_total_ptrs, mask=mask), FLOAT)
+    d_student_total = conversions.widen(tl.load(d_student_total_ptrs, mask=mask), FLOAT)
     # gradient of student_logits = dot(student, student_weight, K)
     where_d_student_2 = tl.where(eq_v_start_count, d_student_2, d_student_total + d_student_2)
     tl.debug_barrier()
     tiles.store(d_student_total_ptrs, where_d_student_2, mask=mask)
+
+
+@triton.jit
+def linear_jsd_backward_staged6_peeled(
+    d_student_2_ptr, d_student_total_ptr, eq_v_start_count, rows_k_size, rows_k_shape,
+    d_student_2_strides_rows_k, d_student_total_strides_rows_k, BLOCK_ROWS_K: tl.constexpr,
+    VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_k_step = tl.program_id(0).to(INDEX)
+    slot = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
+    at_edge = (rows_k_step == 0) | (rows_k_step * BLOCK_ROWS_K + BLOCK_ROWS_K > rows_k_size)
+    rows_k = slot - 0
+    rows_k_mask = (rows_k >= 0) & (rows_k < rows_k_size)
+
+    touched = tiles.touched_vectors(slot, 0, rows_k_size, VECTOR)
+    d_student_2 = conversions.widen(
+        tiles.load_peeled(d_student_2_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    d_student_total = conversions.widen(
+        tiles.load_peeled(d_student_total_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    # gradient of student_logits = dot(student, student_weight, K)
+    where_d_student_2 = tl.where(eq_v_start_count, d_student_2, d_student_total + d_student_2)
+    tl.debug_barrier()
+    whole = tiles.whole_vectors(slot, 0, rows_k_size, VECTOR)
+    tiles.store_peeled(d_student_total_ptr + slot, where_d_student_2, whole, rows_k_mask, at_edge)
 
 
 @triton.jit
@@ -3183,30 +3202,9 @@ def linear_jsd_backward_staged7_pointwise(
 
     d_student_total_rows_k = tiles.offset(rows_k, rows_k_shape, d_student_total_strides_rows_k)
     d_student_total_ptrs = d_student_total_ptr + d_student_total_rows_k
-    d_student_total = words.widen(tl.load(d_student_total_ptrs, mask=rows_k_mask), FLOAT)
+    d_student_total = conversions.widen(tl.load(d_student_total_ptrs, mask=rows_k_mask), FLOAT)
     d_student_rows_k = tiles.offset(rows_k, rows_k_shape, d_student_strides_rows_k)
     tiles.store(d_student_ptr + d_student_rows_k, d_student_total, mask=rows_k_mask)
-
-
-@triton.jit
-def linear_jsd_backward_staged7_peeled(
-    d_student_total_ptr, d_student_ptr, rows_k_size, rows_k_shape, d_student_total_strides_rows_k,
-    d_student_strides_rows_k, BLOCK_ROWS_K: tl.constexpr, VECTOR: tl.constexpr,
-    ENDS_ALIGNED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-):
-    rows_k_step = tl.program_id(0).to(INDEX)
-    slot = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
-    at_edge = (rows_k_step == 0) | (rows_k_step * BLOCK_ROWS_K + BLOCK_ROWS_K > rows_k_size)
-    rows_k = slot - 0
-    rows_k_mask = (rows_k >= 0) & (rows_k < rows_k_size)
-
-    touched = tiles.touched_vectors(slot, 0, rows_k_size, VECTOR)
-    d_student_total = words.widen(
-        tiles.load_peeled(d_student_total_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
-        FLOAT,
-    )
-    whole = tiles.whole_vectors(slot, 0, rows_k_size, VECTOR)
-    tiles.store_peeled(d_student_ptr + slot, d_student_total, whole, rows_k_mask, at_edge)
 
 
 @triton.jit
@@ -3227,10 +3225,31 @@ def linear_jsd_backward_staged7_transposed(
     d_student_total_rows = tiles.offset(rows, rows_shape, d_student_total_strides_rows)
     d_student_total_ptrs = d_student_total_ptr + d_student_total_rows[:, None] + (k * d_student_total_stride_k)[None, :]
     mask = rows_mask[:, None] & k_mask[None, :]
-    d_student_total = words.widen(tl.load(d_student_total_ptrs, mask=mask), FLOAT)
+    d_student_total = conversions.widen(tl.load(d_student_total_ptrs, mask=mask), FLOAT)
     d_student_rows = tiles.offset(rows, rows_shape, d_student_strides_rows)
     d_student_ptrs = d_student_ptr + d_student_rows[:, None] + (k * d_student_stride_k)[None, :]
     tiles.store(d_student_ptrs, d_student_total, mask=mask)
+
+
+@triton.jit
+def linear_jsd_backward_staged7_peeled(
+    d_student_total_ptr, d_student_ptr, rows_k_size, rows_k_shape, d_student_total_strides_rows_k,
+    d_student_strides_rows_k, BLOCK_ROWS_K: tl.constexpr, VECTOR: tl.constexpr,
+    ENDS_ALIGNED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_k_step = tl.program_id(0).to(INDEX)
+    slot = rows_k_step * BLOCK_ROWS_K + tl.arange(0, BLOCK_ROWS_K)
+    at_edge = (rows_k_step == 0) | (rows_k_step * BLOCK_ROWS_K + BLOCK_ROWS_K > rows_k_size)
+    rows_k = slot - 0
+    rows_k_mask = (rows_k >= 0) & (rows_k < rows_k_size)
+
+    touched = tiles.touched_vectors(slot, 0, rows_k_size, VECTOR)
+    d_student_total = conversions.widen(
+        tiles.load_peeled(d_student_total_ptr + slot, touched, rows_k_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    whole = tiles.whole_vectors(slot, 0, rows_k_size, VECTOR)
+    tiles.store_peeled(d_student_ptr + slot, d_student_total, whole, rows_k_mask, at_edge)
 
 
 @triton.jit
@@ -3347,7 +3366,10 @@ def linear_jsd_backward_whole1_split_finish(
         k_piece_2_mask = k_piece_2 < k_piece_2_size
         student_logits_parts_2_ptrs = student_logits_parts_2_ptr + (k_piece_2 * student_logits_parts_2_stride_k_piece_2)[:, None] + student_logits_parts_2_rows_v[None, :]
         mask = k_piece_2_mask[:, None] & rows_v_mask[None, :]
-        student_logits_parts_2 = words.widen(tl.load(student_logits_parts_2_ptrs, mask=mask), FLOAT)
+        student_logits_parts_2 = conversions.widen(
+            tl.load(student_logits_parts_2_ptrs, mask=mask),
+            FLOAT,
+        )
         # student_logits = dot(student, student_weight, K)
         student_logits_parts_2_sum = student_logits_parts_2_sum + tiles.fold(tl.sum, tl.where(k_piece_2_mask[:, None], student_logits_parts_2, 0.0), 0, LANES_K_PIECE_2, WIDTH_K_PIECE_2)
     student_logits = tl.sum(student_logits_parts_2_sum, 0)
@@ -3368,19 +3390,15 @@ def linear_jsd_backward_whole1_persistent(
 ):
     student_blocks = products.describe(
         student_ptr,
-        student_strides_rows[0],
-        student_stride_k,
-        rows_size,
-        k_size,
+        (rows_size, k_size),
+        (student_strides_rows[0], student_stride_k),
         BLOCK_ROWS,
         BLOCK_K,
     )
     student_weight_blocks = products.describe(
         student_weight_ptr,
-        student_weight_stride_v,
-        student_weight_stride_k,
-        v_size,
-        k_size,
+        (v_size, k_size),
+        (student_weight_stride_v, student_weight_stride_k),
         BLOCK_V,
         BLOCK_K,
     )
@@ -3399,14 +3417,12 @@ def linear_jsd_backward_whole1_persistent(
             student_tile = products.load_block(
                 student_blocks,
                 student_stride_k,
-                rows_step * BLOCK_ROWS,
-                k_step * BLOCK_K,
+                (rows_step * BLOCK_ROWS, k_step * BLOCK_K),
             )
             student_weight_tile = products.load_block(
                 student_weight_blocks,
                 student_weight_stride_k,
-                v_step * BLOCK_V,
-                k_step * BLOCK_K,
+                (v_step * BLOCK_V, k_step * BLOCK_K),
             )
             student_logits = products.dot(
                 student_tile,
@@ -3535,7 +3551,10 @@ def linear_jsd_backward_whole2_split_finish(
         j_piece_2_mask = j_piece_2 < j_piece_2_size
         teacher_logits_parts_2_ptrs = teacher_logits_parts_2_ptr + (j_piece_2 * teacher_logits_parts_2_stride_j_piece_2)[:, None] + teacher_logits_parts_2_rows_v[None, :]
         mask = j_piece_2_mask[:, None] & rows_v_mask[None, :]
-        teacher_logits_parts_2 = words.widen(tl.load(teacher_logits_parts_2_ptrs, mask=mask), FLOAT)
+        teacher_logits_parts_2 = conversions.widen(
+            tl.load(teacher_logits_parts_2_ptrs, mask=mask),
+            FLOAT,
+        )
         # teacher_logits = detach(dot(teacher, teacher_weight, J))
         teacher_logits_parts_2_sum = teacher_logits_parts_2_sum + tiles.fold(tl.sum, tl.where(j_piece_2_mask[:, None], teacher_logits_parts_2, 0.0), 0, LANES_J_PIECE_2, WIDTH_J_PIECE_2)
     teacher_logits = tl.sum(teacher_logits_parts_2_sum, 0)
@@ -3556,19 +3575,15 @@ def linear_jsd_backward_whole2_persistent(
 ):
     teacher_blocks = products.describe(
         teacher_ptr,
-        teacher_strides_rows[0],
-        teacher_stride_j,
-        rows_size,
-        j_size,
+        (rows_size, j_size),
+        (teacher_strides_rows[0], teacher_stride_j),
         BLOCK_ROWS,
         BLOCK_J,
     )
     teacher_weight_blocks = products.describe(
         teacher_weight_ptr,
-        teacher_weight_stride_v,
-        teacher_weight_stride_j,
-        v_size,
-        j_size,
+        (v_size, j_size),
+        (teacher_weight_stride_v, teacher_weight_stride_j),
         BLOCK_V,
         BLOCK_J,
     )
@@ -3587,14 +3602,12 @@ def linear_jsd_backward_whole2_persistent(
             teacher_tile = products.load_block(
                 teacher_blocks,
                 teacher_stride_j,
-                rows_step * BLOCK_ROWS,
-                j_step * BLOCK_J,
+                (rows_step * BLOCK_ROWS, j_step * BLOCK_J),
             )
             teacher_weight_tile = products.load_block(
                 teacher_weight_blocks,
                 teacher_weight_stride_j,
-                v_step * BLOCK_V,
-                j_step * BLOCK_J,
+                (v_step * BLOCK_V, j_step * BLOCK_J),
             )
             teacher_logits = products.dot(
                 teacher_tile,
@@ -3630,41 +3643,47 @@ def linear_jsd_backward_whole3_pointwise(
     v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
     v_mask = v < v_size
 
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
     student_logits_2_rows = tiles.offset(rows, rows_shape, student_logits_2_strides_rows)
     student_logits_2_ptrs = student_logits_2_ptr + student_logits_2_rows[:, None] + (v * student_logits_2_stride_v)[None, :]
     mask = rows_mask[:, None] & v_mask[None, :]
-    student_logits_2 = words.widen(tl.load(student_logits_2_ptrs, mask=mask), FLOAT)
+    student_logits_2 = conversions.widen(tl.load(student_logits_2_ptrs, mask=mask), FLOAT)
     teacher_logits_2_rows = tiles.offset(rows, rows_shape, teacher_logits_2_strides_rows)
     teacher_logits_2_ptrs = teacher_logits_2_ptr + teacher_logits_2_rows[:, None] + (v * teacher_logits_2_stride_v)[None, :]
-    teacher_logits_2 = words.widen(tl.load(teacher_logits_2_ptrs, mask=mask), FLOAT)
+    teacher_logits_2 = conversions.widen(tl.load(teacher_logits_2_ptrs, mask=mask), FLOAT)
     # gradient of loss = mean(sum(p * (log_p - log_mixture) + q * (log_q - log_mixture), V), ...)
     mul_d_loss = d_loss * div_rows_count
     saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
-    saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr + saved_sum_rows, mask=rows_mask), FLOAT)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     # log_q = log_softmax(student, V)
     sub_student_logits_2 = student_logits_2 - saved_peak[:, None]
     saved_log_denominator_rows = tiles.offset(rows, rows_shape, saved_log_denominator_strides_rows)
     saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
-    saved_log_denominator = words.widen(tl.load(saved_log_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_log_denominator = conversions.widen(
+        tl.load(saved_log_denominator_ptrs, mask=rows_mask),
+        FLOAT,
+    )
     log_q = sub_student_logits_2 - saved_log_denominator[:, None]
     # gradient of log_q = log_softmax(student, V)
     numerator = words.fast_exp(sub_student_logits_2)
     saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
     saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
+    saved_normaliser = conversions.widen(tl.load(saved_normaliser_ptrs, mask=rows_mask), FLOAT)
     mul_numerator = numerator * saved_normaliser[:, None]
     saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
-    saved_peak_2 = words.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask), FLOAT)
+    saved_peak_2 = conversions.widen(
+        tl.load(saved_peak_2_ptr + saved_peak_2_rows, mask=rows_mask),
+        FLOAT,
+    )
     # q = (1 - beta) * exp(log_q)
     q = sub_beta * mul_numerator
     # p = beta * exp(log_p)
     numerator_2 = words.fast_exp(teacher_logits_2 - saved_peak_2[:, None])
     saved_normaliser_2_rows = tiles.offset(rows, rows_shape, saved_normaliser_2_strides_rows)
     saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
-    saved_normaliser_2 = words.widen(tl.load(saved_normaliser_2_ptrs, mask=rows_mask), FLOAT)
+    saved_normaliser_2 = conversions.widen(tl.load(saved_normaliser_2_ptrs, mask=rows_mask), FLOAT)
     p = beta * (numerator_2 * saved_normaliser_2[:, None])
     # log_mixture = log(maximum(p + q, 1e-30))
     add_p = p + q
@@ -3688,7 +3707,7 @@ def linear_jsd_backward_whole3_pointwise(
     mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)[:, None]
     d_student_logits = d_log_q - mul_numerator_2
     # gradient of student_logits = dot(student, student_weight, K)
-    cast_d_student_logits = words.round_to(d_student_logits, T, FLOAT)
+    cast_d_student_logits = conversions.round_to(d_student_logits, T, FLOAT)
     cast_d_student_logits_2_rows = tiles.offset(
         rows,
         rows_shape,
@@ -3721,31 +3740,31 @@ def linear_jsd_backward_whole3_peeled(
     v = slot - lead
     v_mask = (v >= 0) & (v < v_size)
 
-    d_loss = words.widen(tl.load(d_loss_ptr), FLOAT)
+    d_loss = conversions.widen(tl.load(d_loss_ptr), FLOAT)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows), FLOAT)
     saved_log_denominator_rows = tiles.offset(rows, rows_shape, saved_log_denominator_strides_rows)
     saved_log_denominator_ptrs = saved_log_denominator_ptr + saved_log_denominator_rows
-    saved_log_denominator = words.widen(tl.load(saved_log_denominator_ptrs), FLOAT)
+    saved_log_denominator = conversions.widen(tl.load(saved_log_denominator_ptrs), FLOAT)
     saved_normaliser_rows = tiles.offset(rows, rows_shape, saved_normaliser_strides_rows)
     saved_normaliser_ptrs = saved_normaliser_ptr + saved_normaliser_rows
-    saved_normaliser = words.widen(tl.load(saved_normaliser_ptrs), FLOAT)
+    saved_normaliser = conversions.widen(tl.load(saved_normaliser_ptrs), FLOAT)
     saved_peak_2_rows = tiles.offset(rows, rows_shape, saved_peak_2_strides_rows)
-    saved_peak_2 = words.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows), FLOAT)
+    saved_peak_2 = conversions.widen(tl.load(saved_peak_2_ptr + saved_peak_2_rows), FLOAT)
     saved_normaliser_2_rows = tiles.offset(rows, rows_shape, saved_normaliser_2_strides_rows)
     saved_normaliser_2_ptrs = saved_normaliser_2_ptr + saved_normaliser_2_rows
-    saved_normaliser_2 = words.widen(tl.load(saved_normaliser_2_ptrs), FLOAT)
+    saved_normaliser_2 = conversions.widen(tl.load(saved_normaliser_2_ptrs), FLOAT)
     saved_sum_rows = tiles.offset(rows, rows_shape, saved_sum_strides_rows)
-    saved_sum = words.widen(tl.load(saved_sum_ptr + saved_sum_rows), FLOAT)
+    saved_sum = conversions.widen(tl.load(saved_sum_ptr + saved_sum_rows), FLOAT)
     student_logits_2_ptrs = student_logits_2_ptr + student_logits_2_rows // VECTOR * VECTOR + slot
     touched = tiles.touched_vectors(slot, lead, v_size, VECTOR)
-    student_logits_2 = words.widen(
+    student_logits_2 = conversions.widen(
         tiles.load_peeled(student_logits_2_ptrs, touched, v_mask, ENDS_ALIGNED),
         FLOAT,
     )
     teacher_logits_2_rows = tiles.offset(rows, rows_shape, teacher_logits_2_strides_rows)
     teacher_logits_2_ptrs = teacher_logits_2_ptr + teacher_logits_2_rows // VECTOR * VECTOR + slot
-    teacher_logits_2 = words.widen(
+    teacher_logits_2 = conversions.widen(
         tiles.load_peeled(teacher_logits_2_ptrs, touched, v_mask, ENDS_ALIGNED),
         FLOAT,
     )
@@ -3784,7 +3803,7 @@ def linear_jsd_backward_whole3_peeled(
     mul_numerator_2 = mul_numerator * tl.where(gt_v_count, mul_d_loss * saved_sum, 0.0)
     d_student_logits = d_log_q - mul_numerator_2
     # gradient of student_logits = dot(student, student_weight, K)
-    cast_d_student_logits = words.round_to(d_student_logits, T, FLOAT)
+    cast_d_student_logits = conversions.round_to(d_student_logits, T, FLOAT)
     cast_d_student_logits_2_rows = tiles.offset(
         rows,
         rows_shape,
@@ -3909,7 +3928,7 @@ def linear_jsd_backward_whole4_split_finish(
         v_piece_3_mask = v_piece_3 < v_piece_3_size
         d_student_parts_3_ptrs = d_student_parts_3_ptr + (v_piece_3 * d_student_parts_3_stride_v_piece_3)[:, None] + d_student_parts_3_rows_k[None, :]
         mask = v_piece_3_mask[:, None] & rows_k_mask[None, :]
-        d_student_parts_3 = words.widen(tl.load(d_student_parts_3_ptrs, mask=mask), FLOAT)
+        d_student_parts_3 = conversions.widen(tl.load(d_student_parts_3_ptrs, mask=mask), FLOAT)
         # gradient of student_logits = dot(student, student_weight, K)
         d_student_parts_3_sum = d_student_parts_3_sum + tiles.fold(tl.sum, tl.where(v_piece_3_mask[:, None], d_student_parts_3, 0.0), 0, LANES_V_PIECE_3, WIDTH_V_PIECE_3)
     d_student = tl.sum(d_student_parts_3_sum, 0)
@@ -3929,19 +3948,15 @@ def linear_jsd_backward_whole4_persistent(
 ):
     cast_d_student_logits_2_blocks = products.describe(
         cast_d_student_logits_2_ptr,
-        cast_d_student_logits_2_strides_rows[0],
-        cast_d_student_logits_2_stride_v,
-        rows_size,
-        v_size,
+        (rows_size, v_size),
+        (cast_d_student_logits_2_strides_rows[0], cast_d_student_logits_2_stride_v),
         BLOCK_ROWS,
         BLOCK_V,
     )
     student_weight_blocks = products.describe(
         student_weight_ptr,
-        student_weight_stride_k,
-        student_weight_stride_v,
-        k_size,
-        v_size,
+        (k_size, v_size),
+        (student_weight_stride_k, student_weight_stride_v),
         BLOCK_K,
         BLOCK_V,
     )
@@ -3960,14 +3975,12 @@ def linear_jsd_backward_whole4_persistent(
             cast_d_student_logits_2_tile = products.load_block(
                 cast_d_student_logits_2_blocks,
                 cast_d_student_logits_2_stride_v,
-                rows_step * BLOCK_ROWS,
-                v_step * BLOCK_V,
+                (rows_step * BLOCK_ROWS, v_step * BLOCK_V),
             )
             student_weight_tile = products.load_block(
                 student_weight_blocks,
                 student_weight_stride_v,
-                k_step * BLOCK_K,
-                v_step * BLOCK_V,
+                (k_step * BLOCK_K, v_step * BLOCK_V),
             )
             d_student = products.dot(
                 cast_d_student_logits_2_tile,
@@ -4102,7 +4115,7 @@ def linear_jsd_backward_whole5_split_finish(
         rows_piece_3_mask = rows_piece_3 < rows_piece_3_size
         d_student_weight_parts_3_ptrs = d_student_weight_parts_3_ptr + (rows_piece_3 * d_student_weight_parts_3_stride_rows_piece_3)[:, None] + d_student_weight_parts_3_v_k[None, :]
         mask = rows_piece_3_mask[:, None] & v_k_mask[None, :]
-        d_student_weight_parts_3 = words.widen(
+        d_student_weight_parts_3 = conversions.widen(
             tl.load(d_student_weight_parts_3_ptrs, mask=mask),
             FLOAT,
         )
@@ -4126,19 +4139,15 @@ def linear_jsd_backward_whole5_persistent(
 ):
     cast_d_student_logits_2_blocks = products.describe(
         cast_d_student_logits_2_ptr,
-        cast_d_student_logits_2_stride_v,
-        cast_d_student_logits_2_strides_rows[0],
-        v_size,
-        rows_size,
+        (v_size, rows_size),
+        (cast_d_student_logits_2_stride_v, cast_d_student_logits_2_strides_rows[0]),
         BLOCK_V,
         BLOCK_ROWS,
     )
     student_blocks = products.describe(
         student_ptr,
-        student_stride_k,
-        student_strides_rows[0],
-        k_size,
-        rows_size,
+        (k_size, rows_size),
+        (student_stride_k, student_strides_rows[0]),
         BLOCK_K,
         BLOCK_ROWS,
     )
@@ -4157,14 +4166,12 @@ def linear_jsd_backward_whole5_persistent(
             cast_d_student_logits_2_tile = products.load_block(
                 cast_d_student_logits_2_blocks,
                 cast_d_student_logits_2_strides_rows[0],
-                v_step * BLOCK_V,
-                rows_step * BLOCK_ROWS,
+                (v_step * BLOCK_V, rows_step * BLOCK_ROWS),
             )
             student_tile = products.load_block(
                 student_blocks,
                 student_strides_rows[0],
-                k_step * BLOCK_K,
-                rows_step * BLOCK_ROWS,
+                (k_step * BLOCK_K, rows_step * BLOCK_ROWS),
             )
             d_student_weight = products.dot(
                 cast_d_student_logits_2_tile,

@@ -96,7 +96,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_jsd_forward_tiles1_streamed",
-                                            "7b2188510a7d",
+                                            "a084bef357f1",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
@@ -179,6 +179,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=46,
                                             reductions=8,
                                             accumulators=2,
                                             dots=((0, 1, 2), (0, 1, 3)),
@@ -191,7 +192,7 @@ PROGRAMS = (
                                     "nested": (
                                         Kernel(
                                             "linear_jsd_forward_tiles1_nested",
-                                            "0b7e78b8e33e",
+                                            "0bc6dfd7ea12",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
@@ -274,6 +275,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=46,
                                             reductions=8,
                                             accumulators=4,
                                             dots=((0, 1, 2), (0, 1, 3)),
@@ -297,7 +299,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "linear_jsd_forward_tiles2_looped",
-                                            "f2736ee1ab3c",
+                                            "3fe72984daab",
                                             (Axis(("...",), "looped"),),
                                             (
                                                 Operand("sum_p", (("...",),), ("...",)),
@@ -306,6 +308,7 @@ PROGRAMS = (
                                             scalars=(Scalar("rows_count", "float", "plan"),),
                                             dtypes=("_float",),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -314,7 +317,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "linear_jsd_forward_tiles2_split",
-                                            "c72ed28924ce",
+                                            "da52d851b2dc",
                                             (Axis(("...",), "split", part="rows_piece"),),
                                             (
                                                 Operand("sum_p", (("...",),), ("...",)),
@@ -327,13 +330,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),
                                         Kernel(
                                             "linear_jsd_forward_tiles2_split_finish",
-                                            "11c0daa1c154",
+                                            "628ada5e1fc4",
                                             (Axis(("rows_piece",), "looped"),),
                                             (
                                                 Operand(
@@ -346,6 +350,7 @@ PROGRAMS = (
                                             scalars=(Scalar("rows_count", "float", "plan"),),
                                             dtypes=("_float",),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -392,6 +397,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -427,6 +433,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -434,7 +441,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "linear_jsd_forward_staged1_split_finish",
-                                                        "c385c5ffb809",
+                                                        "21f96fb30afc",
                                                         (
                                                             Axis(("k_piece",), "looped"),
                                                             Axis(("...", "V"), "grid"),
@@ -454,6 +461,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=2,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -462,7 +470,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_jsd_forward_staged1_persistent",
-                                                        "acdcd68ecbff",
+                                                        "6c71dc7078db",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -488,6 +496,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -560,6 +569,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -595,6 +605,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -602,7 +613,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "linear_jsd_forward_staged2_split_finish",
-                                                        "49423dfa31a5",
+                                                        "a909625d401d",
                                                         (
                                                             Axis(("j_piece",), "looped"),
                                                             Axis(("...", "V"), "grid"),
@@ -622,6 +633,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=2,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -630,7 +642,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_jsd_forward_staged2_persistent",
-                                                        "71bb889618ec",
+                                                        "baea25068eea",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -656,6 +668,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -702,7 +715,7 @@ PROGRAMS = (
                                                 "resident": (
                                                     Kernel(
                                                         "linear_jsd_forward_staged3_resident",
-                                                        "73f7d9a0636a",
+                                                        "f8559a384c94",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "resident"),
@@ -796,13 +809,15 @@ PROGRAMS = (
                                                             ),
                                                         ),
                                                         dtypes=("_index", "_float"),
+                                                        operations=42,
                                                         reductions=6,
+                                                        strips=True,
                                                     ),
                                                 ),
                                                 "looped": (
                                                     Kernel(
                                                         "linear_jsd_forward_staged3_looped",
-                                                        "f267e76e6c5b",
+                                                        "6bbd335fe6b1",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "looped"),
@@ -897,6 +912,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=2,
+                                                        operations=42,
                                                         reductions=6,
                                                         accumulators=2,
                                                         folds=(1,),
@@ -905,7 +921,7 @@ PROGRAMS = (
                                                 "peeled": (
                                                     Kernel(
                                                         "linear_jsd_forward_staged3_peeled",
-                                                        "e838def1d739",
+                                                        "d5d9789fb6b7",
                                                         (
                                                             Axis(("...",), "single"),
                                                             Axis(("V",), "looped"),
@@ -1000,6 +1016,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=2,
+                                                        operations=42,
                                                         reductions=6,
                                                         accumulators=2,
                                                         peeled=("student_logits", "teacher_logits"),
@@ -1009,7 +1026,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "linear_jsd_forward_staged3_split",
-                                                        "1a3585dfb000",
+                                                        "a851deead6c2",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "split", part="v_piece"),
@@ -1052,12 +1069,13 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=6,
                                                         reductions=4,
                                                         folds=(1,),
                                                     ),
                                                     Kernel(
                                                         "linear_jsd_forward_staged3_split2",
-                                                        "650c009320b7",
+                                                        "334d3909be29",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "split", part="v_piece_2"),
@@ -1173,13 +1191,14 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=3,
+                                                        operations=52,
                                                         reductions=6,
                                                         accumulators=2,
                                                         folds=(2, 1),
                                                     ),
                                                     Kernel(
                                                         "linear_jsd_forward_staged3_split_finish",
-                                                        "1de229f6e5d1",
+                                                        "08fbeef25fb5",
                                                         (
                                                             Axis(("v_piece_2",), "looped"),
                                                             Axis(("...",), "grid"),
@@ -1217,6 +1236,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=4,
                                                         reductions=2,
                                                         accumulators=2,
                                                         folds=(0,),
@@ -1250,7 +1270,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "linear_jsd_forward_staged4_looped",
-                                            "b19e9bd482db",
+                                            "7fb47c1232c8",
                                             (Axis(("...",), "looped"),),
                                             (
                                                 Operand("sum_p_2", (("...",),), ("...",)),
@@ -1259,6 +1279,7 @@ PROGRAMS = (
                                             scalars=(Scalar("rows_count", "float", "plan"),),
                                             dtypes=("_float",),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -1267,7 +1288,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "linear_jsd_forward_staged4_split",
-                                            "80bb8911060f",
+                                            "0ebca4889c8c",
                                             (Axis(("...",), "split", part="rows_piece_2"),),
                                             (
                                                 Operand("sum_p_2", (("...",),), ("...",)),
@@ -1280,13 +1301,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),
                                         Kernel(
                                             "linear_jsd_forward_staged4_split_finish",
-                                            "5a721ea96118",
+                                            "7435a8deee73",
                                             (Axis(("rows_piece_2",), "looped"),),
                                             (
                                                 Operand(
@@ -1299,6 +1321,7 @@ PROGRAMS = (
                                             scalars=(Scalar("rows_count", "float", "plan"),),
                                             dtypes=("_float",),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -1364,7 +1387,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_jsd_backward_tiles1_streamed",
-                                            "e08d964c02f7",
+                                            "5651833cb16a",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "looped"),
@@ -1422,6 +1445,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=48,
                                             reductions=3,
                                             accumulators=1,
                                             dots=((0, 1, 2), (0, 1, 3), (0, 2, 1)),
@@ -1434,7 +1458,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "linear_jsd_backward_tiles1_streamed_split",
-                                            "102730085c15",
+                                            "3a95be691e9d",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "split", part="v_piece"),
@@ -1492,6 +1516,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=48,
                                             reductions=3,
                                             accumulators=1,
                                             dots=((0, 1, 2), (0, 1, 3), (0, 2, 1)),
@@ -1502,7 +1527,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "linear_jsd_backward_tiles1_streamed_split_finish",
-                                            "98b394732fbf",
+                                            "d02f6ef75e5a",
                                             (
                                                 Axis(("v_piece",), "looped"),
                                                 Axis(("...", "K"), "grid"),
@@ -1522,6 +1547,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -1536,7 +1562,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "linear_jsd_backward_tiles2_streamed",
-                                            "dbb4716a17a7",
+                                            "07d520d8e127",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("...",), "looped"),
@@ -1594,6 +1620,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=48,
                                             reductions=3,
                                             accumulators=1,
                                             dots=((0, 1, 2), (0, 1, 3), (0, 2, 1)),
@@ -1606,7 +1633,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "linear_jsd_backward_tiles2_streamed_split",
-                                            "27491c82c4b2",
+                                            "a34566ddca26",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("...",), "split", part="rows_piece"),
@@ -1664,6 +1691,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
+                                            operations=48,
                                             reductions=3,
                                             accumulators=1,
                                             dots=((0, 1, 2), (0, 1, 3), (0, 2, 1)),
@@ -1674,7 +1702,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "linear_jsd_backward_tiles2_streamed_split_finish",
-                                            "78cda5478d85",
+                                            "b13c3f842f58",
                                             (
                                                 Axis(("rows_piece",), "looped"),
                                                 Axis(("V", "K"), "grid"),
@@ -1694,6 +1722,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -1740,6 +1769,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -1775,6 +1805,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -1782,7 +1813,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "linear_jsd_backward_staged1_split_finish",
-                                                        "c385c5ffb809",
+                                                        "21f96fb30afc",
                                                         (
                                                             Axis(("k_piece",), "looped"),
                                                             Axis(("...", "V"), "grid"),
@@ -1802,6 +1833,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=2,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -1810,7 +1842,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged1_persistent",
-                                                        "acdcd68ecbff",
+                                                        "6c71dc7078db",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -1836,6 +1868,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -1908,6 +1941,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -1943,6 +1977,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -1950,7 +1985,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "linear_jsd_backward_staged2_split_finish",
-                                                        "49423dfa31a5",
+                                                        "a909625d401d",
                                                         (
                                                             Axis(("j_piece",), "looped"),
                                                             Axis(("...", "V"), "grid"),
@@ -1970,6 +2005,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=2,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -1978,7 +2014,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged2_persistent",
-                                                        "71bb889618ec",
+                                                        "baea25068eea",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -2004,6 +2040,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -2050,7 +2087,7 @@ PROGRAMS = (
                                                 "pointwise": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged3_pointwise",
-                                                        "53c1208afded",
+                                                        "573706f141fe",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("V",), "grid"),
@@ -2115,12 +2152,13 @@ PROGRAMS = (
                                                             Scalar("beta", "float", "call"),
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
+                                                        operations=43,
                                                     ),
                                                 ),
                                                 "peeled": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged3_peeled",
-                                                        "5ac2bd155315",
+                                                        "a70cb722f699",
                                                         (
                                                             Axis(("...",), "single"),
                                                             Axis(("V",), "grid"),
@@ -2185,6 +2223,7 @@ PROGRAMS = (
                                                             Scalar("beta", "float", "call"),
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
+                                                        operations=43,
                                                         peeled=(
                                                             "student_logits",
                                                             "teacher_logits",
@@ -2227,6 +2266,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -2262,6 +2302,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -2269,7 +2310,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "linear_jsd_backward_staged4_split_finish",
-                                                        "03545275af46",
+                                                        "775fca38a8e5",
                                                         (
                                                             Axis(("v_piece_2",), "looped"),
                                                             Axis(("...", "K"), "grid"),
@@ -2289,6 +2330,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=2,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -2297,7 +2339,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged4_persistent",
-                                                        "1f75f5b109de",
+                                                        "4ed921fe8198",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2323,6 +2365,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -2398,6 +2441,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -2437,6 +2481,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -2444,7 +2489,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "linear_jsd_backward_staged5_split_finish",
-                                                        "e64c522f51d8",
+                                                        "d3c5015ee900",
                                                         (
                                                             Axis(("rows_piece_2",), "looped"),
                                                             Axis(("V", "K"), "grid"),
@@ -2464,6 +2509,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=2,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -2472,7 +2518,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged5_persistent",
-                                                        "7596700cc219",
+                                                        "d001cdf8f98c",
                                                         (
                                                             Axis(("V",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2498,6 +2544,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((0, 1, 2),),
@@ -2547,7 +2594,7 @@ PROGRAMS = (
                                                 "pointwise": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged6_pointwise",
-                                                        "432b7ce15868",
+                                                        "cc97323eff39",
                                                         (Axis(("...", "K"), "grid"),),
                                                         (
                                                             Operand(
@@ -2570,41 +2617,13 @@ PROGRAMS = (
                                                             ),
                                                         ),
                                                         dtypes=("_index", "_float"),
-                                                    ),
-                                                ),
-                                                "peeled": (
-                                                    Kernel(
-                                                        "linear_jsd_backward_staged6_peeled",
-                                                        "0917e3b9f1f0",
-                                                        (Axis(("...", "K"), "grid"),),
-                                                        (
-                                                            Operand(
-                                                                "d_student_2",
-                                                                (("...", "K"),),
-                                                                ("...", "K"),
-                                                            ),
-                                                            Operand(
-                                                                "d_student_total",
-                                                                (("...", "K"),),
-                                                                ("...", "K"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        scalars=(
-                                                            Scalar(
-                                                                "eq_v_start_count",
-                                                                "bool",
-                                                                "plan",
-                                                            ),
-                                                        ),
-                                                        dtypes=("_index", "_float"),
-                                                        peeled=("d_student_2", "d_student_total"),
+                                                        operations=4,
                                                     ),
                                                 ),
                                                 "transposed": (
                                                     Kernel(
                                                         "linear_jsd_backward_staged6_transposed",
-                                                        "58e83ed34ffa",
+                                                        "ce6323401774",
                                                         (
                                                             Axis(("...",), "grid"),
                                                             Axis(("K",), "grid"),
@@ -2630,6 +2649,37 @@ PROGRAMS = (
                                                             ),
                                                         ),
                                                         dtypes=("_index", "_float"),
+                                                        operations=4,
+                                                    ),
+                                                ),
+                                                "peeled": (
+                                                    Kernel(
+                                                        "linear_jsd_backward_staged6_peeled",
+                                                        "d0ecfd351f72",
+                                                        (Axis(("...", "K"), "grid"),),
+                                                        (
+                                                            Operand(
+                                                                "d_student_2",
+                                                                (("...", "K"),),
+                                                                ("...", "K"),
+                                                            ),
+                                                            Operand(
+                                                                "d_student_total",
+                                                                (("...", "K"),),
+                                                                ("...", "K"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "eq_v_start_count",
+                                                                "bool",
+                                                                "plan",
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        operations=4,
+                                                        peeled=("d_student_2", "d_student_total"),
                                                     ),
                                                 ),
                                             },
@@ -2658,7 +2708,7 @@ PROGRAMS = (
                                     "pointwise": (
                                         Kernel(
                                             "linear_jsd_backward_staged7_pointwise",
-                                            "641f2703ddca",
+                                            "34afd8d8d61d",
                                             (Axis(("...", "K"), "grid"),),
                                             (
                                                 Operand(
@@ -2674,34 +2724,13 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             dtypes=("_index", "_float"),
-                                        ),
-                                    ),
-                                    "peeled": (
-                                        Kernel(
-                                            "linear_jsd_backward_staged7_peeled",
-                                            "bdc859b309c5",
-                                            (Axis(("...", "K"), "grid"),),
-                                            (
-                                                Operand(
-                                                    "d_student_total",
-                                                    (("...", "K"),),
-                                                    ("...", "K"),
-                                                ),
-                                                Operand(
-                                                    "d_student",
-                                                    (("...", "K"),),
-                                                    ("...", "K"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            peeled=("d_student_total", "d_student"),
+                                            operations=1,
                                         ),
                                     ),
                                     "transposed": (
                                         Kernel(
                                             "linear_jsd_backward_staged7_transposed",
-                                            "e2e12154c870",
+                                            "2dcbc9a1b455",
                                             (Axis(("...",), "grid"), Axis(("K",), "grid")),
                                             (
                                                 Operand(
@@ -2717,6 +2746,30 @@ PROGRAMS = (
                                                 ),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=1,
+                                        ),
+                                    ),
+                                    "peeled": (
+                                        Kernel(
+                                            "linear_jsd_backward_staged7_peeled",
+                                            "2786b4e77a9a",
+                                            (Axis(("...", "K"), "grid"),),
+                                            (
+                                                Operand(
+                                                    "d_student_total",
+                                                    (("...", "K"),),
+                                                    ("...", "K"),
+                                                ),
+                                                Operand(
+                                                    "d_student",
+                                                    (("...", "K"),),
+                                                    ("...", "K"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            operations=1,
+                                            peeled=("d_student_total", "d_student"),
                                         ),
                                     ),
                                 },
@@ -2756,6 +2809,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -2791,6 +2845,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -2798,7 +2853,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "linear_jsd_backward_whole1_split_finish",
-                                            "28cbe94ee059",
+                                            "4cad0da8ffef",
                                             (
                                                 Axis(("k_piece_2",), "looped"),
                                                 Axis(("...", "V"), "grid"),
@@ -2818,6 +2873,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -2826,7 +2882,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "linear_jsd_backward_whole1_persistent",
-                                            "3fba4c45d4cc",
+                                            "64caf6adec0f",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -2852,6 +2908,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -2924,6 +2981,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -2959,6 +3017,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -2966,7 +3025,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "linear_jsd_backward_whole2_split_finish",
-                                            "00c076671320",
+                                            "6ff4c0e17a7e",
                                             (
                                                 Axis(("j_piece_2",), "looped"),
                                                 Axis(("...", "V"), "grid"),
@@ -2986,6 +3045,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -2994,7 +3054,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "linear_jsd_backward_whole2_persistent",
-                                            "c7ed775e855c",
+                                            "df9d7b04be8b",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("V",), "grid"),
@@ -3020,6 +3080,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -3066,7 +3127,7 @@ PROGRAMS = (
                                     "pointwise": (
                                         Kernel(
                                             "linear_jsd_backward_whole3_pointwise",
-                                            "23dbc17349bc",
+                                            "446cd5847db9",
                                             (Axis(("...",), "grid"), Axis(("V",), "grid")),
                                             (
                                                 Operand("d_loss", (), ()),
@@ -3108,12 +3169,13 @@ PROGRAMS = (
                                                 Scalar("beta", "float", "call"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
+                                            operations=43,
                                         ),
                                     ),
                                     "peeled": (
                                         Kernel(
                                             "linear_jsd_backward_whole3_peeled",
-                                            "fe0a665a40db",
+                                            "d160ae135f53",
                                             (Axis(("...",), "single"), Axis(("V",), "grid")),
                                             (
                                                 Operand(
@@ -3155,6 +3217,7 @@ PROGRAMS = (
                                                 Scalar("beta", "float", "call"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
+                                            operations=43,
                                             peeled=(
                                                 "student_logits_2",
                                                 "teacher_logits_2",
@@ -3197,6 +3260,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -3232,6 +3296,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -3239,7 +3304,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "linear_jsd_backward_whole4_split_finish",
-                                            "d0b24e565378",
+                                            "60c2c22f1b4c",
                                             (
                                                 Axis(("v_piece_3",), "looped"),
                                                 Axis(("...", "K"), "grid"),
@@ -3259,6 +3324,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -3267,7 +3333,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "linear_jsd_backward_whole4_persistent",
-                                            "3fde095bc427",
+                                            "149ca423b2e7",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -3293,6 +3359,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -3365,6 +3432,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -3400,6 +3468,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),
@@ -3407,7 +3476,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "linear_jsd_backward_whole5_split_finish",
-                                            "e5c6d65b9194",
+                                            "4de53e1330bf",
                                             (
                                                 Axis(("rows_piece_3",), "looped"),
                                                 Axis(("V", "K"), "grid"),
@@ -3427,6 +3496,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -3435,7 +3505,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "linear_jsd_backward_whole5_persistent",
-                                            "62263ade9c83",
+                                            "06cc6c341dc3",
                                             (
                                                 Axis(("V",), "grid"),
                                                 Axis(("K",), "grid"),
@@ -3461,6 +3531,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((0, 1, 2),),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -26,7 +27,7 @@ def log_softmax_forward_resident(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     # y = log_softmax(x, N)
     peak = words.max_along(tl.where(n_mask[None, :], x, float("-inf")), 1)
     sub_x = x - peak[:, None]
@@ -68,7 +69,7 @@ def log_softmax_forward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         # y = log_softmax(x, N)
         x_padded = tl.where(n_mask[None, :], x, float("-inf"))
         x_peak, x_shift, x_rescale = tiles.raise_peak(
@@ -88,7 +89,7 @@ def log_softmax_forward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         # y = log_softmax(x, N)
         y = x - max_x[:, None] - log_denominator[:, None]
         y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
@@ -124,7 +125,7 @@ def log_softmax_forward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         # y = log_softmax(x, N)
         x_padded = tiles.where_if(at_edge, n_mask, x, float("-inf"))
         x_peak, x_shift, x_rescale = tiles.raise_peak(
@@ -146,7 +147,7 @@ def log_softmax_forward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         # y = log_softmax(x, N)
         y = x - max_x - log_denominator
         y_ptrs = y_ptr + y_rows // VECTOR * VECTOR + slot
@@ -184,7 +185,7 @@ def log_softmax_forward_split(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         # y = log_softmax(x, N)
         x_padded = tl.where(n_mask[None, :], x, float("-inf"))
         x_peak, x_shift, x_rescale = tiles.raise_peak(
@@ -228,7 +229,7 @@ def log_softmax_forward_split_finish(
         n_piece_mask = n_piece < n_piece_size
         peak_parts_ptrs = peak_parts_ptr + peak_parts_rows[:, None] + (n_piece * peak_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -246,12 +247,12 @@ def log_softmax_forward_split_finish(
         n_piece_mask = n_piece < n_piece_size
         peak_parts_ptrs = peak_parts_ptr + peak_parts_rows[:, None] + (n_piece * peak_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         denominator_parts_ptrs = denominator_parts_ptr + denominator_parts_rows[:, None] + (n_piece * denominator_parts_stride_n_piece)[None, :]
-        denominator_parts = words.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
+        denominator_parts = conversions.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
         # y = log_softmax(x, N)
         mul_denominator_parts = denominator_parts * words.fast_exp(peak_parts - peak[:, None])
         mul_denominator_parts_sum = mul_denominator_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[None, :], mul_denominator_parts, 0.0), 1, LANES_N_PIECE, WIDTH_N_PIECE)
@@ -266,7 +267,7 @@ def log_softmax_forward_split_finish(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask_2 = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
         # y = log_softmax(x, N)
         y = x - peak[:, None] - log_denominator[:, None]
         y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
@@ -297,18 +298,18 @@ def log_softmax_backward_resident(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-    d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
     # gradient of y = log_softmax(x, N)
     sum_d_y = tl.sum(tl.where(n_mask[None, :], d_y, 0.0), 1)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     numerator = words.fast_exp(x - saved_peak[:, None])
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
     normaliser = 1.0 / saved_denominator
     d_x = d_y - numerator * normaliser[:, None] * sum_d_y[:, None]
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
@@ -335,17 +336,17 @@ def log_softmax_backward_looped(
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         # gradient of y = log_softmax(x, N)
         d_y_sum = d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], d_y, 0.0), 1, LANES_N, WIDTH_N)
     sum_d_y = tl.sum(d_y_sum, 1)
 
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
     # gradient of y = log_softmax(x, N)
     normaliser = 1.0 / saved_denominator
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
@@ -354,9 +355,9 @@ def log_softmax_backward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         # gradient of y = log_softmax(x, N)
         numerator = words.fast_exp(x - saved_peak[:, None])
         d_x = d_y - numerator * normaliser[:, None] * sum_d_y[:, None]
@@ -385,16 +386,16 @@ def log_softmax_backward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         d_y_ptrs = d_y_ptr + d_y_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        d_y = words.widen(tiles.load_peeled(d_y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        d_y = conversions.widen(tiles.load_peeled(d_y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         # gradient of y = log_softmax(x, N)
         d_y_sum = d_y_sum + tiles.fold(tl.sum, tiles.where_if(at_edge, n_mask, d_y, 0.0), 0, LANES_N, WIDTH_N)
     sum_d_y = tl.sum(d_y_sum, 0)
 
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows), FLOAT)
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs), FLOAT)
     # gradient of y = log_softmax(x, N)
     normaliser = 1.0 / saved_denominator
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
@@ -405,9 +406,9 @@ def log_softmax_backward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         d_y_ptrs = d_y_ptr + d_y_rows // VECTOR * VECTOR + slot
-        d_y = words.widen(tiles.load_peeled(d_y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        d_y = conversions.widen(tiles.load_peeled(d_y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         # gradient of y = log_softmax(x, N)
         numerator = words.fast_exp(x - saved_peak)
         d_x = d_y - numerator * normaliser * sum_d_y
@@ -436,7 +437,7 @@ def log_softmax_backward_split(
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         # gradient of y = log_softmax(x, N)
         d_y_sum = d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], d_y, 0.0), 1, LANES_N, WIDTH_N)
     sum_d_y = tl.sum(d_y_sum, 1)
@@ -469,7 +470,7 @@ def log_softmax_backward_split_finish(
         n_piece_mask = n_piece < n_piece_size
         sum_d_y_parts_ptrs = sum_d_y_parts_ptr + sum_d_y_parts_rows[:, None] + (n_piece * sum_d_y_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        sum_d_y_parts = words.widen(tl.load(sum_d_y_parts_ptrs, mask=mask), FLOAT)
+        sum_d_y_parts = conversions.widen(tl.load(sum_d_y_parts_ptrs, mask=mask), FLOAT)
         # gradient of y = log_softmax(x, N)
         sum_d_y_parts_sum = sum_d_y_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[None, :], sum_d_y_parts, 0.0), 1, LANES_N_PIECE, WIDTH_N_PIECE)
     sum_d_y = tl.sum(sum_d_y_parts_sum, 1)
@@ -477,10 +478,10 @@ def log_softmax_backward_split_finish(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
     # gradient of y = log_softmax(x, N)
     normaliser = 1.0 / saved_denominator
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
@@ -489,9 +490,9 @@ def log_softmax_backward_split_finish(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask_2 = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask_2), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask_2), FLOAT)
         # gradient of y = log_softmax(x, N)
         numerator = words.fast_exp(x - saved_peak[:, None])
         d_x = d_y - numerator * normaliser[:, None] * sum_d_y[:, None]

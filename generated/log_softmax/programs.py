@@ -42,7 +42,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "log_softmax_forward_resident",
-                                "d53f46ac4456",
+                                "599916c1fd5f",
                                 (Axis(("...",), "grid"), Axis(("N",), "resident")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -60,13 +60,14 @@ PROGRAMS = (
                                     Scalar("has_saved_denominator", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=7,
                                 reductions=2,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "log_softmax_forward_looped",
-                                "02384e884303",
+                                "81b62fa857d0",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -85,6 +86,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=6,
                                 reductions=2,
                                 folds=(1,),
                             ),
@@ -92,7 +94,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "log_softmax_forward_peeled",
-                                "f8be573adfc2",
+                                "e53c70526796",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -111,6 +113,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=6,
                                 reductions=2,
                                 peeled=("x", "y"),
                                 folds=(1,),
@@ -119,7 +122,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "log_softmax_forward_split",
-                                "70e8608aebc5",
+                                "cf11ba612d1e",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -138,12 +141,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=2,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "log_softmax_forward_split_finish",
-                                "30495a3f6ee0",
+                                "09d0a5689954",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -176,6 +180,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=3,
+                                operations=11,
                                 reductions=2,
                                 accumulators=1,
                                 folds=(2,),
@@ -203,7 +208,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "log_softmax_backward_resident",
-                                "cf08650c6cfe",
+                                "e258e316c30a",
                                 (Axis(("...",), "grid"), Axis(("N",), "resident")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -213,13 +218,14 @@ PROGRAMS = (
                                     Operand("d_x", (("...",), ("N",)), ("...", "N"), written=True),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=11,
                                 reductions=1,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "log_softmax_backward_looped",
-                                "b4800a6af5f9",
+                                "76b9ded5f8e6",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -230,6 +236,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=11,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(1,),
@@ -238,7 +245,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "log_softmax_backward_peeled",
-                                "bbf2f2eb1532",
+                                "910871e0acc6",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -249,6 +256,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=11,
                                 reductions=1,
                                 accumulators=1,
                                 peeled=("d_y", "x", "d_x"),
@@ -258,7 +266,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "log_softmax_backward_split",
-                                "79dc5fe51d3c",
+                                "a720dad6e48a",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -271,13 +279,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "log_softmax_backward_split_finish",
-                                "038d09659766",
+                                "2bbe3db57202",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -297,6 +306,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=12,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(2,),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -30,7 +31,7 @@ def logsumexp_forward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         # gradient of y = logsumexp(x, N)
         x_padded = tl.where(n_mask[None, :], x, float("-inf"))
         x_peak, x_shift, x_rescale = tiles.raise_peak(
@@ -77,7 +78,7 @@ def logsumexp_forward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         # gradient of y = logsumexp(x, N)
         x_padded = tiles.where_if(at_edge, n_mask, x, float("-inf"))
         x_peak, x_shift, x_rescale = tiles.raise_peak(
@@ -125,7 +126,7 @@ def logsumexp_forward_split(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         # gradient of y = logsumexp(x, N)
         x_padded = tl.where(n_mask[None, :], x, float("-inf"))
         x_peak, x_shift, x_rescale = tiles.raise_peak(
@@ -166,7 +167,7 @@ def logsumexp_forward_split_finish(
         n_piece_mask = n_piece < n_piece_size
         peak_parts_ptrs = peak_parts_ptr + (n_piece * peak_parts_stride_n_piece)[:, None] + peak_parts_rows[None, :]
         mask = n_piece_mask[:, None] & rows_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -184,12 +185,12 @@ def logsumexp_forward_split_finish(
         n_piece_mask = n_piece < n_piece_size
         peak_parts_ptrs = peak_parts_ptr + (n_piece * peak_parts_stride_n_piece)[:, None] + peak_parts_rows[None, :]
         mask = n_piece_mask[:, None] & rows_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         denominator_parts_ptrs = denominator_parts_ptr + (n_piece * denominator_parts_stride_n_piece)[:, None] + denominator_parts_rows[None, :]
-        denominator_parts = words.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
+        denominator_parts = conversions.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
         # gradient of y = logsumexp(x, N)
         mul_denominator_parts = denominator_parts * words.fast_exp(peak_parts - peak[None, :])
         mul_denominator_parts_sum = mul_denominator_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[:, None], mul_denominator_parts, 0.0), 0, LANES_N_PIECE, WIDTH_N_PIECE)
@@ -227,18 +228,18 @@ def logsumexp_backward_pointwise(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows, mask=rows_mask), FLOAT)
     # gradient of y = logsumexp(x, N)
     numerator = words.fast_exp(x - saved_peak[:, None])
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs, mask=rows_mask), FLOAT)
     normaliser = 1.0 / saved_denominator
     mul_numerator = numerator * tl.where(saved_peak == float("inf"), 0.0, normaliser)[:, None]
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
-    d_y = words.widen(tl.load(d_y_ptr + d_y_rows, mask=rows_mask), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptr + d_y_rows, mask=rows_mask), FLOAT)
     d_x = d_y[:, None] * mul_numerator
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
     d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (n * d_x_stride_n)[None, :]
@@ -264,14 +265,14 @@ def logsumexp_backward_peeled(
 
     x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
     touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-    x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+    x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
-    d_y = words.widen(tl.load(d_y_ptr + d_y_rows), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptr + d_y_rows), FLOAT)
     saved_peak_rows = tiles.offset(rows, rows_shape, saved_peak_strides_rows)
-    saved_peak = words.widen(tl.load(saved_peak_ptr + saved_peak_rows), FLOAT)
+    saved_peak = conversions.widen(tl.load(saved_peak_ptr + saved_peak_rows), FLOAT)
     saved_denominator_rows = tiles.offset(rows, rows_shape, saved_denominator_strides_rows)
     saved_denominator_ptrs = saved_denominator_ptr + saved_denominator_rows
-    saved_denominator = words.widen(tl.load(saved_denominator_ptrs), FLOAT)
+    saved_denominator = conversions.widen(tl.load(saved_denominator_ptrs), FLOAT)
     # gradient of y = logsumexp(x, N)
     numerator = words.fast_exp(x - saved_peak)
     normaliser = 1.0 / saved_denominator

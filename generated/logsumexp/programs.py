@@ -40,7 +40,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "logsumexp_forward_looped",
-                                "7add5febf66e",
+                                "28e28e7898bf",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -59,6 +59,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=7,
                                 reductions=2,
                                 folds=(1,),
                             ),
@@ -66,7 +67,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "logsumexp_forward_peeled",
-                                "aea8a0be5390",
+                                "6df125887d5a",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -85,6 +86,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=7,
                                 reductions=2,
                                 peeled=("x",),
                                 folds=(1,),
@@ -93,7 +95,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "logsumexp_forward_split",
-                                "f35eb2fb9432",
+                                "2b531e9215e1",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -112,12 +114,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=2,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "logsumexp_forward_split_finish",
-                                "b094dcf8c9c3",
+                                "836d1ce76740",
                                 (Axis(("n_piece",), "looped"), Axis(("...",), "grid")),
                                 (
                                     Operand(
@@ -145,6 +148,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=11,
                                 reductions=2,
                                 accumulators=1,
                                 folds=(0,),
@@ -172,7 +176,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "logsumexp_backward_pointwise",
-                                "e6eaf2dc54d8",
+                                "54ee6e1317d2",
                                 (Axis(("...",), "grid"), Axis(("N",), "grid")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -182,12 +186,13 @@ PROGRAMS = (
                                     Operand("d_x", (("...",), ("N",)), ("...", "N"), written=True),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=11,
                             ),
                         ),
                         "peeled": (
                             Kernel(
                                 "logsumexp_backward_peeled",
-                                "128dacd5c6ed",
+                                "f45c27ffcef4",
                                 (Axis(("...",), "single"), Axis(("N",), "grid")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -197,6 +202,7 @@ PROGRAMS = (
                                     Operand("d_x", (("N",), ("...",)), ("...", "N"), written=True),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=11,
                                 peeled=("x", "d_x"),
                             ),
                         ),

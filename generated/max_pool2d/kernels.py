@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _slides as slides
 from .. import _tiles as tiles
 from .. import _words as words
@@ -55,7 +56,7 @@ def max_pool2d_forward_sliding(
             [BLOCK_B_C, BLOCK_Q, BLOCK_S, RUN_BLOCK],
             other=0.0,
         )
-        at_x = words.widen(x_runs, FLOAT)
+        at_x = conversions.widen(x_runs, FLOAT)
         and_row = ((row >= 0) & (row < h_count))[:, None, None] & ((column >= 0) & (column < w_count))
         y = slides.chain(words.maximum, y, at_x, and_row[None, :, :, :], -2, s_size)
 
@@ -136,7 +137,7 @@ def max_pool2d_forward_looped(
             x_in_range = ((row >= 0) & (row < h_count))[:, None, :, None] & ((column >= 0) & (column < w_count))[None, :, None, :]
             x_ptrs = x_ptr + x_b_c[:, None, None, None, None] + (row * x_stride_h)[None, :, None, :, None] + (column * x_stride_w)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & p_mask[None, :, None, None, None] & q_mask[None, None, :, None, None] & r_mask[None, None, None, :, None] & s_mask[None, None, None, None, :]
-            at_x = words.widen(
+            at_x = conversions.widen(
                 tiles.gather(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
@@ -228,7 +229,7 @@ def max_pool2d_forward_split(
             x_in_range = ((row >= 0) & (row < h_count))[:, None, :, None] & ((column >= 0) & (column < w_count))[None, :, None, :]
             x_ptrs = x_ptr + x_b_c[:, None, None, None, None] + (row * x_stride_h)[None, :, None, :, None] + (column * x_stride_w)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & p_mask[None, :, None, None, None] & q_mask[None, None, :, None, None] & r_mask[None, None, None, :, None] & s_mask[None, None, None, None, :]
-            at_x = words.widen(
+            at_x = conversions.widen(
                 tiles.gather(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
@@ -270,7 +271,7 @@ def max_pool2d_forward_split_finish(
         )
         y_parts_ptrs = y_parts_ptr + y_parts_r_piece_s_piece[:, None] + y_parts_b_c_p_q[None, :]
         mask = r_piece_s_piece_mask[:, None] & b_c_p_q_mask[None, :]
-        y_parts = words.widen(tl.load(y_parts_ptrs, mask=mask), FLOAT)
+        y_parts = conversions.widen(tl.load(y_parts_ptrs, mask=mask), FLOAT)
         # y = max(at(x, H=row, W=column, fill=-inf), R, S)
         y_parts_max = words.maximum(
             y_parts_max,
@@ -322,7 +323,7 @@ def max_pool2d_backward1_sliding(
         Y_VECTOR,
         [BLOCK_B_C, BLOCK_Q, RUN_BLOCK],
     )
-    y = words.widen(y_runs, FLOAT)
+    y = conversions.widen(y_runs, FLOAT)
     sum_row = tl.full([BLOCK_B_C, BLOCK_Q, RUN_BLOCK], 0.0, FLOAT)
     for r_step in tl.range(r_size, loop_unroll_factor=UNROLL):
         r = tl.cast(r_step, INDEX)
@@ -342,7 +343,7 @@ def max_pool2d_backward1_sliding(
             [BLOCK_B_C, BLOCK_Q, BLOCK_S, RUN_BLOCK],
             other=0.0,
         )
-        at_x = words.widen(x_runs, FLOAT)
+        at_x = conversions.widen(x_runs, FLOAT)
         and_row = ((row >= 0) & (row < h_count))[:, None, None] & ((column >= 0) & (column < w_count))
         # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
         eq_row = tl.where(and_row[None, :, :, :], at_x, float("-inf")) == y[:, :, None, :]
@@ -360,9 +361,9 @@ def max_pool2d_backward1_sliding(
         D_Y_VECTOR,
         [BLOCK_B_C, BLOCK_Q, RUN_BLOCK],
     )
-    d_y = words.widen(d_y_runs, FLOAT)
+    d_y = conversions.widen(d_y_runs, FLOAT)
     # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
-    cast_d_y = words.round_to(d_y / sum_row, T, FLOAT)
+    cast_d_y = conversions.round_to(d_y / sum_row, T, FLOAT)
     cast_d_y_b_c = tiles.offset(b_c, b_c_shape, cast_d_y_strides_b_c)
     cast_d_y_ptrs = cast_d_y_ptr + cast_d_y_b_c[:, None] + (p * cast_d_y_stride_p)[None, :]
     slides.store(
@@ -402,7 +403,7 @@ def max_pool2d_backward1_looped(
     y_b_c = tiles.offset(b_c, b_c_shape, y_strides_b_c)
     y_ptrs = y_ptr + y_b_c[:, None, None] + (p * y_stride_p)[None, :, None] + (q * y_stride_q)[None, None, :]
     mask_2 = b_c_mask[:, None, None] & p_mask[None, :, None] & q_mask[None, None, :]
-    y = words.widen(tl.load(y_ptrs, mask=mask_2), FLOAT)
+    y = conversions.widen(tl.load(y_ptrs, mask=mask_2), FLOAT)
     row_sum = tl.full([BLOCK_B_C, BLOCK_P, BLOCK_Q, BLOCK_R, LANES_S], 0.0, FLOAT)
     for r_step in tl.range(r_blocks):
         r = r_step * BLOCK_R + tl.arange(0, BLOCK_R)
@@ -418,7 +419,7 @@ def max_pool2d_backward1_looped(
             x_in_range = ((row >= 0) & (row < h_count))[:, None, :, None] & ((column >= 0) & (column < w_count))[None, :, None, :]
             x_ptrs = x_ptr + x_b_c[:, None, None, None, None] + (row * x_stride_h)[None, :, None, :, None] + (column * x_stride_w)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & p_mask[None, :, None, None, None] & q_mask[None, None, :, None, None] & r_mask[None, None, None, :, None] & s_mask[None, None, None, None, :]
-            at_x = words.widen(
+            at_x = conversions.widen(
                 tiles.gather(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
@@ -431,9 +432,9 @@ def max_pool2d_backward1_looped(
 
     d_y_b_c = tiles.offset(b_c, b_c_shape, d_y_strides_b_c)
     d_y_ptrs = d_y_ptr + d_y_b_c[:, None, None] + (p * d_y_stride_p)[None, :, None] + (q * d_y_stride_q)[None, None, :]
-    d_y = words.widen(tl.load(d_y_ptrs, mask=mask_2), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask_2), FLOAT)
     # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
-    cast_d_y = words.round_to(d_y / sum_row, T, FLOAT)
+    cast_d_y = conversions.round_to(d_y / sum_row, T, FLOAT)
     cast_d_y_b_c = tiles.offset(b_c, b_c_shape, cast_d_y_strides_b_c)
     cast_d_y_ptrs = cast_d_y_ptr + cast_d_y_b_c[:, None, None] + (p * cast_d_y_stride_p)[None, :, None] + (q * cast_d_y_stride_q)[None, None, :]
     tiles.store(cast_d_y_ptrs, cast_d_y, mask=mask_2)
@@ -467,7 +468,7 @@ def max_pool2d_backward1_split(
     y_b_c = tiles.offset(b_c, b_c_shape, y_strides_b_c)
     y_ptrs = y_ptr + y_b_c[:, None, None] + (p * y_stride_p)[None, :, None] + (q * y_stride_q)[None, None, :]
     mask_2 = b_c_mask[:, None, None] & p_mask[None, :, None] & q_mask[None, None, :]
-    y = words.widen(tl.load(y_ptrs, mask=mask_2), FLOAT)
+    y = conversions.widen(tl.load(y_ptrs, mask=mask_2), FLOAT)
     row_sum = tl.full([BLOCK_B_C, BLOCK_P, BLOCK_Q, BLOCK_R, LANES_S], 0.0, FLOAT)
     for r_step in tl.range(r_part, r_blocks, r_parts):
         r = r_step * BLOCK_R + tl.arange(0, BLOCK_R)
@@ -483,7 +484,7 @@ def max_pool2d_backward1_split(
             x_in_range = ((row >= 0) & (row < h_count))[:, None, :, None] & ((column >= 0) & (column < w_count))[None, :, None, :]
             x_ptrs = x_ptr + x_b_c[:, None, None, None, None] + (row * x_stride_h)[None, :, None, :, None] + (column * x_stride_w)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & p_mask[None, :, None, None, None] & q_mask[None, None, :, None, None] & r_mask[None, None, None, :, None] & s_mask[None, None, None, None, :]
-            at_x = words.widen(
+            at_x = conversions.widen(
                 tiles.gather(x_ptrs, mask=mask & x_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
@@ -524,15 +525,15 @@ def max_pool2d_backward1_split_finish(
         )
         sum_row_parts_ptrs = sum_row_parts_ptr + sum_row_parts_r_piece_s_piece[:, None] + sum_row_parts_b_c_p_q[None, :]
         mask = r_piece_s_piece_mask[:, None] & b_c_p_q_mask[None, :]
-        sum_row_parts = words.widen(tl.load(sum_row_parts_ptrs, mask=mask), FLOAT)
+        sum_row_parts = conversions.widen(tl.load(sum_row_parts_ptrs, mask=mask), FLOAT)
         # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
         sum_row_parts_sum = sum_row_parts_sum + tiles.fold(tl.sum, tl.where(r_piece_s_piece_mask[:, None], sum_row_parts, 0.0), 0, LANES_R_PIECE_S_PIECE, WIDTH_R_PIECE_S_PIECE)
     sum_row = tl.sum(sum_row_parts_sum, 0)
 
     d_y_b_c_p_q = tiles.offset(b_c_p_q, b_c_p_q_shape, d_y_strides_b_c_p_q)
-    d_y = words.widen(tl.load(d_y_ptr + d_y_b_c_p_q, mask=b_c_p_q_mask), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptr + d_y_b_c_p_q, mask=b_c_p_q_mask), FLOAT)
     # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
-    cast_d_y = words.round_to(d_y / sum_row, T, FLOAT)
+    cast_d_y = conversions.round_to(d_y / sum_row, T, FLOAT)
     cast_d_y_b_c_p_q = tiles.offset(b_c_p_q, b_c_p_q_shape, cast_d_y_strides_b_c_p_q)
     tiles.store(cast_d_y_ptr + cast_d_y_b_c_p_q, cast_d_y, mask=b_c_p_q_mask)
 
@@ -590,7 +591,7 @@ def max_pool2d_backward2_sliding(
         X_VECTOR,
         [BLOCK_B_C, BLOCK_W, RUN_BLOCK],
     )
-    x = words.widen(x_runs, FLOAT)
+    x = conversions.widen(x_runs, FLOAT)
     cast_d_y_b_c = tiles.offset(b_c, b_c_shape, cast_d_y_strides_b_c)
     d_x = tl.full([BLOCK_B_C, BLOCK_W, RUN_BLOCK], 0.0, FLOAT)
     for p_back_step in tl.range(p_back_size, loop_unroll_factor=UNROLL):
@@ -613,7 +614,7 @@ def max_pool2d_backward2_sliding(
             [BLOCK_B_C, BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK],
             other=0.0,
         )
-        at_y = words.widen(y_runs, FLOAT)
+        at_y = conversions.widen(y_runs, FLOAT)
         # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
         cast_d_y_ptrs = cast_d_y_ptr + cast_d_y_b_c[:, None] + (sub_h * cast_d_y_stride_p)[None, :]
         cast_d_y_runs = slides.load(
@@ -627,7 +628,7 @@ def max_pool2d_backward2_sliding(
             [BLOCK_B_C, BLOCK_W, BLOCK_Q_BACK, RUN_BLOCK],
             other=0.0,
         )
-        at_cast_d_y = words.widen(cast_d_y_runs, FLOAT)
+        at_cast_d_y = conversions.widen(cast_d_y_runs, FLOAT)
         d_x = slides.chain(
             slides.add,
             d_x,
@@ -702,7 +703,7 @@ def max_pool2d_backward2_looped(
     x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
     x_ptrs = x_ptr + x_b_c[:, None, None] + (h * x_stride_h)[None, :, None] + (w * x_stride_w)[None, None, :]
     mask_2 = b_c_mask[:, None, None] & h_mask[None, :, None] & w_mask[None, None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
     cast_d_y_b_c = tiles.offset(b_c, b_c_shape, cast_d_y_strides_b_c)
     where_h_sum = tl.full([BLOCK_B_C, BLOCK_H, BLOCK_W, BLOCK_P_BACK, LANES_Q_BACK], 0.0, FLOAT)
     for p_back_step in tl.range(p_back_first_2 // BLOCK_P_BACK, tl.cdiv(p_back_end_2, BLOCK_P_BACK)):
@@ -723,13 +724,13 @@ def max_pool2d_backward2_looped(
             y_in_range = ((sub_h >= 0) & (sub_h < p_count))[:, None, :, None] & ((sub_w >= 0) & (sub_w < q_count))[None, :, None, :]
             y_ptrs = y_ptr + y_b_c[:, None, None, None, None] + (sub_h * y_stride_p)[None, :, None, :, None] + (sub_w * y_stride_q)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & h_mask[None, :, None, None, None] & w_mask[None, None, :, None, None] & p_back_mask[None, None, None, :, None] & q_back_mask[None, None, None, None, :]
-            at_y = words.widen(
+            at_y = conversions.widen(
                 tiles.gather(y_ptrs, mask=mask & y_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
             # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
             cast_d_y_ptrs = cast_d_y_ptr + cast_d_y_b_c[:, None, None, None, None] + (sub_h * cast_d_y_stride_p)[None, :, None, :, None] + (sub_w * cast_d_y_stride_q)[None, None, :, None, :]
-            at_cast_d_y = words.widen(
+            at_cast_d_y = conversions.widen(
                 tiles.gather(cast_d_y_ptrs, mask=mask & y_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
@@ -810,7 +811,7 @@ def max_pool2d_backward2_split(
     x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
     x_ptrs = x_ptr + x_b_c[:, None, None] + (h * x_stride_h)[None, :, None] + (w * x_stride_w)[None, None, :]
     mask_2 = b_c_mask[:, None, None] & h_mask[None, :, None] & w_mask[None, None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
     cast_d_y_b_c = tiles.offset(b_c, b_c_shape, cast_d_y_strides_b_c)
     where_h_sum = tl.full([BLOCK_B_C, BLOCK_H, BLOCK_W, BLOCK_P_BACK, LANES_Q_BACK], 0.0, FLOAT)
     for p_back_step in tl.range(p_back_first_2 // BLOCK_P_BACK + p_back_part, tl.cdiv(p_back_end_2, BLOCK_P_BACK), p_back_parts):
@@ -831,13 +832,13 @@ def max_pool2d_backward2_split(
             y_in_range = ((sub_h >= 0) & (sub_h < p_count))[:, None, :, None] & ((sub_w >= 0) & (sub_w < q_count))[None, :, None, :]
             y_ptrs = y_ptr + y_b_c[:, None, None, None, None] + (sub_h * y_stride_p)[None, :, None, :, None] + (sub_w * y_stride_q)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & h_mask[None, :, None, None, None] & w_mask[None, None, :, None, None] & p_back_mask[None, None, None, :, None] & q_back_mask[None, None, None, None, :]
-            at_y = words.widen(
+            at_y = conversions.widen(
                 tiles.gather(y_ptrs, mask=mask & y_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
             # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
             cast_d_y_ptrs = cast_d_y_ptr + cast_d_y_b_c[:, None, None, None, None] + (sub_h * cast_d_y_stride_p)[None, :, None, :, None] + (sub_w * cast_d_y_stride_q)[None, None, :, None, :]
-            at_cast_d_y = words.widen(
+            at_cast_d_y = conversions.widen(
                 tiles.gather(cast_d_y_ptrs, mask=mask & y_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
@@ -880,7 +881,7 @@ def max_pool2d_backward2_split_finish(
         )
         d_x_parts_ptrs = d_x_parts_ptr + d_x_parts_p_back_piece_q_back_piece[:, None] + d_x_parts_b_c_h_w[None, :]
         mask = p_back_piece_q_back_piece_mask[:, None] & b_c_h_w_mask[None, :]
-        d_x_parts = words.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
+        d_x_parts = conversions.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
         # gradient of y = max(at(x, H=row, W=column, fill=-inf), R, S)
         d_x_parts_sum = d_x_parts_sum + tiles.fold(tl.sum, tl.where(p_back_piece_q_back_piece_mask[:, None], d_x_parts, 0.0), 0, LANES_P_BACK_PIECE_Q_BACK_PIECE, WIDTH_P_BACK_PIECE_Q_BACK_PIECE)
     d_x = tl.sum(d_x_parts_sum, 0)

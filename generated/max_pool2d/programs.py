@@ -97,7 +97,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "max_pool2d_forward_sliding",
-                                "217d9f74f20b",
+                                "824e28e0c33c",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "folded"),
@@ -126,6 +126,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=20,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -147,7 +148,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "max_pool2d_forward_looped",
-                                "ebac72ddfa7b",
+                                "56cf437ad5b4",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -182,6 +183,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=20,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach_2",
@@ -192,7 +194,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "max_pool2d_forward_split",
-                                "da847ab4bd5d",
+                                "b93bcdc374cd",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -227,6 +229,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=20,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach_2",
@@ -235,7 +238,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "max_pool2d_forward_split_finish",
-                                "71169509b0cd",
+                                "f3e15d7e3bd3",
                                 (
                                     Axis(("r_piece", "s_piece"), "looped"),
                                     Axis(("B", "C", "P", "Q"), "grid"),
@@ -255,6 +258,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -289,7 +293,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "max_pool2d_backward1_sliding",
-                                "ea8171aed1dc",
+                                "c8f2d21a4643",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "folded"),
@@ -329,6 +333,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                operations=26,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -355,7 +360,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "max_pool2d_backward1_looped",
-                                "e8fc9688ca8a",
+                                "264135f62b0a",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -394,6 +399,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                operations=26,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -404,7 +410,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "max_pool2d_backward1_split",
-                                "6a6344528872",
+                                "ec5f898f9471",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -438,6 +444,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=23,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -446,7 +453,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "max_pool2d_backward1_split_finish",
-                                "199892075911",
+                                "7524757c6ffb",
                                 (
                                     Axis(("r_piece", "s_piece"), "looped"),
                                     Axis(("B", "C", "P", "Q"), "grid"),
@@ -467,6 +474,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                operations=5,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -481,7 +489,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "max_pool2d_backward2_sliding",
-                                "b7486681c7d3",
+                                "85b278d42988",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "folded"),
@@ -525,6 +533,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=35,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach_2",
@@ -558,7 +567,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "max_pool2d_backward2_looped",
-                                "103981bd4145",
+                                "c77127ebd132",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
@@ -602,6 +611,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=35,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach_2",
@@ -614,7 +624,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "max_pool2d_backward2_split",
-                                "93a2ced95d87",
+                                "ef081944b6e0",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
@@ -664,6 +674,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=35,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach_2",
@@ -674,7 +685,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "max_pool2d_backward2_split_finish",
-                                "8348d5b11041",
+                                "6eadef15ba4d",
                                 (
                                     Axis(("p_back_piece", "q_back_piece"), "looped"),
                                     Axis(("B", "C", "H", "W"), "grid"),
@@ -694,6 +705,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -29,10 +30,10 @@ def paged_kv_write_forward_pointwise(
     key_h_d = tiles.offset(h_d, h_d_shape, key_strides_h_d)
     key_ptrs = key_ptr + (m * key_stride_m)[:, None] + key_h_d[None, :]
     mask = m_mask[:, None] & h_d_mask[None, :]
-    key = words.widen(tl.load(key_ptrs, mask=mask), FLOAT)
+    key = conversions.widen(tl.load(key_ptrs, mask=mask), FLOAT)
     value_h_d = tiles.offset(h_d, h_d_shape, value_strides_h_d)
     value_ptrs = value_ptr + (m * value_stride_m)[:, None] + value_h_d[None, :]
-    value = words.widen(tl.load(value_ptrs, mask=mask), FLOAT)
+    value = conversions.widen(tl.load(value_ptrs, mask=mask), FLOAT)
     slots = tl.load(slots_ptr + m * slots_stride_m, mask=m_mask).to(tl.int64)
     if eq_s_count:
         tl.device_assert(
@@ -85,9 +86,9 @@ def paged_kv_write_forward_transposed(
 
     key_ptrs = key_ptr + (m * key_stride_m)[:, None, None] + (h * key_stride_h)[None, :, None] + (d * key_stride_d)[None, None, :]
     mask = m_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-    key = words.widen(tl.load(key_ptrs, mask=mask), FLOAT)
+    key = conversions.widen(tl.load(key_ptrs, mask=mask), FLOAT)
     value_ptrs = value_ptr + (m * value_stride_m)[:, None, None] + (h * value_stride_h)[None, :, None] + (d * value_stride_d)[None, None, :]
-    value = words.widen(tl.load(value_ptrs, mask=mask), FLOAT)
+    value = conversions.widen(tl.load(value_ptrs, mask=mask), FLOAT)
     slots = tl.load(slots_ptr + m * slots_stride_m, mask=m_mask).to(tl.int64)
     if eq_s_count:
         tl.device_assert(

@@ -41,7 +41,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "paged_kv_write_forward_pointwise",
-                                "4c9d443d9140",
+                                "c36f960a2087",
                                 (Axis(("M",), "grid"), Axis(("H", "D"), "grid")),
                                 (
                                     Operand("key", (("M",), ("H", "D")), ("M", "H", "D")),
@@ -67,6 +67,7 @@ PROGRAMS = (
                                     Scalar("p_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=6,
                                 reach="s_count",
                                 divides=True,
                                 asserts=True,
@@ -76,7 +77,7 @@ PROGRAMS = (
                         "transposed": (
                             Kernel(
                                 "paged_kv_write_forward_transposed",
-                                "4d912268b702",
+                                "7ddbea62805c",
                                 (Axis(("M",), "grid"), Axis(("H",), "grid"), Axis(("D",), "grid")),
                                 (
                                     Operand("key", (("M",), ("H",), ("D",)), ("M", "H", "D")),
@@ -102,6 +103,7 @@ PROGRAMS = (
                                     Scalar("p_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=6,
                                 reach="s_count",
                                 divides=True,
                                 asserts=True,

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _slides as slides
 from .. import _tiles as tiles
 from .. import _words as words
@@ -34,11 +35,11 @@ def qk_norm_rope_forward1_resident(
     q_rows_s = tiles.offset(rows_s, rows_s_shape, q_strides_rows_s)
     q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
     mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-    q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
+    q = conversions.widen(tl.load(q_ptrs, mask=mask), FLOAT)
     # rstd = rsqrt(mean(x * x, N) + eps)
     sum_q = tl.sum(tl.where(d_mask[None, None, :], q * q, 0.0), 2)
     rstd = words.rsqrt(sum_q / d_count + eps)
-    q_weight = words.widen(tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask), FLOAT)
+    q_weight = conversions.widen(tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask), FLOAT)
     # y = x * rstd * weight
     y = q * rstd[:, :, None] * q_weight[None, None, :]
     i = d.to(INDEX)
@@ -47,17 +48,17 @@ def qk_norm_rope_forward1_resident(
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (d * sin_stride_d)[None, :]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-    sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+    sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
     signed_sin = tl.where((i < floordiv_d_count)[None, :], -1.0 * sin, sin)
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
-    cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+    cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
     # q_out = q * cos + at(q, D=partner) * signed_sin
     q_ptrs_2 = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (partner * q_stride_d)[None, None, :]
-    at_q = words.widen(tl.load(q_ptrs_2, mask=mask), FLOAT)
+    at_q = conversions.widen(tl.load(q_ptrs_2, mask=mask), FLOAT)
     q_weight_ptrs = q_weight_ptr + partner * q_weight_stride_d
-    at_q_weight = words.widen(tl.load(q_weight_ptrs, mask=d_mask), FLOAT)
+    at_q_weight = conversions.widen(tl.load(q_weight_ptrs, mask=d_mask), FLOAT)
     mul_q = at_q * rstd[:, :, None] * at_q_weight[None, None, :] * signed_sin[:, None, :]
     q_out = y * cos[:, None, :] + mul_q
     q_out_rows_s = tiles.offset(rows_s, rows_s_shape, q_out_strides_rows_s)
@@ -96,7 +97,7 @@ def qk_norm_rope_forward1_looped(
         d_mask = d < d_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
         mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-        q = words.widen(tl.load(q_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        q = conversions.widen(tl.load(q_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         # rstd = rsqrt(mean(x * x, N) + eps)
         mul_q_sum = mul_q_sum + tiles.fold(tl.sum, tl.where(d_mask[None, None, :], q * q, 0.0), 2, LANES_D, WIDTH_D)
     sum_q = tl.sum(mul_q_sum, 2)
@@ -111,24 +112,27 @@ def qk_norm_rope_forward1_looped(
         d_mask = d < d_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
         mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-        q = words.widen(tl.load(q_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
-        q_weight = words.widen(tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask), FLOAT)
+        q = conversions.widen(tl.load(q_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        q_weight = conversions.widen(
+            tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask),
+            FLOAT,
+        )
         # y = x * rstd * weight
         y = q * rstd[:, :, None] * q_weight[None, None, :]
         # partner = (i + D // 2) % D
         partner = (d + floordiv_d_count) % d_count_2
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (d * sin_stride_d)[None, :]
         mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-        sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+        sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         signed_sin = tl.where((d < floordiv_d_count)[None, :], -1.0 * sin, sin)
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
         # q_out = q * cos + at(q, D=partner) * signed_sin
         q_ptrs_2 = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (partner * q_stride_d)[None, None, :]
-        at_q = words.widen(tl.load(q_ptrs_2, mask=mask), FLOAT)
+        at_q = conversions.widen(tl.load(q_ptrs_2, mask=mask), FLOAT)
         q_weight_ptrs = q_weight_ptr + partner * q_weight_stride_d
-        at_q_weight = words.widen(tl.load(q_weight_ptrs, mask=d_mask), FLOAT)
+        at_q_weight = conversions.widen(tl.load(q_weight_ptrs, mask=d_mask), FLOAT)
         mul_q = at_q * rstd[:, :, None] * at_q_weight[None, None, :] * signed_sin[:, None, :]
         q_out = y * cos[:, None, :] + mul_q
         q_out_ptrs = q_out_ptr + q_out_rows_s[:, None, None] + (h * q_out_stride_h)[None, :, None] + (d * q_out_stride_d)[None, None, :]
@@ -161,7 +165,7 @@ def qk_norm_rope_forward1_split(
         d_mask = d < d_size
         q_ptrs = q_ptr + q_rows_h_s[:, None] + (d * q_stride_d)[None, :]
         mask = rows_h_s_mask[:, None] & d_mask[None, :]
-        q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
+        q = conversions.widen(tl.load(q_ptrs, mask=mask), FLOAT)
         # rstd = rsqrt(mean(x * x, N) + eps)
         mul_q_sum = mul_q_sum + tiles.fold(tl.sum, tl.where(d_mask[None, :], q * q, 0.0), 1, LANES_D, WIDTH_D)
     sum_q = tl.sum(mul_q_sum, 1)
@@ -200,7 +204,7 @@ def qk_norm_rope_forward1_split_finish(
         d_piece_3_mask = d_piece_3 < d_piece_3_size
         sum_q_parts_2_ptrs = sum_q_parts_2_ptr + sum_q_parts_2_rows_s[:, None, None] + (h * sum_q_parts_2_stride_h)[None, :, None] + (d_piece_3 * sum_q_parts_2_stride_d_piece_3)[None, None, :]
         mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_piece_3_mask[None, None, :]
-        sum_q_parts_2 = words.widen(tl.load(sum_q_parts_2_ptrs, mask=mask), FLOAT)
+        sum_q_parts_2 = conversions.widen(tl.load(sum_q_parts_2_ptrs, mask=mask), FLOAT)
         # rstd = rsqrt(mean(x * x, N) + eps)
         sum_q_parts_2_sum = sum_q_parts_2_sum + tiles.fold(tl.sum, tl.where(d_piece_3_mask[None, None, :], sum_q_parts_2, 0.0), 2, LANES_D_PIECE_3, WIDTH_D_PIECE_3)
     sum_q = tl.sum(sum_q_parts_2_sum, 2)
@@ -216,24 +220,27 @@ def qk_norm_rope_forward1_split_finish(
         d_mask = d < d_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
         mask_2 = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-        q = words.widen(tl.load(q_ptrs, mask=mask_2), FLOAT)
+        q = conversions.widen(tl.load(q_ptrs, mask=mask_2), FLOAT)
         # partner = (i + D // 2) % D
         partner = (d + floordiv_d_count) % d_count_2
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (d * sin_stride_d)[None, :]
         mask_3 = rows_s_mask[:, None] & d_mask[None, :]
-        sin = words.widen(tl.load(sin_ptrs, mask=mask_3), FLOAT)
+        sin = conversions.widen(tl.load(sin_ptrs, mask=mask_3), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         signed_sin = tl.where((d < floordiv_d_count)[None, :], -1.0 * sin, sin)
         # q_out = q * cos + at(q, D=partner) * signed_sin
         q_ptrs_2 = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (partner * q_stride_d)[None, None, :]
-        at_q = words.widen(tl.load(q_ptrs_2, mask=mask_2), FLOAT)
-        q_weight = words.widen(tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask), FLOAT)
+        at_q = conversions.widen(tl.load(q_ptrs_2, mask=mask_2), FLOAT)
+        q_weight = conversions.widen(
+            tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask),
+            FLOAT,
+        )
         q_weight_ptrs = q_weight_ptr + partner * q_weight_stride_d
-        at_q_weight = words.widen(tl.load(q_weight_ptrs, mask=d_mask), FLOAT)
+        at_q_weight = conversions.widen(tl.load(q_weight_ptrs, mask=d_mask), FLOAT)
         # y = x * rstd * weight
         y = q * rstd[:, :, None] * q_weight[None, None, :]
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_3), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_3), FLOAT)
         # q_out = q * cos + at(q, D=partner) * signed_sin
         mul_q = at_q * rstd[:, :, None] * at_q_weight[None, None, :] * signed_sin[:, None, :]
         q_out = y * cos[:, None, :] + mul_q
@@ -270,11 +277,11 @@ def qk_norm_rope_forward2_resident(
     k_rows_s = tiles.offset(rows_s, rows_s_shape, k_strides_rows_s)
     k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
     mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-    k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
+    k = conversions.widen(tl.load(k_ptrs, mask=mask), FLOAT)
     # rstd = rsqrt(mean(x * x, N) + eps)
     sum_k = tl.sum(tl.where(d_mask[None, None, :], k * k, 0.0), 2)
     rstd = words.rsqrt(sum_k / d_count + eps)
-    k_weight = words.widen(tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask), FLOAT)
+    k_weight = conversions.widen(tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask), FLOAT)
     # y = x * rstd * weight
     y = k * rstd[:, :, None] * k_weight[None, None, :]
     i = d.to(INDEX)
@@ -283,17 +290,17 @@ def qk_norm_rope_forward2_resident(
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (d * sin_stride_d)[None, :]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-    sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+    sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
     signed_sin = tl.where((i < floordiv_d_count)[None, :], -1.0 * sin, sin)
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
-    cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+    cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
     # k_out = k * cos + at(k, D=partner) * signed_sin
     k_ptrs_2 = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (partner * k_stride_d)[None, None, :]
-    at_k = words.widen(tl.load(k_ptrs_2, mask=mask), FLOAT)
+    at_k = conversions.widen(tl.load(k_ptrs_2, mask=mask), FLOAT)
     k_weight_ptrs = k_weight_ptr + partner * k_weight_stride_d
-    at_k_weight = words.widen(tl.load(k_weight_ptrs, mask=d_mask), FLOAT)
+    at_k_weight = conversions.widen(tl.load(k_weight_ptrs, mask=d_mask), FLOAT)
     mul_k = at_k * rstd[:, :, None] * at_k_weight[None, None, :] * signed_sin[:, None, :]
     k_out = y * cos[:, None, :] + mul_k
     k_out_rows_s = tiles.offset(rows_s, rows_s_shape, k_out_strides_rows_s)
@@ -332,7 +339,7 @@ def qk_norm_rope_forward2_looped(
         d_mask = d < d_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
         mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-        k = words.widen(tl.load(k_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        k = conversions.widen(tl.load(k_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         # rstd = rsqrt(mean(x * x, N) + eps)
         mul_k_sum = mul_k_sum + tiles.fold(tl.sum, tl.where(d_mask[None, None, :], k * k, 0.0), 2, LANES_D, WIDTH_D)
     sum_k = tl.sum(mul_k_sum, 2)
@@ -347,24 +354,27 @@ def qk_norm_rope_forward2_looped(
         d_mask = d < d_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
         mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-        k = words.widen(tl.load(k_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
-        k_weight = words.widen(tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask), FLOAT)
+        k = conversions.widen(tl.load(k_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        k_weight = conversions.widen(
+            tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask),
+            FLOAT,
+        )
         # y = x * rstd * weight
         y = k * rstd[:, :, None] * k_weight[None, None, :]
         # partner = (i + D // 2) % D
         partner = (d + floordiv_d_count) % d_count_2
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (d * sin_stride_d)[None, :]
         mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-        sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+        sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         signed_sin = tl.where((d < floordiv_d_count)[None, :], -1.0 * sin, sin)
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
         # k_out = k * cos + at(k, D=partner) * signed_sin
         k_ptrs_2 = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (partner * k_stride_d)[None, None, :]
-        at_k = words.widen(tl.load(k_ptrs_2, mask=mask), FLOAT)
+        at_k = conversions.widen(tl.load(k_ptrs_2, mask=mask), FLOAT)
         k_weight_ptrs = k_weight_ptr + partner * k_weight_stride_d
-        at_k_weight = words.widen(tl.load(k_weight_ptrs, mask=d_mask), FLOAT)
+        at_k_weight = conversions.widen(tl.load(k_weight_ptrs, mask=d_mask), FLOAT)
         mul_k = at_k * rstd[:, :, None] * at_k_weight[None, None, :] * signed_sin[:, None, :]
         k_out = y * cos[:, None, :] + mul_k
         k_out_ptrs = k_out_ptr + k_out_rows_s[:, None, None] + (g * k_out_stride_g)[None, :, None] + (d * k_out_stride_d)[None, None, :]
@@ -397,7 +407,7 @@ def qk_norm_rope_forward2_split(
         d_mask = d < d_size
         k_ptrs = k_ptr + k_rows_g_s[:, None] + (d * k_stride_d)[None, :]
         mask = rows_g_s_mask[:, None] & d_mask[None, :]
-        k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
+        k = conversions.widen(tl.load(k_ptrs, mask=mask), FLOAT)
         # rstd = rsqrt(mean(x * x, N) + eps)
         mul_k_sum = mul_k_sum + tiles.fold(tl.sum, tl.where(d_mask[None, :], k * k, 0.0), 1, LANES_D, WIDTH_D)
     sum_k = tl.sum(mul_k_sum, 1)
@@ -436,7 +446,7 @@ def qk_norm_rope_forward2_split_finish(
         d_piece_7_mask = d_piece_7 < d_piece_7_size
         sum_k_parts_2_ptrs = sum_k_parts_2_ptr + sum_k_parts_2_rows_s[:, None, None] + (g * sum_k_parts_2_stride_g)[None, :, None] + (d_piece_7 * sum_k_parts_2_stride_d_piece_7)[None, None, :]
         mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_piece_7_mask[None, None, :]
-        sum_k_parts_2 = words.widen(tl.load(sum_k_parts_2_ptrs, mask=mask), FLOAT)
+        sum_k_parts_2 = conversions.widen(tl.load(sum_k_parts_2_ptrs, mask=mask), FLOAT)
         # rstd = rsqrt(mean(x * x, N) + eps)
         sum_k_parts_2_sum = sum_k_parts_2_sum + tiles.fold(tl.sum, tl.where(d_piece_7_mask[None, None, :], sum_k_parts_2, 0.0), 2, LANES_D_PIECE_7, WIDTH_D_PIECE_7)
     sum_k = tl.sum(sum_k_parts_2_sum, 2)
@@ -452,24 +462,27 @@ def qk_norm_rope_forward2_split_finish(
         d_mask = d < d_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
         mask_2 = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-        k = words.widen(tl.load(k_ptrs, mask=mask_2), FLOAT)
+        k = conversions.widen(tl.load(k_ptrs, mask=mask_2), FLOAT)
         # partner = (i + D // 2) % D
         partner = (d + floordiv_d_count) % d_count_2
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (d * sin_stride_d)[None, :]
         mask_3 = rows_s_mask[:, None] & d_mask[None, :]
-        sin = words.widen(tl.load(sin_ptrs, mask=mask_3), FLOAT)
+        sin = conversions.widen(tl.load(sin_ptrs, mask=mask_3), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         signed_sin = tl.where((d < floordiv_d_count)[None, :], -1.0 * sin, sin)
         # k_out = k * cos + at(k, D=partner) * signed_sin
         k_ptrs_2 = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (partner * k_stride_d)[None, None, :]
-        at_k = words.widen(tl.load(k_ptrs_2, mask=mask_2), FLOAT)
-        k_weight = words.widen(tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask), FLOAT)
+        at_k = conversions.widen(tl.load(k_ptrs_2, mask=mask_2), FLOAT)
+        k_weight = conversions.widen(
+            tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask),
+            FLOAT,
+        )
         k_weight_ptrs = k_weight_ptr + partner * k_weight_stride_d
-        at_k_weight = words.widen(tl.load(k_weight_ptrs, mask=d_mask), FLOAT)
+        at_k_weight = conversions.widen(tl.load(k_weight_ptrs, mask=d_mask), FLOAT)
         # y = x * rstd * weight
         y = k * rstd[:, :, None] * k_weight[None, None, :]
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_3), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_3), FLOAT)
         # k_out = k * cos + at(k, D=partner) * signed_sin
         mul_k = at_k * rstd[:, :, None] * at_k_weight[None, None, :] * signed_sin[:, None, :]
         k_out = y * cos[:, None, :] + mul_k
@@ -506,7 +519,7 @@ def qk_norm_rope_backward1_walk(
     i = d.to(INDEX)
     # partner = (i + D // 2) % D
     partner = (i + floordiv_d_count) % d_count
-    q_weight = words.widen(tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask), FLOAT)
+    q_weight = conversions.widen(tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask), FLOAT)
     mul_d_y_sum = tl.full([BLOCK_ROWS_S, LANES_H, BLOCK_D], 0.0, FLOAT)
     for rows_s_step in tl.range(rows_s_part, rows_s_blocks, rows_s_parts):
         rows_s = rows_s_step * BLOCK_ROWS_S + tl.arange(0, BLOCK_ROWS_S)
@@ -516,11 +529,11 @@ def qk_norm_rope_backward1_walk(
         cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
         mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-        at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+        at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         saved_rstd_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_strides_rows_s)
@@ -530,19 +543,19 @@ def qk_norm_rope_backward1_walk(
             h_mask = h < h_size
             q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
             mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-            q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
+            q = conversions.widen(tl.load(q_ptrs, mask=mask), FLOAT)
             d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (d * d_q_out_stride_d)[None, None, :]
-            d_q_out = words.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
+            d_q_out = conversions.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
             # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
             d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
-            at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
+            at_d_q_out = conversions.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
             # gradient of y = x * rstd * weight
             d_y = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
             mul_d_y = d_y * q_weight[None, None, :]
             d_rstd = tl.sum(tl.where(d_mask[None, None, :], mul_d_y * q, 0.0), 2)
             saved_rstd_ptrs = saved_rstd_ptr + saved_rstd_rows_s[:, None] + (h * saved_rstd_stride_h)[None, :]
             mask_3 = rows_s_mask[:, None] & h_mask[None, :]
-            saved_rstd = words.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
+            saved_rstd = conversions.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
             # gradient of rstd = rsqrt(mean(x * x, N) + eps)
             mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_d_count
             d_q = mul_d_y * saved_rstd[:, :, None] + (mul_d_rstd * 2.0)[:, :, None] * q
@@ -583,7 +596,7 @@ def qk_norm_rope_backward1_walk_finish(
         )
         d_q_weight_parts_ptrs = d_q_weight_parts_ptr + d_q_weight_parts_rows_s_piece_h_piece[:, None] + (d * d_q_weight_parts_stride_d)[None, :]
         mask = rows_s_piece_h_piece_mask[:, None] & d_mask[None, :]
-        d_q_weight_parts = words.widen(
+        d_q_weight_parts = conversions.widen(
             tl.load(d_q_weight_parts_ptrs, mask=mask & and_has_d_q_out),
             FLOAT,
         )
@@ -626,10 +639,10 @@ def qk_norm_rope_backward1_wide(
             q_rows_s = tiles.offset(rows_s, rows_s_shape, q_strides_rows_s)
             q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
             mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-            q = words.widen(tl.load(q_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+            q = conversions.widen(tl.load(q_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
             d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_out_strides_rows_s)
             d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (d * d_q_out_stride_d)[None, None, :]
-            d_q_out = words.widen(
+            d_q_out = conversions.widen(
                 tl.load(d_q_out_ptrs, mask=mask & has_d_q_out, eviction_policy="evict_last"),
                 FLOAT,
             )
@@ -639,40 +652,46 @@ def qk_norm_rope_backward1_wide(
             cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
             cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
             mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-            cos = words.widen(tl.load(cos_ptrs, mask=mask_2, eviction_policy="evict_last"), FLOAT)
+            cos = conversions.widen(
+                tl.load(cos_ptrs, mask=mask_2, eviction_policy="evict_last"),
+                FLOAT,
+            )
             # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
             sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
             sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-            at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+            at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
             d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
-            at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
+            at_d_q_out = conversions.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
             # signed_sin = where(i < D // 2, -sin, sin)
             where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
             # gradient of y = x * rstd * weight
             d_y = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
-            q_weight = words.widen(
+            q_weight = conversions.widen(
                 tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask, eviction_policy="evict_last"),
                 FLOAT,
             )
             mul_d_y = d_y * q_weight[None, None, :]
             d_rstd = tl.sum(tl.where(d_mask[None, None, :], mul_d_y * q, 0.0), 2)
-            q = words.widen(tl.load(q_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
-            d_q_out = words.widen(
+            q = conversions.widen(tl.load(q_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+            d_q_out = conversions.widen(
                 tl.load(d_q_out_ptrs, mask=mask & has_d_q_out, eviction_policy="evict_first"),
                 FLOAT,
             )
             i = d.to(INDEX)
             # partner = (i + D // 2) % D
             partner = (i + floordiv_d_count) % d_count
-            cos = words.widen(tl.load(cos_ptrs, mask=mask_2, eviction_policy="evict_first"), FLOAT)
+            cos = conversions.widen(
+                tl.load(cos_ptrs, mask=mask_2, eviction_policy="evict_first"),
+                FLOAT,
+            )
             # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
-            at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
-            at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
+            at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+            at_d_q_out = conversions.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
             # signed_sin = where(i < D // 2, -sin, sin)
             where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
             # gradient of y = x * rstd * weight
             d_y = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
-            q_weight = words.widen(
+            q_weight = conversions.widen(
                 tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask),
                 FLOAT,
             )
@@ -680,7 +699,7 @@ def qk_norm_rope_backward1_wide(
             saved_rstd_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_strides_rows_s)
             saved_rstd_ptrs = saved_rstd_ptr + saved_rstd_rows_s[:, None] + (h * saved_rstd_stride_h)[None, :]
             mask_3 = rows_s_mask[:, None] & h_mask[None, :]
-            saved_rstd = words.widen(
+            saved_rstd = conversions.widen(
                 tl.load(saved_rstd_ptrs, mask=mask_3, eviction_policy="evict_first"),
                 FLOAT,
             )
@@ -724,34 +743,34 @@ def qk_norm_rope_backward1_apart1_resident(
     q_rows_s = tiles.offset(rows_s, rows_s_shape, q_strides_rows_s)
     q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
     mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-    q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
+    q = conversions.widen(tl.load(q_ptrs, mask=mask), FLOAT)
     d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_out_strides_rows_s)
     d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (d * d_q_out_stride_d)[None, None, :]
-    d_q_out = words.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
+    d_q_out = conversions.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
     i = d.to(INDEX)
     # partner = (i + D // 2) % D
     partner = (i + floordiv_d_count) % d_count
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-    cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+    cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
     # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+    at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
-    at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
+    at_d_q_out = conversions.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
     where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     # gradient of y = x * rstd * weight
     d_y = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
-    q_weight = words.widen(tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask), FLOAT)
+    q_weight = conversions.widen(tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask), FLOAT)
     mul_d_y = d_y * q_weight[None, None, :]
     d_rstd = tl.sum(tl.where(d_mask[None, None, :], mul_d_y * q, 0.0), 2)
     saved_rstd_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_strides_rows_s)
     saved_rstd_ptrs = saved_rstd_ptr + saved_rstd_rows_s[:, None] + (h * saved_rstd_stride_h)[None, :]
     mask_3 = rows_s_mask[:, None] & h_mask[None, :]
-    saved_rstd = words.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
     # gradient of rstd = rsqrt(mean(x * x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_d_count
     d_q = mul_d_y * saved_rstd[:, :, None] + (mul_d_rstd * 2.0)[:, :, None] * q
@@ -790,9 +809,9 @@ def qk_norm_rope_backward1_apart1_looped(
         d_mask = d < d_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
         mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-        q = words.widen(tl.load(q_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        q = conversions.widen(tl.load(q_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (d * d_q_out_stride_d)[None, None, :]
-        d_q_out = words.widen(
+        d_q_out = conversions.widen(
             tl.load(d_q_out_ptrs, mask=mask & has_d_q_out, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -800,17 +819,20 @@ def qk_norm_rope_backward1_apart1_looped(
         partner = (d + floordiv_d_count) % d_count
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
         mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-        at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+        at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
-        at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
+        at_d_q_out = conversions.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         # gradient of y = x * rstd * weight
         d_y = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
-        q_weight = words.widen(tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask), FLOAT)
+        q_weight = conversions.widen(
+            tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask),
+            FLOAT,
+        )
         mul_d_y = d_y * q_weight[None, None, :]
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(d_mask[None, None, :], mul_d_y * q, 0.0), 2, LANES_D, WIDTH_D)
     d_rstd = tl.sum(mul_d_y_sum, 2)
@@ -818,7 +840,7 @@ def qk_norm_rope_backward1_apart1_looped(
     saved_rstd_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_strides_rows_s)
     saved_rstd_ptrs = saved_rstd_ptr + saved_rstd_rows_s[:, None] + (h * saved_rstd_stride_h)[None, :]
     mask_3 = rows_s_mask[:, None] & h_mask[None, :]
-    saved_rstd = words.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
     # gradient of rstd = rsqrt(mean(x * x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_d_count
     d_q_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_strides_rows_s)
@@ -827,9 +849,9 @@ def qk_norm_rope_backward1_apart1_looped(
         d_mask = d < d_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
         mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-        q = words.widen(tl.load(q_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        q = conversions.widen(tl.load(q_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (d * d_q_out_stride_d)[None, None, :]
-        d_q_out = words.widen(
+        d_q_out = conversions.widen(
             tl.load(d_q_out_ptrs, mask=mask & has_d_q_out, eviction_policy="evict_first"),
             FLOAT,
         )
@@ -837,17 +859,20 @@ def qk_norm_rope_backward1_apart1_looped(
         partner = (d + floordiv_d_count) % d_count
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
         mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-        at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+        at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
-        at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
+        at_d_q_out = conversions.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         # gradient of y = x * rstd * weight
         d_y = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
-        q_weight = words.widen(tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask), FLOAT)
+        q_weight = conversions.widen(
+            tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask),
+            FLOAT,
+        )
         mul_d_y = d_y * q_weight[None, None, :]
         # gradient of rstd = rsqrt(mean(x * x, N) + eps)
         d_q = mul_d_y * saved_rstd[:, :, None] + (mul_d_rstd * 2.0)[:, :, None] * q
@@ -886,24 +911,27 @@ def qk_norm_rope_backward1_apart1_split(
         d_mask = d < d_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
         mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-        q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
+        q = conversions.widen(tl.load(q_ptrs, mask=mask), FLOAT)
         d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (d * d_q_out_stride_d)[None, None, :]
-        d_q_out = words.widen(tl.load(d_q_out_ptrs, mask=mask), FLOAT)
+        d_q_out = conversions.widen(tl.load(d_q_out_ptrs, mask=mask), FLOAT)
         # partner = (i + D // 2) % D
         partner = (d + floordiv_d_count) % d_count
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
         mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-        at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+        at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
-        at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask), FLOAT)
+        at_d_q_out = conversions.widen(tl.load(d_q_out_ptrs_2, mask=mask), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         # gradient of y = x * rstd * weight
         d_y = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
-        q_weight = words.widen(tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask), FLOAT)
+        q_weight = conversions.widen(
+            tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask),
+            FLOAT,
+        )
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(d_mask[None, None, :], d_y * q_weight[None, None, :] * q, 0.0), 2, LANES_D, WIDTH_D)
     d_rstd = tl.sum(mul_d_y_sum, 2)
 
@@ -943,7 +971,7 @@ def qk_norm_rope_backward1_apart1_split_finish(
         d_piece_3_mask = d_piece_3 < d_piece_3_size
         d_rstd_parts_2_ptrs = d_rstd_parts_2_ptr + d_rstd_parts_2_rows_s[:, None, None] + (h * d_rstd_parts_2_stride_h)[None, :, None] + (d_piece_3 * d_rstd_parts_2_stride_d_piece_3)[None, None, :]
         mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_piece_3_mask[None, None, :]
-        d_rstd_parts_2 = words.widen(
+        d_rstd_parts_2 = conversions.widen(
             tl.load(d_rstd_parts_2_ptrs, mask=mask & and_has_d_q_out_2),
             FLOAT,
         )
@@ -958,7 +986,7 @@ def qk_norm_rope_backward1_apart1_split_finish(
     saved_rstd_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_strides_rows_s)
     saved_rstd_ptrs = saved_rstd_ptr + saved_rstd_rows_s[:, None] + (h * saved_rstd_stride_h)[None, :]
     mask_4 = rows_s_mask[:, None] & h_mask[None, :]
-    saved_rstd = words.widen(tl.load(saved_rstd_ptrs, mask=mask_4), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptrs, mask=mask_4), FLOAT)
     # gradient of rstd = rsqrt(mean(x * x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_d_count
     d_q_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_strides_rows_s)
@@ -967,24 +995,27 @@ def qk_norm_rope_backward1_apart1_split_finish(
         d_mask = d < d_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
         mask_2 = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-        q = words.widen(tl.load(q_ptrs, mask=mask_2), FLOAT)
+        q = conversions.widen(tl.load(q_ptrs, mask=mask_2), FLOAT)
         d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (d * d_q_out_stride_d)[None, None, :]
-        d_q_out = words.widen(tl.load(d_q_out_ptrs, mask=mask_2 & has_d_q_out), FLOAT)
+        d_q_out = conversions.widen(tl.load(d_q_out_ptrs, mask=mask_2 & has_d_q_out), FLOAT)
         # partner = (i + D // 2) % D
         partner = (d + floordiv_d_count) % d_count
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
         mask_3 = rows_s_mask[:, None] & d_mask[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_3), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_3), FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-        at_sin = words.widen(tl.load(sin_ptrs, mask=mask_3), FLOAT)
+        at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_3), FLOAT)
         d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
-        at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask_2 & has_d_q_out), FLOAT)
+        at_d_q_out = conversions.widen(tl.load(d_q_out_ptrs_2, mask=mask_2 & has_d_q_out), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         # gradient of y = x * rstd * weight
         d_y = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
-        q_weight = words.widen(tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask), FLOAT)
+        q_weight = conversions.widen(
+            tl.load(q_weight_ptr + d * q_weight_stride_d, mask=d_mask),
+            FLOAT,
+        )
         # gradient of rstd = rsqrt(mean(x * x, N) + eps)
         d_q = d_y * q_weight[None, None, :] * saved_rstd[:, :, None] + (mul_d_rstd * 2.0)[:, :, None] * q
         choose_d_q = tl.where(has_d_q_out, d_q, 0.0)
@@ -1028,7 +1059,7 @@ def qk_norm_rope_backward1_apart2_sliding(
             COS_VECTOR,
             [BLOCK_D, RUN_BLOCK],
         )
-        cos = words.widen(cos_runs, FLOAT)
+        cos = conversions.widen(cos_runs, FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
         sin_runs = slides.load(
@@ -1041,7 +1072,7 @@ def qk_norm_rope_backward1_apart2_sliding(
             SIN_VECTOR,
             [RUN_BLOCK],
         )
-        at_sin = words.widen(sin_runs, FLOAT)
+        at_sin = conversions.widen(sin_runs, FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         where_partner = tl.where(partner < floordiv_d_count, -1.0 * at_sin, at_sin)
         saved_rstd_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_strides_rows_s)
@@ -1057,7 +1088,7 @@ def qk_norm_rope_backward1_apart2_sliding(
                 Q_VECTOR,
                 [BLOCK_D, RUN_BLOCK],
             )
-            q = words.widen(q_runs, FLOAT)
+            q = conversions.widen(q_runs, FLOAT)
             d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s + h * d_q_out_stride_h
             d_q_out_runs = slides.load(
                 d_q_out_ptrs,
@@ -1069,7 +1100,7 @@ def qk_norm_rope_backward1_apart2_sliding(
                 D_Q_OUT_VECTOR,
                 [BLOCK_D, RUN_BLOCK],
             )
-            d_q_out = words.widen(d_q_out_runs, FLOAT)
+            d_q_out = conversions.widen(d_q_out_runs, FLOAT)
             # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
             d_q_out_runs_2 = slides.load(
                 d_q_out_ptrs,
@@ -1081,11 +1112,11 @@ def qk_norm_rope_backward1_apart2_sliding(
                 D_Q_OUT_VECTOR,
                 [RUN_BLOCK],
             )
-            at_d_q_out = words.widen(d_q_out_runs_2, FLOAT)
+            at_d_q_out = conversions.widen(d_q_out_runs_2, FLOAT)
             # gradient of y = x * rstd * weight
             d_y = (at_d_q_out * where_partner)[None, :] + d_q_out * cos
             saved_rstd_ptrs = saved_rstd_ptr + saved_rstd_rows_s + h * saved_rstd_stride_h
-            saved_rstd = words.widen(tl.load(saved_rstd_ptrs), FLOAT)
+            saved_rstd = conversions.widen(tl.load(saved_rstd_ptrs), FLOAT)
             d_q_weight = d_q_weight + d_y * (q * saved_rstd)
 
     choose_d_q_weight = tl.where(has_d_q_out, d_q_weight, 0.0)
@@ -1125,11 +1156,11 @@ def qk_norm_rope_backward1_apart2_looped(
         cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
         mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-        at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+        at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         saved_rstd_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_strides_rows_s)
@@ -1138,17 +1169,17 @@ def qk_norm_rope_backward1_apart2_looped(
             h_mask = h < h_size
             q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
             mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-            q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
+            q = conversions.widen(tl.load(q_ptrs, mask=mask), FLOAT)
             d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (d * d_q_out_stride_d)[None, None, :]
-            d_q_out = words.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
+            d_q_out = conversions.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
             # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
             d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
-            at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
+            at_d_q_out = conversions.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
             # gradient of y = x * rstd * weight
             d_y = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
             saved_rstd_ptrs = saved_rstd_ptr + saved_rstd_rows_s[:, None] + (h * saved_rstd_stride_h)[None, :]
             mask_3 = rows_s_mask[:, None] & h_mask[None, :]
-            saved_rstd = words.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
+            saved_rstd = conversions.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
             mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(mask_3[:, :, None], d_y * (q * saved_rstd[:, :, None]), 0.0), 1, LANES_H, WIDTH_H)
     d_q_weight = tl.sum(tl.sum(mul_d_y_sum, 1), 0)
 
@@ -1187,11 +1218,11 @@ def qk_norm_rope_backward1_apart2_split(
         cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
         mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-        at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+        at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         saved_rstd_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_strides_rows_s)
@@ -1200,17 +1231,17 @@ def qk_norm_rope_backward1_apart2_split(
             h_mask = h < h_size
             q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
             mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-            q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
+            q = conversions.widen(tl.load(q_ptrs, mask=mask), FLOAT)
             d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (d * d_q_out_stride_d)[None, None, :]
-            d_q_out = words.widen(tl.load(d_q_out_ptrs, mask=mask), FLOAT)
+            d_q_out = conversions.widen(tl.load(d_q_out_ptrs, mask=mask), FLOAT)
             # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
             d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
-            at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask), FLOAT)
+            at_d_q_out = conversions.widen(tl.load(d_q_out_ptrs_2, mask=mask), FLOAT)
             # gradient of y = x * rstd * weight
             d_y = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
             saved_rstd_ptrs = saved_rstd_ptr + saved_rstd_rows_s[:, None] + (h * saved_rstd_stride_h)[None, :]
             mask_3 = rows_s_mask[:, None] & h_mask[None, :]
-            saved_rstd = words.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
+            saved_rstd = conversions.widen(tl.load(saved_rstd_ptrs, mask=mask_3), FLOAT)
             mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(mask_3[:, :, None], d_y * (q * saved_rstd[:, :, None]), 0.0), 1, LANES_H, WIDTH_H)
     d_q_weight = tl.sum(tl.sum(mul_d_y_sum, 1), 0)
 
@@ -1242,7 +1273,7 @@ def qk_norm_rope_backward1_apart2_split_finish(
         )
         d_q_weight_parts_2_ptrs = d_q_weight_parts_2_ptr + d_q_weight_parts_2_rows_s_piece_2_h_piece_2[:, None] + (d * d_q_weight_parts_2_stride_d)[None, :]
         mask = rows_s_piece_2_h_piece_2_mask[:, None] & d_mask[None, :]
-        d_q_weight_parts_2 = words.widen(
+        d_q_weight_parts_2 = conversions.widen(
             tl.load(d_q_weight_parts_2_ptrs, mask=mask & and_has_d_q_out),
             FLOAT,
         )
@@ -1278,7 +1309,7 @@ def qk_norm_rope_backward2_walk(
     i = d.to(INDEX)
     # partner = (i + D // 2) % D
     partner = (i + floordiv_d_count) % d_count
-    k_weight = words.widen(tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask), FLOAT)
+    k_weight = conversions.widen(tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask), FLOAT)
     mul_d_y_sum = tl.full([BLOCK_ROWS_S, LANES_G, BLOCK_D], 0.0, FLOAT)
     for rows_s_step in tl.range(rows_s_part, rows_s_blocks, rows_s_parts):
         rows_s = rows_s_step * BLOCK_ROWS_S + tl.arange(0, BLOCK_ROWS_S)
@@ -1288,11 +1319,11 @@ def qk_norm_rope_backward2_walk(
         cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
         mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-        at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+        at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         saved_rstd_2_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_2_strides_rows_s)
@@ -1302,19 +1333,19 @@ def qk_norm_rope_backward2_walk(
             g_mask = g < g_size
             k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
             mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-            k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
+            k = conversions.widen(tl.load(k_ptrs, mask=mask), FLOAT)
             d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (d * d_k_out_stride_d)[None, None, :]
-            d_k_out = words.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
+            d_k_out = conversions.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
             # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
             d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
-            at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
+            at_d_k_out = conversions.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
             # gradient of y = x * rstd * weight
             d_y = at_d_k_out * where_partner[:, None, :] + d_k_out * cos[:, None, :]
             mul_d_y = d_y * k_weight[None, None, :]
             d_rstd = tl.sum(tl.where(d_mask[None, None, :], mul_d_y * k, 0.0), 2)
             saved_rstd_2_ptrs = saved_rstd_2_ptr + saved_rstd_2_rows_s[:, None] + (g * saved_rstd_2_stride_g)[None, :]
             mask_3 = rows_s_mask[:, None] & g_mask[None, :]
-            saved_rstd_2 = words.widen(tl.load(saved_rstd_2_ptrs, mask=mask_3), FLOAT)
+            saved_rstd_2 = conversions.widen(tl.load(saved_rstd_2_ptrs, mask=mask_3), FLOAT)
             # gradient of rstd = rsqrt(mean(x * x, N) + eps)
             mul_d_rstd = d_rstd * saved_rstd_2 * saved_rstd_2 * saved_rstd_2 * -0.5
             d_k = mul_d_y * saved_rstd_2[:, :, None] + (mul_d_rstd * div_d_count * 2.0)[:, :, None] * k
@@ -1355,7 +1386,7 @@ def qk_norm_rope_backward2_walk_finish(
         )
         d_k_weight_parts_ptrs = d_k_weight_parts_ptr + d_k_weight_parts_rows_s_piece_3_g_piece[:, None] + (d * d_k_weight_parts_stride_d)[None, :]
         mask = rows_s_piece_3_g_piece_mask[:, None] & d_mask[None, :]
-        d_k_weight_parts = words.widen(
+        d_k_weight_parts = conversions.widen(
             tl.load(d_k_weight_parts_ptrs, mask=mask & and_has_d_k_out),
             FLOAT,
         )
@@ -1398,10 +1429,10 @@ def qk_norm_rope_backward2_wide(
             k_rows_s = tiles.offset(rows_s, rows_s_shape, k_strides_rows_s)
             k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
             mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-            k = words.widen(tl.load(k_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+            k = conversions.widen(tl.load(k_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
             d_k_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_out_strides_rows_s)
             d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (d * d_k_out_stride_d)[None, None, :]
-            d_k_out = words.widen(
+            d_k_out = conversions.widen(
                 tl.load(d_k_out_ptrs, mask=mask & has_d_k_out, eviction_policy="evict_last"),
                 FLOAT,
             )
@@ -1411,42 +1442,48 @@ def qk_norm_rope_backward2_wide(
             cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
             cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
             mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-            cos = words.widen(tl.load(cos_ptrs, mask=mask_2, eviction_policy="evict_last"), FLOAT)
+            cos = conversions.widen(
+                tl.load(cos_ptrs, mask=mask_2, eviction_policy="evict_last"),
+                FLOAT,
+            )
             # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
             sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
             sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-            at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+            at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
             # signed_sin = where(i < D // 2, -sin, sin)
             where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
             # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
             d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
-            at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
+            at_d_k_out = conversions.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
             # gradient of y = x * rstd * weight
             d_y = at_d_k_out * where_partner[:, None, :] + d_k_out * cos[:, None, :]
-            k_weight = words.widen(
+            k_weight = conversions.widen(
                 tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask, eviction_policy="evict_last"),
                 FLOAT,
             )
             mul_d_y = d_y * k_weight[None, None, :]
             d_rstd = tl.sum(tl.where(d_mask[None, None, :], mul_d_y * k, 0.0), 2)
-            k = words.widen(tl.load(k_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
-            d_k_out = words.widen(
+            k = conversions.widen(tl.load(k_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+            d_k_out = conversions.widen(
                 tl.load(d_k_out_ptrs, mask=mask & has_d_k_out, eviction_policy="evict_first"),
                 FLOAT,
             )
             i = d.to(INDEX)
             # partner = (i + D // 2) % D
             partner = (i + floordiv_d_count) % d_count
-            cos = words.widen(tl.load(cos_ptrs, mask=mask_2, eviction_policy="evict_first"), FLOAT)
+            cos = conversions.widen(
+                tl.load(cos_ptrs, mask=mask_2, eviction_policy="evict_first"),
+                FLOAT,
+            )
             # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
-            at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+            at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
             # signed_sin = where(i < D // 2, -sin, sin)
             where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
             # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
-            at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
+            at_d_k_out = conversions.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
             # gradient of y = x * rstd * weight
             d_y = at_d_k_out * where_partner[:, None, :] + d_k_out * cos[:, None, :]
-            k_weight = words.widen(
+            k_weight = conversions.widen(
                 tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask),
                 FLOAT,
             )
@@ -1454,7 +1491,7 @@ def qk_norm_rope_backward2_wide(
             saved_rstd_2_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_2_strides_rows_s)
             saved_rstd_2_ptrs = saved_rstd_2_ptr + saved_rstd_2_rows_s[:, None] + (g * saved_rstd_2_stride_g)[None, :]
             mask_3 = rows_s_mask[:, None] & g_mask[None, :]
-            saved_rstd_2 = words.widen(
+            saved_rstd_2 = conversions.widen(
                 tl.load(saved_rstd_2_ptrs, mask=mask_3, eviction_policy="evict_first"),
                 FLOAT,
             )
@@ -1498,35 +1535,35 @@ def qk_norm_rope_backward2_apart1_resident(
     k_rows_s = tiles.offset(rows_s, rows_s_shape, k_strides_rows_s)
     k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
     mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-    k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
+    k = conversions.widen(tl.load(k_ptrs, mask=mask), FLOAT)
     d_k_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_out_strides_rows_s)
     d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (d * d_k_out_stride_d)[None, None, :]
-    d_k_out = words.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
+    d_k_out = conversions.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
     i = d.to(INDEX)
     # partner = (i + D // 2) % D
     partner = (i + floordiv_d_count) % d_count
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-    cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+    cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
     # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+    at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
     where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
     d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
-    at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
+    at_d_k_out = conversions.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
     # gradient of y = x * rstd * weight
     d_y = at_d_k_out * where_partner[:, None, :] + d_k_out * cos[:, None, :]
-    k_weight = words.widen(tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask), FLOAT)
+    k_weight = conversions.widen(tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask), FLOAT)
     mul_d_y = d_y * k_weight[None, None, :]
     d_rstd = tl.sum(tl.where(d_mask[None, None, :], mul_d_y * k, 0.0), 2)
     saved_rstd_2_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_2_strides_rows_s)
     saved_rstd_2_ptrs = saved_rstd_2_ptr + saved_rstd_2_rows_s[:, None] + (g * saved_rstd_2_stride_g)[None, :]
     mask_3 = rows_s_mask[:, None] & g_mask[None, :]
-    saved_rstd_2 = words.widen(tl.load(saved_rstd_2_ptrs, mask=mask_3), FLOAT)
+    saved_rstd_2 = conversions.widen(tl.load(saved_rstd_2_ptrs, mask=mask_3), FLOAT)
     # gradient of rstd = rsqrt(mean(x * x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd_2 * saved_rstd_2 * saved_rstd_2 * -0.5
     d_k = mul_d_y * saved_rstd_2[:, :, None] + (mul_d_rstd * div_d_count * 2.0)[:, :, None] * k
@@ -1565,9 +1602,9 @@ def qk_norm_rope_backward2_apart1_looped(
         d_mask = d < d_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
         mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-        k = words.widen(tl.load(k_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        k = conversions.widen(tl.load(k_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (d * d_k_out_stride_d)[None, None, :]
-        d_k_out = words.widen(
+        d_k_out = conversions.widen(
             tl.load(d_k_out_ptrs, mask=mask & has_d_k_out, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -1575,18 +1612,21 @@ def qk_norm_rope_backward2_apart1_looped(
         partner = (d + floordiv_d_count) % d_count
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
         mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-        at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+        at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
         d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
-        at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
+        at_d_k_out = conversions.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
         # gradient of y = x * rstd * weight
         d_y = at_d_k_out * where_partner[:, None, :] + d_k_out * cos[:, None, :]
-        k_weight = words.widen(tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask), FLOAT)
+        k_weight = conversions.widen(
+            tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask),
+            FLOAT,
+        )
         mul_d_y = d_y * k_weight[None, None, :]
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(d_mask[None, None, :], mul_d_y * k, 0.0), 2, LANES_D, WIDTH_D)
     d_rstd = tl.sum(mul_d_y_sum, 2)
@@ -1594,7 +1634,7 @@ def qk_norm_rope_backward2_apart1_looped(
     saved_rstd_2_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_2_strides_rows_s)
     saved_rstd_2_ptrs = saved_rstd_2_ptr + saved_rstd_2_rows_s[:, None] + (g * saved_rstd_2_stride_g)[None, :]
     mask_3 = rows_s_mask[:, None] & g_mask[None, :]
-    saved_rstd_2 = words.widen(tl.load(saved_rstd_2_ptrs, mask=mask_3), FLOAT)
+    saved_rstd_2 = conversions.widen(tl.load(saved_rstd_2_ptrs, mask=mask_3), FLOAT)
     # gradient of rstd = rsqrt(mean(x * x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd_2 * saved_rstd_2 * saved_rstd_2 * -0.5
     d_k_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_strides_rows_s)
@@ -1603,9 +1643,9 @@ def qk_norm_rope_backward2_apart1_looped(
         d_mask = d < d_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
         mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-        k = words.widen(tl.load(k_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        k = conversions.widen(tl.load(k_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (d * d_k_out_stride_d)[None, None, :]
-        d_k_out = words.widen(
+        d_k_out = conversions.widen(
             tl.load(d_k_out_ptrs, mask=mask & has_d_k_out, eviction_policy="evict_first"),
             FLOAT,
         )
@@ -1613,18 +1653,21 @@ def qk_norm_rope_backward2_apart1_looped(
         partner = (d + floordiv_d_count) % d_count
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
         mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-        at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+        at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
         d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
-        at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
+        at_d_k_out = conversions.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
         # gradient of y = x * rstd * weight
         d_y = at_d_k_out * where_partner[:, None, :] + d_k_out * cos[:, None, :]
-        k_weight = words.widen(tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask), FLOAT)
+        k_weight = conversions.widen(
+            tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask),
+            FLOAT,
+        )
         mul_d_y = d_y * k_weight[None, None, :]
         # gradient of rstd = rsqrt(mean(x * x, N) + eps)
         d_k = mul_d_y * saved_rstd_2[:, :, None] + (mul_d_rstd * div_d_count * 2.0)[:, :, None] * k
@@ -1663,25 +1706,28 @@ def qk_norm_rope_backward2_apart1_split(
         d_mask = d < d_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
         mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-        k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
+        k = conversions.widen(tl.load(k_ptrs, mask=mask), FLOAT)
         d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (d * d_k_out_stride_d)[None, None, :]
-        d_k_out = words.widen(tl.load(d_k_out_ptrs, mask=mask), FLOAT)
+        d_k_out = conversions.widen(tl.load(d_k_out_ptrs, mask=mask), FLOAT)
         # partner = (i + D // 2) % D
         partner = (d + floordiv_d_count) % d_count
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
         mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-        at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+        at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
         d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
-        at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask), FLOAT)
+        at_d_k_out = conversions.widen(tl.load(d_k_out_ptrs_2, mask=mask), FLOAT)
         # gradient of y = x * rstd * weight
         d_y = at_d_k_out * where_partner[:, None, :] + d_k_out * cos[:, None, :]
-        k_weight = words.widen(tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask), FLOAT)
+        k_weight = conversions.widen(
+            tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask),
+            FLOAT,
+        )
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(d_mask[None, None, :], d_y * k_weight[None, None, :] * k, 0.0), 2, LANES_D, WIDTH_D)
     d_rstd = tl.sum(mul_d_y_sum, 2)
 
@@ -1721,7 +1767,7 @@ def qk_norm_rope_backward2_apart1_split_finish(
         d_piece_7_mask = d_piece_7 < d_piece_7_size
         d_rstd_parts_4_ptrs = d_rstd_parts_4_ptr + d_rstd_parts_4_rows_s[:, None, None] + (g * d_rstd_parts_4_stride_g)[None, :, None] + (d_piece_7 * d_rstd_parts_4_stride_d_piece_7)[None, None, :]
         mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_piece_7_mask[None, None, :]
-        d_rstd_parts_4 = words.widen(
+        d_rstd_parts_4 = conversions.widen(
             tl.load(d_rstd_parts_4_ptrs, mask=mask & and_has_d_k_out_2),
             FLOAT,
         )
@@ -1736,7 +1782,7 @@ def qk_norm_rope_backward2_apart1_split_finish(
     saved_rstd_2_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_2_strides_rows_s)
     saved_rstd_2_ptrs = saved_rstd_2_ptr + saved_rstd_2_rows_s[:, None] + (g * saved_rstd_2_stride_g)[None, :]
     mask_4 = rows_s_mask[:, None] & g_mask[None, :]
-    saved_rstd_2 = words.widen(tl.load(saved_rstd_2_ptrs, mask=mask_4), FLOAT)
+    saved_rstd_2 = conversions.widen(tl.load(saved_rstd_2_ptrs, mask=mask_4), FLOAT)
     # gradient of rstd = rsqrt(mean(x * x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd_2 * saved_rstd_2 * saved_rstd_2 * -0.5
     d_k_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_strides_rows_s)
@@ -1745,25 +1791,28 @@ def qk_norm_rope_backward2_apart1_split_finish(
         d_mask = d < d_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
         mask_2 = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-        k = words.widen(tl.load(k_ptrs, mask=mask_2), FLOAT)
+        k = conversions.widen(tl.load(k_ptrs, mask=mask_2), FLOAT)
         d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (d * d_k_out_stride_d)[None, None, :]
-        d_k_out = words.widen(tl.load(d_k_out_ptrs, mask=mask_2 & has_d_k_out), FLOAT)
+        d_k_out = conversions.widen(tl.load(d_k_out_ptrs, mask=mask_2 & has_d_k_out), FLOAT)
         # partner = (i + D // 2) % D
         partner = (d + floordiv_d_count) % d_count
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
         mask_3 = rows_s_mask[:, None] & d_mask[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_3), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_3), FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-        at_sin = words.widen(tl.load(sin_ptrs, mask=mask_3), FLOAT)
+        at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_3), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
         d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
-        at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask_2 & has_d_k_out), FLOAT)
+        at_d_k_out = conversions.widen(tl.load(d_k_out_ptrs_2, mask=mask_2 & has_d_k_out), FLOAT)
         # gradient of y = x * rstd * weight
         d_y = at_d_k_out * where_partner[:, None, :] + d_k_out * cos[:, None, :]
-        k_weight = words.widen(tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask), FLOAT)
+        k_weight = conversions.widen(
+            tl.load(k_weight_ptr + d * k_weight_stride_d, mask=d_mask),
+            FLOAT,
+        )
         # gradient of rstd = rsqrt(mean(x * x, N) + eps)
         d_k = d_y * k_weight[None, None, :] * saved_rstd_2[:, :, None] + (mul_d_rstd * div_d_count * 2.0)[:, :, None] * k
         choose_d_k = tl.where(has_d_k_out, d_k, 0.0)
@@ -1807,7 +1856,7 @@ def qk_norm_rope_backward2_apart2_sliding(
             COS_VECTOR,
             [BLOCK_D, RUN_BLOCK],
         )
-        cos = words.widen(cos_runs, FLOAT)
+        cos = conversions.widen(cos_runs, FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
         sin_runs = slides.load(
@@ -1820,7 +1869,7 @@ def qk_norm_rope_backward2_apart2_sliding(
             SIN_VECTOR,
             [RUN_BLOCK],
         )
-        at_sin = words.widen(sin_runs, FLOAT)
+        at_sin = conversions.widen(sin_runs, FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         where_partner = tl.where(partner < floordiv_d_count, -1.0 * at_sin, at_sin)
         saved_rstd_2_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_2_strides_rows_s)
@@ -1836,7 +1885,7 @@ def qk_norm_rope_backward2_apart2_sliding(
                 K_VECTOR,
                 [BLOCK_D, RUN_BLOCK],
             )
-            k = words.widen(k_runs, FLOAT)
+            k = conversions.widen(k_runs, FLOAT)
             d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s + g * d_k_out_stride_g
             d_k_out_runs = slides.load(
                 d_k_out_ptrs,
@@ -1848,7 +1897,7 @@ def qk_norm_rope_backward2_apart2_sliding(
                 D_K_OUT_VECTOR,
                 [BLOCK_D, RUN_BLOCK],
             )
-            d_k_out = words.widen(d_k_out_runs, FLOAT)
+            d_k_out = conversions.widen(d_k_out_runs, FLOAT)
             # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
             d_k_out_runs_2 = slides.load(
                 d_k_out_ptrs,
@@ -1860,11 +1909,11 @@ def qk_norm_rope_backward2_apart2_sliding(
                 D_K_OUT_VECTOR,
                 [RUN_BLOCK],
             )
-            at_d_k_out = words.widen(d_k_out_runs_2, FLOAT)
+            at_d_k_out = conversions.widen(d_k_out_runs_2, FLOAT)
             # gradient of y = x * rstd * weight
             d_y = (at_d_k_out * where_partner)[None, :] + d_k_out * cos
             saved_rstd_2_ptrs = saved_rstd_2_ptr + saved_rstd_2_rows_s + g * saved_rstd_2_stride_g
-            saved_rstd_2 = words.widen(tl.load(saved_rstd_2_ptrs), FLOAT)
+            saved_rstd_2 = conversions.widen(tl.load(saved_rstd_2_ptrs), FLOAT)
             d_k_weight = d_k_weight + d_y * (k * saved_rstd_2)
 
     choose_d_k_weight = tl.where(has_d_k_out, d_k_weight, 0.0)
@@ -1905,11 +1954,11 @@ def qk_norm_rope_backward2_apart2_looped(
         cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
         mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-        at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+        at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         saved_rstd_2_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_2_strides_rows_s)
@@ -1918,17 +1967,17 @@ def qk_norm_rope_backward2_apart2_looped(
             g_mask = g < g_size
             k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
             mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-            k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
+            k = conversions.widen(tl.load(k_ptrs, mask=mask), FLOAT)
             d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (d * d_k_out_stride_d)[None, None, :]
-            d_k_out = words.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
+            d_k_out = conversions.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
             # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
             d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
-            at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
+            at_d_k_out = conversions.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
             # gradient of y = x * rstd * weight
             d_y = at_d_k_out * where_partner[:, None, :] + d_k_out * cos[:, None, :]
             saved_rstd_2_ptrs = saved_rstd_2_ptr + saved_rstd_2_rows_s[:, None] + (g * saved_rstd_2_stride_g)[None, :]
             mask_3 = rows_s_mask[:, None] & g_mask[None, :]
-            saved_rstd_2 = words.widen(tl.load(saved_rstd_2_ptrs, mask=mask_3), FLOAT)
+            saved_rstd_2 = conversions.widen(tl.load(saved_rstd_2_ptrs, mask=mask_3), FLOAT)
             mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(mask_3[:, :, None], d_y * (k * saved_rstd_2[:, :, None]), 0.0), 1, LANES_G, WIDTH_G)
     d_k_weight = tl.sum(tl.sum(mul_d_y_sum, 1), 0)
 
@@ -1967,11 +2016,11 @@ def qk_norm_rope_backward2_apart2_split(
         cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
         cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
         mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-        cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+        cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
         sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-        at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+        at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
         # signed_sin = where(i < D // 2, -sin, sin)
         where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
         saved_rstd_2_rows_s = tiles.offset(rows_s, rows_s_shape, saved_rstd_2_strides_rows_s)
@@ -1980,17 +2029,17 @@ def qk_norm_rope_backward2_apart2_split(
             g_mask = g < g_size
             k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
             mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-            k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
+            k = conversions.widen(tl.load(k_ptrs, mask=mask), FLOAT)
             d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (d * d_k_out_stride_d)[None, None, :]
-            d_k_out = words.widen(tl.load(d_k_out_ptrs, mask=mask), FLOAT)
+            d_k_out = conversions.widen(tl.load(d_k_out_ptrs, mask=mask), FLOAT)
             # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
             d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
-            at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask), FLOAT)
+            at_d_k_out = conversions.widen(tl.load(d_k_out_ptrs_2, mask=mask), FLOAT)
             # gradient of y = x * rstd * weight
             d_y = at_d_k_out * where_partner[:, None, :] + d_k_out * cos[:, None, :]
             saved_rstd_2_ptrs = saved_rstd_2_ptr + saved_rstd_2_rows_s[:, None] + (g * saved_rstd_2_stride_g)[None, :]
             mask_3 = rows_s_mask[:, None] & g_mask[None, :]
-            saved_rstd_2 = words.widen(tl.load(saved_rstd_2_ptrs, mask=mask_3), FLOAT)
+            saved_rstd_2 = conversions.widen(tl.load(saved_rstd_2_ptrs, mask=mask_3), FLOAT)
             mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(mask_3[:, :, None], d_y * (k * saved_rstd_2[:, :, None]), 0.0), 1, LANES_G, WIDTH_G)
     d_k_weight = tl.sum(tl.sum(mul_d_y_sum, 1), 0)
 
@@ -2022,7 +2071,7 @@ def qk_norm_rope_backward2_apart2_split_finish(
         )
         d_k_weight_parts_2_ptrs = d_k_weight_parts_2_ptr + d_k_weight_parts_2_rows_s_piece_4_g_piece_2[:, None] + (d * d_k_weight_parts_2_stride_d)[None, :]
         mask = rows_s_piece_4_g_piece_2_mask[:, None] & d_mask[None, :]
-        d_k_weight_parts_2 = words.widen(
+        d_k_weight_parts_2 = conversions.widen(
             tl.load(d_k_weight_parts_2_ptrs, mask=mask & and_has_d_k_out),
             FLOAT,
         )

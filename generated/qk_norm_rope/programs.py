@@ -89,7 +89,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "qk_norm_rope_forward1_resident",
-                                "1d6864ffe23b",
+                                "9a03b9199b60",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "grid"),
@@ -125,6 +125,7 @@ PROGRAMS = (
                                     Scalar("has_saved_rstd", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=24,
                                 reductions=1,
                                 reach="reach",
                                 divides=True,
@@ -133,7 +134,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "qk_norm_rope_forward1_looped",
-                                "a2dd1d4dba18",
+                                "3054ea0a54a1",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "grid"),
@@ -170,6 +171,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=24,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -180,7 +182,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "qk_norm_rope_forward1_split",
-                                "f4084b813d19",
+                                "275464fe142a",
                                 (
                                     Axis(("...", "H", "S"), "grid"),
                                     Axis(("D",), "split", part="d_piece_3"),
@@ -200,13 +202,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "qk_norm_rope_forward1_split_finish",
-                                "55dd3e1d108c",
+                                "63eebd292ec7",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "grid"),
@@ -249,6 +252,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=24,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -265,7 +269,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "qk_norm_rope_forward2_resident",
-                                "a0ae6487e1ae",
+                                "b9c60da243cc",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "grid"),
@@ -301,6 +305,7 @@ PROGRAMS = (
                                     Scalar("has_saved_rstd_2", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=24,
                                 reductions=1,
                                 reach="reach",
                                 divides=True,
@@ -309,7 +314,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "qk_norm_rope_forward2_looped",
-                                "c4d6c88097c9",
+                                "02540ccd5b19",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "grid"),
@@ -346,6 +351,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=24,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -356,7 +362,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "qk_norm_rope_forward2_split",
-                                "1078484160d6",
+                                "d4260affff20",
                                 (
                                     Axis(("...", "G", "S"), "grid"),
                                     Axis(("D",), "split", part="d_piece_7"),
@@ -376,13 +382,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "qk_norm_rope_forward2_split_finish",
-                                "17d95616bf14",
+                                "4a37bf1f49d8",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "grid"),
@@ -425,6 +432,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=24,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -475,7 +483,7 @@ PROGRAMS = (
                         "walk": (
                             Kernel(
                                 "qk_norm_rope_backward1_walk",
-                                "e41070dba3b5",
+                                "6a1b2f7f5d5c",
                                 (
                                     Axis(("...", "S"), "split", part="rows_s_piece"),
                                     Axis(("H",), "split", part="h_piece"),
@@ -523,6 +531,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=32,
                                 reductions=2,
                                 accumulators=1,
                                 reach="reach",
@@ -531,7 +540,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "qk_norm_rope_backward1_walk_finish",
-                                "96a3569cb4bf",
+                                "a0f7bd3e2e0b",
                                 (Axis(("rows_s_piece", "h_piece"), "looped"), Axis(("D",), "grid")),
                                 (
                                     Operand(
@@ -547,6 +556,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -555,7 +565,7 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "qk_norm_rope_backward1_wide",
-                                "1b6b066685d1",
+                                "2b20ad20e544",
                                 (
                                     Axis(("...", "S"), "split", part="rows_s_piece"),
                                     Axis(("H",), "split", part="h_piece"),
@@ -603,6 +613,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=32,
                                 reductions=2,
                                 accumulators=1,
                                 reach="reach",
@@ -611,7 +622,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "qk_norm_rope_backward1_walk_finish",
-                                "96a3569cb4bf",
+                                "a0f7bd3e2e0b",
                                 (Axis(("rows_s_piece", "h_piece"), "looped"), Axis(("D",), "grid")),
                                 (
                                     Operand(
@@ -627,6 +638,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -639,7 +651,7 @@ PROGRAMS = (
                                     "resident": (
                                         Kernel(
                                             "qk_norm_rope_backward1_apart1_resident",
-                                            "e93f657b6c9e",
+                                            "048fd648fbc0",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("H",), "grid"),
@@ -686,6 +698,7 @@ PROGRAMS = (
                                                 Scalar("div_d_count", "float", "plan"),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=29,
                                             reductions=1,
                                             reach="reach",
                                             divides=True,
@@ -694,7 +707,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "qk_norm_rope_backward1_apart1_looped",
-                                            "37d079217b03",
+                                            "79c18dad3a17",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("H",), "grid"),
@@ -742,6 +755,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=29,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -752,7 +766,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "qk_norm_rope_backward1_apart1_split",
-                                            "df5f08cbbb29",
+                                            "8bc146dfdcc5",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("H",), "grid"),
@@ -793,6 +807,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=18,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -801,7 +816,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "qk_norm_rope_backward1_apart1_split_finish",
-                                            "b99c13623022",
+                                            "b23ef5945191",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("H",), "grid"),
@@ -856,6 +871,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=29,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -872,7 +888,7 @@ PROGRAMS = (
                                     "sliding": (
                                         Kernel(
                                             "qk_norm_rope_backward1_apart2_sliding",
-                                            "8767062e136f",
+                                            "738788fe7b6f",
                                             (
                                                 Axis(("D",), "grid"),
                                                 Axis(("...", "S"), "stepped"),
@@ -918,6 +934,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=19,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -947,7 +964,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "qk_norm_rope_backward1_apart2_looped",
-                                            "f2dab53e523b",
+                                            "587a147b56ef",
                                             (
                                                 Axis(("...", "S"), "looped"),
                                                 Axis(("H",), "looped"),
@@ -993,6 +1010,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=19,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -1003,7 +1021,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "qk_norm_rope_backward1_apart2_split",
-                                            "3784335e2104",
+                                            "f0c40d7561e3",
                                             (
                                                 Axis(("...", "S"), "split", part="rows_s_piece_2"),
                                                 Axis(("H",), "split", part="h_piece_2"),
@@ -1048,6 +1066,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=18,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -1056,7 +1075,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "qk_norm_rope_backward1_apart2_split_finish",
-                                            "862e4a145026",
+                                            "663cfecf50f4",
                                             (
                                                 Axis(("rows_s_piece_2", "h_piece_2"), "looped"),
                                                 Axis(("D",), "grid"),
@@ -1080,6 +1099,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -1098,7 +1118,7 @@ PROGRAMS = (
                         "walk": (
                             Kernel(
                                 "qk_norm_rope_backward2_walk",
-                                "e21bd874a280",
+                                "a2480c22d22d",
                                 (
                                     Axis(("...", "S"), "split", part="rows_s_piece_3"),
                                     Axis(("G",), "split", part="g_piece"),
@@ -1146,6 +1166,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=32,
                                 reductions=2,
                                 accumulators=1,
                                 reach="reach",
@@ -1154,7 +1175,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "qk_norm_rope_backward2_walk_finish",
-                                "21203eb4d2f5",
+                                "4d8ab620d8ed",
                                 (
                                     Axis(("rows_s_piece_3", "g_piece"), "looped"),
                                     Axis(("D",), "grid"),
@@ -1173,6 +1194,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -1181,7 +1203,7 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "qk_norm_rope_backward2_wide",
-                                "4f40ca42650f",
+                                "925e0ae41dd3",
                                 (
                                     Axis(("...", "S"), "split", part="rows_s_piece_3"),
                                     Axis(("G",), "split", part="g_piece"),
@@ -1229,6 +1251,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=32,
                                 reductions=2,
                                 accumulators=1,
                                 reach="reach",
@@ -1237,7 +1260,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "qk_norm_rope_backward2_walk_finish",
-                                "21203eb4d2f5",
+                                "4d8ab620d8ed",
                                 (
                                     Axis(("rows_s_piece_3", "g_piece"), "looped"),
                                     Axis(("D",), "grid"),
@@ -1256,6 +1279,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -1268,7 +1292,7 @@ PROGRAMS = (
                                     "resident": (
                                         Kernel(
                                             "qk_norm_rope_backward2_apart1_resident",
-                                            "81a3a36d4618",
+                                            "ac3936a31475",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("G",), "grid"),
@@ -1315,6 +1339,7 @@ PROGRAMS = (
                                                 Scalar("div_d_count", "float", "plan"),
                                             ),
                                             dtypes=("_index", "_float"),
+                                            operations=29,
                                             reductions=1,
                                             reach="reach",
                                             divides=True,
@@ -1323,7 +1348,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "qk_norm_rope_backward2_apart1_looped",
-                                            "e09041bf7a0d",
+                                            "810e0f70ba72",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("G",), "grid"),
@@ -1371,6 +1396,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=29,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -1381,7 +1407,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "qk_norm_rope_backward2_apart1_split",
-                                            "800b8de913d7",
+                                            "6f935765b666",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("G",), "grid"),
@@ -1422,6 +1448,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=18,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -1430,7 +1457,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "qk_norm_rope_backward2_apart1_split_finish",
-                                            "504c7af4a67f",
+                                            "ead90c9ce9df",
                                             (
                                                 Axis(("...", "S"), "grid"),
                                                 Axis(("G",), "grid"),
@@ -1485,6 +1512,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=29,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -1501,7 +1529,7 @@ PROGRAMS = (
                                     "sliding": (
                                         Kernel(
                                             "qk_norm_rope_backward2_apart2_sliding",
-                                            "bc1deb6c5461",
+                                            "d8e18f59c8ca",
                                             (
                                                 Axis(("D",), "grid"),
                                                 Axis(("...", "S"), "stepped"),
@@ -1547,6 +1575,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=19,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -1576,7 +1605,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "qk_norm_rope_backward2_apart2_looped",
-                                            "b10341228a0b",
+                                            "7cce295823c1",
                                             (
                                                 Axis(("...", "S"), "looped"),
                                                 Axis(("G",), "looped"),
@@ -1622,6 +1651,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=19,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -1632,7 +1662,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "qk_norm_rope_backward2_apart2_split",
-                                            "73e4c9fa76b7",
+                                            "ef3300ed4931",
                                             (
                                                 Axis(("...", "S"), "split", part="rows_s_piece_4"),
                                                 Axis(("G",), "split", part="g_piece_2"),
@@ -1677,6 +1707,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=18,
                                             reductions=1,
                                             accumulators=1,
                                             reach="reach",
@@ -1685,7 +1716,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "qk_norm_rope_backward2_apart2_split_finish",
-                                            "ae1471d741ea",
+                                            "a167fff3b481",
                                             (
                                                 Axis(("rows_s_piece_4", "g_piece_2"), "looped"),
                                                 Axis(("D",), "grid"),
@@ -1709,6 +1740,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -25,7 +26,7 @@ def quantize_fp8_forward_resident(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     # scale = maximum(max(abs(values), N), 1e-12) / 448
     max_x = words.max_along(tl.where(n_mask[None, :], tl.abs(x), float("-inf")), 1)
     scale = words.exact_div(words.maximum(max_x, 1e-12), 448.0)
@@ -56,7 +57,7 @@ def quantize_fp8_forward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         # scale = maximum(max(abs(values), N), 1e-12) / 448
         abs_x_max = words.maximum(
             abs_x_max,
@@ -72,7 +73,7 @@ def quantize_fp8_forward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         # q = values / scale
         q = words.exact_div(x, scale[:, None])
         q_ptrs = q_ptr + q_rows[:, None] + (n * q_stride_n)[None, :]
@@ -101,7 +102,7 @@ def quantize_fp8_forward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         # scale = maximum(max(abs(values), N), 1e-12) / 448
         abs_x_max = words.maximum(
             abs_x_max,
@@ -119,7 +120,7 @@ def quantize_fp8_forward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         # q = values / scale
         q = words.exact_div(x, scale)
         q_ptrs = q_ptr + q_rows // VECTOR * VECTOR + slot
@@ -150,7 +151,7 @@ def quantize_fp8_forward_split(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         # scale = maximum(max(abs(values), N), 1e-12) / 448
         abs_x_max = words.maximum(
             abs_x_max,
@@ -185,7 +186,7 @@ def quantize_fp8_forward_split_finish(
         n_piece_mask = n_piece < n_piece_size
         max_x_parts_ptrs = max_x_parts_ptr + max_x_parts_rows[:, None] + (n_piece * max_x_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        max_x_parts = words.widen(tl.load(max_x_parts_ptrs, mask=mask), FLOAT)
+        max_x_parts = conversions.widen(tl.load(max_x_parts_ptrs, mask=mask), FLOAT)
         # scale = maximum(max(abs(values), N), 1e-12) / 448
         max_x_parts_max = words.maximum(
             max_x_parts_max,
@@ -202,7 +203,7 @@ def quantize_fp8_forward_split_finish(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask_2 = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
         # q = values / scale
         q = words.exact_div(x, scale[:, None])
         q_ptrs = q_ptr + q_rows[:, None] + (n * q_stride_n)[None, :]

@@ -24,7 +24,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "quantize_fp8_forward_resident",
-                                "166c77c0601d",
+                                "c9d085389026",
                                 (Axis(("...",), "grid"), Axis(("N",), "resident")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -32,13 +32,14 @@ PROGRAMS = (
                                     Operand("scale", (("...",),), ("...",), written=True),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=6,
                                 reductions=1,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "quantize_fp8_forward_looped",
-                                "f162539e7422",
+                                "1b48fc0b0bb6",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -47,6 +48,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=6,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(1,),
@@ -55,7 +57,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "quantize_fp8_forward_peeled",
-                                "18684f37fa40",
+                                "efa4bfdd30ab",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -64,6 +66,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=6,
                                 reductions=1,
                                 accumulators=1,
                                 peeled=("x", "q"),
@@ -73,7 +76,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "quantize_fp8_forward_split",
-                                "fc89167c9da0",
+                                "079c6a24bcf0",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -86,13 +89,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "quantize_fp8_forward_split_finish",
-                                "8a5e489d50ed",
+                                "b9f1a264d32a",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -110,6 +114,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=6,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(2,),

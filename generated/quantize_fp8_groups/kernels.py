@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -25,7 +26,7 @@ def quantize_fp8_groups_forward_resident(
     x_rows_g = tiles.offset(rows_g, rows_g_shape, x_strides_rows_g)
     x_ptrs = x_ptr + x_rows_g[:, None] + (k * x_stride_k)[None, :]
     mask = rows_g_mask[:, None] & k_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     # scale = maximum(max(abs(groups), K), 1e-12) / 448
     max_x = words.max_along(tl.where(k_mask[None, :], tl.abs(x), float("-inf")), 1)
     scale = words.exact_div(words.maximum(max_x, 1e-12), 448.0)
@@ -56,7 +57,7 @@ def quantize_fp8_groups_forward_looped(
         k_mask = k < k_size
         x_ptrs = x_ptr + x_rows_g[:, None] + (k * x_stride_k)[None, :]
         mask = rows_g_mask[:, None] & k_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         # scale = maximum(max(abs(groups), K), 1e-12) / 448
         abs_x_max = words.maximum(
             abs_x_max,
@@ -72,7 +73,7 @@ def quantize_fp8_groups_forward_looped(
         k_mask = k < k_size
         x_ptrs = x_ptr + x_rows_g[:, None] + (k * x_stride_k)[None, :]
         mask = rows_g_mask[:, None] & k_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         # q = values / at(scale, G=index(N) // K)
         q = words.exact_div(x, scale[:, None])
         q_ptrs = q_ptr + q_rows_g[:, None] + (k * q_stride_k)[None, :]
@@ -101,7 +102,7 @@ def quantize_fp8_groups_forward_peeled(
         k_mask = (k >= 0) & (k < k_size)
         x_ptrs = x_ptr + x_rows_g // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, k_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, k_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, k_mask, ENDS_ALIGNED), FLOAT)
         # scale = maximum(max(abs(groups), K), 1e-12) / 448
         abs_x_max = words.maximum(
             abs_x_max,
@@ -119,7 +120,7 @@ def quantize_fp8_groups_forward_peeled(
         k_mask = (k >= 0) & (k < k_size)
         x_ptrs = x_ptr + x_rows_g // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, k_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, k_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, k_mask, ENDS_ALIGNED), FLOAT)
         # q = values / at(scale, G=index(N) // K)
         q = words.exact_div(x, scale)
         q_ptrs = q_ptr + q_rows_g // VECTOR * VECTOR + slot
@@ -150,7 +151,7 @@ def quantize_fp8_groups_forward_split(
         k_mask = k < k_size
         x_ptrs = x_ptr + x_rows_g[:, None] + (k * x_stride_k)[None, :]
         mask = rows_g_mask[:, None] & k_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         # scale = maximum(max(abs(groups), K), 1e-12) / 448
         abs_x_max = words.maximum(
             abs_x_max,
@@ -185,7 +186,7 @@ def quantize_fp8_groups_forward_split_finish(
         k_piece_mask = k_piece < k_piece_size
         max_x_parts_ptrs = max_x_parts_ptr + max_x_parts_rows_g[:, None] + (k_piece * max_x_parts_stride_k_piece)[None, :]
         mask = rows_g_mask[:, None] & k_piece_mask[None, :]
-        max_x_parts = words.widen(tl.load(max_x_parts_ptrs, mask=mask), FLOAT)
+        max_x_parts = conversions.widen(tl.load(max_x_parts_ptrs, mask=mask), FLOAT)
         # scale = maximum(max(abs(groups), K), 1e-12) / 448
         max_x_parts_max = words.maximum(
             max_x_parts_max,
@@ -202,7 +203,7 @@ def quantize_fp8_groups_forward_split_finish(
         k_mask = k < k_size
         x_ptrs = x_ptr + x_rows_g[:, None] + (k * x_stride_k)[None, :]
         mask_2 = rows_g_mask[:, None] & k_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
         # q = values / at(scale, G=index(N) // K)
         q = words.exact_div(x, scale[:, None])
         q_ptrs = q_ptr + q_rows_g[:, None] + (k * q_stride_k)[None, :]

@@ -27,7 +27,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "quantize_fp8_groups_forward_resident",
-                                "5f02d6343122",
+                                "2cff9d6c9ec2",
                                 (Axis(("...", "G"), "grid"), Axis(("K",), "resident")),
                                 (
                                     Operand("x", (("...", "G"), ("K",)), ("...", "G", "K")),
@@ -40,13 +40,14 @@ PROGRAMS = (
                                     Operand("scale", (("...", "G"),), ("...", "G"), written=True),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=6,
                                 reductions=1,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "quantize_fp8_groups_forward_looped",
-                                "b6d277f2fa5c",
+                                "786d86a762e4",
                                 (Axis(("...", "G"), "grid"), Axis(("K",), "looped")),
                                 (
                                     Operand("x", (("...", "G"), ("K",)), ("...", "G", "K")),
@@ -60,6 +61,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=6,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(1,),
@@ -68,7 +70,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "quantize_fp8_groups_forward_peeled",
-                                "1fd1c98480cf",
+                                "9eefeaf13ee1",
                                 (Axis(("...", "G"), "single"), Axis(("K",), "looped")),
                                 (
                                     Operand("x", (("...", "G"), ("K",)), ("...", "G", "K")),
@@ -82,6 +84,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=6,
                                 reductions=1,
                                 accumulators=1,
                                 peeled=("x", "q"),
@@ -91,7 +94,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "quantize_fp8_groups_forward_split",
-                                "b16110c0b6e1",
+                                "020cb1f4e67b",
                                 (Axis(("...", "G"), "grid"), Axis(("K",), "split", part="k_piece")),
                                 (
                                     Operand("x", (("...", "G"), ("K",)), ("...", "G", "K")),
@@ -104,13 +107,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "quantize_fp8_groups_forward_split_finish",
-                                "ba0728231df0",
+                                "be5b18da3d58",
                                 (
                                     Axis(("...", "G"), "grid"),
                                     Axis(("K",), "split", part="k_piece_2"),
@@ -133,6 +137,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=6,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(2,),

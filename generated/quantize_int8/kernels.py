@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -25,13 +26,13 @@ def quantize_int8_forward_resident(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     # scale = maximum(max(abs(values), N), 1e-12) / 127
     max_x = words.max_along(tl.where(n_mask[None, :], tl.abs(x), float("-inf")), 1)
     scale = words.exact_div(words.maximum(max_x, 1e-12), 127.0)
     # q = round(values / scale)
     q = words.round(words.exact_div(x, scale[:, None]))
-    cast_q = words.round_to(q, INT8, FLOAT)
+    cast_q = conversions.round_to(q, INT8, FLOAT)
     q_rows = tiles.offset(rows, rows_shape, q_strides_rows)
     q_ptrs = q_ptr + q_rows[:, None] + (n * q_stride_n)[None, :]
     tiles.store(q_ptrs, cast_q, mask=mask)
@@ -57,7 +58,7 @@ def quantize_int8_forward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         # scale = maximum(max(abs(values), N), 1e-12) / 127
         abs_x_max = words.maximum(
             abs_x_max,
@@ -73,10 +74,10 @@ def quantize_int8_forward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         # q = round(values / scale)
         q = words.round(words.exact_div(x, scale[:, None]))
-        cast_q = words.round_to(q, INT8, FLOAT)
+        cast_q = conversions.round_to(q, INT8, FLOAT)
         q_ptrs = q_ptr + q_rows[:, None] + (n * q_stride_n)[None, :]
         tiles.store(q_ptrs, cast_q, mask=mask)
 
@@ -103,7 +104,7 @@ def quantize_int8_forward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         # scale = maximum(max(abs(values), N), 1e-12) / 127
         abs_x_max = words.maximum(
             abs_x_max,
@@ -121,10 +122,10 @@ def quantize_int8_forward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         # q = round(values / scale)
         q = words.round(words.exact_div(x, scale))
-        cast_q = words.round_to(q, INT8, FLOAT)
+        cast_q = conversions.round_to(q, INT8, FLOAT)
         q_ptrs = q_ptr + q_rows // VECTOR * VECTOR + slot
         whole = tiles.whole_vectors(slot, lead, n_size, VECTOR)
         tiles.store_peeled(q_ptrs, cast_q, whole, n_mask, at_edge)
@@ -153,7 +154,7 @@ def quantize_int8_forward_split(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         # scale = maximum(max(abs(values), N), 1e-12) / 127
         abs_x_max = words.maximum(
             abs_x_max,
@@ -188,7 +189,7 @@ def quantize_int8_forward_split_finish(
         n_piece_mask = n_piece < n_piece_size
         max_x_parts_ptrs = max_x_parts_ptr + max_x_parts_rows[:, None] + (n_piece * max_x_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        max_x_parts = words.widen(tl.load(max_x_parts_ptrs, mask=mask), FLOAT)
+        max_x_parts = conversions.widen(tl.load(max_x_parts_ptrs, mask=mask), FLOAT)
         # scale = maximum(max(abs(values), N), 1e-12) / 127
         max_x_parts_max = words.maximum(
             max_x_parts_max,
@@ -205,10 +206,10 @@ def quantize_int8_forward_split_finish(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask_2 = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
         # q = round(values / scale)
         q = words.round(words.exact_div(x, scale[:, None]))
-        cast_q = words.round_to(q, INT8, FLOAT)
+        cast_q = conversions.round_to(q, INT8, FLOAT)
         q_ptrs = q_ptr + q_rows[:, None] + (n * q_stride_n)[None, :]
         tiles.store(q_ptrs, cast_q, mask=mask_2)
 

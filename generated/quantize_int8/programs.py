@@ -24,7 +24,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "quantize_int8_forward_resident",
-                                "dd0170b4c2dd",
+                                "7abd4031e38f",
                                 (Axis(("...",), "grid"), Axis(("N",), "resident")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -32,13 +32,14 @@ PROGRAMS = (
                                     Operand("scale", (("...",),), ("...",), written=True),
                                 ),
                                 dtypes=("_index", "_float", "int8"),
+                                operations=8,
                                 reductions=1,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "quantize_int8_forward_looped",
-                                "5da93f101bcc",
+                                "bf4c87d14a1a",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -47,6 +48,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "int8"),
                                 passes=2,
+                                operations=8,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(1,),
@@ -55,7 +57,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "quantize_int8_forward_peeled",
-                                "1ed07235df03",
+                                "192f4ca1efd6",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -64,6 +66,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "int8"),
                                 passes=2,
+                                operations=8,
                                 reductions=1,
                                 accumulators=1,
                                 peeled=("x", "q"),
@@ -73,7 +76,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "quantize_int8_forward_split",
-                                "127887b77a99",
+                                "b241d58a809f",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -86,13 +89,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "quantize_int8_forward_split_finish",
-                                "53ec2376296d",
+                                "af45cae0e735",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -110,6 +114,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "int8"),
                                 passes=2,
+                                operations=8,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(2,),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -66,7 +67,7 @@ def resize_bilinear_forward_pointwise(
     x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
     x_ptrs = x_ptr + x_b_c[:, None, None] + (top * x_stride_h)[None, :, None] + (left * x_stride_w)[None, None, :]
     mask_2 = b_c_mask[:, None, None] & p_mask[None, :, None] & q_mask[None, None, :]
-    at_x = words.widen(
+    at_x = conversions.widen(
         tiles.gather(x_ptrs, mask=mask_2 & x_in_range[None, :, :], FLAT=SCATTERED),
         FLOAT,
     )
@@ -74,7 +75,7 @@ def resize_bilinear_forward_pointwise(
     if may_be_out_of_range_2:
         tl.device_assert(tl.where(mask, x_in_range_2, True), "an index into x is out of range")
     x_ptrs_2 = x_ptr + x_b_c[:, None, None] + (minimum_top * x_stride_h)[None, :, None] + (left * x_stride_w)[None, None, :]
-    at_x_2 = words.widen(
+    at_x_2 = conversions.widen(
         tiles.gather(x_ptrs_2, mask=mask_2 & x_in_range_2[None, :, :], FLAT=SCATTERED),
         FLOAT,
     )
@@ -83,7 +84,7 @@ def resize_bilinear_forward_pointwise(
     if may_be_out_of_range_3:
         tl.device_assert(tl.where(mask, x_in_range_3, True), "an index into x is out of range")
     x_ptrs_3 = x_ptr + x_b_c[:, None, None] + (top * x_stride_h)[None, :, None] + (minimum_left * x_stride_w)[None, None, :]
-    at_x_3 = words.widen(
+    at_x_3 = conversions.widen(
         tiles.gather(x_ptrs_3, mask=mask_2 & x_in_range_3[None, :, :], FLAT=SCATTERED),
         FLOAT,
     )
@@ -91,7 +92,7 @@ def resize_bilinear_forward_pointwise(
     if may_be_out_of_range_4:
         tl.device_assert(tl.where(mask, x_in_range_4, True), "an index into x is out of range")
     x_ptrs_4 = x_ptr + x_b_c[:, None, None] + (minimum_top * x_stride_h)[None, :, None] + (minimum_left * x_stride_w)[None, None, :]
-    at_x_4 = words.widen(
+    at_x_4 = conversions.widen(
         tiles.gather(x_ptrs_4, mask=mask_2 & x_in_range_4[None, :, :], FLAT=SCATTERED),
         FLOAT,
     )
@@ -125,9 +126,9 @@ def resize_bilinear_backward_staged1_looped(
     # gradient of y = (1 - across) * at(rows, W=left) + across * at(rows, W=minimum(left + 1, W - 1))
     w_2 = w.to(FLOAT)
     ceil_w = tl.ceil((w_2 - where_w_count) * div_w_count - mul_q_count)
-    where_w = tl.where(lt_w_count, words.round_to(ceil_w, INT64, FLOAT), 0)
+    where_w = tl.where(lt_w_count, conversions.round_to(ceil_w, INT64, FLOAT), 0)
     ceil_w_2 = tl.ceil((w_2 - where_w_count_2) * div_w_count - mul_q_count_2)
-    where_w_2 = tl.where(lt_w_count_2, words.round_to(ceil_w_2, INT64, FLOAT), 0)
+    where_w_2 = tl.where(lt_w_count_2, conversions.round_to(ceil_w_2, INT64, FLOAT), 0)
     if eq_q_count:
         tl.device_assert(
             tl.where(gt_q_near_3_count, tl.cast(mul_q_count_3, tl.int64) != 0, True),
@@ -150,7 +151,7 @@ def resize_bilinear_backward_staged1_looped(
         d_y_in_range = (add_w >= 0) & (add_w < q_count)
         d_y_ptrs = d_y_ptr + d_y_b_c_p[:, None, None] + (add_w * d_y_stride_q)[None, :, :]
         mask = b_c_p_mask[:, None, None] & w_mask[None, :, None] & q_near_3_mask[None, None, :]
-        at_d_y = words.widen(
+        at_d_y = conversions.widen(
             tiles.gather(d_y_ptrs, mask=mask & d_y_in_range[None, :, :], FLAT=SCATTERED),
             FLOAT,
         )
@@ -164,7 +165,7 @@ def resize_bilinear_backward_staged1_looped(
         # gradient of y = (1 - across) * at(rows, W=left) + across * at(rows, W=minimum(left + 1, W - 1))
         d_y_in_range_2 = (add_w_2 >= 0) & (add_w_2 < q_count)
         d_y_ptrs_2 = d_y_ptr + d_y_b_c_p[:, None, None] + (add_w_2 * d_y_stride_q)[None, :, :]
-        at_d_y_2 = words.widen(
+        at_d_y_2 = conversions.widen(
             tiles.gather(d_y_ptrs_2, mask=mask & d_y_in_range_2[None, :, :], FLAT=SCATTERED),
             FLOAT,
         )
@@ -181,7 +182,7 @@ def resize_bilinear_backward_staged1_looped(
     d_rows = tl.sum(add_q_near_3_sum, 2)
 
     # gradient of rows = (1 - down) * at(x, H=top) + down * at(x, H=minimum(top + 1, H - 1))
-    d_rows_2 = words.round_to(d_rows, T, FLOAT)
+    d_rows_2 = conversions.round_to(d_rows, T, FLOAT)
     d_rows_b_c_p = tiles.offset(b_c_p, b_c_p_shape, d_rows_strides_b_c_p)
     d_rows_ptrs = d_rows_ptr + d_rows_b_c_p[:, None] + (w * d_rows_stride_w)[None, :]
     mask_2 = b_c_p_mask[:, None] & w_mask[None, :]
@@ -212,9 +213,9 @@ def resize_bilinear_backward_staged1_split(
     # gradient of y = (1 - across) * at(rows, W=left) + across * at(rows, W=minimum(left + 1, W - 1))
     w_2 = w.to(FLOAT)
     ceil_w = tl.ceil((w_2 - where_w_count) * div_w_count - mul_q_count)
-    where_w = tl.where(lt_w_count, words.round_to(ceil_w, INT64, FLOAT), 0)
+    where_w = tl.where(lt_w_count, conversions.round_to(ceil_w, INT64, FLOAT), 0)
     ceil_w_2 = tl.ceil((w_2 - where_w_count_2) * div_w_count - mul_q_count_2)
-    where_w_2 = tl.where(lt_w_count_2, words.round_to(ceil_w_2, INT64, FLOAT), 0)
+    where_w_2 = tl.where(lt_w_count_2, conversions.round_to(ceil_w_2, INT64, FLOAT), 0)
     if eq_q_count:
         tl.device_assert(
             tl.where(gt_q_near_3_count, tl.cast(mul_q_count_3, tl.int64) != 0, True),
@@ -237,7 +238,7 @@ def resize_bilinear_backward_staged1_split(
         d_y_in_range = (add_w >= 0) & (add_w < q_count)
         d_y_ptrs = d_y_ptr + d_y_b_c_p[:, None, None] + (add_w * d_y_stride_q)[None, :, :]
         mask = b_c_p_mask[:, None, None] & w_mask[None, :, None] & q_near_3_mask[None, None, :]
-        at_d_y = words.widen(
+        at_d_y = conversions.widen(
             tiles.gather(d_y_ptrs, mask=mask & d_y_in_range[None, :, :], FLAT=SCATTERED),
             FLOAT,
         )
@@ -251,7 +252,7 @@ def resize_bilinear_backward_staged1_split(
         # gradient of y = (1 - across) * at(rows, W=left) + across * at(rows, W=minimum(left + 1, W - 1))
         d_y_in_range_2 = (add_w_2 >= 0) & (add_w_2 < q_count)
         d_y_ptrs_2 = d_y_ptr + d_y_b_c_p[:, None, None] + (add_w_2 * d_y_stride_q)[None, :, :]
-        at_d_y_2 = words.widen(
+        at_d_y_2 = conversions.widen(
             tiles.gather(d_y_ptrs_2, mask=mask & d_y_in_range_2[None, :, :], FLAT=SCATTERED),
             FLOAT,
         )
@@ -292,13 +293,13 @@ def resize_bilinear_backward_staged1_split_finish(
         q_near_3_piece_mask = q_near_3_piece < q_near_3_piece_size
         d_rows_parts_ptrs = d_rows_parts_ptr + (q_near_3_piece * d_rows_parts_stride_q_near_3_piece)[:, None] + d_rows_parts_b_c_p_w[None, :]
         mask = q_near_3_piece_mask[:, None] & b_c_p_w_mask[None, :]
-        d_rows_parts = words.widen(tl.load(d_rows_parts_ptrs, mask=mask), FLOAT)
+        d_rows_parts = conversions.widen(tl.load(d_rows_parts_ptrs, mask=mask), FLOAT)
         # gradient of rows = (1 - down) * at(x, H=top) + down * at(x, H=minimum(top + 1, H - 1))
         d_rows_parts_sum = d_rows_parts_sum + tiles.fold(tl.sum, tl.where(q_near_3_piece_mask[:, None], d_rows_parts, 0.0), 0, LANES_Q_NEAR_3_PIECE, WIDTH_Q_NEAR_3_PIECE)
     d_rows = tl.sum(d_rows_parts_sum, 0)
 
     # gradient of rows = (1 - down) * at(x, H=top) + down * at(x, H=minimum(top + 1, H - 1))
-    d_rows_2 = words.round_to(d_rows, T, FLOAT)
+    d_rows_2 = conversions.round_to(d_rows, T, FLOAT)
     d_rows_b_c_p_w = tiles.offset(b_c_p_w, b_c_p_w_shape, d_rows_strides_b_c_p_w)
     tiles.store(d_rows_ptr + d_rows_b_c_p_w, d_rows_2, mask=b_c_p_w_mask)
 
@@ -325,9 +326,9 @@ def resize_bilinear_backward_staged2_looped(
     # gradient of rows = (1 - down) * at(x, H=top) + down * at(x, H=minimum(top + 1, H - 1))
     h_2 = h.to(FLOAT)
     ceil_h = tl.ceil((h_2 - where_h_count) * div_h_count - mul_p_count)
-    where_h = tl.where(lt_h_count, words.round_to(ceil_h, INT64, FLOAT), 0)
+    where_h = tl.where(lt_h_count, conversions.round_to(ceil_h, INT64, FLOAT), 0)
     ceil_h_2 = tl.ceil((h_2 - where_h_count_2) * div_h_count - mul_p_count_2)
-    where_h_2 = tl.where(lt_h_count_2, words.round_to(ceil_h_2, INT64, FLOAT), 0)
+    where_h_2 = tl.where(lt_h_count_2, conversions.round_to(ceil_h_2, INT64, FLOAT), 0)
     if eq_p_count:
         tl.device_assert(
             tl.where(gt_h_count, tl.cast(mul_p_count_3, tl.int64) != 0, True),
@@ -358,14 +359,14 @@ def resize_bilinear_backward_staged2_looped(
         d_rows_in_range = (add_h >= 0) & (add_h < p_count)
         d_rows_ptrs = d_rows_ptr + d_rows_b_c_w[:, None, None] + (add_h * d_rows_stride_p)[None, :, :]
         mask = b_c_w_mask[:, None, None] & h_mask[None, :, None] & p_near_3_mask[None, None, :]
-        at_d_rows = words.widen(
+        at_d_rows = conversions.widen(
             tl.load(d_rows_ptrs, mask=mask & d_rows_in_range[None, :, :], other=0.0),
             FLOAT,
         )
         where_h_3 = tl.where(and_h[None, :, :], at_d_rows * div_h[None, :, :], 0.0)
         d_rows_in_range_2 = (add_h_2 >= 0) & (add_h_2 < p_count)
         d_rows_ptrs_2 = d_rows_ptr + d_rows_b_c_w[:, None, None] + (add_h_2 * d_rows_stride_p)[None, :, :]
-        at_d_rows_2 = words.widen(
+        at_d_rows_2 = conversions.widen(
             tl.load(d_rows_ptrs_2, mask=mask & d_rows_in_range_2[None, :, :], other=0.0),
             FLOAT,
         )
@@ -410,9 +411,9 @@ def resize_bilinear_backward_staged2_split(
     # gradient of rows = (1 - down) * at(x, H=top) + down * at(x, H=minimum(top + 1, H - 1))
     h_2 = h.to(FLOAT)
     ceil_h = tl.ceil((h_2 - where_h_count) * div_h_count - mul_p_count)
-    where_h = tl.where(lt_h_count, words.round_to(ceil_h, INT64, FLOAT), 0)
+    where_h = tl.where(lt_h_count, conversions.round_to(ceil_h, INT64, FLOAT), 0)
     ceil_h_2 = tl.ceil((h_2 - where_h_count_2) * div_h_count - mul_p_count_2)
-    where_h_2 = tl.where(lt_h_count_2, words.round_to(ceil_h_2, INT64, FLOAT), 0)
+    where_h_2 = tl.where(lt_h_count_2, conversions.round_to(ceil_h_2, INT64, FLOAT), 0)
     if eq_p_count:
         tl.device_assert(
             tl.where(gt_h_count, tl.cast(mul_p_count_3, tl.int64) != 0, True),
@@ -443,14 +444,14 @@ def resize_bilinear_backward_staged2_split(
         d_rows_in_range = (add_h >= 0) & (add_h < p_count)
         d_rows_ptrs = d_rows_ptr + d_rows_b_c_w[:, None, None] + (add_h * d_rows_stride_p)[None, :, :]
         mask = b_c_w_mask[:, None, None] & h_mask[None, :, None] & p_near_3_mask[None, None, :]
-        at_d_rows = words.widen(
+        at_d_rows = conversions.widen(
             tl.load(d_rows_ptrs, mask=mask & d_rows_in_range[None, :, :], other=0.0),
             FLOAT,
         )
         where_h_3 = tl.where(and_h[None, :, :], at_d_rows * div_h[None, :, :], 0.0)
         d_rows_in_range_2 = (add_h_2 >= 0) & (add_h_2 < p_count)
         d_rows_ptrs_2 = d_rows_ptr + d_rows_b_c_w[:, None, None] + (add_h_2 * d_rows_stride_p)[None, :, :]
-        at_d_rows_2 = words.widen(
+        at_d_rows_2 = conversions.widen(
             tl.load(d_rows_ptrs_2, mask=mask & d_rows_in_range_2[None, :, :], other=0.0),
             FLOAT,
         )
@@ -490,7 +491,7 @@ def resize_bilinear_backward_staged2_split_finish(
         p_near_3_piece_mask = p_near_3_piece < p_near_3_piece_size
         d_x_parts_ptrs = d_x_parts_ptr + (p_near_3_piece * d_x_parts_stride_p_near_3_piece)[:, None] + d_x_parts_b_c_h_w[None, :]
         mask = p_near_3_piece_mask[:, None] & b_c_h_w_mask[None, :]
-        d_x_parts = words.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
+        d_x_parts = conversions.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
         # gradient of row = maximum((2 * index(P) + 1) * H - P, 0)
         d_x_parts_sum = d_x_parts_sum + tiles.fold(tl.sum, tl.where(p_near_3_piece_mask[:, None], d_x_parts, 0.0), 0, LANES_P_NEAR_3_PIECE, WIDTH_P_NEAR_3_PIECE)
     d_x = tl.sum(d_x_parts_sum, 0)

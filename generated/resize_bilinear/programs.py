@@ -256,7 +256,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "resize_bilinear_forward_pointwise",
-                                "c116b4dc068d",
+                                "6e649ccd2f0a",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -298,6 +298,7 @@ PROGRAMS = (
                                     Scalar("may_be_out_of_range_4", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=35,
                                 reach="reach",
                                 gathers=True,
                                 divides=True,
@@ -325,7 +326,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "resize_bilinear_backward_staged1_looped",
-                                "02e9199aa088",
+                                "47a294604370",
                                 (
                                     Axis(("B", "C", "P"), "grid"),
                                     Axis(("W",), "grid"),
@@ -365,6 +366,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "int64", "T"),
                                 passes=1,
+                                operations=57,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -377,7 +379,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "resize_bilinear_backward_staged1_split",
-                                "f772decb9a5a",
+                                "edbd2725a1cd",
                                 (
                                     Axis(("B", "C", "P"), "grid"),
                                     Axis(("W",), "grid"),
@@ -417,6 +419,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "int64"),
                                 passes=1,
+                                operations=56,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -427,7 +430,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "resize_bilinear_backward_staged1_split_finish",
-                                "a1055979665c",
+                                "45c2a857c9a5",
                                 (
                                     Axis(("q_near_3_piece",), "looped"),
                                     Axis(("B", "C", "P", "W"), "grid"),
@@ -447,6 +450,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "T"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -461,7 +465,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "resize_bilinear_backward_staged2_looped",
-                                "c69480abcf49",
+                                "f3fb347a162c",
                                 (
                                     Axis(("B", "C", "W"), "grid"),
                                     Axis(("H",), "grid"),
@@ -501,6 +505,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "int64"),
                                 passes=1,
+                                operations=56,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach_2",
@@ -512,7 +517,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "resize_bilinear_backward_staged2_split",
-                                "ca90d7b341d1",
+                                "ce281ddc19b6",
                                 (
                                     Axis(("B", "C", "W"), "grid"),
                                     Axis(("H",), "grid"),
@@ -552,6 +557,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float", "int64"),
                                 passes=1,
+                                operations=56,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach_2",
@@ -561,7 +567,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "resize_bilinear_backward_staged2_split_finish",
-                                "a5d782429d69",
+                                "391bddbf4977",
                                 (
                                     Axis(("p_near_3_piece",), "looped"),
                                     Axis(("B", "C", "H", "W"), "grid"),
@@ -581,6 +587,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _slides as slides
 from .. import _tiles as tiles
 from .. import _words as words
@@ -51,7 +52,7 @@ def resize_nearest_forward_sliding(
         X_VECTOR,
         [BLOCK_B_C, BLOCK_Q, RUN_BLOCK],
     )
-    y = words.widen(x_runs, FLOAT)
+    y = conversions.widen(x_runs, FLOAT)
     y_b_c = tiles.offset(b_c, b_c_shape, y_strides_b_c)
     y_ptrs = y_ptr + y_b_c[:, None] + (p * y_stride_p)[None, :]
     slides.store(y_ptrs, (q_run * Q_STEP)[None, :], y, mask_2, in_run, y_stride_q, Y_VECTOR)
@@ -83,7 +84,7 @@ def resize_nearest_forward_pointwise(
     x_b_c = tiles.offset(b_c, b_c_shape, x_strides_b_c)
     x_ptrs = x_ptr + x_b_c[:, None, None] + (p * h_count // p_count * x_stride_h)[None, :, None] + (q * w_count // q_count * x_stride_w)[None, None, :]
     mask_2 = b_c_mask[:, None, None] & p_mask[None, :, None] & q_mask[None, None, :]
-    y = words.widen(
+    y = conversions.widen(
         tiles.gather(x_ptrs, mask=mask_2 & x_in_range[None, :, :], FLAT=SCATTERED),
         FLOAT,
     )
@@ -149,7 +150,7 @@ def resize_nearest_backward_sliding(
             [BLOCK_B_C, BLOCK_W, BLOCK_Q_STEP, RUN_BLOCK],
             other=0.0,
         )
-        at_d_y = words.widen(d_y_runs, FLOAT)
+        at_d_y = conversions.widen(d_y_runs, FLOAT)
         and_h = (add_h < p_count) & (sub_p_step >= 0) & (sub_p_step < p_count)
         and_h_2 = and_h[:, None, None] & (add_w < q_count)[None, :, :] & (sub_q_step >= 0)
         d_x = slides.chain(
@@ -239,7 +240,7 @@ def resize_nearest_backward_looped(
             d_y_in_range = ((sub_p_step >= 0) & (sub_p_step < p_count))[:, None, :, None] & ((sub_q_step >= 0) & (sub_q_step < q_count))[None, :, None, :]
             d_y_ptrs = d_y_ptr + d_y_b_c[:, None, None, None, None] + (sub_p_step * d_y_stride_p)[None, :, None, :, None] + (sub_q_step * d_y_stride_q)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & h_mask[None, :, None, None, None] & w_mask[None, None, :, None, None] & p_step_mask[None, None, None, :, None] & q_step_mask[None, None, None, None, :]
-            at_d_y = words.widen(
+            at_d_y = conversions.widen(
                 tiles.gather(d_y_ptrs, mask=mask & d_y_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
@@ -331,7 +332,7 @@ def resize_nearest_backward_split(
             d_y_in_range = ((sub_p_step >= 0) & (sub_p_step < p_count))[:, None, :, None] & ((sub_q_step >= 0) & (sub_q_step < q_count))[None, :, None, :]
             d_y_ptrs = d_y_ptr + d_y_b_c[:, None, None, None, None] + (sub_p_step * d_y_stride_p)[None, :, None, :, None] + (sub_q_step * d_y_stride_q)[None, None, :, None, :]
             mask = b_c_mask[:, None, None, None, None] & h_mask[None, :, None, None, None] & w_mask[None, None, :, None, None] & p_step_mask[None, None, None, :, None] & q_step_mask[None, None, None, None, :]
-            at_d_y = words.widen(
+            at_d_y = conversions.widen(
                 tiles.gather(d_y_ptrs, mask=mask & d_y_in_range[None, :, :, :, :], FLAT=SCATTERED),
                 FLOAT,
             )
@@ -372,7 +373,7 @@ def resize_nearest_backward_split_finish(
         )
         d_x_parts_ptrs = d_x_parts_ptr + d_x_parts_p_step_piece_q_step_piece[:, None] + d_x_parts_b_c_h_w[None, :]
         mask = p_step_piece_q_step_piece_mask[:, None] & b_c_h_w_mask[None, :]
-        d_x_parts = words.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
+        d_x_parts = conversions.widen(tl.load(d_x_parts_ptrs, mask=mask), FLOAT)
         # gradient of y = at(x, H=index(P) * H // P, W=index(Q) * W // Q)
         d_x_parts_sum = d_x_parts_sum + tiles.fold(tl.sum, tl.where(p_step_piece_q_step_piece_mask[:, None], d_x_parts, 0.0), 0, LANES_P_STEP_PIECE_Q_STEP_PIECE, WIDTH_P_STEP_PIECE_Q_STEP_PIECE)
     d_x = tl.sum(d_x_parts_sum, 0)

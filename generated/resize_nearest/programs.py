@@ -86,7 +86,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "resize_nearest_forward_sliding",
-                                "9732d8189c54",
+                                "c5758796b44a",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "folded"),
@@ -112,6 +112,7 @@ PROGRAMS = (
                                     Scalar("may_be_out_of_range", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=7,
                                 reach="reach",
                                 slide=Slide(
                                     Axis(("Q",), "grid"),
@@ -129,7 +130,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "resize_nearest_forward_pointwise",
-                                "6e79edeae87c",
+                                "d72311402a46",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("P",), "grid"),
@@ -156,6 +157,7 @@ PROGRAMS = (
                                     Scalar("may_be_out_of_range", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=7,
                                 reach="reach",
                                 gathers=True,
                                 divides=True,
@@ -185,7 +187,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "resize_nearest_backward_sliding",
-                                "ba5a8ea514e0",
+                                "043a0a665e4e",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "folded"),
@@ -215,6 +217,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=32,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -251,7 +254,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "resize_nearest_backward_looped",
-                                "372c00cd62dc",
+                                "18e70fca835b",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
@@ -284,6 +287,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=32,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -296,7 +300,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "resize_nearest_backward_split",
-                                "de6b05804469",
+                                "c2bcc1d76754",
                                 (
                                     Axis(("B", "C"), "grid"),
                                     Axis(("H",), "grid"),
@@ -335,6 +339,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=32,
                                 reductions=1,
                                 accumulators=1,
                                 reach="reach",
@@ -345,7 +350,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "resize_nearest_backward_split_finish",
-                                "f39759695a43",
+                                "bcf11a59262c",
                                 (
                                     Axis(("p_step_piece", "q_step_piece"), "looped"),
                                     Axis(("B", "C", "H", "W"), "grid"),
@@ -365,6 +370,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -26,11 +27,11 @@ def rms_norm_forward_resident(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     # rstd = rsqrt(mean(x * x, N) + eps)
     sum_x = tl.sum(tl.where(n_mask[None, :], x * x, 0.0), 1)
     rstd = words.rsqrt(sum_x / n_count + eps)
-    weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
     # y = x * rstd * weight
     y = x * rstd[:, None] * weight[None, :]
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
@@ -60,7 +61,7 @@ def rms_norm_forward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         # rstd = rsqrt(mean(x * x, N) + eps)
         mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], x * x, 0.0), 1, LANES_N, WIDTH_N)
     sum_x = tl.sum(mul_x_sum, 1)
@@ -73,8 +74,8 @@ def rms_norm_forward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # y = x * rstd * weight
         y = x * rstd[:, None] * weight[None, :]
         y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
@@ -105,7 +106,7 @@ def rms_norm_forward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         # rstd = rsqrt(mean(x * x, N) + eps)
         mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tiles.where_if(at_edge, n_mask, x * x, 0.0), 0, LANES_N, WIDTH_N)
     sum_x = tl.sum(mul_x_sum, 0)
@@ -120,8 +121,8 @@ def rms_norm_forward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # y = x * rstd * weight
         y = x * rstd * weight
         y_ptrs = y_ptr + y_rows // VECTOR * VECTOR + slot
@@ -153,7 +154,7 @@ def rms_norm_forward_split(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         # rstd = rsqrt(mean(x * x, N) + eps)
         mul_x_sum = mul_x_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], x * x, 0.0), 1, LANES_N, WIDTH_N)
     sum_x = tl.sum(mul_x_sum, 1)
@@ -186,7 +187,7 @@ def rms_norm_forward_split_finish(
         n_piece_mask = n_piece < n_piece_size
         sum_x_parts_ptrs = sum_x_parts_ptr + sum_x_parts_rows[:, None] + (n_piece * sum_x_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        sum_x_parts = words.widen(tl.load(sum_x_parts_ptrs, mask=mask), FLOAT)
+        sum_x_parts = conversions.widen(tl.load(sum_x_parts_ptrs, mask=mask), FLOAT)
         # rstd = rsqrt(mean(x * x, N) + eps)
         sum_x_parts_sum = sum_x_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[None, :], sum_x_parts, 0.0), 1, LANES_N_PIECE, WIDTH_N_PIECE)
     sum_x = tl.sum(sum_x_parts_sum, 1)
@@ -200,8 +201,8 @@ def rms_norm_forward_split_finish(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask_2 = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # y = x * rstd * weight
         y = x * rstd[:, None] * weight[None, :]
         y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
@@ -226,7 +227,7 @@ def rms_norm_backward_walk(
     n = tl.arange(0, BLOCK_N)
     n_mask = (n < n_size) & (n < LIMIT_N)
 
-    weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
     mul_d_y_sum = tl.full([LANES_ROWS, BLOCK_N], 0.0, FLOAT)
     for rows_step in tl.range(rows_part, rows_blocks, rows_parts, num_stages=STAGES, loop_unroll_factor=UNROLL):
         rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
@@ -234,15 +235,18 @@ def rms_norm_backward_walk(
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         # gradient of y = x * rstd * weight
         mul_d_y = d_y * weight[None, :]
         d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * x, 0.0), 1)
         saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-        saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+        saved_rstd = conversions.widen(
+            tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask),
+            FLOAT,
+        )
         # gradient of rstd = rsqrt(mean(x * x, N) + eps)
         mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
         d_x = mul_d_y * saved_rstd[:, None] + (mul_d_rstd * 2.0)[:, None] * x
@@ -277,7 +281,7 @@ def rms_norm_backward_walk_finish(
         rows_piece_mask = rows_piece < rows_piece_size
         d_weight_parts_ptrs = d_weight_parts_ptr + (rows_piece * d_weight_parts_stride_rows_piece)[:, None] + (n * d_weight_parts_stride_n)[None, :]
         mask = rows_piece_mask[:, None] & n_mask[None, :]
-        d_weight_parts = words.widen(tl.load(d_weight_parts_ptrs, mask=mask), FLOAT)
+        d_weight_parts = conversions.widen(tl.load(d_weight_parts_ptrs, mask=mask), FLOAT)
         # gradient of y = x * rstd * weight
         d_weight_parts_sum = d_weight_parts_sum + tiles.fold(tl.sum, tl.where(rows_piece_mask[:, None], d_weight_parts, 0.0), 0, LANES_ROWS_PIECE, WIDTH_ROWS_PIECE)
     d_weight = tl.sum(d_weight_parts_sum, 0)
@@ -306,23 +310,23 @@ def rms_norm_backward_wide(
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
-        weight = words.widen(
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        weight = conversions.widen(
             tl.load(weight_ptr + n * weight_stride_n, mask=n_mask, eviction_policy="evict_last"),
             FLOAT,
         )
         # gradient of y = x * rstd * weight
         mul_d_y = d_y * weight[None, :]
         d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * x, 0.0), 1)
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         mul_d_y = d_y * weight[None, :]
         saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-        saved_rstd = words.widen(
+        saved_rstd = conversions.widen(
             tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask, eviction_policy="evict_first"),
             FLOAT,
         )
@@ -358,16 +362,16 @@ def rms_norm_backward_apart1_resident(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-    d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
-    weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+    weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
     # gradient of y = x * rstd * weight
     mul_d_y = d_y * weight[None, :]
     d_rstd = tl.sum(tl.where(n_mask[None, :], mul_d_y * x, 0.0), 1)
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     # gradient of rstd = rsqrt(mean(x * x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x = mul_d_y * saved_rstd[:, None] + (mul_d_rstd * 2.0)[:, None] * x
@@ -396,17 +400,17 @@ def rms_norm_backward_apart1_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of y = x * rstd * weight
         mul_d_y = d_y * weight[None, :]
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], mul_d_y * x, 0.0), 1, LANES_N, WIDTH_N)
     d_rstd = tl.sum(mul_d_y_sum, 1)
 
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     # gradient of rstd = rsqrt(mean(x * x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
@@ -415,10 +419,10 @@ def rms_norm_backward_apart1_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of y = x * rstd * weight
         mul_d_y = d_y * weight[None, :]
         # gradient of rstd = rsqrt(mean(x * x, N) + eps)
@@ -448,17 +452,17 @@ def rms_norm_backward_apart1_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         d_y_ptrs = d_y_ptr + d_y_rows // VECTOR * VECTOR + slot
-        d_y = words.widen(tiles.load_peeled(d_y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        d_y = conversions.widen(tiles.load_peeled(d_y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of y = x * rstd * weight
         mul_d_y = d_y * weight
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tiles.where_if(at_edge, n_mask, mul_d_y * x, 0.0), 0, LANES_N, WIDTH_N)
     d_rstd = tl.sum(mul_d_y_sum, 0)
 
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows), FLOAT)
     # gradient of rstd = rsqrt(mean(x * x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
@@ -469,10 +473,10 @@ def rms_norm_backward_apart1_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         d_y_ptrs = d_y_ptr + d_y_rows // VECTOR * VECTOR + slot
-        d_y = words.widen(tiles.load_peeled(d_y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        d_y = conversions.widen(tiles.load_peeled(d_y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of y = x * rstd * weight
         mul_d_y = d_y * weight
         # gradient of rstd = rsqrt(mean(x * x, N) + eps)
@@ -504,10 +508,10 @@ def rms_norm_backward_apart1_split(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of y = x * rstd * weight
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], d_y * weight[None, :] * x, 0.0), 1, LANES_N, WIDTH_N)
     d_rstd = tl.sum(mul_d_y_sum, 1)
@@ -540,7 +544,7 @@ def rms_norm_backward_apart1_split_finish(
         n_piece_mask = n_piece < n_piece_size
         d_rstd_parts_ptrs = d_rstd_parts_ptr + d_rstd_parts_rows[:, None] + (n_piece * d_rstd_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        d_rstd_parts = words.widen(tl.load(d_rstd_parts_ptrs, mask=mask), FLOAT)
+        d_rstd_parts = conversions.widen(tl.load(d_rstd_parts_ptrs, mask=mask), FLOAT)
         # gradient of y = x * rstd * weight
         d_rstd_parts_sum = d_rstd_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[None, :], d_rstd_parts, 0.0), 1, LANES_N_PIECE, WIDTH_N_PIECE)
     d_rstd = tl.sum(d_rstd_parts_sum, 1)
@@ -548,7 +552,7 @@ def rms_norm_backward_apart1_split_finish(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-    saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+    saved_rstd = conversions.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
     # gradient of rstd = rsqrt(mean(x * x, N) + eps)
     mul_d_rstd = d_rstd * saved_rstd * saved_rstd * saved_rstd * -0.5 * div_n_count
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
@@ -557,10 +561,10 @@ def rms_norm_backward_apart1_split_finish(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask_2 = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask_2), FLOAT)
-        weight = words.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask_2), FLOAT)
+        weight = conversions.widen(tl.load(weight_ptr + n * weight_stride_n, mask=n_mask), FLOAT)
         # gradient of rstd = rsqrt(mean(x * x, N) + eps)
         d_x = d_y * weight[None, :] * saved_rstd[:, None] + (mul_d_rstd * 2.0)[:, None] * x
         d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (n * d_x_stride_n)[None, :]
@@ -586,12 +590,15 @@ def rms_norm_backward_apart2_looped(
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-        saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+        saved_rstd = conversions.widen(
+            tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask),
+            FLOAT,
+        )
         # gradient of y = x * rstd * weight
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(rows_mask[:, None], d_y * (x * saved_rstd[:, None]), 0.0), 0, LANES_ROWS, WIDTH_ROWS)
     d_weight = tl.sum(mul_d_y_sum, 0)
@@ -620,12 +627,15 @@ def rms_norm_backward_apart2_split(
         x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         saved_rstd_rows = tiles.offset(rows, rows_shape, saved_rstd_strides_rows)
-        saved_rstd = words.widen(tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask), FLOAT)
+        saved_rstd = conversions.widen(
+            tl.load(saved_rstd_ptr + saved_rstd_rows, mask=rows_mask),
+            FLOAT,
+        )
         # gradient of y = x * rstd * weight
         mul_d_y_sum = mul_d_y_sum + tiles.fold(tl.sum, tl.where(rows_mask[:, None], d_y * (x * saved_rstd[:, None]), 0.0), 0, LANES_ROWS, WIDTH_ROWS)
     d_weight = tl.sum(mul_d_y_sum, 0)
@@ -652,7 +662,7 @@ def rms_norm_backward_apart2_split_finish(
         rows_piece_2_mask = rows_piece_2 < rows_piece_2_size
         d_weight_parts_2_ptrs = d_weight_parts_2_ptr + (rows_piece_2 * d_weight_parts_2_stride_rows_piece_2)[:, None] + (n * d_weight_parts_2_stride_n)[None, :]
         mask = rows_piece_2_mask[:, None] & n_mask[None, :]
-        d_weight_parts_2 = words.widen(tl.load(d_weight_parts_2_ptrs, mask=mask), FLOAT)
+        d_weight_parts_2 = conversions.widen(tl.load(d_weight_parts_2_ptrs, mask=mask), FLOAT)
         # gradient of y = x * rstd * weight
         d_weight_parts_2_sum = d_weight_parts_2_sum + tiles.fold(tl.sum, tl.where(rows_piece_2_mask[:, None], d_weight_parts_2, 0.0), 0, LANES_ROWS_PIECE_2, WIDTH_ROWS_PIECE_2)
     d_weight = tl.sum(d_weight_parts_2_sum, 0)

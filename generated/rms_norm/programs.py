@@ -45,7 +45,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "rms_norm_forward_resident",
-                                "aa0f85ff4109",
+                                "5c4dd130b841",
                                 (Axis(("...",), "grid"), Axis(("N",), "resident")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -59,13 +59,14 @@ PROGRAMS = (
                                     Scalar("has_saved_rstd", "bool", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=9,
                                 reductions=1,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "rms_norm_forward_looped",
-                                "f66af577a5d6",
+                                "63277c5cfabd",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -80,6 +81,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=9,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(1,),
@@ -88,7 +90,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "rms_norm_forward_peeled",
-                                "3170edd50609",
+                                "6ee1274501a3",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -103,6 +105,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=9,
                                 reductions=1,
                                 accumulators=1,
                                 peeled=("x", "y"),
@@ -112,7 +115,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "rms_norm_forward_split",
-                                "3ffe25e7d98c",
+                                "d37b66094ce0",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -125,13 +128,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "rms_norm_forward_split_finish",
-                                "d0a22593cda1",
+                                "115dfb25cce7",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -155,6 +159,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=9,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(2,),
@@ -189,7 +194,7 @@ PROGRAMS = (
                         "walk": (
                             Kernel(
                                 "rms_norm_backward_walk",
-                                "9feeab3f02ae",
+                                "8d8346dc9047",
                                 (
                                     Axis(("...",), "split", part="rows_piece"),
                                     Axis(("N",), "resident"),
@@ -214,13 +219,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=19,
                                 reductions=2,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "rms_norm_backward_walk_finish",
-                                "7611f84de4eb",
+                                "95ffe91b8bef",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -232,6 +238,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -240,7 +247,7 @@ PROGRAMS = (
                         "wide": (
                             Kernel(
                                 "rms_norm_backward_wide",
-                                "ee1e5d827c11",
+                                "dec500458150",
                                 (
                                     Axis(("...",), "split", part="rows_piece"),
                                     Axis(("N",), "resident"),
@@ -265,13 +272,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=19,
                                 reductions=2,
                                 accumulators=1,
                                 folds=(0,),
                             ),
                             Kernel(
                                 "rms_norm_backward_walk_finish",
-                                "7611f84de4eb",
+                                "95ffe91b8bef",
                                 (Axis(("rows_piece",), "looped"), Axis(("N",), "grid")),
                                 (
                                     Operand(
@@ -283,6 +291,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=2,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -295,7 +304,7 @@ PROGRAMS = (
                                     "resident": (
                                         Kernel(
                                             "rms_norm_backward_apart1_resident",
-                                            "b22f6ec8014b",
+                                            "584a37384ac8",
                                             (Axis(("...",), "grid"), Axis(("N",), "resident")),
                                             (
                                                 Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -311,13 +320,14 @@ PROGRAMS = (
                                             ),
                                             scalars=(Scalar("div_n_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
+                                            operations=16,
                                             reductions=1,
                                         ),
                                     ),
                                     "looped": (
                                         Kernel(
                                             "rms_norm_backward_apart1_looped",
-                                            "d5725e39c3cb",
+                                            "cb3e2208aa16",
                                             (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                             (
                                                 Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -334,6 +344,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_n_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=16,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
@@ -342,7 +353,7 @@ PROGRAMS = (
                                     "peeled": (
                                         Kernel(
                                             "rms_norm_backward_apart1_peeled",
-                                            "fa5435d134c7",
+                                            "fd09a08b61e8",
                                             (Axis(("...",), "single"), Axis(("N",), "looped")),
                                             (
                                                 Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -359,6 +370,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_n_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=16,
                                             reductions=1,
                                             accumulators=1,
                                             peeled=("x", "d_y", "d_x"),
@@ -368,7 +380,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "rms_norm_backward_apart1_split",
-                                            "b2ad9f29d7b3",
+                                            "e2ed7250687a",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("N",), "split", part="n_piece"),
@@ -386,13 +398,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=6,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
                                         ),
                                         Kernel(
                                             "rms_norm_backward_apart1_split_finish",
-                                            "db23f2ffc607",
+                                            "943ce94c5e8b",
                                             (
                                                 Axis(("...",), "grid"),
                                                 Axis(("N",), "split", part="n_piece_2"),
@@ -418,6 +431,7 @@ PROGRAMS = (
                                             scalars=(Scalar("div_n_count", "float", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=2,
+                                            operations=16,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(2,),
@@ -432,7 +446,7 @@ PROGRAMS = (
                                     "looped": (
                                         Kernel(
                                             "rms_norm_backward_apart2_looped",
-                                            "56802b7deab2",
+                                            "9b3e33fbe05b",
                                             (Axis(("...",), "looped"), Axis(("N",), "grid")),
                                             (
                                                 Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -447,6 +461,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=6,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -455,7 +470,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "rms_norm_backward_apart2_split",
-                                            "5dae1253f5b8",
+                                            "25df29e0782c",
                                             (
                                                 Axis(("...",), "split", part="rows_piece_2"),
                                                 Axis(("N",), "grid"),
@@ -473,13 +488,14 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=6,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
                                         ),
                                         Kernel(
                                             "rms_norm_backward_apart2_split_finish",
-                                            "a78d682830fd",
+                                            "40ed7c0d6814",
                                             (
                                                 Axis(("rows_piece_2",), "looped"),
                                                 Axis(("N",), "grid"),
@@ -499,6 +515,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
+                                            operations=2,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _slides as slides
 from .. import _tiles as tiles
 from .. import _words as words
@@ -45,7 +46,7 @@ def rope_forward1_sliding(
         Q_VECTOR,
         [BLOCK_H, BLOCK_D, RUN_BLOCK],
     )
-    q = words.widen(q_runs, FLOAT)
+    q = conversions.widen(q_runs, FLOAT)
     i = slides.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     sin_runs = slides.load(
@@ -58,7 +59,7 @@ def rope_forward1_sliding(
         SIN_VECTOR,
         [BLOCK_D, RUN_BLOCK],
     )
-    sin = words.widen(sin_runs, FLOAT)
+    sin = conversions.widen(sin_runs, FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
     signed_sin = tl.where(i < floordiv_d_count, -1.0 * sin, sin)
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
@@ -72,7 +73,7 @@ def rope_forward1_sliding(
         COS_VECTOR,
         [BLOCK_D, RUN_BLOCK],
     )
-    cos = words.widen(cos_runs, FLOAT)
+    cos = conversions.widen(cos_runs, FLOAT)
     # q_out = q * cos + at(q, D=partner) * signed_sin
     # partner = (i + D // 2) % D
     q_runs_2 = slides.load(
@@ -86,7 +87,7 @@ def rope_forward1_sliding(
         [BLOCK_H, BLOCK_D, RUN_BLOCK],
     )
     # q_out = q * cos + at(q, D=partner) * signed_sin
-    at_q = words.widen(q_runs_2, FLOAT)
+    at_q = conversions.widen(q_runs_2, FLOAT)
     q_out = q * cos[None, :, :] + at_q * signed_sin[None, :, :]
     q_out_rows_s = tiles.offset(rows_s, rows_s_shape, q_out_strides_rows_s)
     q_out_ptrs = q_out_ptr + (h * q_out_stride_h)[:, None] + q_out_rows_s[None, :]
@@ -123,21 +124,21 @@ def rope_forward1_pointwise(
     q_rows_s = tiles.offset(rows_s, rows_s_shape, q_strides_rows_s)
     q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
     mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-    q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
+    q = conversions.widen(tl.load(q_ptrs, mask=mask), FLOAT)
     # partner = (i + D // 2) % D
     partner = (d + floordiv_d_count) % d_count
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (d * sin_stride_d)[None, :]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-    sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+    sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
     signed_sin = tl.where((d < floordiv_d_count)[None, :], -1.0 * sin, sin)
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
-    cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+    cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
     # q_out = q * cos + at(q, D=partner) * signed_sin
     q_ptrs_2 = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (partner * q_stride_d)[None, None, :]
-    at_q = words.widen(tl.load(q_ptrs_2, mask=mask), FLOAT)
+    at_q = conversions.widen(tl.load(q_ptrs_2, mask=mask), FLOAT)
     q_out = q * cos[:, None, :] + at_q * signed_sin[:, None, :]
     q_out_rows_s = tiles.offset(rows_s, rows_s_shape, q_out_strides_rows_s)
     q_out_ptrs = q_out_ptr + q_out_rows_s[:, None, None] + (h * q_out_stride_h)[None, :, None] + (d * q_out_stride_d)[None, None, :]
@@ -178,7 +179,7 @@ def rope_forward2_sliding(
         K_VECTOR,
         [BLOCK_G, BLOCK_D, RUN_BLOCK],
     )
-    k = words.widen(k_runs, FLOAT)
+    k = conversions.widen(k_runs, FLOAT)
     i = slides.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     sin_runs = slides.load(
@@ -191,7 +192,7 @@ def rope_forward2_sliding(
         SIN_VECTOR,
         [BLOCK_D, RUN_BLOCK],
     )
-    sin = words.widen(sin_runs, FLOAT)
+    sin = conversions.widen(sin_runs, FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
     signed_sin = tl.where(i < floordiv_d_count, -1.0 * sin, sin)
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
@@ -205,7 +206,7 @@ def rope_forward2_sliding(
         COS_VECTOR,
         [BLOCK_D, RUN_BLOCK],
     )
-    cos = words.widen(cos_runs, FLOAT)
+    cos = conversions.widen(cos_runs, FLOAT)
     # k_out = k * cos + at(k, D=partner) * signed_sin
     # partner = (i + D // 2) % D
     k_runs_2 = slides.load(
@@ -219,7 +220,7 @@ def rope_forward2_sliding(
         [BLOCK_G, BLOCK_D, RUN_BLOCK],
     )
     # k_out = k * cos + at(k, D=partner) * signed_sin
-    at_k = words.widen(k_runs_2, FLOAT)
+    at_k = conversions.widen(k_runs_2, FLOAT)
     k_out = k * cos[None, :, :] + at_k * signed_sin[None, :, :]
     k_out_rows_s = tiles.offset(rows_s, rows_s_shape, k_out_strides_rows_s)
     k_out_ptrs = k_out_ptr + (g * k_out_stride_g)[:, None] + k_out_rows_s[None, :]
@@ -256,21 +257,21 @@ def rope_forward2_pointwise(
     k_rows_s = tiles.offset(rows_s, rows_s_shape, k_strides_rows_s)
     k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
     mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-    k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
+    k = conversions.widen(tl.load(k_ptrs, mask=mask), FLOAT)
     # partner = (i + D // 2) % D
     partner = (d + floordiv_d_count) % d_count
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (d * sin_stride_d)[None, :]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-    sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+    sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
     signed_sin = tl.where((d < floordiv_d_count)[None, :], -1.0 * sin, sin)
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
-    cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+    cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
     # k_out = k * cos + at(k, D=partner) * signed_sin
     k_ptrs_2 = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (partner * k_stride_d)[None, None, :]
-    at_k = words.widen(tl.load(k_ptrs_2, mask=mask), FLOAT)
+    at_k = conversions.widen(tl.load(k_ptrs_2, mask=mask), FLOAT)
     k_out = k * cos[:, None, :] + at_k * signed_sin[:, None, :]
     k_out_rows_s = tiles.offset(rows_s, rows_s_shape, k_out_strides_rows_s)
     k_out_ptrs = k_out_ptr + k_out_rows_s[:, None, None] + (g * k_out_stride_g)[None, :, None] + (d * k_out_stride_d)[None, None, :]
@@ -319,7 +320,7 @@ def rope_backward1_sliding(
         COS_VECTOR,
         [BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK],
     )
-    cos = words.widen(cos_runs, FLOAT)
+    cos = conversions.widen(cos_runs, FLOAT)
     # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     sin_runs = slides.load(
@@ -332,7 +333,7 @@ def rope_backward1_sliding(
         SIN_VECTOR,
         [BLOCK_ROWS_S, RUN_BLOCK],
     )
-    at_sin = words.widen(sin_runs, FLOAT)
+    at_sin = conversions.widen(sin_runs, FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
     where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     sum_d_q_out = tl.full([BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK], 0.0, FLOAT)
@@ -350,7 +351,7 @@ def rope_backward1_sliding(
             Q_VECTOR,
             [BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK],
         )
-        q = words.widen(q_runs, FLOAT)
+        q = conversions.widen(q_runs, FLOAT)
         d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s + h * d_q_out_stride_h
         d_q_out_runs = slides.load(
             d_q_out_ptrs[:, None],
@@ -362,7 +363,7 @@ def rope_backward1_sliding(
             D_Q_OUT_VECTOR,
             [BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK],
         )
-        d_q_out = words.widen(d_q_out_runs, FLOAT)
+        d_q_out = conversions.widen(d_q_out_runs, FLOAT)
         # q_out = q * cos + at(q, D=partner) * signed_sin
         q_runs_2 = slides.load(
             q_ptr + q_rows_s + h * q_stride_h,
@@ -374,7 +375,7 @@ def rope_backward1_sliding(
             Q_VECTOR,
             [BLOCK_ROWS_S, RUN_BLOCK],
         )
-        at_q = words.widen(q_runs_2, FLOAT)
+        at_q = conversions.widen(q_runs_2, FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         d_q_out_runs_2 = slides.load(
             d_q_out_ptrs,
@@ -386,7 +387,7 @@ def rope_backward1_sliding(
             D_Q_OUT_VECTOR,
             [BLOCK_ROWS_S, RUN_BLOCK],
         )
-        at_d_q_out = words.widen(d_q_out_runs_2, FLOAT)
+        at_d_q_out = conversions.widen(d_q_out_runs_2, FLOAT)
         # gradient of i = index(D)
         d_q = (at_d_q_out * where_partner)[:, None, :] + d_q_out * cos
         choose_d_q = tl.where(has_d_q_out, d_q, 0.0)
@@ -462,11 +463,11 @@ def rope_backward1_looped(
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-    cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+    cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
     # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+    at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
     where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     mul_d_q_out_sum = tl.full([BLOCK_ROWS_S, LANES_H, BLOCK_D], 0.0, FLOAT)
@@ -477,15 +478,15 @@ def rope_backward1_looped(
         h_mask = h < h_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
         mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-        q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
+        q = conversions.widen(tl.load(q_ptrs, mask=mask), FLOAT)
         d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (d * d_q_out_stride_d)[None, None, :]
-        d_q_out = words.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
+        d_q_out = conversions.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
         # q_out = q * cos + at(q, D=partner) * signed_sin
         q_ptrs_2 = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (partner * q_stride_d)[None, None, :]
-        at_q = words.widen(tl.load(q_ptrs_2, mask=mask), FLOAT)
+        at_q = conversions.widen(tl.load(q_ptrs_2, mask=mask), FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
-        at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
+        at_d_q_out = conversions.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
         # gradient of i = index(D)
         d_q = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
         choose_d_q = tl.where(has_d_q_out, d_q, 0.0)
@@ -534,22 +535,22 @@ def rope_backward1_pointwise(
     d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_out_strides_rows_s)
     d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (d * d_q_out_stride_d)[None, None, :]
     mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-    d_q_out = words.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
+    d_q_out = conversions.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
     # partner = (i + D // 2) % D
     partner = (d + floordiv_d_count) % d_count
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-    cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+    cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
     # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+    at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
     where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
     d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
-    at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
+    at_d_q_out = conversions.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
     # gradient of i = index(D)
     d_q = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
     choose_d_q = tl.where(has_d_q_out, d_q, 0.0)
@@ -587,11 +588,11 @@ def rope_backward1_split(
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-    cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+    cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
     # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+    at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
     where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     mul_d_q_out_sum = tl.full([BLOCK_ROWS_S, LANES_H, BLOCK_D], 0.0, FLOAT)
@@ -602,15 +603,15 @@ def rope_backward1_split(
         h_mask = h < h_size
         q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
         mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-        q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
+        q = conversions.widen(tl.load(q_ptrs, mask=mask), FLOAT)
         d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (d * d_q_out_stride_d)[None, None, :]
-        d_q_out = words.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
+        d_q_out = conversions.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
         # q_out = q * cos + at(q, D=partner) * signed_sin
         q_ptrs_2 = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (partner * q_stride_d)[None, None, :]
-        at_q = words.widen(tl.load(q_ptrs_2, mask=mask), FLOAT)
+        at_q = conversions.widen(tl.load(q_ptrs_2, mask=mask), FLOAT)
         # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
         d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
-        at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
+        at_d_q_out = conversions.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
         # gradient of i = index(D)
         d_q = at_d_q_out * where_partner[:, None, :] + d_q_out * cos[:, None, :]
         choose_d_q = tl.where(has_d_q_out, d_q, 0.0)
@@ -669,12 +670,12 @@ def rope_backward1_split_finish(
         h_piece_mask = h_piece < h_piece_size
         sum_d_q_out_parts_ptrs = sum_d_q_out_parts_ptr + (h_piece * sum_d_q_out_parts_stride_h_piece)[:, None] + sum_d_q_out_parts_rows_s_d[None, :]
         mask = h_piece_mask[:, None] & rows_s_d_mask[None, :]
-        sum_d_q_out_parts = words.widen(
+        sum_d_q_out_parts = conversions.widen(
             tl.load(sum_d_q_out_parts_ptrs, mask=mask & and_has_d_q_out),
             FLOAT,
         )
         sum_d_q_out_parts_2_ptrs = sum_d_q_out_parts_2_ptr + (h_piece * sum_d_q_out_parts_2_stride_h_piece)[:, None] + sum_d_q_out_parts_2_rows_s_d[None, :]
-        sum_d_q_out_parts_2 = words.widen(
+        sum_d_q_out_parts_2 = conversions.widen(
             tl.load(sum_d_q_out_parts_2_ptrs, mask=mask & and_has_d_q_out_2),
             FLOAT,
         )
@@ -750,7 +751,7 @@ def rope_backward2_sliding(
         COS_VECTOR,
         [BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK],
     )
-    cos = words.widen(cos_runs, FLOAT)
+    cos = conversions.widen(cos_runs, FLOAT)
     # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     sin_runs = slides.load(
@@ -763,7 +764,7 @@ def rope_backward2_sliding(
         SIN_VECTOR,
         [BLOCK_ROWS_S, RUN_BLOCK],
     )
-    at_sin = words.widen(sin_runs, FLOAT)
+    at_sin = conversions.widen(sin_runs, FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
     where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     sum_d_k_out = tl.full([BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK], 0.0, FLOAT)
@@ -781,7 +782,7 @@ def rope_backward2_sliding(
             K_VECTOR,
             [BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK],
         )
-        k = words.widen(k_runs, FLOAT)
+        k = conversions.widen(k_runs, FLOAT)
         d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s + g * d_k_out_stride_g
         d_k_out_runs = slides.load(
             d_k_out_ptrs[:, None],
@@ -793,7 +794,7 @@ def rope_backward2_sliding(
             D_K_OUT_VECTOR,
             [BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK],
         )
-        d_k_out = words.widen(d_k_out_runs, FLOAT)
+        d_k_out = conversions.widen(d_k_out_runs, FLOAT)
         # k_out = k * cos + at(k, D=partner) * signed_sin
         k_runs_2 = slides.load(
             k_ptr + k_rows_s + g * k_stride_g,
@@ -805,7 +806,7 @@ def rope_backward2_sliding(
             K_VECTOR,
             [BLOCK_ROWS_S, RUN_BLOCK],
         )
-        at_k = words.widen(k_runs_2, FLOAT)
+        at_k = conversions.widen(k_runs_2, FLOAT)
         # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
         d_k_out_runs_2 = slides.load(
             d_k_out_ptrs,
@@ -817,7 +818,7 @@ def rope_backward2_sliding(
             D_K_OUT_VECTOR,
             [BLOCK_ROWS_S, RUN_BLOCK],
         )
-        at_d_k_out = words.widen(d_k_out_runs_2, FLOAT)
+        at_d_k_out = conversions.widen(d_k_out_runs_2, FLOAT)
         # gradient of i = index(D)
         d_k = (at_d_k_out * where_partner)[:, None, :] + d_k_out * cos
         choose_d_k = tl.where(has_d_k_out, d_k, 0.0)
@@ -848,7 +849,7 @@ def rope_backward2_sliding(
         CHOOSE_D_Q_OUT_VECTOR,
         [BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK],
     )
-    choose_d_q_out = words.widen(choose_d_q_out_runs, FLOAT)
+    choose_d_q_out = conversions.widen(choose_d_q_out_runs, FLOAT)
     choose_d_q_out_2_rows_s = tiles.offset(rows_s, rows_s_shape, choose_d_q_out_2_strides_rows_s)
     choose_d_q_out_2_ptrs = choose_d_q_out_2_ptr + choose_d_q_out_2_rows_s
     choose_d_q_out_2_runs = slides.load(
@@ -861,7 +862,7 @@ def rope_backward2_sliding(
         CHOOSE_D_Q_OUT_2_VECTOR,
         [BLOCK_ROWS_S, BLOCK_D, RUN_BLOCK],
     )
-    choose_d_q_out_2 = words.widen(choose_d_q_out_2_runs, FLOAT)
+    choose_d_q_out_2 = conversions.widen(choose_d_q_out_2_runs, FLOAT)
     i = slides.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
     # gradient of signed_sin = where(i < D // 2, -sin, sin)
     d_signed_sin = tl.where(has_d_k_out, sum_d_k_out, 0.0) + choose_d_q_out
@@ -920,11 +921,11 @@ def rope_backward2_looped(
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-    cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+    cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
     # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+    at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
     where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     mul_d_k_out_sum = tl.full([BLOCK_ROWS_S, LANES_G, BLOCK_D], 0.0, FLOAT)
@@ -935,15 +936,15 @@ def rope_backward2_looped(
         g_mask = g < g_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
         mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-        k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
+        k = conversions.widen(tl.load(k_ptrs, mask=mask), FLOAT)
         d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (d * d_k_out_stride_d)[None, None, :]
-        d_k_out = words.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
+        d_k_out = conversions.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
         # k_out = k * cos + at(k, D=partner) * signed_sin
         k_ptrs_2 = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (partner * k_stride_d)[None, None, :]
-        at_k = words.widen(tl.load(k_ptrs_2, mask=mask), FLOAT)
+        at_k = conversions.widen(tl.load(k_ptrs_2, mask=mask), FLOAT)
         # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
         d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
-        at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
+        at_d_k_out = conversions.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
         # gradient of i = index(D)
         d_k = at_d_k_out * where_partner[:, None, :] + d_k_out * cos[:, None, :]
         choose_d_k = tl.where(has_d_k_out, d_k, 0.0)
@@ -958,10 +959,13 @@ def rope_backward2_looped(
 
     choose_d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, choose_d_q_out_strides_rows_s)
     choose_d_q_out_ptrs = choose_d_q_out_ptr + choose_d_q_out_rows_s[:, None] + (d * choose_d_q_out_stride_d)[None, :]
-    choose_d_q_out = words.widen(tl.load(choose_d_q_out_ptrs, mask=mask_2 & has_d_sin), FLOAT)
+    choose_d_q_out = conversions.widen(tl.load(choose_d_q_out_ptrs, mask=mask_2 & has_d_sin), FLOAT)
     choose_d_q_out_2_rows_s = tiles.offset(rows_s, rows_s_shape, choose_d_q_out_2_strides_rows_s)
     choose_d_q_out_2_ptrs = choose_d_q_out_2_ptr + choose_d_q_out_2_rows_s[:, None] + (d * choose_d_q_out_2_stride_d)[None, :]
-    choose_d_q_out_2 = words.widen(tl.load(choose_d_q_out_2_ptrs, mask=mask_2 & has_d_cos), FLOAT)
+    choose_d_q_out_2 = conversions.widen(
+        tl.load(choose_d_q_out_2_ptrs, mask=mask_2 & has_d_cos),
+        FLOAT,
+    )
     # gradient of signed_sin = where(i < D // 2, -sin, sin)
     d_signed_sin = tl.where(has_d_k_out, sum_d_k_out, 0.0) + choose_d_q_out
     # gradient of i = index(D)
@@ -999,22 +1003,22 @@ def rope_backward2_pointwise(
     d_k_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_out_strides_rows_s)
     d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (d * d_k_out_stride_d)[None, None, :]
     mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-    d_k_out = words.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
+    d_k_out = conversions.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
     # partner = (i + D // 2) % D
     partner = (d + floordiv_d_count) % d_count
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-    cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+    cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
     # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+    at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
     where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
     d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
-    at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
+    at_d_k_out = conversions.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
     # gradient of i = index(D)
     d_k = at_d_k_out * where_partner[:, None, :] + d_k_out * cos[:, None, :]
     choose_d_k = tl.where(has_d_k_out, d_k, 0.0)
@@ -1052,11 +1056,11 @@ def rope_backward2_split(
     cos_rows_s = tiles.offset(rows_s, rows_s_shape, cos_strides_rows_s)
     cos_ptrs = cos_ptr + cos_rows_s[:, None] + (d * cos_stride_d)[None, :]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-    cos = words.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
+    cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2), FLOAT)
     # gradient of q_out = q * cos + at(q, D=partner) * signed_sin
     sin_rows_s = tiles.offset(rows_s, rows_s_shape, sin_strides_rows_s)
     sin_ptrs = sin_ptr + sin_rows_s[:, None] + (partner * sin_stride_d)[None, :]
-    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
+    at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2), FLOAT)
     # signed_sin = where(i < D // 2, -sin, sin)
     where_partner = tl.where((partner < floordiv_d_count)[None, :], -1.0 * at_sin, at_sin)
     mul_d_k_out_sum = tl.full([BLOCK_ROWS_S, LANES_G, BLOCK_D], 0.0, FLOAT)
@@ -1067,15 +1071,15 @@ def rope_backward2_split(
         g_mask = g < g_size
         k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
         mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-        k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
+        k = conversions.widen(tl.load(k_ptrs, mask=mask), FLOAT)
         d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (d * d_k_out_stride_d)[None, None, :]
-        d_k_out = words.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
+        d_k_out = conversions.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
         # k_out = k * cos + at(k, D=partner) * signed_sin
         k_ptrs_2 = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (partner * k_stride_d)[None, None, :]
-        at_k = words.widen(tl.load(k_ptrs_2, mask=mask), FLOAT)
+        at_k = conversions.widen(tl.load(k_ptrs_2, mask=mask), FLOAT)
         # gradient of k_out = k * cos + at(k, D=partner) * signed_sin
         d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
-        at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
+        at_d_k_out = conversions.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
         # gradient of i = index(D)
         d_k = at_d_k_out * where_partner[:, None, :] + d_k_out * cos[:, None, :]
         choose_d_k = tl.where(has_d_k_out, d_k, 0.0)
@@ -1137,12 +1141,12 @@ def rope_backward2_split_finish(
         g_piece_mask = g_piece < g_piece_size
         sum_d_k_out_parts_ptrs = sum_d_k_out_parts_ptr + (g_piece * sum_d_k_out_parts_stride_g_piece)[:, None, None] + sum_d_k_out_parts_rows_s[None, :, None] + (d * sum_d_k_out_parts_stride_d)[None, None, :]
         mask = g_piece_mask[:, None, None] & rows_s_mask[None, :, None] & d_mask[None, None, :]
-        sum_d_k_out_parts = words.widen(
+        sum_d_k_out_parts = conversions.widen(
             tl.load(sum_d_k_out_parts_ptrs, mask=mask & and_has_d_k_out),
             FLOAT,
         )
         sum_d_k_out_parts_2_ptrs = sum_d_k_out_parts_2_ptr + (g_piece * sum_d_k_out_parts_2_stride_g_piece)[:, None, None] + sum_d_k_out_parts_2_rows_s[None, :, None] + (d * sum_d_k_out_parts_2_stride_d)[None, None, :]
-        sum_d_k_out_parts_2 = words.widen(
+        sum_d_k_out_parts_2 = conversions.widen(
             tl.load(sum_d_k_out_parts_2_ptrs, mask=mask & and_has_d_k_out_2),
             FLOAT,
         )
@@ -1155,10 +1159,13 @@ def rope_backward2_split_finish(
     choose_d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, choose_d_q_out_strides_rows_s)
     choose_d_q_out_ptrs = choose_d_q_out_ptr + choose_d_q_out_rows_s[:, None] + (d * choose_d_q_out_stride_d)[None, :]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-    choose_d_q_out = words.widen(tl.load(choose_d_q_out_ptrs, mask=mask_2 & has_d_sin), FLOAT)
+    choose_d_q_out = conversions.widen(tl.load(choose_d_q_out_ptrs, mask=mask_2 & has_d_sin), FLOAT)
     choose_d_q_out_2_rows_s = tiles.offset(rows_s, rows_s_shape, choose_d_q_out_2_strides_rows_s)
     choose_d_q_out_2_ptrs = choose_d_q_out_2_ptr + choose_d_q_out_2_rows_s[:, None] + (d * choose_d_q_out_2_stride_d)[None, :]
-    choose_d_q_out_2 = words.widen(tl.load(choose_d_q_out_2_ptrs, mask=mask_2 & has_d_cos), FLOAT)
+    choose_d_q_out_2 = conversions.widen(
+        tl.load(choose_d_q_out_2_ptrs, mask=mask_2 & has_d_cos),
+        FLOAT,
+    )
     # gradient of signed_sin = where(i < D // 2, -sin, sin)
     d_signed_sin = tl.where(has_d_k_out, sum_d_k_out, 0.0) + choose_d_q_out
     # gradient of i = index(D)

@@ -72,7 +72,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_forward1_sliding",
-                                "828d76f18e85",
+                                "ac33c9a6eb4e",
                                 (
                                     Axis(("H",), "grid"),
                                     Axis(("...", "S"), "folded"),
@@ -98,6 +98,7 @@ PROGRAMS = (
                                     Scalar("floordiv_d_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=13,
                                 reach="reach",
                                 slide=Slide(
                                     Axis(("D",), "grid"),
@@ -120,7 +121,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_forward1_pointwise",
-                                "aa55b3766812",
+                                "bee1e7a15695",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "grid"),
@@ -146,6 +147,7 @@ PROGRAMS = (
                                     Scalar("d_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=13,
                                 reach="reach",
                                 divides=True,
                             ),
@@ -159,7 +161,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_forward2_sliding",
-                                "ab3bce22ff50",
+                                "f2a5ba0770bf",
                                 (
                                     Axis(("G",), "grid"),
                                     Axis(("...", "S"), "folded"),
@@ -185,6 +187,7 @@ PROGRAMS = (
                                     Scalar("floordiv_d_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=13,
                                 reach="reach",
                                 slide=Slide(
                                     Axis(("D",), "grid"),
@@ -207,7 +210,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_forward2_pointwise",
-                                "abd5ad1d5b73",
+                                "bd208987cca9",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "grid"),
@@ -233,6 +236,7 @@ PROGRAMS = (
                                     Scalar("d_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=13,
                                 reach="reach",
                                 divides=True,
                             ),
@@ -273,7 +277,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_backward1_sliding",
-                                "dd361befea65",
+                                "468a2d7cf13d",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("D",), "grid"),
@@ -321,6 +325,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=22,
                                 reductions=2,
                                 accumulators=2,
                                 reach="reach",
@@ -349,7 +354,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "rope_backward1_looped",
-                                "0a4b5ec9e593",
+                                "4417feb3487d",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "looped"),
@@ -397,6 +402,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=22,
                                 reductions=2,
                                 accumulators=2,
                                 reach="reach",
@@ -407,7 +413,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_backward1_pointwise",
-                                "bace71a5a904",
+                                "a61d31e956b5",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "grid"),
@@ -434,6 +440,7 @@ PROGRAMS = (
                                     Scalar("d_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=14,
                                 reach="reach",
                                 divides=True,
                             ),
@@ -441,7 +448,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "rope_backward1_split",
-                                "9ed472fb2586",
+                                "51a3f7f84184",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "split", part="h_piece"),
@@ -489,6 +496,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=20,
                                 reductions=2,
                                 accumulators=2,
                                 reach="reach",
@@ -497,7 +505,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "rope_backward1_split_finish",
-                                "25bf5649f405",
+                                "f4bc4780518a",
                                 (Axis(("h_piece",), "looped"), Axis(("...", "S", "D"), "grid")),
                                 (
                                     Operand(
@@ -532,6 +540,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=6,
                                 reductions=2,
                                 accumulators=2,
                                 folds=(0,),
@@ -546,7 +555,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_backward2_sliding",
-                                "45466a727481",
+                                "57fdab068813",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("D",), "grid"),
@@ -604,6 +613,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=29,
                                 reductions=2,
                                 accumulators=2,
                                 reach="reach",
@@ -634,7 +644,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "rope_backward2_looped",
-                                "75e62fe430e0",
+                                "40e9d3dcb0d2",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "looped"),
@@ -692,6 +702,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=29,
                                 reductions=2,
                                 accumulators=2,
                                 reach="reach",
@@ -702,7 +713,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_backward2_pointwise",
-                                "7ed354683b2f",
+                                "41fbe58b5d1f",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "grid"),
@@ -729,6 +740,7 @@ PROGRAMS = (
                                     Scalar("d_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=14,
                                 reach="reach",
                                 divides=True,
                             ),
@@ -736,7 +748,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "rope_backward2_split",
-                                "50f268f62da1",
+                                "0fd1f8ce4664",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "split", part="g_piece"),
@@ -784,6 +796,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=20,
                                 reductions=2,
                                 accumulators=2,
                                 reach="reach",
@@ -792,7 +805,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "rope_backward2_split_finish",
-                                "9b46b2a9c92c",
+                                "839abf16ff64",
                                 (
                                     Axis(("g_piece",), "looped"),
                                     Axis(("...", "S"), "grid"),
@@ -842,6 +855,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=14,
                                 reductions=2,
                                 accumulators=2,
                                 reach="reach_2",

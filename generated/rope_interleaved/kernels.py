@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _slides as slides
 from .. import _tiles as tiles
 from .. import _words as words
@@ -33,20 +34,20 @@ def rope_interleaved_forward1_pointwise(
     q_rows_h = tiles.offset(rows_h, rows_h_shape, q_strides_rows_h)
     q_ptrs = q_ptr + q_rows_h[:, None, None] + (s * q_stride_s)[None, :, None] + (d * q_stride_d)[None, None, :]
     mask = rows_h_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
-    q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
+    q = conversions.widen(tl.load(q_ptrs, mask=mask), FLOAT)
     # pair = index(D) // 2
     # odd = index(D) % 2
     odd = d & 1
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
-    pair_cos = words.widen(
+    pair_cos = conversions.widen(
         tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
-    at_sin = words.widen(
+    at_sin = conversions.widen(
         tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
@@ -81,20 +82,20 @@ def rope_interleaved_forward2_pointwise(
     k_rows_g = tiles.offset(rows_g, rows_g_shape, k_strides_rows_g)
     k_ptrs = k_ptr + k_rows_g[:, None, None] + (s * k_stride_s)[None, :, None] + (d * k_stride_d)[None, None, :]
     mask = rows_g_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
-    k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
+    k = conversions.widen(tl.load(k_ptrs, mask=mask), FLOAT)
     # pair = index(D) // 2
     # odd = index(D) % 2
     odd = d & 1
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
-    pair_cos = words.widen(
+    pair_cos = conversions.widen(
         tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
-    at_sin = words.widen(
+    at_sin = conversions.widen(
         tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
@@ -133,13 +134,13 @@ def rope_interleaved_backward1_looped(
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
-    pair_cos = words.widen(
+    pair_cos = conversions.widen(
         tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
-    at_sin = words.widen(
+    at_sin = conversions.widen(
         tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
@@ -152,10 +153,10 @@ def rope_interleaved_backward1_looped(
         q_rows_h = tiles.offset(rows_h, rows_h_shape, q_strides_rows_h)
         q_ptrs = q_ptr + q_rows_h[:, None, None] + (s * q_stride_s)[None, :, None] + (d * q_stride_d)[None, None, :]
         mask = rows_h_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
-        q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
+        q = conversions.widen(tl.load(q_ptrs, mask=mask), FLOAT)
         d_q_out_rows_h = tiles.offset(rows_h, rows_h_shape, d_q_out_strides_rows_h)
         d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_h[:, None, None] + (s * d_q_out_stride_s)[None, :, None] + (d * d_q_out_stride_d)[None, None, :]
-        d_q_out = words.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
+        d_q_out = conversions.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
         # q_out = q * pair_cos + at(q, D=partner) * signed_sin
         at_q = tiles.swap_pairs(q)
         # gradient of q_out = q * pair_cos + at(q, D=partner) * signed_sin
@@ -209,20 +210,20 @@ def rope_interleaved_backward1_pointwise(
     d_q_out_rows_h = tiles.offset(rows_h, rows_h_shape, d_q_out_strides_rows_h)
     d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_h[:, None, None] + (s * d_q_out_stride_s)[None, :, None] + (d * d_q_out_stride_d)[None, None, :]
     mask = rows_h_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
-    d_q_out = words.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
+    d_q_out = conversions.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
     # pair = index(D) // 2
     # odd = index(D) % 2
     odd = d & 1
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
-    pair_cos = words.widen(
+    pair_cos = conversions.widen(
         tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
-    at_sin = words.widen(
+    at_sin = conversions.widen(
         tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
@@ -266,13 +267,13 @@ def rope_interleaved_backward1_split(
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
-    pair_cos = words.widen(
+    pair_cos = conversions.widen(
         tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
-    at_sin = words.widen(
+    at_sin = conversions.widen(
         tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
@@ -285,10 +286,10 @@ def rope_interleaved_backward1_split(
         q_rows_h = tiles.offset(rows_h, rows_h_shape, q_strides_rows_h)
         q_ptrs = q_ptr + q_rows_h[:, None, None] + (s * q_stride_s)[None, :, None] + (d * q_stride_d)[None, None, :]
         mask = rows_h_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
-        q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
+        q = conversions.widen(tl.load(q_ptrs, mask=mask), FLOAT)
         d_q_out_rows_h = tiles.offset(rows_h, rows_h_shape, d_q_out_strides_rows_h)
         d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_h[:, None, None] + (s * d_q_out_stride_s)[None, :, None] + (d * d_q_out_stride_d)[None, None, :]
-        d_q_out = words.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
+        d_q_out = conversions.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
         # q_out = q * pair_cos + at(q, D=partner) * signed_sin
         at_q = tiles.swap_pairs(q)
         # gradient of q_out = q * pair_cos + at(q, D=partner) * signed_sin
@@ -340,12 +341,12 @@ def rope_interleaved_backward1_split_finish(
         rows_h_piece_mask = rows_h_piece < rows_h_piece_size
         sum_d_q_out_parts_ptrs = sum_d_q_out_parts_ptr + (rows_h_piece * sum_d_q_out_parts_stride_rows_h_piece)[:, None] + sum_d_q_out_parts_s_d[None, :]
         mask = rows_h_piece_mask[:, None] & s_d_mask[None, :]
-        sum_d_q_out_parts = words.widen(
+        sum_d_q_out_parts = conversions.widen(
             tl.load(sum_d_q_out_parts_ptrs, mask=mask & and_has_d_q_out),
             FLOAT,
         )
         sum_d_q_out_parts_2_ptrs = sum_d_q_out_parts_2_ptr + (rows_h_piece * sum_d_q_out_parts_2_stride_rows_h_piece)[:, None] + sum_d_q_out_parts_2_s_d[None, :]
-        sum_d_q_out_parts_2 = words.widen(
+        sum_d_q_out_parts_2 = conversions.widen(
             tl.load(sum_d_q_out_parts_2_ptrs, mask=mask & and_has_d_q_out_2),
             FLOAT,
         )
@@ -397,13 +398,13 @@ def rope_interleaved_backward2_looped(
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
-    pair_cos = words.widen(
+    pair_cos = conversions.widen(
         tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
-    at_sin = words.widen(
+    at_sin = conversions.widen(
         tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
@@ -416,10 +417,10 @@ def rope_interleaved_backward2_looped(
         k_rows_g = tiles.offset(rows_g, rows_g_shape, k_strides_rows_g)
         k_ptrs = k_ptr + k_rows_g[:, None, None] + (s * k_stride_s)[None, :, None] + (d * k_stride_d)[None, None, :]
         mask = rows_g_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
-        k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
+        k = conversions.widen(tl.load(k_ptrs, mask=mask), FLOAT)
         d_k_out_rows_g = tiles.offset(rows_g, rows_g_shape, d_k_out_strides_rows_g)
         d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_g[:, None, None] + (s * d_k_out_stride_s)[None, :, None] + (d * d_k_out_stride_d)[None, None, :]
-        d_k_out = words.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
+        d_k_out = conversions.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
         # k_out = k * pair_cos + at(k, D=partner) * signed_sin
         at_k = tiles.swap_pairs(k)
         # gradient of k_out = k * pair_cos + at(k, D=partner) * signed_sin
@@ -440,9 +441,12 @@ def rope_interleaved_backward2_looped(
 
     choose_d_q_out_ptrs = choose_d_q_out_ptr + (s * choose_d_q_out_stride_s)[:, None] + (d * choose_d_q_out_stride_d)[None, :]
     mask_2 = s_mask[:, None] & d_mask[None, :]
-    choose_d_q_out = words.widen(tl.load(choose_d_q_out_ptrs, mask=mask_2 & has_d_sin), FLOAT)
+    choose_d_q_out = conversions.widen(tl.load(choose_d_q_out_ptrs, mask=mask_2 & has_d_sin), FLOAT)
     choose_d_q_out_2_ptrs = choose_d_q_out_2_ptr + (s * choose_d_q_out_2_stride_s)[:, None] + (d * choose_d_q_out_2_stride_d)[None, :]
-    choose_d_q_out_2 = words.widen(tl.load(choose_d_q_out_2_ptrs, mask=mask_2 & has_d_cos), FLOAT)
+    choose_d_q_out_2 = conversions.widen(
+        tl.load(choose_d_q_out_2_ptrs, mask=mask_2 & has_d_cos),
+        FLOAT,
+    )
     # gradient of signed_sin = (2 * odd - 1) * at(sin, P=pair)
     d_signed_sin = tl.where(has_d_k_out, sum_d_k_out_2, 0.0) + choose_d_q_out
     # gradient of pair_cos = at(cos, P=pair)
@@ -477,20 +481,20 @@ def rope_interleaved_backward2_pointwise(
     d_k_out_rows_g = tiles.offset(rows_g, rows_g_shape, d_k_out_strides_rows_g)
     d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_g[:, None, None] + (s * d_k_out_stride_s)[None, :, None] + (d * d_k_out_stride_d)[None, None, :]
     mask = rows_g_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
-    d_k_out = words.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
+    d_k_out = conversions.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
     # pair = index(D) // 2
     # odd = index(D) % 2
     odd = d & 1
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
-    pair_cos = words.widen(
+    pair_cos = conversions.widen(
         tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
-    at_sin = words.widen(
+    at_sin = conversions.widen(
         tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
@@ -534,13 +538,13 @@ def rope_interleaved_backward2_split(
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
-    pair_cos = words.widen(
+    pair_cos = conversions.widen(
         tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
-    at_sin = words.widen(
+    at_sin = conversions.widen(
         tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
         FLOAT,
     )
@@ -553,10 +557,10 @@ def rope_interleaved_backward2_split(
         k_rows_g = tiles.offset(rows_g, rows_g_shape, k_strides_rows_g)
         k_ptrs = k_ptr + k_rows_g[:, None, None] + (s * k_stride_s)[None, :, None] + (d * k_stride_d)[None, None, :]
         mask = rows_g_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
-        k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
+        k = conversions.widen(tl.load(k_ptrs, mask=mask), FLOAT)
         d_k_out_rows_g = tiles.offset(rows_g, rows_g_shape, d_k_out_strides_rows_g)
         d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_g[:, None, None] + (s * d_k_out_stride_s)[None, :, None] + (d * d_k_out_stride_d)[None, None, :]
-        d_k_out = words.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
+        d_k_out = conversions.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
         # k_out = k * pair_cos + at(k, D=partner) * signed_sin
         at_k = tiles.swap_pairs(k)
         # gradient of k_out = k * pair_cos + at(k, D=partner) * signed_sin
@@ -609,12 +613,12 @@ def rope_interleaved_backward2_split_finish(
         rows_g_piece_mask = rows_g_piece < rows_g_piece_size
         sum_d_k_out_parts_ptrs = sum_d_k_out_parts_ptr + (rows_g_piece * sum_d_k_out_parts_stride_rows_g_piece)[:, None] + sum_d_k_out_parts_s_d[None, :]
         mask = rows_g_piece_mask[:, None] & s_d_mask[None, :]
-        sum_d_k_out_parts = words.widen(
+        sum_d_k_out_parts = conversions.widen(
             tl.load(sum_d_k_out_parts_ptrs, mask=mask & and_has_d_k_out),
             FLOAT,
         )
         sum_d_k_out_parts_2_ptrs = sum_d_k_out_parts_2_ptr + (rows_g_piece * sum_d_k_out_parts_2_stride_rows_g_piece)[:, None] + sum_d_k_out_parts_2_s_d[None, :]
-        sum_d_k_out_parts_2 = words.widen(
+        sum_d_k_out_parts_2 = conversions.widen(
             tl.load(sum_d_k_out_parts_2_ptrs, mask=mask & and_has_d_k_out_2),
             FLOAT,
         )
@@ -626,10 +630,16 @@ def rope_interleaved_backward2_split_finish(
 
     choose_d_q_out_s_d = tiles.offset(s_d, s_d_shape, choose_d_q_out_strides_s_d)
     choose_d_q_out_ptrs = choose_d_q_out_ptr + choose_d_q_out_s_d
-    choose_d_q_out = words.widen(tl.load(choose_d_q_out_ptrs, mask=s_d_mask & has_d_sin), FLOAT)
+    choose_d_q_out = conversions.widen(
+        tl.load(choose_d_q_out_ptrs, mask=s_d_mask & has_d_sin),
+        FLOAT,
+    )
     choose_d_q_out_2_s_d = tiles.offset(s_d, s_d_shape, choose_d_q_out_2_strides_s_d)
     choose_d_q_out_2_ptrs = choose_d_q_out_2_ptr + choose_d_q_out_2_s_d
-    choose_d_q_out_2 = words.widen(tl.load(choose_d_q_out_2_ptrs, mask=s_d_mask & has_d_cos), FLOAT)
+    choose_d_q_out_2 = conversions.widen(
+        tl.load(choose_d_q_out_2_ptrs, mask=s_d_mask & has_d_cos),
+        FLOAT,
+    )
     # gradient of signed_sin = (2 * odd - 1) * at(sin, P=pair)
     d_signed_sin = tl.where(has_d_k_out, sum_d_k_out_2, 0.0) + choose_d_q_out
     # gradient of pair_cos = at(cos, P=pair)
@@ -675,7 +685,7 @@ def rope_interleaved_backward3_sliding(
         D_PAIR_COS_VECTOR,
         [BLOCK_S, BLOCK_P, RUN_BLOCK],
     )
-    at_d_pair_cos = words.widen(d_pair_cos_runs, FLOAT)
+    at_d_pair_cos = conversions.widen(d_pair_cos_runs, FLOAT)
     d_pair_cos_runs_2 = slides.load(
         d_pair_cos_ptrs[:, None],
         mask & has_d_cos,
@@ -686,7 +696,7 @@ def rope_interleaved_backward3_sliding(
         D_PAIR_COS_VECTOR,
         [BLOCK_S, BLOCK_P, RUN_BLOCK],
     )
-    at_d_pair_cos_2 = words.widen(d_pair_cos_runs_2, FLOAT)
+    at_d_pair_cos_2 = conversions.widen(d_pair_cos_runs_2, FLOAT)
     d_cos = at_d_pair_cos_2 + at_d_pair_cos
     # gradient of signed_sin = (2 * odd - 1) * at(sin, P=pair)
     d_signed_sin_ptrs = d_signed_sin_ptr + s * d_signed_sin_stride_s
@@ -700,7 +710,7 @@ def rope_interleaved_backward3_sliding(
         D_SIGNED_SIN_VECTOR,
         [BLOCK_S, BLOCK_P, RUN_BLOCK],
     )
-    at_d_signed_sin = words.widen(d_signed_sin_runs, FLOAT)
+    at_d_signed_sin = conversions.widen(d_signed_sin_runs, FLOAT)
     d_signed_sin_runs_2 = slides.load(
         d_signed_sin_ptrs[:, None],
         mask & has_d_sin,
@@ -711,7 +721,7 @@ def rope_interleaved_backward3_sliding(
         D_SIGNED_SIN_VECTOR,
         [BLOCK_S, BLOCK_P, RUN_BLOCK],
     )
-    at_d_signed_sin_2 = words.widen(d_signed_sin_runs_2, FLOAT)
+    at_d_signed_sin_2 = conversions.widen(d_signed_sin_runs_2, FLOAT)
     d_sin = at_d_signed_sin - at_d_signed_sin_2
     if has_d_cos:
         slides.store(
@@ -756,24 +766,24 @@ def rope_interleaved_backward3_pointwise(
     add_p = mul_p + 1
     d_pair_cos_ptrs = d_pair_cos_ptr + (s * d_pair_cos_stride_s)[:, None] + (add_p * d_pair_cos_stride_d)[None, :]
     mask = s_mask[:, None] & p_mask[None, :]
-    at_d_pair_cos = words.widen(
+    at_d_pair_cos = conversions.widen(
         tiles.gather(d_pair_cos_ptrs, mask=mask & has_d_cos, FLAT=SCATTERED),
         FLOAT,
     )
     d_pair_cos_ptrs_2 = d_pair_cos_ptr + (s * d_pair_cos_stride_s)[:, None] + (mul_p * d_pair_cos_stride_d)[None, :]
-    at_d_pair_cos_2 = words.widen(
+    at_d_pair_cos_2 = conversions.widen(
         tiles.gather(d_pair_cos_ptrs_2, mask=mask & has_d_cos, FLAT=SCATTERED),
         FLOAT,
     )
     d_cos = at_d_pair_cos_2 + at_d_pair_cos
     # gradient of signed_sin = (2 * odd - 1) * at(sin, P=pair)
     d_signed_sin_ptrs = d_signed_sin_ptr + (s * d_signed_sin_stride_s)[:, None] + (add_p * d_signed_sin_stride_d)[None, :]
-    at_d_signed_sin = words.widen(
+    at_d_signed_sin = conversions.widen(
         tiles.gather(d_signed_sin_ptrs, mask=mask & has_d_sin, FLAT=SCATTERED),
         FLOAT,
     )
     d_signed_sin_ptrs_2 = d_signed_sin_ptr + (s * d_signed_sin_stride_s)[:, None] + (mul_p * d_signed_sin_stride_d)[None, :]
-    at_d_signed_sin_2 = words.widen(
+    at_d_signed_sin_2 = conversions.widen(
         tiles.gather(d_signed_sin_ptrs_2, mask=mask & has_d_sin, FLAT=SCATTERED),
         FLOAT,
     )

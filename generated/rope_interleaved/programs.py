@@ -72,7 +72,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_forward1_pointwise",
-                                "3142161024d8",
+                                "393de5ec013d",
                                 (
                                     Axis(("...", "H"), "grid"),
                                     Axis(("S",), "grid"),
@@ -94,6 +94,7 @@ PROGRAMS = (
                                     ),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=15,
                                 reach="reach",
                                 paired=("D",),
                                 stretched=((2, "const"),),
@@ -110,7 +111,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_forward2_pointwise",
-                                "ab39b4384f78",
+                                "1fb0eb75cdb8",
                                 (
                                     Axis(("...", "G"), "grid"),
                                     Axis(("S",), "grid"),
@@ -132,6 +133,7 @@ PROGRAMS = (
                                     ),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=15,
                                 reach="reach",
                                 paired=("D",),
                                 stretched=((2, "const"),),
@@ -177,7 +179,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "rope_interleaved_backward1_looped",
-                                "d6dfa96eb00a",
+                                "0cfb7840efcf",
                                 (
                                     Axis(("...", "H"), "looped"),
                                     Axis(("S",), "grid"),
@@ -223,6 +225,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=24,
                                 reductions=2,
                                 accumulators=2,
                                 reach="reach",
@@ -236,7 +239,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_backward1_pointwise",
-                                "29bf1681131f",
+                                "801fa096e1f1",
                                 (
                                     Axis(("...", "H"), "grid"),
                                     Axis(("S",), "grid"),
@@ -259,6 +262,7 @@ PROGRAMS = (
                                 ),
                                 scalars=(Scalar("has_d_q_out", "bool", "variant"),),
                                 dtypes=("_index", "_float"),
+                                operations=16,
                                 reach="reach",
                                 paired=("D",),
                                 stretched=((2, "const"),),
@@ -269,7 +273,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "rope_interleaved_backward1_split",
-                                "fb70f72e4436",
+                                "2d614637d4d0",
                                 (
                                     Axis(("...", "H"), "split", part="rows_h_piece"),
                                     Axis(("S",), "grid"),
@@ -315,6 +319,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=22,
                                 reductions=2,
                                 accumulators=2,
                                 reach="reach",
@@ -326,7 +331,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "rope_interleaved_backward1_split_finish",
-                                "47c2c699364f",
+                                "1d49394de048",
                                 (Axis(("rows_h_piece",), "looped"), Axis(("S", "D"), "grid")),
                                 (
                                     Operand(
@@ -361,6 +366,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=6,
                                 reductions=2,
                                 accumulators=2,
                                 folds=(0,),
@@ -375,7 +381,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "rope_interleaved_backward2_looped",
-                                "567d4b22ee7a",
+                                "6fcd880e5c0b",
                                 (
                                     Axis(("...", "G"), "looped"),
                                     Axis(("S",), "grid"),
@@ -423,6 +429,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=28,
                                 reductions=2,
                                 accumulators=2,
                                 reach="reach",
@@ -436,7 +443,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_backward2_pointwise",
-                                "03cff0630448",
+                                "5664a347d89f",
                                 (
                                     Axis(("...", "G"), "grid"),
                                     Axis(("S",), "grid"),
@@ -459,6 +466,7 @@ PROGRAMS = (
                                 ),
                                 scalars=(Scalar("has_d_k_out", "bool", "variant"),),
                                 dtypes=("_index", "_float"),
+                                operations=16,
                                 reach="reach",
                                 paired=("D",),
                                 stretched=((2, "const"),),
@@ -469,7 +477,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "rope_interleaved_backward2_split",
-                                "23c8ae10027c",
+                                "8f457943afd0",
                                 (
                                     Axis(("...", "G"), "split", part="rows_g_piece"),
                                     Axis(("S",), "grid"),
@@ -515,6 +523,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=22,
                                 reductions=2,
                                 accumulators=2,
                                 reach="reach",
@@ -526,7 +535,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "rope_interleaved_backward2_split_finish",
-                                "d4c941933f58",
+                                "c53e85d62238",
                                 (Axis(("rows_g_piece",), "looped"), Axis(("S", "D"), "grid")),
                                 (
                                     Operand(
@@ -558,6 +567,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=10,
                                 reductions=2,
                                 accumulators=2,
                                 folds=(0,),
@@ -572,7 +582,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_interleaved_backward3_sliding",
-                                "f556e0a90451",
+                                "010c500a81bd",
                                 (Axis(("S",), "grid"), Axis(("P",), "grid")),
                                 (
                                     Operand("d_pair_cos", (("S",), ("D",)), ("S", "P")),
@@ -586,6 +596,7 @@ PROGRAMS = (
                                     Scalar("has_d_sin", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=9,
                                 reach="reach_2",
                                 slide=Slide(
                                     Axis(("P",), "grid"),
@@ -609,7 +620,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_backward3_pointwise",
-                                "77e7975744d2",
+                                "5a65ffd4a70c",
                                 (Axis(("S",), "grid"), Axis(("P",), "grid")),
                                 (
                                     Operand("d_pair_cos", (("S",), ("D",)), ("S", "P")),
@@ -622,6 +633,7 @@ PROGRAMS = (
                                     Scalar("has_d_sin", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=9,
                                 reach="reach_2",
                                 gathers=True,
                             ),

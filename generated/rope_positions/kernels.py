@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _slides as slides
 from .. import _tiles as tiles
 from .. import _words as words
@@ -46,7 +47,7 @@ def rope_positions_forward1_sliding(
         Q_VECTOR,
         [BLOCK_H, BLOCK_D, RUN_BLOCK],
     )
-    q = words.widen(q_runs, FLOAT)
+    q = conversions.widen(q_runs, FLOAT)
     i = slides.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     where_i = tl.where(i < floordiv_d_count, tl.full([], -1, INDEX), tl.full([], 1, INDEX))
@@ -63,7 +64,7 @@ def rope_positions_forward1_sliding(
         [BLOCK_H, BLOCK_D, RUN_BLOCK],
     )
     # q_out = q * token_cos + at(q, D=partner) * signed_sin
-    at_q = words.widen(q_runs_2, FLOAT)
+    at_q = conversions.widen(q_runs_2, FLOAT)
     # token_cos = at(detach(cos), M=positions)
     positions_rows_s = tiles.offset(rows_s, rows_s_shape, positions_strides_rows_s)
     positions = tl.load(positions_ptr + positions_rows_s, mask=rows_s_d_run_mask).to(tl.int64)
@@ -78,7 +79,7 @@ def rope_positions_forward1_sliding(
         COS_VECTOR,
         [BLOCK_D, RUN_BLOCK],
     )
-    token_cos = words.widen(cos_runs, FLOAT)
+    token_cos = conversions.widen(cos_runs, FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     sin_runs = slides.load(
         sin_ptr + positions * sin_stride_m,
@@ -90,7 +91,7 @@ def rope_positions_forward1_sliding(
         SIN_VECTOR,
         [BLOCK_D, RUN_BLOCK],
     )
-    at_sin = words.widen(sin_runs, FLOAT)
+    at_sin = conversions.widen(sin_runs, FLOAT)
     signed_sin = where_i.to(tl.int32).to(FLOAT) * at_sin
     # q_out = q * token_cos + at(q, D=partner) * signed_sin
     q_out = q * token_cos[None, :, :] + at_q * signed_sin[None, :, :]
@@ -137,24 +138,24 @@ def rope_positions_forward1_pointwise(
     q_rows_s = tiles.offset(rows_s, rows_s_shape, q_strides_rows_s)
     q_ptrs = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (d * q_stride_d)[None, None, :]
     mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-    q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
+    q = conversions.widen(tl.load(q_ptrs, mask=mask), FLOAT)
     # partner = (i + D // 2) % D
     partner = (d + floordiv_d_count) % d_count
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     where_i = tl.where(d < floordiv_d_count, tl.full([], -1, INDEX), tl.full([], 1, INDEX))
     # q_out = q * token_cos + at(q, D=partner) * signed_sin
     q_ptrs_2 = q_ptr + q_rows_s[:, None, None] + (h * q_stride_h)[None, :, None] + (partner * q_stride_d)[None, None, :]
-    at_q = words.widen(tl.load(q_ptrs_2, mask=mask), FLOAT)
+    at_q = conversions.widen(tl.load(q_ptrs_2, mask=mask), FLOAT)
     positions_rows_s = tiles.offset(rows_s, rows_s_shape, positions_strides_rows_s)
     positions = tl.load(positions_ptr + positions_rows_s, mask=rows_s_mask).to(tl.int64)
     # token_cos = at(detach(cos), M=positions)
     cos_in_range = (positions >= 0) & (positions < m_count)
     cos_ptrs = cos_ptr + (d * cos_stride_d)[None, :] + (positions * cos_stride_m)[:, None]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-    token_cos = words.widen(tl.load(cos_ptrs, mask=mask_2 & cos_in_range[:, None]), FLOAT)
+    token_cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2 & cos_in_range[:, None]), FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     sin_ptrs = sin_ptr + (d * sin_stride_d)[None, :] + (positions * sin_stride_m)[:, None]
-    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2 & cos_in_range[:, None]), FLOAT)
+    at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2 & cos_in_range[:, None]), FLOAT)
     signed_sin = where_i.to(tl.int32).to(FLOAT)[None, :] * at_sin
     # q_out = q * token_cos + at(q, D=partner) * signed_sin
     q_out = q * token_cos[:, None, :] + at_q * signed_sin[:, None, :]
@@ -191,14 +192,14 @@ def rope_positions_forward1_transposed(
     q_rows = tiles.offset(rows, rows_shape, q_strides_rows)
     q_ptrs = q_ptr + q_rows[:, None, None, None] + (h * q_stride_h)[None, :, None, None] + (s * q_stride_s)[None, None, :, None] + (d * q_stride_d)[None, None, None, :]
     mask = rows_mask[:, None, None, None] & h_mask[None, :, None, None] & s_mask[None, None, :, None] & d_mask[None, None, None, :]
-    q = words.widen(tl.load(q_ptrs, mask=mask), FLOAT)
+    q = conversions.widen(tl.load(q_ptrs, mask=mask), FLOAT)
     # partner = (i + D // 2) % D
     partner = (d + floordiv_d_count) % d_count
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     where_i = tl.where(d < floordiv_d_count, tl.full([], -1, INDEX), tl.full([], 1, INDEX))
     # q_out = q * token_cos + at(q, D=partner) * signed_sin
     q_ptrs_2 = q_ptr + q_rows[:, None, None, None] + (h * q_stride_h)[None, :, None, None] + (s * q_stride_s)[None, None, :, None] + (partner * q_stride_d)[None, None, None, :]
-    at_q = words.widen(tl.load(q_ptrs_2, mask=mask), FLOAT)
+    at_q = conversions.widen(tl.load(q_ptrs_2, mask=mask), FLOAT)
     positions_rows = tiles.offset(rows, rows_shape, positions_strides_rows)
     positions_ptrs = positions_ptr + positions_rows[:, None] + (s * positions_stride_s)[None, :]
     mask_2 = rows_mask[:, None] & s_mask[None, :]
@@ -207,10 +208,10 @@ def rope_positions_forward1_transposed(
     cos_in_range = (positions >= 0) & (positions < m_count)
     cos_ptrs = cos_ptr + (d * cos_stride_d)[None, None, :] + (positions * cos_stride_m)[:, :, None]
     mask_3 = rows_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
-    token_cos = words.widen(tl.load(cos_ptrs, mask=mask_3 & cos_in_range[:, :, None]), FLOAT)
+    token_cos = conversions.widen(tl.load(cos_ptrs, mask=mask_3 & cos_in_range[:, :, None]), FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     sin_ptrs = sin_ptr + (d * sin_stride_d)[None, None, :] + (positions * sin_stride_m)[:, :, None]
-    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_3 & cos_in_range[:, :, None]), FLOAT)
+    at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_3 & cos_in_range[:, :, None]), FLOAT)
     signed_sin = where_i.to(tl.int32).to(FLOAT)[None, None, :] * at_sin
     # q_out = q * token_cos + at(q, D=partner) * signed_sin
     q_out = q * token_cos[:, None, :, :] + at_q * signed_sin[:, None, :, :]
@@ -256,7 +257,7 @@ def rope_positions_forward2_sliding(
         K_VECTOR,
         [BLOCK_G, BLOCK_D, RUN_BLOCK],
     )
-    k = words.widen(k_runs, FLOAT)
+    k = conversions.widen(k_runs, FLOAT)
     i = slides.positions(d_run * I_STEP, I_OFFSETS, [BLOCK_D, RUN_BLOCK])
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     where_i = tl.where(i < floordiv_d_count, tl.full([], -1, INDEX), tl.full([], 1, INDEX))
@@ -273,7 +274,7 @@ def rope_positions_forward2_sliding(
         [BLOCK_G, BLOCK_D, RUN_BLOCK],
     )
     # k_out = k * token_cos + at(k, D=partner) * signed_sin
-    at_k = words.widen(k_runs_2, FLOAT)
+    at_k = conversions.widen(k_runs_2, FLOAT)
     # token_cos = at(detach(cos), M=positions)
     positions_rows_s = tiles.offset(rows_s, rows_s_shape, positions_strides_rows_s)
     positions = tl.load(positions_ptr + positions_rows_s, mask=rows_s_d_run_mask).to(tl.int64)
@@ -288,7 +289,7 @@ def rope_positions_forward2_sliding(
         COS_VECTOR,
         [BLOCK_D, RUN_BLOCK],
     )
-    token_cos = words.widen(cos_runs, FLOAT)
+    token_cos = conversions.widen(cos_runs, FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     sin_runs = slides.load(
         sin_ptr + positions * sin_stride_m,
@@ -300,7 +301,7 @@ def rope_positions_forward2_sliding(
         SIN_VECTOR,
         [BLOCK_D, RUN_BLOCK],
     )
-    at_sin = words.widen(sin_runs, FLOAT)
+    at_sin = conversions.widen(sin_runs, FLOAT)
     signed_sin = where_i.to(tl.int32).to(FLOAT) * at_sin
     # k_out = k * token_cos + at(k, D=partner) * signed_sin
     k_out = k * token_cos[None, :, :] + at_k * signed_sin[None, :, :]
@@ -347,24 +348,24 @@ def rope_positions_forward2_pointwise(
     k_rows_s = tiles.offset(rows_s, rows_s_shape, k_strides_rows_s)
     k_ptrs = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (d * k_stride_d)[None, None, :]
     mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-    k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
+    k = conversions.widen(tl.load(k_ptrs, mask=mask), FLOAT)
     # partner = (i + D // 2) % D
     partner = (d + floordiv_d_count) % d_count
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     where_i = tl.where(d < floordiv_d_count, tl.full([], -1, INDEX), tl.full([], 1, INDEX))
     # k_out = k * token_cos + at(k, D=partner) * signed_sin
     k_ptrs_2 = k_ptr + k_rows_s[:, None, None] + (g * k_stride_g)[None, :, None] + (partner * k_stride_d)[None, None, :]
-    at_k = words.widen(tl.load(k_ptrs_2, mask=mask), FLOAT)
+    at_k = conversions.widen(tl.load(k_ptrs_2, mask=mask), FLOAT)
     positions_rows_s = tiles.offset(rows_s, rows_s_shape, positions_strides_rows_s)
     positions = tl.load(positions_ptr + positions_rows_s, mask=rows_s_mask).to(tl.int64)
     # token_cos = at(detach(cos), M=positions)
     cos_in_range = (positions >= 0) & (positions < m_count)
     cos_ptrs = cos_ptr + (d * cos_stride_d)[None, :] + (positions * cos_stride_m)[:, None]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-    token_cos = words.widen(tl.load(cos_ptrs, mask=mask_2 & cos_in_range[:, None]), FLOAT)
+    token_cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2 & cos_in_range[:, None]), FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     sin_ptrs = sin_ptr + (d * sin_stride_d)[None, :] + (positions * sin_stride_m)[:, None]
-    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2 & cos_in_range[:, None]), FLOAT)
+    at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2 & cos_in_range[:, None]), FLOAT)
     signed_sin = where_i.to(tl.int32).to(FLOAT)[None, :] * at_sin
     # k_out = k * token_cos + at(k, D=partner) * signed_sin
     k_out = k * token_cos[:, None, :] + at_k * signed_sin[:, None, :]
@@ -401,14 +402,14 @@ def rope_positions_forward2_transposed(
     k_rows = tiles.offset(rows, rows_shape, k_strides_rows)
     k_ptrs = k_ptr + k_rows[:, None, None, None] + (g * k_stride_g)[None, :, None, None] + (s * k_stride_s)[None, None, :, None] + (d * k_stride_d)[None, None, None, :]
     mask = rows_mask[:, None, None, None] & g_mask[None, :, None, None] & s_mask[None, None, :, None] & d_mask[None, None, None, :]
-    k = words.widen(tl.load(k_ptrs, mask=mask), FLOAT)
+    k = conversions.widen(tl.load(k_ptrs, mask=mask), FLOAT)
     # partner = (i + D // 2) % D
     partner = (d + floordiv_d_count) % d_count
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     where_i = tl.where(d < floordiv_d_count, tl.full([], -1, INDEX), tl.full([], 1, INDEX))
     # k_out = k * token_cos + at(k, D=partner) * signed_sin
     k_ptrs_2 = k_ptr + k_rows[:, None, None, None] + (g * k_stride_g)[None, :, None, None] + (s * k_stride_s)[None, None, :, None] + (partner * k_stride_d)[None, None, None, :]
-    at_k = words.widen(tl.load(k_ptrs_2, mask=mask), FLOAT)
+    at_k = conversions.widen(tl.load(k_ptrs_2, mask=mask), FLOAT)
     positions_rows = tiles.offset(rows, rows_shape, positions_strides_rows)
     positions_ptrs = positions_ptr + positions_rows[:, None] + (s * positions_stride_s)[None, :]
     mask_2 = rows_mask[:, None] & s_mask[None, :]
@@ -417,10 +418,10 @@ def rope_positions_forward2_transposed(
     cos_in_range = (positions >= 0) & (positions < m_count)
     cos_ptrs = cos_ptr + (d * cos_stride_d)[None, None, :] + (positions * cos_stride_m)[:, :, None]
     mask_3 = rows_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
-    token_cos = words.widen(tl.load(cos_ptrs, mask=mask_3 & cos_in_range[:, :, None]), FLOAT)
+    token_cos = conversions.widen(tl.load(cos_ptrs, mask=mask_3 & cos_in_range[:, :, None]), FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     sin_ptrs = sin_ptr + (d * sin_stride_d)[None, None, :] + (positions * sin_stride_m)[:, :, None]
-    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_3 & cos_in_range[:, :, None]), FLOAT)
+    at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_3 & cos_in_range[:, :, None]), FLOAT)
     signed_sin = where_i.to(tl.int32).to(FLOAT)[None, None, :] * at_sin
     # k_out = k * token_cos + at(k, D=partner) * signed_sin
     k_out = k * token_cos[:, None, :, :] + at_k * signed_sin[:, None, :, :]
@@ -467,7 +468,7 @@ def rope_positions_backward1_sliding(
         D_Q_OUT_VECTOR,
         [BLOCK_H, BLOCK_D, RUN_BLOCK],
     )
-    d_q_out = words.widen(d_q_out_runs, FLOAT)
+    d_q_out = conversions.widen(d_q_out_runs, FLOAT)
     # partner = (i + D // 2) % D
     partner = slides.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
     # token_cos = at(detach(cos), M=positions)
@@ -484,7 +485,7 @@ def rope_positions_backward1_sliding(
         COS_VECTOR,
         [BLOCK_D, RUN_BLOCK],
     )
-    token_cos = words.widen(cos_runs, FLOAT)
+    token_cos = conversions.widen(cos_runs, FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     where_partner = tl.where(
         partner < floordiv_d_count,
@@ -502,7 +503,7 @@ def rope_positions_backward1_sliding(
         D_Q_OUT_VECTOR,
         [BLOCK_H, BLOCK_D, RUN_BLOCK],
     )
-    at_d_q_out = words.widen(d_q_out_runs_2, FLOAT)
+    at_d_q_out = conversions.widen(d_q_out_runs_2, FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     sin_in_range = ((positions >= 0) & (positions < m_count))[:, None] & ((partner >= 0) & (partner < d_count))[None, :]
     mask_2 = rows_s_d_run_mask[:, None] & in_run
@@ -516,7 +517,7 @@ def rope_positions_backward1_sliding(
         SIN_VECTOR,
         [BLOCK_D, RUN_BLOCK],
     )
-    at_sin = words.widen(sin_runs, FLOAT)
+    at_sin = conversions.widen(sin_runs, FLOAT)
     # gradient of q_out = q * token_cos + at(q, D=partner) * signed_sin
     mul_d_q_out = at_d_q_out * (where_partner.to(tl.int32).to(FLOAT)[None, :] * at_sin)[None, :, :]
     # gradient of i = index(D)
@@ -566,7 +567,7 @@ def rope_positions_backward1_pointwise(
     d_q_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_q_out_strides_rows_s)
     d_q_out_ptrs = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (d * d_q_out_stride_d)[None, None, :]
     mask = rows_s_mask[:, None, None] & h_mask[None, :, None] & d_mask[None, None, :]
-    d_q_out = words.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
+    d_q_out = conversions.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
     # partner = (i + D // 2) % D
     partner = (d + floordiv_d_count) % d_count
     positions_rows_s = tiles.offset(rows_s, rows_s_shape, positions_strides_rows_s)
@@ -575,7 +576,7 @@ def rope_positions_backward1_pointwise(
     cos_in_range = (positions >= 0) & (positions < m_count)
     cos_ptrs = cos_ptr + (d * cos_stride_d)[None, :] + (positions * cos_stride_m)[:, None]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-    token_cos = words.widen(tl.load(cos_ptrs, mask=mask_2 & cos_in_range[:, None]), FLOAT)
+    token_cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2 & cos_in_range[:, None]), FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     where_partner = tl.where(
         partner < floordiv_d_count,
@@ -584,11 +585,11 @@ def rope_positions_backward1_pointwise(
     )
     # gradient of q_out = q * token_cos + at(q, D=partner) * signed_sin
     d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows_s[:, None, None] + (h * d_q_out_stride_h)[None, :, None] + (partner * d_q_out_stride_d)[None, None, :]
-    at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
+    at_d_q_out = conversions.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     sin_in_range = ((positions >= 0) & (positions < m_count))[:, None] & ((partner >= 0) & (partner < d_count))[None, :]
     sin_ptrs = sin_ptr + (positions * sin_stride_m)[:, None] + (partner * sin_stride_d)[None, :]
-    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2 & sin_in_range), FLOAT)
+    at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2 & sin_in_range), FLOAT)
     # gradient of q_out = q * token_cos + at(q, D=partner) * signed_sin
     mul_d_q_out = at_d_q_out * (where_partner.to(tl.int32).to(FLOAT)[None, :] * at_sin)[:, None, :]
     # gradient of i = index(D)
@@ -634,7 +635,7 @@ def rope_positions_backward1_transposed(
     d_q_out_rows = tiles.offset(rows, rows_shape, d_q_out_strides_rows)
     d_q_out_ptrs = d_q_out_ptr + d_q_out_rows[:, None, None, None] + (h * d_q_out_stride_h)[None, :, None, None] + (s * d_q_out_stride_s)[None, None, :, None] + (d * d_q_out_stride_d)[None, None, None, :]
     mask = rows_mask[:, None, None, None] & h_mask[None, :, None, None] & s_mask[None, None, :, None] & d_mask[None, None, None, :]
-    d_q_out = words.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
+    d_q_out = conversions.widen(tl.load(d_q_out_ptrs, mask=mask & has_d_q_out), FLOAT)
     # partner = (i + D // 2) % D
     partner = (d + floordiv_d_count) % d_count
     positions_rows = tiles.offset(rows, rows_shape, positions_strides_rows)
@@ -645,7 +646,7 @@ def rope_positions_backward1_transposed(
     cos_in_range = (positions >= 0) & (positions < m_count)
     cos_ptrs = cos_ptr + (d * cos_stride_d)[None, None, :] + (positions * cos_stride_m)[:, :, None]
     mask_3 = rows_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
-    token_cos = words.widen(tl.load(cos_ptrs, mask=mask_3 & cos_in_range[:, :, None]), FLOAT)
+    token_cos = conversions.widen(tl.load(cos_ptrs, mask=mask_3 & cos_in_range[:, :, None]), FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     where_partner = tl.where(
         partner < floordiv_d_count,
@@ -654,11 +655,11 @@ def rope_positions_backward1_transposed(
     )
     # gradient of q_out = q * token_cos + at(q, D=partner) * signed_sin
     d_q_out_ptrs_2 = d_q_out_ptr + d_q_out_rows[:, None, None, None] + (h * d_q_out_stride_h)[None, :, None, None] + (s * d_q_out_stride_s)[None, None, :, None] + (partner * d_q_out_stride_d)[None, None, None, :]
-    at_d_q_out = words.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
+    at_d_q_out = conversions.widen(tl.load(d_q_out_ptrs_2, mask=mask & has_d_q_out), FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     sin_in_range = ((positions >= 0) & (positions < m_count))[:, :, None] & ((partner >= 0) & (partner < d_count))[None, None, :]
     sin_ptrs = sin_ptr + (positions * sin_stride_m)[:, :, None] + (partner * sin_stride_d)[None, None, :]
-    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_3 & sin_in_range), FLOAT)
+    at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_3 & sin_in_range), FLOAT)
     mul_partner = where_partner.to(tl.int32).to(FLOAT)[None, None, :] * at_sin
     # gradient of i = index(D)
     d_q = at_d_q_out * mul_partner[:, None, :, :] + d_q_out * token_cos[:, None, :, :]
@@ -712,7 +713,7 @@ def rope_positions_backward2_sliding(
         D_K_OUT_VECTOR,
         [BLOCK_G, BLOCK_D, RUN_BLOCK],
     )
-    d_k_out = words.widen(d_k_out_runs, FLOAT)
+    d_k_out = conversions.widen(d_k_out_runs, FLOAT)
     # partner = (i + D // 2) % D
     partner = slides.positions(tl.zeros([], INDEX), PARTNER_OFFSETS, [RUN_BLOCK])
     # token_cos = at(detach(cos), M=positions)
@@ -729,7 +730,7 @@ def rope_positions_backward2_sliding(
         COS_VECTOR,
         [BLOCK_D, RUN_BLOCK],
     )
-    token_cos = words.widen(cos_runs, FLOAT)
+    token_cos = conversions.widen(cos_runs, FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     where_partner = tl.where(
         partner < floordiv_d_count,
@@ -748,7 +749,7 @@ def rope_positions_backward2_sliding(
         SIN_VECTOR,
         [BLOCK_D, RUN_BLOCK],
     )
-    at_sin = words.widen(sin_runs, FLOAT)
+    at_sin = conversions.widen(sin_runs, FLOAT)
     # gradient of k_out = k * token_cos + at(k, D=partner) * signed_sin
     d_k_out_runs_2 = slides.load(
         d_k_out_ptrs,
@@ -760,7 +761,7 @@ def rope_positions_backward2_sliding(
         D_K_OUT_VECTOR,
         [BLOCK_G, BLOCK_D, RUN_BLOCK],
     )
-    at_d_k_out = words.widen(d_k_out_runs_2, FLOAT)
+    at_d_k_out = conversions.widen(d_k_out_runs_2, FLOAT)
     mul_d_k_out = at_d_k_out * (where_partner.to(tl.int32).to(FLOAT)[None, :] * at_sin)[None, :, :]
     # gradient of i = index(D)
     d_k = mul_d_k_out + d_k_out * token_cos[None, :, :]
@@ -809,7 +810,7 @@ def rope_positions_backward2_pointwise(
     d_k_out_rows_s = tiles.offset(rows_s, rows_s_shape, d_k_out_strides_rows_s)
     d_k_out_ptrs = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (d * d_k_out_stride_d)[None, None, :]
     mask = rows_s_mask[:, None, None] & g_mask[None, :, None] & d_mask[None, None, :]
-    d_k_out = words.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
+    d_k_out = conversions.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
     # partner = (i + D // 2) % D
     partner = (d + floordiv_d_count) % d_count
     positions_rows_s = tiles.offset(rows_s, rows_s_shape, positions_strides_rows_s)
@@ -818,7 +819,7 @@ def rope_positions_backward2_pointwise(
     cos_in_range = (positions >= 0) & (positions < m_count)
     cos_ptrs = cos_ptr + (d * cos_stride_d)[None, :] + (positions * cos_stride_m)[:, None]
     mask_2 = rows_s_mask[:, None] & d_mask[None, :]
-    token_cos = words.widen(tl.load(cos_ptrs, mask=mask_2 & cos_in_range[:, None]), FLOAT)
+    token_cos = conversions.widen(tl.load(cos_ptrs, mask=mask_2 & cos_in_range[:, None]), FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     where_partner = tl.where(
         partner < floordiv_d_count,
@@ -827,10 +828,10 @@ def rope_positions_backward2_pointwise(
     )
     sin_in_range = ((positions >= 0) & (positions < m_count))[:, None] & ((partner >= 0) & (partner < d_count))[None, :]
     sin_ptrs = sin_ptr + (positions * sin_stride_m)[:, None] + (partner * sin_stride_d)[None, :]
-    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_2 & sin_in_range), FLOAT)
+    at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_2 & sin_in_range), FLOAT)
     # gradient of k_out = k * token_cos + at(k, D=partner) * signed_sin
     d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows_s[:, None, None] + (g * d_k_out_stride_g)[None, :, None] + (partner * d_k_out_stride_d)[None, None, :]
-    at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
+    at_d_k_out = conversions.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
     mul_d_k_out = at_d_k_out * (where_partner.to(tl.int32).to(FLOAT)[None, :] * at_sin)[:, None, :]
     # gradient of i = index(D)
     d_k = mul_d_k_out + d_k_out * token_cos[:, None, :]
@@ -875,7 +876,7 @@ def rope_positions_backward2_transposed(
     d_k_out_rows = tiles.offset(rows, rows_shape, d_k_out_strides_rows)
     d_k_out_ptrs = d_k_out_ptr + d_k_out_rows[:, None, None, None] + (g * d_k_out_stride_g)[None, :, None, None] + (s * d_k_out_stride_s)[None, None, :, None] + (d * d_k_out_stride_d)[None, None, None, :]
     mask = rows_mask[:, None, None, None] & g_mask[None, :, None, None] & s_mask[None, None, :, None] & d_mask[None, None, None, :]
-    d_k_out = words.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
+    d_k_out = conversions.widen(tl.load(d_k_out_ptrs, mask=mask & has_d_k_out), FLOAT)
     # partner = (i + D // 2) % D
     partner = (d + floordiv_d_count) % d_count
     positions_rows = tiles.offset(rows, rows_shape, positions_strides_rows)
@@ -886,7 +887,7 @@ def rope_positions_backward2_transposed(
     cos_in_range = (positions >= 0) & (positions < m_count)
     cos_ptrs = cos_ptr + (d * cos_stride_d)[None, None, :] + (positions * cos_stride_m)[:, :, None]
     mask_3 = rows_mask[:, None, None] & s_mask[None, :, None] & d_mask[None, None, :]
-    token_cos = words.widen(tl.load(cos_ptrs, mask=mask_3 & cos_in_range[:, :, None]), FLOAT)
+    token_cos = conversions.widen(tl.load(cos_ptrs, mask=mask_3 & cos_in_range[:, :, None]), FLOAT)
     # signed_sin = where(i < D // 2, -1, 1) * at(detach(sin), M=positions)
     where_partner = tl.where(
         partner < floordiv_d_count,
@@ -895,11 +896,11 @@ def rope_positions_backward2_transposed(
     )
     sin_in_range = ((positions >= 0) & (positions < m_count))[:, :, None] & ((partner >= 0) & (partner < d_count))[None, None, :]
     sin_ptrs = sin_ptr + (positions * sin_stride_m)[:, :, None] + (partner * sin_stride_d)[None, None, :]
-    at_sin = words.widen(tl.load(sin_ptrs, mask=mask_3 & sin_in_range), FLOAT)
+    at_sin = conversions.widen(tl.load(sin_ptrs, mask=mask_3 & sin_in_range), FLOAT)
     mul_partner = where_partner.to(tl.int32).to(FLOAT)[None, None, :] * at_sin
     # gradient of k_out = k * token_cos + at(k, D=partner) * signed_sin
     d_k_out_ptrs_2 = d_k_out_ptr + d_k_out_rows[:, None, None, None] + (g * d_k_out_stride_g)[None, :, None, None] + (s * d_k_out_stride_s)[None, None, :, None] + (partner * d_k_out_stride_d)[None, None, None, :]
-    at_d_k_out = words.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
+    at_d_k_out = conversions.widen(tl.load(d_k_out_ptrs_2, mask=mask & has_d_k_out), FLOAT)
     # gradient of i = index(D)
     d_k = at_d_k_out * mul_partner[:, None, :, :] + d_k_out * token_cos[:, None, :, :]
     choose_d_k = tl.where(has_d_k_out, d_k, 0.0)

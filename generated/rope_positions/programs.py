@@ -63,7 +63,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_positions_forward1_sliding",
-                                "f790f420bf39",
+                                "9a9da18d1c05",
                                 (
                                     Axis(("H",), "grid"),
                                     Axis(("...", "S"), "folded"),
@@ -91,6 +91,7 @@ PROGRAMS = (
                                     Scalar("m_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=15,
                                 reach="reach",
                                 slide=Slide(
                                     Axis(("D",), "grid"),
@@ -114,7 +115,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_positions_forward1_pointwise",
-                                "325e2c9a7113",
+                                "dadb361fcab4",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "grid"),
@@ -142,6 +143,7 @@ PROGRAMS = (
                                     Scalar("m_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=15,
                                 reach="reach",
                                 divides=True,
                                 asserts=True,
@@ -150,7 +152,7 @@ PROGRAMS = (
                         "transposed": (
                             Kernel(
                                 "rope_positions_forward1_transposed",
-                                "424f45a9e190",
+                                "d8b20e87caba",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("H",), "grid"),
@@ -179,6 +181,7 @@ PROGRAMS = (
                                     Scalar("m_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=15,
                                 reach="reach",
                                 divides=True,
                                 asserts=True,
@@ -193,7 +196,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_positions_forward2_sliding",
-                                "5a4a3960e8a4",
+                                "b50f32f036b2",
                                 (
                                     Axis(("G",), "grid"),
                                     Axis(("...", "S"), "folded"),
@@ -221,6 +224,7 @@ PROGRAMS = (
                                     Scalar("m_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=15,
                                 reach="reach",
                                 slide=Slide(
                                     Axis(("D",), "grid"),
@@ -244,7 +248,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_positions_forward2_pointwise",
-                                "6f84392cdbd5",
+                                "b90df86edba1",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "grid"),
@@ -272,6 +276,7 @@ PROGRAMS = (
                                     Scalar("m_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=15,
                                 reach="reach",
                                 divides=True,
                                 asserts=True,
@@ -280,7 +285,7 @@ PROGRAMS = (
                         "transposed": (
                             Kernel(
                                 "rope_positions_forward2_transposed",
-                                "7b640c7fac18",
+                                "24d5ad2a9381",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("G",), "grid"),
@@ -309,6 +314,7 @@ PROGRAMS = (
                                     Scalar("m_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=15,
                                 reach="reach",
                                 divides=True,
                                 asserts=True,
@@ -340,7 +346,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_positions_backward1_sliding",
-                                "f00851834b4e",
+                                "0850ee6ed2b3",
                                 (
                                     Axis(("H",), "grid"),
                                     Axis(("...", "S"), "folded"),
@@ -370,6 +376,7 @@ PROGRAMS = (
                                     Scalar("floordiv_d_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=16,
                                 reach="reach",
                                 slide=Slide(
                                     Axis(("D",), "grid"),
@@ -393,7 +400,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_positions_backward1_pointwise",
-                                "8211a9106042",
+                                "fec6f49ffe02",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("H",), "grid"),
@@ -423,6 +430,7 @@ PROGRAMS = (
                                     Scalar("and_has_d_q_out", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=16,
                                 reach="reach",
                                 divides=True,
                                 asserts=True,
@@ -431,7 +439,7 @@ PROGRAMS = (
                         "transposed": (
                             Kernel(
                                 "rope_positions_backward1_transposed",
-                                "2b02cc5d733e",
+                                "ec2f66545fb6",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("H",), "grid"),
@@ -462,6 +470,7 @@ PROGRAMS = (
                                     Scalar("and_has_d_q_out", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=16,
                                 reach="reach",
                                 divides=True,
                                 asserts=True,
@@ -476,7 +485,7 @@ PROGRAMS = (
                         "sliding": (
                             Kernel(
                                 "rope_positions_backward2_sliding",
-                                "12a0ad7c5cbb",
+                                "11331d460c04",
                                 (
                                     Axis(("G",), "grid"),
                                     Axis(("...", "S"), "folded"),
@@ -506,6 +515,7 @@ PROGRAMS = (
                                     Scalar("floordiv_d_count", "int", "plan"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=16,
                                 reach="reach",
                                 slide=Slide(
                                     Axis(("D",), "grid"),
@@ -529,7 +539,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_positions_backward2_pointwise",
-                                "3ea209dd9a19",
+                                "eecad3be4ed7",
                                 (
                                     Axis(("...", "S"), "grid"),
                                     Axis(("G",), "grid"),
@@ -559,6 +569,7 @@ PROGRAMS = (
                                     Scalar("and_has_d_k_out", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=16,
                                 reach="reach",
                                 divides=True,
                                 asserts=True,
@@ -567,7 +578,7 @@ PROGRAMS = (
                         "transposed": (
                             Kernel(
                                 "rope_positions_backward2_transposed",
-                                "a5d8c585813a",
+                                "d0a94ff32d80",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("G",), "grid"),
@@ -598,6 +609,7 @@ PROGRAMS = (
                                     Scalar("and_has_d_k_out", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=16,
                                 reach="reach",
                                 divides=True,
                                 asserts=True,

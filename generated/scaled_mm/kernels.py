@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
@@ -43,9 +44,9 @@ def scaled_mm_forward_tiled(
         dot_x = products.dot(x_tile, tl.trans(weight_tile), dot_x, TF32)
 
     x_scale_rows = tiles.offset(rows, rows_shape, x_scale_strides_rows)
-    x_scale = words.widen(tl.load(x_scale_ptr + x_scale_rows, mask=rows_mask), FLOAT)
+    x_scale = conversions.widen(tl.load(x_scale_ptr + x_scale_rows, mask=rows_mask), FLOAT)
     weight_scale_ptrs = weight_scale_ptr + n * weight_scale_stride_n
-    weight_scale = words.widen(tl.load(weight_scale_ptrs, mask=n_mask), FLOAT)
+    weight_scale = conversions.widen(tl.load(weight_scale_ptrs, mask=n_mask), FLOAT)
     # y = detach(dot(x, weight, K) * x_scale * weight_scale)
     y = dot_x * x_scale[:, None] * weight_scale[None, :]
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
@@ -116,15 +117,15 @@ def scaled_mm_forward_split_finish(
         k_piece_mask = k_piece < k_piece_size
         dot_x_parts_ptrs = dot_x_parts_ptr + (k_piece * dot_x_parts_stride_k_piece)[:, None, None] + dot_x_parts_rows[None, :, None] + (n * dot_x_parts_stride_n)[None, None, :]
         mask = k_piece_mask[:, None, None] & rows_mask[None, :, None] & n_mask[None, None, :]
-        dot_x_parts = words.widen(tl.load(dot_x_parts_ptrs, mask=mask), FLOAT)
+        dot_x_parts = conversions.widen(tl.load(dot_x_parts_ptrs, mask=mask), FLOAT)
         # y = detach(dot(x, weight, K) * x_scale * weight_scale)
         dot_x_parts_sum = dot_x_parts_sum + tiles.fold(tl.sum, tl.where(k_piece_mask[:, None, None], dot_x_parts, 0.0), 0, LANES_K_PIECE, WIDTH_K_PIECE)
     dot_x = tl.sum(dot_x_parts_sum, 0)
 
     x_scale_rows = tiles.offset(rows, rows_shape, x_scale_strides_rows)
-    x_scale = words.widen(tl.load(x_scale_ptr + x_scale_rows, mask=rows_mask), FLOAT)
+    x_scale = conversions.widen(tl.load(x_scale_ptr + x_scale_rows, mask=rows_mask), FLOAT)
     weight_scale_ptrs = weight_scale_ptr + n * weight_scale_stride_n
-    weight_scale = words.widen(tl.load(weight_scale_ptrs, mask=n_mask), FLOAT)
+    weight_scale = conversions.widen(tl.load(weight_scale_ptrs, mask=n_mask), FLOAT)
     # y = detach(dot(x, weight, K) * x_scale * weight_scale)
     y = dot_x * x_scale[:, None] * weight_scale[None, :]
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
@@ -143,19 +144,15 @@ def scaled_mm_forward_persistent(
 ):
     x_blocks = products.describe(
         x_ptr,
-        x_strides_rows[0],
-        x_stride_k,
-        rows_size,
-        k_size,
+        (rows_size, k_size),
+        (x_strides_rows[0], x_stride_k),
         BLOCK_ROWS,
         BLOCK_K,
     )
     weight_blocks = products.describe(
         weight_ptr,
-        weight_stride_n,
-        weight_stride_k,
-        n_size,
-        k_size,
+        (n_size, k_size),
+        (weight_stride_n, weight_stride_k),
         BLOCK_N,
         BLOCK_K,
     )
@@ -174,21 +171,19 @@ def scaled_mm_forward_persistent(
             x_tile = products.load_block(
                 x_blocks,
                 x_stride_k,
-                rows_step * BLOCK_ROWS,
-                k_step * BLOCK_K,
+                (rows_step * BLOCK_ROWS, k_step * BLOCK_K),
             )
             weight_tile = products.load_block(
                 weight_blocks,
                 weight_stride_k,
-                n_step * BLOCK_N,
-                k_step * BLOCK_K,
+                (n_step * BLOCK_N, k_step * BLOCK_K),
             )
             dot_x = products.dot(x_tile, tl.trans(weight_tile), dot_x, TF32)
 
         x_scale_rows = tiles.offset(rows, rows_shape, x_scale_strides_rows)
-        x_scale = words.widen(tl.load(x_scale_ptr + x_scale_rows, mask=rows_mask), FLOAT)
+        x_scale = conversions.widen(tl.load(x_scale_ptr + x_scale_rows, mask=rows_mask), FLOAT)
         weight_scale_ptrs = weight_scale_ptr + n * weight_scale_stride_n
-        weight_scale = words.widen(tl.load(weight_scale_ptrs, mask=n_mask), FLOAT)
+        weight_scale = conversions.widen(tl.load(weight_scale_ptrs, mask=n_mask), FLOAT)
         # y = detach(dot(x, weight, K) * x_scale * weight_scale)
         y = dot_x * x_scale[:, None] * weight_scale[None, :]
         y_rows = tiles.offset(rows, rows_shape, y_strides_rows)

@@ -29,7 +29,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "scaled_mm_forward_tiled",
-                                "3c7a325b727b",
+                                "727e33ca5f3c",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -44,6 +44,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=7,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -71,6 +72,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),
@@ -78,7 +80,7 @@ PROGRAMS = (
                             ),
                             Kernel(
                                 "scaled_mm_forward_split_finish",
-                                "a41bbc3ec08e",
+                                "f320fd5fa434",
                                 (
                                     Axis(("k_piece",), "looped"),
                                     Axis(("...",), "grid"),
@@ -96,6 +98,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=6,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(0,),
@@ -104,7 +107,7 @@ PROGRAMS = (
                         "persistent": (
                             Kernel(
                                 "scaled_mm_forward_persistent",
-                                "e9d9e37289cc",
+                                "6f9941ca5a5c",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -119,6 +122,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=7,
                                 reductions=1,
                                 accumulators=1,
                                 dots=((0, 1, 2),),

@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -25,7 +26,7 @@ def softmax_forward_resident(
     x_rows = tiles.offset(rows, rows_shape, x_strides_rows)
     x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+    x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
     # y = softmax(x, N)
     peak = words.max_along(tl.where(n_mask[None, :], x, float("-inf")), 1)
     numerator = words.fast_exp(x - peak[:, None])
@@ -56,7 +57,7 @@ def softmax_forward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         # y = softmax(x, N)
         x_padded = tl.where(n_mask[None, :], x, float("-inf"))
         x_peak, x_shift, x_rescale = tiles.raise_peak(
@@ -76,7 +77,7 @@ def softmax_forward_looped(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         # y = softmax(x, N)
         numerator = words.fast_exp(x - max_x[:, None])
         y = numerator * normaliser[:, None]
@@ -104,7 +105,7 @@ def softmax_forward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         # y = softmax(x, N)
         x_padded = tiles.where_if(at_edge, n_mask, x, float("-inf"))
         x_peak, x_shift, x_rescale = tiles.raise_peak(
@@ -126,7 +127,7 @@ def softmax_forward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         x_ptrs = x_ptr + x_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        x = words.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        x = conversions.widen(tiles.load_peeled(x_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         # y = softmax(x, N)
         numerator = words.fast_exp(x - max_x)
         y = numerator * normaliser
@@ -157,7 +158,7 @@ def softmax_forward_split(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask), FLOAT)
         # y = softmax(x, N)
         x_padded = tl.where(n_mask[None, :], x, float("-inf"))
         x_peak, x_shift, x_rescale = tiles.raise_peak(
@@ -200,7 +201,7 @@ def softmax_forward_split_finish(
         n_piece_mask = n_piece < n_piece_size
         peak_parts_ptrs = peak_parts_ptr + peak_parts_rows[:, None] + (n_piece * peak_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_last"),
             FLOAT,
         )
@@ -218,12 +219,12 @@ def softmax_forward_split_finish(
         n_piece_mask = n_piece < n_piece_size
         peak_parts_ptrs = peak_parts_ptr + peak_parts_rows[:, None] + (n_piece * peak_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        peak_parts = words.widen(
+        peak_parts = conversions.widen(
             tl.load(peak_parts_ptrs, mask=mask, eviction_policy="evict_first"),
             FLOAT,
         )
         denominator_parts_ptrs = denominator_parts_ptr + denominator_parts_rows[:, None] + (n_piece * denominator_parts_stride_n_piece)[None, :]
-        denominator_parts = words.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
+        denominator_parts = conversions.widen(tl.load(denominator_parts_ptrs, mask=mask), FLOAT)
         # y = softmax(x, N)
         mul_denominator_parts = denominator_parts * words.fast_exp(peak_parts - peak[:, None])
         mul_denominator_parts_sum = mul_denominator_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[None, :], mul_denominator_parts, 0.0), 1, LANES_N_PIECE, WIDTH_N_PIECE)
@@ -238,7 +239,7 @@ def softmax_forward_split_finish(
         n_mask = n < n_size
         x_ptrs = x_ptr + x_rows[:, None] + (n * x_stride_n)[None, :]
         mask_2 = rows_mask[:, None] & n_mask[None, :]
-        x = words.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
+        x = conversions.widen(tl.load(x_ptrs, mask=mask_2), FLOAT)
         # y = softmax(x, N)
         numerator = words.fast_exp(x - peak[:, None])
         y = numerator * normaliser[:, None]
@@ -261,10 +262,10 @@ def softmax_backward_resident(
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
     y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
-    y = words.widen(tl.load(y_ptrs, mask=mask), FLOAT)
+    y = conversions.widen(tl.load(y_ptrs, mask=mask), FLOAT)
     # gradient of y = softmax(x, N)
     delta = tl.sum(tl.where(n_mask[None, :], y * d_y, 0.0), 1)
     d_x = y * (d_y - delta[:, None])
@@ -292,9 +293,9 @@ def softmax_backward_looped(
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
-        y = words.widen(tl.load(y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
+        y = conversions.widen(tl.load(y_ptrs, mask=mask, eviction_policy="evict_last"), FLOAT)
         # gradient of y = softmax(x, N)
         mul_y_sum = mul_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], y * d_y, 0.0), 1, LANES_N, WIDTH_N)
     delta = tl.sum(mul_y_sum, 1)
@@ -305,9 +306,9 @@ def softmax_backward_looped(
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
-        y = words.widen(tl.load(y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
+        y = conversions.widen(tl.load(y_ptrs, mask=mask, eviction_policy="evict_first"), FLOAT)
         # gradient of y = softmax(x, N)
         d_x = y * (d_y - delta[:, None])
         d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (n * d_x_stride_n)[None, :]
@@ -334,9 +335,9 @@ def softmax_backward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         d_y_ptrs = d_y_ptr + d_y_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        d_y = words.widen(tiles.load_peeled(d_y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        d_y = conversions.widen(tiles.load_peeled(d_y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         y_ptrs = y_ptr + y_rows // VECTOR * VECTOR + slot
-        y = words.widen(tiles.load_peeled(y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        y = conversions.widen(tiles.load_peeled(y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         # gradient of y = softmax(x, N)
         mul_y_sum = mul_y_sum + tiles.fold(tl.sum, tiles.where_if(at_edge, n_mask, y * d_y, 0.0), 0, LANES_N, WIDTH_N)
     delta = tl.sum(mul_y_sum, 0)
@@ -349,9 +350,9 @@ def softmax_backward_peeled(
         n_mask = (n >= 0) & (n < n_size)
         d_y_ptrs = d_y_ptr + d_y_rows // VECTOR * VECTOR + slot
         touched = tiles.touched_vectors(slot, lead, n_size, VECTOR)
-        d_y = words.widen(tiles.load_peeled(d_y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        d_y = conversions.widen(tiles.load_peeled(d_y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         y_ptrs = y_ptr + y_rows // VECTOR * VECTOR + slot
-        y = words.widen(tiles.load_peeled(y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
+        y = conversions.widen(tiles.load_peeled(y_ptrs, touched, n_mask, ENDS_ALIGNED), FLOAT)
         # gradient of y = softmax(x, N)
         d_x = y * (d_y - delta)
         d_x_ptrs = d_x_ptr + d_x_rows // VECTOR * VECTOR + slot
@@ -381,9 +382,9 @@ def softmax_backward_split(
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
         y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
-        y = words.widen(tl.load(y_ptrs, mask=mask), FLOAT)
+        y = conversions.widen(tl.load(y_ptrs, mask=mask), FLOAT)
         # gradient of y = softmax(x, N)
         mul_y_sum = mul_y_sum + tiles.fold(tl.sum, tl.where(n_mask[None, :], y * d_y, 0.0), 1, LANES_N, WIDTH_N)
     delta = tl.sum(mul_y_sum, 1)
@@ -415,7 +416,7 @@ def softmax_backward_split_finish(
         n_piece_mask = n_piece < n_piece_size
         delta_parts_ptrs = delta_parts_ptr + delta_parts_rows[:, None] + (n_piece * delta_parts_stride_n_piece)[None, :]
         mask = rows_mask[:, None] & n_piece_mask[None, :]
-        delta_parts = words.widen(tl.load(delta_parts_ptrs, mask=mask), FLOAT)
+        delta_parts = conversions.widen(tl.load(delta_parts_ptrs, mask=mask), FLOAT)
         # gradient of y = softmax(x, N)
         delta_parts_sum = delta_parts_sum + tiles.fold(tl.sum, tl.where(n_piece_mask[None, :], delta_parts, 0.0), 1, LANES_N_PIECE, WIDTH_N_PIECE)
     delta = tl.sum(delta_parts_sum, 1)
@@ -428,9 +429,9 @@ def softmax_backward_split_finish(
         n_mask = n < n_size
         d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
         mask_2 = rows_mask[:, None] & n_mask[None, :]
-        d_y = words.widen(tl.load(d_y_ptrs, mask=mask_2), FLOAT)
+        d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask_2), FLOAT)
         y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
-        y = words.widen(tl.load(y_ptrs, mask=mask_2), FLOAT)
+        y = conversions.widen(tl.load(y_ptrs, mask=mask_2), FLOAT)
         # gradient of y = softmax(x, N)
         d_x = y * (d_y - delta[:, None])
         d_x_ptrs = d_x_ptr + d_x_rows[:, None] + (n * d_x_stride_n)[None, :]

@@ -34,20 +34,21 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "softmax_forward_resident",
-                                "82afd9f24251",
+                                "0745dde7ce62",
                                 (Axis(("...",), "grid"), Axis(("N",), "resident")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
                                     Operand("y", (("...",), ("N",)), ("...", "N"), written=True),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=7,
                                 reductions=2,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "softmax_forward_looped",
-                                "43b00f773061",
+                                "f8027c9aef65",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -55,6 +56,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=7,
                                 reductions=2,
                                 folds=(1,),
                             ),
@@ -62,7 +64,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "softmax_forward_peeled",
-                                "3afe2eb587f2",
+                                "032321fc668e",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -70,6 +72,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=7,
                                 reductions=2,
                                 peeled=("x", "y"),
                                 folds=(1,),
@@ -78,7 +81,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "softmax_forward_split",
-                                "f7205c31e715",
+                                "536bb141161c",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("x", (("...",), ("N",)), ("...", "N")),
@@ -97,12 +100,13 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=3,
                                 reductions=2,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "softmax_forward_split_finish",
-                                "35806a5bacc9",
+                                "a74e2502d501",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -124,6 +128,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=3,
+                                operations=12,
                                 reductions=2,
                                 accumulators=1,
                                 folds=(2,),
@@ -146,7 +151,7 @@ PROGRAMS = (
                         "resident": (
                             Kernel(
                                 "softmax_backward_resident",
-                                "69acc3ac010a",
+                                "7d5b35342e73",
                                 (Axis(("...",), "grid"), Axis(("N",), "resident")),
                                 (
                                     Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -154,13 +159,14 @@ PROGRAMS = (
                                     Operand("d_x", (("...",), ("N",)), ("...", "N"), written=True),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=6,
                                 reductions=1,
                             ),
                         ),
                         "looped": (
                             Kernel(
                                 "softmax_backward_looped",
-                                "615013c4d86f",
+                                "134cae51e2a2",
                                 (Axis(("...",), "grid"), Axis(("N",), "looped")),
                                 (
                                     Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -169,6 +175,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=6,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(1,),
@@ -177,7 +184,7 @@ PROGRAMS = (
                         "peeled": (
                             Kernel(
                                 "softmax_backward_peeled",
-                                "53b43c88eb8b",
+                                "950fce5d2db9",
                                 (Axis(("...",), "single"), Axis(("N",), "looped")),
                                 (
                                     Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -186,6 +193,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=6,
                                 reductions=1,
                                 accumulators=1,
                                 peeled=("d_y", "y", "d_x"),
@@ -195,7 +203,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "softmax_backward_split",
-                                "a8a7a46f5f52",
+                                "f8f7d63306a0",
                                 (Axis(("...",), "grid"), Axis(("N",), "split", part="n_piece")),
                                 (
                                     Operand("d_y", (("...",), ("N",)), ("...", "N")),
@@ -209,13 +217,14 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=1,
+                                operations=4,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(1,),
                             ),
                             Kernel(
                                 "softmax_backward_split_finish",
-                                "7d61e4ddf5f8",
+                                "94372da7ff4f",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "split", part="n_piece_2"),
@@ -233,6 +242,7 @@ PROGRAMS = (
                                 ),
                                 dtypes=("_index", "_float"),
                                 passes=2,
+                                operations=6,
                                 reductions=1,
                                 accumulators=1,
                                 folds=(2,),

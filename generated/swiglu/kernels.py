@@ -6,6 +6,7 @@ Kernels whose names differ only in the schedule compute the same values. Each ca
 import triton
 import triton.language as tl
 
+from .. import _conversions as conversions
 from .. import _tiles as tiles
 from .. import _words as words
 
@@ -20,37 +21,13 @@ def swiglu_forward_pointwise(
     rows_n_mask = rows_n < rows_n_size
 
     gate_rows_n = tiles.offset(rows_n, rows_n_shape, gate_strides_rows_n)
-    gate = words.widen(tl.load(gate_ptr + gate_rows_n, mask=rows_n_mask), FLOAT)
+    gate = conversions.widen(tl.load(gate_ptr + gate_rows_n, mask=rows_n_mask), FLOAT)
     up_rows_n = tiles.offset(rows_n, rows_n_shape, up_strides_rows_n)
-    up = words.widen(tl.load(up_ptr + up_rows_n, mask=rows_n_mask), FLOAT)
+    up = conversions.widen(tl.load(up_ptr + up_rows_n, mask=rows_n_mask), FLOAT)
     # y = silu(gate) * up
     y = words.silu(gate) * up
     y_rows_n = tiles.offset(rows_n, rows_n_shape, y_strides_rows_n)
     tiles.store(y_ptr + y_rows_n, y, mask=rows_n_mask)
-
-
-@triton.jit
-def swiglu_forward_peeled(
-    gate_ptr, up_ptr, y_ptr, rows_n_size, rows_n_shape, gate_strides_rows_n, up_strides_rows_n,
-    y_strides_rows_n, BLOCK_ROWS_N: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
-):
-    rows_n_step = tl.program_id(0).to(INDEX)
-    slot = rows_n_step * BLOCK_ROWS_N + tl.arange(0, BLOCK_ROWS_N)
-    at_edge = (rows_n_step == 0) | (rows_n_step * BLOCK_ROWS_N + BLOCK_ROWS_N > rows_n_size)
-    rows_n = slot - 0
-    rows_n_mask = (rows_n >= 0) & (rows_n < rows_n_size)
-
-    touched = tiles.touched_vectors(slot, 0, rows_n_size, VECTOR)
-    gate = words.widen(
-        tiles.load_peeled(gate_ptr + slot, touched, rows_n_mask, ENDS_ALIGNED),
-        FLOAT,
-    )
-    up = words.widen(tiles.load_peeled(up_ptr + slot, touched, rows_n_mask, ENDS_ALIGNED), FLOAT)
-    # y = silu(gate) * up
-    y = words.silu(gate) * up
-    whole = tiles.whole_vectors(slot, 0, rows_n_size, VECTOR)
-    tiles.store_peeled(y_ptr + slot, y, whole, rows_n_mask, at_edge)
 
 
 @triton.jit
@@ -70,15 +47,42 @@ def swiglu_forward_transposed(
     gate_rows = tiles.offset(rows, rows_shape, gate_strides_rows)
     gate_ptrs = gate_ptr + gate_rows[:, None] + (n * gate_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    gate = words.widen(tl.load(gate_ptrs, mask=mask), FLOAT)
+    gate = conversions.widen(tl.load(gate_ptrs, mask=mask), FLOAT)
     up_rows = tiles.offset(rows, rows_shape, up_strides_rows)
     up_ptrs = up_ptr + up_rows[:, None] + (n * up_stride_n)[None, :]
-    up = words.widen(tl.load(up_ptrs, mask=mask), FLOAT)
+    up = conversions.widen(tl.load(up_ptrs, mask=mask), FLOAT)
     # y = silu(gate) * up
     y = words.silu(gate) * up
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
     y_ptrs = y_ptr + y_rows[:, None] + (n * y_stride_n)[None, :]
     tiles.store(y_ptrs, y, mask=mask)
+
+
+@triton.jit
+def swiglu_forward_peeled(
+    gate_ptr, up_ptr, y_ptr, rows_n_size, rows_n_shape, gate_strides_rows_n, up_strides_rows_n,
+    y_strides_rows_n, BLOCK_ROWS_N: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_n_step = tl.program_id(0).to(INDEX)
+    slot = rows_n_step * BLOCK_ROWS_N + tl.arange(0, BLOCK_ROWS_N)
+    at_edge = (rows_n_step == 0) | (rows_n_step * BLOCK_ROWS_N + BLOCK_ROWS_N > rows_n_size)
+    rows_n = slot - 0
+    rows_n_mask = (rows_n >= 0) & (rows_n < rows_n_size)
+
+    touched = tiles.touched_vectors(slot, 0, rows_n_size, VECTOR)
+    gate = conversions.widen(
+        tiles.load_peeled(gate_ptr + slot, touched, rows_n_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    up = conversions.widen(
+        tiles.load_peeled(up_ptr + slot, touched, rows_n_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    # y = silu(gate) * up
+    y = words.silu(gate) * up
+    whole = tiles.whole_vectors(slot, 0, rows_n_size, VECTOR)
+    tiles.store_peeled(y_ptr + slot, y, whole, rows_n_mask, at_edge)
 
 
 @triton.jit
@@ -92,11 +96,11 @@ def swiglu_backward_pointwise(
     rows_n_mask = rows_n < rows_n_size
 
     gate_rows_n = tiles.offset(rows_n, rows_n_shape, gate_strides_rows_n)
-    gate = words.widen(tl.load(gate_ptr + gate_rows_n, mask=rows_n_mask), FLOAT)
+    gate = conversions.widen(tl.load(gate_ptr + gate_rows_n, mask=rows_n_mask), FLOAT)
     up_rows_n = tiles.offset(rows_n, rows_n_shape, up_strides_rows_n)
-    up = words.widen(tl.load(up_ptr + up_rows_n, mask=rows_n_mask), FLOAT)
+    up = conversions.widen(tl.load(up_ptr + up_rows_n, mask=rows_n_mask), FLOAT)
     d_y_rows_n = tiles.offset(rows_n, rows_n_shape, d_y_strides_rows_n)
-    d_y = words.widen(tl.load(d_y_ptr + d_y_rows_n, mask=rows_n_mask), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptr + d_y_rows_n, mask=rows_n_mask), FLOAT)
     # gradient of y = silu(gate) * up
     d_up = d_y * words.silu(gate)
     sigmoid_gate = words.sigmoid(gate)
@@ -107,37 +111,6 @@ def swiglu_backward_pointwise(
     d_up_rows_n = tiles.offset(rows_n, rows_n_shape, d_up_strides_rows_n)
     if has_d_up:
         tiles.store(d_up_ptr + d_up_rows_n, d_up, mask=rows_n_mask)
-
-
-@triton.jit
-def swiglu_backward_peeled(
-    gate_ptr, up_ptr, d_y_ptr, d_gate_ptr, d_up_ptr, has_d_gate, has_d_up, rows_n_size,
-    rows_n_shape, gate_strides_rows_n, up_strides_rows_n, d_y_strides_rows_n, d_gate_strides_rows_n,
-    d_up_strides_rows_n, BLOCK_ROWS_N: tl.constexpr, VECTOR: tl.constexpr,
-    ENDS_ALIGNED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-):
-    rows_n_step = tl.program_id(0).to(INDEX)
-    slot = rows_n_step * BLOCK_ROWS_N + tl.arange(0, BLOCK_ROWS_N)
-    at_edge = (rows_n_step == 0) | (rows_n_step * BLOCK_ROWS_N + BLOCK_ROWS_N > rows_n_size)
-    rows_n = slot - 0
-    rows_n_mask = (rows_n >= 0) & (rows_n < rows_n_size)
-
-    touched = tiles.touched_vectors(slot, 0, rows_n_size, VECTOR)
-    gate = words.widen(
-        tiles.load_peeled(gate_ptr + slot, touched, rows_n_mask, ENDS_ALIGNED),
-        FLOAT,
-    )
-    up = words.widen(tiles.load_peeled(up_ptr + slot, touched, rows_n_mask, ENDS_ALIGNED), FLOAT)
-    d_y = words.widen(tiles.load_peeled(d_y_ptr + slot, touched, rows_n_mask, ENDS_ALIGNED), FLOAT)
-    # gradient of y = silu(gate) * up
-    d_up = d_y * words.silu(gate)
-    sigmoid_gate = words.sigmoid(gate)
-    d_gate = d_y * up * sigmoid_gate * (1.0 + gate * (1.0 - sigmoid_gate))
-    whole = tiles.whole_vectors(slot, 0, rows_n_size, VECTOR)
-    if has_d_gate:
-        tiles.store_peeled(d_gate_ptr + slot, d_gate, whole, rows_n_mask, at_edge)
-    if has_d_up:
-        tiles.store_peeled(d_up_ptr + slot, d_up, whole, rows_n_mask, at_edge)
 
 
 @triton.jit
@@ -159,13 +132,13 @@ def swiglu_backward_transposed(
     gate_rows = tiles.offset(rows, rows_shape, gate_strides_rows)
     gate_ptrs = gate_ptr + gate_rows[:, None] + (n * gate_stride_n)[None, :]
     mask = rows_mask[:, None] & n_mask[None, :]
-    gate = words.widen(tl.load(gate_ptrs, mask=mask), FLOAT)
+    gate = conversions.widen(tl.load(gate_ptrs, mask=mask), FLOAT)
     up_rows = tiles.offset(rows, rows_shape, up_strides_rows)
     up_ptrs = up_ptr + up_rows[:, None] + (n * up_stride_n)[None, :]
-    up = words.widen(tl.load(up_ptrs, mask=mask), FLOAT)
+    up = conversions.widen(tl.load(up_ptrs, mask=mask), FLOAT)
     d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
     d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (n * d_y_stride_n)[None, :]
-    d_y = words.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+    d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
     # gradient of y = silu(gate) * up
     d_up = d_y * words.silu(gate)
     sigmoid_gate = words.sigmoid(gate)
@@ -178,3 +151,40 @@ def swiglu_backward_transposed(
     d_up_ptrs = d_up_ptr + d_up_rows[:, None] + (n * d_up_stride_n)[None, :]
     if has_d_up:
         tiles.store(d_up_ptrs, d_up, mask=mask)
+
+
+@triton.jit
+def swiglu_backward_peeled(
+    gate_ptr, up_ptr, d_y_ptr, d_gate_ptr, d_up_ptr, has_d_gate, has_d_up, rows_n_size,
+    rows_n_shape, gate_strides_rows_n, up_strides_rows_n, d_y_strides_rows_n, d_gate_strides_rows_n,
+    d_up_strides_rows_n, BLOCK_ROWS_N: tl.constexpr, VECTOR: tl.constexpr,
+    ENDS_ALIGNED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    rows_n_step = tl.program_id(0).to(INDEX)
+    slot = rows_n_step * BLOCK_ROWS_N + tl.arange(0, BLOCK_ROWS_N)
+    at_edge = (rows_n_step == 0) | (rows_n_step * BLOCK_ROWS_N + BLOCK_ROWS_N > rows_n_size)
+    rows_n = slot - 0
+    rows_n_mask = (rows_n >= 0) & (rows_n < rows_n_size)
+
+    touched = tiles.touched_vectors(slot, 0, rows_n_size, VECTOR)
+    gate = conversions.widen(
+        tiles.load_peeled(gate_ptr + slot, touched, rows_n_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    up = conversions.widen(
+        tiles.load_peeled(up_ptr + slot, touched, rows_n_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    d_y = conversions.widen(
+        tiles.load_peeled(d_y_ptr + slot, touched, rows_n_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    # gradient of y = silu(gate) * up
+    d_up = d_y * words.silu(gate)
+    sigmoid_gate = words.sigmoid(gate)
+    d_gate = d_y * up * sigmoid_gate * (1.0 + gate * (1.0 - sigmoid_gate))
+    whole = tiles.whole_vectors(slot, 0, rows_n_size, VECTOR)
+    if has_d_gate:
+        tiles.store_peeled(d_gate_ptr + slot, d_gate, whole, rows_n_mask, at_edge)
+    if has_d_up:
+        tiles.store_peeled(d_up_ptr + slot, d_up, whole, rows_n_mask, at_edge)

@@ -33,7 +33,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "swiglu_forward_pointwise",
-                                "088ecc202002",
+                                "366347ccbb70",
                                 (Axis(("...", "N"), "grid"),),
                                 (
                                     Operand("gate", (("...", "N"),), ("...", "N")),
@@ -41,26 +41,13 @@ PROGRAMS = (
                                     Operand("y", (("...", "N"),), ("...", "N"), written=True),
                                 ),
                                 dtypes=("_index", "_float"),
-                            ),
-                        ),
-                        "peeled": (
-                            Kernel(
-                                "swiglu_forward_peeled",
-                                "004896c1d2d2",
-                                (Axis(("...", "N"), "grid"),),
-                                (
-                                    Operand("gate", (("...", "N"),), ("...", "N")),
-                                    Operand("up", (("...", "N"),), ("...", "N")),
-                                    Operand("y", (("...", "N"),), ("...", "N"), written=True),
-                                ),
-                                dtypes=("_index", "_float"),
-                                peeled=("gate", "up", "y"),
+                                operations=4,
                             ),
                         ),
                         "transposed": (
                             Kernel(
                                 "swiglu_forward_transposed",
-                                "7dd8c4af54e9",
+                                "04a940b9ccdd",
                                 (Axis(("...",), "grid"), Axis(("N",), "grid")),
                                 (
                                     Operand("gate", (("...",), ("N",)), ("...", "N")),
@@ -68,6 +55,22 @@ PROGRAMS = (
                                     Operand("y", (("...",), ("N",)), ("...", "N"), written=True),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=4,
+                            ),
+                        ),
+                        "peeled": (
+                            Kernel(
+                                "swiglu_forward_peeled",
+                                "27aa5b6e2b30",
+                                (Axis(("...", "N"), "grid"),),
+                                (
+                                    Operand("gate", (("...", "N"),), ("...", "N")),
+                                    Operand("up", (("...", "N"),), ("...", "N")),
+                                    Operand("y", (("...", "N"),), ("...", "N"), written=True),
+                                ),
+                                dtypes=("_index", "_float"),
+                                operations=4,
+                                peeled=("gate", "up", "y"),
                             ),
                         ),
                     },
@@ -94,7 +97,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "swiglu_backward_pointwise",
-                                "f063abe43364",
+                                "30f8c0fedc0d",
                                 (Axis(("...", "N"), "grid"),),
                                 (
                                     Operand("gate", (("...", "N"),), ("...", "N")),
@@ -108,32 +111,13 @@ PROGRAMS = (
                                     Scalar("has_d_up", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
-                            ),
-                        ),
-                        "peeled": (
-                            Kernel(
-                                "swiglu_backward_peeled",
-                                "cb97df29138b",
-                                (Axis(("...", "N"), "grid"),),
-                                (
-                                    Operand("gate", (("...", "N"),), ("...", "N")),
-                                    Operand("up", (("...", "N"),), ("...", "N")),
-                                    Operand("d_y", (("...", "N"),), ("...", "N")),
-                                    Operand("d_gate", (("...", "N"),), ("...", "N"), written=True),
-                                    Operand("d_up", (("...", "N"),), ("...", "N"), written=True),
-                                ),
-                                scalars=(
-                                    Scalar("has_d_gate", "bool", "variant"),
-                                    Scalar("has_d_up", "bool", "variant"),
-                                ),
-                                dtypes=("_index", "_float"),
-                                peeled=("gate", "up", "d_y", "d_gate", "d_up"),
+                                operations=12,
                             ),
                         ),
                         "transposed": (
                             Kernel(
                                 "swiglu_backward_transposed",
-                                "be06467ee1a4",
+                                "8e26116b6130",
                                 (Axis(("...",), "grid"), Axis(("N",), "grid")),
                                 (
                                     Operand("gate", (("...",), ("N",)), ("...", "N")),
@@ -152,6 +136,28 @@ PROGRAMS = (
                                     Scalar("has_d_up", "bool", "variant"),
                                 ),
                                 dtypes=("_index", "_float"),
+                                operations=12,
+                            ),
+                        ),
+                        "peeled": (
+                            Kernel(
+                                "swiglu_backward_peeled",
+                                "643cc9476b8a",
+                                (Axis(("...", "N"), "grid"),),
+                                (
+                                    Operand("gate", (("...", "N"),), ("...", "N")),
+                                    Operand("up", (("...", "N"),), ("...", "N")),
+                                    Operand("d_y", (("...", "N"),), ("...", "N")),
+                                    Operand("d_gate", (("...", "N"),), ("...", "N"), written=True),
+                                    Operand("d_up", (("...", "N"),), ("...", "N"), written=True),
+                                ),
+                                scalars=(
+                                    Scalar("has_d_gate", "bool", "variant"),
+                                    Scalar("has_d_up", "bool", "variant"),
+                                ),
+                                dtypes=("_index", "_float"),
+                                operations=12,
+                                peeled=("gate", "up", "d_y", "d_gate", "d_up"),
                             ),
                         ),
                     },

@@ -117,7 +117,6 @@ class KernelWriter:
             dots=tuple(self._products.shapes),
             stretched=tuple(values.reads.stretched),
             pairs=self._program.pairs,
-            fewer_pairs=self._fewer_pairs(),
             folds=tuple(self._reducer.folds),
             scans=any(node.op == "cumsum" for node in self._nodes),
             slide=window.record if isinstance(window, SlidingWindow) else None,
@@ -204,10 +203,6 @@ class KernelWriter:
         products = filter(is_product, self._nodes)
         operands = (arg for node in products for arg in node.args[node.op != "dot" :])
         return tuple(dict.fromkeys(map(self._host.memory.dtype_of, operands)))
-
-    def _fewer_pairs(self) -> tuple[str, ...]:
-        stores, memory = self._program.stores if self._program.pairs else (), self._host.memory
-        return tuple(store.tensor for store in stores if memory.is_pairwise(store.value))
 
     def _is_ragged(self) -> bool:
         limits = [limit for sweep in self._limits for side in sweep.values() for limit in side]

@@ -297,7 +297,7 @@ def _cut(groups: Sequence[Group], fusion: _Fusion, memory: Memory) -> list[Fused
         return [(n, source) for n in nodes if (source := maker(n)) and source is not group]
 
     taken = {pair for group in groups for pair in taken_by(group, _arguments(group))}
-    for group in () if _has_ties(fusion.nodes) else groups:
+    for group in () if _compares_a_pick(fusion.nodes) else groups:
         if _is_smaller_raw(group, [node for node, source in taken if source is group], memory):
             raw.add(group)
 
@@ -327,7 +327,7 @@ def _arguments(group: Group) -> list[Node]:
     return [n for m in group.members for n in (m.nodes if isinstance(m, Store) else operands(m))]
 
 
-def _has_ties(nodes: Iterable[Node]) -> bool:
+def _compares_a_pick(nodes: Iterable[Node]) -> bool:
     """If so, a value is finished once, so that it equals its own maximum in every kernel."""
     tests = (sides for sides in map(compared, nodes) if not any(side.on_host for side in sides))
     return any(picked_along(side) for sides in tests for side in sides)

@@ -124,7 +124,9 @@ class Move:
     def _passes_through(self, node: Node) -> bool:
         if node.op in ELEMENTWISE:  # a window would compute each element many times
             costly = ELEMENTWISE[node.op].rule == "float" and node.op not in _CHEAP_FLOAT_OPS
-            return not (costly and self.is_window) and not (self.is_small and _has_ties(node))
+            return not (costly and self.is_window) and not (
+                self.is_small and _compares_one_reduction(node)
+            )
         if node.op in REDUCTIONS or node.op == "dot":
             captured = any(axis in self.new_axes or axis in self.indices for axis in node.params)
             return self.is_small and not captured
@@ -227,7 +229,7 @@ def overlaps(index: Node, kept: Axes = ()) -> bool:
     return len({node for node in below if node.op == "index" and not node.has_any(kept)}) > 1
 
 
-def _has_ties(test: Node) -> bool:
+def _compares_one_reduction(test: Node) -> bool:
     """Whether it compares two values from one reduction, which must not be done twice."""
     sides = [set(filter(reduces, ancestors([side]))) for side in compared(test)]
     return bool(sides and sides[0] & sides[1])

@@ -88,6 +88,7 @@ class _Saver:
         self.in_forward, self.in_backward = (needed_when(v.values()) for v in (values, gradients))
         self.outputs: dict[Node, Declared] = {}  # nodes that backward reads from an output
         self.products: dict[Node, str] = {}  # nodes that it reads rounded, with their dtypes
+        self.lookups: set[Axes] = set()  # the frames that only a tensor of indices makes
         self.frames = self._frames()
         # A value computed again may differ in its last bit, and then equals no saved maximum.
         self.tied = {
@@ -111,12 +112,14 @@ class _Saver:
         own = [set(frame) for frame in frames]
 
         def repeats(index: Node) -> bool:
-            is_read = any(node.op == "input" for node in ancestors([index]))
-            return overlaps(index) or (is_read and not any(set(index.axes) <= axes for axes in own))
+            is_wider = _is_read(index) and not any(set(index.axes) <= axes for axes in own)
+            return overlaps(index) or is_wider
 
         for node in self.in_forward:
             reads_input = node.op == "at" and node.args[0].op == "input"
             if reads_input and not any(map(repeats, node.args[1:])):
+                if node.axes not in frames and any(map(_is_read, node.args[1:])):
+                    self.lookups.add(node.axes)
                 frames.append(node.axes)
         return frames
 
@@ -124,7 +127,8 @@ class _Saver:
         return any(set(axes) < set(frame) for frame in self.frames)
 
     def _fits(self, axes: Axes) -> bool:
-        return any(set(axes) <= set(frame) for frame in self.frames)
+        """A lookup does not count: rows of a table can be as many as pairs."""
+        return any(set(axes) <= set(frame) for frame in self.frames if frame not in self.lookups)
 
     def _shape(self, node: Node) -> Axes | None:
         """The node's axes in the order of a frame that has them all, as a call names them."""
@@ -220,7 +224,8 @@ class _Saver:
             is_read = dot in self.outputs or dot in self.candidates
             if not _is_product(dot) or dot.kind != "float" or dot not in self.in_forward or is_read:
                 continue
-            if self._shape(dot) is None or set(dot.axes) in pairs or dot not in self._backward():
+            has_place = self._fits(dot.axes) and self._shape(dot) is not None
+            if not has_place or set(dot.axes) in pairs or dot not in self._backward():
                 continue
             # With its bias and its scale, so that those are not needed either.
             chain = [dot]
@@ -280,6 +285,10 @@ def _name(node: Node) -> str:
     return node.name or (
         "mean" if is_mean else _name(node.args[0]) if node.op == "to_float" else node.op
     )
+
+
+def _is_read(index: Node) -> bool:
+    return any(node.op == "input" for node in ancestors([index]))
 
 
 def _is_product(node: Node) -> bool:

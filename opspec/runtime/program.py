@@ -121,7 +121,6 @@ class Kernel(NamedTuple):
     dots: tuple[tuple[int, int, int], ...] = ()  # the axes that are M, N and K to each `tl.dot`
     multiplied: tuple[str, ...] = ()  # the dtypes of their operands
     pairs: bool = False  # it works out pairwise reductions inside its loop
-    fewer_pairs: tuple[str, ...] = ()  # what it reduces those to, if that is still pairwise
     folds: tuple[int, ...] = ()  # axes along which each thread reduces its own elements
     scans: bool = False
     slide: Slide | None = None

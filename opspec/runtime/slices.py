@@ -24,22 +24,18 @@ def named_dim(name: str) -> str:
     return BATCH if name.startswith(BATCH) else name
 
 
-def bytes_of(view: View, name: str) -> int:
-    """Of a tensor that the kernel covers."""
-    varies = next(each.varies for each in view.kernel.operands if each.tensor == name)
-    sizes = (size for axis, size in view.size.items() if axis.dims[0] in varies)
-    return math.prod(sizes) * view.tensors[name].itemsize * view.tensors[name].exists
-
-
 def excess(slices: Slices, views: Iterable[View]) -> float:
     """How many times their budget the kernels of a sliced stage would take, were it not cut."""
     pairs: dict[str, int] = {}
     partials: dict[str, int] = {}
     for view in views:
         for name, _, varies, written, _ in view.kernel.operands:
-            if written and name in slices.temporaries:
+            tensor = view.tensors[name]
+            if written and tensor.exists and name in slices.temporaries:
+                sizes = (size for axis, size in view.size.items() if axis.dims[0] in varies)
                 kind = pairs if set(slices.starts) <= set(varies) else partials
-                kind[name] = bytes_of(view, name)
+                size = math.prod(sizes) * tensor.itemsize
+                kind[name] = max(size, kind.get(name, 0))  # a scatter covers only some of it
     held, least = sum(pairs.values()), _OVER_PARTIALS * sum(partials.values())
     if held <= 2 * least:  # a slice, its partial sums and their totals would take as much
         return min(1.0, held / BUDGET)

@@ -236,6 +236,11 @@ class View:
         """Whether a large tensor is read at positions computed from it."""
         return any(axis.dims[0] in t.varies and axis.dims not in t.strides for t in self.large)
 
+    def bytes_spanned(self, name: str) -> int:
+        tensor = self.tensors[name]
+        ends = (self._sizes.get(dim, 1) * stride for dim, stride in tensor.strides.items())
+        return max(ends, default=1) * tensor.itemsize * tensor.exists
+
     def is_direct(self, axis: Axis) -> bool:
         """Whether a large tensor lies along it, and is not only read at positions made from it."""
         return any(axis.dims in operand.strides for operand in self.large)

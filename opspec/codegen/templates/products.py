@@ -60,7 +60,7 @@ def _narrow_dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr
 
 @triton.jit
 def _pieces(x: tl.tensor) -> tl.tuple:
-    """Tiles of bfloat16 that add up to `x` exactly, the largest first. They share its sign."""
+    """Tiles of bfloat16 that add up to `x`, down to 2^-133, the largest first and of its sign."""
     if x.dtype == tl.bfloat16:
         return (x,)
     else:
