@@ -76,6 +76,10 @@ ON_POINTS = {
         f"{POINTS} -> y: T[L]",
         "s = dot(a, b, D); y = sum(where((s == max(s, S)) & (s == max(s, L)), s, 0), S)",
     ),
+    "second_look": (
+        f"{POINTS} -> y: T[L]",
+        "x = dot(softmax(dot(a, b, D), S), b, S); y = max(dot(x, b, D), S)",
+    ),
     "largest_score": (
         f"{HEADS} -> y: T[L, D]; top: float32[]",
         "s = dot(a, b, D); y = dot(softmax(s, S), v, S); top = max(s, L, S)",

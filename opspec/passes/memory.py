@@ -123,7 +123,7 @@ class Memory:
 
 
 class _Spiller:
-    """Gives each `at` a tensor to read and each scatter one to write, in `stores`."""
+    """Gives each `at` and `dot` tensors to read and each scatter one to write, in `stores`."""
 
     def __init__(self, memory: Memory, defers_pairs: bool) -> None:
         self._memory, self._defers_pairs = memory, defers_pairs
@@ -142,6 +142,8 @@ class _Spiller:
             return graph.read(
                 self._source(node.args[0], node.indices), node.indices, node.params[1]
             )
+        if node.op == "dot":
+            return rebuild(node, list(map(self._operand, node.args)))
         if node.op not in SCATTERS:
             return None
         if _sorts(node, memory):
@@ -154,6 +156,13 @@ class _Spiller:
         self.stores.append(Store(tensor.name, node.args[1], node.axes))
         self.stores.append(_scatter(node, node.args, tensor.name))
         return graph.input(tensor, node.kind)
+
+    def _operand(self, value: Node) -> Node:
+        """One that pairs lead to may yet be needed only a slice at a time."""
+        memory = self._memory
+        pairs = filter(memory.joins_tensors, memory.pairwise(computed([value])))
+        can_wait = self._defers_pairs and any(pairs)
+        return self.in_memory(value) if not can_wait and _is_costly(value, memory) else value
 
     def _source(self, value: Node, indices: Mapping[str, Node]) -> Node:
         kept = without(value.axes, indices)
@@ -183,9 +192,6 @@ def to_stores(computation: Computation, memory: Memory) -> list[Store]:
             and {*map(memory.dtype_of, node.args)} != {"int8"}
         ):
             return (node.args[0] * node.args[1]).reduce("sum", node.params)  # no tensor core has it
-        if node.op == "dot":
-            args = (in_memory(arg) if _is_costly(arg, memory) else arg for arg in node.args)
-            return rebuild(node, list(args))
         is_deep = is_long and node.depth >= _CHECKPOINT_DEPTH and node.op in ELEMENTWISE
         if is_deep and node.kind == "float" and not memory.is_pairwise(node):
             return in_memory(node)

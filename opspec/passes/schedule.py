@@ -29,7 +29,8 @@ from opspec.passes.memory import Memory, with_moves_in_memory
 from opspec.passes.online import as_one_pass, as_one_product
 from opspec.passes.pairs import one_side_first, pair_stage
 from opspec.passes.rows import Steps, plain_stage, with_one_kernel
-from opspec.passes.slices import direct_prerequisites, first_loops, products_apart
+from opspec.passes.slices import direct_prerequisites, first_loops
+from opspec.passes.staging import products_apart
 from opspec.passes.ties import compared_pairs
 from opspec.runtime.program import Slices, Stage, steps_of
 
