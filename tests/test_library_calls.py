@@ -224,3 +224,33 @@ def test_a_product_is_stored_once_and_not_as_each_thing_made_of_it(tmp_path):
     backward = explained(*op, example(M=8192, K=2048, N=3072))["backward"]
     full = [tensor.dtype for tensor in backward.temporaries if tensor.shape == (8192, 2048)]
     assert sorted(full) == ["bfloat16", "float32"]
+
+
+@pytest.mark.parametrize("short", ["B", "M", "N", "K", "MN", "MK", "BMNK"])
+@pytest.mark.parametrize("layout", ["contiguous", "transposed"])
+def test_a_side_of_one_has_a_stride_that_cublas_takes(tmp_path, device, monkeypatch, short, layout):
+    monkeypatch.setattr(schedules_products, "_WORTH_THE_LIBRARY", 0)
+    strides, bmm = [], torch.bmm
+
+    def recording(a, b, *wider, out):
+        strides.extend(stride for matrix in (a, b, out) for stride in matrix.stride()[1:])
+        return bmm(a, b, *wider, out=out)
+
+    op, registry = read_op(
+        tmp_path, "a: T[B, M, K]; b: T[B, N, K] -> y: T[B, M, N]", "y = dot(a, b, K)"
+    )
+    sizes = {"B": 2, "M": 3, "N": 5, "K": 7} | dict.fromkeys(short, 1)
+    call, function = example(T="bfloat16", **sizes), opspec.load(tmp_path).op
+    function.op.sites.clear()
+    made = samples.arguments(op, formulas(op, registry), call, device, 0, layout)
+    a, b = (each.requires_grad_() for each in made.values())
+    with monkeypatch.context() as patch:
+        patch.setattr(torch, "bmm", recording)
+        found = function(a, b)
+        gradients = torch.autograd.grad(found, (a, b), torch.ones_like(found))
+    assert strides and min(strides) > 0
+    expected = a @ b.mT
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(
+        gradients, torch.autograd.grad(expected, (a, b), torch.ones_like(found))
+    )

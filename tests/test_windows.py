@@ -142,3 +142,21 @@ def test_a_grouped_convolution_is_a_product_for_each_group(tmp_path, device, wid
     trial = verify.Trial("groups", samples.arguments(op, lowered, call, device), "contiguous")
     findings = verify.verify(op, lowered, opspec.load(tmp_path).op, [trial])
     assert [finding for finding in findings if not finding.passed] == []
+
+
+def test_a_tiny_float16_gradient_is_rounded_once_on_its_way_through_a_window(load_spec, device):
+    compute = "y = tanh(sum(at(x, L=index(P) + index(R)) * w, R))"
+    signature, more = "x: T[C, L]; w: T[C, R] -> y: T[C, P]", "dims: {P: L - R + 1}"
+    op = load_spec(spec_text("op", signature, compute, more, types="float16")).op
+    torch.manual_seed(0)
+    x, w = torch.randn(2, 24, device=device) / 64, torch.full((2, 4), 48.0, device=device)
+    incoming = torch.full((2, 21), 2.0**-23, device=device)  # two steps of a subnormal
+
+    def gradient(function, dtype):
+        leaf = x.half().to(dtype).requires_grad_()
+        return torch.autograd.grad(function(leaf, w.to(dtype)), leaf, incoming.to(dtype))[
+            0
+        ].double()
+
+    exact = gradient(op.reference, torch.float64)
+    torch.testing.assert_close(gradient(op, torch.float16), exact, rtol=0, atol=2**-24)

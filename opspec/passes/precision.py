@@ -119,7 +119,10 @@ def _gradient_dtype(dtypes: Dtypes, value: Node) -> str | None:
     is_gradient = any(leaf.params[0] in dtypes.incoming for leaf in leaves)
     if value.kind != "float" or dtypes.of_leaf(value) or not is_gradient:
         return None
-    return dtype if dtype and not dtypes.may_be_float8(dtype) else None
+    if not dtype or dtypes.may_be_float8(dtype):
+        return None
+    # Gradients often lie outside float16's range, though their sums do not.
+    return dtypes.widest([dtype, "bfloat16"]) if "float16" in dtypes.choices(dtype) else dtype
 
 
 def with_exact_divisions(formula: Formula) -> Formula:

@@ -44,7 +44,7 @@ def _matmul(view: View) -> Callable[..., object] | None:
     operands = (*(matrices[::-1] if is_swapped else matrices), result)
     sides = ([*batch, rows, inner], [*batch, inner, columns], [*batch, rows, columns])
     first, second, third = (
-        (
+        _for_cublas(
             [view.size[axis] for axis in axes],
             [view.strides[each.tensor, axis.dims][0] for axis in axes],
         )
@@ -63,6 +63,14 @@ def _matmul(view: View) -> Callable[..., object] | None:
         product(a, b, *wider, out=out.as_strided(*third))
 
     return multiply
+
+
+def _for_cublas(shape: list[int], strides: list[int]) -> tuple[list[int], list[int]]:
+    """A side of length one has no stride of its own, and gets that of a dense matrix."""
+    for side, other in ((-1, -2), (-2, -1)):
+        if shape[side] == 1:
+            strides[side] = shape[other] if strides[other] == 1 else 1
+    return shape, strides
 
 
 def _alias(view: View) -> Callable[..., object] | None:
