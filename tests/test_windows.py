@@ -145,7 +145,7 @@ def test_a_grouped_convolution_is_a_product_for_each_group(tmp_path, device, wid
 
 
 def test_a_tiny_float16_gradient_is_rounded_once_on_its_way_through_a_window(load_spec, device):
-    compute = "y = tanh(sum(at(x, L=index(P) + index(R)) * w, R))"
+    compute = "y = gelu(sum(at(x, L=index(P) + index(R)) * w, R))"
     signature, more = "x: T[C, L]; w: T[C, R] -> y: T[C, P]", "dims: {P: L - R + 1}"
     op = load_spec(spec_text("op", signature, compute, more, types="float16")).op
     torch.manual_seed(0)
