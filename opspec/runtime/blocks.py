@@ -60,9 +60,8 @@ def has_float64(view: View) -> bool:
 
 def most_per_thread(view: View) -> int:
     """Elements. The compiler writes the kernel's body out once for each."""
-    each = max(1, view.kernel.operations) * (
-        8 if has_float64(view) else 1
-    )  # its exp is in software
+    weight = 8 if has_float64(view) else 1  # its exp is in software
+    each = max(1, view.kernel.operations) * weight
     return max(8, power_of_two(_MOST_OPERATIONS // each + 1) // 2)
 
 
