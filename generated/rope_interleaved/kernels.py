@@ -9,7 +9,6 @@ import triton.language as tl
 from .. import _conversions as conversions
 from .. import _slides as slides
 from .. import _tiles as tiles
-from .. import _words as words
 
 
 @triton.jit
