@@ -111,6 +111,37 @@ ON_POINTS = {
         SCORES % f"at(bias, {DISTANCE})",
         "dims: {R: L + S - 1}",
     ),
+    "by_distance_in_an_image": (
+        f"{HEADS}; bias: T[A, C] -> y: T[L, D]",
+        "i = index(L); j = index(S); "
+        + SCORES % "at(bias, A=(i // 2 - j // 2) % A, C=i % 2 - j % 2 + 1)",
+        "dims: {A: 4, C: 3}",
+    ),
+    "row_by_kind": (
+        f"{HEADS}; bias: T[A, S]; {KINDS % ('i', 'L', 'A')} -> y: T[L, D]",
+        SCORES % "at(bias, A=i)",
+        "dims: {A: 3}",
+    ),
+    "pooled_rows": (
+        f"{POINTS}; {KINDS % ('i', 'L', 'A')} -> y: T[A]",
+        "y = logsumexp(scatter_add(tanh(dot(a, b, D)), L, A=i), S)",
+        "dims: {A: 3}",
+    ),
+    "softmax_by_kind": (
+        f"{POINTS}; {KINDS % ('j', 'S', 'C')} -> y: T[L]",
+        "s = dot(a, b, D); e = exp(s); y = sum(s * e / at(scatter_add(e, S, C=j), C=j), S)",
+        "dims: {C: 3}",
+    ),
+    "left_out": (
+        f"{POINTS}; m: T[L]; {KINDS % ('t', 'L', 'S')} -> y: T[L]",
+        "i = (t + index(J)) % S; y = logsumexp(put(repeat(m, J), J, S=i, into=dot(a, b, D)), S)",
+        "dims: {J: 2}",
+    ),
+    "best_in_blocks": (
+        f"{POINTS} -> y: T[L]",
+        "y = sum(max(at(dot(a, b, D), S=index(G) * 2 + index(W)), W), G)",
+        "dims: {G: (S - 1) // 2, W: 3}",
+    ),
     "skewed": (
         f"{HEADS}; r: T[R, D] -> y: T[L, D]",
         SCORES % f"at(dot(a, r, D), {DISTANCE})",

@@ -11,6 +11,8 @@ from opspec.ir.rewrite import Rule, rewritten
 from opspec.runtime.call import BATCH
 from opspec.runtime.program import Axis, Role
 
+SCATTERS = ("scatter_add", "put")
+
 
 @dataclass(frozen=True, eq=False)
 class Store:
@@ -66,7 +68,7 @@ def operands(node: Node) -> tuple[Node, ...]:
 
 def moves_pairs(node: Node) -> bool:
     """Whether, among stores, it is an `at` or a scatter that waits for its pairs to be sliced."""
-    return node.op == "scatter_add" or (node.op == "at" and node.args[0].op != "input")
+    return node.op in SCATTERS or (node.op == "at" and node.args[0].op != "input")
 
 
 def tensor_read(node: Node) -> str | None:

@@ -6,6 +6,7 @@ That needs no atomics and no zeroed buffer, and fuses with what is around it.
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import reduce
 
 from opspec.ir.graph import Axes, Node, ancestors, without
@@ -100,8 +101,20 @@ def _gather(
     found = preimages(integers, over, indices, one_each=value.op == "dot")
     if found is None:
         return None
+    if pairs.is_worked_out(value) and all(set(over) <= set(each.positions) for each in found):
+        found = _along_one_side(integers, over, indices) or found
     known = {index: graph.index(axis) for axis, index in indices.items() if index.has_any(over)}
     return reduce(Node.__add__, (_read(pairs, value, mask, preimage, known) for preimage in found))
+
+
+def _along_one_side(
+    integers: Integers, over: Axes, indices: Mapping[str, Node]
+) -> list[Preimage] | None:
+    """With one dimension left to be summed as it is, so that pairs can be cut along it."""
+    for side in without(over, indices) if len(over) > 1 else ():
+        if found := preimages(integers, without(over, [side]), indices, one_each=False):
+            return [replace(each, summed=(*each.summed, side)) for each in found]
+    return None
 
 
 def _choice(flag: Node, taken: bool) -> Rule:
@@ -125,8 +138,7 @@ def _read(
         for operand, other in (value.args, value.args[::-1]):
             is_window = not without(preimage.summed, other.axes)
             # Pairs that are read at other positions would all have to be in memory.
-            is_pairs = operand in pairs and operand in pairs.worked_out(ancestors([operand]))
-            if is_pairs and not preimage.summed:
+            if pairs.is_worked_out(operand) and not preimage.summed:
                 continue
             if is_window and not other.has_any(preimage.positions):
                 inside = frozenset(test for test in mask if test.has_any(preimage.summed))

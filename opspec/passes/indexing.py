@@ -99,7 +99,7 @@ class Move:
         self.known = known or {}
         self.new_axes = union(*(index.axes for index in indices.values()))
         kept = without(value.axes, indices)
-        self.is_window = any(overlaps(index, kept) for index in indices.values())
+        self.is_window = is_window(value, indices)
         self.is_small = not without(self.new_axes, kept) if is_small is None else is_small
 
         # For each node, the axes of the values below it that have to be in memory.
@@ -227,6 +227,10 @@ def overlaps(index: Node, kept: Axes = ()) -> bool:
     """Whether the index adds positions along several axes, as that of a sliding window does."""
     below = ancestors([index], stop=lambda node: node.op == "at")
     return len({node for node in below if node.op == "index" and not node.has_any(kept)}) > 1
+
+
+def is_window(value: Node, indices: Mapping[str, Node]) -> bool:
+    return any(overlaps(index, without(value.axes, indices)) for index in indices.values())
 
 
 def _compares_one_reduction(test: Node) -> bool:

@@ -10,14 +10,13 @@ from opspec.ir.computation import Computation
 from opspec.ir.graph import Axes, Node, ancestors, union, without
 from opspec.ir.primitives import ELEMENTWISE
 from opspec.ir.rewrite import rebuild, rewritten
-from opspec.ir.tile import Store, computed, crossed, masked_read, reduces, rewrite_stores
+from opspec.ir.tile import SCATTERS, Store, computed, crossed, masked_read, reduces, rewrite_stores
 from opspec.names import Namer, describe
-from opspec.passes.indexing import overlaps
+from opspec.passes.indexing import is_window
 from opspec.passes.segments import adds_rows, summed_by_segments
 from opspec.runtime.call import Declared
 from opspec.runtime.dtypes import COMPUTE_DTYPE
 
-SCATTERS = ("scatter_add", "put")
 # Each pass redoes the work before it. So past this many reductions in a row, a value this deep goes
 # through memory, and the code grows in step with the formula.
 _LONG_CHAIN, _CHECKPOINT_DEPTH = 8, 40
@@ -54,7 +53,7 @@ class Memory:
 
     def pairwise(self, nodes: Iterable[Node]) -> list[Node]:
         """The reductions and scatters among these that have pairwise results."""
-        return [n for n in nodes if (reduces(n) or n.op == "scatter_add") and self.is_pairwise(n)]
+        return [n for n in nodes if (reduces(n) or n.op in SCATTERS) and self.is_pairwise(n)]
 
     def streamable(self, nodes: Iterable[Node]) -> list[Node]:
         """The pairwise reductions, less those that only reduce others to fewer pairs."""
@@ -125,8 +124,9 @@ class Memory:
 class _Spiller:
     """Gives each `at` and `dot` tensors to read and each scatter one to write, in `stores`."""
 
-    def __init__(self, memory: Memory, defers_pairs: bool) -> None:
+    def __init__(self, memory: Memory, defers_pairs: bool, has_images: bool = False) -> None:
         self._memory, self._defers_pairs = memory, defers_pairs
+        self._has_images = has_images  # stored at once, they get a layout and are never cut
         self.stores: list[Store] = []
         self.spilled: dict[Node, Node] = {}
 
@@ -139,18 +139,16 @@ class _Spiller:
     def rule(self, node: Node) -> Node | None:
         memory, graph = self._memory, node.graph
         if node.op == "at":
-            return graph.read(
-                self._source(node.args[0], node.indices), node.indices, node.params[1]
-            )
+            return self._with_source(node)
         if node.op == "dot":
             return rebuild(node, list(map(self._operand, node.args)))
         if node.op not in SCATTERS:
             return None
         if _sorts(node, memory):
-            sorting, total = summed_by_segments(node, memory, self._source)
+            sorting, total = summed_by_segments(node, memory, self._with_source)
             self.stores.extend(sorting)
             return total
-        if self._defers_pairs and node.op == "scatter_add" and memory.joins_tensors(node):
+        if self._defers_pairs and memory.joins_tensors(node):
             return None
         tensor = memory.temporary(describe(node), COMPUTE_DTYPE[node.kind], node.axes)
         self.stores.append(Store(tensor.name, node.args[1], node.axes))
@@ -164,12 +162,14 @@ class _Spiller:
         can_wait = self._defers_pairs and any(pairs)
         return self.in_memory(value) if not can_wait and _is_costly(value, memory) else value
 
-    def _source(self, value: Node, indices: Mapping[str, Node]) -> Node:
-        kept = without(value.axes, indices)
-        is_window = any(overlaps(index, kept) for index in indices.values())
-        if self._defers_pairs and not is_window and self._memory.is_made_of_pairs(value):
-            return value
-        return self.in_memory(value)
+    def _with_source(self, read: Node) -> Node | None:
+        if read.op != "at":
+            return None
+        value = read.args[0]
+        can_wait = self._defers_pairs and not (self._has_images and is_window(value, read.indices))
+        if can_wait and self._memory.is_made_of_pairs(value):
+            return read
+        return read.graph.read(self.in_memory(value), read.indices, read.params[1])
 
 
 def with_moves_in_memory(stores: Sequence[Store], memory: Memory) -> list[Store]:
@@ -181,7 +181,8 @@ def with_moves_in_memory(stores: Sequence[Store], memory: Memory) -> list[Store]
 
 def to_stores(computation: Computation, memory: Memory) -> list[Store]:
     """In a right order. But for `moves_pairs`, each `at` reads a tensor and no value scatters."""
-    spiller = _Spiller(memory, defers_pairs=True)
+    has_images = any(_filters_an_image(n, memory) for n in ancestors(computation.values.values()))
+    spiller = _Spiller(memory, defers_pairs=True, has_images=has_images)
     stores, in_memory = spiller.stores, spiller.in_memory
     is_long = _reductions_in_a_row(computation) > _LONG_CHAIN
 
@@ -219,6 +220,17 @@ def to_stores(computation: Computation, memory: Memory) -> list[Store]:
             if output.inplace and store.tensor == output.name:
                 stores[position] = replace(store, overwrites_input=True)
     return rewrite_stores(stores, partial(_read_back, spiller.spilled))
+
+
+def _filters_an_image(node: Node, memory: Memory) -> bool:
+    """Whether it reduces windows, but not those of scores or of a bias on scores."""
+    for operand in node.args if reduces(node) else ():
+        nodes = computed([operand], stop=lambda each: each.op == "at" or crossed(each))
+        seen = [n.args[0] for n in nodes if n.op == "at" and is_window(n.args[0], n.indices)]
+        is_pooling = node.op != "dot" and any(map(memory.is_made_of_pairs, seen))
+        if seen and not is_pooling and not memory.pairwise(nodes):
+            return True
+    return False
 
 
 def _sorts(scatter: Node, memory: Memory) -> bool:

@@ -5,14 +5,15 @@ Each row of the result is written once, in its own dtype, and always with the sa
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from typing import TYPE_CHECKING
 
 from opspec.ir.graph import Node, ancestors, without
 from opspec.ir.primitives import ELEMENTWISE
-from opspec.ir.rewrite import rewritten
-from opspec.ir.tile import Store
+from opspec.ir.rewrite import Rule, rewritten
+from opspec.ir.tile import Store, tensor_read
+from opspec.passes.indexing import Move
 from opspec.runtime.call import BATCH
 
 if TYPE_CHECKING:
@@ -27,10 +28,8 @@ def adds_rows(node: Node) -> bool:
     return bool(over and is_by_row and without(value.axes, over) and BATCH not in node.params[1])
 
 
-def summed_by_segments(
-    node: Node, memory: Memory, to_read: Callable[[Node, Mapping[str, Node]], Node]
-) -> tuple[list[Store], Node]:
-    """The stores that sort, and the value of the scatter."""
+def summed_by_segments(node: Node, memory: Memory, with_source: Rule) -> tuple[list[Store], Node]:
+    """The stores that sort, and the value of the scatter. `with_source` lets an `at` read."""
     graph, (over, written), (value, into, mask, *positions) = node.graph, node.params, node.args
     count, targets = graph.size(*over), graph.size(*written)
     indices = dict(zip(written, positions, strict=True))
@@ -62,7 +61,11 @@ def summed_by_segments(
         own = {dim: places[dim] for dim in over if dim in whole.axes}
         first = next(iter(own))
         own[first] = is_in_run.select(own[first], -1)  # so that no other row is loaded
-        return graph.read(to_read(whole, own), own, checked=False)
+        if tensor_read(whole) and memory.is_pairwise(whole):  # looked up anew, in place of stored
+            moved = Move(whole, own, checked=False).result()
+        else:
+            moved = graph.read(whole, own, checked=False)
+        return rewritten([moved], with_source)[moved]
 
     def is_source(part: Node) -> bool:
         may_fail = part.op in ("floordiv", "mod")

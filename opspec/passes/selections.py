@@ -34,6 +34,9 @@ class Pairs:
         """The pairwise reductions among these nodes, and what is made of them."""
         return descendants((node for node in nodes if reduces(node) and node in self), nodes)
 
+    def is_worked_out(self, node: Node) -> bool:
+        return node in self and node in self.worked_out(ancestors([node]))
+
 
 class Lookups:
     """Which `at` is better worked out from a reduction's operands than read from its result."""

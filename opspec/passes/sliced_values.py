@@ -7,7 +7,7 @@ from functools import reduce
 
 from opspec.ir.graph import Axes, Node
 from opspec.ir.rewrite import on_line_of
-from opspec.ir.tile import Store, crossed, moves_pairs, rewrite_stores, values_of
+from opspec.ir.tile import SCATTERS, Store, crossed, moves_pairs, rewrite_stores, values_of
 from opspec.names import describe
 from opspec.passes.memory import Memory
 from opspec.runtime.call import BATCH
@@ -27,7 +27,7 @@ JOINED_BY = {
 
 def consumed(node: Node) -> Axes:
     """The axes along which one element of a value needs others of its arguments."""
-    return node.params[0] if node.op in ("at", "scatter_add") else crossed(node)
+    return node.params[0] if node.op in ("at", *SCATTERS) else crossed(node)
 
 
 class Cut:
@@ -69,7 +69,7 @@ class Cut:
         return reduce(Node.__add__, places)
 
     def _moved_within(self, node: Node) -> Node | None:
-        """An `at` or a `scatter_add` of pairs that leaves the positions of other slices alone."""
+        """An `at` or a scatter of pairs that leaves the positions of other slices alone."""
         if not moves_pairs(node) or self.starts.keys().isdisjoint(node.indices):
             return None
         graph, indices, tests = node.graph, node.indices, []

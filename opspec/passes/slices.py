@@ -24,6 +24,7 @@ from opspec.ir.tile import (
     values_of,
 )
 from opspec.passes.memory import Memory
+from opspec.passes.online import as_two_steps
 from opspec.passes.sliced_values import JOINED_BY, Cut, consumed
 from opspec.passes.ties import compared_pairs, to_repeat
 from opspec.runtime.call import BATCH
@@ -50,7 +51,11 @@ def first_loops(stores: Sequence[Store], memory: Memory) -> Loops | None:
         for dims in _ways_to_slice(stores, space, memory):
             if loops := _loops(stores, space, dims, memory):
                 return loops
-    return None
+    # A softmax's sum keeps no running total, but its maximum and then its plain sum each can.
+    online = [n for n in values_of(stores) if n.op == "sum_exp" and memory.is_pairwise(n.args[0])]
+    if not online or not memory.pairwise(computed(online)):
+        return None
+    return first_loops(rewrite_stores(stores, as_two_steps), memory)
 
 
 def _loops(stores: Sequence[Store], space: Axes, dims: Axes, memory: Memory) -> Loops | None:
