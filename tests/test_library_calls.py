@@ -14,14 +14,19 @@ SIGNAL = "x: T[B, C, L]; w: T[F, C, R] -> y: T[B, F, P]"
 IMAGE = "x: T[B, C, H, W]; w: T[F, C, R, S]; b: T[F] -> y: T[B, F, H, W]"
 SAME = "H=index(H) + index(R) - R // 2, W=index(W) + index(S) - S // 2, fill=0"
 NUMBERS = "attrs: {step: {type: int}, gap: {type: int}, pad: {type: int}}"
+POSITIONS = "(L + 2 * pad - gap * (R - 1) - 1) // step + 1"
 FLOAT8 = "a: float8_e4m3fn[B, M, K]; b: float8_e4m3fn[N, K]"
 OPTIONAL_BIAS = "c: {dtype: T, shape: [N], optional: true}"
+GROUPED = "x: T[B, C, H, W]; w: T[F, I, R, S]; b: T[F] -> y: T[B, F, H, W]"
+GROUPED_SIGNAL = "x: T[B, C, L]; w: T[F, I, R] -> y: T[B, F, P]"
+EVEN_GROUPS = "require: [C % I == 0, F % G == 0]"
+IN_GROUP = "C=index(F) // (F // G) * I + index(I)"
 
 OPS = {
     "signal": (
         SIGNAL,
         "y = dot(at(x, L=index(P) * step + index(R) * gap - pad, fill=0), w, C, R)",
-        f"{NUMBERS}; dims: {{P: (L + 2 * pad - gap * (R - 1) - 1) // step + 1}}",
+        f"{NUMBERS}; dims: {{P: {POSITIONS}}}",
     ),
     "valid": (
         "x: T[..., C, L]; w: T[F, C, R] -> y: T[..., F, P]",
@@ -59,6 +64,65 @@ OPS = {
         "x: T[B, C, D, H, W]; w: T[F, C, Z, R, S] -> y: T[B, F, D, H, W]",
         f"y = dot(at(x, D=index(D) + index(Z) - Z // 2, {SAME}), w, C, Z, R, S)",
     ),
+    "longer": (
+        SIGNAL,
+        "y = dot(at(x, L=2 * index(P) + index(R), fill=0), w, C, R)",
+        "dims: {P: L // 2}",
+    ),
+    "grouped": (
+        GROUPED,
+        f"y = relu(dot(at(x, {IN_GROUP}, {SAME}), w, I, R, S) + b)",
+        f"dims: {{G: C // I}}; {EVEN_GROUPS}",
+    ),
+    "grouped_signal": (
+        GROUPED_SIGNAL,
+        f"y = dot(at(x, {IN_GROUP}, L=index(P) * step + index(R) * gap - pad, fill=0), w, I, R)",
+        f"{NUMBERS}; dims: {{G: C // I, P: {POSITIONS}}}; {EVEN_GROUPS}",
+    ),
+    "grouped_sequence": (
+        "x: T[B, L, C]; w: T[F, I, R] -> y: T[B, L, F]",
+        f"y = gelu(dot(at(x, {IN_GROUP}, L=index(L) + index(R) - R // 2, fill=0), w, I, R))",
+        f"dims: {{G: C // I}}; {EVEN_GROUPS}",
+    ),
+    "grouped_by_name": (
+        "x: T[B, G, H, W, I]; w: T[G, O, I, R, S] -> y: T[B, G, O, H, W]",
+        f"y = dot(at(x, {SAME}), w, I, R, S)",
+    ),
+    "interleaved_filters": (
+        "x: T[B, G, I, H, W]; w: T[O, G, I, R, S] -> y: T[B, O, G, H, W]",
+        f"y = dot(at(x, {SAME}), w, I, R, S)",
+    ),
+    "grouped_by_sample": (
+        "x: T[B, C, H, W]; w: T[B, F, C, R, S] -> y: T[B, F, H, W]",
+        f"y = dot(at(x, {SAME}), w, C, R, S)",
+    ),
+    "grouped_flipped": (
+        "x: T[B, G, I, L]; w: T[G, I, O, R] -> y: T[B, G, O, P]",
+        "y = dot(at(x, L=index(P) - index(R), fill=0), w, I, R)",
+        "dims: {P: L + R - 1}",
+    ),
+    "dilated_by_group": (
+        "x: T[B, G, I, L]; w: T[G, O, I, R] -> y: T[B, G, O, L]",
+        "y = dot(at(x, L=index(L) + (index(R) - 1) * (index(G) + 1), fill=0), w, I, R)",
+    ),
+    "overlapping_groups": (
+        GROUPED,
+        f"y = dot(at(x, C=index(F) // (F // G) * (I - 1) + index(I), {SAME}), w, I, R, S) + b",
+        f"dims: {{G: C // I}}; {EVEN_GROUPS}",
+    ),
+    "uneven_groups": (
+        GROUPED,
+        f"y = dot(at(x, {IN_GROUP}, {SAME}), w, I, R, S) + b",
+        "dims: {G: C // I}",
+    ),
+    "depthwise": (
+        "x: T[B, C, H, W]; w: T[C, R, S] -> y: T[B, C, H, W]",
+        f"y = dot(at(x, {SAME}), w, R, S)",
+    ),
+    "depthwise_several": (
+        "x: T[B, C, H, W]; w: T[C, F, R, S] -> y: T[B, C, F, H, W]",
+        f"y = dot(at(x, {SAME}), w, R, S)",
+    ),
     "scaled": (
         f"{FLOAT8}; of_a: float32[B, M]; of_b: float32[N] -> y: bfloat16[B, M, N]",
         "y = detach(dot(a, b, K) * of_a * of_b)",
@@ -78,6 +142,7 @@ OPS = {
 }
 LINE = {"B": 2, "C": 4, "L": 12, "F": 3, "R": 3}
 PLANE = {"B": 2, "C": 4, "H": 4, "W": 5, "F": 3, "R": 3, "S": 3}
+GROUPS = {**PLANE, "I": 2, "F": 6}
 ALL, NONE = 3, 0  # of a convolution and its two gradients
 
 
@@ -98,11 +163,12 @@ CASES = [
     case("signal", NONE, **signal(1, 1, -1)),
     case("signal", 2, **signal(2, 1, 1), T="float32"),
     case("valid", ALL, 2, 2, C=4, L=12, F=3, R=3),
-    case("causal", NONE, **LINE),
+    case("causal", ALL, **LINE),
+    case("longer", ALL, **LINE),
     case("flipped", ALL, **LINE),
     case("same", ALL, **PLANE),
     case("same", ALL, **PLANE, layout="channels_last"),
-    case("same", NONE, **{**PLANE, "S": 2}, layout="transposed"),
+    case("same", ALL, **{**PLANE, "S": 2}, layout="transposed"),
     case("prologue", ALL, **PLANE),
     case("work_on_padding", 1, **PLANE),
     case("ones_outside", 1, **PLANE),
@@ -111,6 +177,24 @@ CASES = [
     case("no_taps", 2, B=2, C=4, H=4, W=5, F=3),
     case("no_batch", ALL, C=4, H=4, W=5, F=3, R=3, S=1),
     case("volume", ALL, **{**PLANE, "H": 2, "W": 3}, D=2, Z=3),
+    case("grouped", ALL, **GROUPS),
+    case("grouped", ALL, **GROUPS, layout="channels_last"),
+    case("grouped", ALL, **GROUPS | {"B": 1}, layout="transposed"),
+    case("grouped", ALL, **GROUPS | {"I": 4}),
+    case("grouped", ALL, **GROUPS | {"I": 1, "F": 4}),
+    case("grouped", ALL, **GROUPS | {"F": 2}),
+    case("grouped_signal", ALL, **signal(2, 2, 3) | {"I": 2, "F": 6}),
+    case("grouped_signal", 2, **signal(1, 1, 1) | {"I": 2, "F": 6}, T="float32"),
+    case("grouped_sequence", ALL, **LINE | {"I": 2, "F": 4, "R": 4}),
+    case("grouped_by_name", ALL, B=2, G=3, I=2, O=4, H=3, W=4, R=3, S=3),
+    case("interleaved_filters", 1, B=2, G=3, I=2, O=4, H=3, W=4, R=3, S=3),
+    case("grouped_by_sample", ALL, **PLANE),
+    case("grouped_flipped", ALL, B=2, G=3, I=2, O=4, L=7, R=3),
+    case("dilated_by_group", NONE, B=2, G=3, I=2, O=4, L=7, R=3),
+    case("overlapping_groups", NONE, **GROUPS),
+    case("uneven_groups", NONE, **GROUPS | {"C": 5, "F": 5}),
+    case("depthwise", NONE, B=2, C=4, H=4, W=5, R=3, S=3),
+    case("depthwise_several", NONE, **PLANE),
     case("scaled", 1, B=2, M=9, K=32, N=16),
     case("scaled", NONE, B=2, M=9, K=32, N=16, layout="transposed"),
     case("scaled", NONE, B=2, M=9, K=24, N=16),
@@ -177,6 +261,9 @@ STEM = {"B": 64, "H": 56, "W": 56, "F": 128}
         (OPS["same"], example(**STEM, C=128, R=3, S=3, T="bfloat16"), "unfused"),
         (OPS["same"], example(**STEM, C=3, R=7, S=7, T="bfloat16"), "unfused"),
         (OPS["same"], example(**STEM, C=64, R=1, S=1, T="bfloat16"), "tiled"),
+        (OPS["grouped"], example(**STEM, C=128, I=32, R=3, S=3, T="bfloat16"), "unfused"),
+        (OPS["grouped"], example(**STEM, C=128, I=4, R=3, S=3, T="bfloat16"), "unfused"),
+        (OPS["depthwise"], example(B=64, C=128, H=56, W=56, R=3, S=3, T="bfloat16"), "sliding"),
     ],
 )
 def test_a_fused_kernel_runs_unless_the_library_is_faster(tmp_path, parts, call, schedule):

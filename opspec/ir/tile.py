@@ -153,7 +153,7 @@ def tile_axes(
     stores: Sequence[Store],
     roles: Mapping[str, Role],
     parts: Mapping[str, str] | None = None,
-    apart: Iterable[str] = (),
+    apart: Iterable[str | Axes] = (),
 ) -> tuple[Axis, ...]:
     """Group the dimensions that nothing tells apart. One without a role is on the grid."""
     nodes = values_of(stores)
@@ -162,7 +162,8 @@ def tile_axes(
     for node in nodes:
         if node.op == "at":
             groups += [without(node.args[0].axes, node.params[0]), *((d,) for d in node.params[0])]
-    groups += [(dim,) for store in stores for dim in store.indices] + [(dim,) for dim in apart]
+    groups += [(dim,) for store in stores for dim in store.indices]
+    groups += [(each,) if isinstance(each, str) else each for each in apart]
     used = union(*(store.axes for store in stores), *(node.axes for node in nodes))
     widest_first = sorted(in_memory, key=len, reverse=True)
     classes: dict[object, list[str]] = {}

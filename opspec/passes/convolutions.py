@@ -1,7 +1,7 @@
-"""Recognising a `dot` that is a dense convolution, or one of its gradients.
+"""Recognising a `dot` that is a convolution, or one of its gradients.
 
 All of them relate a filter, an image that is read through windows, and an image that is not. The
-result is the last of these or the filter.
+result is the last of these or the filter. A dimension that all three have numbers groups.
 """
 
 from __future__ import annotations
@@ -33,7 +33,8 @@ class Window(NamedTuple):
 
 class Convolution(NamedTuple):
     batch: Axes
-    windowed_channels: Axes
+    groups: Axes
+    windowed_channels: Axes  # of one group, as the next are
     plain_channels: Axes
     windows: tuple[Window, ...]
     makes_filter: bool
@@ -43,8 +44,12 @@ class Convolution(NamedTuple):
         """Channels last, as the library makes it."""
         if self.makes_filter:
             taps = (window.tap for window in self.windows if window.tap)
-            return (*self.plain_channels, *taps, *self.windowed_channels)
-        return (*self.batch, *(window.position for window in self.windows), *self.plain_channels)
+            return (*self.groups, *self.plain_channels, *taps, *self.result_channels)
+        return (*self.batch, *(window.position for window in self.windows), *self.result_channels)
+
+    @property
+    def result_channels(self) -> Axes:
+        return self.windowed_channels if self.makes_filter else self.groups + self.plain_channels
 
     def axes(self, memory: Memory) -> tuple[Axis, ...]:
         """As runtime/convolutions.py reads them. Each number is the size of a made-up dimension."""
@@ -54,8 +59,8 @@ class Convolution(NamedTuple):
             return (next(known, None) or memory.new_dim(name, size),)
 
         unit = sized("One", memory.graph.const(1))
-        channels = (self.batch or unit, self.windowed_channels, self.plain_channels)
-        axes = [Axis(dims, "grid") for dims in channels]
+        leading = (self.batch, self.groups, self.windowed_channels, self.plain_channels)
+        axes = [Axis(dims or unit, "grid") for dims in leading]
         for window in self.windows:
             dim, position, tap, *_ = window
             axes += [Axis((dim,), "indexed"), Axis((position,), "grid")]
@@ -72,21 +77,21 @@ def as_convolution(dot: Node, memory: Memory) -> Convolution | None:
     if other.op != "input" or read.op != "at" or read.params[1] or len(read.indices) > 3:
         return None
     rest = without(read.args[0].axes, read.indices)
-    kept = without(rest, dot.params)
-    summed = without(rest, kept)
+    plain = without(other.axes, [*dot.params, *rest])
+    groups = without(other.axes, [*dot.params, *plain])
+    kept = without(rest, [*dot.params, *groups])
+    summed = without(rest, [*kept, *groups])
     makes_filter = not summed or read.args[0].axes[-1] in kept
     found = [_window(*each, dot, makes_filter) for each in read.indices.items()]
     windows = tuple(filter(None, found))
     moving = [axis for window in windows for axis in (window.position, window.tap) if axis]
     batch, channels = (summed, kept) if makes_filter else (kept, summed)
-    convolution = Convolution(
-        batch, channels, without(other.axes, dot.params), windows, makes_filter
-    )
+    convolution = Convolution(batch, groups, channels, plain, windows, makes_filter)
     is_dense = (
         all(found)
         and channels
         and len({*moving, *rest}) == len(moving) + len(rest)
-        and {*read.axes, *read.indices}.isdisjoint(convolution.plain_channels)
+        and {*read.axes, *read.indices}.isdisjoint(plain)
         and set(dot.params) <= set(read.axes)
     )
     return convolution if is_dense and _only_pads(tests, read) and _is_planned(read) else None

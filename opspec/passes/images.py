@@ -22,7 +22,7 @@ def stores_with_images(computation: Computation, memory: Memory) -> list[Store]:
     replaced: dict[Node, Node] = {}
     for source, last in innermost_dims(stores, memory).items():
         if (old := memory.tensors[source.params[0]]) in memory.temporaries:
-            new = old._replace(shape=(*without(old.shape, [last]), last))
+            new = old._replace(shape=(*without(old.shape, last), *last))
             memory.tensors[old.name] = memory.temporaries[memory.temporaries.index(old)] = new
             replaced[source] = memory.graph.input(new, source.kind)
     orders = {image.params[0]: image.axes for image in replaced.values()}

@@ -19,6 +19,7 @@ class _Call(NamedTuple):
     routine: str
     axes: tuple[Axis, ...]
     rounded_order: Axes = ()  # if set, it only makes a result in this order and its operands' dtype
+    channels: Axes = ()  # the end of that order
 
     def before_more_work(self) -> _Call:
         return self._replace(routine="inner_convolution") if self.rounded_order else self
@@ -55,7 +56,12 @@ def _call(dot: Node, stores: Stores, memory: Memory) -> _Call | None:
     outputs = {memory.tensors[store.tensor] for store in stores} - set(memory.temporaries)
     if not convolution or any(each.dtype != memory.dtype_of(dot.args[0]) for each in outputs):
         return None  # an output of another dtype would show the rounding
-    return _Call("convolution", convolution.axes(memory), convolution.result_order)
+    return _Call(
+        "convolution",
+        convolution.axes(memory),
+        convolution.result_order,
+        convolution.result_channels,
+    )
 
 
 def _matrix_axes(dot: Node) -> tuple[Axis, ...]:
@@ -121,5 +127,5 @@ def _unfused(name: str, stores: Stores, calls: dict[Node, _Call], memory: Memory
             store, read_back[dot] = memory.spill(dot)
         products.append(call.program(f"{name}{number}", store))
     rest = tuple(rewrite_stores(stores, replaced=read_back))
-    channels = [dim for call in calls.values() for dim in call.rounded_order[-1:]]
+    channels = [call.channels for call in calls.values()]
     return (*products, TileProgram(f"{name}_finish", tile_axes(rest, {}, apart=channels), rest))

@@ -30,14 +30,15 @@ def matrix_stage(name: str, stores: Stores, memory: Memory) -> Stage[TileProgram
     to_copy = {
         source: last
         for source, last in matrices_to_repack(stores, roles).items()
-        if source.axes[-1] != last or memory.tensors[source.params[0]] not in memory.temporaries
+        if source.axes[-len(last) :] != last
+        or memory.tensors[source.params[0]] not in memory.temporaries
     }
     return repacked(name, stores, to_copy, memory, schedule)
 
 
-def innermost_dims(stores: Sequence[Store], memory: Memory) -> dict[Node, str]:
-    """The operands of all convolutions, each with the dimension that should be its innermost."""
-    found: dict[Node, str] = {}
+def innermost_dims(stores: Sequence[Store], memory: Memory) -> dict[Node, Axes]:
+    """The operands of all convolutions, each with the dimensions that should be its innermost."""
+    found: dict[Node, Axes] = {}
     for store in stores:
         for dot in (node for node in values_of([store]) if node.op == "dot"):
             if not any(map(crossed, computed(dot.args))):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from opspec.ir.graph import Node, union
+from opspec.ir.graph import Axes, Node, union
 from opspec.ir.tile import (
     Store,
     TileProgram,
@@ -75,7 +75,7 @@ def plain_stage(
     by_rows = plain
     if not group.reduced:
         shapes = [*(store.along for store in stores), *(n.axes for n in nodes if n.op == "input")]
-        axes = tile_axes(stores, {}, apart=[shape[-1] for shape in shapes if shape])
+        axes = tile_axes(stores, {}, apart=_innermost(shapes))
         if len(axes) > len(plain.axes):
             schedules["transposed"] = (apart := TileProgram(f"{name}_transposed", axes, stores),)
             # As where a value for each channel parts the rows of an image from its batch.
@@ -123,7 +123,7 @@ def with_one_kernel(
 
 
 def _on_repacked(
-    name: str, stores: Stores, weights: Mapping[Node, str], group: Fused, memory: Memory
+    name: str, stores: Stores, weights: Mapping[Node, Axes], group: Fused, memory: Memory
 ) -> Steps:
     """Weights are few and much used, so their copy is widened too. Empty if that cannot slide."""
     steps, replaced = [], {}
@@ -134,6 +134,22 @@ def _on_repacked(
     name = f"{name}_repacked"
     slides = sliding(f"{name}_sliding", rewrite_stores(stores, replaced=replaced), group, memory)
     return (*steps, Stage[TileProgram](name, {"sliding": slides}, "sliding")) if slides else ()
+
+
+def _innermost(shapes: Sequence[Axes]) -> list[Axes]:
+    """The last dimension of each, or all its last that another shape has as a run further out.
+
+    So a group's few channels do not make a tile narrow.
+    """
+
+    def last_run(shape: Axes) -> Axes:
+        others = (other for other in shapes if set(other) == set(shape) and other[-1] != shape[-1])
+        before = next((other[: other.index(shape[-1]) + 1] for other in others), shape[-1:])
+        return max(
+            (shape[n:] for n in range(len(shape)) if before[n - len(shape) :] == shape[n:]), key=len
+        )
+
+    return [last_run(shape) for shape in shapes if shape]
 
 
 def _passes(group: Fused) -> int:

@@ -1,4 +1,4 @@
-"""A dense convolution, or one of its gradients, as one call of PyTorch's.
+"""A convolution, or one of its gradients, as one call of PyTorch's.
 
 passes/convolutions.py recognises them, and lists the axes of their records.
 """
@@ -6,7 +6,7 @@ passes/convolutions.py recognises them, and lists the axes of their records.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from opspec.runtime.layouts import dense
 from opspec.runtime.program import Axis, Operand
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 _DTYPES = ({"bfloat16"}, {"float16"}, {"float32"})
-_AXES_OF_A_WINDOW = 7
+_LEADING_AXES, _AXES_OF_A_WINDOW = 4, 7
 
 
 class Motion(NamedTuple):
@@ -30,6 +30,8 @@ class Motion(NamedTuple):
     padding: int
     dilation: int
     left_over: int  # positions of the padded input that no window reaches
+    more_input: int  # positions at the end that PyTorch, which pads both ends alike, needs besides
+    more_output: int
 
 
 class Strided(NamedTuple):
@@ -54,7 +56,7 @@ def convolution(view: View) -> Callable[..., object] | None:
     dtypes = {tensor.dtype for tensor in view.tensors.values()}
     if not motions or dtypes not in _DTYPES or view.is_wide:
         return None
-    batch, inputs, outputs = kernel.axes[:3]
+    batch, groups, inputs, outputs = kernel.axes[:_LEADING_AXES]
     if motions[0].is_transposed:
         inputs, outputs = outputs, inputs
     # The input, the output and the filter, by whether each has those two kinds of channel.
@@ -63,11 +65,16 @@ def convolution(view: View) -> Callable[..., object] | None:
         (False, True): [batch, outputs, *(motion.output for motion in motions)],
         (True, True): [outputs, inputs, *(motion.taps for motion in motions)],
     }
-    used = [axis for axes in sides.values() for axis in axes]
+    used = [groups, *(axis for axes in sides.values() for axis in axes)]
     if any(len(view.shapes[axis]) > 1 or not view.size[axis] for axis in used):
         return None
     kinds = [(inputs.dims in t.strides, outputs.dims in t.strides) for t in kernel.operands]
-    layouts = [_strided(view, t, sides[k]) for t, k in zip(kernel.operands, kinds, strict=True)]
+    found = (
+        _strided(view, operand, sides[kind], groups, outputs if kind[1] else inputs)
+        for operand, kind in zip(kernel.operands, kinds, strict=True)
+    )
+    if len(layouts := [layout for layout in found if layout]) < len(sides):
+        return None
     order = [kinds.index(kind) for kind in sides]
     made = ("input", "output", "filter")[order.index(2)]
     # The temporary for a transposed convolution's filter has its channels the other way round.
@@ -77,8 +84,8 @@ def convolution(view: View) -> Callable[..., object] | None:
     if made == "filter" and dtypes == {"float32"}:
         return None  # that call takes TF32 from cuDNN's own setting
     # PyTorch has no channels-last layout for one dimension, so that gets one more before it.
-    rows = [(1, 0, 1, 0)] * (len(motions) == 1) + [motion[4:] for motion in motions]
-    geometry = list(zip(*rows, strict=True))
+    rows = [(1, 0, 1, 0, 0, 0)] * (len(motions) == 1) + [motion[4:] for motion in motions]
+    geometry: list[Any] = [*zip(*rows, strict=True), view.size[groups]]
 
     def convolve(*tensors: Tensor) -> None:
         from opspec.runtime import cudnn
@@ -99,7 +106,8 @@ def convolution(view: View) -> Callable[..., object] | None:
 def motions_of(view: View) -> list[Motion]:
     """Empty unless PyTorch can express them all."""
     axes, step = view.kernel.axes, _AXES_OF_A_WINDOW
-    found = [_motion(view, axes[first : first + step]) for first in range(3, len(axes), step)]
+    firsts = range(_LEADING_AXES, len(axes), step)
+    found = [_motion(view, axes[first : first + step]) for first in firsts]
     motions = [motion for motion in found if motion]
     return motions if all(found) and len({motion.is_transposed for motion in motions}) == 1 else []
 
@@ -112,17 +120,38 @@ def _motion(view: View, axes: Sequence[Axis]) -> Motion | None:
         windowed, plain, stride, divisor = plain, windowed, divisor, stride
         dilation, offset = -dilation, -offset
     dilation = 1 if view.size[taps] == 1 else dilation
-    reached = (view.size[plain] - 1) * stride + (view.size[taps] - 1) * dilation + 1
-    left_over = view.size[windowed] - 2 * offset - reached
-    if divisor != 1 or dilation < 1 or offset > 0 or not 0 <= left_over < stride:
+    span = (view.size[taps] - 1) * dilation
+    spare = view.size[windowed] - 2 * offset - ((view.size[plain] - 1) * stride + span + 1)
+    if (
+        divisor != 1
+        or min(stride, dilation) < 1
+        or offset > 0
+        or not -span <= spare < span + stride
+    ):
         return None
-    return Motion(is_transposed, windowed, plain, taps, stride, -offset, dilation, left_over)
+    more_output, left_over = divmod(max(spare, 0), stride)
+    numbers = stride, -offset, dilation, left_over, max(-spare, 0), more_output
+    return Motion(is_transposed, windowed, plain, taps, *numbers)
 
 
-def _strided(view: View, operand: Operand, axes: Sequence[Axis]) -> Strided:
-    """Dimensions of size one get the strides by which PyTorch tells that channels are last."""
+def _strided(
+    view: View, operand: Operand, axes: Sequence[Axis], groups: Axis, grouped: Axis
+) -> Strided | None:
+    """None unless `groups` and `grouped` lie as one dimension would.
+
+    Dimensions of size one get the strides by which PyTorch tells that channels are last.
+    """
     shape = [view.size[axis] for axis in axes]
-    strides = [view.strides.get((operand.tensor, axis.dims), (0,))[0] for axis in axes]
+    of_group, *strides = (
+        view.strides.get((operand.tensor, axis.dims), (0,))[0] for axis in (groups, *axes)
+    )
+    if view.size[groups] > 1:
+        place = axes.index(grouped)
+        if shape[place] == 1:
+            strides[place] = of_group
+        if of_group != shape[place] * strides[place]:
+            return None
+        shape[place] *= view.size[groups]
     if len(axes) == 3:
         shape.insert(2, 1)
         strides.insert(2, 0)

@@ -74,9 +74,10 @@ def _for_cublas(shape: list[int], strides: list[int]) -> tuple[list[int], list[i
 
 
 def _alias(view: View) -> Callable[..., object] | None:
-    """A copy that is not needed, as its source already has the right dimension innermost."""
+    """A copy that is not needed, as its source already has the right dimensions innermost."""
     source, _ = view.kernel.operands
-    return nothing if view.strides[source.tensor, view.kernel.axes[-1].dims][0] <= 1 else None
+    strides = view.strides[source.tensor, view.kernel.axes[-1].dims]
+    return nothing if strides in ((0,), (1,)) else None
 
 
 def nothing(*tensors: Tensor) -> None:

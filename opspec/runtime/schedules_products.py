@@ -54,18 +54,27 @@ def _is_worth_a_call(view: View, device: Device) -> bool:
     multiplications = math.prod(view.size[axis] for axis in view.kernel.tile)
     if view.kernel.routine == "scaled_matmul":
         return multiplications >= _WORTH_THE_SCALED and device.target in ("sm_90", "interpreter")
-    return multiplications >= _WORTH_THE_LIBRARY
+    return multiplications >= _WORTH_THE_LIBRARY and _pays_for_padding(view)
+
+
+def _pays_for_padding(view: View) -> bool:
+    """The library pads both ends alike, so any other padding takes one more copy of an image."""
+    motions = motions_of(view) if view.kernel.routine != "matmul" else []
+    is_even = not any(motion.more_input or motion.more_output for motion in motions)
+    return is_even or view.size[view.kernel.axes[1]] > 1
 
 
 def _is_shallow(convolution: View, fused: View) -> bool:
     """Whether each result takes so few multiplications that its trip through memory costs more."""
     *_, result = convolution.kernel.operands
-    is_image = convolution.kernel.axes[0].dims in result.strides
+    batch, groups, _, filters, *_ = convolution.kernel.axes
+    is_image = batch.dims in result.strides
     is_dense = not any(
         motion.is_transposed and motion.stride > 1 for motion in motions_of(convolution)
     )
     is_quick = is_image and is_dense and not passes_through_registers(fused)
-    return is_quick and lengths(fused)[2] <= 128
+    fills_tiles = convolution.size[groups] == 1 or convolution.size[filters] >= 64
+    return is_quick and fills_tiles and lengths(fused)[2] <= 128
 
 
 def _pays_to_unfuse(fused: View, device: Device) -> bool:
