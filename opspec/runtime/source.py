@@ -10,7 +10,14 @@ from typing import NamedTuple
 
 KERNELS_FILE = "kernels.py"
 # The device functions of a whole package. Each imports only those before it.
-SHARED_FILES = ("_words.py", "_conversions.py", "_tiles.py", "_slides.py", "_products.py")
+SHARED_FILES = (
+    "_ranges.py",
+    "_words.py",
+    "_conversions.py",
+    "_tiles.py",
+    "_slides.py",
+    "_products.py",
+)
 SharedFiles = tuple[tuple[str, str], ...]  # names and texts, in that order
 
 
