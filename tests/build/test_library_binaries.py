@@ -146,12 +146,14 @@ def test_groups_cut_from_a_row_are_read_16_bytes_wide(tmp_path):
     assert wide_loads([binary for _, binary, _ in launches])[0]
 
 
-def test_a_float64_product_compiles_on_an_operand_made_from_16_bits(tmp_path):
+@pytest.mark.parametrize("operand", ["cast(b, float64)", "b"])
+def test_a_float64_product_with_an_operand_of_16_bits_runs_on_tensor_cores(tmp_path, operand):
     signature = "a: float64[M, K]; b: bfloat16[N, K] -> y: float64[M, N]"
     more = "examples: [{M: 64, N: 16, K: 33}]"
-    (tmp_path / "op.yaml").write_text(
-        spec_text("op", signature, "y = dot(a, cast(b, float64), K)", more)
-    )
+    (tmp_path / "op.yaml").write_text(spec_text("op", signature, f"y = dot(a, {operand}, K)", more))
     arguments = [str(tmp_path / "op.yaml"), "-o", str(tmp_path / "ops"), "--target", "sm_90"]
     assert main(["compile", *arguments]) == 0
-    assert not KernelStore.open(tmp_path / "ops/op/sm_90.store").unsupported
+    store = KernelStore.open(tmp_path / "ops/op/sm_90.store")
+    forward = [binary for binary in store if binary.variant.kernel == "op_forward_tiled"]
+    assert forward and not store.unsupported
+    assert all("DMMA" in inspect_cubin(binary.code, "-sass") for binary in forward)
