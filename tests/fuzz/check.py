@@ -33,10 +33,10 @@ LARGEST_MAGNITUDE = 1e6
 LARGEST_EXAMPLE = 2**22  # elements
 PLANNED = itertools.count()
 SHAPED_SCALE = 8  # their schedules are for larger calls
-# An allowance comes from ten runs with noise, and among thousands of specs some are too small.
-LARGEST_SHARE = 2
-# That margin does nothing for a step that no run has crossed. So more runs may stand in for it.
-MORE_PAIRS = 20
+# Pairs of runs with noise, and the share of their allowance that passes. Runs only widen it, so
+# most results need few. Among thousands of specs some allowances from ten runs are too small, hence
+# the 2. That does nothing for a step that no run has crossed, so more runs may stand in for it.
+ROUNDS = ((0, 2), (1, 2), (2, 2), (5, 2), (20, 1))
 
 
 class Fault(NamedTuple):
@@ -162,8 +162,20 @@ def saves_a_product(text):
     return verify.saves_a_product(registry["fuzzed"], formulas(registry["fuzzed"], registry))
 
 
-def mismatch(spec, call, found, expected):
-    """Which result is further from the oracle than rounding explains, if any."""
+def remembered(run):
+    """A run with noise is the same for the reference, for the kernels and in every round."""
+    results = {}
+
+    def once(noise):
+        if (key := (noise._seed, noise._sign)) not in results:
+            results[key] = run(noise)
+        return results[key]
+
+    return once
+
+
+def judge(spec, call, expected):
+    """A function that finds the result, if any, that is further off than rounding explains."""
     dtypes = [getattr(torch, name) for name in spec.float_dtypes(call.absent)]
     computed = torch.float64 if torch.float64 in dtypes else torch.float32
     cast_to = [getattr(torch, name) for name in spec.cast_dtypes()]
@@ -174,32 +186,43 @@ def mismatch(spec, call, found, expected):
     def exact(change=torch.detach):
         return expected_results(spec, call, tensors, change=change)
 
+    @remembered
+    def rerun_forward(noise):
+        with noise:
+            return expected_results(spec, replace(call, gradients=False), tensors)
+
+    @remembered
     def rerun(noise):
         with noise:
             results = exact()
-        if call.gradients and {"softmax", "dot"} <= spec.mentions():
+        if {"softmax", "dot"} <= spec.mentions():
             return tolerance.with_rounded_row_sums(results, exact, noise)
         return results
 
+    @remembered
     def rerun_backward(noise):
         is_rounded = saves_a_product(spec.text())
         return expected_results(spec, call, tensors, noise=noise) if is_rounded else expected
 
-    for is_gradient in (False, True):
+    def mismatch(found, is_gradient):
         # Only `dot` and backward work with values rounded to their dtype.
         rounds = is_gradient or "dot" in spec.mentions()
         precision = tolerance.Precision.of(computed, stored if rounds else computed)
-        some = {name: found[name] for name in expected if name.startswith("d_") == is_gradient}
-        against = expected, rerun, precision, rerun_backward if is_gradient else None
-        for name, error in tolerance.compare(some, *against).items():
+        first, then = (rerun, rerun_backward) if is_gradient else (rerun_forward, None)
+        left = [name for name in expected if name.startswith("d_") == is_gradient]
+        for pairs, largest_share in ROUNDS:
+            some = {name: found[name] for name in left}
+            errors = tolerance.compare(some, expected, first, precision, then, pairs)
             # The gradient of a saturated softmax cancels, so it is only right beside the largest.
-            if error.share <= LARGEST_SHARE or (
-                is_gradient and error.relative <= precision.operands
-            ):
-                continue
-            if not tolerance.compare({name: some[name]}, *against, MORE_PAIRS)[name].share <= 1:
-                return name, error
-    return None
+            left = [
+                name
+                for name, error in errors.items()
+                if not error.share <= largest_share
+                and not (is_gradient and error.relative <= precision.operands)
+            ]
+        return (left[0], errors[left[0]]) if left else None
+
+    return lambda found: mismatch(found, False) or mismatch(found, True)
 
 
 def variants_for(spec, example, device):
@@ -218,7 +241,7 @@ def fault_in(spec, call, device):
     if not call.suits(spec):
         raise Undefined("the op refuses these sizes")
     expected = expected_results(spec, call, arguments(spec, call, "cpu"), moderate)
-    stage = "load"
+    stage, mismatch = "load", judge(spec, call, expected)
     try:
         stored = variants_for(spec, call.example, device) if call.example else ()
         # The doc makes it another op, with plans of its own.
@@ -228,7 +251,9 @@ def fault_in(spec, call, device):
         for stage, function, place in (("reference", op.reference, "cpu"), ("kernels", op, device)):
             tensors = arguments(spec, call, place)
             with contextlib.ExitStack() as stack:
-                stack.enter_context(steered(call.general, call.tuning, stored))
+                stack.enter_context(
+                    steered(call.general, call.tuning, stored, largest_value(spec, call))
+                )
                 warning = stack.enter_context(mock.patch.object(LOG, "warning"))
                 if call.build_for:
                     stack.enter_context(built_for(call.build_for, may_spill=call.tuning))
@@ -238,7 +263,7 @@ def fault_in(spec, call, device):
             if warning.called:  # a call hides a variant that does not compile, by running another
                 text, *values = warning.call_args_list[0].args
                 return Fault(f"{stage}: warned: {text}", (text % tuple(values))[-400:])
-            if wrong := mismatch(spec, call, found, expected):
+            if wrong := mismatch(found):
                 name, error = wrong
                 what = "gradient" if name.startswith("d_") else "value"
                 return Fault(f"{stage}: wrong {what}", f"{name}: {error}")

@@ -37,6 +37,25 @@ def test_a_warning_from_the_kernels_is_a_fault(device):
         assert "another variant" in check.try_seed(0, device, most_elements=2**8).fault.detail
 
 
+def test_no_run_with_noise_is_made_twice(device):
+    runs = []
+
+    def noise_enters(noise, plain=check.tolerance.Noise.__enter__):
+        runs.append((noise._precision, noise._seed, noise._sign))
+        return plain(noise)
+
+    def too_far(*arguments, plain=check.tolerance._error):
+        return plain(*arguments)._replace(share=3)
+
+    features = FEATURES & {"reduce"}
+    with (
+        mock.patch.object(check.tolerance.Noise, "__enter__", noise_enters),
+        mock.patch.object(check.tolerance, "_error", too_far),
+    ):
+        assert check.try_seed(0, device, features, most_elements=2**8).fault
+    assert len(set(runs)) == len(runs) == 40
+
+
 def test_a_run_reports_a_slow_spec_and_goes_on():
     options = ["--count", "2", "--patience", "0.001", "--interpret", "--without", "plain"]
     command, root = [sys.executable, "-m", "tests.fuzz.run", *options], Path(__file__).parents[2]

@@ -19,6 +19,7 @@ from .guards import wrapped
 
 ANYTHING = SimpleNamespace(obtain=lambda variant: True, occupancy=lambda variant: 4)
 SLICE_BUDGETS = (2**12, 2**15, 2**18)  # bytes
+MOST_SLICES = 32  # of one float32 value; further ones repeat these, and each is planned
 MOST_SPILLED = 1024  # bytes; more means that threads hold copies of a whole block
 
 
@@ -71,7 +72,8 @@ def only_planned():
 
 
 @contextlib.contextmanager
-def steered(general, tuning_seed, stored=()):
+def steered(general, tuning_seed, stored=(), elements=0):
+    """`elements` bounds the size of the call's values."""
     plain = planner.make_plan
 
     def make_plan(program, call, inputs, outputs, device, variants, tuning=None, choices=None):
@@ -81,7 +83,7 @@ def steered(general, tuning_seed, stored=()):
             variants = stored_only(variants, [*always, *stored])
         elif tuning_seed:
             offered = []
-            plain(*arguments, ANYTHING, choices=offered)
+            plain(*arguments, ANYTHING, choices=offered, sketch=True)
             tuning = {choice.config_id: random_settings(choice, tuning_seed) for choice in offered}
         return plain(*arguments, variants, tuning, choices)
 
@@ -91,6 +93,7 @@ def steered(general, tuning_seed, stored=()):
             stack.enter_context(mock.patch.object(module, "launch_time", general_is_slow))
         if tuning_seed % 2:  # so that small calls are cut into slices too
             budget = SLICE_BUDGETS[tuning_seed % len(SLICE_BUDGETS)]
+            budget = max(budget, 4 * elements // MOST_SLICES)
             stack.enter_context(mock.patch.multiple(slices, BUDGET=budget, _OVER_PARTIALS=0))
         yield
 
