@@ -81,7 +81,7 @@ def bind(
     if kernel.phased or kernel.copied:
         from opspec.runtime.tiling_pairs import phases, uses_copy_engine
 
-        value_of["phases"] = lambda _: phases(view)
+        value_of["phases"] = lambda _: phases(view, tiling)
         value_of["copy_engine"] = lambda _: uses_copy_engine(view, device)
     if kernel.slide and (runs := view.runs):
         is_whole = view.size[kernel.slide.along] % runs.length == 0

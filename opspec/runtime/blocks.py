@@ -44,6 +44,10 @@ def with_role(view: View, *roles: str) -> list[Axis]:
     return [axis for axis in view.order if axis.role in roles]
 
 
+def in_products(view: View) -> set[Axis]:
+    return {view.kernel.axes[side] for sides in view.kernel.dots for side in sides}
+
+
 def resident_elements(view: View) -> int:
     return math.prod(power_of_two(view.size[axis]) for axis in with_role(view, "resident"))
 
@@ -58,11 +62,28 @@ def has_float64(view: View) -> bool:
     return any(tensor.dtype == "float64" for tensor in view.tensors.values())
 
 
+def _operations(view: View) -> int:
+    """For one element. The compiler writes the kernel's body out once for each of a thread's."""
+    if has_float64(view):
+        return 8 * view.kernel.operations  # its exp is in software
+    in_pieces = view.kernel.pairs and view.operand_bytes == 4  # of bfloat16, cut at every step
+    return (3 if in_pieces else 1) * view.kernel.operations
+
+
 def most_per_thread(view: View) -> int:
-    """Elements. The compiler writes the kernel's body out once for each."""
-    weight = 8 if has_float64(view) else 1  # its exp is in software
-    each = max(1, view.kernel.operations) * weight
-    return max(8, power_of_two(_MOST_OPERATIONS // each + 1) // 2)
+    """Elements."""
+    return max(8, power_of_two(_MOST_OPERATIONS // max(1, _operations(view)) + 1) // 2)
+
+
+def copies_that_fit(view: View, tiling: Tiling) -> int:
+    """How often the code for a tile of pairs or of products can be written out in one kernel."""
+    kernel = view.kernel
+    walked = [axis for axis in kernel.axes if axis.role in ("looped", "split") and kernel.pairs]
+    depths = {axis for axis in in_products(view) if axis.role != "grid"}.difference(walked[:1])
+    blocks = zip(kernel.axes, tiling.blocks, strict=True)
+    elements = math.prod(block for axis, block in blocks if axis not in depths)
+    each = ceil_div(elements, WARP * tiling.num_warps) * _operations(view)
+    return 2 * _MOST_OPERATIONS // max(1, each)
 
 
 def is_stack(view: View) -> bool:

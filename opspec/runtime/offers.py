@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from opspec.runtime.blocks import counts, resident_elements, with_role
+from opspec.runtime.blocks import counts, in_products, resident_elements, with_role
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Kernel, Stage, first_kernel
 from opspec.runtime.tiling import default_tiling
@@ -36,8 +36,9 @@ def can_run(view: View, device: Device) -> bool:
 
 def _streams(view: View) -> bool:
     """Whether a tile of pairs can hold all that each pair is made from."""
-    most = 512 // view.operand_bytes if view.kernel.dots else 16
-    return all(view.size[axis] <= most for axis in with_role(view, "resident"))
+    multiplied, held = in_products(view), with_role(view, "resident")
+    # Along any other axis, every pair takes registers of its own.
+    return all(view.size[a] <= (512 // view.operand_bytes if a in multiplied else 16) for a in held)
 
 
 class Offer(NamedTuple):

@@ -4,17 +4,29 @@ from __future__ import annotations
 
 import math
 
-from opspec.runtime.blocks import Tiling, ceil_div, power_of_two, with_role
+from opspec.runtime.blocks import (
+    Tiling,
+    ceil_div,
+    copies_that_fit,
+    in_products,
+    power_of_two,
+    with_role,
+)
 from opspec.runtime.descriptors import can_describe
 from opspec.runtime.plan import Device
+from opspec.runtime.program import Axis
 from opspec.runtime.views import View
 
 _WORTH_DESCRIBING = 1024  # positions that a program walks
 
 
-def phases(view: View) -> int:
-    """Two loops pay where they are innermost: one for the blocks that need no mask."""
-    return 2 if len(with_role(view, "looped", "split")) == 1 else 1
+def phases(view: View, tiling: Tiling) -> int:
+    """Two loops pay where they are innermost: one for the blocks that need no mask.
+
+    They double the code, and beside a long body or products of wide operands a mask costs little.
+    """
+    is_light = view.operand_bytes < 4 and copies_that_fit(view, tiling) > 1
+    return 2 if is_light and len(with_role(view, "looped", "split")) == 1 else 1
 
 
 def uses_copy_engine(view: View, device: Device) -> bool:
@@ -30,7 +42,7 @@ def registers_for_pairs(view: View, tiling: Tiling) -> int | None:
     if not (view.kernel.dots and with_role(view, "resident")):
         return None
     is_light = max(_widths(view)) <= 128 and view.operand_bytes <= 2 and tiling.num_warps == 4
-    return 168 if is_light else None
+    return 168 if is_light and copies_that_fit(view, tiling) > 1 else None
 
 
 def _widths(view: View) -> list[int]:
@@ -40,15 +52,18 @@ def _widths(view: View) -> list[int]:
 
 
 def for_pairs(view: View, device: Device) -> Tiling:
-    kernel, least = view.kernel, 16 if view.kernel.dots else 1
-    held = {axis: max(least, power_of_two(view.size[axis])) for axis in with_role(view, "resident")}
+    kernel = view.kernel
+    held = {axis: power_of_two(view.size[axis]) for axis in with_role(view, "resident")}
+    held |= {axis: max(16, held[axis]) for axis in in_products(view) & held.keys()}
     blocks = dict.fromkeys(kernel.axes, 1) | held
     rows = [axis for axis in kernel.axes if axis.role == "grid"][-1:]
     columns, *inner = [axis for axis in kernel.axes if axis.role in ("looped", "split")]
     if not kernel.dots:
         tall = max(2, min(16, 32 // math.prod(held.values())))
-        blocks |= dict.fromkeys(rows, tall) | {[columns, *inner][-1]: 256 if held else 128}
-        return Tiling(tuple(blocks.values()), num_warps=4, programs_per_sm=8)
+        last = [columns, *inner][-1]
+        blocks |= dict.fromkeys(rows, tall) | {last: 256 if held else 128}
+        tiling = Tiling(tuple(blocks.values()), num_warps=4, programs_per_sm=8)
+        return _shortened(view, tiling, {last: 128} | dict.fromkeys(rows, 2))
     if not inner:
         tall, wide, warps, stages = _streamed_tile(view)
     elif view.operand_bytes <= 2:
@@ -59,7 +74,18 @@ def for_pairs(view: View, device: Device) -> Tiling:
     blocks |= dict.fromkeys(inner, 128 // view.operand_bytes) | {columns: wide}
     warps = warps if blocks[rows[0]] == tall else 4
     stages = stages if device.shared_memory > 160 * 1024 else min(stages, 2)
-    return Tiling(tuple(blocks.values()), warps, stages, programs_per_sm=1 if inner else 4)
+    tiling = Tiling(tuple(blocks.values()), warps, stages, programs_per_sm=1 if inner else 4)
+    return _shortened(view, tiling, {columns: 16})
+
+
+def _shortened(view: View, tiling: Tiling, least: dict[Axis, int]) -> Tiling:
+    """With these blocks halved in turn, for as long as a thread's code would be too long."""
+    blocks = dict(zip(view.kernel.axes, tiling.blocks, strict=True))
+    for axis, block in least.items():
+        while blocks[axis] > block and not copies_that_fit(view, tiling):
+            blocks[axis] //= 2
+            tiling = tiling._replace(blocks=tuple(blocks.values()))
+    return tiling
 
 
 def _streamed_tile(view: View) -> tuple[int, int, int, int]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from opspec.runtime.blocks import (
     WARP,
     Tiling,
+    copies_that_fit,
     most_per_thread,
     power_of_two,
     resident_elements,
@@ -103,6 +104,15 @@ def _matrix_tilings(view: View, device: Device) -> Iterator[Tiling]:
         # Wide operands take many instructions for each term, and thousands are slow to compile.
         is_short = view.operand_bytes < 4 or per_thread * sides[2] <= 2048
         loaded = (sides[0] + sides[1]) * sides[2] // (warps * WARP)
-        fits = 4 <= per_thread <= 128 and (loaded <= 128 or not passes_through_registers(view))
-        if fits and sides[2] * view.operand_bytes >= 32 and is_short:
-            yield Tiling(tuple(blocks.values()), warps, stages, 1 if warps == 8 else 2)
+        fits = per_thread >= 4 and (loaded <= 128 or not passes_through_registers(view))
+        tiling = Tiling(tuple(blocks.values()), warps, stages, 1 if warps == 8 else 2)
+        if fits and sides[2] * view.operand_bytes >= 32 and is_short and _is_small(view, tiling):
+            yield tiling
+
+
+def _is_small(view: View, tiling: Tiling) -> bool:
+    """Whether a thread's code is short, and it has registers for the sums of every product."""
+    kernel, blocks = view.kernel, tiling.blocks
+    largest = max(blocks[rows] * blocks[columns] for rows, columns, _ in kernel.dots)
+    sums = largest * max(1, kernel.accumulators) // (WARP * tiling.num_warps)
+    return sums <= 128 and copies_that_fit(view, tiling) > 0
