@@ -14,6 +14,7 @@ from opspec.runtime.variants import constant
 
 _VECTOR = 8  # elements; only tensor cores gain from the 16 that one load could take of bytes
 _MOST_WARPS = 32  # which leaves a thread 64 registers: too few to test flags without spilling
+_MOST_UNROLLED = 72  # terms of a run; unrolling more would double a spare's time to compile
 _FOR_ANY_SIZE = {"unroll": 1, "copy_engine": False, "strip": 0}
 
 
@@ -74,6 +75,8 @@ class _Loose:
     def _of_slide(self, parameter: Parameter) -> Any:
         """Its constants are those of the window, but for strides that count channels."""
         old, value = self._old[parameter], self._values.get(parameter)
+        if parameter.what == "unroll":
+            return old if old.value * self._terms_of_a_step <= _MOST_UNROLLED else constant(1)
         if self._slides_across_vectors:
             if parameter.what == "whole_runs":
                 return constant(False)
@@ -83,6 +86,12 @@ class _Loose:
             return old
         is_aligned = self._old[Parameter("pointer", parameter.of[0])].divisor > 1
         return self._aligned(self._number(parameter), is_aligned)
+
+    @property
+    def _terms_of_a_step(self) -> int:
+        assert self._kernel.slide
+        sides = Parameter("run_length"), Parameter("block", self._kernel.slide.taps)
+        return math.prod(self._old[side].value for side in sides if side in self._old)
 
     @cached_property
     def _slides_across_vectors(self) -> bool:

@@ -17,6 +17,7 @@ _SHORT = 256  # below this, a size that no output has is taken for the side of a
 _VOCABULARY = 16384  # from here on, sizes are often odd
 _VERY_LONG = 2**18  # from here on, a few rows are much work
 _FEW_ROWS = 8
+_USUAL_WINDOW = 3  # of an image, along each side
 _EXAMPLES_FOR_A_DTYPE = 2
 _TRAINED_DTYPES = ("bfloat16", "float16", "float32")
 _BLOCKS = (128, 256, 1024, 2048, 4096, 8192, 16384, 65536)  # the last is too long to hold
@@ -40,11 +41,32 @@ def nearby_examples(op: OpInfo, kernels: Sequence[Kernel]) -> Iterator[Example]:
         yield example
     for example in examples:
         yield from _with_other_sizes(op, example, walked)
+    for example in with_usual_window(op, kernels):
+        yield from _with_odd_sizes(op, example)  # their spares serve the even ones too
     # Other dtypes for every op would double the spares. A walk gains most: a whole pass.
     if examples and any(examples[0].sizes.get(dim, 0) > _SHORT for dim in walked):
         for example in _with_other_dtypes(op, examples[0]):
             yield example
             yield from _with_each_block(op, example, walked, _FEW_BLOCKS)
+
+
+def with_usual_window(op: OpInfo, kernels: Sequence[Kernel]) -> Iterator[Example]:
+    """A sliding kernel serves one size of filter. So the first example with 3 x 3, and no flags.
+
+    An attr of half the filter's side is taken for its padding.
+    """
+    for example in op.examples[:1]:
+        sides = max((_window_of(kernel, example) for kernel in kernels), key=len, default={})
+        if len(sides) > 1 and max(sides.values()) > _USUAL_WINDOW:
+            paddings = {side // 2: _USUAL_WINDOW // 2 for side in sides.values()}
+            numbers = {attr.name for attr in op.attrs if attr.type == "int"}
+            attrs = {n: paddings.get(x, x) for n, x in example.attrs.items() if n in numbers}
+            yield replace(_changed(example, dict.fromkeys(sides, _USUAL_WINDOW)), attrs=attrs)
+
+
+def _window_of(kernel: Kernel, example: Example) -> dict[str, int]:
+    axes = (a for a in kernel.axes if kernel.slide and a.role in ("resident", "stepped"))
+    return {dim: example.sizes[dim] for axis in axes for dim in axis.dims if dim in example.sizes}
 
 
 def in_model_order(op: OpInfo, kernels: Sequence[Kernel], call: Call) -> Call:

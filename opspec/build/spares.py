@@ -23,14 +23,17 @@ Passes = Sequence[Planned]  # of one call
 
 
 def spare_variants(
-    examples: Sequence[Passes], nearby: Sequence[Passes], reordered: Passes, device: Device
+    examples: Sequence[Passes],
+    nearby: Sequence[Passes],
+    reordered: Sequence[Passes],
+    device: Device,
 ) -> list[tuple[Program, Variant]]:
     """For calls near the examples, and then for the examples with other flags."""
     spares = _Spares(device)
     used = [use for planned in chain(*examples) for use in spares.uses(planned)]
     spares.allows_wide = any(use.is_wide for use in used)
     for_any_size = [use.variant for use in used if not has_size_constants(use.kernel, use.variant)]
-    for passes in (*nearby, reordered, _with_frozen_weights(reordered)):
+    for passes in (*nearby, *reordered, *map(_with_frozen_weights, reordered)):
         # A spare for the forward pass of training serves inference too.
         for planned in {id(planned[0]): planned for planned in passes}.values():
             with suppress(ZeroDivisionError):  # sizes that the formula cannot take

@@ -4,7 +4,7 @@ import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
 
-from opspec.build.nearby import in_model_order, leading_examples, nearby_examples
+from opspec.build.nearby import in_model_order, leading_examples, nearby_examples, with_usual_window
 from opspec.build.spares import spare_variants
 from opspec.codegen.examples import Planned, example_calls, planned_passes
 from opspec.codegen.signature import signature_of
@@ -40,12 +40,12 @@ def spares_of(
         [_calls_of(op, formulas, programs, example) for example in examples]
         for examples in (leading_examples(op), nearby_examples(op, kernels))
     )
-    reordered: list[Planned] = []
-    if leading and leading[0]:
-        signature, call = signature_of(op, formulas), leading[0][0][1]
+    signature, reordered = signature_of(op, formulas), []
+    usual = [_calls_of(op, formulas, programs, each) for each in with_usual_window(op, kernels)]
+    for call in (planned[0][1] for planned in (*leading[:1], *usual) if planned):
         moved = in_model_order(op, kernels, call)
         if moved != call and (whole := programs_for(signature, programs, moved)):
-            reordered += planned_passes(signature, whole, moved)
+            reordered.append(list(planned_passes(signature, whole, moved)))
     return list(spare_variants(leading, nearby, reordered, device))
 
 

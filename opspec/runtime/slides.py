@@ -40,18 +40,20 @@ class _Irregular(Exception):
 
 
 def find_runs(view: View, slide: Slide, host: Mapping[str, Number]) -> list[Runs]:
-    """One for each length that can run, the best first."""
+    """One for each length that can run, the best first. A stored one may pass a short row's end."""
     size, taps = view.size[slide.along], view.size[slide.taps] if slide.taps else 1
     if not all(view.size.values()) or taps > _MOST_TAPS:
         return []
     positions, found = [_resolved(position, host) for position in slide.positions], []
-    for length in range(1, min(size, _LONGEST_RUN, _MOST_TERMS // taps) + 1):
+    for length in range(1, min(_LONGEST_RUN, _MOST_TERMS // taps) + 1):
         try:
             tables = tuple(_table(position, length, taps) for position in positions)
         except _Irregular:
             continue
         found.append(Runs(length, tables, _vectors(view, slide, tables)))
-    return sorted(found, key=lambda runs: _cost(view, slide, runs))
+    if all(runs.length > size for runs in found):
+        return []
+    return sorted(found, key=lambda runs: (runs.length > size, _cost(view, slide, runs)))
 
 
 def has_weights(view: View) -> bool:

@@ -1,5 +1,6 @@
 """Calls that may compile nothing: which stored variants they run, and that those are right."""
 
+import re
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -27,6 +28,8 @@ from tests.planning import H100, example
 
 SPECS = Path(__file__).parents[2] / "specs"
 POOL = {"kernel_size": 3, "stride": 2, "padding": 1}
+THREE_BY_THREE = {"R": 3, "S": 3, "attrs": {"padding": 1}}
+SEVEN_BY_SEVEN = {"R": 7, "S": 7, "attrs": {"padding": 3}}
 
 
 class Built:
@@ -113,6 +116,9 @@ def test_a_norms_gradients_take_one_pass_at_any_width(name, rows, width, dtype):
     [
         ("max_pool2d", example(B=64, C=96, H=75, W=77, attrs=POOL), (0, 2, 3, 1)),
         ("causal_conv1d", example(B=4, C=1536, L=2048, W=4), (0, 2, 1)),
+        ("depthwise_conv2d", example(B=64, C=144, H=56, W=56, **THREE_BY_THREE), (0, 2, 3, 1)),
+        ("depthwise_conv2d", example(B=64, C=576, H=14, W=14, **THREE_BY_THREE), (0, 1, 2, 3)),
+        ("depthwise_conv2d", example(B=64, C=768, H=7, W=7, **SEVEN_BY_SEVEN), (0, 2, 3, 1)),
         ("rope_interleaved", example(2, H=24, G=8, S=1000, D=128), (0, 2, 1, 3)),
     ],
 )
@@ -216,6 +222,18 @@ def test_a_spare_for_channels_last_is_right_at_odd_sizes(without_jit, device, ca
         y = without_jit("max_pool2d")(x, **POOL)
     assert "fast variant max_pool2d_forward_sliding" in caplog.text
     assert torch.equal(y, torch.nn.functional.max_pool2d(x, **POOL))
+
+
+@pytest.mark.parametrize("layout", ["contiguous", "channels_last"])
+def test_a_spare_is_right_on_rows_shorter_than_its_runs(without_jit, device, caplog, layout):
+    name, call = "depthwise_conv2d", example(B=2, C=64, H=3, W=5, **THREE_BY_THREE)
+    op, formulas = built(name).op, built(name).formulas
+    trial = verify.Trial(name, samples.arguments(op, formulas, call, device, 0, layout), layout)
+    with caplog.at_level("INFO", "opspec"):
+        checks = verify.verify(op, formulas, without_jit(name), [trial])
+    assert [check for check in checks if not check.passed] == []
+    for kernel in ("forward", "backward2", "backward3"):
+        assert re.search(f"fast variant {name}_{kernel}(_repacked)?_sliding", caplog.text)
 
 
 def test_a_layout_that_only_slow_variants_take_is_copied(without_jit, device, monkeypatch):
