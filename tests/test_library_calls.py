@@ -37,6 +37,10 @@ OPS = {
         "x: T[B, C, L]; w: T[F, C, R] -> y: T[B, F, L]",
         "y = dot(at(x, L=index(L) + index(R) - (R - 1), fill=0), w, C, R)",
     ),
+    "causal_activated": (
+        "x: T[B, C, L]; w: T[F, C, R] -> y: T[B, F, L]",
+        "y = gelu(dot(at(x, L=index(L) + index(R) - (R - 1), fill=0), w, C, R))",
+    ),
     "flipped": (
         SIGNAL,
         "y = dot(at(x, L=index(P) - index(R), fill=0), w, C, R)",
@@ -83,6 +87,34 @@ OPS = {
         "x: T[B, L, C]; w: T[F, I, R] -> y: T[B, L, F]",
         f"y = gelu(dot(at(x, {IN_GROUP}, L=index(L) + index(R) - R // 2, fill=0), w, I, R))",
         f"dims: {{G: C // I}}; {EVEN_GROUPS}",
+    ),
+    "grouped_by_ratio": (
+        GROUPED,
+        f"y = dot(at(x, C=index(F) * G // F * I + index(I), {SAME}), w, I, R, S) + b",
+        f"dims: {{G: C // I}}; {EVEN_GROUPS}",
+    ),
+    "grouped_residual": (
+        GROUPED,
+        f"z = dot(at(x, C=index(F) - index(F) % I + index(I), {SAME}), w, I, R, S); "
+        "y = at(x, C=index(F)) + relu(z + b)",
+        "dims: {F: C}; require: [C % I == 0]",
+    ),
+    "grouped_and_shifted": (
+        GROUPED,
+        f"z = dot(at(x, {IN_GROUP}, {SAME}), w, I, R, S); "
+        "y = z + at(x, C=index(F) - 1, fill=0) + at(b, F=F - 1 - index(F))",
+        f"dims: {{G: C // I}}; {EVEN_GROUPS}",
+    ),
+    "grouped_renamed": (
+        "x: T[B, C, H, W]; w: T[F, I, R, S] -> y: T[B, C, H, W]",
+        f"z = dot(at(x, C=index(F) // I * I + index(I), {SAME}), w, I, R, S); "
+        "y = x + at(z, F=index(C))",
+        "dims: {F: C}; require: [C % I == 0]",
+    ),
+    "grouped_square": (
+        "x: T[B, C, H, W]; w: T[C, I, R, S] -> y: T[B, C, H, W]",
+        f"y = x + dot(at(x, C=index(C) // I * I + index(I), {SAME}), w, I, R, S)",
+        "require: [C % I == 0]",
     ),
     "grouped_by_name": (
         "x: T[B, G, H, W, I]; w: T[G, O, I, R, S] -> y: T[B, G, O, H, W]",
@@ -164,6 +196,7 @@ CASES = [
     case("signal", 2, **signal(2, 1, 1), T="float32"),
     case("valid", ALL, 2, 2, C=4, L=12, F=3, R=3),
     case("causal", ALL, **LINE),
+    case("causal_activated", ALL, **LINE),
     case("longer", ALL, **LINE),
     case("flipped", ALL, **LINE),
     case("same", ALL, **PLANE),
@@ -186,6 +219,11 @@ CASES = [
     case("grouped_signal", ALL, **signal(2, 2, 3) | {"I": 2, "F": 6}),
     case("grouped_signal", 2, **signal(1, 1, 1) | {"I": 2, "F": 6}, T="float32"),
     case("grouped_sequence", ALL, **LINE | {"I": 2, "F": 4, "R": 4}),
+    case("grouped_by_ratio", ALL, **GROUPS),
+    case("grouped_residual", ALL, B=2, C=6, I=2, H=4, W=5, R=3, S=3),
+    case("grouped_and_shifted", ALL + 1, **GROUPS),  # and a sort, for the shift's gradient
+    case("grouped_renamed", NONE, B=2, C=6, I=2, H=4, W=5, R=3, S=3),
+    case("grouped_square", 1, B=2, C=6, I=2, H=4, W=5, R=3, S=3),
     case("grouped_by_name", ALL, B=2, G=3, I=2, O=4, H=3, W=4, R=3, S=3),
     case("interleaved_filters", 1, B=2, G=3, I=2, O=4, H=3, W=4, R=3, S=3),
     case("grouped_by_sample", ALL, **PLANE),

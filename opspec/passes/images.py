@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 from opspec.ir.computation import Computation
-from opspec.ir.graph import Node, without
+from opspec.ir.graph import Formula, Node, without
 from opspec.ir.primitives import ELEMENTWISE
 from opspec.ir.rewrite import rebuild, rewrite, rewritten
 from opspec.ir.tile import Store, computed, rewrite_stores
 from opspec.passes.conditions import conjuncts
 from opspec.passes.indexing import overlaps
+from opspec.passes.integers import Integers
 from opspec.passes.matrices import innermost_dims
 from opspec.passes.memory import Memory, to_stores
 
@@ -54,8 +55,7 @@ def _read_once_computed(operand: Node, memory: Memory) -> Node | None:
     moving = {*first.indices, *(axis for index in first.args[1:] for axis in index.axes)}
     others = {node: node for node in nodes if node not in reads and node.op not in ELEMENTWISE}
     # Out of range a read gives 0, which the work might turn into something else.
-    is_masked = test and conjuncts(graph.in_range(first.indices)) <= conjuncts(test)
-    is_zero_outside = value is first or first.params[1] is not False or is_masked
+    is_zero_outside = value is first or first.params[1] is not False or _masks(test, first)
     if not is_zero_outside or any(node.has_any(moving) for node in others):
         return None
     image = rewritten([value], replaced=others | {read: read.args[0] for read in reads})[value]
@@ -63,3 +63,12 @@ def _read_once_computed(operand: Node, memory: Memory) -> Node | None:
         image = rebuild(operand, [image])
     read = graph.read(image, first.indices, first.params[1])
     return rebuild(operand, [test.select(read, 0) if test else read])
+
+
+def _masks(test: Node | None, read: Node) -> bool:
+    """Whether it fails wherever the read is out of range. A causal window can pass only one end."""
+    if not test:
+        return False
+    untested = conjuncts(read.graph.in_range(read.indices)) - conjuncts(test)
+    integers = Integers(Formula(read.graph, {}, (), (), {}, {}, ()))
+    return all(integers.proves(bound, read.axes) for bound in untested)

@@ -27,7 +27,7 @@ def matrices_to_repack(stores: Stores, roles: Mapping[str, Role]) -> dict[Node, 
     matrices = computed(arg for node in nodes if node.op == "dot" for arg in node.args)
     if "folded" not in roles.values() or all(node.op != "at" for node in matrices):
         return {}
-    counted = {node.params[0] for node in nodes if node.op == "index"}
+    counted = {node.params[0] for node in matrices if node.op == "index"}
     channels = [dim for dim, role in roles.items() if role in WITH_LANES and dim not in counted]
     found = {}
     for source in _sources(matrices):

@@ -39,7 +39,8 @@ def split_axes(
             part if isinstance(part, str) else integers.new_axis(f"{axis}_part", part)
             for part in parts
         )
-        formula = map_formula(formula, _split(nodes, axis, factors[axis]).__getitem__)
+        split = _split(nodes, axis, factors[axis], _is_read_by(nodes, integers, axis, parts))
+        formula = map_formula(formula, split.__getitem__)
 
 
 def with_factors(formula: Formula, factors: Mapping[str, Axes]) -> Formula:
@@ -110,16 +111,39 @@ def _channel_groups(
     """Groups that no dimension names, as in a convolution at `index(F) // n * I + index(I)`."""
     summed = {axis for node in nodes if node.op == "dot" for axis in node.params}
     for _, read, index in _reads(nodes):
-        value, inner = integers.polynomial(index), [axis for axis in index.axes if axis in summed]
-        for group in value.atoms if len(inner) == 1 else ():
-            if group.op != "floordiv" or group.args[0].op != "index" or not group.args[1].on_host:
+        inner = [axis for axis in index.axes if axis in summed]
+        for group in integers.polynomial(index).atoms if len(inner) == 1 else ():
+            if not (width := _group_width(integers, group)):
                 continue
-            (axis,), width, own = group.axes, group.args[1], integers.size(inner[0])
+            (axis,), own = group.axes, integers.size(inner[0])
             count = width.args[1] if width.op == "floordiv" else index.graph.size(axis) // width
             groups = integers.polynomial(count)
             is_even = groups * integers.polynomial(width) == integers.size(axis)
             if is_even and axis not in summed and groups * own == integers.size(read):
                 yield axis, (count, width)
+
+
+def _group_width(integers: Integers, atom: Node) -> Node | None:
+    """The n of `index(F) // n`, `index(F) % n` or `index(F) * k // (n * k)`."""
+    if atom.op not in ("floordiv", "mod") or len(atom.axes) != 1 or not atom.args[1].on_host:
+        return None
+    position, (dividend, divisor) = atom.graph.index(atom.axes[0]), atom.args
+    if dividend is position:
+        return divisor
+    line = integers.polynomial(dividend).along(position)
+    if not line or line[1] != ZERO or line[0] == ZERO or line[0].node(atom.graph).axes:
+        return None
+    width, rest = integers.polynomial(divisor).divide(line[0])
+    return width.node(atom.graph) if rest == ZERO else None
+
+
+def _grouped_channels(nodes: list[Node], integers: Integers) -> set[str]:
+    """Those of a grouped convolution. Only their split brings it to tensor cores."""
+    summed = {axis for node in nodes if node.op == "dot" for axis in node.params}
+    windows = (read for read in _reads(nodes) if len(read[0].indices) > 1)
+    counted = ((axis, _digits(integers, axis, index) or ()) for _, axis, index in windows)
+    read = {axis for axis, digits in counted if len(digits) == 2 and digits[1] in summed}
+    return read | {axis for axis, _ in _channel_groups(nodes, integers)}
 
 
 def _can_split(
@@ -147,6 +171,12 @@ def _can_split(
             return False
         if node.op in ("scatter_add", "put") and axis in node.indices:
             return False
+    is_worth_a_division = len(parts) == 2 and axis in _grouped_channels(nodes, integers)
+    return is_worth_a_division or _is_read_by(nodes, integers, axis, parts)
+
+
+def _is_read_by(nodes: list[Node], integers: Integers, axis: str, parts: tuple[Part, ...]) -> bool:
+    """Whether each read of the axis only counts through these."""
     reads = (index for _, read, index in _reads(nodes) if read == axis)
     return all(_digits(integers, axis, index) == parts for index in reads)
 
@@ -158,16 +188,16 @@ def _frame(node: Node) -> Axes:
     return node.axes + node.params if node.op == "dot" else node.axes
 
 
-def _split(nodes: list[Node], axis: str, parts: Axes) -> dict[Node, Node]:
+def _split(nodes: list[Node], axis: str, parts: Axes, in_place: bool) -> dict[Node, Node]:
     result: dict[Node, Node] = {}
     for node in nodes:
         with on_line_of(node):
-            new = _split_node(node, [result[arg] for arg in node.args], axis, parts)
+            new = _split_node(node, [result[arg] for arg in node.args], axis, parts, in_place)
         result[node] = named(new, node.name)
     return result
 
 
-def _split_node(node: Node, args: list[Node], axis: str, parts: Axes) -> Node:
+def _split_node(node: Node, args: list[Node], axis: str, parts: Axes, in_place: bool) -> Node:
     graph, factors = node.graph, {axis: parts}
     if node.op == "index" and node.params[0] == axis:
         start = graph.index(parts[0])
@@ -178,7 +208,10 @@ def _split_node(node: Node, args: list[Node], axis: str, parts: Axes) -> Node:
         axes = _expand(node.axes, factors)
         return graph.make(node.op, (), node.params if node.op == "input" else axes, axes, node.kind)
     if node.op == "at":
-        indices = {a: i for a, i in zip(node.params[0], args[1:], strict=True) if a != axis}
+        indices = dict(zip(node.params[0], args[1:], strict=True))
+        if (index := indices.pop(axis, None)) and not in_place:
+            width = graph.size(parts[1])
+            indices |= {parts[0]: index // width, parts[1]: index % width}
         return graph.read(args[0], indices, node.params[1]) if indices else args[0]
     if node.op in ("scatter_add", "put"):
         indices = dict(zip(node.params[1], args[3:], strict=True))
