@@ -1,7 +1,7 @@
 """Spare variants: a few that assume dense tensors but no size or flag, for calls without JIT."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple
@@ -33,15 +33,23 @@ def spare_variants(
     used = [use for planned in chain(*examples) for use in spares.uses(planned)]
     spares.allows_wide = any(use.is_wide for use in used)
     for_any_size = [use.variant for use in used if not has_size_constants(use.kernel, use.variant)]
-    for passes in (*nearby, *reordered, *map(_with_frozen_weights, reordered)):
-        # A spare for the forward pass of training serves inference too.
-        for planned in {id(planned[0]): planned for planned in passes}.values():
-            with suppress(ZeroDivisionError):  # sizes that the formula cannot take
-                spares.cover(planned, for_any_size)
+    # A spare for the forward pass of training serves inference too.
+    near = (
+        planned
+        for passes in (*nearby, *reordered, *map(_with_frozen_weights, reordered))
+        for planned in {id(planned[0]): planned for planned in passes}.values()
+    )
+    for planned in _distinct(near):
+        with suppress(ZeroDivisionError):  # sizes that the formula cannot take
+            spares.cover(planned, for_any_size)
     for_any_flag = [use.variant for use in used if use.variant == use.loosened]
-    for planned in chain(*examples, *map(_with_frozen_weights, examples)):
+    for planned in _distinct(chain(*examples, *map(_with_frozen_weights, examples))):
         spares.cover(planned, for_any_flag)
     return [(program, variant) for variant, program in spares.added.items()]
+
+
+def _distinct(calls: Iterable[Planned]) -> Iterable[Planned]:
+    return {(id(planned[0]), repr(planned[1:])): planned for planned in calls}.values()
 
 
 class _Use(NamedTuple):

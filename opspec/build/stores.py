@@ -85,15 +85,17 @@ class StoreBuild:
 def complete(builds: Sequence[StoreBuild]) -> int:
     """Compile what is missing, and say how many variants that was."""
     stores = {(build.source.op, build.target): build.built for build in builds}
-    count, before = 0, -1
-    while count > before:
-        before, jobs = count, (job for build in builds for job in build.missing())
+    count = 0
+    while builds:
+        jobs, grown = (job for build in builds for job in build.missing()), set()
         for job, outcome in compile_all(jobs, lenient=True):
             store, count = stores[job.source.op, job.target], count + 1
+            grown.add((job.source.op, job.target))
             if isinstance(outcome, str) and job.variant.general:
                 raise OpspecError(f"{job.source.op}: {outcome}")
             if isinstance(outcome, str):
                 store.unsupported[variant_name(job.variant)] = outcome
             else:
                 store.add(outcome)
+        builds = [build for build in builds if (build.source.op, build.target) in grown]
     return count

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from opspec import compiler
-from opspec.build import stores, variants
+from opspec.build import spares, stores, variants
 from opspec.build.workers import compile_all
 from opspec.cli import main
 
@@ -69,6 +69,29 @@ def test_with_nothing_changed_nothing_is_generated(built, specs, command, monkey
     before = built.stat().st_ino
     assert "up to date" in command("compile", specs, *SM_90)
     assert built.stat().st_ino == before
+
+
+def test_an_op_is_planned_again_only_after_it_has_gained_binaries(
+    built, specs, command, monkeypatch
+):
+    planned, missing = [], stores.StoreBuild.missing
+    monkeypatch.setattr(
+        stores.StoreBuild, "missing", lambda x: planned.append(x.source.op) or missing(x)
+    )
+    edit(specs / "scale.yaml", "x * factor", "x / factor")
+    edit(specs / "total.yaml", "op: total", "op: total  # which changes no kernel")
+    command("compile", specs, *SM_90)
+    assert planned == ["scale", "total", "scale"]
+
+
+def test_no_call_is_planned_twice_for_spares(specs, command, monkeypatch):
+    covered = []
+    monkeypatch.setattr(
+        spares._Spares, "cover", lambda _, x, stored: covered.append((repr(x), id(stored)))
+    )
+    edit(specs / "scale.yaml", "N: 1024", "N: 128")  # twice as long is also the longest
+    command("compile", specs, "--check", *SM_90, status=1)
+    assert len(covered) == len(set(covered)) > 4
 
 
 def test_only_what_changed_is_compiled(built, specs, command, jobs):
