@@ -301,6 +301,11 @@ STEM = {"B": 64, "H": 56, "W": 56, "F": 128}
         (OPS["same"], example(**STEM, C=64, R=1, S=1, T="bfloat16"), "tiled"),
         (OPS["grouped"], example(**STEM, C=128, I=32, R=3, S=3, T="bfloat16"), "unfused"),
         (OPS["grouped"], example(**STEM, C=128, I=4, R=3, S=3, T="bfloat16"), "unfused"),
+        (OPS["grouped"], example(**STEM, C=128, I=32, R=1, S=1, T="bfloat16"), "tiled"),
+        (OPS["grouped_sequence"], example(B=16, L=749, C=768, F=768, I=48, R=128), "tiled"),
+        (OPS["grouped_by_sample"], example(**STEM, C=128, R=3, S=3, T="bfloat16"), "tiled"),
+        (OPS["causal_activated"], example(B=16, C=512, F=512, L=4096, R=7), "unfused"),
+        (OPS["causal_activated"], example(B=32, C=128, F=128, L=8192, R=3), "tiled"),
         (OPS["depthwise"], example(B=64, C=128, H=56, W=56, R=3, S=3, T="bfloat16"), "sliding"),
     ],
 )

@@ -23,6 +23,7 @@ from opspec.runtime.views import View
 # Costs are counted in multiplications on tensor cores.
 _WORTH_THE_LIBRARY = 2**27  # its calls cost the host more than ours
 _WORTH_THE_SCALED = 2**33  # below that, memory bounds a float8 product and ours is as good
+_WORTH_PADDING = 2048  # terms of a sum, beside which a padded copy of an image is cheap
 _ROUND_TRIP = 750  # of one float32 result, to memory and back
 _LAUNCH = 8e8
 _LIBRARY_SPEED = 0.95  # of the peak
@@ -54,27 +55,34 @@ def _is_worth_a_call(view: View, device: Device) -> bool:
     multiplications = math.prod(view.size[axis] for axis in view.kernel.tile)
     if view.kernel.routine == "scaled_matmul":
         return multiplications >= _WORTH_THE_SCALED and device.target in ("sm_90", "interpreter")
-    return multiplications >= _WORTH_THE_LIBRARY and _pays_for_padding(view)
+    is_large = multiplications >= _WORTH_THE_LIBRARY
+    return is_large and (view.kernel.routine == "matmul" or _suits_cudnn(view))
 
 
-def _pays_for_padding(view: View) -> bool:
-    """The library pads both ends alike, so any other padding takes one more copy of an image."""
-    motions = motions_of(view) if view.kernel.routine != "matmul" else []
-    is_even = not any(motion.more_input or motion.more_output for motion in motions)
-    return is_even or view.size[view.kernel.axes[1]] > 1
+def _suits_cudnn(convolution: View) -> bool:
+    """It pads both ends alike, and has tensor-core kernels for only some shapes of group."""
+    motions = motions_of(convolution)
+    groups, channels, filters = (convolution.size[axis] for axis in convolution.kernel.axes[1:4])
+    taps = [convolution.size[motion.taps] for motion in motions]
+    if groups == 1:
+        is_even = not any(motion.more_input or motion.more_output for motion in motions)
+        return is_even or min(channels, filters) * math.prod(taps) >= _WORTH_PADDING
+    is_usual = all(motion.dilation == 1 and motion.stride <= 2 for motion in motions)
+    is_usual = is_usual and taps in ([3, 3], [5, 5], [7, 7]) and channels == filters
+    # Its other kernels are up to 50 times slower than ours, unless our tiles are nearly empty.
+    return (is_usual and channels in (8, 16, 32, 64)) or max(channels, filters) <= 4
 
 
 def _is_shallow(convolution: View, fused: View) -> bool:
     """Whether each result takes so few multiplications that its trip through memory costs more."""
     *_, result = convolution.kernel.operands
-    batch, groups, _, filters, *_ = convolution.kernel.axes
+    batch, groups, *_ = convolution.kernel.axes
     is_image = batch.dims in result.strides
     is_dense = not any(
         motion.is_transposed and motion.stride > 1 for motion in motions_of(convolution)
     )
     is_quick = is_image and is_dense and not passes_through_registers(fused)
-    fills_tiles = convolution.size[groups] == 1 or convolution.size[filters] >= 64
-    return is_quick and fills_tiles and lengths(fused)[2] <= 128
+    return is_quick and convolution.size[groups] == 1 and lengths(fused)[2] <= 128
 
 
 def _pays_to_unfuse(fused: View, device: Device) -> bool:
