@@ -80,8 +80,12 @@ class Products:
             value = spell(f"products.operand({{}}, {dtype})", value) if dtype else value
         else:
             self._values.compute([source])
-            value = window.padded(self._values.wide(source), window.sides(product.params), "0")
-            value = spell(f"conversions.narrow({{}}, {dtype})", value) if dtype else value
+            summed = window.sides(product.params)
+            if dtype and (unpacked := self._values.packing.operand(source, dtype, summed)):
+                value = unpacked
+            else:
+                value = window.padded(self._values.wide(source), summed, "0")
+                value = spell(f"conversions.narrow({{}}, {dtype})", value) if dtype else value
         value = Value(window.filling(value, sides), sides)
         return self._body.define(key, f"{describe(source)}_tile", value)
 

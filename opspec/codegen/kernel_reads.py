@@ -112,7 +112,9 @@ class Reads:
         start = "" if window.axes[side].role == "resident" else f"{window.start(side)} // {run} + "
         runs = Value(f"{start}tl.arange(0, {block} // {run})", (side,))
         runs = self._body.define(("runs", stretch), "runs", runs)
-        each = Value(literal(count.params[0])) if count.op == "const" else self._values.get(count)
+        # A product's loop loads ahead only what it knows to be neighbours.
+        known = self._values.fixed if window.has_products else self._values.get
+        each = Value(literal(count.params[0])) if count.op == "const" else known(count)
         place = {node.params[0][0]: spell(f"{{}} // ({{}} // {run})", runs, each)}
         inside = spell(f"{{}} < {size} // {run}", runs)
         if node.params[1]:
@@ -122,6 +124,8 @@ class Reads:
         condition = joined(
             "&", [inside, self._values.holds(self._host.present[node.args[0].params[0]])]
         )
-        loaded = self._memory.load(node, place, condition, "", masks_itself=side)
+        other = ", other=0.0" if window.has_products and node.kind == "float" else ""
+        loaded = self._memory.load(node, place, condition, other, masks_itself=side)
+        loaded = self._body.define(("runs of", node), f"{node.args[0].params[0]}_runs", loaded)
         axis, shape = with_lanes(loaded.sides).index(side), window.shape(loaded.sides)
         return spell(f"tiles.stretch({{}}, {axis}, {run}, {shape})", loaded)

@@ -25,6 +25,7 @@ _RESERVED = (
     "tiles",
     "slides",
     "products",
+    "packing",
     "range",
     "float",
     "FLOAT",

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from opspec.codegen.kernel_checks import Checks
 from opspec.codegen.kernel_host import HostValues
 from opspec.codegen.kernel_memory import Accesses
+from opspec.codegen.kernel_packing import Packing
 from opspec.codegen.kernel_reads import Reads
 from opspec.codegen.kernel_reductions import triton_dtype
 from opspec.codegen.kernel_slides import SlidingWindow
@@ -59,7 +60,7 @@ class Values:
         self.need = needs_of(stores, host.present)
         self._runs = reduce(either, (host.present[store.tensor] for store in stores))
         self._bounds = bounds(nodes, host.is_planned)
-        self._small = small_integers(nodes, host.memory.dtype_of)
+        self.small = small_integers(nodes, host.memory.dtype_of)
         indices = [store.indices for store in stores] + [n.indices for n in nodes if n.op == "at"]
         self._places = set(computed(place for each in indices for place in each.values()))
         self._never_negative = never_negative(nodes)
@@ -68,6 +69,7 @@ class Values:
         self.masks: Mapping[Node, Mask] = {}
         self.checks = Checks(stores, self, host, window)
         self.reads = Reads(self, self.checks, host, memory, window)
+        self.packing = Packing(self, host, window)
 
     def reach(self) -> str:
         """The name of a host value that no narrow integer exceeds."""
@@ -170,6 +172,8 @@ class Values:
             )
         if node.op == "position":
             return self._memory.count(node.params)
+        if node.op == "to_float" and (levels := self.packing.as_floats(node)):
+            return levels
         if node.op == "repeat":
             return (self.get if node.args[0] in self._bounds else self.wide)(node.args[0])
         return self._combine(node) if crossed(node) else self._elementwise(node)
@@ -198,7 +202,7 @@ class Values:
         if row.rule == "compare" and any(map(self._is_constant, node.args)):
             for size in (arg for arg in node.args if arg.op == "size"):
                 self.fixed(size)  # and so the test goes
-        if node.op == "to_float" and node.args[0] in self._small and not node.args[0].on_host:
+        if node.op == "to_float" and node.args[0] in self.small and not node.args[0].on_host:
             pattern = pattern.format("{0}.to(tl.int32)")  # and so all the work on it narrows
         if "FLOAT" in pattern:
             self._window.dtype(COMPUTE_FLOAT)

@@ -15,7 +15,7 @@ from opspec.codegen.kernel_spans import Span
 from opspec.codegen.kernel_text import Body, Sides, Value, finished, joined, with_lanes
 from opspec.codegen.kernel_values import Mask, Values
 from opspec.codegen.kernel_window import LOOPS, Window
-from opspec.ir.graph import Node
+from opspec.ir.graph import Axes, Node, union
 from opspec.ir.tile import (
     Store,
     TileProgram,
@@ -116,12 +116,13 @@ class KernelWriter:
             paired=tuple(values.reads.paired),
             dots=tuple(self._products.shapes),
             stretched=tuple(values.reads.stretched),
+            unpacks=values.packing.is_used,
             pairs=self._program.pairs,
             folds=tuple(self._reducer.folds),
             scans=any(node.op == "cumsum" for node in self._nodes),
             slide=window.record if isinstance(window, SlidingWindow) else None,
             multiplied=self._multiplied(),
-            ragged=self._is_ragged(),
+            ragged=self._ragged(),
             described=tuple(self._memory.described if self._program.persistent else ()),
             copied=tuple(() if self._program.persistent else self._memory.described),
             gathers=self._memory.gathers,
@@ -204,10 +205,11 @@ class KernelWriter:
         operands = (arg for node in products for arg in node.args[node.op != "dot" :])
         return tuple(dict.fromkeys(map(self._host.memory.dtype_of, operands)))
 
-    def _is_ragged(self) -> bool:
+    def _ragged(self) -> Axes:
         limits = [limit for sweep in self._limits for side in sweep.values() for limit in side]
         read = [limit for limit in limits if any(map(tensor_read, computed([limit.bound])))]
-        return len({limit.is_lower for limit in read}) == 2
+        has_both_ends = len({limit.is_lower for limit in read}) == 2
+        return union(*(limit.bound.axes for limit in read)) if has_both_ends else ()
 
     def _is_backwards(self, sweep: Sweep, earlier: Sequence[Sweep]) -> bool:
         """A pass starts where the one before ended, since that is what the cache still holds."""

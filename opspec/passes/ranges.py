@@ -95,8 +95,8 @@ def _extremes_of(node: Node, args: Sequence[tuple[Node, Node]]) -> tuple[Node, N
     return low, high
 
 
-def small_integers(nodes: Iterable[Node], dtype_of: Callable[[Node], str]) -> set[Node]:
-    """Those that fit 32 bits in any call, such as the levels of a quantised weight."""
+def small_integers(nodes: Iterable[Node], dtype_of: Callable[[Node], str]) -> dict[Node, float]:
+    """Those that fit 32 bits in any call, such as a quantised weight's levels, with a bound."""
     most: dict[Node, float] = {}
     for node in nodes:
         if node.kind != "int":
@@ -114,7 +114,7 @@ def small_integers(nodes: Iterable[Node], dtype_of: Callable[[Node], str]) -> se
             most[node] = sizes[node.op == "mod"]
         elif node.op in ("add", "sub", "neg", "where", "choose", *_BITWISE):
             most[node] = 2 * max(sizes[node.op in ("where", "choose") :])
-    return {node for node, size in most.items() if size < 2**31}
+    return {node: size for node, size in most.items() if size < 2**31}
 
 
 def never_negative(roots: Iterable[Node]) -> set[Node]:

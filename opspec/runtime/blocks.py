@@ -44,6 +44,11 @@ def with_role(view: View, *roles: str) -> list[Axis]:
     return [axis for axis in view.order if axis.role in roles]
 
 
+def run_owners(view: View) -> list[Axis]:
+    """The axes whose positions each have a run of their own in a ragged loop."""
+    return [axis for axis in with_role(view, "grid") if set(axis.dims) & set(view.kernel.ragged)]
+
+
 def in_products(view: View) -> set[Axis]:
     return {view.kernel.axes[side] for sides in view.kernel.dots for side in sides}
 

@@ -118,13 +118,14 @@ class Kernel(NamedTuple):
     paired: Dims = ()  # dimensions along which neighbours swap, so that a block needs two
     # Axes along which it reads one element for each so many positions, which the host value counts.
     stretched: tuple[tuple[int, str], ...] = ()
+    unpacks: bool = False  # it turns the fields of an integer into floats two at a time
     dots: tuple[tuple[int, int, int], ...] = ()  # the axes that are M, N and K to each `tl.dot`
     multiplied: tuple[str, ...] = ()  # the dtypes of their operands
     pairs: bool = False  # it works out pairwise reductions inside its loop
     folds: tuple[int, ...] = ()  # axes along which each thread reduces its own elements
     scans: bool = False
     slide: Slide | None = None
-    ragged: bool = False  # its loop covers a run that is read from a tensor
+    ragged: Dims = ()  # its loop covers a run that is read from a tensor, for each of these
     described: tuple[str, ...] = ()  # if any, each program takes tile after tile of these matrices
     copied: tuple[str, ...] = ()  # matrices that the copy engine brings, in calls where it can
     gathers: bool = False  # it reads single elements at positions computed from its last axes

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable
 
-from opspec.runtime.blocks import inputs_held, is_stack, resident_elements, with_role
+from opspec.runtime.blocks import inputs_held, is_stack, resident_elements, run_owners, with_role
 from opspec.runtime.offers import LARGEST_TILE, Offer, programs_of
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Kernel, Stage, first_kernel
@@ -135,7 +135,7 @@ def _fits_reloaded(view: View) -> bool:
 def _leaves_the_gpu_idle(view: View, device: Device) -> bool:
     programs, elements = programs_of(view, device), math.prod(view.size.values())
     if view.kernel.ragged:  # the runs share the loop's positions among them
-        elements //= max(1, math.prod(view.size[axis] for axis in with_role(view, "grid")[1:]))
+        elements //= max(1, math.prod(view.size[axis] for axis in run_owners(view)))
     waves = 1 if view.kernel.passes > 1 else 4
     work = elements * max(view.bytes_read, 2) // max(programs, 1)
     return work >= _WORTH_A_LAUNCH and programs < waves * device.multiprocessors

@@ -17,6 +17,7 @@ SHARED_FILES = (
     "_tiles.py",
     "_slides.py",
     "_products.py",
+    "_packing.py",
 )
 SharedFiles = tuple[tuple[str, str], ...]  # names and texts, in that order
 

@@ -18,6 +18,7 @@ from opspec.runtime.blocks import (
     most_per_thread,
     power_of_two,
     resident_elements,
+    run_owners,
     takes_strips,
     with_role,
 )
@@ -45,7 +46,7 @@ def default_tiling(view: View, device: Device) -> Tiling:
 
         return for_matrices(view, device)
     if kernel.ragged:
-        return _runs(view, device)
+        return _runs(view)
     if with_role(view, "resident") and with_role(view, "looped"):
         few = math.prod(power_of_two(view.size[a]) for a in view.order if _shares_loads(view, a))
         return Tiling(shared_out(view, 512 * resident_elements(view) * few, device), num_warps=2)
@@ -244,12 +245,20 @@ def _columns(view: View, device: Device) -> Tiling:
     return Tiling(blocks, 8 if is_small else 4, 1 if is_small else _stages(view), programs_per_sm=8)
 
 
-def _runs(view: View, device: Device) -> Tiling:
-    """Runs are short, so a program takes a long piece of one row, and one step at a time."""
-    blocks = dict(
-        zip(view.kernel.axes, shared_out(view, 2048, device, roles=("grid",)), strict=True)
-    )
-    return Tiling(completed(view.kernel, blocks), num_warps=4, programs_per_sm=16)
+def _runs(view: View) -> Tiling:
+    """A program walks the runs of all its rows, so it takes several only if most are empty."""
+    blocks, room = dict.fromkeys(view.kernel.axes, 1), 2048
+    owners, loops = run_owners(view), with_role(view, "looped", "split")
+    for axis in with_role(view, "grid"):
+        if axis not in owners:
+            blocks[axis] = min(room, power_of_two(view.size[axis]))
+            room //= blocks[axis]
+    walked, runs = (math.prod(max(1, view.size[a]) for a in axes) for axes in (loops, owners))
+    axes, wanted = (loops, walked // runs // 2) if walked >= runs else (owners, runs // walked)
+    for axis in axes[:1]:
+        blocks[axis] = min(room, power_of_two(min(wanted, view.size[axis])))
+    warps = max(1, min(4, math.prod(blocks.values()) // 256))
+    return Tiling(completed(view.kernel, blocks), warps, programs_per_sm=16)
 
 
 def shared_out(

@@ -76,7 +76,7 @@ def _largest_area(view: View) -> int:
     if has_float64(view):
         return 32 * 32
     if passes_through_registers(view):
-        return 64 * 64
+        return 128 * 128 if kernel.unpacks and view.operand_bytes == 2 else 64 * 64
     if view.operand_bytes == 1:  # each block is summed apart, and then added to the total
         return (64 if any(t.dtype == "int8" for t in view.tensors.values()) else 128) * 128
     sides = {kernel.axes[position].dims[0] for position in kernel.dots[0][:2]}

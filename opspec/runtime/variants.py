@@ -94,7 +94,8 @@ def fast_variant(
             return constant(value)  # which leaves no steps over, and no masks
         vector = view.vector(of) if what in ("size", "shape") and not kernel.peeled else 1
         if what == "size" and any(kernel.axes[side] == of for side, _ in kernel.stretched):
-            vector *= 8  # so that a tensor with one element for several positions loads wide too
+            # So that a tensor with one element for several positions loads wide too.
+            vector = max(8 * vector, blocks[of])
         if what == "shape":
             return (multiple(value[0], vector), *(Slot(integer) for _ in value[1:]))
         if what in ("size", "blocks", "parts", "tiles", "runs"):
