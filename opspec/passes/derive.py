@@ -84,7 +84,8 @@ def _joint_stages(
     along = (*REDUCTIONS, "softmax", "log_softmax")
     rows = {node.params for node in ancestors(formula.values.values()) if node.op in along}
     in_place = {tensor.name for tensor in formula.inputs if tensor.inplace}
-    incoming = sums.Incoming(dtypes.incoming)
+    incoming, pairs = sums.Incoming(dtypes.incoming), Pairs(formula)
+    scores = dots.scaled_scores(pairs, formula.values.values())
 
     def into_first_pass(node: Node) -> Node | None:
         if node.op not in ("dot", "sum") or incoming.reaches(node):
@@ -101,12 +102,12 @@ def _joint_stages(
     return [
         Rewriter(lambda node: node.args[0] if node.op in ("detach", "port") else None),
         simplify(softmax.expose_softmax, dots.scale_once),
-        simplify(in_gradient),
+        simplify(in_gradient, partial(dots.scale_after_dot, scores, incoming)),
         simplify(into_first_pass),
         Rewriter(softmax.decompose),
         simplify(softmax.decompose_logsumexp, idioms.recognise_sum_exp),
         simplify(
-            partial(gathers.invert_scatter, integers, Pairs(formula), in_place),
+            partial(gathers.invert_scatter, integers, pairs, in_place),
             partial(gathers.unroll, integers),
             partial(gathers.share_loop, integers),
         ),

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterable
 from functools import partial
 
-from opspec.ir.graph import Formula, Node, ancestors, union, without
-from opspec.ir.rewrite import rewrite_formula
+from opspec.ir.graph import Formula, Node, ancestors, descendants, union, without
+from opspec.ir.rewrite import rewrite_formula, rewritten
+from opspec.passes.linear import scales_with
 from opspec.passes.precision import Dtypes
+from opspec.passes.selections import Pairs
+from opspec.passes.sums import Incoming
 from opspec.runtime.dtypes import COMPUTE_FLOAT, DTYPES
 
 
@@ -67,7 +71,7 @@ def canonical_dot(node: Node) -> Node | None:
 
 def scale_once(node: Node) -> Node | None:
     """Scale a product by one factor from the host: beside tensor cores each instruction counts."""
-    if node.op not in ("mul", "div") or node.kind != "float" or not node.args[1].on_host:
+    if not _is_scaled(node):
         return None
     scaled, factor = node.args
     if scaled.op == "dot" and node.op == "div":
@@ -75,6 +79,34 @@ def scale_once(node: Node) -> Node | None:
     if scaled.op == "mul" and scaled.args[0].op == "dot" and scaled.args[1].on_host:
         return scaled.args[0] * scaled.args[1].then(node.op, factor)
     return None
+
+
+def scaled_scores(pairs: Pairs, values: Iterable[Node]) -> set[Node]:
+    """The pairwise products that a host value scales on their way into another product."""
+    dots = (node for node in ancestors(values) if node.op == "dot")
+    nodes = ancestors(arg for dot in dots for arg in dot.args)
+    return {n for n in nodes if _is_scaled(n) and n.args[0].op == "dot" and n in pairs}
+
+
+def scale_after_dot(scores: Collection[Node], incoming: Incoming, node: Node) -> Node | None:
+    """The gradient of such scores takes their factor after its product, once for each result."""
+    for operand, other in (node.args, node.args[::-1]) if node.op == "dot" else ():
+        nodes = ancestors([operand], stop=lambda each: each.op not in ("cast", "where", "choose"))
+        for scaled in filter(_is_scaled, nodes):
+            gradient, factor = scaled.args
+            members = descendants([scaled], nodes)
+            if (
+                any(each.args[1] is factor and {*each.axes} == {*operand.axes} for each in scores)
+                and incoming.reaches(gradient)
+                and all(scales_with(member, members) for member in members - {scaled})
+            ):
+                unscaled = rewritten([operand], replaced={scaled: gradient})[operand]
+                return node.graph.dot(unscaled, other, node.params).then(scaled.op, factor)
+    return None
+
+
+def _is_scaled(node: Node) -> bool:
+    return node.op in ("mul", "div") and node.kind == "float" and node.args[1].on_host
 
 
 def _unrounded(operand: Node) -> Node:
