@@ -69,10 +69,11 @@ def has_float64(view: View) -> bool:
 
 def _operations(view: View) -> int:
     """For one element. The compiler writes the kernel's body out once for each of a thread's."""
-    if has_float64(view):
-        return 8 * view.kernel.operations  # its exp is in software
-    in_pieces = view.kernel.pairs and view.operand_bytes == 4  # of bfloat16, cut at every step
-    return (3 if in_pieces else 1) * view.kernel.operations
+    if view.kernel.pairs:  # float32 operands are cut into pieces at every step
+        weight = 2 if view.operand_bytes == 4 or has_float64(view) else 1
+    else:
+        weight = 8 if has_float64(view) else 1  # its exp is in software
+    return weight * view.kernel.operations
 
 
 def most_per_thread(view: View) -> int:

@@ -25,7 +25,8 @@ def phases(view: View, tiling: Tiling) -> int:
 
     They double the code, and beside a long body or products of wide operands a mask costs little.
     """
-    is_light = view.operand_bytes < 4 and copies_that_fit(view, tiling) > 1
+    is_wide = view.operand_bytes >= 4 and max(_widths(view), default=0) > 256
+    is_light = not is_wide and copies_that_fit(view, tiling) > 1
     return 2 if is_light and len(with_role(view, "looped", "split")) == 1 else 1
 
 
