@@ -16,6 +16,7 @@ from opspec.codegen.kernel_text import Body, Sides, Value, finished, joined, wit
 from opspec.codegen.kernel_values import Mask, Values
 from opspec.codegen.kernel_window import LOOPS, Window
 from opspec.ir.graph import Axes, Node, union
+from opspec.ir.primitives import ELEMENTWISE
 from opspec.ir.tile import (
     Store,
     TileProgram,
@@ -108,7 +109,7 @@ class KernelWriter:
             tuple(values.scalars.values()),
             tuple(window.dtypes),
             passes=len(loops),
-            operations=sum(not node.on_host for node in self._nodes),
+            operations=sum(_operations(node) for node in self._nodes if not node.on_host),
             reductions=sum(map(reduces, self._nodes)),
             accumulators=accumulators,
             peeled=tuple(self._memory.peeled),
@@ -340,6 +341,10 @@ def _roots(sweep: Sweep) -> list[Node]:
 
 def _policy(name: str) -> str:
     return f', eviction_policy="{name}"'
+
+
+def _operations(node: Node) -> int:
+    return ELEMENTWISE[node.op].operations if node.op in ELEMENTWISE else 1
 
 
 def _eviction(earlier: Sequence[Sweep], sweep: Sweep, later: Sequence[Sweep]) -> dict[Node, str]:

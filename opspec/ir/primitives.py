@@ -64,6 +64,7 @@ class Elementwise:
     triton_computed: str | None = None  # shorter, and as good for an operand already rounded
     word: bool = True  # a formula may call it by name
     steps: bool = False  # the last bit of an operand can change the result by a whole step
+    operations: int = 1  # roughly its instructions, where they are dozens
 
 
 def _infix(symbol: str, rule: Rule, gradient: Gradient | None = None) -> Elementwise:
@@ -176,7 +177,9 @@ ELEMENTWISE: dict[str, Elementwise] = {
         word=False,
         steps=True,
     ),
-    "pow": _function("pow", _pow_gradient, arity=2, rule="number", torch="{0} ** {1}", word=False),
+    "pow": _function(
+        "pow", _pow_gradient, arity=2, rule="number", torch="{0} ** {1}", word=False, operations=80
+    ),
     # Triton 3.6 takes -x for 0 - x, which loses the sign of a zero.
     "neg": Elementwise(
         1, "number", "-1.0 * {0}", "-{0}", "-{0}", lambda g, y, x: (-g,), "-{0}", word=False
@@ -208,11 +211,11 @@ ELEMENTWISE: dict[str, Elementwise] = {
     "expm1": _function("expm1", lambda g, y, x: (g * x.then("exp"),)),
     "log": _function("log", lambda g, y, x: (g / x,)),
     "log2": _function("log2", lambda g, y, x: (g / (x * math.log(2)),), triton="tl.log2({0})"),
-    "log1p": _function("log1p", lambda g, y, x: (g / (x + 1),)),
-    "sin": _function("sin", lambda g, y, x: (g * x.then("cos"),)),
-    "cos": _function("cos", lambda g, y, x: (-g * x.then("sin"),)),
-    "tan": _function("tan", lambda g, y, x: (g * (1 + y * y),)),
-    "atan2": _function("atan2", _atan2_gradient, arity=2),
+    "log1p": _function("log1p", lambda g, y, x: (g / (x + 1),), operations=20),
+    "sin": _function("sin", lambda g, y, x: (g * x.then("cos"),), operations=20),
+    "cos": _function("cos", lambda g, y, x: (-g * x.then("sin"),), operations=20),
+    "tan": _function("tan", lambda g, y, x: (g * (1 + y * y),), operations=80),
+    "atan2": _function("atan2", _atan2_gradient, arity=2, operations=40),
     "tanh": _function("tanh", lambda g, y, x: (g * (1 - y * y),)),
     "erf": _function(
         "erf",
