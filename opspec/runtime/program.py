@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from opspec.runtime.call import BATCH, Call, Declared
@@ -147,8 +148,12 @@ class Kernel(NamedTuple):
         aside = ("indexed", "looped") if is_split else ("indexed",)
         return [axis for axis in self.axes if axis.role not in aside]
 
-    def parameters(self) -> Iterator[Parameter]:
+    @lru_cache(maxsize=256)  # noqa: B019  # a plan asks many times for each of a few kernels
+    def parameters(self) -> tuple[Parameter, ...]:
         """In the order of its signature, for both the writer and the planner."""
+        return tuple(self._parameters())
+
+    def _parameters(self) -> Iterator[Parameter]:
         yield from (Parameter("pointer", each) for each in self.operands if not each.counts)
         for scalar in sorted(self.scalars, key=lambda scalar: scalar.changes != "call"):
             yield Parameter("scalar", scalar)

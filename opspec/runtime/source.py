@@ -40,14 +40,14 @@ class Source(NamedTuple):
 
     def import_kernels(self) -> ModuleType:
         """Import them apart from their package, which needs torch and has a path of its own."""
-        root = f"_opspec_{self.digest[:16]}"
-        if f"{root}.op.kernels" not in sys.modules:
-            import_text(root, "")
-            for name, text in self.shared:
-                import_text(f"{root}.{name.removesuffix('.py')}", text)
-            import_text(f"{root}.op", "")
-            import_text(f"{root}.op.kernels", self.kernels)
-        return sys.modules[f"{root}.op.kernels"]
+        # Triton is slow to read the device functions, so ops that have the same ones share them.
+        root = f"_opspec_{digest_of(*(text for _, text in self.shared))[:16]}"
+        op = f"{root}.op_{self.digest[:16]}"
+        shared = {f"{root}.{name.removesuffix('.py')}": text for name, text in self.shared}
+        for name, text in {root: "", **shared, op: "", f"{op}.kernels": self.kernels}.items():
+            if name not in sys.modules:
+                import_text(name, text)
+        return sys.modules[f"{op}.kernels"]
 
 
 def digest_of(*parts: str | bytes) -> str:

@@ -10,6 +10,7 @@ from opspec import compiler
 from opspec.build import spares, stores, variants
 from opspec.build.workers import compile_all
 from opspec.cli import main
+from opspec.runtime.source import Source
 
 ROOT = Path(__file__).parents[2]
 SM_90 = ("--target", "sm_90")
@@ -92,6 +93,15 @@ def test_no_call_is_planned_twice_for_spares(specs, command, monkeypatch):
     edit(specs / "scale.yaml", "N: 1024", "N: 128")  # twice as long is also the longest
     command("compile", specs, "--check", *SM_90, status=1)
     assert len(covered) == len(set(covered)) > 4
+
+
+def test_ops_import_the_same_device_functions_once():
+    def words(op, text):
+        source = Source(op, f"from .. import _words  # {op}", (("_words.py", text),))
+        return source.import_kernels()._words
+
+    assert words("one", "A = 1") is words("two", "A = 1")
+    assert words("one", "A = 2").A == 2
 
 
 def test_only_what_changed_is_compiled(built, specs, command, jobs):
