@@ -160,3 +160,56 @@ def test_a_tiny_float16_gradient_is_rounded_once_on_its_way_through_a_window(loa
 
     exact = gradient(op.reference, torch.float64)
     torch.testing.assert_close(gradient(op, torch.float16), exact, rtol=0, atol=2**-24)
+
+
+def kernels_of(tmp_path, parts, call, name="backward"):
+    return explained(*read_op(tmp_path, *parts), call)[name].kernels
+
+
+def blocks_of(kernel):
+    return {axis.dims[0]: axis.block for axis in kernel.launch.window}
+
+
+FRAMES = (
+    "x: T[B, L] -> y: T[B, G]",
+    "y = max(at(x, L=index(G) * 40 + index(W)), W)",
+    "dims: {G: (L - 64) // 40 + 1, W: 64}",
+)
+WARP = (
+    "x: T[C, L]; u: T[P] -> y: T[C, P]",
+    "i = cast(floor(u), int64) + index(R); y = sum(at(x, L=i, fill=0) * (1 - abs(u - i)), R)",
+    "dims: {R: 2}",
+)
+
+
+def test_threads_lie_along_a_long_window(tmp_path):
+    [kernel] = kernels_of(tmp_path, FRAMES, example(B=16384, L=4096), "forward")
+    assert blocks_of(kernel)["W"] == 64
+
+
+def test_sampling_at_computed_places_costs_no_more_than_its_samples(tmp_path):
+    for kernel in kernels_of(tmp_path, WARP, example(C=48, L=15000, P=16000)):
+        assert not {"L", "P"} <= blocks_of(kernel).keys()
+        assert "tiles" not in kernel.name
+
+
+@pytest.mark.parametrize("parts, sizes", [(FRAMES, [(3, 190)]), (WARP, [(3, 7), (9,)])])
+def test_long_windows_and_samples(load_spec, device, parts, sizes):
+    op = load_spec(spec_text("op", *parts)).op
+    torch.manual_seed(0)
+    inputs = [(torch.rand(size, device=device) * 8 - 1).requires_grad_() for size in sizes]
+    found, expected = op(*inputs), op.reference(*inputs)
+    seed = torch.randn_like(found)
+    torch.testing.assert_close(
+        *((y, *torch.autograd.grad(y, inputs, seed)) for y in (found, expected))
+    )
+
+
+def test_a_depthwise_filter_of_a_product_is_not_streamed(tmp_path):
+    parts = (
+        "x: T[B, C, L]; w: T[F, C]; d: T[F, R] -> y: T[B, F, P]",
+        "y = sum(at(relu(dot(x, w, C)), L=index(P) + index(R) - 1, fill=0) * d, R)",
+        "dims: {P: L}",
+    )
+    kernels = kernels_of(tmp_path, parts, example(B=64, C=64, F=384, L=784, R=3))
+    assert not any("streamed" in kernel.name for kernel in kernels)

@@ -29,6 +29,10 @@ def invert_scatter(
     # Into an in-place input it touches only its own positions.
     if any(leaf.op == "input" and leaf.params[0] in in_place for leaf in ancestors([into])):
         return None
+    # Each element would have to try all the positions that are read from a tensor.
+    read = (leaf for leaf in ancestors(node.indices.values()) if leaf.op == "input")
+    if any(leaf.has_any(node.params[0]) for leaf in read):
+        return None
     frame = node.params[0] + without(node.axes, node.indices)
     tests = conjuncts(mask)
     range_tests = ALWAYS
@@ -101,7 +105,8 @@ def _gather(
     found = preimages(integers, over, indices, one_each=value.op == "dot")
     if found is None:
         return None
-    if pairs.is_worked_out(value) and all(set(over) <= set(each.positions) for each in found):
+    is_table = pairs.fit_a_tensor((*without(value.axes, over), *indices))
+    if is_table and pairs.is_worked_out(value) and all(set(over) <= {*p.positions} for p in found):
         found = _along_one_side(integers, over, indices) or found
     known = {index: graph.index(axis) for axis, index in indices.items() if index.has_any(over)}
     return reduce(Node.__add__, (_read(pairs, value, mask, preimage, known) for preimage in found))

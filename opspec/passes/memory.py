@@ -181,7 +181,7 @@ def with_moves_in_memory(stores: Sequence[Store], memory: Memory) -> list[Store]
 
 def to_stores(computation: Computation, memory: Memory) -> list[Store]:
     """In a right order. But for `moves_pairs`, each `at` reads a tensor and no value scatters."""
-    has_images = any(_filters_an_image(n, memory) for n in ancestors(computation.values.values()))
+    has_images = any(filters_an_image(n, memory) for n in ancestors(computation.values.values()))
     spiller = _Spiller(memory, defers_pairs=True, has_images=has_images)
     stores, in_memory = spiller.stores, spiller.in_memory
     is_long = _reductions_in_a_row(computation) > _LONG_CHAIN
@@ -222,7 +222,7 @@ def to_stores(computation: Computation, memory: Memory) -> list[Store]:
     return rewrite_stores(stores, partial(_read_back, spiller.spilled))
 
 
-def _filters_an_image(node: Node, memory: Memory) -> bool:
+def filters_an_image(node: Node, memory: Memory) -> bool:
     """Whether it reduces windows, but not those of scores or of a bias on scores."""
     for operand in node.args if reduces(node) else ():
         nodes = computed([operand], stop=lambda each: each.op == "at" or crossed(each))

@@ -25,7 +25,7 @@ from opspec.ir.tile import (
 from opspec.passes.fuse import Fused, fuse, in_two_steps
 from opspec.passes.images import stores_with_images
 from opspec.passes.matrices import matrix_stage
-from opspec.passes.memory import Memory, with_moves_in_memory
+from opspec.passes.memory import Memory, filters_an_image, with_moves_in_memory
 from opspec.passes.online import as_one_pass, as_one_product
 from opspec.passes.pairs import one_side_first, pair_stage
 from opspec.passes.rows import Steps, plain_stage, with_one_kernel
@@ -102,7 +102,8 @@ def _costs_more_than_whole(staged: Sequence[Stage[TileProgram]]) -> bool:
 def _streamed(name: str, stores: Sequence[Store], memory: Memory) -> Steps:
     """The stages that keep pairwise values on chip where they can, if any can."""
     is_scanned = any(n.op == "cumsum" and memory.is_pairwise(n) for n in values_of(stores))
-    if is_scanned or compared_pairs(stores, memory):
+    is_image = any(filters_an_image(node, memory) for node in memory.pairwise(values_of(stores)))
+    if is_scanned or is_image or compared_pairs(stores, memory):
         return ()
     whole = rewrite_stores(with_moves_in_memory(stores, memory), partial(as_one_product, memory))
     whole = rewrite_stores(in_two_steps(whole), partial(one_side_first, memory))

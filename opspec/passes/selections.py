@@ -28,7 +28,10 @@ class Pairs:
         self._spaces = [set(tensor.axes) for tensor in (*formula.inputs, *formula.outputs)]
 
     def __contains__(self, node: Node) -> bool:
-        return not any(set(node.axes) <= space for space in self._spaces)
+        return not self.fit_a_tensor(node.axes)
+
+    def fit_a_tensor(self, axes: Sequence[str]) -> bool:
+        return any(set(axes) <= space for space in self._spaces)
 
     def worked_out(self, nodes: Sequence[Node]) -> set[Node]:
         """The pairwise reductions among these nodes, and what is made of them."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 
 from opspec.runtime import slices
@@ -12,6 +13,7 @@ from opspec.runtime.program import Kernel, Slices, Stage, loops_of, steps_of
 from opspec.runtime.slices import excess, unaligned
 from opspec.runtime.views import View
 
+_FEW_PAIRS = 16  # in a row; threads lie along it, and most would have none
 _OVER_TENSORS = 12  # a projection in float32 may be several times its 16-bit input
 
 
@@ -71,6 +73,10 @@ def pairs_schedule(offer: Offer) -> str:
 
 
 def _suits_streaming(offer: Offer) -> bool:
+    view = offer.view("streamed")
+    walked = math.prod(view.size[axis] for axis in with_role(view, "looped"))
+    if not view.kernel.dots and walked <= _FEW_PAIRS:
+        return False
     if offer.has("streamed") or offer.has("nested_split"):
         return True
     return offer.has(

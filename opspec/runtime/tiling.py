@@ -256,8 +256,10 @@ def _runs(view: View) -> Tiling:
     walked, runs = (math.prod(max(1, view.size[a]) for a in axes) for axes in (loops, owners))
     axes, wanted = (loops, walked // runs // 2) if walked >= runs else (owners, runs // walked)
     for axis in axes[:1]:
-        blocks[axis] = min(room, power_of_two(min(wanted, view.size[axis])))
-    warps = max(1, min(4, math.prod(blocks.values()) // 256))
+        most = room if axis in owners else min(8, room // 2 or 1)
+        blocks[axis] = min(most, power_of_two(min(wanted, view.size[axis])))
+    # Warps lie only along a row, so that they need not meet to add up their steps.
+    warps = max(1, min(4, 2048 // room // 256))
     return Tiling(completed(view.kernel, blocks), warps, programs_per_sm=16)
 
 

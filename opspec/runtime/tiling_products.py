@@ -28,6 +28,10 @@ def for_matrices(view: View, device: Device) -> Tiling:
     is_few = tiles_of(view, rows, columns) <= device.multiprocessors and not is_split
     if is_split and mostly_unpacks(view):
         stages, per_sm = 3, UNPACKING_PER_SM
+        is_along = any(side == kernel.dots[0][2] for side, _ in kernel.stretched)
+        if kernel.unpacks and is_along and view.operand_bytes == 2 and not has_float64(view):
+            depth = min(256, max(32, power_of_two(view.length[axes[2]])))
+            stages, per_sm = 2, per_sm // 2
     elif is_few or (kernel.described and warps == 8):
         # Alone on its multiprocessor, a program has only its own loads to hide their latency.
         stages = min(6, device.shared_memory * 7 // 8 // step)

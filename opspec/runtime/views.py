@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from opspec.runtime.slides import Runs
 
 _INT32_REACH = 2**31 - 2**20  # leaves room for a block that runs past the end
+_LONG_WINDOW = 8
 Sizes = Mapping[str, int]
 
 
@@ -111,6 +112,8 @@ class View:
         if kernel.slide:  # the window has no threads along it
             self.order.sort(key=lambda axis: axis.role in ("resident", "stepped"))
         self.inner = self._inner_axes()
+        if taps := self._long_window():
+            self.order, self.inner = [taps, *(a for a in self.order if a != taps)], [taps]
         if kernel.pairs and not kernel.dots:
             # The inputs are small. Told nothing of them, Triton lays threads along the last axis.
             self.order, self.inner = kernel.tile[::-1], []
@@ -226,6 +229,18 @@ class View:
                 and any(self._is_contiguous(u, axis) for u in self._users(axis))
             )
         ]
+
+    def _long_window(self) -> Axis | None:
+        """The last loop over a window, where large tensors are contiguous only along windows."""
+        kernel = self.kernel
+        if kernel.slide or kernel.dots or kernel.pairs or kernel.ragged:
+            return None
+        if any(self._is_contiguous(each, axis) for each in self.large for axis in self.inner):
+            return None
+        indexed = [(each.tensor, dims) for each in self.large for dims in each.strides]
+        loops = [a for a in kernel.tile if a.role in ("looped", "split") and self.is_gathered(a)]
+        is_along = any(self.strides[key] == (1,) for key in indexed)
+        return loops[-1] if is_along and loops and self.size[loops[-1]] >= _LONG_WINDOW else None
 
     def _is_contiguous(self, operand: Operand, axis: Axis) -> bool:
         is_worth_it = BATCH not in axis.dims or self.tensors[operand.tensor].is_bulk
