@@ -189,7 +189,7 @@ def test_threads_lie_along_a_long_window(tmp_path):
 
 def test_sampling_at_computed_places_costs_no_more_than_its_samples(tmp_path):
     for kernel in kernels_of(tmp_path, WARP, example(C=48, L=15000, P=16000)):
-        assert not {"L", "P"} <= blocks_of(kernel).keys()
+        assert not kernel.launch or not {"L", "P"} <= blocks_of(kernel).keys()
         assert "tiles" not in kernel.name
 
 

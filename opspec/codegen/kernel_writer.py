@@ -100,7 +100,7 @@ class KernelWriter:
             values.reads.eviction = _eviction(loops[:number], sweep, loops[number + 1 :])
             self._write_sweep(sweep, self._is_backwards(sweep, sweeps[:number]), limits)
             accumulators = max(accumulators, self._reducer.carried)
-        lines, reach = finished(window.lines()), values.reach()
+        lines, reach, run_dims = finished(window.lines()), values.reach(), self._run_dims()
         record = Kernel(
             self._program.name,
             digest_of(*lines)[:12],
@@ -123,7 +123,8 @@ class KernelWriter:
             scans=any(node.op == "cumsum" for node in self._nodes),
             slide=window.record if isinstance(window, SlidingWindow) else None,
             multiplied=self._multiplied(),
-            ragged=self._ragged(),
+            ragged=bool(run_dims),
+            run_dims=run_dims,
             described=tuple(self._memory.described if self._program.persistent else ()),
             copied=tuple(() if self._program.persistent else self._memory.described),
             gathers=self._memory.gathers,
@@ -206,7 +207,7 @@ class KernelWriter:
         operands = (arg for node in products for arg in node.args[node.op != "dot" :])
         return tuple(dict.fromkeys(map(self._host.memory.dtype_of, operands)))
 
-    def _ragged(self) -> Axes:
+    def _run_dims(self) -> Axes:
         limits = [limit for sweep in self._limits for side in sweep.values() for limit in side]
         read = [limit for limit in limits if any(map(tensor_read, computed([limit.bound])))]
         has_both_ends = len({limit.is_lower for limit in read}) == 2

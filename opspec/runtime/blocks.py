@@ -46,7 +46,8 @@ def with_role(view: View, *roles: str) -> list[Axis]:
 
 def run_owners(view: View) -> list[Axis]:
     """The axes whose positions each have a run of their own in a ragged loop."""
-    return [axis for axis in with_role(view, "grid") if set(axis.dims) & set(view.kernel.ragged)]
+    dims = set(view.kernel.run_dims)
+    return [axis for axis in with_role(view, "grid") if dims.intersection(axis.dims)]
 
 
 def in_products(view: View) -> set[Axis]:

@@ -126,7 +126,8 @@ class Kernel(NamedTuple):
     folds: tuple[int, ...] = ()  # axes along which each thread reduces its own elements
     scans: bool = False
     slide: Slide | None = None
-    ragged: Dims = ()  # its loop covers a run that is read from a tensor, for each of these
+    ragged: bool = False  # its loop covers a run that is read from a tensor
+    run_dims: Dims = ()  # those along which that run changes
     described: tuple[str, ...] = ()  # if any, each program takes tile after tile of these matrices
     copied: tuple[str, ...] = ()  # matrices that the copy engine brings, in calls where it can
     gathers: bool = False  # it reads single elements at positions computed from its last axes
