@@ -59,7 +59,7 @@ class Convolution(NamedTuple):
             return (next(known, None) or memory.new_dim(name, size),)
 
         unit = sized("One", memory.graph.const(1))
-        leading = (self.batch, self.groups, self.windowed_channels, self.plain_channels)
+        leading = (self.batch, self.windowed_channels, self.plain_channels)
         axes = [Axis(dims or unit, "grid") for dims in leading]
         for window in self.windows:
             dim, position, tap, *_ = window
@@ -67,7 +67,7 @@ class Convolution(NamedTuple):
             axes.append(Axis((tap,) if tap else unit, "grid"))
             for name in Window._fields[3:]:
                 axes.append(Axis(sized(f"{dim}_{name}", getattr(window, name)), "indexed"))
-        return tuple(axes)
+        return (*axes, Axis(self.groups, "grid")) if self.groups else tuple(axes)
 
 
 def as_convolution(dot: Node, memory: Memory) -> Convolution | None:

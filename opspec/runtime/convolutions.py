@@ -5,6 +5,7 @@ passes/convolutions.py recognises them, and lists the axes of their records.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 _DTYPES = ({"bfloat16"}, {"float16"}, {"float32"})
-_LEADING_AXES, _AXES_OF_A_WINDOW = 4, 7
+_LEADING_AXES, _AXES_OF_A_WINDOW = 3, 7
 
 
 class Motion(NamedTuple):
@@ -56,7 +57,7 @@ def convolution(view: View) -> Callable[..., object] | None:
     dtypes = {tensor.dtype for tensor in view.tensors.values()}
     if not motions or dtypes not in _DTYPES or view.is_wide:
         return None
-    batch, groups, inputs, outputs = kernel.axes[:_LEADING_AXES]
+    batch, inputs, outputs = kernel.axes[:_LEADING_AXES]
     if motions[0].is_transposed:
         inputs, outputs = outputs, inputs
     # The input, the output and the filter, by whether each has those two kinds of channel.
@@ -65,12 +66,12 @@ def convolution(view: View) -> Callable[..., object] | None:
         (False, True): [batch, outputs, *(motion.output for motion in motions)],
         (True, True): [outputs, inputs, *(motion.taps for motion in motions)],
     }
-    used = [groups, *(axis for axes in sides.values() for axis in axes)]
+    used = [axis for axes in (*sides.values(), _group_axes(view)) for axis in axes]
     if any(len(view.shapes[axis]) > 1 or not view.size[axis] for axis in used):
         return None
     kinds = [(inputs.dims in t.strides, outputs.dims in t.strides) for t in kernel.operands]
     found = (
-        _strided(view, operand, sides[kind], groups, outputs if kind[1] else inputs)
+        _strided(view, operand, sides[kind], outputs if kind[1] else inputs)
         for operand, kind in zip(kernel.operands, kinds, strict=True)
     )
     if len(layouts := [layout for layout in found if layout]) < len(sides):
@@ -85,7 +86,7 @@ def convolution(view: View) -> Callable[..., object] | None:
         return None  # that call takes TF32 from cuDNN's own setting
     # PyTorch has no channels-last layout for one dimension, so that gets one more before it.
     rows = [(1, 0, 1, 0, 0, 0)] * (len(motions) == 1) + [motion[4:] for motion in motions]
-    geometry: list[Any] = [*zip(*rows, strict=True), view.size[groups]]
+    geometry: list[Any] = [*zip(*rows, strict=True), groups_of(view)]
 
     def convolve(*tensors: Tensor) -> None:
         from opspec.runtime import cudnn
@@ -106,10 +107,20 @@ def convolution(view: View) -> Callable[..., object] | None:
 def motions_of(view: View) -> list[Motion]:
     """Empty unless PyTorch can express them all."""
     axes, step = view.kernel.axes, _AXES_OF_A_WINDOW
-    firsts = range(_LEADING_AXES, len(axes), step)
+    firsts = range(_LEADING_AXES, len(axes) - 1, step)
     found = [_motion(view, axes[first : first + step]) for first in firsts]
     motions = [motion for motion in found if motion]
     return motions if all(found) and len({motion.is_transposed for motion in motions}) == 1 else []
+
+
+def groups_of(view: View) -> int:
+    return math.prod(view.size[axis] for axis in _group_axes(view))
+
+
+def _group_axes(view: View) -> tuple[Axis, ...]:
+    """One after those of the windows, or none if the convolution is dense."""
+    axes = view.kernel.axes
+    return axes[-1:] if (len(axes) - _LEADING_AXES) % _AXES_OF_A_WINDOW else ()
 
 
 def _motion(view: View, axes: Sequence[Axis]) -> Motion | None:
@@ -134,24 +145,23 @@ def _motion(view: View, axes: Sequence[Axis]) -> Motion | None:
     return Motion(is_transposed, windowed, plain, taps, *numbers)
 
 
-def _strided(
-    view: View, operand: Operand, axes: Sequence[Axis], groups: Axis, grouped: Axis
-) -> Strided | None:
-    """None unless `groups` and `grouped` lie as one dimension would.
+def _strided(view: View, operand: Operand, axes: Sequence[Axis], grouped: Axis) -> Strided | None:
+    """None unless the groups and `grouped` lie as one dimension would.
 
     Dimensions of size one get the strides by which PyTorch tells that channels are last.
     """
-    shape = [view.size[axis] for axis in axes]
-    of_group, *strides = (
-        view.strides.get((operand.tensor, axis.dims), (0,))[0] for axis in (groups, *axes)
-    )
-    if view.size[groups] > 1:
-        place = axes.index(grouped)
+
+    def stride(axis: Axis) -> int:
+        return view.strides.get((operand.tensor, axis.dims), (0,))[0]
+
+    shape, strides = [view.size[axis] for axis in axes], list(map(stride, axes))
+    if (groups := groups_of(view)) > 1:
+        place, of_group = axes.index(grouped), stride(view.kernel.axes[-1])
         if shape[place] == 1:
             strides[place] = of_group
         if of_group != shape[place] * strides[place]:
             return None
-        shape[place] *= view.size[groups]
+        shape[place] *= groups
     if len(axes) == 3:
         shape.insert(2, 1)
         strides.insert(2, 0)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from opspec.runtime.blocks import ceil_div
-from opspec.runtime.convolutions import motions_of
+from opspec.runtime.convolutions import groups_of, motions_of
 from opspec.runtime.offers import Offer, can_run, programs_of
 from opspec.runtime.plan import Device
 from opspec.runtime.program import Kernel
@@ -62,9 +62,9 @@ def _is_worth_a_call(view: View, device: Device) -> bool:
 def _suits_cudnn(convolution: View) -> bool:
     """It pads both ends alike, and has tensor-core kernels for only some shapes of group."""
     motions = motions_of(convolution)
-    groups, channels, filters = (convolution.size[axis] for axis in convolution.kernel.axes[1:4])
+    channels, filters = (convolution.size[axis] for axis in convolution.kernel.axes[1:3])
     taps = [convolution.size[motion.taps] for motion in motions]
-    if groups == 1:
+    if groups_of(convolution) == 1:
         is_even = not any(motion.more_input or motion.more_output for motion in motions)
         return is_even or min(channels, filters) * math.prod(taps) >= _WORTH_PADDING
     is_usual = all(motion.dilation == 1 and motion.stride <= 2 for motion in motions)
@@ -76,13 +76,13 @@ def _suits_cudnn(convolution: View) -> bool:
 def _is_shallow(convolution: View, fused: View) -> bool:
     """Whether each result takes so few multiplications that its trip through memory costs more."""
     *_, result = convolution.kernel.operands
-    batch, groups, *_ = convolution.kernel.axes
+    batch = convolution.kernel.axes[0]
     is_image = batch.dims in result.strides
     is_dense = not any(
         motion.is_transposed and motion.stride > 1 for motion in motions_of(convolution)
     )
     is_quick = is_image and is_dense and not passes_through_registers(fused)
-    return is_quick and convolution.size[groups] == 1 and lengths(fused)[2] <= 128
+    return is_quick and groups_of(convolution) == 1 and lengths(fused)[2] <= 128
 
 
 def _pays_to_unfuse(fused: View, device: Device) -> bool:
