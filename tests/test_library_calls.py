@@ -1,5 +1,7 @@
 """Products that PyTorch's libraries run: which formulas and calls get them, and their results."""
 
+import math
+
 import pytest
 import torch
 
@@ -46,6 +48,22 @@ OPS = {
         "y = dot(at(x, L=index(P) - index(R), fill=0), w, C, R)",
         "dims: {P: L + R - 1}",
     ),
+    "transposed_signal": (
+        "x: T[B, C, L]; w: T[C, F, R] -> y: T[B, F, P]",
+        "p = index(P) + pad - index(R) * gap; "
+        "y = dot(where(p % step == 0, at(x, L=p // step, fill=0), 0), w, C, R)",
+        f"{NUMBERS}; dims: {{P: (L - 1) * step - 2 * pad + gap * (R - 1) + 1}}",
+    ),
+    **{
+        f"transposed_by_{step}": (
+            "x: T[B, C, H, W]; w: T[C, F, R, S] -> y: T[B, F, P, Q]",
+            "p = index(P) + 1 - index(R); q = index(Q) + 1 - index(S); "
+            f"v = at(x, H=p // {step}, W=q // {step}, fill=0); "
+            f"y = relu(dot(where((p % {step} == 0) & (q % {step} == 0), v, 0), w, C, R, S))",
+            f"dims: {{P: {step} * H, Q: {step} * W}}",
+        )
+        for step in (2, 3)
+    },
     "same": (IMAGE, f"y = relu(dot(at(x, {SAME}), w, C, R, S) + b)"),
     "prologue": (IMAGE, f"y = dot(at(2 * x + 1, {SAME}), w, C, R, S) * b"),
     "work_on_padding": (IMAGE, f"y = dot(at(x, {SAME}) + 1, w, C, R, S) * b"),
@@ -199,6 +217,11 @@ CASES = [
     case("causal_activated", ALL, **LINE),
     case("longer", ALL, **LINE),
     case("flipped", ALL, **LINE),
+    case("transposed_signal", ALL, **signal(2, 1, 1)),
+    case("transposed_signal", ALL, **signal(3, 2, 2), layout="channels_last"),
+    case("transposed_signal", 2, **signal(3, 1, 0), T="float32"),
+    case("transposed_by_2", ALL, **PLANE | {"R": 4, "S": 4}),
+    case("transposed_by_3", ALL, **PLANE | {"R": 5, "S": 4}, layout="channels_last"),
     case("same", ALL, **PLANE),
     case("same", ALL, **PLANE, layout="channels_last"),
     case("same", ALL, **{**PLANE, "S": 2}, layout="transposed"),
@@ -322,6 +345,13 @@ def test_an_image_is_worked_out_once_with_channels_last(tmp_path):
     # The gradient of the product, a copy of x, and the gradient of x before it is turned back.
     assert [each.shape for each in images] == [(64, 56, 56, 64)] * 3
     assert {each.dtype for each in images} == {"bfloat16"}
+
+
+def test_the_gradient_of_a_transposed_convolution_stores_no_patches(tmp_path):
+    op, registry = read_op(tmp_path, *OPS["transposed_by_2"])
+    call = example(B=32, C=256, H=32, W=32, F=128, R=4, S=4, T="bfloat16")
+    temporaries = explained(op, registry, call)["backward"].temporaries
+    assert max(math.prod(each.shape) for each in temporaries) == 32 * 128 * 64 * 64
 
 
 @pytest.mark.gpu

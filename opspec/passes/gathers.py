@@ -102,7 +102,9 @@ def _gather(
         value.op == "where" and value.args[2].is_const(0) and value.args[1].op in ("where", "dot")
     ):
         mask, value = mask | conjuncts(value.args[0]), value.args[1]
-    found = preimages(integers, over, indices, one_each=value.op == "dot")
+    is_masked = value.op == "where" and value.args[2].is_const(0)
+    holds = mask | conjuncts(value.args[0]) if is_masked else mask
+    found = preimages(integers, over, indices, one_each=value.op == "dot", mask=holds)
     if found is None:
         return None
     is_table = pairs.fit_a_tensor((*without(value.axes, over), *indices))

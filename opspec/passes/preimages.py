@@ -43,18 +43,24 @@ class Preimage:
 
 
 def preimages(
-    integers: Integers, over: Axes, indices: Mapping[str, Node], one_each: bool
+    integers: Integers,
+    over: Axes,
+    indices: Mapping[str, Node],
+    one_each: bool,
+    mask: Condition = ALWAYS,
 ) -> list[Preimage] | None:
     """Cases that together give each contributing position once, or None if there is no telling.
 
     With `one_each`, a strided window keeps its own axis, even if most of it is then masked.
+    Positions where `mask` fails add nothing, and may be left out.
     """
     graph = integers.graph
     # An axis that is both consumed and written stands for two positions, which need two names.
     twins = {a: integers.new_axis(f"{a}_from", graph.size(a)) for a in over if a in indices}
     renamed = Preimage((), {axis: graph.index(twin) for axis, twin in twins.items()})
     solver = _Solver(integers, one_each, list(twins.values()))
-    cases = [Preimage(tuple(twins.get(axis, axis) for axis in over))]
+    whole = (renamed.resolve(test) for test in mask if _zero_remainder(test))
+    cases = [Preimage(tuple(twins.get(axis, axis) for axis in over)).given(*whole)]
     for axis, index in indices.items():
         solved = [
             solver.solve(case, case.resolve(renamed.resolve(index)), graph.index(axis))
@@ -199,6 +205,8 @@ class _Solver:
         integers, graph = self.integers, self.graph
         dividend, divisor = atom.args
         value, width = integers.polynomial(dividend), integers.polynomial(divisor)
+        if atom.op == "floordiv" and self._is_multiple(case, value, width):
+            return self.solve(case, dividend, target * divisor)
         if not integers.nonnegative(width, (*case.summed, *target.axes)):
             return []
         stem = f"{atom.axes[0]}_step"
@@ -234,6 +242,12 @@ class _Solver:
             return self.solve(case, dividend, first)
         turn = integers.new_axis(stem, self._count(case, span, width))
         return _summing(self.solve(case, dividend, first + graph.index(turn) * divisor), turn)
+
+    def _is_multiple(self, case: Preimage, value: Polynomial, width: Polynomial) -> bool:
+        """Whether the case's condition says so, as the mask of a transposed convolution does."""
+        remainders = filter(None, map(_zero_remainder, case.condition))
+        known = (map(self.integers.polynomial, remainder.args) for remainder in remainders)
+        return any(b == width and (value - a).divide(b)[1] == ZERO for a, b in known)
 
     def _scaled(self, case: Preimage, atom: Node, target: Node) -> list[Preimage]:
         """(slope * i + rest) // divisor == target, as in resizing."""
@@ -285,6 +299,14 @@ class _Solver:
 
 def _summing(cases: list[Preimage], *axes: str) -> list[Preimage]:
     return [replace(case, summed=case.summed + axes) for case in cases]
+
+
+def _zero_remainder(test: Node) -> Node | None:
+    """The `a % b` of a test that `a % b == 0`."""
+    for side, other in (test.args, test.args[::-1]) if test.op == "eq" else ():
+        if side.op == "mod" and side.kind == "int" and other.is_const(0):
+            return side
+    return None
 
 
 def _as_where(node: Node) -> tuple[Node, ...] | None:

@@ -107,6 +107,36 @@ def test_the_gradient_of_a_convolution_is_one():
     assert reads_only_inputs(case.backward)
 
 
+SPREAD = {**WINDOWS, "dims": {"P": "3 * H"}}
+SPREAD_PATCH = "p = index(P) + pad - index(R)\npatch = where({}, at(x, H={}, fill=0), 0)\n"
+
+
+@pytest.mark.parametrize(
+    ("test", "index", "is_whole"),
+    [
+        ("p % 2 == 0", "p // 2", True),
+        ("0 == p % 3", "p // 3 - 1", True),
+        ("(p % stride == 0) & (p < 9)", "p // stride", True),
+        ("(p + 2) % 2 == 0", "p // 2", True),
+        ("p % 2 == 1", "p // 2", False),
+        ("(p + 1) % 2 == 0", "p // 2", False),
+        ("p % 2 == 0", "p // 3", False),
+        ("(p % 2 == 0) | (p < 3)", "p // 2", False),
+    ],
+)
+def test_a_quotient_that_is_masked_to_be_whole_has_one_dividend(test, index, is_whole):
+    text = SPREAD_PATCH.format(test, index)
+    dense = Case(text + "y = dot(patch, w, C, R)", "T[B, F, P]", **SPREAD)
+    depthwise = Case(text + "y = sum(patch * sum(w, F), R)", "T[B, C, P]", **SPREAD)
+    if is_whole:
+        assert dense.backward.values["d_x"].op == "dot"
+        assert not dense.backward.dims and not depthwise.backward.dims
+        assert reads_only_inputs(dense.backward)
+    for stride, pad in [(1, 1), (2, 1), (3, 0), (-2, -5)]:
+        for case in (dense, depthwise):
+            case.check({"B": 2, "C": 2, "F": 3, "H": 4, "R": 4}, {"stride": stride, "pad": pad})
+
+
 @pytest.mark.parametrize(
     "partner", ["i ^ 1", "2 * (i // 2) + 1 - i % 2", "where(i % 2 == 1, i - 1, i + 1)"]
 )
