@@ -3,7 +3,8 @@
 Kernels, the reference and the fake implementation all use these, so sizes may be symbolic.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from opspec.runtime.call import BATCH, Call, Declared, Layout, surely
 from opspec.runtime.host_values import host_values
@@ -11,6 +12,11 @@ from opspec.runtime.program import Program, Programs
 from opspec.runtime.signature import Signature
 
 Dim = str | int  # an axis, or one dimension of `...`, counted from its end
+
+
+class MemoryOrder(NamedTuple):
+    dims: Sequence[Dim]
+    moving: Sequence[Dim]  # those along which the address moves, from the outermost in
 
 
 def dense(shape: Sequence[int], dtype: str, order: Sequence[int] | None = None) -> Layout:
@@ -65,6 +71,33 @@ def _like_an_image(dims: Sequence[Dim], given: Sequence[tuple[Declared, Layout]]
                 return [0, *range(2, rank), 1]
             break
     return []
+
+
+def named_order(tensor: Declared, layout: Layout) -> MemoryOrder:
+    dims = dims_of(tensor, len(layout.shape))
+    return MemoryOrder(dims, [dims[place] for place in _outermost_first(layout)])
+
+
+def innermost_channels(
+    dims: Sequence[Dim], windowed: Collection[Dim], tensors: Sequence[MemoryOrder]
+) -> Dim | None:
+    """The channels of a temporary image, if it should have them innermost as these tensors do.
+
+    They are the one dimension that is neither read through windows nor the batch of such a tensor.
+    A temporary that ends in a dimension without windows may have been declared so for a reason.
+    """
+    if not dims or dims[-1] not in windowed:
+        return None
+    alike = [each for each in tensors if len(each.dims) == len(dims) and each.moving]
+    for known, (*outer, last) in alike:
+        if last in windowed or not any(dim in windowed for dim in outer):
+            continue
+        channels = [d for d in dims if d not in windowed and (d == last or d not in known)]
+        batch = {*dims} - {*channels, *windowed}
+        images = (each for each in alike if batch <= {*each.dims})
+        if len(channels) == 1 and all(channels[0] not in each.moving[:-1] for each in images):
+            return channels[0]
+    return None
 
 
 def dims_of(tensor: Declared, rank: int) -> list[Dim]:

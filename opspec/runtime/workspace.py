@@ -5,12 +5,21 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 
 from opspec.runtime.blocks import ceil_div
 from opspec.runtime.call import ALIGNMENT, BATCH, Call, Declared, Layout, spread_out
 from opspec.runtime.dtypes import resolve
 from opspec.runtime.host_values import host_values
-from opspec.runtime.layouts import dense, is_placeholder
+from opspec.runtime.layouts import (
+    Dim,
+    MemoryOrder,
+    dense,
+    dims_of,
+    innermost_channels,
+    is_placeholder,
+    named_order,
+)
 from opspec.runtime.plan import Cuts
 from opspec.runtime.program import Kernel, Program, Slices, loops_of, steps_of
 from opspec.runtime.slices import LONG_ROW, VECTOR, Slice, cuts_of, named_dim
@@ -46,8 +55,8 @@ class Workspace:
         self.given = frozenset({*self.layouts, *(attrs - self._declared.keys())})
         self.host = host_values(program, call, call.attrs, self.given, {})
         self._batch = batch_names(len(call.batch))
-        kernels = (kernel for stage in program.stages for kernel in steps_of(stage))
-        self._parts = frozenset(a.part for kernel in kernels for a in kernel.axes if a.part)
+        self._kernels = [kernel for stage in program.stages for kernel in steps_of(stage)]
+        self._parts = frozenset(a.part for kernel in self._kernels for a in kernel.axes if a.part)
         self.sizes = {
             **call.sizes,
             **dict(zip(self._batch, call.batch, strict=True)),
@@ -169,8 +178,32 @@ class Workspace:
         if not alike and tensor.name not in self._short:
             alike = [x for names, x in guides if _differs_in_one(names, x, tensor.shape)]
         if not alike:
-            return dense(shape, dtype)
+            return dense(shape, dtype, self._order_of_images(tensor, len(dims)))
         return dense(shape, dtype, sorted(range(len(dims)), key=lambda d: -alike[0].strides[d]))
+
+    def _order_of_images(self, tensor: Declared, rank: int) -> list[int] | None:
+        """As declared, but with an image's channels last if those of the call's images are."""
+        if rank < 3:
+            return None
+        dims, factors = dims_of(tensor, rank), self._program.factors.items()
+        joined: dict[Dim, Dim] = {
+            part: dim for dim, parts in factors if {*parts} <= {*dims} for part in parts
+        }
+        whole = [joined.get(dim, dim) for dim in dims]
+        own = [dim for dim in dict.fromkeys(whole) if dim not in self._parts]
+        channels = innermost_channels(own, self._windowed, self._orders)
+        return sorted(range(rank), key=lambda d: whole[d] == channels)
+
+    @cached_property
+    def _windowed(self) -> set[str]:
+        """The dimensions that some kernel reads at positions made from others."""
+        operands = (operand for kernel in self._kernels for operand in kernel.operands)
+        return {d for x in operands for dims in x.strides for d in dims if d not in x.varies}
+
+    @cached_property
+    def _orders(self) -> list[MemoryOrder]:
+        tensors = (*self._program.inputs, *self._program.outputs)
+        return [named_order(t, self.layouts[t.name]) for t in tensors if t.name in self.layouts]
 
     def _placed(self, name: str) -> Placed:
         """A tensor that is absent is taken to be dense, so that it costs no variant."""
