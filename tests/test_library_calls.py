@@ -347,11 +347,15 @@ def test_an_image_is_worked_out_once_with_channels_last(tmp_path):
     assert {each.dtype for each in images} == {"bfloat16"}
 
 
-def test_the_gradient_of_a_transposed_convolution_stores_no_patches(tmp_path):
-    op, registry = read_op(tmp_path, *OPS["transposed_by_2"])
-    call = example(B=32, C=256, H=32, W=32, F=128, R=4, S=4, T="bfloat16")
-    temporaries = explained(op, registry, call)["backward"].temporaries
-    assert max(math.prod(each.shape) for each in temporaries) == 32 * 128 * 64 * 64
+@pytest.mark.parametrize("step", [2, 3])
+@pytest.mark.parametrize("is_signal", [True, False])
+def test_the_gradient_of_a_transposed_convolution_stores_no_patches(tmp_path, step, is_signal):
+    name = "transposed_signal" if is_signal else f"transposed_by_{step}"
+    sizes = signal(step, 1, 1) | {"L": 1024} if is_signal else {"H": 32, "W": 32, "S": step + 2}
+    call = example(**sizes | {"B": 32, "C": 256, "F": 128, "R": step + 2}, T="bfloat16")
+    temporaries = explained(*read_op(tmp_path, *OPS[name]), call)["backward"].temporaries
+    output = 32 * 128 * 1024 * (step if is_signal else step * step)
+    assert max(math.prod(each.shape) for each in temporaries) == output
 
 
 @pytest.mark.gpu
