@@ -12,13 +12,14 @@ from opspec.ir.tile import (
     TileProgram,
     computed,
     crossed,
+    rewrite_stores,
     tensor_read,
     tile_axes,
     values_of,
 )
 from opspec.passes.libraries import library_schedules
 from opspec.passes.memory import Memory
-from opspec.passes.repack import Stores, matrices_to_repack, repacked
+from opspec.passes.repack import Stores, batches_to_repack, matrices_to_repack, repacked
 from opspec.passes.split import split
 from opspec.runtime.call import BATCH
 from opspec.runtime.program import Role, Stage
@@ -26,6 +27,8 @@ from opspec.runtime.program import Role, Stage
 
 def matrix_stage(name: str, stores: Stores, memory: Memory) -> Stage[TileProgram]:
     roles = _roles(stores, "looped", memory)
+    if any(roles.get(dim) == "single" for store in stores for dim in store.along[-1:]):
+        return _with_batch_first(name, stores, roles, memory)
     schedule = partial(_stage, name, roles, _roles(stores, "split", memory), memory)
     to_copy = {
         source: last
@@ -33,7 +36,26 @@ def matrix_stage(name: str, stores: Stores, memory: Memory) -> Stage[TileProgram
         if source.axes[-len(last) :] != last
         or memory.tensors[source.params[0]] not in memory.temporaries
     }
+    to_copy |= batches_to_repack(values_of(stores), roles)
     return repacked(name, stores, to_copy, memory, schedule)
+
+
+def _with_batch_first(
+    name: str, stores: Stores, roles: dict[str, Role], memory: Memory
+) -> Stage[TileProgram]:
+    """A tile of one matrix would lie scattered over such results, so a second kernel turns them."""
+    spills, read_back = [], dict[Node, Node]()
+    for dot in (node for node in values_of(stores) if node.op == "dot"):
+        value, first = dot, stores[0]
+        if len(stores) == 1 and first.value is dot and dot.kind == "float" and not first.adds:
+            value = dot.graph.cast(dot, memory.tensors[first.tensor].dtype, "float")
+        order = tuple(dim for dim in roles if dim in dot.axes)
+        spill, read_back[dot] = memory.spill(value, order=order)
+        spills.append(spill)
+    rest = tuple(rewrite_stores(stores, replaced=read_back))
+    finish = TileProgram(f"{name}_turned", tile_axes(rest, {}, apart=[*roles]), rest)
+    steps = matrix_stage(name, tuple(spills), memory), finish
+    return Stage(f"{name}_turning", {"repacked": steps}, "repacked")
 
 
 def innermost_dims(stores: Sequence[Store], memory: Memory) -> dict[Node, Axes]:

@@ -297,7 +297,8 @@ def _scatter_into(
     if not scatter.adds:
         return [*base, scatter]
     # Sums are made apart and rounded once. The rest of `sums` is never touched.
-    sums = memory.temporary(f"{output.name}_sums", COMPUTE_DTYPE[node.kind], node.axes)
+    order = memory.axes_of(output.name)
+    sums = memory.temporary(f"{output.name}_sums", COMPUTE_DTYPE[node.kind], order)
     total = graph.read(graph.input(sums, node.kind), scatter.indices, checked=False)
     found = {dim: index for dim, index in scatter.indices.items() if dim in into.axes}
     spills = []

@@ -1,4 +1,4 @@
-"""Beside a window, loads are wide only along the channels. Copy the tensors that lie otherwise."""
+"""Copies of tensors that a kernel could not load wide, as beside a window without its channels."""
 
 from __future__ import annotations
 
@@ -37,6 +37,16 @@ def matrices_to_repack(stores: Stores, roles: Mapping[str, Role]) -> dict[Node, 
             groups = [dim for dim, role in roles.items() if role == "single" and dim in source.axes]
             found[source] = (*groups, *own) if len(own) == 1 else (own[-1],)
     return found
+
+
+def batches_to_repack(nodes: Sequence[Node], roles: Mapping[str, Role]) -> dict[Node, Axes]:
+    """The plain operands whose innermost dimension numbers their matrices, with their others."""
+    operands = (arg for node in nodes if node.op == "dot" for arg in node.args)
+    return {
+        operand: tuple(dim for dim in operand.axes if roles.get(dim) != "single")
+        for operand in operands
+        if operand.op == "input" and roles.get(operand.axes[-1]) == "single"
+    }
 
 
 def weights_to_repack(stores: Stores, reduced: Collection[str]) -> dict[Node, Axes]:

@@ -229,9 +229,11 @@ def _columns(view: View, device: Device) -> Tiling:
     if steps <= _SHORT_LOOP and kept >= 256 * device.multiprocessors:
         return _stepwise(view, device)
     if view.kernel.scans:
-        # One warp, along the kept axis, so that a step of the scan never has to cross warps.
-        strip = WARP * view.widest_vector
-        return Tiling(shared_out(view, 8 * strip, device, strip), num_warps=1)
+        # One warp, so that a step of the scan never has to cross warps.
+        widest = WARP * view.widest_vector
+        filling = power_of_two(kept // (8 * device.multiprocessors))
+        strip = max(2 * view.widest_vector, min(widest, filling))
+        return Tiling(shared_out(view, 8 * widest, device, strip), num_warps=1)
     few = [axis for axis in view.order[1:] if _shares_loads(view, axis)]
     if few and not view.whole:  # in one tile, their products would pass through shared memory
         narrow = dict.fromkeys(view.kernel.axes, 1) | {view.order[0]: 64}
