@@ -29,12 +29,10 @@ def dot(a: tl.tensor, b: tl.tensor, total: tl.tensor, TF32: tl.constexpr) -> tl.
     """`total` plus the product. Operands of two dtypes take the wider."""
     if total.dtype.is_int():
         return total + tl.dot(a, b, out_dtype=tl.int32)
-    elif a.dtype == tl.float64 and b.dtype == tl.float64:
-        a, b = conversions.opaque(a), conversions.opaque(b)
-        return tl.dot(a, b, total, input_precision="ieee", out_dtype=tl.float64)
     elif a.dtype == tl.float64 or b.dtype == tl.float64:
-        a, b = conversions.widen(a, tl.float64), conversions.widen(b, tl.float64)
-        return total + tl.sum(a[:, :, None] * b[None, :, :], 1)
+        a = conversions.opaque(conversions.widen(a, tl.float64))
+        b = conversions.opaque(conversions.widen(b, tl.float64))
+        return tl.dot(a, b, total, input_precision="ieee", out_dtype=tl.float64)
     elif total.dtype == tl.float64:
         return total + _narrow_dot(a, b, tl.zeros(total.shape, tl.float32), TF32)
     else:

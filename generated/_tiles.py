@@ -115,8 +115,7 @@ def _with_runs(shape: Any, axis: int, run: int) -> list[int]:
 @triton.jit
 def stretch(x: tl.tensor, axis: tl.constexpr, RUN: tl.constexpr, shape: tl.constexpr) -> tl.tensor:
     """Each element along an axis, RUN times."""
-    runs = tl.reshape(x, _with_runs(x.shape, axis, 1))
-    runs = tl.broadcast_to(runs, _with_runs(x.shape, axis, RUN))
+    runs = tl.broadcast_to(tl.expand_dims(x, axis + 1), _with_runs(x.shape, axis, RUN))
     return tl.reshape(runs, shape)
 
 

@@ -1486,7 +1486,7 @@ def attention_backward_tiles2_streamed(
         s_whole_end_3,
         BLOCK_S,
     )
-    d_q = tl.full([BLOCK_H_PART, BLOCK_D], 0, FLOAT)
+    dot_distance = tl.full([BLOCK_H_PART, BLOCK_D], 0, FLOAT)
     q_b_g = tiles.offset(b_g, b_g_shape, q_strides_b_g)
     h_part = l_h_part % h_part_size
     q_ptrs = q_ptr + q_b_g + (l * q_stride_l)[:, None] + (h_part * q_stride_h_part)[:, None] + (d * q_stride_d)[None, :]
@@ -1553,11 +1553,10 @@ def attention_backward_tiles2_streamed(
             d_score = numerator * saved_normaliser[:, None] * (dot_d_out - delta[:, None])
             # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
             d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_q * tanh_q), d_score)
-            mul_d_score = d_score_2 * choose_has_scale
             choose_distance = tl.where(
                 has_window,
-                tl.where(and_distance, mul_d_score, 0.0),
-                mul_d_score,
+                tl.where(and_distance, d_score_2, 0.0),
+                d_score_2,
             )
             choose_distance_2 = tl.where(
                 causal,
@@ -1568,8 +1567,10 @@ def attention_backward_tiles2_streamed(
                 tiles.where_if(at_edge, s_mask[None, :], choose_distance_2, 0),
                 T,
             )
-            d_q = products.dot(choose_distance_tile, k_tile, d_q, TF32)
+            dot_distance = products.dot(choose_distance_tile, k_tile, dot_distance, TF32)
 
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    d_q = dot_distance * choose_has_scale
     d_q_b_g = tiles.offset(b_g, b_g_shape, d_q_strides_b_g)
     d_q_ptrs = d_q_ptr + d_q_b_g + (l * d_q_stride_l)[:, None] + (h_part * d_q_stride_h_part)[:, None] + (d * d_q_stride_d)[None, :]
     tiles.store(d_q_ptrs, d_q, mask=mask)
@@ -1577,19 +1578,20 @@ def attention_backward_tiles2_streamed(
 
 @triton.jit
 def attention_backward_tiles2_streamed_split(
-    q_ptr, k_ptr, d_out_ptr, v_ptr, saved_peak_ptr, saved_normaliser_ptr, delta_ptr, d_q_parts_ptr,
-    clamp_window, add_window, window, neg_window, choose_has_scale, div_has_scale, softcap,
-    sub_s_count, has_window, causal, and_has_window, and_causal, has_softcap, b_g_size, b_g_shape,
-    l_size, h_part_size, h_part_blocks, s_size, s_blocks, s_parts, d_size, q_strides_b_g,
-    q_stride_l, q_stride_h_part, q_stride_d, k_strides_b_g, k_stride_s, k_stride_d,
-    d_out_strides_b_g, d_out_stride_l, d_out_stride_h_part, d_out_stride_d, v_strides_b_g,
-    v_stride_s, v_stride_d, saved_peak_strides_b_g, saved_peak_stride_l, saved_peak_stride_h_part,
-    saved_normaliser_strides_b_g, saved_normaliser_stride_l, saved_normaliser_stride_h_part,
-    delta_strides_b_g, delta_stride_l, delta_stride_h_part, d_q_parts_strides_b_g,
-    d_q_parts_stride_l, d_q_parts_stride_h_part, d_q_parts_stride_d, d_q_parts_stride_s_piece,
-    BLOCK_H_PART: tl.constexpr, BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr, LIMIT_D: tl.constexpr,
-    STAGES: tl.constexpr, PHASES: tl.constexpr, COPY_ENGINE: tl.constexpr, TF32: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    q_ptr, k_ptr, d_out_ptr, v_ptr, saved_peak_ptr, saved_normaliser_ptr, delta_ptr,
+    dot_distance_parts_ptr, clamp_window, add_window, window, neg_window, choose_has_scale,
+    div_has_scale, softcap, sub_s_count, has_window, causal, and_has_window, and_causal,
+    has_softcap, b_g_size, b_g_shape, l_size, h_part_size, h_part_blocks, s_size, s_blocks, s_parts,
+    d_size, q_strides_b_g, q_stride_l, q_stride_h_part, q_stride_d, k_strides_b_g, k_stride_s,
+    k_stride_d, d_out_strides_b_g, d_out_stride_l, d_out_stride_h_part, d_out_stride_d,
+    v_strides_b_g, v_stride_s, v_stride_d, saved_peak_strides_b_g, saved_peak_stride_l,
+    saved_peak_stride_h_part, saved_normaliser_strides_b_g, saved_normaliser_stride_l,
+    saved_normaliser_stride_h_part, delta_strides_b_g, delta_stride_l, delta_stride_h_part,
+    dot_distance_parts_strides_b_g, dot_distance_parts_stride_l, dot_distance_parts_stride_h_part,
+    dot_distance_parts_stride_d, dot_distance_parts_stride_s_piece, BLOCK_H_PART: tl.constexpr,
+    BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr, LIMIT_D: tl.constexpr, STAGES: tl.constexpr,
+    PHASES: tl.constexpr, COPY_ENGINE: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     s_part = program % s_parts
@@ -1640,7 +1642,7 @@ def attention_backward_tiles2_streamed_split(
         s_whole_end_3,
         BLOCK_S,
     )
-    d_q = tl.full([BLOCK_H_PART, BLOCK_D], 0, FLOAT)
+    dot_distance = tl.full([BLOCK_H_PART, BLOCK_D], 0, FLOAT)
     q_b_g = tiles.offset(b_g, b_g_shape, q_strides_b_g)
     h_part = l_h_part % h_part_size
     q_ptrs = q_ptr + q_b_g + (l * q_stride_l)[:, None] + (h_part * q_stride_h_part)[:, None] + (d * q_stride_d)[None, :]
@@ -1707,11 +1709,10 @@ def attention_backward_tiles2_streamed_split(
             d_score = numerator * saved_normaliser[:, None] * (dot_d_out - delta[:, None])
             # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
             d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_q * tanh_q), d_score)
-            mul_d_score = d_score_2 * choose_has_scale
             choose_distance = tl.where(
                 has_window,
-                tl.where(and_distance, mul_d_score, 0.0),
-                mul_d_score,
+                tl.where(and_distance, d_score_2, 0.0),
+                d_score_2,
             )
             choose_distance_2 = tl.where(
                 causal,
@@ -1722,17 +1723,18 @@ def attention_backward_tiles2_streamed_split(
                 tiles.where_if(at_edge, s_mask[None, :], choose_distance_2, 0),
                 T,
             )
-            d_q = products.dot(choose_distance_tile, k_tile, d_q, TF32)
+            dot_distance = products.dot(choose_distance_tile, k_tile, dot_distance, TF32)
 
-    d_q_parts_b_g = tiles.offset(b_g, b_g_shape, d_q_parts_strides_b_g)
-    d_q_parts_ptrs = d_q_parts_ptr + d_q_parts_b_g + s_part * d_q_parts_stride_s_piece + (l * d_q_parts_stride_l)[:, None] + (h_part * d_q_parts_stride_h_part)[:, None] + (d * d_q_parts_stride_d)[None, :]
-    tiles.store(d_q_parts_ptrs, d_q, mask=mask)
+    dot_distance_parts_b_g = tiles.offset(b_g, b_g_shape, dot_distance_parts_strides_b_g)
+    dot_distance_parts_ptrs = dot_distance_parts_ptr + dot_distance_parts_b_g + s_part * dot_distance_parts_stride_s_piece + (l * dot_distance_parts_stride_l)[:, None] + (h_part * dot_distance_parts_stride_h_part)[:, None] + (d * dot_distance_parts_stride_d)[None, :]
+    tiles.store(dot_distance_parts_ptrs, dot_distance, mask=mask)
 
 
 @triton.jit
 def attention_backward_tiles2_streamed_split_finish(
-    d_q_parts_ptr, d_q_ptr, s_piece_size, s_piece_blocks, b_g_h_part_l_d_size, b_g_h_part_l_d_shape,
-    d_q_parts_stride_s_piece, d_q_parts_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
+    dot_distance_parts_ptr, d_q_ptr, choose_has_scale, s_piece_size, s_piece_blocks,
+    b_g_h_part_l_d_size, b_g_h_part_l_d_shape, dot_distance_parts_stride_s_piece,
+    dot_distance_parts_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
     BLOCK_S_PIECE: tl.constexpr, BLOCK_B_G_H_PART_L_D: tl.constexpr, STAGES: tl.constexpr,
     UNROLL: tl.constexpr, LANES_S_PIECE: tl.constexpr, WIDTH_S_PIECE: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
@@ -1741,22 +1743,24 @@ def attention_backward_tiles2_streamed_split_finish(
     b_g_h_part_l_d = b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + tl.arange(0, BLOCK_B_G_H_PART_L_D)
     b_g_h_part_l_d_mask = b_g_h_part_l_d < b_g_h_part_l_d_size
 
-    d_q_parts_b_g_h_part_l_d = tiles.offset(
+    dot_distance_parts_b_g_h_part_l_d = tiles.offset(
         b_g_h_part_l_d,
         b_g_h_part_l_d_shape,
-        d_q_parts_strides_b_g_h_part_l_d,
+        dot_distance_parts_strides_b_g_h_part_l_d,
     )
-    d_q_parts_sum = tl.full([LANES_S_PIECE, BLOCK_B_G_H_PART_L_D], 0.0, FLOAT)
+    dot_distance_parts_sum = tl.full([LANES_S_PIECE, BLOCK_B_G_H_PART_L_D], 0.0, FLOAT)
     for s_piece_step in tl.range(s_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         s_piece = s_piece_step * BLOCK_S_PIECE + tl.arange(0, BLOCK_S_PIECE)
         s_piece_mask = s_piece < s_piece_size
-        d_q_parts_ptrs = d_q_parts_ptr + (s_piece * d_q_parts_stride_s_piece)[:, None] + d_q_parts_b_g_h_part_l_d[None, :]
+        dot_distance_parts_ptrs = dot_distance_parts_ptr + (s_piece * dot_distance_parts_stride_s_piece)[:, None] + dot_distance_parts_b_g_h_part_l_d[None, :]
         mask = s_piece_mask[:, None] & b_g_h_part_l_d_mask[None, :]
-        d_q_parts = conversions.widen(tl.load(d_q_parts_ptrs, mask=mask), FLOAT)
+        dot_distance_parts = conversions.widen(tl.load(dot_distance_parts_ptrs, mask=mask), FLOAT)
         # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-        d_q_parts_sum = d_q_parts_sum + tiles.fold(tl.sum, tl.where(s_piece_mask[:, None], d_q_parts, 0.0), 0, LANES_S_PIECE, WIDTH_S_PIECE)
-    d_q = tl.sum(d_q_parts_sum, 0)
+        dot_distance_parts_sum = dot_distance_parts_sum + tiles.fold(tl.sum, tl.where(s_piece_mask[:, None], dot_distance_parts, 0.0), 0, LANES_S_PIECE, WIDTH_S_PIECE)
+    dot_distance = tl.sum(dot_distance_parts_sum, 0)
 
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    d_q = dot_distance * choose_has_scale
     d_q_b_g_h_part_l_d = tiles.offset(
         b_g_h_part_l_d,
         b_g_h_part_l_d_shape,
@@ -1830,7 +1834,7 @@ def attention_backward_tiles3_streamed(
     k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
     saved_peak_b_g = tiles.offset(b_g, b_g_shape, saved_peak_strides_b_g)
     saved_normaliser_b_g = tiles.offset(b_g, b_g_shape, saved_normaliser_strides_b_g)
-    d_k = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
+    dot_distance = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
     v_b_g = tiles.offset(b_g, b_g_shape, v_strides_b_g)
     v_ptrs = v_ptr + v_b_g + (s * v_stride_s)[:, None] + (d * v_stride_d)[None, :]
     v_tile = tl.load(v_ptrs, mask=mask_2, other=0.0)
@@ -1905,11 +1909,10 @@ def attention_backward_tiles3_streamed(
                 d_score = mul_numerator * (dot_d_out - delta[None, :])
                 # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
                 d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_q * tanh_q), d_score)
-                mul_d_score = d_score_2 * choose_has_scale
                 choose_distance = tl.where(
                     has_window,
-                    tl.where(and_distance, mul_d_score, 0.0),
-                    mul_d_score,
+                    tl.where(and_distance, d_score_2, 0.0),
+                    d_score_2,
                 )
                 choose_distance_2 = tl.where(
                     causal,
@@ -1920,8 +1923,10 @@ def attention_backward_tiles3_streamed(
                     tiles.where_if(at_edge, l_mask[None, :], choose_distance_2, 0),
                     T,
                 )
-                d_k = products.dot(choose_distance_tile, q_tile, d_k, TF32)
+                dot_distance = products.dot(choose_distance_tile, q_tile, dot_distance, TF32)
 
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    d_k = dot_distance * choose_has_scale
     d_k_b_g = tiles.offset(b_g, b_g_shape, d_k_strides_b_g)
     d_k_ptrs = d_k_ptr + d_k_b_g + (s * d_k_stride_s)[:, None] + (d * d_k_stride_d)[None, :]
     if has_d_k:
@@ -1935,19 +1940,20 @@ def attention_backward_tiles3_streamed(
 @triton.jit
 def attention_backward_tiles3_streamed_split(
     d_out_ptr, q_ptr, k_ptr, saved_peak_ptr, saved_normaliser_ptr, v_ptr, delta_ptr, d_v_parts_ptr,
-    d_k_parts_ptr, add_window, clamp_window, window, neg_window, choose_has_scale, div_has_scale,
-    softcap, sub_s_count, causal, has_window, or_causal, or_has_window_3, has_softcap, or_has_d_q,
-    has_d_v, has_d_k, b_g_size, b_g_shape, s_size, s_blocks, h_part_size, l_size, l_blocks, l_parts,
-    d_size, d_out_strides_b_g, d_out_stride_h_part, d_out_stride_l, d_out_stride_d, q_strides_b_g,
-    q_stride_h_part, q_stride_l, q_stride_d, k_strides_b_g, k_stride_s, k_stride_d,
-    saved_peak_strides_b_g, saved_peak_stride_h_part, saved_peak_stride_l,
+    dot_distance_parts_2_ptr, add_window, clamp_window, window, neg_window, choose_has_scale,
+    div_has_scale, softcap, sub_s_count, causal, has_window, or_causal, or_has_window_3,
+    has_softcap, or_has_d_q, has_d_v, has_d_k, b_g_size, b_g_shape, s_size, s_blocks, h_part_size,
+    l_size, l_blocks, l_parts, d_size, d_out_strides_b_g, d_out_stride_h_part, d_out_stride_l,
+    d_out_stride_d, q_strides_b_g, q_stride_h_part, q_stride_l, q_stride_d, k_strides_b_g,
+    k_stride_s, k_stride_d, saved_peak_strides_b_g, saved_peak_stride_h_part, saved_peak_stride_l,
     saved_normaliser_strides_b_g, saved_normaliser_stride_h_part, saved_normaliser_stride_l,
     v_strides_b_g, v_stride_s, v_stride_d, delta_strides_b_g, delta_stride_h_part, delta_stride_l,
     d_v_parts_strides_b_g, d_v_parts_stride_s, d_v_parts_stride_d, d_v_parts_stride_l_piece,
-    d_k_parts_strides_b_g, d_k_parts_stride_s, d_k_parts_stride_d, d_k_parts_stride_l_piece,
-    BLOCK_S: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_D: tl.constexpr, LIMIT_D: tl.constexpr,
-    STAGES: tl.constexpr, PHASES: tl.constexpr, COPY_ENGINE: tl.constexpr, TF32: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    dot_distance_parts_2_strides_b_g, dot_distance_parts_2_stride_s, dot_distance_parts_2_stride_d,
+    dot_distance_parts_2_stride_l_piece, BLOCK_S: tl.constexpr, BLOCK_L: tl.constexpr,
+    BLOCK_D: tl.constexpr, LIMIT_D: tl.constexpr, STAGES: tl.constexpr, PHASES: tl.constexpr,
+    COPY_ENGINE: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     l_part = program % l_parts
@@ -1999,7 +2005,7 @@ def attention_backward_tiles3_streamed_split(
     k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
     saved_peak_b_g = tiles.offset(b_g, b_g_shape, saved_peak_strides_b_g)
     saved_normaliser_b_g = tiles.offset(b_g, b_g_shape, saved_normaliser_strides_b_g)
-    d_k = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
+    dot_distance = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
     v_b_g = tiles.offset(b_g, b_g_shape, v_strides_b_g)
     v_ptrs = v_ptr + v_b_g + (s * v_stride_s)[:, None] + (d * v_stride_d)[None, :]
     v_tile = tl.load(v_ptrs, mask=mask_2, other=0.0)
@@ -2074,11 +2080,10 @@ def attention_backward_tiles3_streamed_split(
                 d_score = mul_numerator * (dot_d_out - delta[None, :])
                 # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
                 d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_q * tanh_q), d_score)
-                mul_d_score = d_score_2 * choose_has_scale
                 choose_distance = tl.where(
                     has_window,
-                    tl.where(and_distance, mul_d_score, 0.0),
-                    mul_d_score,
+                    tl.where(and_distance, d_score_2, 0.0),
+                    d_score_2,
                 )
                 choose_distance_2 = tl.where(
                     causal,
@@ -2089,23 +2094,24 @@ def attention_backward_tiles3_streamed_split(
                     tiles.where_if(at_edge, l_mask[None, :], choose_distance_2, 0),
                     T,
                 )
-                d_k = products.dot(choose_distance_tile, q_tile, d_k, TF32)
+                dot_distance = products.dot(choose_distance_tile, q_tile, dot_distance, TF32)
 
     d_v_parts_b_g = tiles.offset(b_g, b_g_shape, d_v_parts_strides_b_g)
     d_v_parts_ptrs = d_v_parts_ptr + d_v_parts_b_g + l_part * d_v_parts_stride_l_piece + (s * d_v_parts_stride_s)[:, None] + (d * d_v_parts_stride_d)[None, :]
     if has_d_v:
         tiles.store(d_v_parts_ptrs, d_v, mask=mask_2)
-    d_k_parts_b_g = tiles.offset(b_g, b_g_shape, d_k_parts_strides_b_g)
-    d_k_parts_ptrs = d_k_parts_ptr + d_k_parts_b_g + l_part * d_k_parts_stride_l_piece + (s * d_k_parts_stride_s)[:, None] + (d * d_k_parts_stride_d)[None, :]
+    dot_distance_parts_2_b_g = tiles.offset(b_g, b_g_shape, dot_distance_parts_2_strides_b_g)
+    dot_distance_parts_2_ptrs = dot_distance_parts_2_ptr + dot_distance_parts_2_b_g + l_part * dot_distance_parts_2_stride_l_piece + (s * dot_distance_parts_2_stride_s)[:, None] + (d * dot_distance_parts_2_stride_d)[None, :]
     if has_d_k:
-        tiles.store(d_k_parts_ptrs, d_k, mask=mask_2)
+        tiles.store(dot_distance_parts_2_ptrs, dot_distance, mask=mask_2)
 
 
 @triton.jit
 def attention_backward_tiles3_streamed_split_finish(
-    d_v_parts_ptr, d_k_parts_ptr, d_k_ptr, d_v_ptr, has_d_v, has_d_k, l_piece_size, l_piece_blocks,
-    b_g_s_d_size, b_g_s_d_shape, d_v_parts_stride_l_piece, d_v_parts_strides_b_g_s_d,
-    d_k_parts_stride_l_piece, d_k_parts_strides_b_g_s_d, d_k_strides_b_g_s_d, d_v_strides_b_g_s_d,
+    d_v_parts_ptr, dot_distance_parts_2_ptr, d_k_ptr, d_v_ptr, choose_has_scale, has_d_v, has_d_k,
+    l_piece_size, l_piece_blocks, b_g_s_d_size, b_g_s_d_shape, d_v_parts_stride_l_piece,
+    d_v_parts_strides_b_g_s_d, dot_distance_parts_2_stride_l_piece,
+    dot_distance_parts_2_strides_b_g_s_d, d_k_strides_b_g_s_d, d_v_strides_b_g_s_d,
     BLOCK_L_PIECE: tl.constexpr, BLOCK_B_G_S_D: tl.constexpr, STAGES: tl.constexpr,
     UNROLL: tl.constexpr, LANES_L_PIECE: tl.constexpr, WIDTH_L_PIECE: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
@@ -2115,24 +2121,33 @@ def attention_backward_tiles3_streamed_split_finish(
     b_g_s_d_mask = b_g_s_d < b_g_s_d_size
 
     d_v_parts_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_v_parts_strides_b_g_s_d)
-    d_k_parts_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_k_parts_strides_b_g_s_d)
+    dot_distance_parts_2_b_g_s_d = tiles.offset(
+        b_g_s_d,
+        b_g_s_d_shape,
+        dot_distance_parts_2_strides_b_g_s_d,
+    )
     d_v_parts_sum = tl.full([LANES_L_PIECE, BLOCK_B_G_S_D], 0.0, FLOAT)
-    d_k_parts_sum = tl.full([LANES_L_PIECE, BLOCK_B_G_S_D], 0.0, FLOAT)
+    dot_distance_parts_2_sum = tl.full([LANES_L_PIECE, BLOCK_B_G_S_D], 0.0, FLOAT)
     for l_piece_step in tl.range(l_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         l_piece = l_piece_step * BLOCK_L_PIECE + tl.arange(0, BLOCK_L_PIECE)
         l_piece_mask = l_piece < l_piece_size
         d_v_parts_ptrs = d_v_parts_ptr + (l_piece * d_v_parts_stride_l_piece)[:, None] + d_v_parts_b_g_s_d[None, :]
         mask = l_piece_mask[:, None] & b_g_s_d_mask[None, :]
         d_v_parts = conversions.widen(tl.load(d_v_parts_ptrs, mask=mask & has_d_v), FLOAT)
-        d_k_parts_ptrs = d_k_parts_ptr + (l_piece * d_k_parts_stride_l_piece)[:, None] + d_k_parts_b_g_s_d[None, :]
-        d_k_parts = conversions.widen(tl.load(d_k_parts_ptrs, mask=mask & has_d_k), FLOAT)
+        dot_distance_parts_2_ptrs = dot_distance_parts_2_ptr + (l_piece * dot_distance_parts_2_stride_l_piece)[:, None] + dot_distance_parts_2_b_g_s_d[None, :]
+        dot_distance_parts_2 = conversions.widen(
+            tl.load(dot_distance_parts_2_ptrs, mask=mask & has_d_k),
+            FLOAT,
+        )
         # gradient of out = dot(softmax(score, S), at(v, G=group), S)
         d_v_parts_sum = d_v_parts_sum + tiles.fold(tl.sum, tl.where(l_piece_mask[:, None], d_v_parts, 0.0), 0, LANES_L_PIECE, WIDTH_L_PIECE)
         # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-        d_k_parts_sum = d_k_parts_sum + tiles.fold(tl.sum, tl.where(l_piece_mask[:, None], d_k_parts, 0.0), 0, LANES_L_PIECE, WIDTH_L_PIECE)
+        dot_distance_parts_2_sum = dot_distance_parts_2_sum + tiles.fold(tl.sum, tl.where(l_piece_mask[:, None], dot_distance_parts_2, 0.0), 0, LANES_L_PIECE, WIDTH_L_PIECE)
     d_v = tl.sum(d_v_parts_sum, 0)
-    d_k = tl.sum(d_k_parts_sum, 0)
+    dot_distance = tl.sum(dot_distance_parts_2_sum, 0)
 
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    d_k = dot_distance * choose_has_scale
     d_k_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_k_strides_b_g_s_d)
     if has_d_k:
         tiles.store(d_k_ptr + d_k_b_g_s_d, d_k, mask=b_g_s_d_mask)
@@ -2721,11 +2736,10 @@ def attention_backward_staged4_pointwise(
     d_score = mul_numerator * (dot_d_out - delta_2[:, :, None])
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
     d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_dot_q * tanh_dot_q), d_score)
-    mul_d_score = d_score_2 * choose_has_scale
     choose_distance = tl.where(
         has_window,
-        tl.where(and_distance[None, :, :], mul_d_score, 0.0),
-        mul_d_score,
+        tl.where(and_distance[None, :, :], d_score_2, 0.0),
+        d_score_2,
     )
     choose_distance_2 = tl.where(
         causal,
@@ -2826,8 +2840,7 @@ def attention_backward_staged4_peeled(
     d_score = mul_numerator * (dot_d_out - delta_2)
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
     d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_dot_q * tanh_dot_q), d_score)
-    mul_d_score = d_score_2 * choose_has_scale
-    choose_distance = tl.where(has_window, tl.where(and_distance, mul_d_score, 0.0), mul_d_score)
+    choose_distance = tl.where(has_window, tl.where(and_distance, d_score_2, 0.0), d_score_2)
     choose_distance_2 = tl.where(
         causal,
         tl.where(ge_distance, choose_distance, 0.0),
@@ -2857,12 +2870,12 @@ def attention_backward_staged4_peeled(
 
 @triton.jit
 def attention_backward_staged5_tiled(
-    cast_distance_ptr, k_ptr, d_q_2_ptr, b_g_size, b_g_shape, h_part_l_size, h_part_l_shape,
+    cast_distance_ptr, k_ptr, dot_distance_ptr, b_g_size, b_g_shape, h_part_l_size, h_part_l_shape,
     h_part_l_blocks, d_size, d_blocks, s_size, s_blocks, cast_distance_strides_b_g,
     cast_distance_strides_h_part_l, cast_distance_stride_s, k_strides_b_g, k_stride_d, k_stride_s,
-    d_q_2_strides_b_g, d_q_2_strides_h_part_l, d_q_2_stride_d, BLOCK_H_PART_L: tl.constexpr,
-    BLOCK_D: tl.constexpr, BLOCK_S: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    dot_distance_strides_b_g, dot_distance_strides_h_part_l, dot_distance_stride_d,
+    BLOCK_H_PART_L: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_S: tl.constexpr,
+    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -2874,7 +2887,7 @@ def attention_backward_staged5_tiled(
     d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     d_mask = d < d_size
 
-    d_q = tl.full([BLOCK_H_PART_L, BLOCK_D], 0, FLOAT)
+    dot_cast_distance = tl.full([BLOCK_H_PART_L, BLOCK_D], 0, FLOAT)
     cast_distance_b_g = tiles.offset(b_g, b_g_shape, cast_distance_strides_b_g)
     cast_distance_h_part_l = tiles.offset(h_part_l, h_part_l_shape, cast_distance_strides_h_part_l)
     k_b_g = tiles.offset(b_g, b_g_shape, k_strides_b_g)
@@ -2888,22 +2901,28 @@ def attention_backward_staged5_tiled(
         k_ptrs = k_ptr + k_b_g + (d * k_stride_d)[:, None] + (s * k_stride_s)[None, :]
         mask_2 = d_mask[:, None] & s_mask[None, :]
         k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
-        d_q = products.dot(cast_distance_tile, tl.trans(k_tile), d_q, TF32)
+        dot_cast_distance = products.dot(
+            cast_distance_tile,
+            tl.trans(k_tile),
+            dot_cast_distance,
+            TF32,
+        )
 
-    d_q_2_b_g = tiles.offset(b_g, b_g_shape, d_q_2_strides_b_g)
-    d_q_2_h_part_l = tiles.offset(h_part_l, h_part_l_shape, d_q_2_strides_h_part_l)
-    d_q_2_ptrs = d_q_2_ptr + d_q_2_b_g + d_q_2_h_part_l[:, None] + (d * d_q_2_stride_d)[None, :]
+    dot_distance_b_g = tiles.offset(b_g, b_g_shape, dot_distance_strides_b_g)
+    dot_distance_h_part_l = tiles.offset(h_part_l, h_part_l_shape, dot_distance_strides_h_part_l)
+    dot_distance_ptrs = dot_distance_ptr + dot_distance_b_g + dot_distance_h_part_l[:, None] + (d * dot_distance_stride_d)[None, :]
     mask_3 = h_part_l_mask[:, None] & d_mask[None, :]
-    tiles.store(d_q_2_ptrs, d_q, mask=mask_3)
+    tiles.store(dot_distance_ptrs, dot_cast_distance, mask=mask_3)
 
 
 @triton.jit
 def attention_backward_staged5_split(
-    cast_distance_ptr, k_ptr, d_q_parts_2_ptr, b_g_size, b_g_shape, h_part_l_size, h_part_l_shape,
-    h_part_l_blocks, d_size, d_blocks, s_size, s_blocks, s_parts, cast_distance_strides_b_g,
-    cast_distance_strides_h_part_l, cast_distance_stride_s, k_strides_b_g, k_stride_d, k_stride_s,
-    d_q_parts_2_strides_b_g, d_q_parts_2_strides_h_part_l, d_q_parts_2_stride_d,
-    d_q_parts_2_stride_s_piece_2, BLOCK_H_PART_L: tl.constexpr, BLOCK_D: tl.constexpr,
+    cast_distance_ptr, k_ptr, dot_cast_distance_parts_ptr, b_g_size, b_g_shape, h_part_l_size,
+    h_part_l_shape, h_part_l_blocks, d_size, d_blocks, s_size, s_blocks, s_parts,
+    cast_distance_strides_b_g, cast_distance_strides_h_part_l, cast_distance_stride_s,
+    k_strides_b_g, k_stride_d, k_stride_s, dot_cast_distance_parts_strides_b_g,
+    dot_cast_distance_parts_strides_h_part_l, dot_cast_distance_parts_stride_d,
+    dot_cast_distance_parts_stride_s_piece_2, BLOCK_H_PART_L: tl.constexpr, BLOCK_D: tl.constexpr,
     BLOCK_S: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
@@ -2918,7 +2937,7 @@ def attention_backward_staged5_split(
     d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     d_mask = d < d_size
 
-    d_q = tl.full([BLOCK_H_PART_L, BLOCK_D], 0, FLOAT)
+    dot_cast_distance = tl.full([BLOCK_H_PART_L, BLOCK_D], 0, FLOAT)
     cast_distance_b_g = tiles.offset(b_g, b_g_shape, cast_distance_strides_b_g)
     cast_distance_h_part_l = tiles.offset(h_part_l, h_part_l_shape, cast_distance_strides_h_part_l)
     k_b_g = tiles.offset(b_g, b_g_shape, k_strides_b_g)
@@ -2932,59 +2951,73 @@ def attention_backward_staged5_split(
         k_ptrs = k_ptr + k_b_g + (d * k_stride_d)[:, None] + (s * k_stride_s)[None, :]
         mask_2 = d_mask[:, None] & s_mask[None, :]
         k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
-        d_q = products.dot(cast_distance_tile, tl.trans(k_tile), d_q, TF32)
+        dot_cast_distance = products.dot(
+            cast_distance_tile,
+            tl.trans(k_tile),
+            dot_cast_distance,
+            TF32,
+        )
 
-    d_q_parts_2_b_g = tiles.offset(b_g, b_g_shape, d_q_parts_2_strides_b_g)
-    d_q_parts_2_h_part_l = tiles.offset(h_part_l, h_part_l_shape, d_q_parts_2_strides_h_part_l)
-    d_q_parts_2_ptrs = d_q_parts_2_ptr + d_q_parts_2_b_g + s_part * d_q_parts_2_stride_s_piece_2 + d_q_parts_2_h_part_l[:, None] + (d * d_q_parts_2_stride_d)[None, :]
+    dot_cast_distance_parts_b_g = tiles.offset(b_g, b_g_shape, dot_cast_distance_parts_strides_b_g)
+    dot_cast_distance_parts_h_part_l = tiles.offset(
+        h_part_l,
+        h_part_l_shape,
+        dot_cast_distance_parts_strides_h_part_l,
+    )
+    dot_cast_distance_parts_ptrs = dot_cast_distance_parts_ptr + dot_cast_distance_parts_b_g + s_part * dot_cast_distance_parts_stride_s_piece_2 + dot_cast_distance_parts_h_part_l[:, None] + (d * dot_cast_distance_parts_stride_d)[None, :]
     mask_3 = h_part_l_mask[:, None] & d_mask[None, :]
-    tiles.store(d_q_parts_2_ptrs, d_q, mask=mask_3)
+    tiles.store(dot_cast_distance_parts_ptrs, dot_cast_distance, mask=mask_3)
 
 
 @triton.jit
 def attention_backward_staged5_split_finish(
-    d_q_parts_2_ptr, d_q_2_ptr, s_piece_2_size, s_piece_2_blocks, b_g_h_part_l_d_size,
-    b_g_h_part_l_d_shape, d_q_parts_2_stride_s_piece_2, d_q_parts_2_strides_b_g_h_part_l_d,
-    d_q_2_strides_b_g_h_part_l_d, BLOCK_S_PIECE_2: tl.constexpr, BLOCK_B_G_H_PART_L_D: tl.constexpr,
-    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_S_PIECE_2: tl.constexpr,
-    WIDTH_S_PIECE_2: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    dot_cast_distance_parts_ptr, dot_distance_ptr, s_piece_2_size, s_piece_2_blocks,
+    b_g_h_part_l_d_size, b_g_h_part_l_d_shape, dot_cast_distance_parts_stride_s_piece_2,
+    dot_cast_distance_parts_strides_b_g_h_part_l_d, dot_distance_strides_b_g_h_part_l_d,
+    BLOCK_S_PIECE_2: tl.constexpr, BLOCK_B_G_H_PART_L_D: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_S_PIECE_2: tl.constexpr, WIDTH_S_PIECE_2: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     b_g_h_part_l_d_step = tl.program_id(0).to(INDEX)
     b_g_h_part_l_d = b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + tl.arange(0, BLOCK_B_G_H_PART_L_D)
     b_g_h_part_l_d_mask = b_g_h_part_l_d < b_g_h_part_l_d_size
 
-    d_q_parts_2_b_g_h_part_l_d = tiles.offset(
+    dot_cast_distance_parts_b_g_h_part_l_d = tiles.offset(
         b_g_h_part_l_d,
         b_g_h_part_l_d_shape,
-        d_q_parts_2_strides_b_g_h_part_l_d,
+        dot_cast_distance_parts_strides_b_g_h_part_l_d,
     )
-    d_q_parts_2_sum = tl.full([LANES_S_PIECE_2, BLOCK_B_G_H_PART_L_D], 0.0, FLOAT)
+    dot_cast_distance_parts_sum = tl.full([LANES_S_PIECE_2, BLOCK_B_G_H_PART_L_D], 0.0, FLOAT)
     for s_piece_2_step in tl.range(s_piece_2_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         s_piece_2 = s_piece_2_step * BLOCK_S_PIECE_2 + tl.arange(0, BLOCK_S_PIECE_2)
         s_piece_2_mask = s_piece_2 < s_piece_2_size
-        d_q_parts_2_ptrs = d_q_parts_2_ptr + (s_piece_2 * d_q_parts_2_stride_s_piece_2)[:, None] + d_q_parts_2_b_g_h_part_l_d[None, :]
+        dot_cast_distance_parts_ptrs = dot_cast_distance_parts_ptr + (s_piece_2 * dot_cast_distance_parts_stride_s_piece_2)[:, None] + dot_cast_distance_parts_b_g_h_part_l_d[None, :]
         mask = s_piece_2_mask[:, None] & b_g_h_part_l_d_mask[None, :]
-        d_q_parts_2 = conversions.widen(tl.load(d_q_parts_2_ptrs, mask=mask), FLOAT)
+        dot_cast_distance_parts = conversions.widen(
+            tl.load(dot_cast_distance_parts_ptrs, mask=mask),
+            FLOAT,
+        )
         # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-        d_q_parts_2_sum = d_q_parts_2_sum + tiles.fold(tl.sum, tl.where(s_piece_2_mask[:, None], d_q_parts_2, 0.0), 0, LANES_S_PIECE_2, WIDTH_S_PIECE_2)
-    d_q = tl.sum(d_q_parts_2_sum, 0)
+        dot_cast_distance_parts_sum = dot_cast_distance_parts_sum + tiles.fold(tl.sum, tl.where(s_piece_2_mask[:, None], dot_cast_distance_parts, 0.0), 0, LANES_S_PIECE_2, WIDTH_S_PIECE_2)
+    dot_cast_distance = tl.sum(dot_cast_distance_parts_sum, 0)
 
-    d_q_2_b_g_h_part_l_d = tiles.offset(
+    dot_distance_b_g_h_part_l_d = tiles.offset(
         b_g_h_part_l_d,
         b_g_h_part_l_d_shape,
-        d_q_2_strides_b_g_h_part_l_d,
+        dot_distance_strides_b_g_h_part_l_d,
     )
-    tiles.store(d_q_2_ptr + d_q_2_b_g_h_part_l_d, d_q, mask=b_g_h_part_l_d_mask)
+    dot_distance_ptrs = dot_distance_ptr + dot_distance_b_g_h_part_l_d
+    tiles.store(dot_distance_ptrs, dot_cast_distance, mask=b_g_h_part_l_d_mask)
 
 
 @triton.jit
 def attention_backward_staged5_persistent(
-    cast_distance_ptr, k_ptr, d_q_2_ptr, b_g_size, b_g_shape, h_part_l_size, h_part_l_shape,
+    cast_distance_ptr, k_ptr, dot_distance_ptr, b_g_size, b_g_shape, h_part_l_size, h_part_l_shape,
     h_part_l_blocks, d_size, d_blocks, s_size, s_blocks, TILES, cast_distance_strides_b_g,
     cast_distance_strides_h_part_l, cast_distance_stride_s, k_strides_b_g, k_stride_d, k_stride_s,
-    d_q_2_strides_b_g, d_q_2_strides_h_part_l, d_q_2_stride_d, BLOCK_H_PART_L: tl.constexpr,
-    BLOCK_D: tl.constexpr, BLOCK_S: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    dot_distance_strides_b_g, dot_distance_strides_h_part_l, dot_distance_stride_d,
+    BLOCK_H_PART_L: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_S: tl.constexpr,
+    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     cast_distance_blocks = products.describe(
         cast_distance_ptr,
@@ -3010,7 +3043,7 @@ def attention_backward_staged5_persistent(
         d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
 
-        d_q = tl.full([BLOCK_H_PART_L, BLOCK_D], 0, FLOAT)
+        dot_cast_distance = tl.full([BLOCK_H_PART_L, BLOCK_D], 0, FLOAT)
         for s_step in tl.range(s_blocks, num_stages=STAGES):
             # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
             cast_distance_tile = products.load_block(
@@ -3023,19 +3056,28 @@ def attention_backward_staged5_persistent(
                 k_stride_s,
                 (b_g, d_step * BLOCK_D, s_step * BLOCK_S),
             )
-            d_q = products.dot(cast_distance_tile, tl.trans(k_tile), d_q, TF32)
+            dot_cast_distance = products.dot(
+                cast_distance_tile,
+                tl.trans(k_tile),
+                dot_cast_distance,
+                TF32,
+            )
 
-        d_q_2_b_g = tiles.offset(b_g, b_g_shape, d_q_2_strides_b_g)
-        d_q_2_h_part_l = tiles.offset(h_part_l, h_part_l_shape, d_q_2_strides_h_part_l)
-        d_q_2_ptrs = d_q_2_ptr + d_q_2_b_g + d_q_2_h_part_l[:, None] + (d * d_q_2_stride_d)[None, :]
+        dot_distance_b_g = tiles.offset(b_g, b_g_shape, dot_distance_strides_b_g)
+        dot_distance_h_part_l = tiles.offset(
+            h_part_l,
+            h_part_l_shape,
+            dot_distance_strides_h_part_l,
+        )
+        dot_distance_ptrs = dot_distance_ptr + dot_distance_b_g + dot_distance_h_part_l[:, None] + (d * dot_distance_stride_d)[None, :]
         mask = h_part_l_mask[:, None] & d_mask[None, :]
-        tiles.store(d_q_2_ptrs, d_q, mask=mask)
+        tiles.store(dot_distance_ptrs, dot_cast_distance, mask=mask)
 
 
 @triton.jit
 def attention_backward_staged6_tiled(
-    cast_distance_ptr, q_ptr, d_k_ptr, b_g_size, b_g_shape, s_size, s_blocks, d_size, d_blocks,
-    h_part_l_size, h_part_l_shape, h_part_l_blocks, cast_distance_strides_b_g,
+    cast_distance_ptr, q_ptr, d_k_ptr, choose_has_scale, b_g_size, b_g_shape, s_size, s_blocks,
+    d_size, d_blocks, h_part_l_size, h_part_l_shape, h_part_l_blocks, cast_distance_strides_b_g,
     cast_distance_stride_s, cast_distance_strides_h_part_l, q_strides_b_g, q_stride_d,
     q_strides_h_part_l, d_k_strides_b_g, d_k_stride_s, d_k_stride_d, BLOCK_S: tl.constexpr,
     BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
@@ -3051,7 +3093,7 @@ def attention_backward_staged6_tiled(
     d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     d_mask = d < d_size
 
-    d_k = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
+    dot_cast_distance = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
     cast_distance_b_g = tiles.offset(b_g, b_g_shape, cast_distance_strides_b_g)
     q_b_g = tiles.offset(b_g, b_g_shape, q_strides_b_g)
     for h_part_l_step in tl.range(h_part_l_blocks, num_stages=STAGES):
@@ -3070,8 +3112,15 @@ def attention_backward_staged6_tiled(
         q_ptrs = q_ptr + q_b_g + (d * q_stride_d)[:, None] + q_h_part_l[None, :]
         mask_2 = d_mask[:, None] & h_part_l_mask[None, :]
         q_tile = tl.load(q_ptrs, mask=mask_2, other=0.0)
-        d_k = products.dot(cast_distance_tile, tl.trans(q_tile), d_k, TF32)
+        dot_cast_distance = products.dot(
+            cast_distance_tile,
+            tl.trans(q_tile),
+            dot_cast_distance,
+            TF32,
+        )
 
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    d_k = dot_cast_distance * choose_has_scale
     d_k_b_g = tiles.offset(b_g, b_g_shape, d_k_strides_b_g)
     d_k_ptrs = d_k_ptr + d_k_b_g + (s * d_k_stride_s)[:, None] + (d * d_k_stride_d)[None, :]
     mask_3 = s_mask[:, None] & d_mask[None, :]
@@ -3080,13 +3129,14 @@ def attention_backward_staged6_tiled(
 
 @triton.jit
 def attention_backward_staged6_split(
-    cast_distance_ptr, q_ptr, d_k_parts_2_ptr, b_g_size, b_g_shape, s_size, s_blocks, d_size,
-    d_blocks, h_part_l_size, h_part_l_shape, h_part_l_blocks, h_part_l_parts,
+    cast_distance_ptr, q_ptr, dot_cast_distance_parts_2_ptr, b_g_size, b_g_shape, s_size, s_blocks,
+    d_size, d_blocks, h_part_l_size, h_part_l_shape, h_part_l_blocks, h_part_l_parts,
     cast_distance_strides_b_g, cast_distance_stride_s, cast_distance_strides_h_part_l,
-    q_strides_b_g, q_stride_d, q_strides_h_part_l, d_k_parts_2_strides_b_g, d_k_parts_2_stride_s,
-    d_k_parts_2_stride_d, d_k_parts_2_stride_h_part_l_piece, BLOCK_S: tl.constexpr,
-    BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    q_strides_b_g, q_stride_d, q_strides_h_part_l, dot_cast_distance_parts_2_strides_b_g,
+    dot_cast_distance_parts_2_stride_s, dot_cast_distance_parts_2_stride_d,
+    dot_cast_distance_parts_2_stride_h_part_l_piece, BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr,
+    BLOCK_H_PART_L: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     h_part_l_part = program % h_part_l_parts
@@ -3099,7 +3149,7 @@ def attention_backward_staged6_split(
     d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     d_mask = d < d_size
 
-    d_k = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
+    dot_cast_distance = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
     cast_distance_b_g = tiles.offset(b_g, b_g_shape, cast_distance_strides_b_g)
     q_b_g = tiles.offset(b_g, b_g_shape, q_strides_b_g)
     for h_part_l_step in tl.range(h_part_l_part, h_part_l_blocks, h_part_l_parts, num_stages=STAGES):
@@ -3118,18 +3168,28 @@ def attention_backward_staged6_split(
         q_ptrs = q_ptr + q_b_g + (d * q_stride_d)[:, None] + q_h_part_l[None, :]
         mask_2 = d_mask[:, None] & h_part_l_mask[None, :]
         q_tile = tl.load(q_ptrs, mask=mask_2, other=0.0)
-        d_k = products.dot(cast_distance_tile, tl.trans(q_tile), d_k, TF32)
+        dot_cast_distance = products.dot(
+            cast_distance_tile,
+            tl.trans(q_tile),
+            dot_cast_distance,
+            TF32,
+        )
 
-    d_k_parts_2_b_g = tiles.offset(b_g, b_g_shape, d_k_parts_2_strides_b_g)
-    d_k_parts_2_ptrs = d_k_parts_2_ptr + d_k_parts_2_b_g + h_part_l_part * d_k_parts_2_stride_h_part_l_piece + (s * d_k_parts_2_stride_s)[:, None] + (d * d_k_parts_2_stride_d)[None, :]
+    dot_cast_distance_parts_2_b_g = tiles.offset(
+        b_g,
+        b_g_shape,
+        dot_cast_distance_parts_2_strides_b_g,
+    )
+    dot_cast_distance_parts_2_ptrs = dot_cast_distance_parts_2_ptr + dot_cast_distance_parts_2_b_g + h_part_l_part * dot_cast_distance_parts_2_stride_h_part_l_piece + (s * dot_cast_distance_parts_2_stride_s)[:, None] + (d * dot_cast_distance_parts_2_stride_d)[None, :]
     mask_3 = s_mask[:, None] & d_mask[None, :]
-    tiles.store(d_k_parts_2_ptrs, d_k, mask=mask_3)
+    tiles.store(dot_cast_distance_parts_2_ptrs, dot_cast_distance, mask=mask_3)
 
 
 @triton.jit
 def attention_backward_staged6_split_finish(
-    d_k_parts_2_ptr, d_k_ptr, h_part_l_piece_size, h_part_l_piece_blocks, b_g_s_d_size,
-    b_g_s_d_shape, d_k_parts_2_stride_h_part_l_piece, d_k_parts_2_strides_b_g_s_d,
+    dot_cast_distance_parts_2_ptr, d_k_ptr, choose_has_scale, h_part_l_piece_size,
+    h_part_l_piece_blocks, b_g_s_d_size, b_g_s_d_shape,
+    dot_cast_distance_parts_2_stride_h_part_l_piece, dot_cast_distance_parts_2_strides_b_g_s_d,
     d_k_strides_b_g_s_d, BLOCK_H_PART_L_PIECE: tl.constexpr, BLOCK_B_G_S_D: tl.constexpr,
     STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_H_PART_L_PIECE: tl.constexpr,
     WIDTH_H_PART_L_PIECE: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
@@ -3138,30 +3198,39 @@ def attention_backward_staged6_split_finish(
     b_g_s_d = b_g_s_d_step * BLOCK_B_G_S_D + tl.arange(0, BLOCK_B_G_S_D)
     b_g_s_d_mask = b_g_s_d < b_g_s_d_size
 
-    d_k_parts_2_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_k_parts_2_strides_b_g_s_d)
-    d_k_parts_2_sum = tl.full([LANES_H_PART_L_PIECE, BLOCK_B_G_S_D], 0.0, FLOAT)
+    dot_cast_distance_parts_2_b_g_s_d = tiles.offset(
+        b_g_s_d,
+        b_g_s_d_shape,
+        dot_cast_distance_parts_2_strides_b_g_s_d,
+    )
+    dot_cast_distance_parts_2_sum = tl.full([LANES_H_PART_L_PIECE, BLOCK_B_G_S_D], 0.0, FLOAT)
     for h_part_l_piece_step in tl.range(h_part_l_piece_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         h_part_l_piece = h_part_l_piece_step * BLOCK_H_PART_L_PIECE + tl.arange(0, BLOCK_H_PART_L_PIECE)
         h_part_l_piece_mask = h_part_l_piece < h_part_l_piece_size
-        d_k_parts_2_ptrs = d_k_parts_2_ptr + (h_part_l_piece * d_k_parts_2_stride_h_part_l_piece)[:, None] + d_k_parts_2_b_g_s_d[None, :]
+        dot_cast_distance_parts_2_ptrs = dot_cast_distance_parts_2_ptr + (h_part_l_piece * dot_cast_distance_parts_2_stride_h_part_l_piece)[:, None] + dot_cast_distance_parts_2_b_g_s_d[None, :]
         mask = h_part_l_piece_mask[:, None] & b_g_s_d_mask[None, :]
-        d_k_parts_2 = conversions.widen(tl.load(d_k_parts_2_ptrs, mask=mask), FLOAT)
+        dot_cast_distance_parts_2 = conversions.widen(
+            tl.load(dot_cast_distance_parts_2_ptrs, mask=mask),
+            FLOAT,
+        )
         # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-        d_k_parts_2_sum = d_k_parts_2_sum + tiles.fold(tl.sum, tl.where(h_part_l_piece_mask[:, None], d_k_parts_2, 0.0), 0, LANES_H_PART_L_PIECE, WIDTH_H_PART_L_PIECE)
-    d_k = tl.sum(d_k_parts_2_sum, 0)
+        dot_cast_distance_parts_2_sum = dot_cast_distance_parts_2_sum + tiles.fold(tl.sum, tl.where(h_part_l_piece_mask[:, None], dot_cast_distance_parts_2, 0.0), 0, LANES_H_PART_L_PIECE, WIDTH_H_PART_L_PIECE)
+    dot_cast_distance = tl.sum(dot_cast_distance_parts_2_sum, 0)
 
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    d_k = dot_cast_distance * choose_has_scale
     d_k_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_k_strides_b_g_s_d)
     tiles.store(d_k_ptr + d_k_b_g_s_d, d_k, mask=b_g_s_d_mask)
 
 
 @triton.jit
 def attention_backward_staged6_persistent(
-    cast_distance_ptr, q_ptr, d_k_ptr, b_g_size, b_g_shape, s_size, s_blocks, d_size, d_blocks,
-    h_part_l_size, h_part_l_shape, h_part_l_blocks, TILES, cast_distance_strides_b_g,
-    cast_distance_stride_s, cast_distance_strides_h_part_l, q_strides_b_g, q_stride_d,
-    q_strides_h_part_l, d_k_strides_b_g, d_k_stride_s, d_k_stride_d, BLOCK_S: tl.constexpr,
-    BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    cast_distance_ptr, q_ptr, d_k_ptr, choose_has_scale, b_g_size, b_g_shape, s_size, s_blocks,
+    d_size, d_blocks, h_part_l_size, h_part_l_shape, h_part_l_blocks, TILES,
+    cast_distance_strides_b_g, cast_distance_stride_s, cast_distance_strides_h_part_l,
+    q_strides_b_g, q_stride_d, q_strides_h_part_l, d_k_strides_b_g, d_k_stride_s, d_k_stride_d,
+    BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr,
+    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     cast_distance_blocks = products.describe(
         cast_distance_ptr,
@@ -3187,7 +3256,7 @@ def attention_backward_staged6_persistent(
         d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
 
-        d_k = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
+        dot_cast_distance = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
         for h_part_l_step in tl.range(h_part_l_blocks, num_stages=STAGES):
             # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
             cast_distance_tile = products.load_block(
@@ -3200,12 +3269,42 @@ def attention_backward_staged6_persistent(
                 q_strides_h_part_l[0],
                 (b_g, d_step * BLOCK_D, h_part_l_step * BLOCK_H_PART_L),
             )
-            d_k = products.dot(cast_distance_tile, tl.trans(q_tile), d_k, TF32)
+            dot_cast_distance = products.dot(
+                cast_distance_tile,
+                tl.trans(q_tile),
+                dot_cast_distance,
+                TF32,
+            )
 
+        # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+        d_k = dot_cast_distance * choose_has_scale
         d_k_b_g = tiles.offset(b_g, b_g_shape, d_k_strides_b_g)
         d_k_ptrs = d_k_ptr + d_k_b_g + (s * d_k_stride_s)[:, None] + (d * d_k_stride_d)[None, :]
         mask = s_mask[:, None] & d_mask[None, :]
         tiles.store(d_k_ptrs, d_k, mask=mask)
+
+
+@triton.jit
+def attention_backward_staged6_unfused_finish(
+    dot_cast_distance_ptr, d_k_ptr, choose_has_scale, b_g_s_d_size, b_g_s_d_shape,
+    dot_cast_distance_strides_b_g_s_d, d_k_strides_b_g_s_d, BLOCK_B_G_S_D: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    b_g_s_d_step = tl.program_id(0).to(INDEX)
+    b_g_s_d = b_g_s_d_step * BLOCK_B_G_S_D + tl.arange(0, BLOCK_B_G_S_D)
+    b_g_s_d_mask = b_g_s_d < b_g_s_d_size
+
+    dot_cast_distance_b_g_s_d = tiles.offset(
+        b_g_s_d,
+        b_g_s_d_shape,
+        dot_cast_distance_strides_b_g_s_d,
+    )
+    dot_cast_distance_ptrs = dot_cast_distance_ptr + dot_cast_distance_b_g_s_d
+    dot_cast_distance = conversions.widen(tl.load(dot_cast_distance_ptrs, mask=b_g_s_d_mask), FLOAT)
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    d_k = dot_cast_distance * choose_has_scale
+    d_k_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_k_strides_b_g_s_d)
+    tiles.store(d_k_ptr + d_k_b_g_s_d, d_k, mask=b_g_s_d_mask)
 
 
 @triton.jit
@@ -3386,126 +3485,43 @@ def attention_backward_staged7_persistent(
 
 @triton.jit
 def attention_backward_staged8_pointwise(
-    d_q_2_ptr, d_q_total_ptr, eq_s_start_count, b_g_h_part_l_d_size, b_g_h_part_l_d_shape,
-    d_q_2_strides_b_g_h_part_l_d, d_q_total_strides_b_g_h_part_l_d,
-    BLOCK_B_G_H_PART_L_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    dot_distance_ptr, dot_distance_total_ptr, eq_s_start_count, b_g_h_part_l_d_size,
+    b_g_h_part_l_d_shape, dot_distance_strides_b_g_h_part_l_d,
+    dot_distance_total_strides_b_g_h_part_l_d, BLOCK_B_G_H_PART_L_D: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     b_g_h_part_l_d_step = tl.program_id(0).to(INDEX)
     b_g_h_part_l_d = b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + tl.arange(0, BLOCK_B_G_H_PART_L_D)
     b_g_h_part_l_d_mask = b_g_h_part_l_d < b_g_h_part_l_d_size
 
-    d_q_2_b_g_h_part_l_d = tiles.offset(
+    dot_distance_b_g_h_part_l_d = tiles.offset(
         b_g_h_part_l_d,
         b_g_h_part_l_d_shape,
-        d_q_2_strides_b_g_h_part_l_d,
+        dot_distance_strides_b_g_h_part_l_d,
     )
-    d_q_2 = conversions.widen(
-        tl.load(d_q_2_ptr + d_q_2_b_g_h_part_l_d, mask=b_g_h_part_l_d_mask),
+    dot_distance_ptrs = dot_distance_ptr + dot_distance_b_g_h_part_l_d
+    dot_distance = conversions.widen(tl.load(dot_distance_ptrs, mask=b_g_h_part_l_d_mask), FLOAT)
+    dot_distance_total_b_g_h_part_l_d = tiles.offset(
+        b_g_h_part_l_d,
+        b_g_h_part_l_d_shape,
+        dot_distance_total_strides_b_g_h_part_l_d,
+    )
+    dot_distance_total_ptrs = dot_distance_total_ptr + dot_distance_total_b_g_h_part_l_d
+    dot_distance_total = conversions.widen(
+        tl.load(dot_distance_total_ptrs, mask=b_g_h_part_l_d_mask),
         FLOAT,
     )
-    d_q_total_b_g_h_part_l_d = tiles.offset(
-        b_g_h_part_l_d,
-        b_g_h_part_l_d_shape,
-        d_q_total_strides_b_g_h_part_l_d,
-    )
-    d_q_total_ptrs = d_q_total_ptr + d_q_total_b_g_h_part_l_d
-    d_q_total = conversions.widen(tl.load(d_q_total_ptrs, mask=b_g_h_part_l_d_mask), FLOAT)
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    where_d_q_2 = tl.where(eq_s_start_count, d_q_2, d_q_total + d_q_2)
+    where_dot_distance = tl.where(eq_s_start_count, dot_distance, dot_distance_total + dot_distance)
     tl.debug_barrier()
-    tiles.store(d_q_total_ptrs, where_d_q_2, mask=b_g_h_part_l_d_mask)
+    tiles.store(dot_distance_total_ptrs, where_dot_distance, mask=b_g_h_part_l_d_mask)
 
 
 @triton.jit
 def attention_backward_staged8_transposed(
-    d_q_2_ptr, d_q_total_ptr, eq_s_start_count, b_g_h_part_l_size, b_g_h_part_l_shape, d_size,
-    d_blocks, d_q_2_strides_b_g_h_part_l, d_q_2_stride_d, d_q_total_strides_b_g_h_part_l,
-    d_q_total_stride_d, BLOCK_B_G_H_PART_L: tl.constexpr, BLOCK_D: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
-):
-    program = tl.program_id(0).to(INDEX)
-    d_step = program % d_blocks
-    b_g_h_part_l_step = program // d_blocks
-    b_g_h_part_l = b_g_h_part_l_step * BLOCK_B_G_H_PART_L + tl.arange(0, BLOCK_B_G_H_PART_L)
-    b_g_h_part_l_mask = b_g_h_part_l < b_g_h_part_l_size
-    d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
-    d_mask = d < d_size
-
-    d_q_2_b_g_h_part_l = tiles.offset(b_g_h_part_l, b_g_h_part_l_shape, d_q_2_strides_b_g_h_part_l)
-    d_q_2_ptrs = d_q_2_ptr + d_q_2_b_g_h_part_l[:, None] + (d * d_q_2_stride_d)[None, :]
-    mask = b_g_h_part_l_mask[:, None] & d_mask[None, :]
-    d_q_2 = conversions.widen(tl.load(d_q_2_ptrs, mask=mask), FLOAT)
-    d_q_total_b_g_h_part_l = tiles.offset(
-        b_g_h_part_l,
-        b_g_h_part_l_shape,
-        d_q_total_strides_b_g_h_part_l,
-    )
-    d_q_total_ptrs = d_q_total_ptr + d_q_total_b_g_h_part_l[:, None] + (d * d_q_total_stride_d)[None, :]
-    d_q_total = conversions.widen(tl.load(d_q_total_ptrs, mask=mask), FLOAT)
-    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    where_d_q_2 = tl.where(eq_s_start_count, d_q_2, d_q_total + d_q_2)
-    tl.debug_barrier()
-    tiles.store(d_q_total_ptrs, where_d_q_2, mask=mask)
-
-
-@triton.jit
-def attention_backward_staged8_peeled(
-    d_q_2_ptr, d_q_total_ptr, eq_s_start_count, b_g_h_part_l_d_size, b_g_h_part_l_d_shape,
-    d_q_2_strides_b_g_h_part_l_d, d_q_total_strides_b_g_h_part_l_d,
-    BLOCK_B_G_H_PART_L_D: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
-):
-    b_g_h_part_l_d_step = tl.program_id(0).to(INDEX)
-    slot = b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + tl.arange(0, BLOCK_B_G_H_PART_L_D)
-    at_edge = (b_g_h_part_l_d_step == 0) | (b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + BLOCK_B_G_H_PART_L_D > b_g_h_part_l_d_size)
-    b_g_h_part_l_d = slot - 0
-    b_g_h_part_l_d_mask = (b_g_h_part_l_d >= 0) & (b_g_h_part_l_d < b_g_h_part_l_d_size)
-
-    touched = tiles.touched_vectors(slot, 0, b_g_h_part_l_d_size, VECTOR)
-    d_q_2 = conversions.widen(
-        tiles.load_peeled(d_q_2_ptr + slot, touched, b_g_h_part_l_d_mask, ENDS_ALIGNED),
-        FLOAT,
-    )
-    d_q_total = conversions.widen(
-        tiles.load_peeled(d_q_total_ptr + slot, touched, b_g_h_part_l_d_mask, ENDS_ALIGNED),
-        FLOAT,
-    )
-    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    where_d_q_2 = tl.where(eq_s_start_count, d_q_2, d_q_total + d_q_2)
-    tl.debug_barrier()
-    whole = tiles.whole_vectors(slot, 0, b_g_h_part_l_d_size, VECTOR)
-    tiles.store_peeled(d_q_total_ptr + slot, where_d_q_2, whole, b_g_h_part_l_d_mask, at_edge)
-
-
-@triton.jit
-def attention_backward_staged9_pointwise(
-    d_q_total_ptr, d_q_ptr, b_g_h_part_l_d_size, b_g_h_part_l_d_shape,
-    d_q_total_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
-    BLOCK_B_G_H_PART_L_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
-):
-    b_g_h_part_l_d_step = tl.program_id(0).to(INDEX)
-    b_g_h_part_l_d = b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + tl.arange(0, BLOCK_B_G_H_PART_L_D)
-    b_g_h_part_l_d_mask = b_g_h_part_l_d < b_g_h_part_l_d_size
-
-    d_q_total_b_g_h_part_l_d = tiles.offset(
-        b_g_h_part_l_d,
-        b_g_h_part_l_d_shape,
-        d_q_total_strides_b_g_h_part_l_d,
-    )
-    d_q_total_ptrs = d_q_total_ptr + d_q_total_b_g_h_part_l_d
-    d_q_total = conversions.widen(tl.load(d_q_total_ptrs, mask=b_g_h_part_l_d_mask), FLOAT)
-    d_q_b_g_h_part_l_d = tiles.offset(
-        b_g_h_part_l_d,
-        b_g_h_part_l_d_shape,
-        d_q_strides_b_g_h_part_l_d,
-    )
-    tiles.store(d_q_ptr + d_q_b_g_h_part_l_d, d_q_total, mask=b_g_h_part_l_d_mask)
-
-
-@triton.jit
-def attention_backward_staged9_transposed(
-    d_q_total_ptr, d_q_ptr, b_g_h_part_l_size, b_g_h_part_l_shape, d_size, d_blocks,
-    d_q_total_strides_b_g_h_part_l, d_q_total_stride_d, d_q_strides_b_g_h_part_l, d_q_stride_d,
+    dot_distance_ptr, dot_distance_total_ptr, eq_s_start_count, b_g_h_part_l_size,
+    b_g_h_part_l_shape, d_size, d_blocks, dot_distance_strides_b_g_h_part_l, dot_distance_stride_d,
+    dot_distance_total_strides_b_g_h_part_l, dot_distance_total_stride_d,
     BLOCK_B_G_H_PART_L: tl.constexpr, BLOCK_D: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
@@ -3517,23 +3533,126 @@ def attention_backward_staged9_transposed(
     d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     d_mask = d < d_size
 
-    d_q_total_b_g_h_part_l = tiles.offset(
+    dot_distance_b_g_h_part_l = tiles.offset(
         b_g_h_part_l,
         b_g_h_part_l_shape,
-        d_q_total_strides_b_g_h_part_l,
+        dot_distance_strides_b_g_h_part_l,
     )
-    d_q_total_ptrs = d_q_total_ptr + d_q_total_b_g_h_part_l[:, None] + (d * d_q_total_stride_d)[None, :]
+    dot_distance_ptrs = dot_distance_ptr + dot_distance_b_g_h_part_l[:, None] + (d * dot_distance_stride_d)[None, :]
     mask = b_g_h_part_l_mask[:, None] & d_mask[None, :]
-    d_q_total = conversions.widen(tl.load(d_q_total_ptrs, mask=mask), FLOAT)
+    dot_distance = conversions.widen(tl.load(dot_distance_ptrs, mask=mask), FLOAT)
+    dot_distance_total_b_g_h_part_l = tiles.offset(
+        b_g_h_part_l,
+        b_g_h_part_l_shape,
+        dot_distance_total_strides_b_g_h_part_l,
+    )
+    dot_distance_total_ptrs = dot_distance_total_ptr + dot_distance_total_b_g_h_part_l[:, None] + (d * dot_distance_total_stride_d)[None, :]
+    dot_distance_total = conversions.widen(tl.load(dot_distance_total_ptrs, mask=mask), FLOAT)
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    where_dot_distance = tl.where(eq_s_start_count, dot_distance, dot_distance_total + dot_distance)
+    tl.debug_barrier()
+    tiles.store(dot_distance_total_ptrs, where_dot_distance, mask=mask)
+
+
+@triton.jit
+def attention_backward_staged8_peeled(
+    dot_distance_ptr, dot_distance_total_ptr, eq_s_start_count, b_g_h_part_l_d_size,
+    b_g_h_part_l_d_shape, dot_distance_strides_b_g_h_part_l_d,
+    dot_distance_total_strides_b_g_h_part_l_d, BLOCK_B_G_H_PART_L_D: tl.constexpr,
+    VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    b_g_h_part_l_d_step = tl.program_id(0).to(INDEX)
+    slot = b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + tl.arange(0, BLOCK_B_G_H_PART_L_D)
+    at_edge = (b_g_h_part_l_d_step == 0) | (b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + BLOCK_B_G_H_PART_L_D > b_g_h_part_l_d_size)
+    b_g_h_part_l_d = slot - 0
+    b_g_h_part_l_d_mask = (b_g_h_part_l_d >= 0) & (b_g_h_part_l_d < b_g_h_part_l_d_size)
+
+    touched = tiles.touched_vectors(slot, 0, b_g_h_part_l_d_size, VECTOR)
+    dot_distance = conversions.widen(
+        tiles.load_peeled(dot_distance_ptr + slot, touched, b_g_h_part_l_d_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    dot_distance_total = conversions.widen(
+        tiles.load_peeled(dot_distance_total_ptr + slot, touched, b_g_h_part_l_d_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    where_dot_distance = tl.where(eq_s_start_count, dot_distance, dot_distance_total + dot_distance)
+    tl.debug_barrier()
+    whole = tiles.whole_vectors(slot, 0, b_g_h_part_l_d_size, VECTOR)
+    tiles.store_peeled(
+        dot_distance_total_ptr + slot,
+        where_dot_distance,
+        whole,
+        b_g_h_part_l_d_mask,
+        at_edge,
+    )
+
+
+@triton.jit
+def attention_backward_staged9_pointwise(
+    dot_distance_total_ptr, d_q_ptr, choose_has_scale, b_g_h_part_l_d_size, b_g_h_part_l_d_shape,
+    dot_distance_total_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
+    BLOCK_B_G_H_PART_L_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    b_g_h_part_l_d_step = tl.program_id(0).to(INDEX)
+    b_g_h_part_l_d = b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + tl.arange(0, BLOCK_B_G_H_PART_L_D)
+    b_g_h_part_l_d_mask = b_g_h_part_l_d < b_g_h_part_l_d_size
+
+    dot_distance_total_b_g_h_part_l_d = tiles.offset(
+        b_g_h_part_l_d,
+        b_g_h_part_l_d_shape,
+        dot_distance_total_strides_b_g_h_part_l_d,
+    )
+    dot_distance_total_ptrs = dot_distance_total_ptr + dot_distance_total_b_g_h_part_l_d
+    dot_distance_total = conversions.widen(
+        tl.load(dot_distance_total_ptrs, mask=b_g_h_part_l_d_mask),
+        FLOAT,
+    )
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    d_q = dot_distance_total * choose_has_scale
+    d_q_b_g_h_part_l_d = tiles.offset(
+        b_g_h_part_l_d,
+        b_g_h_part_l_d_shape,
+        d_q_strides_b_g_h_part_l_d,
+    )
+    tiles.store(d_q_ptr + d_q_b_g_h_part_l_d, d_q, mask=b_g_h_part_l_d_mask)
+
+
+@triton.jit
+def attention_backward_staged9_transposed(
+    dot_distance_total_ptr, d_q_ptr, choose_has_scale, b_g_h_part_l_size, b_g_h_part_l_shape,
+    d_size, d_blocks, dot_distance_total_strides_b_g_h_part_l, dot_distance_total_stride_d,
+    d_q_strides_b_g_h_part_l, d_q_stride_d, BLOCK_B_G_H_PART_L: tl.constexpr, BLOCK_D: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    d_step = program % d_blocks
+    b_g_h_part_l_step = program // d_blocks
+    b_g_h_part_l = b_g_h_part_l_step * BLOCK_B_G_H_PART_L + tl.arange(0, BLOCK_B_G_H_PART_L)
+    b_g_h_part_l_mask = b_g_h_part_l < b_g_h_part_l_size
+    d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+    d_mask = d < d_size
+
+    dot_distance_total_b_g_h_part_l = tiles.offset(
+        b_g_h_part_l,
+        b_g_h_part_l_shape,
+        dot_distance_total_strides_b_g_h_part_l,
+    )
+    dot_distance_total_ptrs = dot_distance_total_ptr + dot_distance_total_b_g_h_part_l[:, None] + (d * dot_distance_total_stride_d)[None, :]
+    mask = b_g_h_part_l_mask[:, None] & d_mask[None, :]
+    dot_distance_total = conversions.widen(tl.load(dot_distance_total_ptrs, mask=mask), FLOAT)
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    d_q = dot_distance_total * choose_has_scale
     d_q_b_g_h_part_l = tiles.offset(b_g_h_part_l, b_g_h_part_l_shape, d_q_strides_b_g_h_part_l)
     d_q_ptrs = d_q_ptr + d_q_b_g_h_part_l[:, None] + (d * d_q_stride_d)[None, :]
-    tiles.store(d_q_ptrs, d_q_total, mask=mask)
+    tiles.store(d_q_ptrs, d_q, mask=mask)
 
 
 @triton.jit
 def attention_backward_staged9_peeled(
-    d_q_total_ptr, d_q_ptr, b_g_h_part_l_d_size, b_g_h_part_l_d_shape,
-    d_q_total_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
+    dot_distance_total_ptr, d_q_ptr, choose_has_scale, b_g_h_part_l_d_size, b_g_h_part_l_d_shape,
+    dot_distance_total_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
     BLOCK_B_G_H_PART_L_D: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
@@ -3544,12 +3663,14 @@ def attention_backward_staged9_peeled(
     b_g_h_part_l_d_mask = (b_g_h_part_l_d >= 0) & (b_g_h_part_l_d < b_g_h_part_l_d_size)
 
     touched = tiles.touched_vectors(slot, 0, b_g_h_part_l_d_size, VECTOR)
-    d_q_total = conversions.widen(
-        tiles.load_peeled(d_q_total_ptr + slot, touched, b_g_h_part_l_d_mask, ENDS_ALIGNED),
+    dot_distance_total = conversions.widen(
+        tiles.load_peeled(dot_distance_total_ptr + slot, touched, b_g_h_part_l_d_mask, ENDS_ALIGNED),
         FLOAT,
     )
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    d_q = dot_distance_total * choose_has_scale
     whole = tiles.whole_vectors(slot, 0, b_g_h_part_l_d_size, VECTOR)
-    tiles.store_peeled(d_q_ptr + slot, d_q_total, whole, b_g_h_part_l_d_mask, at_edge)
+    tiles.store_peeled(d_q_ptr + slot, d_q, whole, b_g_h_part_l_d_mask, at_edge)
 
 
 @triton.jit
@@ -4138,11 +4259,10 @@ def attention_backward_whole4_pointwise(
     d_score = mul_numerator * (dot_d_out_2 - delta_3[:, :, None])
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
     d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_dot_q_2 * tanh_dot_q_2), d_score)
-    mul_d_score = d_score_2 * choose_has_scale
     choose_distance = tl.where(
         has_window,
-        tl.where(and_distance[None, :, :], mul_d_score, 0.0),
-        mul_d_score,
+        tl.where(and_distance[None, :, :], d_score_2, 0.0),
+        d_score_2,
     )
     choose_distance_2 = tl.where(
         causal,
@@ -4249,8 +4369,7 @@ def attention_backward_whole4_peeled(
     d_score = mul_numerator * (dot_d_out_2 - delta_3)
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
     d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_dot_q_2 * tanh_dot_q_2), d_score)
-    mul_d_score = d_score_2 * choose_has_scale
-    choose_distance = tl.where(has_window, tl.where(and_distance, mul_d_score, 0.0), mul_d_score)
+    choose_distance = tl.where(has_window, tl.where(and_distance, d_score_2, 0.0), d_score_2)
     choose_distance_2 = tl.where(
         causal,
         tl.where(ge_distance, choose_distance, 0.0),
@@ -4278,12 +4397,12 @@ def attention_backward_whole4_peeled(
 
 @triton.jit
 def attention_backward_whole5_tiled(
-    cast_distance_2_ptr, k_ptr, d_q_ptr, b_g_size, b_g_shape, h_part_l_size, h_part_l_shape,
-    h_part_l_blocks, d_size, d_blocks, s_size, s_blocks, cast_distance_2_strides_b_g,
-    cast_distance_2_strides_h_part_l, cast_distance_2_stride_s, k_strides_b_g, k_stride_d,
-    k_stride_s, d_q_strides_b_g, d_q_strides_h_part_l, d_q_stride_d, BLOCK_H_PART_L: tl.constexpr,
-    BLOCK_D: tl.constexpr, BLOCK_S: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    cast_distance_2_ptr, k_ptr, d_q_ptr, choose_has_scale, b_g_size, b_g_shape, h_part_l_size,
+    h_part_l_shape, h_part_l_blocks, d_size, d_blocks, s_size, s_blocks,
+    cast_distance_2_strides_b_g, cast_distance_2_strides_h_part_l, cast_distance_2_stride_s,
+    k_strides_b_g, k_stride_d, k_stride_s, d_q_strides_b_g, d_q_strides_h_part_l, d_q_stride_d,
+    BLOCK_H_PART_L: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_S: tl.constexpr,
+    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -4295,7 +4414,7 @@ def attention_backward_whole5_tiled(
     d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     d_mask = d < d_size
 
-    d_q = tl.full([BLOCK_H_PART_L, BLOCK_D], 0, FLOAT)
+    dot_cast_distance_2 = tl.full([BLOCK_H_PART_L, BLOCK_D], 0, FLOAT)
     cast_distance_2_b_g = tiles.offset(b_g, b_g_shape, cast_distance_2_strides_b_g)
     cast_distance_2_h_part_l = tiles.offset(
         h_part_l,
@@ -4313,8 +4432,15 @@ def attention_backward_whole5_tiled(
         k_ptrs = k_ptr + k_b_g + (d * k_stride_d)[:, None] + (s * k_stride_s)[None, :]
         mask_2 = d_mask[:, None] & s_mask[None, :]
         k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
-        d_q = products.dot(cast_distance_2_tile, tl.trans(k_tile), d_q, TF32)
+        dot_cast_distance_2 = products.dot(
+            cast_distance_2_tile,
+            tl.trans(k_tile),
+            dot_cast_distance_2,
+            TF32,
+        )
 
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    d_q = dot_cast_distance_2 * choose_has_scale
     d_q_b_g = tiles.offset(b_g, b_g_shape, d_q_strides_b_g)
     d_q_h_part_l = tiles.offset(h_part_l, h_part_l_shape, d_q_strides_h_part_l)
     d_q_ptrs = d_q_ptr + d_q_b_g + d_q_h_part_l[:, None] + (d * d_q_stride_d)[None, :]
@@ -4324,11 +4450,12 @@ def attention_backward_whole5_tiled(
 
 @triton.jit
 def attention_backward_whole5_split(
-    cast_distance_2_ptr, k_ptr, d_q_parts_3_ptr, b_g_size, b_g_shape, h_part_l_size, h_part_l_shape,
-    h_part_l_blocks, d_size, d_blocks, s_size, s_blocks, s_parts, cast_distance_2_strides_b_g,
-    cast_distance_2_strides_h_part_l, cast_distance_2_stride_s, k_strides_b_g, k_stride_d,
-    k_stride_s, d_q_parts_3_strides_b_g, d_q_parts_3_strides_h_part_l, d_q_parts_3_stride_d,
-    d_q_parts_3_stride_s_piece_3, BLOCK_H_PART_L: tl.constexpr, BLOCK_D: tl.constexpr,
+    cast_distance_2_ptr, k_ptr, dot_cast_distance_2_parts_ptr, b_g_size, b_g_shape, h_part_l_size,
+    h_part_l_shape, h_part_l_blocks, d_size, d_blocks, s_size, s_blocks, s_parts,
+    cast_distance_2_strides_b_g, cast_distance_2_strides_h_part_l, cast_distance_2_stride_s,
+    k_strides_b_g, k_stride_d, k_stride_s, dot_cast_distance_2_parts_strides_b_g,
+    dot_cast_distance_2_parts_strides_h_part_l, dot_cast_distance_2_parts_stride_d,
+    dot_cast_distance_2_parts_stride_s_piece_3, BLOCK_H_PART_L: tl.constexpr, BLOCK_D: tl.constexpr,
     BLOCK_S: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
     FLOAT: tl.constexpr,
 ):
@@ -4343,7 +4470,7 @@ def attention_backward_whole5_split(
     d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     d_mask = d < d_size
 
-    d_q = tl.full([BLOCK_H_PART_L, BLOCK_D], 0, FLOAT)
+    dot_cast_distance_2 = tl.full([BLOCK_H_PART_L, BLOCK_D], 0, FLOAT)
     cast_distance_2_b_g = tiles.offset(b_g, b_g_shape, cast_distance_2_strides_b_g)
     cast_distance_2_h_part_l = tiles.offset(
         h_part_l,
@@ -4361,43 +4488,62 @@ def attention_backward_whole5_split(
         k_ptrs = k_ptr + k_b_g + (d * k_stride_d)[:, None] + (s * k_stride_s)[None, :]
         mask_2 = d_mask[:, None] & s_mask[None, :]
         k_tile = tl.load(k_ptrs, mask=mask_2, other=0.0)
-        d_q = products.dot(cast_distance_2_tile, tl.trans(k_tile), d_q, TF32)
+        dot_cast_distance_2 = products.dot(
+            cast_distance_2_tile,
+            tl.trans(k_tile),
+            dot_cast_distance_2,
+            TF32,
+        )
 
-    d_q_parts_3_b_g = tiles.offset(b_g, b_g_shape, d_q_parts_3_strides_b_g)
-    d_q_parts_3_h_part_l = tiles.offset(h_part_l, h_part_l_shape, d_q_parts_3_strides_h_part_l)
-    d_q_parts_3_ptrs = d_q_parts_3_ptr + d_q_parts_3_b_g + s_part * d_q_parts_3_stride_s_piece_3 + d_q_parts_3_h_part_l[:, None] + (d * d_q_parts_3_stride_d)[None, :]
+    dot_cast_distance_2_parts_b_g = tiles.offset(
+        b_g,
+        b_g_shape,
+        dot_cast_distance_2_parts_strides_b_g,
+    )
+    dot_cast_distance_2_parts_h_part_l = tiles.offset(
+        h_part_l,
+        h_part_l_shape,
+        dot_cast_distance_2_parts_strides_h_part_l,
+    )
+    dot_cast_distance_2_parts_ptrs = dot_cast_distance_2_parts_ptr + dot_cast_distance_2_parts_b_g + s_part * dot_cast_distance_2_parts_stride_s_piece_3 + dot_cast_distance_2_parts_h_part_l[:, None] + (d * dot_cast_distance_2_parts_stride_d)[None, :]
     mask_3 = h_part_l_mask[:, None] & d_mask[None, :]
-    tiles.store(d_q_parts_3_ptrs, d_q, mask=mask_3)
+    tiles.store(dot_cast_distance_2_parts_ptrs, dot_cast_distance_2, mask=mask_3)
 
 
 @triton.jit
 def attention_backward_whole5_split_finish(
-    d_q_parts_3_ptr, d_q_ptr, s_piece_3_size, s_piece_3_blocks, b_g_h_part_l_d_size,
-    b_g_h_part_l_d_shape, d_q_parts_3_stride_s_piece_3, d_q_parts_3_strides_b_g_h_part_l_d,
-    d_q_strides_b_g_h_part_l_d, BLOCK_S_PIECE_3: tl.constexpr, BLOCK_B_G_H_PART_L_D: tl.constexpr,
-    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_S_PIECE_3: tl.constexpr,
-    WIDTH_S_PIECE_3: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    dot_cast_distance_2_parts_ptr, d_q_ptr, choose_has_scale, s_piece_3_size, s_piece_3_blocks,
+    b_g_h_part_l_d_size, b_g_h_part_l_d_shape, dot_cast_distance_2_parts_stride_s_piece_3,
+    dot_cast_distance_2_parts_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
+    BLOCK_S_PIECE_3: tl.constexpr, BLOCK_B_G_H_PART_L_D: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_S_PIECE_3: tl.constexpr, WIDTH_S_PIECE_3: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     b_g_h_part_l_d_step = tl.program_id(0).to(INDEX)
     b_g_h_part_l_d = b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + tl.arange(0, BLOCK_B_G_H_PART_L_D)
     b_g_h_part_l_d_mask = b_g_h_part_l_d < b_g_h_part_l_d_size
 
-    d_q_parts_3_b_g_h_part_l_d = tiles.offset(
+    dot_cast_distance_2_parts_b_g_h_part_l_d = tiles.offset(
         b_g_h_part_l_d,
         b_g_h_part_l_d_shape,
-        d_q_parts_3_strides_b_g_h_part_l_d,
+        dot_cast_distance_2_parts_strides_b_g_h_part_l_d,
     )
-    d_q_parts_3_sum = tl.full([LANES_S_PIECE_3, BLOCK_B_G_H_PART_L_D], 0.0, FLOAT)
+    dot_cast_distance_2_parts_sum = tl.full([LANES_S_PIECE_3, BLOCK_B_G_H_PART_L_D], 0.0, FLOAT)
     for s_piece_3_step in tl.range(s_piece_3_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         s_piece_3 = s_piece_3_step * BLOCK_S_PIECE_3 + tl.arange(0, BLOCK_S_PIECE_3)
         s_piece_3_mask = s_piece_3 < s_piece_3_size
-        d_q_parts_3_ptrs = d_q_parts_3_ptr + (s_piece_3 * d_q_parts_3_stride_s_piece_3)[:, None] + d_q_parts_3_b_g_h_part_l_d[None, :]
+        dot_cast_distance_2_parts_ptrs = dot_cast_distance_2_parts_ptr + (s_piece_3 * dot_cast_distance_2_parts_stride_s_piece_3)[:, None] + dot_cast_distance_2_parts_b_g_h_part_l_d[None, :]
         mask = s_piece_3_mask[:, None] & b_g_h_part_l_d_mask[None, :]
-        d_q_parts_3 = conversions.widen(tl.load(d_q_parts_3_ptrs, mask=mask), FLOAT)
+        dot_cast_distance_2_parts = conversions.widen(
+            tl.load(dot_cast_distance_2_parts_ptrs, mask=mask),
+            FLOAT,
+        )
         # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-        d_q_parts_3_sum = d_q_parts_3_sum + tiles.fold(tl.sum, tl.where(s_piece_3_mask[:, None], d_q_parts_3, 0.0), 0, LANES_S_PIECE_3, WIDTH_S_PIECE_3)
-    d_q = tl.sum(d_q_parts_3_sum, 0)
+        dot_cast_distance_2_parts_sum = dot_cast_distance_2_parts_sum + tiles.fold(tl.sum, tl.where(s_piece_3_mask[:, None], dot_cast_distance_2_parts, 0.0), 0, LANES_S_PIECE_3, WIDTH_S_PIECE_3)
+    dot_cast_distance_2 = tl.sum(dot_cast_distance_2_parts_sum, 0)
 
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    d_q = dot_cast_distance_2 * choose_has_scale
     d_q_b_g_h_part_l_d = tiles.offset(
         b_g_h_part_l_d,
         b_g_h_part_l_d_shape,
@@ -4408,12 +4554,12 @@ def attention_backward_whole5_split_finish(
 
 @triton.jit
 def attention_backward_whole5_persistent(
-    cast_distance_2_ptr, k_ptr, d_q_ptr, b_g_size, b_g_shape, h_part_l_size, h_part_l_shape,
-    h_part_l_blocks, d_size, d_blocks, s_size, s_blocks, TILES, cast_distance_2_strides_b_g,
-    cast_distance_2_strides_h_part_l, cast_distance_2_stride_s, k_strides_b_g, k_stride_d,
-    k_stride_s, d_q_strides_b_g, d_q_strides_h_part_l, d_q_stride_d, BLOCK_H_PART_L: tl.constexpr,
-    BLOCK_D: tl.constexpr, BLOCK_S: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    cast_distance_2_ptr, k_ptr, d_q_ptr, choose_has_scale, b_g_size, b_g_shape, h_part_l_size,
+    h_part_l_shape, h_part_l_blocks, d_size, d_blocks, s_size, s_blocks, TILES,
+    cast_distance_2_strides_b_g, cast_distance_2_strides_h_part_l, cast_distance_2_stride_s,
+    k_strides_b_g, k_stride_d, k_stride_s, d_q_strides_b_g, d_q_strides_h_part_l, d_q_stride_d,
+    BLOCK_H_PART_L: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_S: tl.constexpr,
+    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     cast_distance_2_blocks = products.describe(
         cast_distance_2_ptr,
@@ -4439,7 +4585,7 @@ def attention_backward_whole5_persistent(
         d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
 
-        d_q = tl.full([BLOCK_H_PART_L, BLOCK_D], 0, FLOAT)
+        dot_cast_distance_2 = tl.full([BLOCK_H_PART_L, BLOCK_D], 0, FLOAT)
         for s_step in tl.range(s_blocks, num_stages=STAGES):
             # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
             cast_distance_2_tile = products.load_block(
@@ -4452,8 +4598,15 @@ def attention_backward_whole5_persistent(
                 k_stride_s,
                 (b_g, d_step * BLOCK_D, s_step * BLOCK_S),
             )
-            d_q = products.dot(cast_distance_2_tile, tl.trans(k_tile), d_q, TF32)
+            dot_cast_distance_2 = products.dot(
+                cast_distance_2_tile,
+                tl.trans(k_tile),
+                dot_cast_distance_2,
+                TF32,
+            )
 
+        # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+        d_q = dot_cast_distance_2 * choose_has_scale
         d_q_b_g = tiles.offset(b_g, b_g_shape, d_q_strides_b_g)
         d_q_h_part_l = tiles.offset(h_part_l, h_part_l_shape, d_q_strides_h_part_l)
         d_q_ptrs = d_q_ptr + d_q_b_g + d_q_h_part_l[:, None] + (d * d_q_stride_d)[None, :]
@@ -4462,9 +4615,39 @@ def attention_backward_whole5_persistent(
 
 
 @triton.jit
+def attention_backward_whole5_unfused_finish(
+    dot_cast_distance_2_ptr, d_q_ptr, choose_has_scale, b_g_h_part_l_d_size, b_g_h_part_l_d_shape,
+    dot_cast_distance_2_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
+    BLOCK_B_G_H_PART_L_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    b_g_h_part_l_d_step = tl.program_id(0).to(INDEX)
+    b_g_h_part_l_d = b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + tl.arange(0, BLOCK_B_G_H_PART_L_D)
+    b_g_h_part_l_d_mask = b_g_h_part_l_d < b_g_h_part_l_d_size
+
+    dot_cast_distance_2_b_g_h_part_l_d = tiles.offset(
+        b_g_h_part_l_d,
+        b_g_h_part_l_d_shape,
+        dot_cast_distance_2_strides_b_g_h_part_l_d,
+    )
+    dot_cast_distance_2_ptrs = dot_cast_distance_2_ptr + dot_cast_distance_2_b_g_h_part_l_d
+    dot_cast_distance_2 = conversions.widen(
+        tl.load(dot_cast_distance_2_ptrs, mask=b_g_h_part_l_d_mask),
+        FLOAT,
+    )
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    d_q = dot_cast_distance_2 * choose_has_scale
+    d_q_b_g_h_part_l_d = tiles.offset(
+        b_g_h_part_l_d,
+        b_g_h_part_l_d_shape,
+        d_q_strides_b_g_h_part_l_d,
+    )
+    tiles.store(d_q_ptr + d_q_b_g_h_part_l_d, d_q, mask=b_g_h_part_l_d_mask)
+
+
+@triton.jit
 def attention_backward_whole6_tiled(
-    cast_distance_2_ptr, q_ptr, d_k_ptr, b_g_size, b_g_shape, s_size, s_blocks, d_size, d_blocks,
-    h_part_l_size, h_part_l_shape, h_part_l_blocks, cast_distance_2_strides_b_g,
+    cast_distance_2_ptr, q_ptr, d_k_ptr, choose_has_scale, b_g_size, b_g_shape, s_size, s_blocks,
+    d_size, d_blocks, h_part_l_size, h_part_l_shape, h_part_l_blocks, cast_distance_2_strides_b_g,
     cast_distance_2_stride_s, cast_distance_2_strides_h_part_l, q_strides_b_g, q_stride_d,
     q_strides_h_part_l, d_k_strides_b_g, d_k_stride_s, d_k_stride_d, BLOCK_S: tl.constexpr,
     BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
@@ -4480,7 +4663,7 @@ def attention_backward_whole6_tiled(
     d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     d_mask = d < d_size
 
-    d_k = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
+    dot_cast_distance_2 = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
     cast_distance_2_b_g = tiles.offset(b_g, b_g_shape, cast_distance_2_strides_b_g)
     q_b_g = tiles.offset(b_g, b_g_shape, q_strides_b_g)
     for h_part_l_step in tl.range(h_part_l_blocks, num_stages=STAGES):
@@ -4499,8 +4682,15 @@ def attention_backward_whole6_tiled(
         q_ptrs = q_ptr + q_b_g + (d * q_stride_d)[:, None] + q_h_part_l[None, :]
         mask_2 = d_mask[:, None] & h_part_l_mask[None, :]
         q_tile = tl.load(q_ptrs, mask=mask_2, other=0.0)
-        d_k = products.dot(cast_distance_2_tile, tl.trans(q_tile), d_k, TF32)
+        dot_cast_distance_2 = products.dot(
+            cast_distance_2_tile,
+            tl.trans(q_tile),
+            dot_cast_distance_2,
+            TF32,
+        )
 
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    d_k = dot_cast_distance_2 * choose_has_scale
     d_k_b_g = tiles.offset(b_g, b_g_shape, d_k_strides_b_g)
     d_k_ptrs = d_k_ptr + d_k_b_g + (s * d_k_stride_s)[:, None] + (d * d_k_stride_d)[None, :]
     mask_3 = s_mask[:, None] & d_mask[None, :]
@@ -4509,11 +4699,12 @@ def attention_backward_whole6_tiled(
 
 @triton.jit
 def attention_backward_whole6_split(
-    cast_distance_2_ptr, q_ptr, d_k_parts_3_ptr, b_g_size, b_g_shape, s_size, s_blocks, d_size,
-    d_blocks, h_part_l_size, h_part_l_shape, h_part_l_blocks, h_part_l_parts,
+    cast_distance_2_ptr, q_ptr, dot_cast_distance_2_parts_2_ptr, b_g_size, b_g_shape, s_size,
+    s_blocks, d_size, d_blocks, h_part_l_size, h_part_l_shape, h_part_l_blocks, h_part_l_parts,
     cast_distance_2_strides_b_g, cast_distance_2_stride_s, cast_distance_2_strides_h_part_l,
-    q_strides_b_g, q_stride_d, q_strides_h_part_l, d_k_parts_3_strides_b_g, d_k_parts_3_stride_s,
-    d_k_parts_3_stride_d, d_k_parts_3_stride_h_part_l_piece_3, BLOCK_S: tl.constexpr,
+    q_strides_b_g, q_stride_d, q_strides_h_part_l, dot_cast_distance_2_parts_2_strides_b_g,
+    dot_cast_distance_2_parts_2_stride_s, dot_cast_distance_2_parts_2_stride_d,
+    dot_cast_distance_2_parts_2_stride_h_part_l_piece_3, BLOCK_S: tl.constexpr,
     BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
@@ -4528,7 +4719,7 @@ def attention_backward_whole6_split(
     d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
     d_mask = d < d_size
 
-    d_k = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
+    dot_cast_distance_2 = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
     cast_distance_2_b_g = tiles.offset(b_g, b_g_shape, cast_distance_2_strides_b_g)
     q_b_g = tiles.offset(b_g, b_g_shape, q_strides_b_g)
     for h_part_l_step in tl.range(h_part_l_part, h_part_l_blocks, h_part_l_parts, num_stages=STAGES):
@@ -4547,50 +4738,70 @@ def attention_backward_whole6_split(
         q_ptrs = q_ptr + q_b_g + (d * q_stride_d)[:, None] + q_h_part_l[None, :]
         mask_2 = d_mask[:, None] & h_part_l_mask[None, :]
         q_tile = tl.load(q_ptrs, mask=mask_2, other=0.0)
-        d_k = products.dot(cast_distance_2_tile, tl.trans(q_tile), d_k, TF32)
+        dot_cast_distance_2 = products.dot(
+            cast_distance_2_tile,
+            tl.trans(q_tile),
+            dot_cast_distance_2,
+            TF32,
+        )
 
-    d_k_parts_3_b_g = tiles.offset(b_g, b_g_shape, d_k_parts_3_strides_b_g)
-    d_k_parts_3_ptrs = d_k_parts_3_ptr + d_k_parts_3_b_g + h_part_l_part * d_k_parts_3_stride_h_part_l_piece_3 + (s * d_k_parts_3_stride_s)[:, None] + (d * d_k_parts_3_stride_d)[None, :]
+    dot_cast_distance_2_parts_2_b_g = tiles.offset(
+        b_g,
+        b_g_shape,
+        dot_cast_distance_2_parts_2_strides_b_g,
+    )
+    dot_cast_distance_2_parts_2_ptrs = dot_cast_distance_2_parts_2_ptr + dot_cast_distance_2_parts_2_b_g + h_part_l_part * dot_cast_distance_2_parts_2_stride_h_part_l_piece_3 + (s * dot_cast_distance_2_parts_2_stride_s)[:, None] + (d * dot_cast_distance_2_parts_2_stride_d)[None, :]
     mask_3 = s_mask[:, None] & d_mask[None, :]
-    tiles.store(d_k_parts_3_ptrs, d_k, mask=mask_3)
+    tiles.store(dot_cast_distance_2_parts_2_ptrs, dot_cast_distance_2, mask=mask_3)
 
 
 @triton.jit
 def attention_backward_whole6_split_finish(
-    d_k_parts_3_ptr, d_k_ptr, h_part_l_piece_3_size, h_part_l_piece_3_blocks, b_g_s_d_size,
-    b_g_s_d_shape, d_k_parts_3_stride_h_part_l_piece_3, d_k_parts_3_strides_b_g_s_d,
-    d_k_strides_b_g_s_d, BLOCK_H_PART_L_PIECE_3: tl.constexpr, BLOCK_B_G_S_D: tl.constexpr,
-    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_H_PART_L_PIECE_3: tl.constexpr,
+    dot_cast_distance_2_parts_2_ptr, d_k_ptr, choose_has_scale, h_part_l_piece_3_size,
+    h_part_l_piece_3_blocks, b_g_s_d_size, b_g_s_d_shape,
+    dot_cast_distance_2_parts_2_stride_h_part_l_piece_3,
+    dot_cast_distance_2_parts_2_strides_b_g_s_d, d_k_strides_b_g_s_d,
+    BLOCK_H_PART_L_PIECE_3: tl.constexpr, BLOCK_B_G_S_D: tl.constexpr, STAGES: tl.constexpr,
+    UNROLL: tl.constexpr, LANES_H_PART_L_PIECE_3: tl.constexpr,
     WIDTH_H_PART_L_PIECE_3: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     b_g_s_d_step = tl.program_id(0).to(INDEX)
     b_g_s_d = b_g_s_d_step * BLOCK_B_G_S_D + tl.arange(0, BLOCK_B_G_S_D)
     b_g_s_d_mask = b_g_s_d < b_g_s_d_size
 
-    d_k_parts_3_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_k_parts_3_strides_b_g_s_d)
-    d_k_parts_3_sum = tl.full([LANES_H_PART_L_PIECE_3, BLOCK_B_G_S_D], 0.0, FLOAT)
+    dot_cast_distance_2_parts_2_b_g_s_d = tiles.offset(
+        b_g_s_d,
+        b_g_s_d_shape,
+        dot_cast_distance_2_parts_2_strides_b_g_s_d,
+    )
+    dot_cast_distance_2_parts_2_sum = tl.full([LANES_H_PART_L_PIECE_3, BLOCK_B_G_S_D], 0.0, FLOAT)
     for h_part_l_piece_3_step in tl.range(h_part_l_piece_3_blocks, num_stages=STAGES, loop_unroll_factor=UNROLL):
         h_part_l_piece_3 = h_part_l_piece_3_step * BLOCK_H_PART_L_PIECE_3 + tl.arange(0, BLOCK_H_PART_L_PIECE_3)
         h_part_l_piece_3_mask = h_part_l_piece_3 < h_part_l_piece_3_size
-        d_k_parts_3_ptrs = d_k_parts_3_ptr + (h_part_l_piece_3 * d_k_parts_3_stride_h_part_l_piece_3)[:, None] + d_k_parts_3_b_g_s_d[None, :]
+        dot_cast_distance_2_parts_2_ptrs = dot_cast_distance_2_parts_2_ptr + (h_part_l_piece_3 * dot_cast_distance_2_parts_2_stride_h_part_l_piece_3)[:, None] + dot_cast_distance_2_parts_2_b_g_s_d[None, :]
         mask = h_part_l_piece_3_mask[:, None] & b_g_s_d_mask[None, :]
-        d_k_parts_3 = conversions.widen(tl.load(d_k_parts_3_ptrs, mask=mask), FLOAT)
+        dot_cast_distance_2_parts_2 = conversions.widen(
+            tl.load(dot_cast_distance_2_parts_2_ptrs, mask=mask),
+            FLOAT,
+        )
         # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-        d_k_parts_3_sum = d_k_parts_3_sum + tiles.fold(tl.sum, tl.where(h_part_l_piece_3_mask[:, None], d_k_parts_3, 0.0), 0, LANES_H_PART_L_PIECE_3, WIDTH_H_PART_L_PIECE_3)
-    d_k = tl.sum(d_k_parts_3_sum, 0)
+        dot_cast_distance_2_parts_2_sum = dot_cast_distance_2_parts_2_sum + tiles.fold(tl.sum, tl.where(h_part_l_piece_3_mask[:, None], dot_cast_distance_2_parts_2, 0.0), 0, LANES_H_PART_L_PIECE_3, WIDTH_H_PART_L_PIECE_3)
+    dot_cast_distance_2 = tl.sum(dot_cast_distance_2_parts_2_sum, 0)
 
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    d_k = dot_cast_distance_2 * choose_has_scale
     d_k_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_k_strides_b_g_s_d)
     tiles.store(d_k_ptr + d_k_b_g_s_d, d_k, mask=b_g_s_d_mask)
 
 
 @triton.jit
 def attention_backward_whole6_persistent(
-    cast_distance_2_ptr, q_ptr, d_k_ptr, b_g_size, b_g_shape, s_size, s_blocks, d_size, d_blocks,
-    h_part_l_size, h_part_l_shape, h_part_l_blocks, TILES, cast_distance_2_strides_b_g,
-    cast_distance_2_stride_s, cast_distance_2_strides_h_part_l, q_strides_b_g, q_stride_d,
-    q_strides_h_part_l, d_k_strides_b_g, d_k_stride_s, d_k_stride_d, BLOCK_S: tl.constexpr,
-    BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    cast_distance_2_ptr, q_ptr, d_k_ptr, choose_has_scale, b_g_size, b_g_shape, s_size, s_blocks,
+    d_size, d_blocks, h_part_l_size, h_part_l_shape, h_part_l_blocks, TILES,
+    cast_distance_2_strides_b_g, cast_distance_2_stride_s, cast_distance_2_strides_h_part_l,
+    q_strides_b_g, q_stride_d, q_strides_h_part_l, d_k_strides_b_g, d_k_stride_s, d_k_stride_d,
+    BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr,
+    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     cast_distance_2_blocks = products.describe(
         cast_distance_2_ptr,
@@ -4616,7 +4827,7 @@ def attention_backward_whole6_persistent(
         d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
         d_mask = d < d_size
 
-        d_k = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
+        dot_cast_distance_2 = tl.full([BLOCK_S, BLOCK_D], 0, FLOAT)
         for h_part_l_step in tl.range(h_part_l_blocks, num_stages=STAGES):
             # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
             cast_distance_2_tile = products.load_block(
@@ -4629,12 +4840,45 @@ def attention_backward_whole6_persistent(
                 q_strides_h_part_l[0],
                 (b_g, d_step * BLOCK_D, h_part_l_step * BLOCK_H_PART_L),
             )
-            d_k = products.dot(cast_distance_2_tile, tl.trans(q_tile), d_k, TF32)
+            dot_cast_distance_2 = products.dot(
+                cast_distance_2_tile,
+                tl.trans(q_tile),
+                dot_cast_distance_2,
+                TF32,
+            )
 
+        # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+        d_k = dot_cast_distance_2 * choose_has_scale
         d_k_b_g = tiles.offset(b_g, b_g_shape, d_k_strides_b_g)
         d_k_ptrs = d_k_ptr + d_k_b_g + (s * d_k_stride_s)[:, None] + (d * d_k_stride_d)[None, :]
         mask = s_mask[:, None] & d_mask[None, :]
         tiles.store(d_k_ptrs, d_k, mask=mask)
+
+
+@triton.jit
+def attention_backward_whole6_unfused_finish(
+    dot_cast_distance_2_2_ptr, d_k_ptr, choose_has_scale, b_g_s_d_size, b_g_s_d_shape,
+    dot_cast_distance_2_2_strides_b_g_s_d, d_k_strides_b_g_s_d, BLOCK_B_G_S_D: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    b_g_s_d_step = tl.program_id(0).to(INDEX)
+    b_g_s_d = b_g_s_d_step * BLOCK_B_G_S_D + tl.arange(0, BLOCK_B_G_S_D)
+    b_g_s_d_mask = b_g_s_d < b_g_s_d_size
+
+    dot_cast_distance_2_2_b_g_s_d = tiles.offset(
+        b_g_s_d,
+        b_g_s_d_shape,
+        dot_cast_distance_2_2_strides_b_g_s_d,
+    )
+    dot_cast_distance_2_2_ptrs = dot_cast_distance_2_2_ptr + dot_cast_distance_2_2_b_g_s_d
+    dot_cast_distance_2_2 = conversions.widen(
+        tl.load(dot_cast_distance_2_2_ptrs, mask=b_g_s_d_mask),
+        FLOAT,
+    )
+    # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
+    d_k = dot_cast_distance_2_2 * choose_has_scale
+    d_k_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_k_strides_b_g_s_d)
+    tiles.store(d_k_ptr + d_k_b_g_s_d, d_k, mask=b_g_s_d_mask)
 
 
 @triton.jit

@@ -1358,13 +1358,13 @@ PROGRAMS = (
             ),
             (
                 Declared("delta", "_float", ("B", "G", "H_part", "L")),
-                Declared("d_q_parts", "_float", ("s_piece", "B", "G", "H_part", "L", "D")),
+                Declared("dot_distance_parts", "_float", ("s_piece", "B", "G", "H_part", "L", "D")),
                 Declared("d_v_parts", "_float", ("l_piece", "B", "G", "S", "D")),
-                Declared("d_k_parts", "_float", ("l_piece", "B", "G", "S", "D")),
+                Declared("dot_distance_parts_2", "_float", ("l_piece", "B", "G", "S", "D")),
                 Declared("delta_parts", "_float", ("d_piece", "B", "G", "H_part", "L")),
                 Declared("delta_2", "_float", ("B", "G", "H_part", "L")),
-                Declared("d_q_2", "_float", ("B", "G", "H_part", "L", "D")),
-                Declared("d_q_total", "_float", ("B", "G", "H_part", "L", "D")),
+                Declared("dot_distance", "_float", ("B", "G", "H_part", "L", "D")),
+                Declared("dot_distance_total", "_float", ("B", "G", "H_part", "L", "D")),
                 Declared("delta_parts_2", "_float", ("d_piece_2", "B", "G", "H_part", "L")),
                 Declared("dot_q", "_float", ("B", "G", "H_part", "L", "S")),
                 Declared("dot_d_out", "_float", ("B", "G", "H_part", "L", "S")),
@@ -1372,8 +1372,17 @@ PROGRAMS = (
                 Declared("cast_numerator", "T", ("B", "G", "H_part", "L", "S")),
                 Declared("dot_q_parts", "_float", ("d_piece_3", "B", "G", "H_part", "L", "S")),
                 Declared("dot_d_out_parts", "_float", ("d_piece_4", "B", "G", "H_part", "L", "S")),
-                Declared("d_q_parts_2", "_float", ("s_piece_2", "B", "G", "H_part", "L", "D")),
-                Declared("d_k_parts_2", "_float", ("h_part_l_piece", "B", "G", "S", "D")),
+                Declared(
+                    "dot_cast_distance_parts",
+                    "_float",
+                    ("s_piece_2", "B", "G", "H_part", "L", "D"),
+                ),
+                Declared(
+                    "dot_cast_distance_parts_2",
+                    "_float",
+                    ("h_part_l_piece", "B", "G", "S", "D"),
+                ),
+                Declared("dot_cast_distance", "_float", ("B", "G", "S", "D")),
                 Declared("d_v_parts_2", "_float", ("h_part_l_piece_2", "B", "G", "S", "D")),
                 Declared("dot_q_2", "_float", ("B", "G", "H_part", "L", "S")),
                 Declared("dot_d_out_2", "_float", ("B", "G", "H_part", "L", "S")),
@@ -1387,8 +1396,18 @@ PROGRAMS = (
                     ("d_piece_6", "B", "G", "H_part", "L", "S"),
                 ),
                 Declared("delta_parts_3", "_float", ("d_piece_7", "B", "G", "H_part", "L")),
-                Declared("d_q_parts_3", "_float", ("s_piece_3", "B", "G", "H_part", "L", "D")),
-                Declared("d_k_parts_3", "_float", ("h_part_l_piece_3", "B", "G", "S", "D")),
+                Declared(
+                    "dot_cast_distance_2_parts",
+                    "_float",
+                    ("s_piece_3", "B", "G", "H_part", "L", "D"),
+                ),
+                Declared("dot_cast_distance_2", "_float", ("B", "G", "H_part", "L", "D")),
+                Declared(
+                    "dot_cast_distance_2_parts_2",
+                    "_float",
+                    ("h_part_l_piece_3", "B", "G", "S", "D"),
+                ),
+                Declared("dot_cast_distance_2_2", "_float", ("B", "G", "S", "D")),
                 Declared("d_v_parts_3", "_float", ("h_part_l_piece_4", "B", "G", "S", "D")),
             ),
             attention_backward_scalars,
@@ -1539,7 +1558,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "attention_backward_tiles2_streamed",
-                                            "687d4bb95367",
+                                            "1dc760de40c2",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
@@ -1631,7 +1650,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "attention_backward_tiles2_streamed_split",
-                                            "f1a9446209da",
+                                            "7d63b9ae1421",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
@@ -1676,7 +1695,7 @@ PROGRAMS = (
                                                     ("B", "G", "H_part", "L"),
                                                 ),
                                                 Operand(
-                                                    "d_q_parts",
+                                                    "dot_distance_parts",
                                                     (
                                                         ("B", "G"),
                                                         ("L",),
@@ -1715,7 +1734,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
-                                            operations=42,
+                                            operations=41,
                                             reductions=3,
                                             accumulators=1,
                                             reach="reach",
@@ -1727,14 +1746,14 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_tiles2_streamed_split_finish",
-                                            "e38ad449bdc0",
+                                            "32109fe61549",
                                             (
                                                 Axis(("s_piece",), "looped"),
                                                 Axis(("B", "G", "H_part", "L", "D"), "grid"),
                                             ),
                                             (
                                                 Operand(
-                                                    "d_q_parts",
+                                                    "dot_distance_parts",
                                                     (("s_piece",), ("B", "G", "H_part", "L", "D")),
                                                     ("s_piece", "B", "G", "H_part", "L", "D"),
                                                 ),
@@ -1745,9 +1764,17 @@ PROGRAMS = (
                                                     written=True,
                                                 ),
                                             ),
+                                            scalars=(
+                                                Scalar(
+                                                    "choose_has_scale",
+                                                    "float",
+                                                    "call",
+                                                    sized=True,
+                                                ),
+                                            ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=2,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -1762,7 +1789,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "attention_backward_tiles3_streamed",
-                                            "976d0c6cc313",
+                                            "449e0a3c291f",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -1863,7 +1890,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "attention_backward_tiles3_streamed_split",
-                                            "140af9ddf370",
+                                            "b2ddf5bb7c39",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -1914,7 +1941,7 @@ PROGRAMS = (
                                                     written=True,
                                                 ),
                                                 Operand(
-                                                    "d_k_parts",
+                                                    "dot_distance_parts_2",
                                                     (("B", "G"), ("S",), ("D",), ("l_piece",)),
                                                     ("B", "G", "S", "D"),
                                                     written=True,
@@ -1950,7 +1977,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
-                                            operations=44,
+                                            operations=43,
                                             reductions=4,
                                             accumulators=2,
                                             reach="reach_2",
@@ -1962,7 +1989,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_tiles3_streamed_split_finish",
-                                            "dfa1a7ba1969",
+                                            "b02d680a2ebe",
                                             (
                                                 Axis(("l_piece",), "looped"),
                                                 Axis(("B", "G", "S", "D"), "grid"),
@@ -1974,7 +2001,7 @@ PROGRAMS = (
                                                     ("l_piece", "B", "G", "S", "D"),
                                                 ),
                                                 Operand(
-                                                    "d_k_parts",
+                                                    "dot_distance_parts_2",
                                                     (("l_piece",), ("B", "G", "S", "D")),
                                                     ("l_piece", "B", "G", "S", "D"),
                                                 ),
@@ -1994,10 +2021,16 @@ PROGRAMS = (
                                             scalars=(
                                                 Scalar("has_d_v", "bool", "variant"),
                                                 Scalar("has_d_k", "bool", "variant"),
+                                                Scalar(
+                                                    "choose_has_scale",
+                                                    "float",
+                                                    "call",
+                                                    sized=True,
+                                                ),
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=4,
+                                            operations=5,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(0,),
@@ -2598,7 +2631,7 @@ PROGRAMS = (
                                                 "pointwise": (
                                                     Kernel(
                                                         "attention_backward_staged4_pointwise",
-                                                        "4bc7cc390fde",
+                                                        "82a45c267949",
                                                         (
                                                             Axis(("B", "G", "H_part"), "grid"),
                                                             Axis(("L",), "grid"),
@@ -2688,14 +2721,14 @@ PROGRAMS = (
                                                             Scalar("has_d_v", "bool", "variant"),
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
-                                                        operations=39,
+                                                        operations=38,
                                                         reach="reach_3",
                                                     ),
                                                 ),
                                                 "peeled": (
                                                     Kernel(
                                                         "attention_backward_staged4_peeled",
-                                                        "3d29c48e6a60",
+                                                        "a5e3194b9d49",
                                                         (
                                                             Axis(("B", "G", "H_part"), "single"),
                                                             Axis(("L",), "single"),
@@ -2785,7 +2818,7 @@ PROGRAMS = (
                                                             Scalar("has_d_v", "bool", "variant"),
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
-                                                        operations=39,
+                                                        operations=38,
                                                         peeled=(
                                                             "dot_q",
                                                             "dot_d_out",
@@ -2804,7 +2837,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "attention_backward_staged5_tiled",
-                                                        "f7eb64f3c2a0",
+                                                        "eb014b1d9965",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part", "L"), "grid"),
@@ -2827,7 +2860,7 @@ PROGRAMS = (
                                                                 ("B", "G", "S", "D"),
                                                             ),
                                                             Operand(
-                                                                "d_q_2",
+                                                                "dot_distance",
                                                                 (
                                                                     ("B", "G"),
                                                                     ("H_part", "L"),
@@ -2849,7 +2882,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "attention_backward_staged5_split",
-                                                        "f3c524599f9d",
+                                                        "ee2d307980f8",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part", "L"), "grid"),
@@ -2872,7 +2905,7 @@ PROGRAMS = (
                                                                 ("B", "G", "S", "D"),
                                                             ),
                                                             Operand(
-                                                                "d_q_parts_2",
+                                                                "dot_cast_distance_parts",
                                                                 (
                                                                     ("B", "G"),
                                                                     ("H_part", "L"),
@@ -2893,7 +2926,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "attention_backward_staged5_split_finish",
-                                                        "e404b814b6bb",
+                                                        "9d8af98f6144",
                                                         (
                                                             Axis(("s_piece_2",), "looped"),
                                                             Axis(
@@ -2903,7 +2936,7 @@ PROGRAMS = (
                                                         ),
                                                         (
                                                             Operand(
-                                                                "d_q_parts_2",
+                                                                "dot_cast_distance_parts",
                                                                 (
                                                                     ("s_piece_2",),
                                                                     ("B", "G", "H_part", "L", "D"),
@@ -2918,7 +2951,7 @@ PROGRAMS = (
                                                                 ),
                                                             ),
                                                             Operand(
-                                                                "d_q_2",
+                                                                "dot_distance",
                                                                 (("B", "G", "H_part", "L", "D"),),
                                                                 ("B", "G", "H_part", "L", "D"),
                                                                 written=True,
@@ -2935,7 +2968,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "attention_backward_staged5_persistent",
-                                                        "c636459c0c85",
+                                                        "256080f681d8",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part", "L"), "grid"),
@@ -2958,7 +2991,7 @@ PROGRAMS = (
                                                                 ("B", "G", "S", "D"),
                                                             ),
                                                             Operand(
-                                                                "d_q_2",
+                                                                "dot_distance",
                                                                 (
                                                                     ("B", "G"),
                                                                     ("H_part", "L"),
@@ -3004,7 +3037,7 @@ PROGRAMS = (
                                                                 ("B", "G", "H_part", "L", "S"),
                                                             ),
                                                             Operand(
-                                                                "d_q_2",
+                                                                "dot_distance",
                                                                 (
                                                                     ("B", "G"),
                                                                     ("H_part", "L"),
@@ -3026,7 +3059,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "attention_backward_staged6_tiled",
-                                                        "214bc40b12e4",
+                                                        "de392d9a0b15",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("S",), "grid"),
@@ -3059,9 +3092,17 @@ PROGRAMS = (
                                                                 written=True,
                                                             ),
                                                         ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "choose_has_scale",
+                                                                "float",
+                                                                "call",
+                                                                sized=True,
+                                                            ),
+                                                        ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
-                                                        operations=3,
+                                                        operations=4,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -3071,7 +3112,7 @@ PROGRAMS = (
                                                 "split": (
                                                     Kernel(
                                                         "attention_backward_staged6_split",
-                                                        "558150f07c5e",
+                                                        "d688cf721b98",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("S",), "grid"),
@@ -3102,7 +3143,7 @@ PROGRAMS = (
                                                                 ("B", "G", "H_part", "L", "D"),
                                                             ),
                                                             Operand(
-                                                                "d_k_parts_2",
+                                                                "dot_cast_distance_parts_2",
                                                                 (
                                                                     ("B", "G"),
                                                                     ("S",),
@@ -3123,14 +3164,14 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "attention_backward_staged6_split_finish",
-                                                        "33893620b442",
+                                                        "46d8db628b22",
                                                         (
                                                             Axis(("h_part_l_piece",), "looped"),
                                                             Axis(("B", "G", "S", "D"), "grid"),
                                                         ),
                                                         (
                                                             Operand(
-                                                                "d_k_parts_2",
+                                                                "dot_cast_distance_parts_2",
                                                                 (
                                                                     ("h_part_l_piece",),
                                                                     ("B", "G", "S", "D"),
@@ -3150,9 +3191,17 @@ PROGRAMS = (
                                                                 written=True,
                                                             ),
                                                         ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "choose_has_scale",
+                                                                "float",
+                                                                "call",
+                                                                sized=True,
+                                                            ),
+                                                        ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
-                                                        operations=2,
+                                                        operations=3,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -3161,7 +3210,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "attention_backward_staged6_persistent",
-                                                        "15469922faf2",
+                                                        "f766022a303e",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("S",), "grid"),
@@ -3194,9 +3243,17 @@ PROGRAMS = (
                                                                 written=True,
                                                             ),
                                                         ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "choose_has_scale",
+                                                                "float",
+                                                                "call",
+                                                                sized=True,
+                                                            ),
+                                                        ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
-                                                        operations=3,
+                                                        operations=4,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -3204,9 +3261,9 @@ PROGRAMS = (
                                                         described=("cast_distance", "q"),
                                                     ),
                                                 ),
-                                                "library": (
+                                                "unfused": (
                                                     Kernel(
-                                                        "attention_backward_staged6_library",
+                                                        "attention_backward_staged6_unfused1",
                                                         "matmul",
                                                         (
                                                             Axis(("B", "G"), "grid"),
@@ -3234,13 +3291,41 @@ PROGRAMS = (
                                                                 ("B", "G", "H_part", "L", "S"),
                                                             ),
                                                             Operand(
-                                                                "d_k",
+                                                                "dot_cast_distance",
                                                                 (("B", "G"), ("S",), ("D",)),
                                                                 ("B", "G", "S", "D"),
                                                                 written=True,
                                                             ),
                                                         ),
                                                         routine="matmul",
+                                                    ),
+                                                    Kernel(
+                                                        "attention_backward_staged6_unfused_finish",
+                                                        "f6615fdcb45b",
+                                                        (Axis(("B", "G", "S", "D"), "grid"),),
+                                                        (
+                                                            Operand(
+                                                                "dot_cast_distance",
+                                                                (("B", "G", "S", "D"),),
+                                                                ("B", "G", "S", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "d_k",
+                                                                (("B", "G", "S", "D"),),
+                                                                ("B", "G", "S", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        scalars=(
+                                                            Scalar(
+                                                                "choose_has_scale",
+                                                                "float",
+                                                                "call",
+                                                                sized=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        operations=2,
                                                     ),
                                                 ),
                                             },
@@ -3478,7 +3563,7 @@ PROGRAMS = (
                                                 "pointwise": (
                                                     Kernel(
                                                         "attention_backward_staged8_pointwise",
-                                                        "47b1ab343e2e",
+                                                        "50a56572dac2",
                                                         (
                                                             Axis(
                                                                 ("B", "G", "H_part", "L", "D"),
@@ -3487,12 +3572,12 @@ PROGRAMS = (
                                                         ),
                                                         (
                                                             Operand(
-                                                                "d_q_2",
+                                                                "dot_distance",
                                                                 (("B", "G", "H_part", "L", "D"),),
                                                                 ("B", "G", "H_part", "L", "D"),
                                                             ),
                                                             Operand(
-                                                                "d_q_total",
+                                                                "dot_distance_total",
                                                                 (("B", "G", "H_part", "L", "D"),),
                                                                 ("B", "G", "H_part", "L", "D"),
                                                                 written=True,
@@ -3512,19 +3597,19 @@ PROGRAMS = (
                                                 "transposed": (
                                                     Kernel(
                                                         "attention_backward_staged8_transposed",
-                                                        "d37a23c9bc38",
+                                                        "8301e1e0c7d3",
                                                         (
                                                             Axis(("B", "G", "H_part", "L"), "grid"),
                                                             Axis(("D",), "grid"),
                                                         ),
                                                         (
                                                             Operand(
-                                                                "d_q_2",
+                                                                "dot_distance",
                                                                 (("B", "G", "H_part", "L"), ("D",)),
                                                                 ("B", "G", "H_part", "L", "D"),
                                                             ),
                                                             Operand(
-                                                                "d_q_total",
+                                                                "dot_distance_total",
                                                                 (("B", "G", "H_part", "L"), ("D",)),
                                                                 ("B", "G", "H_part", "L", "D"),
                                                                 written=True,
@@ -3544,7 +3629,7 @@ PROGRAMS = (
                                                 "peeled": (
                                                     Kernel(
                                                         "attention_backward_staged8_peeled",
-                                                        "73dfc71be9ea",
+                                                        "660f5874834d",
                                                         (
                                                             Axis(
                                                                 ("B", "G", "H_part", "L", "D"),
@@ -3553,12 +3638,12 @@ PROGRAMS = (
                                                         ),
                                                         (
                                                             Operand(
-                                                                "d_q_2",
+                                                                "dot_distance",
                                                                 (("B", "G", "H_part", "L", "D"),),
                                                                 ("B", "G", "H_part", "L", "D"),
                                                             ),
                                                             Operand(
-                                                                "d_q_total",
+                                                                "dot_distance_total",
                                                                 (("B", "G", "H_part", "L", "D"),),
                                                                 ("B", "G", "H_part", "L", "D"),
                                                                 written=True,
@@ -3573,7 +3658,10 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         operations=4,
-                                                        peeled=("d_q_2", "d_q_total"),
+                                                        peeled=(
+                                                            "dot_distance",
+                                                            "dot_distance_total",
+                                                        ),
                                                     ),
                                                 ),
                                             },
@@ -3591,10 +3679,11 @@ PROGRAMS = (
                                         "cast_numerator",
                                         "dot_q_parts",
                                         "dot_d_out_parts",
-                                        "d_q_parts_2",
-                                        "d_k_parts_2",
+                                        "dot_cast_distance_parts",
+                                        "dot_cast_distance_parts_2",
+                                        "dot_cast_distance",
                                         "d_v_parts_2",
-                                        "d_q_2",
+                                        "dot_distance",
                                     ),
                                 ),
                             ),
@@ -3604,11 +3693,11 @@ PROGRAMS = (
                                     "pointwise": (
                                         Kernel(
                                             "attention_backward_staged9_pointwise",
-                                            "561de4979704",
+                                            "bfa4d582a7a9",
                                             (Axis(("B", "G", "H_part", "L", "D"), "grid"),),
                                             (
                                                 Operand(
-                                                    "d_q_total",
+                                                    "dot_distance_total",
                                                     (("B", "G", "H_part", "L", "D"),),
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
@@ -3619,21 +3708,29 @@ PROGRAMS = (
                                                     written=True,
                                                 ),
                                             ),
+                                            scalars=(
+                                                Scalar(
+                                                    "choose_has_scale",
+                                                    "float",
+                                                    "call",
+                                                    sized=True,
+                                                ),
+                                            ),
                                             dtypes=("_index", "_float"),
-                                            operations=1,
+                                            operations=2,
                                         ),
                                     ),
                                     "transposed": (
                                         Kernel(
                                             "attention_backward_staged9_transposed",
-                                            "4e0ce9e44c59",
+                                            "85ce5b113a0e",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
                                                 Axis(("D",), "grid"),
                                             ),
                                             (
                                                 Operand(
-                                                    "d_q_total",
+                                                    "dot_distance_total",
                                                     (("B", "G", "H_part", "L"), ("D",)),
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
@@ -3644,18 +3741,26 @@ PROGRAMS = (
                                                     written=True,
                                                 ),
                                             ),
+                                            scalars=(
+                                                Scalar(
+                                                    "choose_has_scale",
+                                                    "float",
+                                                    "call",
+                                                    sized=True,
+                                                ),
+                                            ),
                                             dtypes=("_index", "_float"),
-                                            operations=1,
+                                            operations=2,
                                         ),
                                     ),
                                     "peeled": (
                                         Kernel(
                                             "attention_backward_staged9_peeled",
-                                            "7f703b6fce7a",
+                                            "4b915151becc",
                                             (Axis(("B", "G", "H_part", "L", "D"), "grid"),),
                                             (
                                                 Operand(
-                                                    "d_q_total",
+                                                    "dot_distance_total",
                                                     (("B", "G", "H_part", "L", "D"),),
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
@@ -3666,9 +3771,17 @@ PROGRAMS = (
                                                     written=True,
                                                 ),
                                             ),
+                                            scalars=(
+                                                Scalar(
+                                                    "choose_has_scale",
+                                                    "float",
+                                                    "call",
+                                                    sized=True,
+                                                ),
+                                            ),
                                             dtypes=("_index", "_float"),
-                                            operations=1,
-                                            peeled=("d_q_total", "d_q"),
+                                            operations=2,
+                                            peeled=("dot_distance_total", "d_q"),
                                         ),
                                     ),
                                 },
@@ -4186,7 +4299,7 @@ PROGRAMS = (
                                     "pointwise": (
                                         Kernel(
                                             "attention_backward_whole4_pointwise",
-                                            "8356b6d6e47c",
+                                            "9e970fa975d8",
                                             (
                                                 Axis(("B", "G", "H_part"), "grid"),
                                                 Axis(("L",), "grid"),
@@ -4255,14 +4368,14 @@ PROGRAMS = (
                                                 Scalar("has_d_v", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
-                                            operations=38,
+                                            operations=37,
                                             reach="reach_4",
                                         ),
                                     ),
                                     "peeled": (
                                         Kernel(
                                             "attention_backward_whole4_peeled",
-                                            "848ac4ed60eb",
+                                            "b32271347f32",
                                             (
                                                 Axis(("B", "G", "H_part"), "single"),
                                                 Axis(("L",), "single"),
@@ -4331,7 +4444,7 @@ PROGRAMS = (
                                                 Scalar("has_d_v", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
-                                            operations=38,
+                                            operations=37,
                                             peeled=(
                                                 "dot_q_2",
                                                 "dot_d_out_2",
@@ -4350,7 +4463,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "attention_backward_whole5_tiled",
-                                            "93273173e545",
+                                            "d657728ba8b5",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
@@ -4375,9 +4488,17 @@ PROGRAMS = (
                                                     written=True,
                                                 ),
                                             ),
+                                            scalars=(
+                                                Scalar(
+                                                    "choose_has_scale",
+                                                    "float",
+                                                    "call",
+                                                    sized=True,
+                                                ),
+                                            ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=3,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -4387,7 +4508,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "attention_backward_whole5_split",
-                                            "12d69d89f459",
+                                            "4833ac78004d",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
@@ -4406,7 +4527,7 @@ PROGRAMS = (
                                                     ("B", "G", "S", "D"),
                                                 ),
                                                 Operand(
-                                                    "d_q_parts_3",
+                                                    "dot_cast_distance_2_parts",
                                                     (
                                                         ("B", "G"),
                                                         ("H_part", "L"),
@@ -4427,14 +4548,14 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_whole5_split_finish",
-                                            "8375ed94fdd3",
+                                            "9b8ba7b7b252",
                                             (
                                                 Axis(("s_piece_3",), "looped"),
                                                 Axis(("B", "G", "H_part", "L", "D"), "grid"),
                                             ),
                                             (
                                                 Operand(
-                                                    "d_q_parts_3",
+                                                    "dot_cast_distance_2_parts",
                                                     (
                                                         ("s_piece_3",),
                                                         ("B", "G", "H_part", "L", "D"),
@@ -4448,9 +4569,17 @@ PROGRAMS = (
                                                     written=True,
                                                 ),
                                             ),
+                                            scalars=(
+                                                Scalar(
+                                                    "choose_has_scale",
+                                                    "float",
+                                                    "call",
+                                                    sized=True,
+                                                ),
+                                            ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=2,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -4459,7 +4588,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "attention_backward_whole5_persistent",
-                                            "1c45ecada9a1",
+                                            "092971d38a35",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
@@ -4484,9 +4613,17 @@ PROGRAMS = (
                                                     written=True,
                                                 ),
                                             ),
+                                            scalars=(
+                                                Scalar(
+                                                    "choose_has_scale",
+                                                    "float",
+                                                    "call",
+                                                    sized=True,
+                                                ),
+                                            ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=3,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -4494,9 +4631,9 @@ PROGRAMS = (
                                             described=("cast_distance_2", "k"),
                                         ),
                                     ),
-                                    "library": (
+                                    "unfused": (
                                         Kernel(
-                                            "attention_backward_whole5_library",
+                                            "attention_backward_whole5_unfused1",
                                             "matmul",
                                             (
                                                 Axis(("B", "G"), "grid"),
@@ -4516,13 +4653,41 @@ PROGRAMS = (
                                                     ("B", "G", "H_part", "L", "S"),
                                                 ),
                                                 Operand(
-                                                    "d_q",
+                                                    "dot_cast_distance_2",
                                                     (("B", "G"), ("H_part", "L"), ("D",)),
                                                     ("B", "G", "H_part", "L", "D"),
                                                     written=True,
                                                 ),
                                             ),
                                             routine="matmul",
+                                        ),
+                                        Kernel(
+                                            "attention_backward_whole5_unfused_finish",
+                                            "3c9ca1dfc805",
+                                            (Axis(("B", "G", "H_part", "L", "D"), "grid"),),
+                                            (
+                                                Operand(
+                                                    "dot_cast_distance_2",
+                                                    (("B", "G", "H_part", "L", "D"),),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "d_q",
+                                                    (("B", "G", "H_part", "L", "D"),),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar(
+                                                    "choose_has_scale",
+                                                    "float",
+                                                    "call",
+                                                    sized=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            operations=2,
                                         ),
                                     ),
                                 },
@@ -4534,7 +4699,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "attention_backward_whole6_tiled",
-                                            "ce9b0fe20b9f",
+                                            "8781e0c8e3c0",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -4559,9 +4724,17 @@ PROGRAMS = (
                                                     written=True,
                                                 ),
                                             ),
+                                            scalars=(
+                                                Scalar(
+                                                    "choose_has_scale",
+                                                    "float",
+                                                    "call",
+                                                    sized=True,
+                                                ),
+                                            ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=3,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -4571,7 +4744,7 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "attention_backward_whole6_split",
-                                            "365e4fdeb094",
+                                            "cb2f5aac7cb6",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -4594,7 +4767,7 @@ PROGRAMS = (
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
-                                                    "d_k_parts_3",
+                                                    "dot_cast_distance_2_parts_2",
                                                     (
                                                         ("B", "G"),
                                                         ("S",),
@@ -4615,14 +4788,14 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_whole6_split_finish",
-                                            "6e61b87da087",
+                                            "9b09adffb356",
                                             (
                                                 Axis(("h_part_l_piece_3",), "looped"),
                                                 Axis(("B", "G", "S", "D"), "grid"),
                                             ),
                                             (
                                                 Operand(
-                                                    "d_k_parts_3",
+                                                    "dot_cast_distance_2_parts_2",
                                                     (("h_part_l_piece_3",), ("B", "G", "S", "D")),
                                                     ("h_part_l_piece_3", "B", "G", "S", "D"),
                                                 ),
@@ -4633,9 +4806,17 @@ PROGRAMS = (
                                                     written=True,
                                                 ),
                                             ),
+                                            scalars=(
+                                                Scalar(
+                                                    "choose_has_scale",
+                                                    "float",
+                                                    "call",
+                                                    sized=True,
+                                                ),
+                                            ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=2,
+                                            operations=3,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -4644,7 +4825,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "attention_backward_whole6_persistent",
-                                            "e97c628f7d31",
+                                            "ffd3c2fec144",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -4669,9 +4850,17 @@ PROGRAMS = (
                                                     written=True,
                                                 ),
                                             ),
+                                            scalars=(
+                                                Scalar(
+                                                    "choose_has_scale",
+                                                    "float",
+                                                    "call",
+                                                    sized=True,
+                                                ),
+                                            ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=3,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -4679,9 +4868,9 @@ PROGRAMS = (
                                             described=("cast_distance_2", "q"),
                                         ),
                                     ),
-                                    "library": (
+                                    "unfused": (
                                         Kernel(
-                                            "attention_backward_whole6_library",
+                                            "attention_backward_whole6_unfused1",
                                             "matmul",
                                             (
                                                 Axis(("B", "G"), "grid"),
@@ -4701,13 +4890,41 @@ PROGRAMS = (
                                                     ("B", "G", "H_part", "L", "S"),
                                                 ),
                                                 Operand(
-                                                    "d_k",
+                                                    "dot_cast_distance_2_2",
                                                     (("B", "G"), ("S",), ("D",)),
                                                     ("B", "G", "S", "D"),
                                                     written=True,
                                                 ),
                                             ),
                                             routine="matmul",
+                                        ),
+                                        Kernel(
+                                            "attention_backward_whole6_unfused_finish",
+                                            "db0c2d1a072a",
+                                            (Axis(("B", "G", "S", "D"), "grid"),),
+                                            (
+                                                Operand(
+                                                    "dot_cast_distance_2_2",
+                                                    (("B", "G", "S", "D"),),
+                                                    ("B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "d_k",
+                                                    (("B", "G", "S", "D"),),
+                                                    ("B", "G", "S", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            scalars=(
+                                                Scalar(
+                                                    "choose_has_scale",
+                                                    "float",
+                                                    "call",
+                                                    sized=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            operations=2,
                                         ),
                                     ),
                                 },
@@ -4905,13 +5122,13 @@ PROGRAMS = (
             ),
             conditions={
                 "delta": "or_has_d_q",
-                "d_q_parts": "has_d_q",
+                "dot_distance_parts": "has_d_q",
                 "d_v_parts": "has_d_v",
-                "d_k_parts": "has_d_k",
+                "dot_distance_parts_2": "has_d_k",
                 "delta_parts": "or_has_d_q",
                 "delta_2": "or_has_d_q",
-                "d_q_2": "has_d_q",
-                "d_q_total": "has_d_q",
+                "dot_distance": "has_d_q",
+                "dot_distance_total": "has_d_q",
                 "delta_parts_2": "or_has_d_q",
                 "dot_q": "or_has_d_q_2",
                 "dot_d_out": "or_has_d_q",
@@ -4919,8 +5136,9 @@ PROGRAMS = (
                 "cast_numerator": "has_d_v",
                 "dot_q_parts": "or_has_d_q_2",
                 "dot_d_out_parts": "or_has_d_q",
-                "d_q_parts_2": "has_d_q",
-                "d_k_parts_2": "has_d_k",
+                "dot_cast_distance_parts": "has_d_q",
+                "dot_cast_distance_parts_2": "has_d_k",
+                "dot_cast_distance": "has_d_k",
                 "d_v_parts_2": "has_d_v",
                 "dot_q_2": "or_has_d_q_2",
                 "dot_d_out_2": "or_has_d_q",
@@ -4930,8 +5148,10 @@ PROGRAMS = (
                 "dot_q_parts_2": "or_has_d_q_2",
                 "dot_d_out_parts_2": "or_has_d_q",
                 "delta_parts_3": "or_has_d_q",
-                "d_q_parts_3": "has_d_q",
-                "d_k_parts_3": "has_d_k",
+                "dot_cast_distance_2_parts": "has_d_q",
+                "dot_cast_distance_2": "has_d_q",
+                "dot_cast_distance_2_parts_2": "has_d_k",
+                "dot_cast_distance_2_2": "has_d_k",
                 "d_v_parts_3": "has_d_v",
             },
             dims={"H_part": "floordiv_h_count"},

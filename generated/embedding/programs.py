@@ -164,6 +164,7 @@ PROGRAMS = (
                                 reach="reach",
                                 folds=(2,),
                                 ragged=True,
+                                run_dims=("V",),
                                 gathers=True,
                             ),
                         ),
@@ -202,6 +203,7 @@ PROGRAMS = (
                                 reach="reach",
                                 folds=(2,),
                                 ragged=True,
+                                run_dims=("V",),
                                 gathers=True,
                             ),
                             Kernel(

@@ -7,6 +7,7 @@ import triton
 import triton.language as tl
 
 from .. import _conversions as conversions
+from .. import _packing as packing
 from .. import _products as products
 from .. import _tiles as tiles
 from .. import _words as words
@@ -50,19 +51,33 @@ def int4_linear_forward_tiled(
             # level = (at(packed, P=k // 2) >> (k % 2 * 4)) & 15
             runs = k_step * BLOCK_K // RUN + tl.arange(0, BLOCK_K // RUN)
             packed_ptrs = packed_ptr + (n * packed_stride_n)[:, None] + (runs // (2 // RUN) * packed_stride_p)[None, :]
-            at_packed = tiles.stretch(tl.load(packed_ptrs, mask=n_mask[:, None] & (runs < k_size // RUN)[None, :]), 1, RUN, [BLOCK_N, BLOCK_K]).to(
-                tl.int64,
+            packed_runs = tl.load(
+                packed_ptrs,
+                mask=n_mask[:, None] & (runs < k_size // RUN)[None, :],
             )
+            at_packed = tiles.stretch(packed_runs, 1, RUN, [BLOCK_N, BLOCK_K]).to(tl.int64)
             level = words.shift_right(at_packed, ((k & 1) * 4)[None, :]) & 15
+            unpacked = packing.unpack(packed_runs, 1, (0, 4), 4, tl.bfloat16, level)
             # weight = (level - 8) * at(detach(scales), G=k // group_size)
             runs_2 = k_step * BLOCK_K // RUN_2 + tl.arange(0, BLOCK_K // RUN_2)
             scales_ptrs = scales_ptr + (n * scales_stride_n)[:, None] + (runs_2 // (group_size // RUN_2) * scales_stride_g)[None, :]
+            scales_runs = tl.load(
+                scales_ptrs,
+                mask=n_mask[:, None] & (runs_2 < k_size // RUN_2)[None, :],
+                other=0.0,
+            )
             at_scales = conversions.widen(
-                tiles.stretch(tl.load(scales_ptrs, mask=n_mask[:, None] & (runs_2 < k_size // RUN_2)[None, :]), 1, RUN_2, [BLOCK_N, BLOCK_K]),
+                tiles.stretch(scales_runs, 1, RUN_2, [BLOCK_N, BLOCK_K]),
                 FLOAT,
             )
-            weight = (level - 8).to(tl.int32).to(FLOAT) * at_scales
-            weight_tile = conversions.narrow(tiles.where_if(at_edge, k_mask[None, :], weight, 0), T)
+            weight = packing.levels(unpacked, 8, FLOAT) * at_scales
+            unpacked_2 = packing.unpack(packed_runs, 1, (0, 4), 4, T, level)
+            weight_tile = packing.scaled(
+                unpacked_2,
+                8,
+                tiles.stretch(scales_runs, 1, RUN_2, [BLOCK_N, BLOCK_K]),
+                conversions.narrow(weight, T),
+            )
             y = products.dot(x_tile, tl.trans(weight_tile), y, TF32)
 
     y_rows = tiles.offset(rows, rows_shape, y_strides_rows)
@@ -111,19 +126,33 @@ def int4_linear_forward_split(
             # level = (at(packed, P=k // 2) >> (k % 2 * 4)) & 15
             runs = k_step * BLOCK_K // RUN + tl.arange(0, BLOCK_K // RUN)
             packed_ptrs = packed_ptr + (n * packed_stride_n)[:, None] + (runs // (2 // RUN) * packed_stride_p)[None, :]
-            at_packed = tiles.stretch(tl.load(packed_ptrs, mask=n_mask[:, None] & (runs < k_size // RUN)[None, :]), 1, RUN, [BLOCK_N, BLOCK_K]).to(
-                tl.int64,
+            packed_runs = tl.load(
+                packed_ptrs,
+                mask=n_mask[:, None] & (runs < k_size // RUN)[None, :],
             )
+            at_packed = tiles.stretch(packed_runs, 1, RUN, [BLOCK_N, BLOCK_K]).to(tl.int64)
             level = words.shift_right(at_packed, ((k & 1) * 4)[None, :]) & 15
+            unpacked = packing.unpack(packed_runs, 1, (0, 4), 4, tl.bfloat16, level)
             # weight = (level - 8) * at(detach(scales), G=k // group_size)
             runs_2 = k_step * BLOCK_K // RUN_2 + tl.arange(0, BLOCK_K // RUN_2)
             scales_ptrs = scales_ptr + (n * scales_stride_n)[:, None] + (runs_2 // (group_size // RUN_2) * scales_stride_g)[None, :]
+            scales_runs = tl.load(
+                scales_ptrs,
+                mask=n_mask[:, None] & (runs_2 < k_size // RUN_2)[None, :],
+                other=0.0,
+            )
             at_scales = conversions.widen(
-                tiles.stretch(tl.load(scales_ptrs, mask=n_mask[:, None] & (runs_2 < k_size // RUN_2)[None, :]), 1, RUN_2, [BLOCK_N, BLOCK_K]),
+                tiles.stretch(scales_runs, 1, RUN_2, [BLOCK_N, BLOCK_K]),
                 FLOAT,
             )
-            weight = (level - 8).to(tl.int32).to(FLOAT) * at_scales
-            weight_tile = conversions.narrow(tiles.where_if(at_edge, k_mask[None, :], weight, 0), T)
+            weight = packing.levels(unpacked, 8, FLOAT) * at_scales
+            unpacked_2 = packing.unpack(packed_runs, 1, (0, 4), 4, T, level)
+            weight_tile = packing.scaled(
+                unpacked_2,
+                8,
+                tiles.stretch(scales_runs, 1, RUN_2, [BLOCK_N, BLOCK_K]),
+                conversions.narrow(weight, T),
+            )
             y = products.dot(x_tile, tl.trans(weight_tile), y, TF32)
 
     y_parts_rows = tiles.offset(rows, rows_shape, y_parts_strides_rows)
@@ -199,18 +228,32 @@ def int4_linear_backward_tiled(
             d_y_tile = tl.load(d_y_ptrs, mask=mask, other=0.0)
             # level = (at(packed, P=k // 2) >> (k % 2 * 4)) & 15
             packed_ptrs = packed_ptr + (n * packed_stride_n)[None, :] + (runs // (2 // RUN) * packed_stride_p)[:, None]
-            at_packed = tiles.stretch(tl.load(packed_ptrs, mask=n_mask[None, :] & (runs < k_size // RUN)[:, None]), 0, RUN, [BLOCK_K, BLOCK_N]).to(
-                tl.int64,
+            packed_runs = tl.load(
+                packed_ptrs,
+                mask=n_mask[None, :] & (runs < k_size // RUN)[:, None],
             )
+            at_packed = tiles.stretch(packed_runs, 0, RUN, [BLOCK_K, BLOCK_N]).to(tl.int64)
             level = words.shift_right(at_packed, ((k & 1) * 4)[:, None]) & 15
+            unpacked = packing.unpack(packed_runs, 0, (0, 4), 4, tl.bfloat16, level)
             # weight = (level - 8) * at(detach(scales), G=k // group_size)
             scales_ptrs = scales_ptr + (n * scales_stride_n)[None, :] + (runs_2 // (group_size // RUN_2) * scales_stride_g)[:, None]
+            scales_runs = tl.load(
+                scales_ptrs,
+                mask=n_mask[None, :] & (runs_2 < k_size // RUN_2)[:, None],
+                other=0.0,
+            )
             at_scales = conversions.widen(
-                tiles.stretch(tl.load(scales_ptrs, mask=n_mask[None, :] & (runs_2 < k_size // RUN_2)[:, None]), 0, RUN_2, [BLOCK_K, BLOCK_N]),
+                tiles.stretch(scales_runs, 0, RUN_2, [BLOCK_K, BLOCK_N]),
                 FLOAT,
             )
-            weight = (level - 8).to(tl.int32).to(FLOAT) * at_scales
-            weight_tile = conversions.narrow(tiles.where_if(at_edge, n_mask[None, :], weight, 0), T)
+            weight = packing.levels(unpacked, 8, FLOAT) * at_scales
+            unpacked_2 = packing.unpack(packed_runs, 0, (0, 4), 4, T, level)
+            weight_tile = packing.scaled(
+                unpacked_2,
+                8,
+                tiles.stretch(scales_runs, 0, RUN_2, [BLOCK_K, BLOCK_N]),
+                conversions.narrow(weight, T),
+            )
             d_x = products.dot(d_y_tile, tl.trans(weight_tile), d_x, TF32)
 
     d_x_rows = tiles.offset(rows, rows_shape, d_x_strides_rows)
@@ -260,18 +303,32 @@ def int4_linear_backward_split(
             d_y_tile = tl.load(d_y_ptrs, mask=mask, other=0.0)
             # level = (at(packed, P=k // 2) >> (k % 2 * 4)) & 15
             packed_ptrs = packed_ptr + (n * packed_stride_n)[None, :] + (runs // (2 // RUN) * packed_stride_p)[:, None]
-            at_packed = tiles.stretch(tl.load(packed_ptrs, mask=n_mask[None, :] & (runs < k_size // RUN)[:, None]), 0, RUN, [BLOCK_K, BLOCK_N]).to(
-                tl.int64,
+            packed_runs = tl.load(
+                packed_ptrs,
+                mask=n_mask[None, :] & (runs < k_size // RUN)[:, None],
             )
+            at_packed = tiles.stretch(packed_runs, 0, RUN, [BLOCK_K, BLOCK_N]).to(tl.int64)
             level = words.shift_right(at_packed, ((k & 1) * 4)[:, None]) & 15
+            unpacked = packing.unpack(packed_runs, 0, (0, 4), 4, tl.bfloat16, level)
             # weight = (level - 8) * at(detach(scales), G=k // group_size)
             scales_ptrs = scales_ptr + (n * scales_stride_n)[None, :] + (runs_2 // (group_size // RUN_2) * scales_stride_g)[:, None]
+            scales_runs = tl.load(
+                scales_ptrs,
+                mask=n_mask[None, :] & (runs_2 < k_size // RUN_2)[:, None],
+                other=0.0,
+            )
             at_scales = conversions.widen(
-                tiles.stretch(tl.load(scales_ptrs, mask=n_mask[None, :] & (runs_2 < k_size // RUN_2)[:, None]), 0, RUN_2, [BLOCK_K, BLOCK_N]),
+                tiles.stretch(scales_runs, 0, RUN_2, [BLOCK_K, BLOCK_N]),
                 FLOAT,
             )
-            weight = (level - 8).to(tl.int32).to(FLOAT) * at_scales
-            weight_tile = conversions.narrow(tiles.where_if(at_edge, n_mask[None, :], weight, 0), T)
+            weight = packing.levels(unpacked, 8, FLOAT) * at_scales
+            unpacked_2 = packing.unpack(packed_runs, 0, (0, 4), 4, T, level)
+            weight_tile = packing.scaled(
+                unpacked_2,
+                8,
+                tiles.stretch(scales_runs, 0, RUN_2, [BLOCK_K, BLOCK_N]),
+                conversions.narrow(weight, T),
+            )
             d_x = products.dot(d_y_tile, tl.trans(weight_tile), d_x, TF32)
 
     d_x_parts_rows = tiles.offset(rows, rows_shape, d_x_parts_strides_rows)

@@ -60,7 +60,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "int4_linear_forward_tiled",
-                                "87575d721762",
+                                "88f95da3c295",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -84,6 +84,7 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 stretched=((2, "const"), (2, "group_size")),
+                                unpacks=True,
                                 dots=((0, 1, 2),),
                                 multiplied=("T",),
                                 divides=True,
@@ -94,7 +95,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "int4_linear_forward_split",
-                                "176fd920ed12",
+                                "96009971bea0",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("N",), "grid"),
@@ -123,6 +124,7 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 stretched=((2, "const"), (2, "group_size")),
+                                unpacks=True,
                                 dots=((0, 1, 2),),
                                 multiplied=("T",),
                                 divides=True,
@@ -170,7 +172,7 @@ PROGRAMS = (
                         "tiled": (
                             Kernel(
                                 "int4_linear_backward_tiled",
-                                "ab9da01dc84b",
+                                "6d50ded2a5a5",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -194,6 +196,7 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 stretched=((1, "const"), (1, "group_size")),
+                                unpacks=True,
                                 dots=((0, 1, 2),),
                                 multiplied=("T",),
                                 divides=True,
@@ -204,7 +207,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "int4_linear_backward_split",
-                                "60c659a641bc",
+                                "d4a6b54a0006",
                                 (
                                     Axis(("...",), "grid"),
                                     Axis(("K",), "grid"),
@@ -233,6 +236,7 @@ PROGRAMS = (
                                 accumulators=1,
                                 reach="reach",
                                 stretched=((1, "const"), (1, "group_size")),
+                                unpacks=True,
                                 dots=((0, 1, 2),),
                                 multiplied=("T",),
                                 divides=True,

@@ -40,16 +40,20 @@ def rope_interleaved_forward1_pointwise(
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
-    pair_cos = conversions.widen(
-        tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
-        FLOAT,
+    cos_runs = tiles.gather(
+        cos_ptrs,
+        mask=s_mask[:, None] & (runs < d_size // RUN)[None, :],
+        FLAT=SCATTERED,
     )
+    pair_cos = conversions.widen(tiles.stretch(cos_runs, 1, RUN, [BLOCK_S, BLOCK_D]), FLOAT)
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
-    at_sin = conversions.widen(
-        tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
-        FLOAT,
+    sin_runs = tiles.gather(
+        sin_ptrs,
+        mask=s_mask[:, None] & (runs < d_size // RUN)[None, :],
+        FLAT=SCATTERED,
     )
+    at_sin = conversions.widen(tiles.stretch(sin_runs, 1, RUN, [BLOCK_S, BLOCK_D]), FLOAT)
     signed_sin = (2 * odd - 1).to(FLOAT)[None, :] * at_sin
     # q_out = q * pair_cos + at(q, D=partner) * signed_sin
     at_q = tiles.swap_pairs(q)
@@ -88,16 +92,20 @@ def rope_interleaved_forward2_pointwise(
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
-    pair_cos = conversions.widen(
-        tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
-        FLOAT,
+    cos_runs = tiles.gather(
+        cos_ptrs,
+        mask=s_mask[:, None] & (runs < d_size // RUN)[None, :],
+        FLAT=SCATTERED,
     )
+    pair_cos = conversions.widen(tiles.stretch(cos_runs, 1, RUN, [BLOCK_S, BLOCK_D]), FLOAT)
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
-    at_sin = conversions.widen(
-        tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
-        FLOAT,
+    sin_runs = tiles.gather(
+        sin_ptrs,
+        mask=s_mask[:, None] & (runs < d_size // RUN)[None, :],
+        FLAT=SCATTERED,
     )
+    at_sin = conversions.widen(tiles.stretch(sin_runs, 1, RUN, [BLOCK_S, BLOCK_D]), FLOAT)
     signed_sin = (2 * odd - 1).to(FLOAT)[None, :] * at_sin
     # k_out = k * pair_cos + at(k, D=partner) * signed_sin
     at_k = tiles.swap_pairs(k)
@@ -133,16 +141,20 @@ def rope_interleaved_backward1_looped(
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
-    pair_cos = conversions.widen(
-        tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
-        FLOAT,
+    cos_runs = tiles.gather(
+        cos_ptrs,
+        mask=s_mask[:, None] & (runs < d_size // RUN)[None, :],
+        FLAT=SCATTERED,
     )
+    pair_cos = conversions.widen(tiles.stretch(cos_runs, 1, RUN, [BLOCK_S, BLOCK_D]), FLOAT)
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
-    at_sin = conversions.widen(
-        tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
-        FLOAT,
+    sin_runs = tiles.gather(
+        sin_ptrs,
+        mask=s_mask[:, None] & (runs < d_size // RUN)[None, :],
+        FLAT=SCATTERED,
     )
+    at_sin = conversions.widen(tiles.stretch(sin_runs, 1, RUN, [BLOCK_S, BLOCK_D]), FLOAT)
     # q_out = q * pair_cos + at(q, D=partner) * signed_sin
     mul_d_q_out_sum = tl.full([LANES_ROWS_H, BLOCK_S, BLOCK_D], 0.0, FLOAT)
     mul_d_q_out_sum_2 = tl.full([LANES_ROWS_H, BLOCK_S, BLOCK_D], 0.0, FLOAT)
@@ -216,16 +228,20 @@ def rope_interleaved_backward1_pointwise(
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
-    pair_cos = conversions.widen(
-        tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
-        FLOAT,
+    cos_runs = tiles.gather(
+        cos_ptrs,
+        mask=s_mask[:, None] & (runs < d_size // RUN)[None, :],
+        FLAT=SCATTERED,
     )
+    pair_cos = conversions.widen(tiles.stretch(cos_runs, 1, RUN, [BLOCK_S, BLOCK_D]), FLOAT)
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
-    at_sin = conversions.widen(
-        tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
-        FLOAT,
+    sin_runs = tiles.gather(
+        sin_ptrs,
+        mask=s_mask[:, None] & (runs < d_size // RUN)[None, :],
+        FLAT=SCATTERED,
     )
+    at_sin = conversions.widen(tiles.stretch(sin_runs, 1, RUN, [BLOCK_S, BLOCK_D]), FLOAT)
     # gradient of q_out = q * pair_cos + at(q, D=partner) * signed_sin
     at_d_q_out = tiles.swap_pairs(d_q_out)
     mul_d_q_out = at_d_q_out * ((1 - 2 * odd).to(FLOAT)[None, :] * at_sin)[None, :, :]
@@ -266,16 +282,20 @@ def rope_interleaved_backward1_split(
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
-    pair_cos = conversions.widen(
-        tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
-        FLOAT,
+    cos_runs = tiles.gather(
+        cos_ptrs,
+        mask=s_mask[:, None] & (runs < d_size // RUN)[None, :],
+        FLAT=SCATTERED,
     )
+    pair_cos = conversions.widen(tiles.stretch(cos_runs, 1, RUN, [BLOCK_S, BLOCK_D]), FLOAT)
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
-    at_sin = conversions.widen(
-        tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
-        FLOAT,
+    sin_runs = tiles.gather(
+        sin_ptrs,
+        mask=s_mask[:, None] & (runs < d_size // RUN)[None, :],
+        FLAT=SCATTERED,
     )
+    at_sin = conversions.widen(tiles.stretch(sin_runs, 1, RUN, [BLOCK_S, BLOCK_D]), FLOAT)
     # q_out = q * pair_cos + at(q, D=partner) * signed_sin
     mul_d_q_out_sum = tl.full([LANES_ROWS_H, BLOCK_S, BLOCK_D], 0.0, FLOAT)
     mul_d_q_out_sum_2 = tl.full([LANES_ROWS_H, BLOCK_S, BLOCK_D], 0.0, FLOAT)
@@ -397,16 +417,20 @@ def rope_interleaved_backward2_looped(
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
-    pair_cos = conversions.widen(
-        tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
-        FLOAT,
+    cos_runs = tiles.gather(
+        cos_ptrs,
+        mask=s_mask[:, None] & (runs < d_size // RUN)[None, :],
+        FLAT=SCATTERED,
     )
+    pair_cos = conversions.widen(tiles.stretch(cos_runs, 1, RUN, [BLOCK_S, BLOCK_D]), FLOAT)
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
-    at_sin = conversions.widen(
-        tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
-        FLOAT,
+    sin_runs = tiles.gather(
+        sin_ptrs,
+        mask=s_mask[:, None] & (runs < d_size // RUN)[None, :],
+        FLAT=SCATTERED,
     )
+    at_sin = conversions.widen(tiles.stretch(sin_runs, 1, RUN, [BLOCK_S, BLOCK_D]), FLOAT)
     # q_out = q * pair_cos + at(q, D=partner) * signed_sin
     mul_d_k_out_sum = tl.full([LANES_ROWS_G, BLOCK_S, BLOCK_D], 0.0, FLOAT)
     mul_d_k_out_sum_2 = tl.full([LANES_ROWS_G, BLOCK_S, BLOCK_D], 0.0, FLOAT)
@@ -487,16 +511,20 @@ def rope_interleaved_backward2_pointwise(
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
-    pair_cos = conversions.widen(
-        tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
-        FLOAT,
+    cos_runs = tiles.gather(
+        cos_ptrs,
+        mask=s_mask[:, None] & (runs < d_size // RUN)[None, :],
+        FLAT=SCATTERED,
     )
+    pair_cos = conversions.widen(tiles.stretch(cos_runs, 1, RUN, [BLOCK_S, BLOCK_D]), FLOAT)
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
-    at_sin = conversions.widen(
-        tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
-        FLOAT,
+    sin_runs = tiles.gather(
+        sin_ptrs,
+        mask=s_mask[:, None] & (runs < d_size // RUN)[None, :],
+        FLAT=SCATTERED,
     )
+    at_sin = conversions.widen(tiles.stretch(sin_runs, 1, RUN, [BLOCK_S, BLOCK_D]), FLOAT)
     # gradient of k_out = k * pair_cos + at(k, D=partner) * signed_sin
     at_d_k_out = tiles.swap_pairs(d_k_out)
     mul_d_k_out = at_d_k_out * ((1 - 2 * odd).to(FLOAT)[None, :] * at_sin)[None, :, :]
@@ -537,16 +565,20 @@ def rope_interleaved_backward2_split(
     # pair_cos = at(cos, P=pair)
     runs = d_step * BLOCK_D // RUN + tl.arange(0, BLOCK_D // RUN)
     cos_ptrs = cos_ptr + (s * cos_stride_s)[:, None] + (runs // (2 // RUN) * cos_stride_p)[None, :]
-    pair_cos = conversions.widen(
-        tiles.stretch(tiles.gather(cos_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
-        FLOAT,
+    cos_runs = tiles.gather(
+        cos_ptrs,
+        mask=s_mask[:, None] & (runs < d_size // RUN)[None, :],
+        FLAT=SCATTERED,
     )
+    pair_cos = conversions.widen(tiles.stretch(cos_runs, 1, RUN, [BLOCK_S, BLOCK_D]), FLOAT)
     # signed_sin = (2 * odd - 1) * at(sin, P=pair)
     sin_ptrs = sin_ptr + (s * sin_stride_s)[:, None] + (runs // (2 // RUN) * sin_stride_p)[None, :]
-    at_sin = conversions.widen(
-        tiles.stretch(tiles.gather(sin_ptrs, mask=s_mask[:, None] & (runs < d_size // RUN)[None, :], FLAT=SCATTERED), 1, RUN, [BLOCK_S, BLOCK_D]),
-        FLOAT,
+    sin_runs = tiles.gather(
+        sin_ptrs,
+        mask=s_mask[:, None] & (runs < d_size // RUN)[None, :],
+        FLAT=SCATTERED,
     )
+    at_sin = conversions.widen(tiles.stretch(sin_runs, 1, RUN, [BLOCK_S, BLOCK_D]), FLOAT)
     # q_out = q * pair_cos + at(q, D=partner) * signed_sin
     mul_d_k_out_sum = tl.full([LANES_ROWS_G, BLOCK_S, BLOCK_D], 0.0, FLOAT)
     mul_d_k_out_sum_2 = tl.full([LANES_ROWS_G, BLOCK_S, BLOCK_D], 0.0, FLOAT)

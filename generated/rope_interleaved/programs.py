@@ -72,7 +72,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_forward1_pointwise",
-                                "393de5ec013d",
+                                "52386a0bf7f7",
                                 (
                                     Axis(("...", "H"), "grid"),
                                     Axis(("S",), "grid"),
@@ -111,7 +111,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_forward2_pointwise",
-                                "1fb0eb75cdb8",
+                                "250630a1188a",
                                 (
                                     Axis(("...", "G"), "grid"),
                                     Axis(("S",), "grid"),
@@ -179,7 +179,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "rope_interleaved_backward1_looped",
-                                "0cfb7840efcf",
+                                "d37275bdad75",
                                 (
                                     Axis(("...", "H"), "looped"),
                                     Axis(("S",), "grid"),
@@ -239,7 +239,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_backward1_pointwise",
-                                "801fa096e1f1",
+                                "0f6117752ef1",
                                 (
                                     Axis(("...", "H"), "grid"),
                                     Axis(("S",), "grid"),
@@ -273,7 +273,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "rope_interleaved_backward1_split",
-                                "2d614637d4d0",
+                                "0b9fc5ba9c57",
                                 (
                                     Axis(("...", "H"), "split", part="rows_h_piece"),
                                     Axis(("S",), "grid"),
@@ -381,7 +381,7 @@ PROGRAMS = (
                         "looped": (
                             Kernel(
                                 "rope_interleaved_backward2_looped",
-                                "6fcd880e5c0b",
+                                "3cd99dc3be50",
                                 (
                                     Axis(("...", "G"), "looped"),
                                     Axis(("S",), "grid"),
@@ -443,7 +443,7 @@ PROGRAMS = (
                         "pointwise": (
                             Kernel(
                                 "rope_interleaved_backward2_pointwise",
-                                "5664a347d89f",
+                                "4e8727514096",
                                 (
                                     Axis(("...", "G"), "grid"),
                                     Axis(("S",), "grid"),
@@ -477,7 +477,7 @@ PROGRAMS = (
                         "split": (
                             Kernel(
                                 "rope_interleaved_backward2_split",
-                                "8f457943afd0",
+                                "507709faf945",
                                 (
                                     Axis(("...", "G"), "split", part="rows_g_piece"),
                                     Axis(("S",), "grid"),

@@ -213,13 +213,8 @@ class View:
         names = spread_out(self._batch, axis.dims)
         moving = [name for name in names if self._sizes[name] != 1] or names
         step = min((self._step(axis, name) for name in moving), default=math.inf)
-        is_late = axis.dims[0] in self.parts, self.size[axis] == 1, self._only_lists(axis)
+        is_late = axis.dims[0] in self.parts, self.size[axis] == 1, self.is_gathered(axis)
         return not self.is_direct(axis), step, is_late, -self.kernel.axes.index(axis)
-
-    def _only_lists(self, axis: Axis) -> bool:
-        """Whether only positions lie along it, and not the rows that are looked up at them."""
-        dtypes = (self.tensors[user.tensor].dtype for user in self._users(axis))
-        return self.is_gathered(axis) and all(dtype in ("int32", "int64") for dtype in dtypes)
 
     def _inner_axes(self) -> list[Axis]:
         """Those along which a large tensor is contiguous, and wide loads are worth a variant."""
