@@ -70,6 +70,15 @@ OPS = {
         f"x: T[M]; {LABELS}; base: T[V] -> y: T[V]",
         "y = scatter_add(x, M, V=i, into=base, mask=x > -1)",
     ),
+    "messages": (
+        f"x: T[V, N]; w: T[M]; {LABELS} -> y: T[V, N]",
+        "y = scatter_add(at(x, V=V - 1 - i) * w, M, V=i, mask=w > -1)",
+    ),
+    "shares_of_rows": (
+        f"x: T[M, N]; {LABELS}; w: T[V, N] -> y: T[M, N]",
+        "p = exp(x); y = p / at(scatter_add(p, M, V=i), V=i) * at(w, V=i)",
+    ),
+    "counts": (f"x: T[M]; {LABELS}; w: T[V] -> y: T[V]", "y = scatter_add(x * x, M, V=i)"),
     "product": (MATRICES, "y = dot(a, b, K)", "", ALL_FLOATS),
     "batched": ("a: T[B, M, K]; b: T[B, N, K] -> y: T[B, M, N]", "y = dot(a, b, K)"),
     "gated": (
@@ -151,7 +160,10 @@ CASES = [
     case("running", example(3, N=37, **SINGLE), "resident looped peeled"),
     case("prefix", example(3, N=53, **SINGLE), "looped split"),
     case("rescale", example(3, N=37, **SINGLE), ROWS),
-    case("add_rows", example(M=9, N=19, V=3, **SINGLE), "sort_into_runs looped split"),
+    case("add_rows", example(M=9, N=19, V=3, **SINGLE), "sort_into_runs looped split atomic"),
+    case("messages", example(M=9, N=19, V=3, **SINGLE), "sorted atomic looped split"),
+    case("shares_of_rows", example(M=9, N=5, V=3, T="bfloat16"), "sorted atomic"),
+    case("counts", example(M=37, V=5, T="bfloat16"), "pointwise"),
     case("histogram", example(M=37, V=5, **SINGLE), "pointwise"),
     case("product", example(M=20, K=72, N=24, **SINGLE), f"{PRODUCTS} library"),
     case("product", example(M=24, K=40, N=24, T="bfloat16"), f"{PRODUCTS} library", "transposed"),

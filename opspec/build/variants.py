@@ -86,7 +86,9 @@ def wanted_variants(
     for planned, (gpu, tuning) in itertools.product(calls, [(device, {}), *tuned]):
         program, call, inputs, outputs = planned
         for variants in forms(program):
-            make_plan(program, call, inputs, outputs, gpu, variants, tuning)
+            if make_plan(program, call, inputs, outputs, gpu, variants, tuning).races:
+                repeatable = call._replace(deterministic=True)
+                make_plan(program, repeatable, inputs, outputs, gpu, variants, tuning)
     for program, variant in spares:
         for variants in forms(program):
             variants.obtain(variant)

@@ -165,7 +165,9 @@ def tile_axes(
     groups += [(dim,) for store in stores for dim in store.indices]
     groups += [(each,) if isinstance(each, str) else each for each in apart]
     used = union(*(store.axes for store in stores), *(node.axes for node in nodes))
-    widest_first = sorted(in_memory, key=len, reverse=True)
+    # Rows that are added at indices lie along the threads, so that each atomic takes a vector.
+    rows = [(*without(s.axes, s.along), *s.along) for s in stores if s.adds and s.indices]
+    widest_first = sorted([*in_memory, *rows], key=len, reverse=True)
     classes: dict[object, list[str]] = {}
     given_order = [dim for dim in roles if dim in used and any(map(is_product, nodes))]
     for dim in union(given_order, *widest_first, used):

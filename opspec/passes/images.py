@@ -17,9 +17,9 @@ from opspec.passes.matrices import innermost_dims
 from opspec.passes.memory import Memory, to_stores
 
 
-def stores_with_images(computation: Computation, memory: Memory) -> list[Store]:
+def stores_with_images(computation: Computation, memory: Memory, sorts: bool = True) -> list[Store]:
     values = rewrite(computation.values, partial(_with_whole_images, memory))
-    stores = to_stores(replace(computation, values=values), memory)
+    stores = to_stores(replace(computation, values=values), memory, sorts)
     replaced: dict[Node, Node] = {}
     for source, last in innermost_dims(stores, memory).items():
         if (old := memory.tensors[source.params[0]]) in memory.temporaries:

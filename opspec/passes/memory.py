@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,7 +13,14 @@ from opspec.ir.rewrite import rebuild, rewritten
 from opspec.ir.tile import SCATTERS, Store, computed, crossed, masked_read, reduces, rewrite_stores
 from opspec.names import Namer, describe
 from opspec.passes.indexing import is_window
-from opspec.passes.segments import adds_rows, summed_by_segments
+from opspec.passes.segments import (
+    adds_rows,
+    adds_to_one_table,
+    sorted_into_runs,
+    summed_by_runs,
+    what_is_sorted,
+    without_needless_masks,
+)
 from opspec.runtime.call import Declared
 from opspec.runtime.dtypes import COMPUTE_DTYPE
 
@@ -124,11 +131,14 @@ class Memory:
 class _Spiller:
     """Gives each `at` and `dot` tensors to read and each scatter one to write, in `stores`."""
 
-    def __init__(self, memory: Memory, defers_pairs: bool, has_images: bool = False) -> None:
-        self._memory, self._defers_pairs = memory, defers_pairs
+    def __init__(
+        self, memory: Memory, defers_pairs: bool, has_images: bool = False, sorts: bool = True
+    ) -> None:
+        self._memory, self._defers_pairs, self._sorts = memory, defers_pairs, sorts
         self._has_images = has_images  # stored at once, they get a layout and are never cut
         self.stores: list[Store] = []
         self.spilled: dict[Node, Node] = {}
+        self._runs: dict[Hashable, Node] = {}
 
     def in_memory(self, value: Node) -> Node:
         if value.op != "input" and value not in self.spilled:
@@ -144,16 +154,22 @@ class _Spiller:
             return rebuild(node, list(map(self._operand, node.args)))
         if node.op not in SCATTERS:
             return None
-        if _sorts(node, memory):
-            sorting, total = summed_by_segments(node, memory, self._with_source)
-            self.stores.extend(sorting)
-            return total
+        if self._sorts and _can_sort(node, memory):
+            return summed_by_runs(node, self._runs_of(node), memory, self._with_source)
         if self._defers_pairs and memory.joins_tensors(node):
             return None
-        tensor = memory.temporary(describe(node), COMPUTE_DTYPE[node.kind], node.axes)
-        self.stores.append(Store(tensor.name, node.args[1], node.axes))
+        # Atomics are quick only on neighbours, so a row's elements lie side by side.
+        order = union(node.params[1], node.axes) if adds_rows(node) else node.axes
+        tensor = memory.temporary(describe(node), COMPUTE_DTYPE[node.kind], order)
+        self.stores.append(Store(tensor.name, node.args[1], order))
         self.stores.append(_scatter(node, node.args, tensor.name))
         return graph.input(tensor, node.kind)
+
+    def _runs_of(self, scatter: Node) -> Node:
+        if (key := what_is_sorted(scatter)) not in self._runs:
+            sorting, self._runs[key] = sorted_into_runs(scatter, self._memory)
+            self.stores.extend(sorting)
+        return self._runs[key]
 
     def _operand(self, value: Node) -> Node:
         """One that pairs lead to may yet be needed only a slice at a time."""
@@ -179,10 +195,13 @@ def with_moves_in_memory(stores: Sequence[Store], memory: Memory) -> list[Store]
     return spiller.stores + finished
 
 
-def to_stores(computation: Computation, memory: Memory) -> list[Store]:
-    """In a right order. But for `moves_pairs`, each `at` reads a tensor and no value scatters."""
+def to_stores(computation: Computation, memory: Memory, sorts: bool = True) -> list[Store]:
+    """In a right order. But for `moves_pairs`, each `at` reads a tensor and no value scatters.
+
+    Without `sorts`, rows are added atomically, as single elements always are.
+    """
     has_images = any(filters_an_image(n, memory) for n in ancestors(computation.values.values()))
-    spiller = _Spiller(memory, defers_pairs=True, has_images=has_images)
+    spiller = _Spiller(memory, defers_pairs=True, has_images=has_images, sorts=sorts)
     stores, in_memory = spiller.stores, spiller.in_memory
     is_long = _reductions_in_a_row(computation) > _LONG_CHAIN
 
@@ -199,10 +218,12 @@ def to_stores(computation: Computation, memory: Memory) -> list[Store]:
         return spiller.rule(node)
 
     def is_direct(scatter: Node) -> bool:
-        """It goes over its source several times, which pairs cannot afford."""
-        return not _sorts(scatter, memory) and not any(map(memory.is_made_of_pairs, scatter.args))
+        """It goes over its source several times, which pairs and histograms cannot afford."""
+        is_histogram = adds_to_one_table(scatter) and scatter.args[1].unrepeated.is_const(0)
+        has_pairs = any(map(memory.is_made_of_pairs, scatter.args))
+        return not (adds_rows(scatter) or is_histogram or has_pairs)
 
-    values = computation.values
+    values = without_needless_masks(computation)
     direct = {
         output.name
         for output in computation.outputs
@@ -233,8 +254,8 @@ def filters_an_image(node: Node, memory: Memory) -> bool:
     return False
 
 
-def _sorts(scatter: Node, memory: Memory) -> bool:
-    """Whether its indices are sorted. Those of all pairs would be too many."""
+def _can_sort(scatter: Node, memory: Memory) -> bool:
+    """Whether its indices can be sorted. Those of all pairs would be too many."""
     return adds_rows(scatter) and not any(map(memory.is_made_of_pairs, scatter.args[2:]))
 
 

@@ -34,6 +34,8 @@ from opspec.passes.staging import products_apart
 from opspec.passes.ties import compared_pairs
 from opspec.runtime.program import Slices, Stage, steps_of
 
+Stages = tuple[Stage[TileProgram], ...]
+
 
 @dataclass(frozen=True)
 class Scheduled:
@@ -44,10 +46,11 @@ class Scheduled:
 
 def schedule(computation: Computation, name: str) -> Scheduled:
     memory = Memory(computation)
-    stores = rewrite_stores(stores_with_images(computation, memory), as_one_pass)
+    stores = _stores(computation, memory, sorts=True)
     if not memory.pairwise(values_of(stores)):
-        groups = fuse(stores, memory)
-        stages = with_one_kernel(name, stores, groups, _stages(name, groups, memory))
+        stages = _without_pairs(name, stores, memory)
+        if any(store.routine == "sort_into_runs" for store in stores):
+            stages = _with_atomics(name, stages, computation, memory)
         return Scheduled(computation, memory, stages)
     schedules = {"streamed": _streamed(name, stores, memory)}
     names = _counted(f"{name}_staged")
@@ -57,6 +60,24 @@ def schedule(computation: Computation, name: str) -> Scheduled:
     offered = {how: steps for how, steps in schedules.items() if steps}
     either = Stage[TileProgram](name, offered, general="staged")
     return Scheduled(computation, memory, (either,) if len(offered) > 1 else staged)
+
+
+def _stores(computation: Computation, memory: Memory, sorts: bool) -> list[Store]:
+    return rewrite_stores(stores_with_images(computation, memory, sorts), as_one_pass)
+
+
+def _without_pairs(name: str, stores: Sequence[Store], memory: Memory) -> Stages:
+    groups = fuse(stores, memory)
+    return with_one_kernel(name, stores, groups, _stages(name, groups, memory))
+
+
+def _with_atomics(name: str, sorting: Stages, computation: Computation, memory: Memory) -> Stages:
+    """Beside stages that sort indices to add rows, offer the same pass with atomics."""
+    stores = _stores(computation, memory, sorts=False)
+    if memory.pairwise(values_of(stores)):
+        return sorting
+    atomic = _without_pairs(f"{name}_atomic", stores, memory)
+    return (Stage[TileProgram](name, {"atomic": atomic, "sorted": sorting}, general="sorted"),)
 
 
 def _in_memory(stores: Sequence[Store], memory: Memory) -> list[Fused]:

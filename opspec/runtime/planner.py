@@ -12,7 +12,7 @@ from opspec.runtime.draft import Draft
 from opspec.runtime.offers import can_run
 from opspec.runtime.plan import Device, Launch, Plan, Sliced, TorchStep, Variants, has_stand_ins
 from opspec.runtime.program import Kernel, Program, Slices, Stage, first_kernel, steps_of
-from opspec.runtime.schedules import complete_schedules, default_schedule
+from opspec.runtime.schedules import complete_schedules, default_schedule, repeatable_schedules
 from opspec.runtime.slices import each_slice
 from opspec.runtime.tuning import Choice, Settings, Tuning, config_id, tilings
 from opspec.runtime.views import View
@@ -39,7 +39,8 @@ def make_plan(
     space = Workspace(program, call, inputs, outputs)
     draft = Draft(program, call, space, device, variants)
     planner = _Planner(space, draft, device, tuning or {}, choices, sketch)
-    if missing := planner.add(program.stages):
+    stages = [*map(repeatable_schedules, program.stages)] if call.deterministic else program.stages
+    if missing := planner.add(stages):
         raise variants.unavailable(missing.name)
     return draft.finished()
 
@@ -98,7 +99,8 @@ class _Planner:
             from opspec.runtime.schedules_pairs import within_memory
             from opspec.runtime.stand_ins import quickest
 
-            rivals = within_memory(stage, view_of)
+            # Estimates know neither what a sort costs nor how atomics contend.
+            rivals = [default] if stage.general == "sorted" else within_memory(stage, view_of)
             self._quickest[key] = quickest(rivals, try_out) or stage.general
         for schedule in dict.fromkeys([self._quickest[key], stage.general]):
             restore()

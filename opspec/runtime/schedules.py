@@ -31,6 +31,12 @@ def complete_schedules(stage: Stage[Kernel], exists: Callable[[str], bool]) -> S
     return stage._replace(schedules={name: stage.schedules[name] for name in names})
 
 
+def repeatable_schedules(stage: Stage[Kernel]) -> Stage[Kernel]:
+    """For deterministic mode. Atomics add in no fixed order."""
+    kept = {name: steps for name, steps in stage.schedules.items() if name != "atomic"}
+    return stage._replace(schedules=kept)
+
+
 def default_schedule(
     stage: Stage[Kernel], view_of: Callable[[Kernel], View], device: Device
 ) -> str:
@@ -46,6 +52,10 @@ def default_schedule(
         from opspec.runtime.schedules_pairs import pairs_schedule, pass_schedule
 
         return pass_schedule(offer) if stage.general == "staged" else pairs_schedule(offer)
+    if stage.general == "sorted":
+        from opspec.runtime.schedules_scatters import scatter_schedule
+
+        return scatter_schedule(offer)
     if stage.general == "tiled":
         from opspec.runtime.schedules_products import product_schedule
 

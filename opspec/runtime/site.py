@@ -323,10 +323,12 @@ def must_not_race(program: Program | None) -> bool:
     """Whether deterministic mode rules out these kernels. The reference obeys it."""
     if program is None or not torch.are_deterministic_algorithms_enabled():
         return False
+    from opspec.runtime.schedules import repeatable_schedules
+
     return any(
         kernel.races
         for stage in program.stages
-        for kernel in steps_of(stage)
+        for kernel in steps_of(repeatable_schedules(stage))
         if isinstance(kernel, Kernel)
     )
 
