@@ -78,6 +78,14 @@ OPS = {
         f"x: T[M, N]; {LABELS}; w: T[V, N] -> y: T[M, N]",
         "p = exp(x); y = p / at(scatter_add(p, M, V=i), V=i) * at(w, V=i)",
     ),
+    "projected_rows": (
+        f"x: T[M, K]; w: T[K, N]; g: T[M, N]; {LABELS}; base: T[V, N] -> y: T[V, N]",
+        "y = scatter_add(dot(x, w, K) * g, M, V=i, into=base)",
+    ),
+    "normed_rows": (
+        f"x: T[V, N]; w: T[N]; {LABELS} -> y: T[M, N]",
+        "r = at(x, V=i); y = r * rsqrt(mean(r * r, N) + 1) * w",
+    ),
     "counts": (f"x: T[M]; {LABELS}; w: T[V] -> y: T[V]", "y = scatter_add(x * x, M, V=i)"),
     "product": (MATRICES, "y = dot(a, b, K)", "", ALL_FLOATS),
     "batched": ("a: T[B, M, K]; b: T[B, N, K] -> y: T[B, M, N]", "y = dot(a, b, K)"),
@@ -163,6 +171,8 @@ CASES = [
     case("add_rows", example(M=9, N=19, V=3, **SINGLE), "sort_into_runs looped split atomic"),
     case("messages", example(M=9, N=19, V=3, **SINGLE), "sorted atomic looped split"),
     case("shares_of_rows", example(M=9, N=5, V=3, T="bfloat16"), "sorted atomic"),
+    case("projected_rows", example(M=17, K=40, N=8, V=3, T="bfloat16"), "sorted atomic tiled"),
+    case("normed_rows", example(M=9, N=19, V=3, **SINGLE), "sorted atomic resident"),
     case("counts", example(M=37, V=5, T="bfloat16"), "pointwise"),
     case("histogram", example(M=37, V=5, **SINGLE), "pointwise"),
     case("product", example(M=20, K=72, N=24, **SINGLE), f"{PRODUCTS} library"),

@@ -1,13 +1,20 @@
 """Rows that are added at indices, as the messages along a graph's edges are."""
 
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 import torch
 
+from opspec.build.spares import Given
+from opspec.build.variants import spares_of, wanted_variants
+from opspec.codegen.examples import example_calls
+from opspec.compiler import generate_op
 from opspec.runtime import planner
-from opspec.runtime.plan import TorchStep
-from tests.planning import example, explained, read_op, spec_text
+from opspec.runtime.plan import TorchStep, has_stand_ins
+from opspec.runtime.source import import_text
+from opspec.runtime.store import KernelStore
+from tests.planning import H100, example, explained, read_op, spec_text
 
 MESSAGES = (
     "x: T[N, D]; w: T[E]; source: int64[E]; target: int64[E] -> y: T[N, D]",
@@ -70,6 +77,26 @@ def test_a_histogram_reads_its_source_once(tmp_path):
     parts = "x: T[N]; i: int64[N] -> y: T[C]", "y = scatter_add(x, N, C=i)", "dims: {C: 256}"
     forward = explained(*read_op(tmp_path, *parts), example(N=2**24))["forward"]
     assert forward.bytes_moved < 1.5 * forward.bytes_floor
+
+
+def test_a_store_with_atomics_still_sorts_where_it_must(tmp_path):
+    op, registry = read_op(tmp_path, *MESSAGES)
+    narrow, crowded = (example(N=nodes, E=2_000_000, D=16) for nodes in (500_000, 20))
+    formulas, sources = generate_op(op, registry)
+    programs = import_text("_stored_messages", sources["programs.py"]).PROGRAMS
+    about = replace(op, examples=(narrow,)), formulas, programs, H100
+    empty = KernelStore(H100.target, "", "")
+    stored = Given(sorted(wanted_variants(*about, spares_of(*about), empty, False), key=repr))
+
+    def plans(sizes, mode):
+        for program, call, *layouts in example_calls(replace(op, examples=(sizes,)), *about[1:3]):
+            call = call._replace(deterministic=mode)
+            yield planner.make_plan(program, call, *layouts, H100, stored)
+
+    for mode in (False, True):
+        found = {(plan.races, has_stand_ins(plan.steps)) for plan in plans(narrow, mode)}
+        assert found == {(not mode, False)}
+        assert {plan.races for plan in plans(crowded, mode)} == {False}
 
 
 def test_deterministic_mode_sorts_with_our_kernels(load_spec, device, monkeypatch):
