@@ -115,7 +115,7 @@ _register(
             returns="(Tensor, Tensor)",
         ),
         "attention": _Entry(
-            digest="701524e9d903c673",
+            digest="d255bcadc72aaf7b",
             inputs="Tensor q, Tensor k, Tensor v",
             attrs="bool causal=False, SymInt? window=None, float? softcap=None, float? scale=None",
             returns="Tensor",
@@ -181,7 +181,7 @@ _register(
             returns="(Tensor, Tensor)",
         ),
         "embedding": _Entry(
-            digest="aa8e84ffb026adbe",
+            digest="027f3f82d33425e7",
             inputs="Tensor ids, Tensor weight",
             attrs="SymInt? padding_idx=None",
             returns="Tensor",

@@ -62,6 +62,10 @@ OPS = {
         "y = logsumexp(where(index(N) < n, x, -inf), N)",
     ),
     "rescale": (f"{in_place('x', '..., N')}; w: T[N] ->", "x = x * w / max(abs(x), N)"),
+    "picks": (
+        "x: T[B, V, N]; i: {dtype: int64, shape: [B, M], test_range: [0, V]} -> y: T[B, M, N]",
+        "y = tanh(at(x, V=i))",
+    ),
     "add_rows": (
         f"x: T[M, N]; {LABELS}; base: T[V, N] -> y: T[V, N]",
         "y = scatter_add(x, M, V=i, into=base)",
@@ -173,6 +177,7 @@ CASES = [
     case("shares_of_rows", example(M=9, N=5, V=3, T="bfloat16"), "sorted atomic"),
     case("projected_rows", example(M=17, K=40, N=8, V=3, T="bfloat16"), "sorted atomic tiled"),
     case("normed_rows", example(M=9, N=19, V=3, **SINGLE), "sorted atomic resident"),
+    case("picks", example(B=2, M=9, N=5, V=4, T="bfloat16"), "sparse dense"),
     case("counts", example(M=37, V=5, T="bfloat16"), "pointwise"),
     case("histogram", example(M=37, V=5, **SINGLE), "pointwise"),
     case("product", example(M=20, K=72, N=24, **SINGLE), f"{PRODUCTS} library"),

@@ -158,6 +158,26 @@ def test_values_and_gradients(load_spec, device, edges):
 
 
 @pytest.mark.usefixtures("either_way")
+def test_a_bad_source_fails_in_a_row_that_is_left_out(load_spec, device):
+    if device.type == "cuda":
+        pytest.skip("an assertion on the device ends its process")
+    formula = "y = scatter_add(at(x, N=source) * w, E, N=target, mask=target >= 0)"
+    op = load_spec(spec_text("op", MESSAGES[0], formula)).op
+    torch.use_deterministic_algorithms(True)
+    try:
+        with pytest.raises(IndexError):
+            op(torch.ones(4, 2), torch.ones(3), torch.tensor([0, 9, 1]), torch.tensor([2, -1, 0]))
+    finally:
+        torch.use_deterministic_algorithms(False)
+
+
+@pytest.mark.parametrize("picks, schedule", [(64, "sparse"), (8192, "dense")])
+def test_many_elements_are_added_into_whole_sums(tmp_path, picks, schedule):
+    op = read_op(tmp_path, "x: T[B, V]; i: int64[B, J] -> y: T[B, J]", "y = at(x, V=i)")
+    kernels = explained(*op, example(B=1024, V=8192, J=picks))["backward"].kernels
+    assert all(kernel.schedule.startswith(schedule) for kernel in kernels)
+
+
 @pytest.mark.parametrize("bad", [-1, 4])
 @pytest.mark.parametrize("is_source", [True, False])
 def test_an_index_out_of_range_fails(load_spec, device, bad, is_source):

@@ -1426,11 +1426,11 @@ def attention_backward_tiles1_split_finish(
 def attention_backward_tiles2_streamed(
     q_ptr, k_ptr, d_out_ptr, v_ptr, saved_peak_ptr, saved_normaliser_ptr, delta_ptr, d_q_ptr,
     clamp_window, add_window, window, neg_window, choose_has_scale, div_has_scale, softcap,
-    sub_s_count, has_window, causal, and_has_window, and_causal, has_softcap, b_g_size, b_g_shape,
-    l_size, h_part_size, h_part_blocks, s_size, s_blocks, d_size, q_strides_b_g, q_stride_l,
-    q_stride_h_part, q_stride_d, k_strides_b_g, k_stride_s, k_stride_d, d_out_strides_b_g,
-    d_out_stride_l, d_out_stride_h_part, d_out_stride_d, v_strides_b_g, v_stride_s, v_stride_d,
-    saved_peak_strides_b_g, saved_peak_stride_l, saved_peak_stride_h_part,
+    sub_s_count, has_window, causal, and_has_window, and_causal, has_softcap, isinf_const, b_g_size,
+    b_g_shape, l_size, h_part_size, h_part_blocks, s_size, s_blocks, d_size, q_strides_b_g,
+    q_stride_l, q_stride_h_part, q_stride_d, k_strides_b_g, k_stride_s, k_stride_d,
+    d_out_strides_b_g, d_out_stride_l, d_out_stride_h_part, d_out_stride_d, v_strides_b_g,
+    v_stride_s, v_stride_d, saved_peak_strides_b_g, saved_peak_stride_l, saved_peak_stride_h_part,
     saved_normaliser_strides_b_g, saved_normaliser_stride_l, saved_normaliser_stride_h_part,
     delta_strides_b_g, delta_stride_l, delta_stride_h_part, d_q_strides_b_g, d_q_stride_l,
     d_q_stride_h_part, d_q_stride_d, BLOCK_H_PART: tl.constexpr, BLOCK_S: tl.constexpr,
@@ -1553,10 +1553,11 @@ def attention_backward_tiles2_streamed(
             d_score = numerator * saved_normaliser[:, None] * (dot_d_out - delta[:, None])
             # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
             d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_q * tanh_q), d_score)
+            choose_d_score = tl.where(isinf_const, d_score_2 * choose_has_scale, d_score_2)
             choose_distance = tl.where(
                 has_window,
-                tl.where(and_distance, d_score_2, 0.0),
-                d_score_2,
+                tl.where(and_distance, choose_d_score, 0.0),
+                choose_d_score,
             )
             choose_distance_2 = tl.where(
                 causal,
@@ -1570,7 +1571,7 @@ def attention_backward_tiles2_streamed(
             dot_distance = products.dot(choose_distance_tile, k_tile, dot_distance, TF32)
 
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    d_q = dot_distance * choose_has_scale
+    d_q = tl.where(isinf_const, dot_distance, dot_distance * choose_has_scale)
     d_q_b_g = tiles.offset(b_g, b_g_shape, d_q_strides_b_g)
     d_q_ptrs = d_q_ptr + d_q_b_g + (l * d_q_stride_l)[:, None] + (h_part * d_q_stride_h_part)[:, None] + (d * d_q_stride_d)[None, :]
     tiles.store(d_q_ptrs, d_q, mask=mask)
@@ -1581,17 +1582,18 @@ def attention_backward_tiles2_streamed_split(
     q_ptr, k_ptr, d_out_ptr, v_ptr, saved_peak_ptr, saved_normaliser_ptr, delta_ptr,
     dot_distance_parts_ptr, clamp_window, add_window, window, neg_window, choose_has_scale,
     div_has_scale, softcap, sub_s_count, has_window, causal, and_has_window, and_causal,
-    has_softcap, b_g_size, b_g_shape, l_size, h_part_size, h_part_blocks, s_size, s_blocks, s_parts,
-    d_size, q_strides_b_g, q_stride_l, q_stride_h_part, q_stride_d, k_strides_b_g, k_stride_s,
-    k_stride_d, d_out_strides_b_g, d_out_stride_l, d_out_stride_h_part, d_out_stride_d,
-    v_strides_b_g, v_stride_s, v_stride_d, saved_peak_strides_b_g, saved_peak_stride_l,
-    saved_peak_stride_h_part, saved_normaliser_strides_b_g, saved_normaliser_stride_l,
-    saved_normaliser_stride_h_part, delta_strides_b_g, delta_stride_l, delta_stride_h_part,
-    dot_distance_parts_strides_b_g, dot_distance_parts_stride_l, dot_distance_parts_stride_h_part,
-    dot_distance_parts_stride_d, dot_distance_parts_stride_s_piece, BLOCK_H_PART: tl.constexpr,
-    BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr, LIMIT_D: tl.constexpr, STAGES: tl.constexpr,
-    PHASES: tl.constexpr, COPY_ENGINE: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr,
-    FLOAT: tl.constexpr, T: tl.constexpr,
+    has_softcap, isinf_const, b_g_size, b_g_shape, l_size, h_part_size, h_part_blocks, s_size,
+    s_blocks, s_parts, d_size, q_strides_b_g, q_stride_l, q_stride_h_part, q_stride_d,
+    k_strides_b_g, k_stride_s, k_stride_d, d_out_strides_b_g, d_out_stride_l, d_out_stride_h_part,
+    d_out_stride_d, v_strides_b_g, v_stride_s, v_stride_d, saved_peak_strides_b_g,
+    saved_peak_stride_l, saved_peak_stride_h_part, saved_normaliser_strides_b_g,
+    saved_normaliser_stride_l, saved_normaliser_stride_h_part, delta_strides_b_g, delta_stride_l,
+    delta_stride_h_part, dot_distance_parts_strides_b_g, dot_distance_parts_stride_l,
+    dot_distance_parts_stride_h_part, dot_distance_parts_stride_d,
+    dot_distance_parts_stride_s_piece, BLOCK_H_PART: tl.constexpr, BLOCK_S: tl.constexpr,
+    BLOCK_D: tl.constexpr, LIMIT_D: tl.constexpr, STAGES: tl.constexpr, PHASES: tl.constexpr,
+    COPY_ENGINE: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     s_part = program % s_parts
@@ -1709,10 +1711,11 @@ def attention_backward_tiles2_streamed_split(
             d_score = numerator * saved_normaliser[:, None] * (dot_d_out - delta[:, None])
             # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
             d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_q * tanh_q), d_score)
+            choose_d_score = tl.where(isinf_const, d_score_2 * choose_has_scale, d_score_2)
             choose_distance = tl.where(
                 has_window,
-                tl.where(and_distance, d_score_2, 0.0),
-                d_score_2,
+                tl.where(and_distance, choose_d_score, 0.0),
+                choose_d_score,
             )
             choose_distance_2 = tl.where(
                 causal,
@@ -1732,7 +1735,7 @@ def attention_backward_tiles2_streamed_split(
 
 @triton.jit
 def attention_backward_tiles2_streamed_split_finish(
-    dot_distance_parts_ptr, d_q_ptr, choose_has_scale, s_piece_size, s_piece_blocks,
+    dot_distance_parts_ptr, d_q_ptr, choose_has_scale, isinf_const, s_piece_size, s_piece_blocks,
     b_g_h_part_l_d_size, b_g_h_part_l_d_shape, dot_distance_parts_stride_s_piece,
     dot_distance_parts_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
     BLOCK_S_PIECE: tl.constexpr, BLOCK_B_G_H_PART_L_D: tl.constexpr, STAGES: tl.constexpr,
@@ -1760,7 +1763,7 @@ def attention_backward_tiles2_streamed_split_finish(
     dot_distance = tl.sum(dot_distance_parts_sum, 0)
 
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    d_q = dot_distance * choose_has_scale
+    d_q = tl.where(isinf_const, dot_distance, dot_distance * choose_has_scale)
     d_q_b_g_h_part_l_d = tiles.offset(
         b_g_h_part_l_d,
         b_g_h_part_l_d_shape,
@@ -1773,10 +1776,10 @@ def attention_backward_tiles2_streamed_split_finish(
 def attention_backward_tiles3_streamed(
     d_out_ptr, q_ptr, k_ptr, saved_peak_ptr, saved_normaliser_ptr, v_ptr, delta_ptr, d_k_ptr,
     d_v_ptr, add_window, clamp_window, window, neg_window, choose_has_scale, div_has_scale, softcap,
-    sub_s_count, causal, has_window, or_causal, or_has_window_3, has_softcap, or_has_d_q, has_d_k,
-    has_d_v, b_g_size, b_g_shape, s_size, s_blocks, h_part_size, l_size, l_blocks, d_size,
-    d_out_strides_b_g, d_out_stride_h_part, d_out_stride_l, d_out_stride_d, q_strides_b_g,
-    q_stride_h_part, q_stride_l, q_stride_d, k_strides_b_g, k_stride_s, k_stride_d,
+    sub_s_count, causal, has_window, or_causal, or_has_window_3, has_softcap, or_has_d_q,
+    isinf_const, has_d_k, has_d_v, b_g_size, b_g_shape, s_size, s_blocks, h_part_size, l_size,
+    l_blocks, d_size, d_out_strides_b_g, d_out_stride_h_part, d_out_stride_l, d_out_stride_d,
+    q_strides_b_g, q_stride_h_part, q_stride_l, q_stride_d, k_strides_b_g, k_stride_s, k_stride_d,
     saved_peak_strides_b_g, saved_peak_stride_h_part, saved_peak_stride_l,
     saved_normaliser_strides_b_g, saved_normaliser_stride_h_part, saved_normaliser_stride_l,
     v_strides_b_g, v_stride_s, v_stride_d, delta_strides_b_g, delta_stride_h_part, delta_stride_l,
@@ -1909,10 +1912,11 @@ def attention_backward_tiles3_streamed(
                 d_score = mul_numerator * (dot_d_out - delta[None, :])
                 # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
                 d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_q * tanh_q), d_score)
+                choose_d_score = tl.where(isinf_const, d_score_2 * choose_has_scale, d_score_2)
                 choose_distance = tl.where(
                     has_window,
-                    tl.where(and_distance, d_score_2, 0.0),
-                    d_score_2,
+                    tl.where(and_distance, choose_d_score, 0.0),
+                    choose_d_score,
                 )
                 choose_distance_2 = tl.where(
                     causal,
@@ -1926,7 +1930,7 @@ def attention_backward_tiles3_streamed(
                 dot_distance = products.dot(choose_distance_tile, q_tile, dot_distance, TF32)
 
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    d_k = dot_distance * choose_has_scale
+    d_k = tl.where(isinf_const, dot_distance, dot_distance * choose_has_scale)
     d_k_b_g = tiles.offset(b_g, b_g_shape, d_k_strides_b_g)
     d_k_ptrs = d_k_ptr + d_k_b_g + (s * d_k_stride_s)[:, None] + (d * d_k_stride_d)[None, :]
     if has_d_k:
@@ -1942,14 +1946,15 @@ def attention_backward_tiles3_streamed_split(
     d_out_ptr, q_ptr, k_ptr, saved_peak_ptr, saved_normaliser_ptr, v_ptr, delta_ptr, d_v_parts_ptr,
     dot_distance_parts_2_ptr, add_window, clamp_window, window, neg_window, choose_has_scale,
     div_has_scale, softcap, sub_s_count, causal, has_window, or_causal, or_has_window_3,
-    has_softcap, or_has_d_q, has_d_v, has_d_k, b_g_size, b_g_shape, s_size, s_blocks, h_part_size,
-    l_size, l_blocks, l_parts, d_size, d_out_strides_b_g, d_out_stride_h_part, d_out_stride_l,
-    d_out_stride_d, q_strides_b_g, q_stride_h_part, q_stride_l, q_stride_d, k_strides_b_g,
-    k_stride_s, k_stride_d, saved_peak_strides_b_g, saved_peak_stride_h_part, saved_peak_stride_l,
-    saved_normaliser_strides_b_g, saved_normaliser_stride_h_part, saved_normaliser_stride_l,
-    v_strides_b_g, v_stride_s, v_stride_d, delta_strides_b_g, delta_stride_h_part, delta_stride_l,
-    d_v_parts_strides_b_g, d_v_parts_stride_s, d_v_parts_stride_d, d_v_parts_stride_l_piece,
-    dot_distance_parts_2_strides_b_g, dot_distance_parts_2_stride_s, dot_distance_parts_2_stride_d,
+    has_softcap, or_has_d_q, isinf_const, has_d_v, has_d_k, b_g_size, b_g_shape, s_size, s_blocks,
+    h_part_size, l_size, l_blocks, l_parts, d_size, d_out_strides_b_g, d_out_stride_h_part,
+    d_out_stride_l, d_out_stride_d, q_strides_b_g, q_stride_h_part, q_stride_l, q_stride_d,
+    k_strides_b_g, k_stride_s, k_stride_d, saved_peak_strides_b_g, saved_peak_stride_h_part,
+    saved_peak_stride_l, saved_normaliser_strides_b_g, saved_normaliser_stride_h_part,
+    saved_normaliser_stride_l, v_strides_b_g, v_stride_s, v_stride_d, delta_strides_b_g,
+    delta_stride_h_part, delta_stride_l, d_v_parts_strides_b_g, d_v_parts_stride_s,
+    d_v_parts_stride_d, d_v_parts_stride_l_piece, dot_distance_parts_2_strides_b_g,
+    dot_distance_parts_2_stride_s, dot_distance_parts_2_stride_d,
     dot_distance_parts_2_stride_l_piece, BLOCK_S: tl.constexpr, BLOCK_L: tl.constexpr,
     BLOCK_D: tl.constexpr, LIMIT_D: tl.constexpr, STAGES: tl.constexpr, PHASES: tl.constexpr,
     COPY_ENGINE: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
@@ -2080,10 +2085,11 @@ def attention_backward_tiles3_streamed_split(
                 d_score = mul_numerator * (dot_d_out - delta[None, :])
                 # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
                 d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_q * tanh_q), d_score)
+                choose_d_score = tl.where(isinf_const, d_score_2 * choose_has_scale, d_score_2)
                 choose_distance = tl.where(
                     has_window,
-                    tl.where(and_distance, d_score_2, 0.0),
-                    d_score_2,
+                    tl.where(and_distance, choose_d_score, 0.0),
+                    choose_d_score,
                 )
                 choose_distance_2 = tl.where(
                     causal,
@@ -2109,8 +2115,8 @@ def attention_backward_tiles3_streamed_split(
 @triton.jit
 def attention_backward_tiles3_streamed_split_finish(
     d_v_parts_ptr, dot_distance_parts_2_ptr, d_k_ptr, d_v_ptr, choose_has_scale, has_d_v, has_d_k,
-    l_piece_size, l_piece_blocks, b_g_s_d_size, b_g_s_d_shape, d_v_parts_stride_l_piece,
-    d_v_parts_strides_b_g_s_d, dot_distance_parts_2_stride_l_piece,
+    isinf_const, l_piece_size, l_piece_blocks, b_g_s_d_size, b_g_s_d_shape,
+    d_v_parts_stride_l_piece, d_v_parts_strides_b_g_s_d, dot_distance_parts_2_stride_l_piece,
     dot_distance_parts_2_strides_b_g_s_d, d_k_strides_b_g_s_d, d_v_strides_b_g_s_d,
     BLOCK_L_PIECE: tl.constexpr, BLOCK_B_G_S_D: tl.constexpr, STAGES: tl.constexpr,
     UNROLL: tl.constexpr, LANES_L_PIECE: tl.constexpr, WIDTH_L_PIECE: tl.constexpr,
@@ -2147,7 +2153,7 @@ def attention_backward_tiles3_streamed_split_finish(
     dot_distance = tl.sum(dot_distance_parts_2_sum, 0)
 
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    d_k = dot_distance * choose_has_scale
+    d_k = tl.where(isinf_const, dot_distance, dot_distance * choose_has_scale)
     d_k_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_k_strides_b_g_s_d)
     if has_d_k:
         tiles.store(d_k_ptr + d_k_b_g_s_d, d_k, mask=b_g_s_d_mask)
@@ -2666,15 +2672,15 @@ def attention_backward_staged3_persistent(
 def attention_backward_staged4_pointwise(
     dot_q_ptr, dot_d_out_ptr, saved_peak_ptr, delta_2_ptr, saved_normaliser_ptr, cast_distance_ptr,
     cast_numerator_ptr, choose_has_scale, div_has_scale, softcap, window, neg_window, or_has_d_q,
-    sub_s_count, has_softcap, s_start_count, causal, has_window, has_d_v, b_g_h_part_size,
-    b_g_h_part_shape, l_size, l_blocks, s_size, s_blocks, dot_q_strides_b_g_h_part, dot_q_stride_l,
-    dot_q_stride_s, dot_d_out_strides_b_g_h_part, dot_d_out_stride_l, dot_d_out_stride_s,
-    saved_peak_strides_b_g_h_part, saved_peak_stride_l, delta_2_strides_b_g_h_part,
-    delta_2_stride_l, saved_normaliser_strides_b_g_h_part, saved_normaliser_stride_l,
-    cast_distance_strides_b_g_h_part, cast_distance_stride_l, cast_distance_stride_s,
-    cast_numerator_strides_b_g_h_part, cast_numerator_stride_l, cast_numerator_stride_s,
-    BLOCK_B_G_H_PART: tl.constexpr, BLOCK_L: tl.constexpr, BLOCK_S: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
+    sub_s_count, has_softcap, s_start_count, causal, has_window, isinf_const, has_d_v,
+    b_g_h_part_size, b_g_h_part_shape, l_size, l_blocks, s_size, s_blocks, dot_q_strides_b_g_h_part,
+    dot_q_stride_l, dot_q_stride_s, dot_d_out_strides_b_g_h_part, dot_d_out_stride_l,
+    dot_d_out_stride_s, saved_peak_strides_b_g_h_part, saved_peak_stride_l,
+    delta_2_strides_b_g_h_part, delta_2_stride_l, saved_normaliser_strides_b_g_h_part,
+    saved_normaliser_stride_l, cast_distance_strides_b_g_h_part, cast_distance_stride_l,
+    cast_distance_stride_s, cast_numerator_strides_b_g_h_part, cast_numerator_stride_l,
+    cast_numerator_stride_s, BLOCK_B_G_H_PART: tl.constexpr, BLOCK_L: tl.constexpr,
+    BLOCK_S: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr, T: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     s_step = program % s_blocks
@@ -2736,10 +2742,11 @@ def attention_backward_staged4_pointwise(
     d_score = mul_numerator * (dot_d_out - delta_2[:, :, None])
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
     d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_dot_q * tanh_dot_q), d_score)
+    choose_d_score = tl.where(isinf_const, d_score_2 * choose_has_scale, d_score_2)
     choose_distance = tl.where(
         has_window,
-        tl.where(and_distance[None, :, :], d_score_2, 0.0),
-        d_score_2,
+        tl.where(and_distance[None, :, :], choose_d_score, 0.0),
+        choose_d_score,
     )
     choose_distance_2 = tl.where(
         causal,
@@ -2771,9 +2778,9 @@ def attention_backward_staged4_pointwise(
 def attention_backward_staged4_peeled(
     dot_q_ptr, saved_peak_ptr, saved_normaliser_ptr, delta_2_ptr, dot_d_out_ptr, cast_distance_ptr,
     cast_numerator_ptr, choose_has_scale, div_has_scale, softcap, window, neg_window, or_has_d_q,
-    sub_s_count, has_softcap, s_start_count, causal, has_window, has_d_v, b_g_h_part_size,
-    b_g_h_part_shape, l_size, s_size, s_blocks, dot_q_strides_b_g_h_part, dot_q_stride_l,
-    dot_q_stride_s, saved_peak_strides_b_g_h_part, saved_peak_stride_l,
+    sub_s_count, has_softcap, s_start_count, causal, has_window, isinf_const, has_d_v,
+    b_g_h_part_size, b_g_h_part_shape, l_size, s_size, s_blocks, dot_q_strides_b_g_h_part,
+    dot_q_stride_l, dot_q_stride_s, saved_peak_strides_b_g_h_part, saved_peak_stride_l,
     saved_normaliser_strides_b_g_h_part, saved_normaliser_stride_l, delta_2_strides_b_g_h_part,
     delta_2_stride_l, dot_d_out_stride_s, dot_d_out_strides_b_g_h_part, dot_d_out_stride_l,
     cast_distance_stride_s, cast_distance_strides_b_g_h_part, cast_distance_stride_l,
@@ -2840,7 +2847,12 @@ def attention_backward_staged4_peeled(
     d_score = mul_numerator * (dot_d_out - delta_2)
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
     d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_dot_q * tanh_dot_q), d_score)
-    choose_distance = tl.where(has_window, tl.where(and_distance, d_score_2, 0.0), d_score_2)
+    choose_d_score = tl.where(isinf_const, d_score_2 * choose_has_scale, d_score_2)
+    choose_distance = tl.where(
+        has_window,
+        tl.where(and_distance, choose_d_score, 0.0),
+        choose_d_score,
+    )
     choose_distance_2 = tl.where(
         causal,
         tl.where(ge_distance, choose_distance, 0.0),
@@ -3076,12 +3088,12 @@ def attention_backward_staged5_persistent(
 
 @triton.jit
 def attention_backward_staged6_tiled(
-    cast_distance_ptr, q_ptr, d_k_ptr, choose_has_scale, b_g_size, b_g_shape, s_size, s_blocks,
-    d_size, d_blocks, h_part_l_size, h_part_l_shape, h_part_l_blocks, cast_distance_strides_b_g,
-    cast_distance_stride_s, cast_distance_strides_h_part_l, q_strides_b_g, q_stride_d,
-    q_strides_h_part_l, d_k_strides_b_g, d_k_stride_s, d_k_stride_d, BLOCK_S: tl.constexpr,
-    BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    cast_distance_ptr, q_ptr, d_k_ptr, choose_has_scale, isinf_const, b_g_size, b_g_shape, s_size,
+    s_blocks, d_size, d_blocks, h_part_l_size, h_part_l_shape, h_part_l_blocks,
+    cast_distance_strides_b_g, cast_distance_stride_s, cast_distance_strides_h_part_l,
+    q_strides_b_g, q_stride_d, q_strides_h_part_l, d_k_strides_b_g, d_k_stride_s, d_k_stride_d,
+    BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr,
+    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -3120,7 +3132,7 @@ def attention_backward_staged6_tiled(
         )
 
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    d_k = dot_cast_distance * choose_has_scale
+    d_k = tl.where(isinf_const, dot_cast_distance, dot_cast_distance * choose_has_scale)
     d_k_b_g = tiles.offset(b_g, b_g_shape, d_k_strides_b_g)
     d_k_ptrs = d_k_ptr + d_k_b_g + (s * d_k_stride_s)[:, None] + (d * d_k_stride_d)[None, :]
     mask_3 = s_mask[:, None] & d_mask[None, :]
@@ -3187,7 +3199,7 @@ def attention_backward_staged6_split(
 
 @triton.jit
 def attention_backward_staged6_split_finish(
-    dot_cast_distance_parts_2_ptr, d_k_ptr, choose_has_scale, h_part_l_piece_size,
+    dot_cast_distance_parts_2_ptr, d_k_ptr, choose_has_scale, isinf_const, h_part_l_piece_size,
     h_part_l_piece_blocks, b_g_s_d_size, b_g_s_d_shape,
     dot_cast_distance_parts_2_stride_h_part_l_piece, dot_cast_distance_parts_2_strides_b_g_s_d,
     d_k_strides_b_g_s_d, BLOCK_H_PART_L_PIECE: tl.constexpr, BLOCK_B_G_S_D: tl.constexpr,
@@ -3218,15 +3230,15 @@ def attention_backward_staged6_split_finish(
     dot_cast_distance = tl.sum(dot_cast_distance_parts_2_sum, 0)
 
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    d_k = dot_cast_distance * choose_has_scale
+    d_k = tl.where(isinf_const, dot_cast_distance, dot_cast_distance * choose_has_scale)
     d_k_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_k_strides_b_g_s_d)
     tiles.store(d_k_ptr + d_k_b_g_s_d, d_k, mask=b_g_s_d_mask)
 
 
 @triton.jit
 def attention_backward_staged6_persistent(
-    cast_distance_ptr, q_ptr, d_k_ptr, choose_has_scale, b_g_size, b_g_shape, s_size, s_blocks,
-    d_size, d_blocks, h_part_l_size, h_part_l_shape, h_part_l_blocks, TILES,
+    cast_distance_ptr, q_ptr, d_k_ptr, choose_has_scale, isinf_const, b_g_size, b_g_shape, s_size,
+    s_blocks, d_size, d_blocks, h_part_l_size, h_part_l_shape, h_part_l_blocks, TILES,
     cast_distance_strides_b_g, cast_distance_stride_s, cast_distance_strides_h_part_l,
     q_strides_b_g, q_stride_d, q_strides_h_part_l, d_k_strides_b_g, d_k_stride_s, d_k_stride_d,
     BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr,
@@ -3277,7 +3289,7 @@ def attention_backward_staged6_persistent(
             )
 
         # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-        d_k = dot_cast_distance * choose_has_scale
+        d_k = tl.where(isinf_const, dot_cast_distance, dot_cast_distance * choose_has_scale)
         d_k_b_g = tiles.offset(b_g, b_g_shape, d_k_strides_b_g)
         d_k_ptrs = d_k_ptr + d_k_b_g + (s * d_k_stride_s)[:, None] + (d * d_k_stride_d)[None, :]
         mask = s_mask[:, None] & d_mask[None, :]
@@ -3286,7 +3298,7 @@ def attention_backward_staged6_persistent(
 
 @triton.jit
 def attention_backward_staged6_unfused_finish(
-    dot_cast_distance_ptr, d_k_ptr, choose_has_scale, b_g_s_d_size, b_g_s_d_shape,
+    dot_cast_distance_ptr, d_k_ptr, choose_has_scale, isinf_const, b_g_s_d_size, b_g_s_d_shape,
     dot_cast_distance_strides_b_g_s_d, d_k_strides_b_g_s_d, BLOCK_B_G_S_D: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
@@ -3302,7 +3314,7 @@ def attention_backward_staged6_unfused_finish(
     dot_cast_distance_ptrs = dot_cast_distance_ptr + dot_cast_distance_b_g_s_d
     dot_cast_distance = conversions.widen(tl.load(dot_cast_distance_ptrs, mask=b_g_s_d_mask), FLOAT)
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    d_k = dot_cast_distance * choose_has_scale
+    d_k = tl.where(isinf_const, dot_cast_distance, dot_cast_distance * choose_has_scale)
     d_k_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_k_strides_b_g_s_d)
     tiles.store(d_k_ptr + d_k_b_g_s_d, d_k, mask=b_g_s_d_mask)
 
@@ -3591,8 +3603,8 @@ def attention_backward_staged8_peeled(
 
 @triton.jit
 def attention_backward_staged9_pointwise(
-    dot_distance_total_ptr, d_q_ptr, choose_has_scale, b_g_h_part_l_d_size, b_g_h_part_l_d_shape,
-    dot_distance_total_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
+    dot_distance_total_ptr, d_q_ptr, choose_has_scale, isinf_const, b_g_h_part_l_d_size,
+    b_g_h_part_l_d_shape, dot_distance_total_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
     BLOCK_B_G_H_PART_L_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     b_g_h_part_l_d_step = tl.program_id(0).to(INDEX)
@@ -3610,7 +3622,7 @@ def attention_backward_staged9_pointwise(
         FLOAT,
     )
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    d_q = dot_distance_total * choose_has_scale
+    d_q = tl.where(isinf_const, dot_distance_total, dot_distance_total * choose_has_scale)
     d_q_b_g_h_part_l_d = tiles.offset(
         b_g_h_part_l_d,
         b_g_h_part_l_d_shape,
@@ -3621,10 +3633,11 @@ def attention_backward_staged9_pointwise(
 
 @triton.jit
 def attention_backward_staged9_transposed(
-    dot_distance_total_ptr, d_q_ptr, choose_has_scale, b_g_h_part_l_size, b_g_h_part_l_shape,
-    d_size, d_blocks, dot_distance_total_strides_b_g_h_part_l, dot_distance_total_stride_d,
-    d_q_strides_b_g_h_part_l, d_q_stride_d, BLOCK_B_G_H_PART_L: tl.constexpr, BLOCK_D: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    dot_distance_total_ptr, d_q_ptr, choose_has_scale, isinf_const, b_g_h_part_l_size,
+    b_g_h_part_l_shape, d_size, d_blocks, dot_distance_total_strides_b_g_h_part_l,
+    dot_distance_total_stride_d, d_q_strides_b_g_h_part_l, d_q_stride_d,
+    BLOCK_B_G_H_PART_L: tl.constexpr, BLOCK_D: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -3643,7 +3656,7 @@ def attention_backward_staged9_transposed(
     mask = b_g_h_part_l_mask[:, None] & d_mask[None, :]
     dot_distance_total = conversions.widen(tl.load(dot_distance_total_ptrs, mask=mask), FLOAT)
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    d_q = dot_distance_total * choose_has_scale
+    d_q = tl.where(isinf_const, dot_distance_total, dot_distance_total * choose_has_scale)
     d_q_b_g_h_part_l = tiles.offset(b_g_h_part_l, b_g_h_part_l_shape, d_q_strides_b_g_h_part_l)
     d_q_ptrs = d_q_ptr + d_q_b_g_h_part_l[:, None] + (d * d_q_stride_d)[None, :]
     tiles.store(d_q_ptrs, d_q, mask=mask)
@@ -3651,8 +3664,8 @@ def attention_backward_staged9_transposed(
 
 @triton.jit
 def attention_backward_staged9_peeled(
-    dot_distance_total_ptr, d_q_ptr, choose_has_scale, b_g_h_part_l_d_size, b_g_h_part_l_d_shape,
-    dot_distance_total_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
+    dot_distance_total_ptr, d_q_ptr, choose_has_scale, isinf_const, b_g_h_part_l_d_size,
+    b_g_h_part_l_d_shape, dot_distance_total_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
     BLOCK_B_G_H_PART_L_D: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
@@ -3668,7 +3681,7 @@ def attention_backward_staged9_peeled(
         FLOAT,
     )
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    d_q = dot_distance_total * choose_has_scale
+    d_q = tl.where(isinf_const, dot_distance_total, dot_distance_total * choose_has_scale)
     whole = tiles.whole_vectors(slot, 0, b_g_h_part_l_d_size, VECTOR)
     tiles.store_peeled(d_q_ptr + slot, d_q, whole, b_g_h_part_l_d_mask, at_edge)
 
@@ -4184,10 +4197,10 @@ def attention_backward_whole3_split_finish(
 def attention_backward_whole4_pointwise(
     dot_q_2_ptr, dot_d_out_2_ptr, saved_peak_ptr, saved_normaliser_ptr, delta_3_ptr,
     cast_distance_2_ptr, cast_numerator_2_ptr, window, neg_window, choose_has_scale, div_has_scale,
-    softcap, or_has_d_q, sub_s_count, has_softcap, causal, has_window, has_d_v, b_g_h_part_size,
-    b_g_h_part_shape, l_size, l_blocks, s_size, s_blocks, dot_q_2_strides_b_g_h_part,
-    dot_q_2_stride_l, dot_q_2_stride_s, dot_d_out_2_strides_b_g_h_part, dot_d_out_2_stride_l,
-    dot_d_out_2_stride_s, saved_peak_strides_b_g_h_part, saved_peak_stride_l,
+    softcap, or_has_d_q, sub_s_count, has_softcap, causal, has_window, isinf_const, has_d_v,
+    b_g_h_part_size, b_g_h_part_shape, l_size, l_blocks, s_size, s_blocks,
+    dot_q_2_strides_b_g_h_part, dot_q_2_stride_l, dot_q_2_stride_s, dot_d_out_2_strides_b_g_h_part,
+    dot_d_out_2_stride_l, dot_d_out_2_stride_s, saved_peak_strides_b_g_h_part, saved_peak_stride_l,
     saved_normaliser_strides_b_g_h_part, saved_normaliser_stride_l, delta_3_strides_b_g_h_part,
     delta_3_stride_l, cast_distance_2_strides_b_g_h_part, cast_distance_2_stride_l,
     cast_distance_2_stride_s, cast_numerator_2_strides_b_g_h_part, cast_numerator_2_stride_l,
@@ -4259,10 +4272,11 @@ def attention_backward_whole4_pointwise(
     d_score = mul_numerator * (dot_d_out_2 - delta_3[:, :, None])
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
     d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_dot_q_2 * tanh_dot_q_2), d_score)
+    choose_d_score = tl.where(isinf_const, d_score_2 * choose_has_scale, d_score_2)
     choose_distance = tl.where(
         has_window,
-        tl.where(and_distance[None, :, :], d_score_2, 0.0),
-        d_score_2,
+        tl.where(and_distance[None, :, :], choose_d_score, 0.0),
+        choose_d_score,
     )
     choose_distance_2 = tl.where(
         causal,
@@ -4292,9 +4306,9 @@ def attention_backward_whole4_pointwise(
 def attention_backward_whole4_peeled(
     dot_q_2_ptr, saved_peak_ptr, saved_normaliser_ptr, dot_d_out_2_ptr, delta_3_ptr,
     cast_distance_2_ptr, cast_numerator_2_ptr, window, neg_window, choose_has_scale, div_has_scale,
-    softcap, or_has_d_q, sub_s_count, has_softcap, causal, has_window, has_d_v, b_g_h_part_size,
-    b_g_h_part_shape, l_size, s_size, s_blocks, dot_q_2_strides_b_g_h_part, dot_q_2_stride_l,
-    dot_q_2_stride_s, saved_peak_strides_b_g_h_part, saved_peak_stride_l,
+    softcap, or_has_d_q, sub_s_count, has_softcap, causal, has_window, isinf_const, has_d_v,
+    b_g_h_part_size, b_g_h_part_shape, l_size, s_size, s_blocks, dot_q_2_strides_b_g_h_part,
+    dot_q_2_stride_l, dot_q_2_stride_s, saved_peak_strides_b_g_h_part, saved_peak_stride_l,
     saved_normaliser_strides_b_g_h_part, saved_normaliser_stride_l, dot_d_out_2_stride_s,
     dot_d_out_2_strides_b_g_h_part, dot_d_out_2_stride_l, delta_3_strides_b_g_h_part,
     delta_3_stride_l, cast_distance_2_stride_s, cast_distance_2_strides_b_g_h_part,
@@ -4369,7 +4383,12 @@ def attention_backward_whole4_peeled(
     d_score = mul_numerator * (dot_d_out_2 - delta_3)
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
     d_score_2 = tl.where(has_softcap, d_score * (1.0 - tanh_dot_q_2 * tanh_dot_q_2), d_score)
-    choose_distance = tl.where(has_window, tl.where(and_distance, d_score_2, 0.0), d_score_2)
+    choose_d_score = tl.where(isinf_const, d_score_2 * choose_has_scale, d_score_2)
+    choose_distance = tl.where(
+        has_window,
+        tl.where(and_distance, choose_d_score, 0.0),
+        choose_d_score,
+    )
     choose_distance_2 = tl.where(
         causal,
         tl.where(ge_distance, choose_distance, 0.0),
@@ -4397,8 +4416,8 @@ def attention_backward_whole4_peeled(
 
 @triton.jit
 def attention_backward_whole5_tiled(
-    cast_distance_2_ptr, k_ptr, d_q_ptr, choose_has_scale, b_g_size, b_g_shape, h_part_l_size,
-    h_part_l_shape, h_part_l_blocks, d_size, d_blocks, s_size, s_blocks,
+    cast_distance_2_ptr, k_ptr, d_q_ptr, choose_has_scale, isinf_const, b_g_size, b_g_shape,
+    h_part_l_size, h_part_l_shape, h_part_l_blocks, d_size, d_blocks, s_size, s_blocks,
     cast_distance_2_strides_b_g, cast_distance_2_strides_h_part_l, cast_distance_2_stride_s,
     k_strides_b_g, k_stride_d, k_stride_s, d_q_strides_b_g, d_q_strides_h_part_l, d_q_stride_d,
     BLOCK_H_PART_L: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_S: tl.constexpr,
@@ -4440,7 +4459,7 @@ def attention_backward_whole5_tiled(
         )
 
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    d_q = dot_cast_distance_2 * choose_has_scale
+    d_q = tl.where(isinf_const, dot_cast_distance_2, dot_cast_distance_2 * choose_has_scale)
     d_q_b_g = tiles.offset(b_g, b_g_shape, d_q_strides_b_g)
     d_q_h_part_l = tiles.offset(h_part_l, h_part_l_shape, d_q_strides_h_part_l)
     d_q_ptrs = d_q_ptr + d_q_b_g + d_q_h_part_l[:, None] + (d * d_q_stride_d)[None, :]
@@ -4512,12 +4531,12 @@ def attention_backward_whole5_split(
 
 @triton.jit
 def attention_backward_whole5_split_finish(
-    dot_cast_distance_2_parts_ptr, d_q_ptr, choose_has_scale, s_piece_3_size, s_piece_3_blocks,
-    b_g_h_part_l_d_size, b_g_h_part_l_d_shape, dot_cast_distance_2_parts_stride_s_piece_3,
-    dot_cast_distance_2_parts_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
-    BLOCK_S_PIECE_3: tl.constexpr, BLOCK_B_G_H_PART_L_D: tl.constexpr, STAGES: tl.constexpr,
-    UNROLL: tl.constexpr, LANES_S_PIECE_3: tl.constexpr, WIDTH_S_PIECE_3: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    dot_cast_distance_2_parts_ptr, d_q_ptr, choose_has_scale, isinf_const, s_piece_3_size,
+    s_piece_3_blocks, b_g_h_part_l_d_size, b_g_h_part_l_d_shape,
+    dot_cast_distance_2_parts_stride_s_piece_3, dot_cast_distance_2_parts_strides_b_g_h_part_l_d,
+    d_q_strides_b_g_h_part_l_d, BLOCK_S_PIECE_3: tl.constexpr, BLOCK_B_G_H_PART_L_D: tl.constexpr,
+    STAGES: tl.constexpr, UNROLL: tl.constexpr, LANES_S_PIECE_3: tl.constexpr,
+    WIDTH_S_PIECE_3: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     b_g_h_part_l_d_step = tl.program_id(0).to(INDEX)
     b_g_h_part_l_d = b_g_h_part_l_d_step * BLOCK_B_G_H_PART_L_D + tl.arange(0, BLOCK_B_G_H_PART_L_D)
@@ -4543,7 +4562,7 @@ def attention_backward_whole5_split_finish(
     dot_cast_distance_2 = tl.sum(dot_cast_distance_2_parts_sum, 0)
 
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    d_q = dot_cast_distance_2 * choose_has_scale
+    d_q = tl.where(isinf_const, dot_cast_distance_2, dot_cast_distance_2 * choose_has_scale)
     d_q_b_g_h_part_l_d = tiles.offset(
         b_g_h_part_l_d,
         b_g_h_part_l_d_shape,
@@ -4554,8 +4573,8 @@ def attention_backward_whole5_split_finish(
 
 @triton.jit
 def attention_backward_whole5_persistent(
-    cast_distance_2_ptr, k_ptr, d_q_ptr, choose_has_scale, b_g_size, b_g_shape, h_part_l_size,
-    h_part_l_shape, h_part_l_blocks, d_size, d_blocks, s_size, s_blocks, TILES,
+    cast_distance_2_ptr, k_ptr, d_q_ptr, choose_has_scale, isinf_const, b_g_size, b_g_shape,
+    h_part_l_size, h_part_l_shape, h_part_l_blocks, d_size, d_blocks, s_size, s_blocks, TILES,
     cast_distance_2_strides_b_g, cast_distance_2_strides_h_part_l, cast_distance_2_stride_s,
     k_strides_b_g, k_stride_d, k_stride_s, d_q_strides_b_g, d_q_strides_h_part_l, d_q_stride_d,
     BLOCK_H_PART_L: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_S: tl.constexpr,
@@ -4606,7 +4625,7 @@ def attention_backward_whole5_persistent(
             )
 
         # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-        d_q = dot_cast_distance_2 * choose_has_scale
+        d_q = tl.where(isinf_const, dot_cast_distance_2, dot_cast_distance_2 * choose_has_scale)
         d_q_b_g = tiles.offset(b_g, b_g_shape, d_q_strides_b_g)
         d_q_h_part_l = tiles.offset(h_part_l, h_part_l_shape, d_q_strides_h_part_l)
         d_q_ptrs = d_q_ptr + d_q_b_g + d_q_h_part_l[:, None] + (d * d_q_stride_d)[None, :]
@@ -4616,8 +4635,8 @@ def attention_backward_whole5_persistent(
 
 @triton.jit
 def attention_backward_whole5_unfused_finish(
-    dot_cast_distance_2_ptr, d_q_ptr, choose_has_scale, b_g_h_part_l_d_size, b_g_h_part_l_d_shape,
-    dot_cast_distance_2_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
+    dot_cast_distance_2_ptr, d_q_ptr, choose_has_scale, isinf_const, b_g_h_part_l_d_size,
+    b_g_h_part_l_d_shape, dot_cast_distance_2_strides_b_g_h_part_l_d, d_q_strides_b_g_h_part_l_d,
     BLOCK_B_G_H_PART_L_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     b_g_h_part_l_d_step = tl.program_id(0).to(INDEX)
@@ -4635,7 +4654,7 @@ def attention_backward_whole5_unfused_finish(
         FLOAT,
     )
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    d_q = dot_cast_distance_2 * choose_has_scale
+    d_q = tl.where(isinf_const, dot_cast_distance_2, dot_cast_distance_2 * choose_has_scale)
     d_q_b_g_h_part_l_d = tiles.offset(
         b_g_h_part_l_d,
         b_g_h_part_l_d_shape,
@@ -4646,12 +4665,12 @@ def attention_backward_whole5_unfused_finish(
 
 @triton.jit
 def attention_backward_whole6_tiled(
-    cast_distance_2_ptr, q_ptr, d_k_ptr, choose_has_scale, b_g_size, b_g_shape, s_size, s_blocks,
-    d_size, d_blocks, h_part_l_size, h_part_l_shape, h_part_l_blocks, cast_distance_2_strides_b_g,
-    cast_distance_2_stride_s, cast_distance_2_strides_h_part_l, q_strides_b_g, q_stride_d,
-    q_strides_h_part_l, d_k_strides_b_g, d_k_stride_s, d_k_stride_d, BLOCK_S: tl.constexpr,
-    BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr, STAGES: tl.constexpr, TF32: tl.constexpr,
-    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+    cast_distance_2_ptr, q_ptr, d_k_ptr, choose_has_scale, isinf_const, b_g_size, b_g_shape, s_size,
+    s_blocks, d_size, d_blocks, h_part_l_size, h_part_l_shape, h_part_l_blocks,
+    cast_distance_2_strides_b_g, cast_distance_2_stride_s, cast_distance_2_strides_h_part_l,
+    q_strides_b_g, q_stride_d, q_strides_h_part_l, d_k_strides_b_g, d_k_stride_s, d_k_stride_d,
+    BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr,
+    STAGES: tl.constexpr, TF32: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
     program = tl.program_id(0).to(INDEX)
     d_step = program % d_blocks
@@ -4690,7 +4709,7 @@ def attention_backward_whole6_tiled(
         )
 
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    d_k = dot_cast_distance_2 * choose_has_scale
+    d_k = tl.where(isinf_const, dot_cast_distance_2, dot_cast_distance_2 * choose_has_scale)
     d_k_b_g = tiles.offset(b_g, b_g_shape, d_k_strides_b_g)
     d_k_ptrs = d_k_ptr + d_k_b_g + (s * d_k_stride_s)[:, None] + (d * d_k_stride_d)[None, :]
     mask_3 = s_mask[:, None] & d_mask[None, :]
@@ -4757,7 +4776,7 @@ def attention_backward_whole6_split(
 
 @triton.jit
 def attention_backward_whole6_split_finish(
-    dot_cast_distance_2_parts_2_ptr, d_k_ptr, choose_has_scale, h_part_l_piece_3_size,
+    dot_cast_distance_2_parts_2_ptr, d_k_ptr, choose_has_scale, isinf_const, h_part_l_piece_3_size,
     h_part_l_piece_3_blocks, b_g_s_d_size, b_g_s_d_shape,
     dot_cast_distance_2_parts_2_stride_h_part_l_piece_3,
     dot_cast_distance_2_parts_2_strides_b_g_s_d, d_k_strides_b_g_s_d,
@@ -4789,15 +4808,15 @@ def attention_backward_whole6_split_finish(
     dot_cast_distance_2 = tl.sum(dot_cast_distance_2_parts_2_sum, 0)
 
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    d_k = dot_cast_distance_2 * choose_has_scale
+    d_k = tl.where(isinf_const, dot_cast_distance_2, dot_cast_distance_2 * choose_has_scale)
     d_k_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_k_strides_b_g_s_d)
     tiles.store(d_k_ptr + d_k_b_g_s_d, d_k, mask=b_g_s_d_mask)
 
 
 @triton.jit
 def attention_backward_whole6_persistent(
-    cast_distance_2_ptr, q_ptr, d_k_ptr, choose_has_scale, b_g_size, b_g_shape, s_size, s_blocks,
-    d_size, d_blocks, h_part_l_size, h_part_l_shape, h_part_l_blocks, TILES,
+    cast_distance_2_ptr, q_ptr, d_k_ptr, choose_has_scale, isinf_const, b_g_size, b_g_shape, s_size,
+    s_blocks, d_size, d_blocks, h_part_l_size, h_part_l_shape, h_part_l_blocks, TILES,
     cast_distance_2_strides_b_g, cast_distance_2_stride_s, cast_distance_2_strides_h_part_l,
     q_strides_b_g, q_stride_d, q_strides_h_part_l, d_k_strides_b_g, d_k_stride_s, d_k_stride_d,
     BLOCK_S: tl.constexpr, BLOCK_D: tl.constexpr, BLOCK_H_PART_L: tl.constexpr,
@@ -4848,7 +4867,7 @@ def attention_backward_whole6_persistent(
             )
 
         # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-        d_k = dot_cast_distance_2 * choose_has_scale
+        d_k = tl.where(isinf_const, dot_cast_distance_2, dot_cast_distance_2 * choose_has_scale)
         d_k_b_g = tiles.offset(b_g, b_g_shape, d_k_strides_b_g)
         d_k_ptrs = d_k_ptr + d_k_b_g + (s * d_k_stride_s)[:, None] + (d * d_k_stride_d)[None, :]
         mask = s_mask[:, None] & d_mask[None, :]
@@ -4857,7 +4876,7 @@ def attention_backward_whole6_persistent(
 
 @triton.jit
 def attention_backward_whole6_unfused_finish(
-    dot_cast_distance_2_2_ptr, d_k_ptr, choose_has_scale, b_g_s_d_size, b_g_s_d_shape,
+    dot_cast_distance_2_2_ptr, d_k_ptr, choose_has_scale, isinf_const, b_g_s_d_size, b_g_s_d_shape,
     dot_cast_distance_2_2_strides_b_g_s_d, d_k_strides_b_g_s_d, BLOCK_B_G_S_D: tl.constexpr,
     INDEX: tl.constexpr, FLOAT: tl.constexpr,
 ):
@@ -4876,7 +4895,7 @@ def attention_backward_whole6_unfused_finish(
         FLOAT,
     )
     # gradient of score = dot(q, at(k, G=group), D) * (rsqrt(D) if scale is None else scale)
-    d_k = dot_cast_distance_2_2 * choose_has_scale
+    d_k = tl.where(isinf_const, dot_cast_distance_2_2, dot_cast_distance_2_2 * choose_has_scale)
     d_k_b_g_s_d = tiles.offset(b_g_s_d, b_g_s_d_shape, d_k_strides_b_g_s_d)
     tiles.store(d_k_ptr + d_k_b_g_s_d, d_k, mask=b_g_s_d_mask)
 

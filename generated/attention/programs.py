@@ -2,6 +2,7 @@
 
 from opspec.runtime import host
 from opspec.runtime.call import Declared
+from opspec.runtime.dtypes import resolve
 from opspec.runtime.program import Axis, Kernel, Operand, Program, Programs, Scalar, Slices, Stage
 
 
@@ -71,6 +72,7 @@ def attention_backward_scalars(call, attrs, given):
     or_has_softcap_2 = or_has_softcap or (has_softcap and "d_v" in given)
     div_has_scale = host.div(choose_has_scale, attrs["softcap"] if or_has_softcap_2 else 0)
     softcap = attrs["softcap"] if or_has_softcap_2 else 0
+    isinf_const = host.isinf(host.round_to(1048576.0, resolve("T", call.dtypes)))
     add_l_count = call.sizes["L"] + host.abs(sub_s_count)
     reach = add_l_count + call.sizes["S"] + (add_l_count + 1)
     or_causal = causal and "d_k" in given or (causal and "d_v" in given)
@@ -101,6 +103,7 @@ def attention_backward_scalars(call, attrs, given):
         "div_has_scale": div_has_scale,
         "softcap": softcap,
         "has_softcap": has_softcap,
+        "isinf_const": isinf_const,
         "reach": reach,
         "or_causal": or_causal,
         "or_has_window_3": or_has_window_3,
@@ -1558,7 +1561,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "attention_backward_tiles2_streamed",
-                                            "1dc760de40c2",
+                                            "1d3a1b2e4fef",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
@@ -1633,10 +1636,11 @@ PROGRAMS = (
                                                 ),
                                                 Scalar("softcap", "float", "call"),
                                                 Scalar("has_softcap", "bool", "variant"),
+                                                Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
-                                            operations=42,
+                                            operations=45,
                                             reductions=3,
                                             accumulators=1,
                                             reach="reach",
@@ -1650,7 +1654,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "attention_backward_tiles2_streamed_split",
-                                            "7d63b9ae1421",
+                                            "c19398732c96",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
@@ -1731,10 +1735,11 @@ PROGRAMS = (
                                                 ),
                                                 Scalar("softcap", "float", "call"),
                                                 Scalar("has_softcap", "bool", "variant"),
+                                                Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
-                                            operations=41,
+                                            operations=43,
                                             reductions=3,
                                             accumulators=1,
                                             reach="reach",
@@ -1746,7 +1751,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_tiles2_streamed_split_finish",
-                                            "32109fe61549",
+                                            "9d2041e82548",
                                             (
                                                 Axis(("s_piece",), "looped"),
                                                 Axis(("B", "G", "H_part", "L", "D"), "grid"),
@@ -1771,10 +1776,11 @@ PROGRAMS = (
                                                     "call",
                                                     sized=True,
                                                 ),
+                                                Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=3,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -1789,7 +1795,7 @@ PROGRAMS = (
                                     "streamed": (
                                         Kernel(
                                             "attention_backward_tiles3_streamed",
-                                            "449e0a3c291f",
+                                            "00b2321f6f1f",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -1871,12 +1877,13 @@ PROGRAMS = (
                                                 Scalar("softcap", "float", "call"),
                                                 Scalar("has_softcap", "bool", "variant"),
                                                 Scalar("or_has_d_q", "bool", "variant"),
+                                                Scalar("isinf_const", "bool", "variant"),
                                                 Scalar("has_d_k", "bool", "variant"),
                                                 Scalar("has_d_v", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
-                                            operations=44,
+                                            operations=47,
                                             reductions=4,
                                             accumulators=2,
                                             reach="reach_2",
@@ -1890,7 +1897,7 @@ PROGRAMS = (
                                     "streamed_split": (
                                         Kernel(
                                             "attention_backward_tiles3_streamed_split",
-                                            "b2ddf5bb7c39",
+                                            "ad4d4c6a5d3e",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -1972,12 +1979,13 @@ PROGRAMS = (
                                                 Scalar("softcap", "float", "call"),
                                                 Scalar("has_softcap", "bool", "variant"),
                                                 Scalar("or_has_d_q", "bool", "variant"),
+                                                Scalar("isinf_const", "bool", "variant"),
                                                 Scalar("has_d_v", "bool", "variant"),
                                                 Scalar("has_d_k", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
-                                            operations=43,
+                                            operations=45,
                                             reductions=4,
                                             accumulators=2,
                                             reach="reach_2",
@@ -1989,7 +1997,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_tiles3_streamed_split_finish",
-                                            "b02d680a2ebe",
+                                            "4b4c52507635",
                                             (
                                                 Axis(("l_piece",), "looped"),
                                                 Axis(("B", "G", "S", "D"), "grid"),
@@ -2027,10 +2035,11 @@ PROGRAMS = (
                                                     "call",
                                                     sized=True,
                                                 ),
+                                                Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=5,
+                                            operations=6,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(0,),
@@ -2631,7 +2640,7 @@ PROGRAMS = (
                                                 "pointwise": (
                                                     Kernel(
                                                         "attention_backward_staged4_pointwise",
-                                                        "82a45c267949",
+                                                        "3d98b17d363e",
                                                         (
                                                             Axis(("B", "G", "H_part"), "grid"),
                                                             Axis(("L",), "grid"),
@@ -2718,17 +2727,22 @@ PROGRAMS = (
                                                             Scalar("neg_window", "int", "call"),
                                                             Scalar("causal", "bool", "variant"),
                                                             Scalar("has_window", "bool", "variant"),
+                                                            Scalar(
+                                                                "isinf_const",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
                                                             Scalar("has_d_v", "bool", "variant"),
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
-                                                        operations=38,
+                                                        operations=40,
                                                         reach="reach_3",
                                                     ),
                                                 ),
                                                 "peeled": (
                                                     Kernel(
                                                         "attention_backward_staged4_peeled",
-                                                        "a5e3194b9d49",
+                                                        "c36198f04ccc",
                                                         (
                                                             Axis(("B", "G", "H_part"), "single"),
                                                             Axis(("L",), "single"),
@@ -2815,10 +2829,15 @@ PROGRAMS = (
                                                             Scalar("neg_window", "int", "call"),
                                                             Scalar("causal", "bool", "variant"),
                                                             Scalar("has_window", "bool", "variant"),
+                                                            Scalar(
+                                                                "isinf_const",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
                                                             Scalar("has_d_v", "bool", "variant"),
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
-                                                        operations=38,
+                                                        operations=40,
                                                         peeled=(
                                                             "dot_q",
                                                             "dot_d_out",
@@ -3059,7 +3078,7 @@ PROGRAMS = (
                                                 "tiled": (
                                                     Kernel(
                                                         "attention_backward_staged6_tiled",
-                                                        "de392d9a0b15",
+                                                        "9d487d2123c1",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("S",), "grid"),
@@ -3099,10 +3118,15 @@ PROGRAMS = (
                                                                 "call",
                                                                 sized=True,
                                                             ),
+                                                            Scalar(
+                                                                "isinf_const",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
-                                                        operations=4,
+                                                        operations=5,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -3164,7 +3188,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "attention_backward_staged6_split_finish",
-                                                        "46d8db628b22",
+                                                        "864d08a6364a",
                                                         (
                                                             Axis(("h_part_l_piece",), "looped"),
                                                             Axis(("B", "G", "S", "D"), "grid"),
@@ -3198,10 +3222,15 @@ PROGRAMS = (
                                                                 "call",
                                                                 sized=True,
                                                             ),
+                                                            Scalar(
+                                                                "isinf_const",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
-                                                        operations=3,
+                                                        operations=4,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -3210,7 +3239,7 @@ PROGRAMS = (
                                                 "persistent": (
                                                     Kernel(
                                                         "attention_backward_staged6_persistent",
-                                                        "f766022a303e",
+                                                        "20a51d541b61",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("S",), "grid"),
@@ -3250,10 +3279,15 @@ PROGRAMS = (
                                                                 "call",
                                                                 sized=True,
                                                             ),
+                                                            Scalar(
+                                                                "isinf_const",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
-                                                        operations=4,
+                                                        operations=5,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -3301,7 +3335,7 @@ PROGRAMS = (
                                                     ),
                                                     Kernel(
                                                         "attention_backward_staged6_unfused_finish",
-                                                        "f6615fdcb45b",
+                                                        "fd7dde96172e",
                                                         (Axis(("B", "G", "S", "D"), "grid"),),
                                                         (
                                                             Operand(
@@ -3323,9 +3357,14 @@ PROGRAMS = (
                                                                 "call",
                                                                 sized=True,
                                                             ),
+                                                            Scalar(
+                                                                "isinf_const",
+                                                                "bool",
+                                                                "variant",
+                                                            ),
                                                         ),
                                                         dtypes=("_index", "_float"),
-                                                        operations=2,
+                                                        operations=3,
                                                     ),
                                                 ),
                                             },
@@ -3693,7 +3732,7 @@ PROGRAMS = (
                                     "pointwise": (
                                         Kernel(
                                             "attention_backward_staged9_pointwise",
-                                            "bfa4d582a7a9",
+                                            "1d3a804c61bf",
                                             (Axis(("B", "G", "H_part", "L", "D"), "grid"),),
                                             (
                                                 Operand(
@@ -3715,15 +3754,16 @@ PROGRAMS = (
                                                     "call",
                                                     sized=True,
                                                 ),
+                                                Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
-                                            operations=2,
+                                            operations=3,
                                         ),
                                     ),
                                     "transposed": (
                                         Kernel(
                                             "attention_backward_staged9_transposed",
-                                            "85ce5b113a0e",
+                                            "746cc7ad003d",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
                                                 Axis(("D",), "grid"),
@@ -3748,15 +3788,16 @@ PROGRAMS = (
                                                     "call",
                                                     sized=True,
                                                 ),
+                                                Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
-                                            operations=2,
+                                            operations=3,
                                         ),
                                     ),
                                     "peeled": (
                                         Kernel(
                                             "attention_backward_staged9_peeled",
-                                            "4b915151becc",
+                                            "4260be366774",
                                             (Axis(("B", "G", "H_part", "L", "D"), "grid"),),
                                             (
                                                 Operand(
@@ -3778,9 +3819,10 @@ PROGRAMS = (
                                                     "call",
                                                     sized=True,
                                                 ),
+                                                Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
-                                            operations=2,
+                                            operations=3,
                                             peeled=("dot_distance_total", "d_q"),
                                         ),
                                     ),
@@ -4299,7 +4341,7 @@ PROGRAMS = (
                                     "pointwise": (
                                         Kernel(
                                             "attention_backward_whole4_pointwise",
-                                            "9e970fa975d8",
+                                            "de57d206b17e",
                                             (
                                                 Axis(("B", "G", "H_part"), "grid"),
                                                 Axis(("L",), "grid"),
@@ -4365,17 +4407,18 @@ PROGRAMS = (
                                                 Scalar("has_softcap", "bool", "variant"),
                                                 Scalar("causal", "bool", "variant"),
                                                 Scalar("has_window", "bool", "variant"),
+                                                Scalar("isinf_const", "bool", "variant"),
                                                 Scalar("has_d_v", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
-                                            operations=37,
+                                            operations=39,
                                             reach="reach_4",
                                         ),
                                     ),
                                     "peeled": (
                                         Kernel(
                                             "attention_backward_whole4_peeled",
-                                            "b32271347f32",
+                                            "5b7616b0543c",
                                             (
                                                 Axis(("B", "G", "H_part"), "single"),
                                                 Axis(("L",), "single"),
@@ -4441,10 +4484,11 @@ PROGRAMS = (
                                                 Scalar("has_softcap", "bool", "variant"),
                                                 Scalar("causal", "bool", "variant"),
                                                 Scalar("has_window", "bool", "variant"),
+                                                Scalar("isinf_const", "bool", "variant"),
                                                 Scalar("has_d_v", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
-                                            operations=37,
+                                            operations=39,
                                             peeled=(
                                                 "dot_q_2",
                                                 "dot_d_out_2",
@@ -4463,7 +4507,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "attention_backward_whole5_tiled",
-                                            "d657728ba8b5",
+                                            "b32e9212153d",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
@@ -4495,10 +4539,11 @@ PROGRAMS = (
                                                     "call",
                                                     sized=True,
                                                 ),
+                                                Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=4,
+                                            operations=5,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -4548,7 +4593,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_whole5_split_finish",
-                                            "9b8ba7b7b252",
+                                            "198a233592f1",
                                             (
                                                 Axis(("s_piece_3",), "looped"),
                                                 Axis(("B", "G", "H_part", "L", "D"), "grid"),
@@ -4576,10 +4621,11 @@ PROGRAMS = (
                                                     "call",
                                                     sized=True,
                                                 ),
+                                                Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=3,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -4588,7 +4634,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "attention_backward_whole5_persistent",
-                                            "092971d38a35",
+                                            "dc0c4bb389a5",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
@@ -4620,10 +4666,11 @@ PROGRAMS = (
                                                     "call",
                                                     sized=True,
                                                 ),
+                                                Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=4,
+                                            operations=5,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -4663,7 +4710,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_whole5_unfused_finish",
-                                            "3c9ca1dfc805",
+                                            "ec17fe06c731",
                                             (Axis(("B", "G", "H_part", "L", "D"), "grid"),),
                                             (
                                                 Operand(
@@ -4685,9 +4732,10 @@ PROGRAMS = (
                                                     "call",
                                                     sized=True,
                                                 ),
+                                                Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
-                                            operations=2,
+                                            operations=3,
                                         ),
                                     ),
                                 },
@@ -4699,7 +4747,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "attention_backward_whole6_tiled",
-                                            "8781e0c8e3c0",
+                                            "68fe9b88ef0a",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -4731,10 +4779,11 @@ PROGRAMS = (
                                                     "call",
                                                     sized=True,
                                                 ),
+                                                Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=4,
+                                            operations=5,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -4788,7 +4837,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_whole6_split_finish",
-                                            "9b09adffb356",
+                                            "e1b26a17a26d",
                                             (
                                                 Axis(("h_part_l_piece_3",), "looped"),
                                                 Axis(("B", "G", "S", "D"), "grid"),
@@ -4813,10 +4862,11 @@ PROGRAMS = (
                                                     "call",
                                                     sized=True,
                                                 ),
+                                                Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=3,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -4825,7 +4875,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "attention_backward_whole6_persistent",
-                                            "ffd3c2fec144",
+                                            "80efa35044be",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -4857,10 +4907,11 @@ PROGRAMS = (
                                                     "call",
                                                     sized=True,
                                                 ),
+                                                Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=4,
+                                            operations=5,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -4900,7 +4951,7 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_whole6_unfused_finish",
-                                            "db0c2d1a072a",
+                                            "81cdcd9ff4ff",
                                             (Axis(("B", "G", "S", "D"), "grid"),),
                                             (
                                                 Operand(
@@ -4922,9 +4973,10 @@ PROGRAMS = (
                                                     "call",
                                                     sized=True,
                                                 ),
+                                                Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
-                                            operations=2,
+                                            operations=3,
                                         ),
                                     ),
                                 },

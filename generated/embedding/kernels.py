@@ -42,6 +42,133 @@ def embedding_forward_pointwise(
 
 
 @triton.jit
+def embedding_backward_atomic1_pointwise(
+    d_weight_2_ptr, v_d_size, v_d_shape, d_weight_2_strides_v_d, BLOCK_V_D: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    v_d_step = tl.program_id(0).to(INDEX)
+    v_d = v_d_step * BLOCK_V_D + tl.arange(0, BLOCK_V_D)
+    v_d_mask = v_d < v_d_size
+
+    d_weight_2_v_d = tiles.offset(v_d, v_d_shape, d_weight_2_strides_v_d)
+    tiles.store(d_weight_2_ptr + d_weight_2_v_d, tl.full([], 0.0, FLOAT), mask=v_d_mask)
+
+
+@triton.jit
+def embedding_backward_atomic1_transposed(
+    d_weight_2_ptr, v_size, d_size, d_blocks, d_weight_2_stride_v, d_weight_2_stride_d,
+    BLOCK_V: tl.constexpr, BLOCK_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    d_step = program % d_blocks
+    v_step = program // d_blocks
+    v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    v_mask = v < v_size
+    d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+    d_mask = d < d_size
+
+    d_weight_2_ptrs = d_weight_2_ptr + (v * d_weight_2_stride_v)[:, None] + (d * d_weight_2_stride_d)[None, :]
+    mask = v_mask[:, None] & d_mask[None, :]
+    tiles.store(d_weight_2_ptrs, tl.full([], 0.0, FLOAT), mask=mask)
+
+
+@triton.jit
+def embedding_backward_atomic2_pointwise(
+    d_y_ptr, ids_ptr, d_weight_2_ptr, padding_idx, add_padding_idx, v_count, has_padding_idx,
+    rows_size, rows_shape, d_size, d_blocks, d_y_strides_rows, d_y_stride_d, ids_strides_rows,
+    d_weight_2_stride_d, d_weight_2_stride_v, BLOCK_ROWS: tl.constexpr, BLOCK_D: tl.constexpr,
+    INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    d_step = program % d_blocks
+    rows_step = program // d_blocks
+    rows = rows_step * BLOCK_ROWS + tl.arange(0, BLOCK_ROWS)
+    rows_mask = rows < rows_size
+    d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+    d_mask = d < d_size
+
+    d_y_rows = tiles.offset(rows, rows_shape, d_y_strides_rows)
+    d_y_ptrs = d_y_ptr + d_y_rows[:, None] + (d * d_y_stride_d)[None, :]
+    mask = rows_mask[:, None] & d_mask[None, :]
+    d_y = conversions.widen(tl.load(d_y_ptrs, mask=mask), FLOAT)
+    ids_rows = tiles.offset(rows, rows_shape, ids_strides_rows)
+    ids = tl.load(ids_ptr + ids_rows, mask=rows_mask).to(tl.int64)
+    # gradient of rows = at(weight, V=ids)
+    and_ids = (ids >= 0) & (ids < v_count)
+    where_ids = tl.where(((ids == padding_idx) | (ids == add_padding_idx))[:, None], 0.0, d_y)
+    choose_ids = tl.where(has_padding_idx, where_ids, d_y)
+    d_weight_2_in_range = (ids >= 0) & (ids < v_count)
+    d_weight_2_ptrs = d_weight_2_ptr + (d * d_weight_2_stride_d)[None, :] + (ids * d_weight_2_stride_v)[:, None]
+    tl.atomic_add(
+        d_weight_2_ptrs,
+        choose_ids,
+        mask=mask & (and_ids & d_weight_2_in_range)[:, None],
+        sem="relaxed",
+    )
+    tl.device_assert(
+        tl.where(rows_mask & (and_ids & rows_mask), d_weight_2_in_range, True),
+        "an index into d_weight_2 is out of range",
+    )
+
+
+@triton.jit
+def embedding_backward_atomic3_pointwise(
+    d_weight_2_ptr, d_weight_ptr, v_d_size, v_d_shape, d_weight_2_strides_v_d, d_weight_strides_v_d,
+    BLOCK_V_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    v_d_step = tl.program_id(0).to(INDEX)
+    v_d = v_d_step * BLOCK_V_D + tl.arange(0, BLOCK_V_D)
+    v_d_mask = v_d < v_d_size
+
+    d_weight_2_v_d = tiles.offset(v_d, v_d_shape, d_weight_2_strides_v_d)
+    d_weight_2 = conversions.widen(tl.load(d_weight_2_ptr + d_weight_2_v_d, mask=v_d_mask), FLOAT)
+    d_weight_v_d = tiles.offset(v_d, v_d_shape, d_weight_strides_v_d)
+    tiles.store(d_weight_ptr + d_weight_v_d, d_weight_2, mask=v_d_mask)
+
+
+@triton.jit
+def embedding_backward_atomic3_transposed(
+    d_weight_2_ptr, d_weight_ptr, v_size, d_size, d_blocks, d_weight_2_stride_v,
+    d_weight_2_stride_d, d_weight_stride_v, d_weight_stride_d, BLOCK_V: tl.constexpr,
+    BLOCK_D: tl.constexpr, INDEX: tl.constexpr, FLOAT: tl.constexpr,
+):
+    program = tl.program_id(0).to(INDEX)
+    d_step = program % d_blocks
+    v_step = program // d_blocks
+    v = v_step * BLOCK_V + tl.arange(0, BLOCK_V)
+    v_mask = v < v_size
+    d = d_step * BLOCK_D + tl.arange(0, BLOCK_D)
+    d_mask = d < d_size
+
+    d_weight_2_ptrs = d_weight_2_ptr + (v * d_weight_2_stride_v)[:, None] + (d * d_weight_2_stride_d)[None, :]
+    mask = v_mask[:, None] & d_mask[None, :]
+    d_weight_2 = conversions.widen(tl.load(d_weight_2_ptrs, mask=mask), FLOAT)
+    d_weight_ptrs = d_weight_ptr + (v * d_weight_stride_v)[:, None] + (d * d_weight_stride_d)[None, :]
+    tiles.store(d_weight_ptrs, d_weight_2, mask=mask)
+
+
+@triton.jit
+def embedding_backward_atomic3_peeled(
+    d_weight_2_ptr, d_weight_ptr, v_d_size, v_d_shape, d_weight_2_strides_v_d, d_weight_strides_v_d,
+    BLOCK_V_D: tl.constexpr, VECTOR: tl.constexpr, ENDS_ALIGNED: tl.constexpr, INDEX: tl.constexpr,
+    FLOAT: tl.constexpr,
+):
+    v_d_step = tl.program_id(0).to(INDEX)
+    slot = v_d_step * BLOCK_V_D + tl.arange(0, BLOCK_V_D)
+    at_edge = (v_d_step == 0) | (v_d_step * BLOCK_V_D + BLOCK_V_D > v_d_size)
+    v_d = slot - 0
+    v_d_mask = (v_d >= 0) & (v_d < v_d_size)
+
+    touched = tiles.touched_vectors(slot, 0, v_d_size, VECTOR)
+    d_weight_2 = conversions.widen(
+        tiles.load_peeled(d_weight_2_ptr + slot, touched, v_d_mask, ENDS_ALIGNED),
+        FLOAT,
+    )
+    whole = tiles.whole_vectors(slot, 0, v_d_size, VECTOR)
+    tiles.store_peeled(d_weight_ptr + slot, d_weight_2, whole, v_d_mask, at_edge)
+
+
+@triton.jit
 def embedding_backward1_pointwise(
     ids_ptr, keys_ptr, v_count, rows_size, rows_shape, ids_strides_rows, keys_strides_rows,
     BLOCK_ROWS: tl.constexpr, INDEX: tl.constexpr,

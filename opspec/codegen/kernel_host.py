@@ -68,7 +68,8 @@ class HostValues:
         name = self.export(node)
         if not self.is_planned(node):
             return Scalar(name, node.kind, "call", any(n.op == "size" for n in ancestors([node])))
-        is_flag = all(part.kind == "bool" for part in ancestors([node]))
+        leaves = (part for part in ancestors([node]) if not part.args and part.op != "const")
+        is_flag = all(part.kind == "bool" for part in (node, *leaves))
         is_flag = is_flag and node not in self._keeps_statistic
         return Scalar(name, node.kind, "variant" if is_flag or node in self._divisors else "plan")
 

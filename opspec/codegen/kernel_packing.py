@@ -35,13 +35,15 @@ class Packing:
 
     def operand(self, node: Node, dtype: str, summed: Sides) -> Value | None:
         """Packed levels times a scale, rounded to `dtype`, with zeros past the end of `summed`."""
-        for factor, scale in (node.args, node.args[::-1]) if node.op == "mul" else ():
+        is_product = node.op == "mul" and node.kind == "float"
+        for factor, scale in (node.args, node.args[::-1]) if is_product else ():
             if tensor_read(scale) and (levels := self._levels(factor, _EXACT_IN_BFLOAT16)):
-                loaded = self._values.reads.load(scale, padded=scale.params[1:] == (False,))
+                loaded = self._values.reads.unwidened(scale)
                 plain = spell(f"conversions.narrow({{}}, {dtype})", self._values.get(node))
                 parts = self._unpacked(levels, dtype), self._zero(levels), loaded, plain
                 value = spell("packing.scaled({}, {}, {}, {})", *parts)
                 runs = self._window.body.find(("runs of", scale))
+                # Scales that are loaded by runs are 0 past the end.
                 is_padded = runs and set(with_lanes(summed)) <= set(runs.sides)
                 return value if is_padded else self._window.padded(value, summed, "0")
         return None
@@ -52,11 +54,12 @@ class Packing:
         if not levels or not window.body.find(("runs of", levels.words)):
             return None
         zero = levels.zero
-        is_byte = tensor_read(zero) and self._dtype_of((*zero.args, zero)[0]) in ("int8", "uint8")
+        source = zero.args[0] if zero.op == "at" else zero
+        is_byte = source.op == "input" and self._dtype_of(source) in ("int8", "uint8")
         if zero.op == "const":
             is_small = abs(zero.params[0]) <= 128 and zero.params[0] % 1 == 0
         else:
-            is_small = bool(is_byte) or self._values.small.get(zero, largest_zero) < largest_zero
+            is_small = is_byte or self._values.small.get(zero, largest_zero) < largest_zero
         sides = with_lanes(window.sides(levels.field.axes))
         is_matrix = len(sides) == 2 and sides == with_lanes(window.sides(node.axes))
         return levels if is_small and is_matrix else None

@@ -36,10 +36,13 @@ class Reads:
             self.paired[node.params[0][0]] = None
             self._values.compute(node.args[:1])
             return spell("tiles.swap_pairs({})", self._values.get(node.args[0]))
-        loaded = self.load(node, padded=node.op == "at" and node.params[1] is False)
+        loaded = self.unwidened(node)
         if node.kind == "float":
             return spell(f"conversions.widen({{}}, {self._window.dtype(COMPUTE_FLOAT)})", loaded)
         return spell("{}.to(tl.int64)", loaded) if node.kind == "int" else loaded
+
+    def unwidened(self, node: Node) -> Value:
+        return self.load(node, padded=node.op == "at" and node.params[1] is False)
 
     def load(self, node: Node, padded: bool, where: Node | None = None) -> Value:
         """In the tensor's own dtype. If `padded`, what is not read is 0. `where` masks an input."""

@@ -85,7 +85,7 @@ def _joint_stages(
     rows = {node.params for node in ancestors(formula.values.values()) if node.op in along}
     in_place = {tensor.name for tensor in formula.inputs if tensor.inplace}
     incoming, pairs = sums.Incoming(dtypes.incoming), Pairs(formula)
-    scores = dots.scaled_scores(pairs, formula.values.values())
+    scores = dots.scaled_scores(pairs, formula)
 
     def into_first_pass(node: Node) -> Node | None:
         if node.op not in ("dot", "sum") or incoming.reaches(node):

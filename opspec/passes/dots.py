@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import partial
 
-from opspec.ir.graph import Formula, Node, ancestors, descendants, union, without
+from opspec.ir.graph import Axes, Formula, Node, ancestors, descendants, union, without
 from opspec.ir.rewrite import rewrite_formula, rewritten
 from opspec.passes.linear import scales_with
 from opspec.passes.precision import Dtypes
@@ -81,27 +81,39 @@ def scale_once(node: Node) -> Node | None:
     return None
 
 
-def scaled_scores(pairs: Pairs, values: Iterable[Node]) -> set[Node]:
-    """The pairwise products that a host value scales on their way into another product."""
-    dots = (node for node in ancestors(values) if node.op == "dot")
+def scaled_scores(pairs: Pairs, formula: Formula) -> list[Axes]:
+    """The axes of the pairwise products that are scaled on their way into another product.
+
+    None of them counts beside a gradient that is written by hand, whose roundings are its own.
+    """
+    if formula.gradients or formula.custom_gradients:
+        return []
+    dots = (node for node in ancestors(formula.values.values()) if node.op == "dot")
     nodes = ancestors(arg for dot in dots for arg in dot.args)
-    return {n for n in nodes if _is_scaled(n) and n.args[0].op == "dot" and n in pairs}
+    return [n.axes for n in nodes if _is_scaled(n) and n.args[0].op == "dot" and n in pairs]
 
 
-def scale_after_dot(scores: Collection[Node], incoming: Incoming, node: Node) -> Node | None:
+def scale_after_dot(scores: Collection[Axes], incoming: Incoming, node: Node) -> Node | None:
     """The gradient of such scores takes their factor after its product, once for each result."""
     for operand, other in (node.args, node.args[::-1]) if node.op == "dot" else ():
-        nodes = ancestors([operand], stop=lambda each: each.op not in ("cast", "where", "choose"))
+        if operand.op != "cast" or set(operand.axes) not in map(set, scores):
+            continue
+        nodes = ancestors(operand.args, stop=lambda each: each.op not in ("where", "choose"))
         for scaled in filter(_is_scaled, nodes):
             gradient, factor = scaled.args
             members = descendants([scaled], nodes)
-            if (
-                any(each.args[1] is factor and {*each.axes} == {*operand.axes} for each in scores)
-                and incoming.reaches(gradient)
-                and all(scales_with(member, members) for member in members - {scaled})
-            ):
-                unscaled = rewritten([operand], replaced={scaled: gradient})[operand]
-                return node.graph.dot(unscaled, other, node.params).then(scaled.op, factor)
+            is_linear = all(scales_with(member, members) for member in members - {scaled})
+            if is_linear and incoming.reaches(gradient):
+                # Float16 has too little range to be rounded unscaled.
+                graph = node.graph
+                is_narrow = graph.cast(graph.const(2.0**20), operand.params[0], "float").then(
+                    "isinf"
+                )
+                early = is_narrow.then("choose", scaled, gradient)
+                product = graph.dot(
+                    rewritten([operand], replaced={scaled: early})[operand], other, node.params
+                )
+                return is_narrow.then("choose", product, product.then(scaled.op, factor))
     return None
 
 

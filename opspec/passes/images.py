@@ -14,12 +14,12 @@ from opspec.passes.conditions import conjuncts
 from opspec.passes.indexing import overlaps
 from opspec.passes.integers import Integers
 from opspec.passes.matrices import innermost_dims
-from opspec.passes.memory import Memory, to_stores
+from opspec.passes.memory import Adding, Memory, to_stores
 
 
-def stores_with_images(computation: Computation, memory: Memory, sorts: bool = True) -> list[Store]:
+def stores_with_images(computation: Computation, memory: Memory, adding: Adding) -> list[Store]:
     values = rewrite(computation.values, partial(_with_whole_images, memory))
-    stores = to_stores(replace(computation, values=values), memory, sorts)
+    stores = to_stores(replace(computation, values=values), memory, adding)
     replaced: dict[Node, Node] = {}
     for source, last in innermost_dims(stores, memory).items():
         if (old := memory.tensors[source.params[0]]) in memory.temporaries:

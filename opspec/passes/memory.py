@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 from opspec.ir.computation import Computation
 from opspec.ir.graph import Axes, Node, ancestors, union, without
@@ -24,6 +25,7 @@ from opspec.passes.segments import (
 from opspec.runtime.call import Declared
 from opspec.runtime.dtypes import COMPUTE_DTYPE
 
+Adding = Literal["sorted", "atomic", "dense"]
 # Each pass redoes the work before it. So past this many reductions in a row, a value this deep goes
 # through memory, and the code grows in step with the formula.
 _LONG_CHAIN, _CHECKPOINT_DEPTH = 8, 40
@@ -159,7 +161,8 @@ class _Spiller:
         if self._defers_pairs and memory.joins_tensors(node):
             return None
         # Atomics are quick only on neighbours, so a row's elements lie side by side.
-        order = union(node.params[1], node.axes) if adds_rows(node) else node.axes
+        order = union(node.params[1], node.axes) if adds_rows(node) else None
+        order = order or memory.usual_order(node.axes)
         tensor = memory.temporary(describe(node), COMPUTE_DTYPE[node.kind], order)
         self.stores.append(Store(tensor.name, node.args[1], order))
         self.stores.append(_scatter(node, node.args, tensor.name))
@@ -195,13 +198,14 @@ def with_moves_in_memory(stores: Sequence[Store], memory: Memory) -> list[Store]
     return spiller.stores + finished
 
 
-def to_stores(computation: Computation, memory: Memory, sorts: bool = True) -> list[Store]:
+def to_stores(computation: Computation, memory: Memory, adding: Adding) -> list[Store]:
     """In a right order. But for `moves_pairs`, each `at` reads a tensor and no value scatters.
 
-    Without `sorts`, rows are added atomically, as single elements always are.
+    Rows are added in `sorted` runs or are `atomic`, as single elements always are. Those touch only
+    their own positions of an output's sums, unless they are `dense`.
     """
     has_images = any(filters_an_image(n, memory) for n in ancestors(computation.values.values()))
-    spiller = _Spiller(memory, defers_pairs=True, has_images=has_images, sorts=sorts)
+    spiller = _Spiller(memory, defers_pairs=True, has_images=has_images, sorts=adding == "sorted")
     stores, in_memory = spiller.stores, spiller.in_memory
     is_long = _reductions_in_a_row(computation) > _LONG_CHAIN
 
@@ -221,7 +225,8 @@ def to_stores(computation: Computation, memory: Memory, sorts: bool = True) -> l
         """It goes over its source several times, which pairs and histograms cannot afford."""
         is_histogram = adds_to_one_table(scatter) and scatter.args[1].unrepeated.is_const(0)
         has_pairs = any(map(memory.is_made_of_pairs, scatter.args))
-        return not (adds_rows(scatter) or is_histogram or has_pairs)
+        is_dense = adding == "dense" and scatter.op == "scatter_add"
+        return not (adds_rows(scatter) or is_histogram or has_pairs or is_dense)
 
     values = without_needless_masks(computation)
     direct = {

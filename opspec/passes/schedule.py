@@ -25,7 +25,7 @@ from opspec.ir.tile import (
 from opspec.passes.fuse import Fused, fuse, in_two_steps
 from opspec.passes.images import stores_with_images
 from opspec.passes.matrices import matrix_stage
-from opspec.passes.memory import Memory, filters_an_image, with_moves_in_memory
+from opspec.passes.memory import Adding, Memory, filters_an_image, with_moves_in_memory
 from opspec.passes.online import as_one_pass, as_one_product
 from opspec.passes.pairs import one_side_first, pair_stage
 from opspec.passes.rows import Steps, plain_stage, with_one_kernel
@@ -46,11 +46,15 @@ class Scheduled:
 
 def schedule(computation: Computation, name: str) -> Scheduled:
     memory = Memory(computation)
-    stores = _stores(computation, memory, sorts=True)
+    stores = _stores(computation, memory, "sorted")
     if not memory.pairwise(values_of(stores)):
-        stages = _without_pairs(name, stores, memory)
+        stages, values = _without_pairs(name, stores, memory), computation.values
+        fresh = (output.name for output in computation.outputs if not output.inplace)
+        summed = {output for output in fresh if values[output].op == "scatter_add"}
         if any(store.routine == "sort_into_runs" for store in stores):
-            stages = _with_atomics(name, stages, computation, memory)
+            stages = _or_else(name, "sorted", stages, "atomic", computation, memory)
+        elif any(store.indices and store.tensor in summed for store in stores):
+            stages = _or_else(name, "sparse", stages, "dense", computation, memory)
         return Scheduled(computation, memory, stages)
     schedules = {"streamed": _streamed(name, stores, memory)}
     names = _counted(f"{name}_staged")
@@ -62,8 +66,8 @@ def schedule(computation: Computation, name: str) -> Scheduled:
     return Scheduled(computation, memory, (either,) if len(offered) > 1 else staged)
 
 
-def _stores(computation: Computation, memory: Memory, sorts: bool) -> list[Store]:
-    return rewrite_stores(stores_with_images(computation, memory, sorts), as_one_pass)
+def _stores(computation: Computation, memory: Memory, adding: Adding) -> list[Store]:
+    return rewrite_stores(stores_with_images(computation, memory, adding), as_one_pass)
 
 
 def _without_pairs(name: str, stores: Sequence[Store], memory: Memory) -> Stages:
@@ -71,13 +75,15 @@ def _without_pairs(name: str, stores: Sequence[Store], memory: Memory) -> Stages
     return with_one_kernel(name, stores, groups, _stages(name, groups, memory))
 
 
-def _with_atomics(name: str, sorting: Stages, computation: Computation, memory: Memory) -> Stages:
-    """Beside stages that sort indices to add rows, offer the same pass with atomics."""
-    stores = _stores(computation, memory, sorts=False)
+def _or_else(
+    name: str, usual: str, stages: Stages, other: Adding, computation: Computation, memory: Memory
+) -> Stages:
+    """Beside these stages, offer the same pass with its scatters added up in another way."""
+    stores = _stores(computation, memory, other)
     if memory.pairwise(values_of(stores)):
-        return sorting
-    atomic = _without_pairs(f"{name}_atomic", stores, memory)
-    return (Stage[TileProgram](name, {"atomic": atomic, "sorted": sorting}, general="sorted"),)
+        return stages
+    schedules = {other: _without_pairs(f"{name}_{other}", stores, memory), usual: stages}
+    return (Stage[TileProgram](name, schedules, general=usual),)
 
 
 def _in_memory(stores: Sequence[Store], memory: Memory) -> list[Fused]:

@@ -98,11 +98,15 @@ def summed_by_runs(node: Node, table: Node, memory: Memory, with_source: Rule) -
         places[dim], source = source % graph.size(dim), source // graph.size(dim)
     places[over[0]] = source
 
+    mask = node.args[2]
+    takes_every_row = mask.is_const(True) or mask is graph.in_range(node.indices)
+
     def picked(whole: Node) -> Node:
         own = {dim: places[dim] for dim in over if dim in whole.axes}
         first = next(iter(own))
         own[first] = is_in_run.select(own[first], -1)  # so that no other row is loaded
-        if tensor_read(whole) and memory.is_pairwise(whole):  # looked up anew, in place of stored
+        if tensor_read(whole) and memory.is_pairwise(whole) and takes_every_row:
+            # It is looked up anew, in place of stored, and so checked only in the rows of a run.
             moved = Move(whole, own, checked=False).result()
         else:
             moved = graph.read(whole, own, checked=False)

@@ -52,10 +52,10 @@ def default_schedule(
         from opspec.runtime.schedules_pairs import pairs_schedule, pass_schedule
 
         return pass_schedule(offer) if stage.general == "staged" else pairs_schedule(offer)
-    if stage.general == "sorted":
-        from opspec.runtime.schedules_scatters import scatter_schedule
+    if stage.general in ("sorted", "sparse"):
+        from opspec.runtime.schedules_scatters import elements_schedule, rows_schedule
 
-        return scatter_schedule(offer)
+        return rows_schedule(offer) if stage.general == "sorted" else elements_schedule(offer)
     if stage.general == "tiled":
         from opspec.runtime.schedules_products import product_schedule
 

@@ -1,4 +1,4 @@
-"""The default schedule for a pass that adds rows at indices: atomics, or a sort and sums of runs.
+"""The default schedules for a pass that adds at indices: with atomics, or in sorted runs.
 
 Times are in nanoseconds, and rounded from an H100's.
 """
@@ -16,6 +16,7 @@ from opspec.runtime.views import View
 _SORT, _SORT_PER_ROW = 50_000, 0.06  # the first is for its dozen launches
 _PER_RUN, _PER_ELEMENT_OF_A_RUN = 0.6, 0.0007
 _PER_ATOMIC, _PER_SUM = 0.002, 0.003  # a sum is zeroed before, and read after
+_SCATTERED_COST = 3  # of an element at a computed position, over one in a row
 _LINE = 32  # sums in a line of the cache, at which atomics take turns
 _LONGEST_QUEUE = 8192  # rows for one line; more would wait for longer than a sort takes
 
@@ -39,7 +40,19 @@ class _Sort(NamedTuple):
         return (_PER_ATOMIC * self.rows + _PER_SUM * self.targets) * sum(self.widths)
 
 
-def scatter_schedule(offer: Offer) -> str:
+def elements_schedule(offer: Offer) -> str:
+    """`sparse` goes over the source three times, and `dense` over the sums twice more."""
+    dense = offer.stage._replace(general="dense")
+    sources = sums = 0
+    for view in map(offer.view_of, steps_of(dense, only_general=True)):
+        if view.kernel.races and _is_needed(view):
+            sources += math.prod(view.size[axis] for axis in view.kernel.tile)
+            written = (each.tensor for each in view.kernel.operands if each.written)
+            sums += sum(view.bytes_spanned(name) // view.tensors[name].itemsize for name in written)
+    return "dense" if _SCATTERED_COST * sources > sums else "sparse"
+
+
+def rows_schedule(offer: Offer) -> str:
     sorts = list(_sorts(offer))
     if not all(all(sort.widths) for sort in sorts):
         return "sorted"  # which checks the indices even of empty rows

@@ -1,5 +1,6 @@
 """The scale of attention's scores is applied to their gradients' products, not to each pair."""
 
+import pytest
 import torch
 
 from opspec.passes.derive import derive
@@ -9,13 +10,36 @@ from tests.planning import read_op, spec_text
 HEADS = "q: T[L, D]; k: T[S, D]; v: T[S, D] -> y: T[L, D]"
 
 
-def test_the_scale_follows_the_product(tmp_path):
-    formula = "y = dot(softmax(where(index(S) <= index(L), dot(q, k, D) * 0.3, -inf), S), v, S)"
+@pytest.mark.parametrize("scale", ["* 0.3", "/ sqrt(D)"])
+def test_the_scale_follows_the_product(tmp_path, scale):
+    formula = f"y = dot(softmax(where(index(S) <= index(L), dot(q, k, D) {scale}, -inf), S), v, S)"
     op, registry = read_op(tmp_path, HEADS, formula)
     gradients = derive(formulas(op, registry)[0]).backward.values
     for name in ("d_q", "d_k"):
-        product, scale = gradients[name].args
-        assert product.op == "dot" and scale.is_const(0.3)
+        _, product, scaled = gradients[name].args
+        assert product.op == "dot" and scaled.args[0] is product
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+def test_a_large_gradient_does_not_overflow(load_spec, device, dtype):
+    formula = "y = dot(dot(q, k, D) * 2**-10, v, S)"
+    op = load_spec(spec_text("op", HEADS, formula, types="float16, bfloat16")).op
+    k = torch.ones(4, 8, dtype=dtype, device=device)
+    q = k.clone().requires_grad_()
+    op(q, k, k * 128).backward(k * 128)
+    assert torch.equal(q.grad, k * 512)
+
+
+def test_a_gradient_by_hand_keeps_its_own_order(load_spec, device):
+    backward = (
+        "backward: |;   e = dot(d_y, v, D) * 0.125;   d_q = dot(where(abs(e) < 2, e, 0), k, S);"
+        "   d_k = dot(e, q, L);   d_v = dot(dot(q, k, D) * 0.125, d_y, L)"
+    )
+    op = load_spec(spec_text("op", HEADS, "y = dot(dot(q, k, D) * 0.125, v, S)", backward)).op
+    k = torch.ones(4, 8, device=device)
+    q = k.clone().requires_grad_()
+    op(q, k, k).sum().backward()
+    assert torch.equal(q.grad, k * 4)
 
 
 def test_scores_themselves_are_scaled_before_they_are_rounded(load_spec, device):
