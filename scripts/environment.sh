@@ -4,8 +4,7 @@ venv=${OPSPEC_VENV:-.venv}
 if ! cmp --silent pyproject.toml "$venv/installed.toml"; then
   echo "Installing opspec, PyTorch and Triton into $venv"
   python3 -m venv "$venv"
-  # The release of PyTorch that the tests are run with.
-  "$venv/bin/pip" install --quiet --no-compile torch==2.13.0 --editable ".[dev]"
+  "$venv/bin/pip" install --quiet --no-compile --editable ".[dev]"
   cp pyproject.toml "$venv/installed.toml"
 fi
 source "$venv/bin/activate"

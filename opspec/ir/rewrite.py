@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TypeVar
 
 from opspec.ir.graph import CustomGradient, Formula, Node, ancestors
 from opspec.ir.primitives import ELEMENTWISE, REDUCTIONS
 
-Key = TypeVar("Key")
 Rule = Callable[[Node], "Node | None"]
 
 
@@ -84,7 +82,7 @@ def rewritten(
     return result
 
 
-def rewrite(
+def rewrite[Key](
     roots: Mapping[Key, Node],
     rule: Rule | None = None,
     replaced: Mapping[Node, Node] | None = None,

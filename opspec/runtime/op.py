@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import torch
 
@@ -39,24 +39,21 @@ if TYPE_CHECKING:
 
 __all__ = ["PLAIN", "Op", "frozen", "intercepted", "modes"]
 
-P = ParamSpec("P")
-R_co = TypeVar("R_co", covariant=True)
 
-
-class OpFunction(Protocol[P, R_co]):
+class OpFunction[**P, R](Protocol):
     """What a compiled package exports."""
 
     op: Op
 
-    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R_co: ...
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R: ...
 
-    def reference(self, *args: P.args, **kwargs: P.kwargs) -> R_co:
+    def reference(self, *args: P.args, **kwargs: P.kwargs) -> R:
         """The formula in plain PyTorch."""
 
-    def exact(self, dtypes: Mapping[str, str], /, *args: P.args, **kwargs: P.kwargs) -> R_co:
+    def exact(self, dtypes: Mapping[str, str], /, *args: P.args, **kwargs: P.kwargs) -> R:
         """The formula in float64, as if the type variables had these dtypes. Nothing is stored."""
 
-    def prepare(self, /, **constants: Any) -> Callable[..., R_co]:
+    def prepare(self, /, **constants: Any) -> Callable[..., R]:
         """A function of the other arguments, with a snapshot of these bound."""
 
 
@@ -87,9 +84,9 @@ class Op:
         self.sites: dict[Hashable, Site] = {}
         self._executors: dict[torch.device, Executor] = {}
 
-    def export(
+    def export[**P, R](
         self, arguments: Callable[..., tuple[Tensors, Values]]
-    ) -> Callable[[Callable[P, R_co]], OpFunction[P, R_co]]:
+    ) -> Callable[[Callable[P, R]], OpFunction[P, R]]:
         """Give the op's function its attributes. `arguments` has the function's parameters."""
 
         def reference(*args: Any, **kwargs: Any) -> Any:
@@ -104,10 +101,10 @@ class Op:
 
             return prepare(self, arguments, constants)
 
-        def decorate(function: Callable[P, R_co]) -> OpFunction[P, R_co]:
+        def decorate(function: Callable[P, R]) -> OpFunction[P, R]:
             vars(function).update(op=self, reference=reference, exact=exact, prepare=prepare)
             self.function = function
-            return cast("OpFunction[P, R_co]", function)
+            return cast("OpFunction[P, R]", function)
 
         return decorate
 

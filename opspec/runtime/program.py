@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 from opspec.runtime.call import BATCH, Call, Declared
 from opspec.runtime.dtypes import Kind
@@ -209,10 +209,7 @@ class Slices(NamedTuple):
     rests: Mapping[str, str] = {}  # by dimension, the size that counts the positions after a slice
 
 
-Step = TypeVar("Step")
-
-
-class Stage(NamedTuple, Generic[Step]):
+class Stage[Step](NamedTuple):
     """Work that was fused, with each way to run it. A plan takes one of them."""
 
     name: str
@@ -221,7 +218,7 @@ class Stage(NamedTuple, Generic[Step]):
     slices: Slices | None = None
 
 
-def steps_of(stage: Stage[Step], only_general: bool = False) -> Iterator[Step]:
+def steps_of[Step](stage: Stage[Step], only_general: bool = False) -> Iterator[Step]:
     """Each kernel that a stage may run."""
     for name in [stage.general] if only_general else stage.schedules:
         for step in stage.schedules[name]:
@@ -237,7 +234,7 @@ def loops_of(steps: Iterable[Kernel | Stage[Kernel]]) -> Iterator[tuple[Stage[Ke
             yield from loops_of(inner for each in step.schedules.values() for inner in each)
 
 
-def first_kernel(stage: Stage[Step], schedule: str) -> Step:
+def first_kernel[Step](stage: Stage[Step], schedule: str) -> Step:
     return next(steps_of(stage._replace(general=schedule), only_general=True))
 
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import torch
 
@@ -34,10 +34,9 @@ MOST_REMEMBERED = 2048  # sites of one op, and backward plans of one site
 _WORTH_COPIES = 1.5  # times quicker, as they also take memory
 Attrs = Mapping[str, Any]
 Runner = Callable[[Tensors, Attrs], Sequence[Any]]
-T = TypeVar("T")
 
 
-def remember(cache: dict[Hashable, T], key: Hashable, value: T) -> T:
+def remember[T](cache: dict[Hashable, T], key: Hashable, value: T) -> T:
     # Emptying it needs no lock, and a hit no bookkeeping.
     if len(cache) >= MOST_REMEMBERED:
         cache.clear()

@@ -59,7 +59,7 @@ def digest_of(*parts: str | bytes) -> str:
 def import_text(name: str, text: str) -> ModuleType:
     """Make a module whose source `inspect` can read, as Triton must, though it is in no file."""
     loader = _TextLoader(text, name.replace(".", "/") + ".py")
-    spec = importlib.util.spec_from_loader(name, loader)
+    spec = importlib.util.spec_from_loader(name, loader)  # type: ignore[arg-type]
     assert spec is not None
     module = importlib.util.module_from_spec(spec)
     sys.modules[name] = module
