@@ -8,7 +8,7 @@ import torch
 import opspec
 from opspec.measure import samples, verify
 from opspec.passes.lower import formulas
-from opspec.runtime import planner, schedules_products
+from opspec.runtime import planner, schedules_products, schedules_scatters
 from opspec.runtime.plan import TorchStep
 from tests.planning import example, explained, read_op, spec_text
 
@@ -288,6 +288,7 @@ def called(monkeypatch):
     monkeypatch.setattr(planner, "make_plan", recording)
     monkeypatch.setattr(schedules_products, "_is_worth_a_call", lambda *_: True)
     monkeypatch.setattr(schedules_products, "_is_shallow", lambda *_: False)
+    monkeypatch.setattr(schedules_scatters, "rows_schedule", lambda _: "sorted")
     return names
 
 

@@ -132,6 +132,11 @@ ON_POINTS = {
         "s = dot(a, b, D); e = exp(s); y = sum(s * e / at(scatter_add(e, S, C=j), C=j), S)",
         "dims: {C: 3}",
     ),
+    "best_kind": (
+        f"{POINTS}; {KINDS % ('j', 'S', 'C')} -> y: T[L]",
+        "y = max(scatter_add(exp(dot(a, b, D)), S, C=j), C)",
+        "dims: {C: 3}",
+    ),
     "left_out": (
         f"{POINTS}; m: T[L]; {KINDS % ('t', 'L', 'S')} -> y: T[L]",
         "i = (t + index(J)) % S; y = logsumexp(put(repeat(m, J), J, S=i, into=dot(a, b, D)), S)",

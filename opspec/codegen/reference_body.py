@@ -20,6 +20,7 @@ HELPERS = (
     "along",
     "at",
     "at_or_zero",
+    "clamp",
     "dot",
     "gate",
     "prod",
@@ -196,6 +197,8 @@ class Body:
         ]
         if node.op == "floordiv" and node.kind == "float":  # PyTorch's `//` has no gradient
             return fill('torch.div({0}, {1}, rounding_mode="floor")', *operands)
+        if node.op == "clamp" and node.kind == "float":
+            return fill("clamp({0}, {1}, {2})", *operands)
         if node.op == "cast":
             return f"scope.cast({operands[0]}, {literal(node.params[0])})"
         return fill(ELEMENTWISE[node.op].torch, *operands)

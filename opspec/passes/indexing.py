@@ -5,7 +5,7 @@ What an `at` still reads after this pass, but for an input, has to be in memory 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import reduce
 
 from opspec.ir.graph import Axes, Node, ancestors, union, without
@@ -125,7 +125,7 @@ class Move:
         if node.op in ELEMENTWISE:  # a window would compute each element many times
             costly = ELEMENTWISE[node.op].rule == "float" and node.op not in _CHEAP_FLOAT_OPS
             return not (costly and self.is_window) and not (
-                self.is_small and _compares_one_reduction(node)
+                self.is_small and _compares_one_reduction(node, self.indices)
             )
         if node.op in REDUCTIONS or node.op == "dot":
             captured = any(axis in self.new_axes or axis in self.indices for axis in node.params)
@@ -233,10 +233,10 @@ def is_window(value: Node, indices: Mapping[str, Node]) -> bool:
     return any(overlaps(index, without(value.axes, indices)) for index in indices.values())
 
 
-def _compares_one_reduction(test: Node) -> bool:
+def _compares_one_reduction(test: Node, moved: Collection[str]) -> bool:
     """Whether it compares two values from one reduction, which must not be done twice."""
     sides = [set(filter(reduces, ancestors([side]))) for side in compared(test)]
-    return bool(sides and sides[0] & sides[1])
+    return bool(sides) and any(each.has_any(moved) for each in sides[0] & sides[1])
 
 
 def _moved_args(node: Node) -> tuple[Node, ...]:

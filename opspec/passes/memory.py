@@ -176,17 +176,20 @@ class _Spiller:
 
     def _operand(self, value: Node) -> Node:
         """One that pairs lead to may yet be needed only a slice at a time."""
-        memory = self._memory
-        pairs = filter(memory.joins_tensors, memory.pairwise(computed([value])))
-        can_wait = self._defers_pairs and any(pairs)
-        return self.in_memory(value) if not can_wait and _is_costly(value, memory) else value
+        can_wait = self._defers_pairs and self._follows_pairs(value)
+        return self.in_memory(value) if not can_wait and _is_costly(value, self._memory) else value
+
+    def _follows_pairs(self, value: Node) -> bool:
+        return any(map(self._memory.joins_tensors, self._memory.pairwise(computed([value]))))
 
     def _with_source(self, read: Node) -> Node | None:
         if read.op != "at":
             return None
         value = read.args[0]
         can_wait = self._defers_pairs and not (self._has_images and is_window(value, read.indices))
-        if can_wait and self._memory.is_made_of_pairs(value):
+        is_pooled = not self._has_images and self._memory.is_pairwise(value)
+        is_pooled = is_pooled and self._follows_pairs(value)
+        if can_wait and (is_pooled or self._memory.is_made_of_pairs(value)):
             return read
         return read.graph.read(self.in_memory(value), read.indices, read.params[1])
 

@@ -85,6 +85,14 @@ def _with_gradient_of(source: Tensor, value: Tensor) -> Tensor:
     return torch.where(finite, value - (source.detach() - source), beyond)
 
 
+def clamp(x: Tensor, low: Tensor, high: Tensor) -> Tensor:
+    """At a bound the gradient goes to `x`. PyTorch's own differs between its releases."""
+    value = torch.clamp(x, low, high).detach()
+    value = torch.where((x > high) | (high < low), high, value)
+    value = torch.where((x < low) & (low < high), low, value)
+    return torch.where((x >= low) & (x <= high), x, value)
+
+
 def gate(value: Tensor, taken: Tensor) -> Tensor:
     """`value`, through which a gradient passes only where `taken`, even one that is NaN."""
     return torch.where(taken, value, value.detach()) if torch.is_grad_enabled() else value

@@ -13,6 +13,7 @@ from opspec.loading import import_package
 from opspec.passes.lower import formulas
 from opspec.passes.separable import separable
 from opspec.runtime.source import digest_of
+from tests.planning import spec_text
 
 NAN, INF = math.nan, math.inf
 
@@ -200,3 +201,10 @@ def test_the_users_names_and_text_stay_the_users(make):
 )
 def test_separable_dimensions(read, output, compute, expected):
     assert separable(read("x: float32[M, N]", f"y: float32[{output}]", compute)[1]) == expected
+
+
+def test_the_gradient_at_a_bound_of_clamp_is_the_kernels(load_spec, device):
+    op = load_spec(spec_text("op", "x: T[N] -> y: T[N]", "y = clamp(x, 0, 1)")).op
+    x = torch.tensor([-1, 0, 0.5, 1, 2], device=device, requires_grad=True)
+    for function in (op, op.reference):
+        assert torch.autograd.grad(function(x).sum(), x)[0].tolist() == [0, 1, 1, 1, 0]

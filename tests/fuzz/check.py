@@ -248,6 +248,7 @@ def fault_in(spec, call, device):
         op = load(
             spec.text() + f"doc: Steered {call.general} {call.tuning} {hash(tuple(stored))}\n"
         )
+        op.op.sites.clear()  # one that an earlier call made would run under that call's guards
         for stage, function, place in (("reference", op.reference, "cpu"), ("kernels", op, device)):
             tensors = arguments(spec, call, place)
             with contextlib.ExitStack() as stack:

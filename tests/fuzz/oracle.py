@@ -9,6 +9,7 @@ import torch
 import torch.nn.functional as F
 
 from opspec.runtime.philox import philox
+from opspec.runtime.reference_words import clamp  # PyTorch's gradient depends on its release
 
 BATCH = "..."
 
@@ -264,9 +265,9 @@ def _words():
         "relu",
         "minimum",
         "maximum",
-        "clamp",
     ]
     words = {name: elementwise(getattr(torch, name), number) for name in exact}
+    words["clamp"] = elementwise(clamp, number)
     in_torch = "sqrt rsqrt exp exp2 expm1 log log2 log1p sin cos tan atan2 tanh erf sigmoid xlogy"
     smooth = {name: getattr(torch, name) for name in in_torch.split()}
     smooth |= {name: getattr(F, name) for name in ("logsigmoid", "softplus", "silu")}

@@ -125,7 +125,7 @@ def test_the_older_tracers_record_the_op(ops, randn, plain_norm):
 
     example, inputs = (randn(3, 4), randn(4)), (randn(3, 4), randn(4))
     for traced in [
-        torch.jit.trace(norm, example),
+        *([torch.jit.trace(norm, example)] if hasattr(torch.jit, "trace") else []),
         torch.fx.symbolic_trace(norm),
         torch.fx.experimental.proxy_tensor.make_fx(norm)(*example),
     ]:
