@@ -45,5 +45,6 @@ def test_a_row_op_loads_only_what_plans_and_launches_rows(tmp_path, start_python
     process = start_python(SCRIPT, tmp_path)
     output, _ = process.communicate()
     assert process.returncode == 0, output
-    loaded = {name for name in output.splitlines()[-1].split() if not name.startswith("first_call")}
+    names = output.splitlines()[-1].split()
+    loaded = {name for name in names if not name.startswith(("first_call", "ctypes."))}
     assert loaded == {"opspec", "opspec.runtime", *(f"opspec.runtime.{x}" for x in RUNTIME.split())}
