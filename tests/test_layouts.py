@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from tests.planning import example, explained, read_op, spec_text
+from tests.planning import example, explained, in_place, read_op, spec_text
 
 BATCH_LAST = "a: {0}[B, I, K, C]; b: {0}[B, J, K, C] -> y: {1}[B, I, J, C]"
 
@@ -45,6 +45,16 @@ def test_their_values_and_gradients(load_spec, device, given, made, formula):
                 torch.autograd.grad(y.sum(), leaves, retain_graph=True) for y in (found, expected)
             )
             torch.testing.assert_close(*pair)
+
+
+def test_a_mask_sees_such_a_product_unrounded(load_spec, device):
+    tensors = f"a: T[M, K, B]; b: T[K, N, B]; i: int64[M]; {in_place('c', 'V, N, B')} ->"
+    formula = "p = dot(a, b, K); c = put(p, M, V=i, into=c, mask=p > 1)"
+    op = load_spec(spec_text("op", tensors, formula)).op
+    a, b, c = (torch.ones(2, 2, 3, dtype=torch.bfloat16, device=device) for _ in range(3))
+    b[1] = 2**-10
+    op(a, b, torch.arange(2, device=device), c.zero_())
+    assert (c == 1).all()
 
 
 def test_the_sums_of_scattered_rows_lie_as_the_result_does(tmp_path):

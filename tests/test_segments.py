@@ -171,6 +171,15 @@ def test_a_bad_source_fails_in_a_row_that_is_left_out(load_spec, device):
         torch.use_deterministic_algorithms(False)
 
 
+def test_a_mask_may_vary_along_a_row(load_spec, device, monkeypatch):
+    monkeypatch.setattr("opspec.runtime.schedules_scatters.rows_schedule", lambda _: "sorted")
+    tensors = "x: T[M, N]; i: int64[M]; b: T[V, N] -> y: T[V, N]"
+    op = load_spec(spec_text("op", tensors, "y = scatter_add(x, M, V=i, into=b, mask=x > 0)")).op
+    x = torch.tensor([[1.0, -2], [-3, 4], [5, 6]], device=device)
+    y = op(x, torch.tensor([0, 0, 1], device=device), torch.zeros_like(x[:2]))
+    assert y.tolist() == [[1, 4], [5, 6]]
+
+
 @pytest.mark.parametrize("picks, schedule", [(64, "sparse"), (8192, "dense")])
 def test_many_elements_are_added_into_whole_sums(tmp_path, picks, schedule):
     op = read_op(tmp_path, "x: T[B, V]; i: int64[B, J] -> y: T[B, J]", "y = at(x, V=i)")

@@ -59,7 +59,7 @@ def least_work(
     """
     moved = _read_bytes(formula.values.values(), sizes, extents)
     for name, value in formula.values.items():
-        elements, itemsize = extents[name]
+        elements, itemsize = extents.get(name, (0, 0))  # an in-place input may be absent
         if value.op in SCATTERS and value.args[1].params == (name,):
             elements = min(elements, _scattered(value, sizes))
         moved += elements * itemsize

@@ -113,7 +113,9 @@ def scale_after_dot(scores: Collection[Axes], incoming: Incoming, node: Node) ->
                 product = graph.dot(
                     rewritten([operand], replaced={scaled: early})[operand], other, node.params
                 )
-                return is_narrow.then("choose", product, product.then(scaled.op, factor))
+                # Where a test has left out every term, the factor may be infinite.
+                late = product.equals(0).select(0, product.then(scaled.op, factor))
+                return is_narrow.then("choose", product, late)
     return None
 
 

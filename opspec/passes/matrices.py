@@ -47,7 +47,7 @@ def _with_batch_first(
     spills, read_back = [], dict[Node, Node]()
     for dot in (node for node in values_of(stores) if node.op == "dot"):
         value, first = dot, stores[0]
-        if len(stores) == 1 and first.value is dot and dot.kind == "float" and not first.adds:
+        if len(stores) == 1 and first.value is dot and dot.kind == "float" and not first.indices:
             value = dot.graph.cast(dot, memory.tensors[first.tensor].dtype, "float")
         order = tuple(dim for dim in roles if dim in dot.axes)
         spill, read_back[dot] = memory.spill(value, order=order)

@@ -22,11 +22,11 @@ if TYPE_CHECKING:
 
 
 def adds_to_one_table(node: Node) -> bool:
-    """Whether its positions vary only along what it sums, and so are the same for a whole row."""
+    """Whether its mask and positions vary only along what it sums, and so hold for a whole row."""
     if node.op != "scatter_add":
         return False
-    (over, written), places = node.params, node.args[3:]
-    is_by_row = all(set(place.axes) <= set(over) for place in places)
+    (over, written), (_, _, mask, *positions) = node.params, node.args
+    is_by_row = all(set(each.axes) <= set(over) for each in (mask, *positions))
     return bool(over and is_by_row and BATCH not in written)
 
 

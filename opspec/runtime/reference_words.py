@@ -88,9 +88,10 @@ def _with_gradient_of(source: Tensor, value: Tensor) -> Tensor:
 def clamp(x: Tensor, low: Tensor, high: Tensor) -> Tensor:
     """At a bound the gradient goes to `x`. PyTorch's own differs between its releases."""
     value = torch.clamp(x, low, high).detach()
-    value = torch.where((x > high) | (high < low), high, value)
-    value = torch.where((x < low) & (low < high), low, value)
-    return torch.where((x >= low) & (x <= high), x, value)
+    taken = torch.where((x > high) | (high < low), high, value)
+    taken = torch.where((x < low) & (low < high), low, taken)
+    taken = torch.where((x >= low) & (x <= high), x, taken)
+    return taken + torch.where(value.isnan(), value, -0.0)  # a NaN bound wins over the other
 
 
 def gate(value: Tensor, taken: Tensor) -> Tensor:

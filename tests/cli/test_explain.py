@@ -129,3 +129,10 @@ def test_the_reason_for_a_second_kernel(tmp_path, signature, compute, reason):
     op = read_op(tmp_path, signature, compute)
     second = explained(*op, example(M=256, N=256))["forward"].kernels[1]
     assert reason in " ".join(second.why_split)
+
+
+def test_an_in_place_input_that_is_left_out(tmp_path):
+    tensors = "x: T[N]; c: {dtype: T, shape: [N], inplace: true, optional: true} -> y: T[N]"
+    op = read_op(tmp_path, tensors, "y = x * 2; c = x")
+    report = explained(*op, example(N=4, absent=("c",), T="float32"))
+    assert report["forward"].bytes_floor == 32

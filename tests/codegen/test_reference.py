@@ -12,6 +12,7 @@ from opspec.codegen.package import write_index, write_op
 from opspec.loading import import_package
 from opspec.passes.lower import formulas
 from opspec.passes.separable import separable
+from opspec.runtime.reference_words import clamp
 from opspec.runtime.source import digest_of
 from tests.planning import spec_text
 
@@ -208,3 +209,9 @@ def test_the_gradient_at_a_bound_of_clamp_is_the_kernels(load_spec, device):
     x = torch.tensor([-1, 0, 0.5, 1, 2], device=device, requires_grad=True)
     for function in (op, op.reference):
         assert torch.autograd.grad(function(x).sum(), x)[0].tolist() == [0, 1, 1, 1, 0]
+
+
+def test_clamp_has_pytorchs_special_values():
+    special = torch.tensor([-torch.inf, -1, 0, 1, torch.inf, torch.nan])
+    operands = torch.cartesian_prod(special, special, special).unbind(1)
+    torch.testing.assert_close(clamp(*operands), torch.clamp(*operands), equal_nan=True)

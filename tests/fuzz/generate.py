@@ -259,7 +259,7 @@ class Generator:
         if word == "put" or self.sometimes(0.3):
             text += f", into={self.input(x.kind, dims).name}"
         if self.sometimes(0.3):
-            text += f", mask={self.input('bool', [over]).name}"
+            text += f", mask={self.input('bool', union([over], self.some(x.dims))).name}"
         self.add(f"{word}({text})", dims, x.kind)
 
     def cast(self):

@@ -17,7 +17,7 @@ def test_the_scale_follows_the_product(tmp_path, scale):
     gradients = derive(formulas(op, registry)[0]).backward.values
     for name in ("d_q", "d_k"):
         _, product, scaled = gradients[name].args
-        assert product.op == "dot" and scaled.args[0] is product
+        assert product.op == "dot" and scaled.args[2].args[0] is product
 
 
 @pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
@@ -28,6 +28,27 @@ def test_a_large_gradient_does_not_overflow(load_spec, device, dtype):
     q = k.clone().requires_grad_()
     op(q, k, k * 128).backward(k * 128)
     assert torch.equal(q.grad, k * 512)
+
+
+@pytest.mark.parametrize(
+    "scores, attr, value",
+    [
+        ("where(t > 0, dot(q, k, D) / t, dot(q, v, D))", "default: 0.0", 0.0),
+        ("dot(q, v, D) if t is None else dot(q, k, D) / t", "default: null", None),
+    ],
+)
+def test_the_factor_of_a_branch_that_is_not_taken(load_spec, device, scores, attr, value):
+    formula, attrs = (
+        f"y = dot(softmax({scores}, S), v, S)",
+        f"attrs: {{t: {{type: float, {attr}}}}}",
+    )
+    op = load_spec(spec_text("op", HEADS, formula, attrs)).op
+    torch.manual_seed(0)
+    inputs = [torch.randn(4, 8, device=device, requires_grad=True) for _ in range(3)]
+    results = (function(*inputs, value).sum() for function in (op, op.reference))
+    torch.testing.assert_close(
+        *(torch.autograd.grad(y, inputs, materialize_grads=True) for y in results)
+    )
 
 
 def test_a_gradient_by_hand_keeps_its_own_order(load_spec, device):
