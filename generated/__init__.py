@@ -115,7 +115,7 @@ _register(
             returns="(Tensor, Tensor)",
         ),
         "attention": _Entry(
-            digest="06d2ddc959a7f033",
+            digest="d255bcadc72aaf7b",
             inputs="Tensor q, Tensor k, Tensor v",
             attrs="bool causal=False, SymInt? window=None, float? softcap=None, float? scale=None",
             returns="Tensor",

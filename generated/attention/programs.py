@@ -59,7 +59,8 @@ def attention_backward_scalars(call, attrs, given):
     clamp_window_2 = host.clamp(-(attrs["window"] if or_has_window_2 else 0), -288230376151711744, 288230376151711744)
     add_window = clamp_window_2 + 1
     causal = bool(attrs["causal"])
-    or_causal = causal and "d_q" in given or (causal and "d_k" in given)
+    and_has_window = has_window and "d_q" in given
+    and_causal = causal and "d_q" in given
     window = attrs["window"] if or_has_window_2 else 0
     neg_window = -window
     has_scale = "scale" in given
@@ -71,13 +72,10 @@ def attention_backward_scalars(call, attrs, given):
     or_has_softcap_2 = or_has_softcap or (has_softcap and "d_v" in given)
     div_has_scale = host.div(choose_has_scale, attrs["softcap"] if or_has_softcap_2 else 0)
     softcap = attrs["softcap"] if or_has_softcap_2 else 0
-    gt_s_count = call.sizes["S"] > 0
+    isinf_const = host.isinf(host.round_to(1048576.0, resolve("T", call.dtypes)))
     add_l_count = call.sizes["L"] + host.abs(sub_s_count)
     reach = add_l_count + call.sizes["S"] + (add_l_count + 1)
-    and_has_window = has_window and "d_q" in given
-    and_causal = causal and "d_q" in given
-    isinf_const = host.isinf(host.round_to(1048576.0, resolve("T", call.dtypes)))
-    or_causal_2 = causal and "d_k" in given or (causal and "d_v" in given)
+    or_causal = causal and "d_k" in given or (causal and "d_v" in given)
     or_has_window_3 = has_window and "d_k" in given or (has_window and "d_v" in given)
     or_has_d_q = "d_q" in given or "d_k" in given
     has_d_k = "d_k" in given
@@ -87,10 +85,7 @@ def attention_backward_scalars(call, attrs, given):
     s_start_count = call.sizes["S_start"]
     reach_3 = add_l_count + (s_count + s_start_count)
     eq_s_start_count = s_start_count == 0
-    s_start_2_count = call.sizes["S_start_2"]
-    reach_4 = add_l_count + (s_count + s_start_2_count)
-    eq_s_start_2_count = s_start_2_count == 0
-    reach_5 = add_l_count + s_count
+    reach_4 = add_l_count + s_count
     has_d_q = "d_q" in given
     or_has_d_q_2 = or_has_d_q or has_d_v
     floordiv_h_count = call.sizes["H"] // call.sizes["G"] if or_has_d_q_2 else 0
@@ -100,20 +95,17 @@ def attention_backward_scalars(call, attrs, given):
         "has_window": has_window,
         "add_window": add_window,
         "causal": causal,
-        "or_has_window": or_has_window,
-        "or_causal": or_causal,
+        "and_has_window": and_has_window,
+        "and_causal": and_causal,
         "window": window,
         "neg_window": neg_window,
         "choose_has_scale": choose_has_scale,
         "div_has_scale": div_has_scale,
         "softcap": softcap,
         "has_softcap": has_softcap,
-        "gt_s_count": gt_s_count,
-        "reach": reach,
-        "and_has_window": and_has_window,
-        "and_causal": and_causal,
         "isinf_const": isinf_const,
-        "or_causal_2": or_causal_2,
+        "reach": reach,
+        "or_causal": or_causal,
         "or_has_window_3": or_has_window_3,
         "or_has_d_q": or_has_d_q,
         "has_d_k": has_d_k,
@@ -122,10 +114,7 @@ def attention_backward_scalars(call, attrs, given):
         "s_start_count": s_start_count,
         "reach_3": reach_3,
         "eq_s_start_count": eq_s_start_count,
-        "s_start_2_count": s_start_2_count,
         "reach_4": reach_4,
-        "eq_s_start_2_count": eq_s_start_2_count,
-        "reach_5": reach_5,
         "has_d_q": has_d_q,
         "or_has_d_q_2": or_has_d_q_2,
         "floordiv_h_count": floordiv_h_count,
@@ -1360,6 +1349,7 @@ PROGRAMS = (
                 Declared("q", "T", ("B", "H", "L", "D")),
                 Declared("k", "T", ("B", "G", "S", "D")),
                 Declared("v", "T", ("B", "G", "S", "D")),
+                Declared("out", "T", ("B", "H", "L", "D")),
                 Declared("saved_peak", "_float", ("B", "H", "L")),
                 Declared("saved_normaliser", "_float", ("B", "H", "L")),
                 Declared("d_out", "T", ("B", "H", "L", "D")),
@@ -1371,81 +1361,57 @@ PROGRAMS = (
             ),
             (
                 Declared("delta", "_float", ("B", "G", "H_part", "L")),
-                Declared("mul_out", "_float", ("B", "G", "H_part", "L", "D")),
-                Declared("accumulator_parts", "_float", ("s_piece", "B", "G", "H_part", "L", "D")),
-                Declared(
-                    "dot_distance_parts",
-                    "_float",
-                    ("s_piece_2", "B", "G", "H_part", "L", "D"),
-                ),
+                Declared("dot_distance_parts", "_float", ("s_piece", "B", "G", "H_part", "L", "D")),
                 Declared("d_v_parts", "_float", ("l_piece", "B", "G", "S", "D")),
                 Declared("dot_distance_parts_2", "_float", ("l_piece", "B", "G", "S", "D")),
                 Declared("delta_parts", "_float", ("d_piece", "B", "G", "H_part", "L")),
-                Declared("accumulator", "_float", ("B", "G", "H_part", "L", "D")),
-                Declared("accumulator_total", "_float", ("B", "G", "H_part", "L", "D")),
-                Declared("cast_numerator", "T", ("B", "G", "H_part", "L", "S")),
-                Declared("cast_numerator_2", "T", ("B", "G", "H_part", "L", "S")),
-                Declared("dot_q_parts", "_float", ("d_piece_2", "B", "G", "H_part", "L", "S")),
-                Declared("dot_q", "_float", ("B", "G", "H_part", "L", "S")),
-                Declared(
-                    "accumulator_parts_2",
-                    "_float",
-                    ("s_piece_3", "B", "G", "H_part", "L", "D"),
-                ),
-                Declared("d_v_parts_2", "_float", ("h_part_l_piece", "B", "G", "S", "D")),
                 Declared("delta_2", "_float", ("B", "G", "H_part", "L")),
                 Declared("dot_distance", "_float", ("B", "G", "H_part", "L", "D")),
                 Declared("dot_distance_total", "_float", ("B", "G", "H_part", "L", "D")),
-                Declared("delta_parts_2", "_float", ("d_piece_3", "B", "G", "H_part", "L")),
-                Declared("dot_q_2", "_float", ("B", "G", "H_part", "L", "S")),
+                Declared("delta_parts_2", "_float", ("d_piece_2", "B", "G", "H_part", "L")),
+                Declared("dot_q", "_float", ("B", "G", "H_part", "L", "S")),
                 Declared("dot_d_out", "_float", ("B", "G", "H_part", "L", "S")),
                 Declared("cast_distance", "T", ("B", "G", "H_part", "L", "S")),
-                Declared("dot_q_parts_2", "_float", ("d_piece_4", "B", "G", "H_part", "L", "S")),
-                Declared("dot_d_out_parts", "_float", ("d_piece_5", "B", "G", "H_part", "L", "S")),
+                Declared("cast_numerator", "T", ("B", "G", "H_part", "L", "S")),
+                Declared("dot_q_parts", "_float", ("d_piece_3", "B", "G", "H_part", "L", "S")),
+                Declared("dot_d_out_parts", "_float", ("d_piece_4", "B", "G", "H_part", "L", "S")),
                 Declared(
                     "dot_cast_distance_parts",
                     "_float",
-                    ("s_piece_4", "B", "G", "H_part", "L", "D"),
+                    ("s_piece_2", "B", "G", "H_part", "L", "D"),
                 ),
                 Declared(
                     "dot_cast_distance_parts_2",
                     "_float",
-                    ("h_part_l_piece_2", "B", "G", "S", "D"),
+                    ("h_part_l_piece", "B", "G", "S", "D"),
                 ),
                 Declared("dot_cast_distance", "_float", ("B", "G", "S", "D")),
-                Declared("dot_q_3", "_float", ("B", "G", "H_part", "L", "S")),
+                Declared("d_v_parts_2", "_float", ("h_part_l_piece_2", "B", "G", "S", "D")),
+                Declared("dot_q_2", "_float", ("B", "G", "H_part", "L", "S")),
                 Declared("dot_d_out_2", "_float", ("B", "G", "H_part", "L", "S")),
-                Declared("cast_numerator_3", "T", ("B", "G", "H_part", "L", "S")),
                 Declared("cast_distance_2", "T", ("B", "G", "H_part", "L", "S")),
-                Declared("cast_numerator_4", "T", ("B", "G", "H_part", "L", "S")),
+                Declared("cast_numerator_2", "T", ("B", "G", "H_part", "L", "S")),
                 Declared("delta_3", "_float", ("B", "G", "H_part", "L")),
-                Declared("mul_out_2", "_float", ("B", "G", "H_part", "L", "D")),
-                Declared("dot_q_parts_3", "_float", ("d_piece_6", "B", "G", "H_part", "L", "S")),
+                Declared("dot_q_parts_2", "_float", ("d_piece_5", "B", "G", "H_part", "L", "S")),
                 Declared(
                     "dot_d_out_parts_2",
                     "_float",
-                    ("d_piece_7", "B", "G", "H_part", "L", "S"),
+                    ("d_piece_6", "B", "G", "H_part", "L", "S"),
                 ),
-                Declared(
-                    "accumulator_parts_3",
-                    "_float",
-                    ("s_piece_5", "B", "G", "H_part", "L", "D"),
-                ),
-                Declared("accumulator_2", "_float", ("B", "G", "H_part", "L", "D")),
-                Declared("delta_parts_3", "_float", ("d_piece_8", "B", "G", "H_part", "L")),
-                Declared("d_v_parts_3", "_float", ("h_part_l_piece_3", "B", "G", "S", "D")),
+                Declared("delta_parts_3", "_float", ("d_piece_7", "B", "G", "H_part", "L")),
                 Declared(
                     "dot_cast_distance_2_parts",
                     "_float",
-                    ("s_piece_6", "B", "G", "H_part", "L", "D"),
+                    ("s_piece_3", "B", "G", "H_part", "L", "D"),
                 ),
                 Declared("dot_cast_distance_2", "_float", ("B", "G", "H_part", "L", "D")),
                 Declared(
                     "dot_cast_distance_2_parts_2",
                     "_float",
-                    ("h_part_l_piece_4", "B", "G", "S", "D"),
+                    ("h_part_l_piece_3", "B", "G", "S", "D"),
                 ),
                 Declared("dot_cast_distance_2_2", "_float", ("B", "G", "S", "D")),
+                Declared("d_v_parts_3", "_float", ("h_part_l_piece_4", "B", "G", "S", "D")),
             ),
             attention_backward_scalars,
             (
@@ -1456,237 +1422,22 @@ PROGRAMS = (
                             Stage(
                                 "attention_backward_tiles1",
                                 {
-                                    "streamed": (
-                                        Kernel(
-                                            "attention_backward_tiles1_streamed",
-                                            "61d7862c34b6",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("L",), "folded"),
-                                                Axis(("H_part",), "grid"),
-                                                Axis(("S",), "looped"),
-                                                Axis(("D",), "resident"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "q",
-                                                    (("B", "G"), ("L",), ("H_part",), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "k",
-                                                    (("B", "G"), ("S",), ("D",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "saved_peak",
-                                                    (("B", "G"), ("L",), ("H_part",)),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "v",
-                                                    (("B", "G"), ("S",), ("D",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "d_out",
-                                                    (("B", "G"), ("L",), ("H_part",), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("B", "G"), ("L",), ("H_part",)),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "mul_out",
-                                                    (("B", "G"), ("L",), ("H_part",), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("sub_s_count", "int", "plan"),
-                                                Scalar("clamp_window", "int", "call"),
-                                                Scalar("has_window", "bool", "variant"),
-                                                Scalar("add_window", "int", "call"),
-                                                Scalar("causal", "bool", "variant"),
-                                                Scalar("or_has_window", "bool", "variant"),
-                                                Scalar("or_causal", "bool", "variant"),
-                                                Scalar("window", "int", "call"),
-                                                Scalar("neg_window", "int", "call"),
-                                                Scalar(
-                                                    "choose_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                                Scalar(
-                                                    "div_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                                Scalar("softcap", "float", "call"),
-                                                Scalar("has_softcap", "bool", "variant"),
-                                                Scalar("gt_s_count", "bool", "plan"),
-                                            ),
-                                            dtypes=("_index", "_float", "T"),
-                                            passes=1,
-                                            operations=31,
-                                            reductions=2,
-                                            accumulators=1,
-                                            reach="reach",
-                                            dots=((2, 3, 4), (2, 4, 3)),
-                                            multiplied=("T",),
-                                            pairs=True,
-                                            copied=("k", "v"),
-                                            phased=True,
-                                        ),
-                                    ),
-                                    "streamed_split": (
-                                        Kernel(
-                                            "attention_backward_tiles1_streamed_split",
-                                            "ebf36ce22bd2",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("L",), "folded"),
-                                                Axis(("H_part",), "grid"),
-                                                Axis(("S",), "split", part="s_piece"),
-                                                Axis(("D",), "resident"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "q",
-                                                    (("B", "G"), ("L",), ("H_part",), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "k",
-                                                    (("B", "G"), ("S",), ("D",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "saved_peak",
-                                                    (("B", "G"), ("L",), ("H_part",)),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "v",
-                                                    (("B", "G"), ("S",), ("D",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "accumulator_parts",
-                                                    (
-                                                        ("B", "G"),
-                                                        ("L",),
-                                                        ("H_part",),
-                                                        ("D",),
-                                                        ("s_piece",),
-                                                    ),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("sub_s_count", "int", "plan"),
-                                                Scalar("clamp_window", "int", "call"),
-                                                Scalar("has_window", "bool", "variant"),
-                                                Scalar("add_window", "int", "call"),
-                                                Scalar("causal", "bool", "variant"),
-                                                Scalar("or_has_window", "bool", "variant"),
-                                                Scalar("or_causal", "bool", "variant"),
-                                                Scalar("window", "int", "call"),
-                                                Scalar("neg_window", "int", "call"),
-                                                Scalar(
-                                                    "choose_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                                Scalar(
-                                                    "div_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                                Scalar("softcap", "float", "call"),
-                                                Scalar("has_softcap", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float", "T"),
-                                            passes=1,
-                                            operations=26,
-                                            reductions=2,
-                                            accumulators=1,
-                                            reach="reach",
-                                            dots=((2, 3, 4), (2, 4, 3)),
-                                            multiplied=("T",),
-                                            pairs=True,
-                                            copied=("k", "v"),
-                                            phased=True,
-                                        ),
-                                        Kernel(
-                                            "attention_backward_tiles1_streamed_split_finish",
-                                            "a615549f1247",
-                                            (
-                                                Axis(("s_piece",), "looped"),
-                                                Axis(("B", "G", "H_part", "L"), "grid"),
-                                                Axis(("D",), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "accumulator_parts",
-                                                    (
-                                                        ("s_piece",),
-                                                        ("B", "G", "H_part", "L"),
-                                                        ("D",),
-                                                    ),
-                                                    ("s_piece", "B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "d_out",
-                                                    (("B", "G", "H_part", "L"), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "mul_out",
-                                                    (("B", "G", "H_part", "L"), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(Scalar("gt_s_count", "bool", "plan"),),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            operations=7,
-                                            reductions=1,
-                                            accumulators=1,
-                                            folds=(0,),
-                                        ),
-                                    ),
-                                },
-                                "streamed",
-                            ),
-                            Stage(
-                                "attention_backward_tiles2",
-                                {
                                     "looped": (
                                         Kernel(
-                                            "attention_backward_tiles2_looped",
-                                            "a617268431f5",
+                                            "attention_backward_tiles1_looped",
+                                            "dbdf46752b12",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
                                                 Axis(("D",), "looped"),
                                             ),
                                             (
                                                 Operand(
-                                                    "mul_out",
+                                                    "d_out",
+                                                    (("B", "G", "H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "out",
                                                     (("B", "G", "H_part", "L"), ("D",)),
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
@@ -1699,7 +1450,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=2,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
@@ -1707,16 +1458,21 @@ PROGRAMS = (
                                     ),
                                     "peeled": (
                                         Kernel(
-                                            "attention_backward_tiles2_peeled",
-                                            "90685f461c06",
+                                            "attention_backward_tiles1_peeled",
+                                            "ecf4c4b453b8",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "single"),
                                                 Axis(("D",), "looped"),
                                             ),
                                             (
                                                 Operand(
-                                                    "mul_out",
+                                                    "d_out",
                                                     (("B", "G", "H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "out",
+                                                    (("D",), ("B", "G", "H_part", "L")),
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
@@ -1728,24 +1484,29 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=2,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
-                                            peeled=("mul_out",),
+                                            peeled=("d_out", "out"),
                                             folds=(1,),
                                         ),
                                     ),
                                     "split": (
                                         Kernel(
-                                            "attention_backward_tiles2_split",
-                                            "c2329f17ae7c",
+                                            "attention_backward_tiles1_split",
+                                            "cbc29746c4ca",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
                                                 Axis(("D",), "split", part="d_piece"),
                                             ),
                                             (
                                                 Operand(
-                                                    "mul_out",
+                                                    "d_out",
+                                                    (("B", "G", "H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "out",
                                                     (("B", "G", "H_part", "L"), ("D",)),
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
@@ -1758,13 +1519,13 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=2,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
                                         ),
                                         Kernel(
-                                            "attention_backward_tiles2_split_finish",
+                                            "attention_backward_tiles1_split_finish",
                                             "c03091ff2aec",
                                             (
                                                 Axis(("d_piece",), "looped"),
@@ -1795,12 +1556,12 @@ PROGRAMS = (
                                 "looped",
                             ),
                             Stage(
-                                "attention_backward_tiles3",
+                                "attention_backward_tiles2",
                                 {
                                     "streamed": (
                                         Kernel(
-                                            "attention_backward_tiles3_streamed",
-                                            "adcf5dc4c21d",
+                                            "attention_backward_tiles2_streamed",
+                                            "1d3a1b2e4fef",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
@@ -1879,7 +1640,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
-                                            operations=47,
+                                            operations=45,
                                             reductions=3,
                                             accumulators=1,
                                             reach="reach",
@@ -1892,13 +1653,13 @@ PROGRAMS = (
                                     ),
                                     "streamed_split": (
                                         Kernel(
-                                            "attention_backward_tiles3_streamed_split",
-                                            "c0ce30d1b13f",
+                                            "attention_backward_tiles2_streamed_split",
+                                            "c19398732c96",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("L",), "folded"),
                                                 Axis(("H_part",), "grid"),
-                                                Axis(("S",), "split", part="s_piece_2"),
+                                                Axis(("S",), "split", part="s_piece"),
                                                 Axis(("D",), "resident"),
                                             ),
                                             (
@@ -1944,7 +1705,7 @@ PROGRAMS = (
                                                         ("L",),
                                                         ("H_part",),
                                                         ("D",),
-                                                        ("s_piece_2",),
+                                                        ("s_piece",),
                                                     ),
                                                     ("B", "G", "H_part", "L", "D"),
                                                     written=True,
@@ -1989,20 +1750,17 @@ PROGRAMS = (
                                             phased=True,
                                         ),
                                         Kernel(
-                                            "attention_backward_tiles3_streamed_split_finish",
-                                            "da9e899a3d81",
+                                            "attention_backward_tiles2_streamed_split_finish",
+                                            "9d2041e82548",
                                             (
-                                                Axis(("s_piece_2",), "looped"),
+                                                Axis(("s_piece",), "looped"),
                                                 Axis(("B", "G", "H_part", "L", "D"), "grid"),
                                             ),
                                             (
                                                 Operand(
                                                     "dot_distance_parts",
-                                                    (
-                                                        ("s_piece_2",),
-                                                        ("B", "G", "H_part", "L", "D"),
-                                                    ),
-                                                    ("s_piece_2", "B", "G", "H_part", "L", "D"),
+                                                    (("s_piece",), ("B", "G", "H_part", "L", "D")),
+                                                    ("s_piece", "B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
                                                     "d_q",
@@ -2022,7 +1780,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=6,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -2032,12 +1790,12 @@ PROGRAMS = (
                                 "streamed",
                             ),
                             Stage(
-                                "attention_backward_tiles4",
+                                "attention_backward_tiles3",
                                 {
                                     "streamed": (
                                         Kernel(
-                                            "attention_backward_tiles4_streamed",
-                                            "ebfea022adb8",
+                                            "attention_backward_tiles3_streamed",
+                                            "00b2321f6f1f",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -2100,7 +1858,7 @@ PROGRAMS = (
                                                 Scalar("causal", "bool", "variant"),
                                                 Scalar("has_window", "bool", "variant"),
                                                 Scalar("clamp_window", "int", "call"),
-                                                Scalar("or_causal_2", "bool", "variant"),
+                                                Scalar("or_causal", "bool", "variant"),
                                                 Scalar("or_has_window_3", "bool", "variant"),
                                                 Scalar("window", "int", "call"),
                                                 Scalar("neg_window", "int", "call"),
@@ -2125,7 +1883,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float", "T"),
                                             passes=1,
-                                            operations=49,
+                                            operations=47,
                                             reductions=4,
                                             accumulators=2,
                                             reach="reach_2",
@@ -2138,8 +1896,8 @@ PROGRAMS = (
                                     ),
                                     "streamed_split": (
                                         Kernel(
-                                            "attention_backward_tiles4_streamed_split",
-                                            "bf436cb7c297",
+                                            "attention_backward_tiles3_streamed_split",
+                                            "ad4d4c6a5d3e",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -2202,7 +1960,7 @@ PROGRAMS = (
                                                 Scalar("causal", "bool", "variant"),
                                                 Scalar("has_window", "bool", "variant"),
                                                 Scalar("clamp_window", "int", "call"),
-                                                Scalar("or_causal_2", "bool", "variant"),
+                                                Scalar("or_causal", "bool", "variant"),
                                                 Scalar("or_has_window_3", "bool", "variant"),
                                                 Scalar("window", "int", "call"),
                                                 Scalar("neg_window", "int", "call"),
@@ -2238,8 +1996,8 @@ PROGRAMS = (
                                             phased=True,
                                         ),
                                         Kernel(
-                                            "attention_backward_tiles4_streamed_split_finish",
-                                            "a283b44cd78e",
+                                            "attention_backward_tiles3_streamed_split_finish",
+                                            "4b4c52507635",
                                             (
                                                 Axis(("l_piece",), "looped"),
                                                 Axis(("B", "G", "S", "D"), "grid"),
@@ -2281,7 +2039,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=8,
+                                            operations=6,
                                             reductions=2,
                                             accumulators=2,
                                             folds=(0,),
@@ -2293,954 +2051,12 @@ PROGRAMS = (
                         ),
                         "staged": (
                             Stage(
-                                "attention_backward_staged1_slices",
-                                {
-                                    "sliced": (
-                                        Stage(
-                                            "attention_backward_staged1",
-                                            {
-                                                "tiled": (
-                                                    Kernel(
-                                                        "attention_backward_staged1_tiled",
-                                                        "6a822dedc4c5",
-                                                        (
-                                                            Axis(("B", "G"), "single"),
-                                                            Axis(("L",), "folded"),
-                                                            Axis(("H_part",), "grid"),
-                                                            Axis(("S",), "grid"),
-                                                            Axis(("D",), "looped"),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "q",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("L",),
-                                                                    ("H_part",),
-                                                                    ("D",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "k",
-                                                                (("B", "G"), ("S",), ("D",)),
-                                                                ("B", "G", "S", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "saved_peak",
-                                                                (("B", "G"), ("L",), ("H_part",)),
-                                                                ("B", "G", "H_part", "L"),
-                                                            ),
-                                                            Operand(
-                                                                "saved_normaliser",
-                                                                (("B", "G"), ("L",), ("H_part",)),
-                                                                ("B", "G", "H_part", "L"),
-                                                            ),
-                                                            Operand(
-                                                                "cast_numerator",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("L",),
-                                                                    ("H_part",),
-                                                                    ("S",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "S"),
-                                                                written=True,
-                                                            ),
-                                                            Operand(
-                                                                "cast_numerator_2",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("L",),
-                                                                    ("H_part",),
-                                                                    ("S",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "S"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        scalars=(
-                                                            Scalar("sub_s_count", "int", "plan"),
-                                                            Scalar(
-                                                                "choose_has_scale",
-                                                                "float",
-                                                                "call",
-                                                                sized=True,
-                                                            ),
-                                                            Scalar(
-                                                                "div_has_scale",
-                                                                "float",
-                                                                "call",
-                                                                sized=True,
-                                                            ),
-                                                            Scalar("softcap", "float", "call"),
-                                                            Scalar(
-                                                                "has_softcap",
-                                                                "bool",
-                                                                "variant",
-                                                            ),
-                                                            Scalar("s_start_count", "int", "plan"),
-                                                            Scalar("window", "int", "call"),
-                                                            Scalar("neg_window", "int", "call"),
-                                                            Scalar("causal", "bool", "variant"),
-                                                            Scalar("has_window", "bool", "variant"),
-                                                            Scalar("or_has_d_q", "bool", "variant"),
-                                                            Scalar("has_d_v", "bool", "variant"),
-                                                        ),
-                                                        dtypes=("_index", "_float", "T"),
-                                                        passes=1,
-                                                        operations=28,
-                                                        reductions=1,
-                                                        accumulators=1,
-                                                        reach="reach_3",
-                                                        dots=((2, 3, 4),),
-                                                        multiplied=("T",),
-                                                    ),
-                                                ),
-                                                "split": (
-                                                    Kernel(
-                                                        "attention_backward_staged1_split",
-                                                        "42c13459e212",
-                                                        (
-                                                            Axis(("B", "G"), "single"),
-                                                            Axis(("L",), "folded"),
-                                                            Axis(("H_part",), "grid"),
-                                                            Axis(("S",), "grid"),
-                                                            Axis(("D",), "split", part="d_piece_2"),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "q",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("L",),
-                                                                    ("H_part",),
-                                                                    ("D",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "k",
-                                                                (("B", "G"), ("S",), ("D",)),
-                                                                ("B", "G", "S", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "dot_q_parts",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("L",),
-                                                                    ("H_part",),
-                                                                    ("S",),
-                                                                    ("d_piece_2",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "S"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        dtypes=("_index", "_float"),
-                                                        passes=1,
-                                                        operations=3,
-                                                        reductions=1,
-                                                        accumulators=1,
-                                                        dots=((2, 3, 4),),
-                                                        multiplied=("T",),
-                                                    ),
-                                                    Kernel(
-                                                        "attention_backward_staged1_split_finish",
-                                                        "fdd23bb574da",
-                                                        (
-                                                            Axis(("d_piece_2",), "looped"),
-                                                            Axis(("B", "G", "H_part"), "grid"),
-                                                            Axis(("L",), "grid"),
-                                                            Axis(("S",), "grid"),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "dot_q_parts",
-                                                                (
-                                                                    ("d_piece_2",),
-                                                                    ("B", "G", "H_part"),
-                                                                    ("L",),
-                                                                    ("S",),
-                                                                ),
-                                                                (
-                                                                    "d_piece_2",
-                                                                    "B",
-                                                                    "G",
-                                                                    "H_part",
-                                                                    "L",
-                                                                    "S",
-                                                                ),
-                                                            ),
-                                                            Operand(
-                                                                "saved_peak",
-                                                                (("B", "G", "H_part"), ("L",)),
-                                                                ("B", "G", "H_part", "L"),
-                                                            ),
-                                                            Operand(
-                                                                "saved_normaliser",
-                                                                (("B", "G", "H_part"), ("L",)),
-                                                                ("B", "G", "H_part", "L"),
-                                                            ),
-                                                            Operand(
-                                                                "cast_numerator",
-                                                                (
-                                                                    ("B", "G", "H_part"),
-                                                                    ("L",),
-                                                                    ("S",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "S"),
-                                                                written=True,
-                                                            ),
-                                                            Operand(
-                                                                "cast_numerator_2",
-                                                                (
-                                                                    ("B", "G", "H_part"),
-                                                                    ("L",),
-                                                                    ("S",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "S"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        scalars=(
-                                                            Scalar("sub_s_count", "int", "plan"),
-                                                            Scalar("s_start_count", "int", "plan"),
-                                                            Scalar("window", "int", "call"),
-                                                            Scalar("neg_window", "int", "call"),
-                                                            Scalar(
-                                                                "choose_has_scale",
-                                                                "float",
-                                                                "call",
-                                                                sized=True,
-                                                            ),
-                                                            Scalar(
-                                                                "div_has_scale",
-                                                                "float",
-                                                                "call",
-                                                                sized=True,
-                                                            ),
-                                                            Scalar("softcap", "float", "call"),
-                                                            Scalar(
-                                                                "has_softcap",
-                                                                "bool",
-                                                                "variant",
-                                                            ),
-                                                            Scalar("causal", "bool", "variant"),
-                                                            Scalar("has_window", "bool", "variant"),
-                                                            Scalar("or_has_d_q", "bool", "variant"),
-                                                            Scalar("has_d_v", "bool", "variant"),
-                                                        ),
-                                                        dtypes=("_index", "_float", "T"),
-                                                        passes=1,
-                                                        operations=27,
-                                                        reductions=1,
-                                                        accumulators=1,
-                                                        reach="reach_3",
-                                                        folds=(0,),
-                                                    ),
-                                                ),
-                                                "unfused": (
-                                                    Kernel(
-                                                        "attention_backward_staged1_unfused1",
-                                                        "matmul",
-                                                        (
-                                                            Axis(("B", "G"), "grid"),
-                                                            Axis(("H_part", "L"), "grid"),
-                                                            Axis(("S",), "grid"),
-                                                            Axis(("D",), "grid"),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "k",
-                                                                (("B", "G"), ("S",), ("D",)),
-                                                                ("B", "G", "S", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "q",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("H_part", "L"),
-                                                                    ("D",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "dot_q",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("H_part", "L"),
-                                                                    ("S",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "S"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        routine="matmul",
-                                                    ),
-                                                    Kernel(
-                                                        "attention_backward_staged1_unfused_finish",
-                                                        "ead729f57eea",
-                                                        (
-                                                            Axis(("B", "G", "H_part"), "grid"),
-                                                            Axis(("L",), "grid"),
-                                                            Axis(("S",), "grid"),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "dot_q",
-                                                                (
-                                                                    ("B", "G", "H_part"),
-                                                                    ("L",),
-                                                                    ("S",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "S"),
-                                                            ),
-                                                            Operand(
-                                                                "saved_peak",
-                                                                (("B", "G", "H_part"), ("L",)),
-                                                                ("B", "G", "H_part", "L"),
-                                                            ),
-                                                            Operand(
-                                                                "saved_normaliser",
-                                                                (("B", "G", "H_part"), ("L",)),
-                                                                ("B", "G", "H_part", "L"),
-                                                            ),
-                                                            Operand(
-                                                                "cast_numerator",
-                                                                (
-                                                                    ("B", "G", "H_part"),
-                                                                    ("L",),
-                                                                    ("S",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "S"),
-                                                                written=True,
-                                                            ),
-                                                            Operand(
-                                                                "cast_numerator_2",
-                                                                (
-                                                                    ("B", "G", "H_part"),
-                                                                    ("L",),
-                                                                    ("S",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "S"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        scalars=(
-                                                            Scalar("sub_s_count", "int", "plan"),
-                                                            Scalar(
-                                                                "choose_has_scale",
-                                                                "float",
-                                                                "call",
-                                                                sized=True,
-                                                            ),
-                                                            Scalar(
-                                                                "div_has_scale",
-                                                                "float",
-                                                                "call",
-                                                                sized=True,
-                                                            ),
-                                                            Scalar("softcap", "float", "call"),
-                                                            Scalar(
-                                                                "has_softcap",
-                                                                "bool",
-                                                                "variant",
-                                                            ),
-                                                            Scalar("s_start_count", "int", "plan"),
-                                                            Scalar("window", "int", "call"),
-                                                            Scalar("neg_window", "int", "call"),
-                                                            Scalar("causal", "bool", "variant"),
-                                                            Scalar("has_window", "bool", "variant"),
-                                                            Scalar("or_has_d_q", "bool", "variant"),
-                                                            Scalar("has_d_v", "bool", "variant"),
-                                                        ),
-                                                        dtypes=("_index", "_float", "T"),
-                                                        operations=26,
-                                                        reach="reach_3",
-                                                    ),
-                                                ),
-                                            },
-                                            "tiled",
-                                        ),
-                                        Stage(
-                                            "attention_backward_staged2",
-                                            {
-                                                "tiled": (
-                                                    Kernel(
-                                                        "attention_backward_staged2_tiled",
-                                                        "ba2f5d8e65e4",
-                                                        (
-                                                            Axis(("B", "G"), "single"),
-                                                            Axis(("H_part", "L"), "grid"),
-                                                            Axis(("D",), "grid"),
-                                                            Axis(("S",), "looped"),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "cast_numerator",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("H_part", "L"),
-                                                                    ("S",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "S"),
-                                                            ),
-                                                            Operand(
-                                                                "v",
-                                                                (("B", "G"), ("D",), ("S",)),
-                                                                ("B", "G", "S", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "accumulator",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("H_part", "L"),
-                                                                    ("D",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        dtypes=("_index", "_float"),
-                                                        passes=1,
-                                                        operations=3,
-                                                        reductions=1,
-                                                        accumulators=1,
-                                                        dots=((1, 2, 3),),
-                                                        multiplied=("T",),
-                                                    ),
-                                                ),
-                                                "split": (
-                                                    Kernel(
-                                                        "attention_backward_staged2_split",
-                                                        "861fe1bfc8c5",
-                                                        (
-                                                            Axis(("B", "G"), "single"),
-                                                            Axis(("H_part", "L"), "grid"),
-                                                            Axis(("D",), "grid"),
-                                                            Axis(("S",), "split", part="s_piece_3"),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "cast_numerator",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("H_part", "L"),
-                                                                    ("S",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "S"),
-                                                            ),
-                                                            Operand(
-                                                                "v",
-                                                                (("B", "G"), ("D",), ("S",)),
-                                                                ("B", "G", "S", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "accumulator_parts_2",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("H_part", "L"),
-                                                                    ("D",),
-                                                                    ("s_piece_3",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        dtypes=("_index", "_float"),
-                                                        passes=1,
-                                                        operations=3,
-                                                        reductions=1,
-                                                        accumulators=1,
-                                                        dots=((1, 2, 3),),
-                                                        multiplied=("T",),
-                                                    ),
-                                                    Kernel(
-                                                        "attention_backward_staged2_split_finish",
-                                                        "fc258a09a604",
-                                                        (
-                                                            Axis(("s_piece_3",), "looped"),
-                                                            Axis(
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                                "grid",
-                                                            ),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "accumulator_parts_2",
-                                                                (
-                                                                    ("s_piece_3",),
-                                                                    ("B", "G", "H_part", "L", "D"),
-                                                                ),
-                                                                (
-                                                                    "s_piece_3",
-                                                                    "B",
-                                                                    "G",
-                                                                    "H_part",
-                                                                    "L",
-                                                                    "D",
-                                                                ),
-                                                            ),
-                                                            Operand(
-                                                                "accumulator",
-                                                                (("B", "G", "H_part", "L", "D"),),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        dtypes=("_index", "_float"),
-                                                        passes=1,
-                                                        operations=2,
-                                                        reductions=1,
-                                                        accumulators=1,
-                                                        folds=(0,),
-                                                    ),
-                                                ),
-                                                "persistent": (
-                                                    Kernel(
-                                                        "attention_backward_staged2_persistent",
-                                                        "c74b1fa747af",
-                                                        (
-                                                            Axis(("B", "G"), "single"),
-                                                            Axis(("H_part", "L"), "grid"),
-                                                            Axis(("D",), "grid"),
-                                                            Axis(("S",), "looped"),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "cast_numerator",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("H_part", "L"),
-                                                                    ("S",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "S"),
-                                                            ),
-                                                            Operand(
-                                                                "v",
-                                                                (("B", "G"), ("D",), ("S",)),
-                                                                ("B", "G", "S", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "accumulator",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("H_part", "L"),
-                                                                    ("D",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        dtypes=("_index", "_float"),
-                                                        passes=1,
-                                                        operations=3,
-                                                        reductions=1,
-                                                        accumulators=1,
-                                                        dots=((1, 2, 3),),
-                                                        multiplied=("T",),
-                                                        described=("cast_numerator", "v"),
-                                                    ),
-                                                ),
-                                                "library": (
-                                                    Kernel(
-                                                        "attention_backward_staged2_library",
-                                                        "matmul",
-                                                        (
-                                                            Axis(("B", "G"), "grid"),
-                                                            Axis(("H_part", "L"), "grid"),
-                                                            Axis(("D",), "grid"),
-                                                            Axis(("S",), "grid"),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "v",
-                                                                (("B", "G"), ("D",), ("S",)),
-                                                                ("B", "G", "S", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "cast_numerator",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("H_part", "L"),
-                                                                    ("S",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "S"),
-                                                            ),
-                                                            Operand(
-                                                                "accumulator",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("H_part", "L"),
-                                                                    ("D",),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        routine="matmul",
-                                                    ),
-                                                ),
-                                            },
-                                            "tiled",
-                                        ),
-                                        Stage(
-                                            "attention_backward_staged3",
-                                            {
-                                                "tiled": (
-                                                    Kernel(
-                                                        "attention_backward_staged3_tiled",
-                                                        "81f734929f33",
-                                                        (
-                                                            Axis(("B", "G"), "single"),
-                                                            Axis(("S",), "grid"),
-                                                            Axis(("D",), "grid"),
-                                                            Axis(("H_part", "L"), "looped"),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "d_out",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("D",),
-                                                                    ("H_part", "L"),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "cast_numerator_2",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("S",),
-                                                                    ("H_part", "L"),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "S"),
-                                                            ),
-                                                            Operand(
-                                                                "d_v",
-                                                                (("B", "G"), ("S",), ("D",)),
-                                                                ("B", "G", "S", "D"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        dtypes=("_index", "_float"),
-                                                        passes=1,
-                                                        operations=3,
-                                                        reductions=1,
-                                                        accumulators=1,
-                                                        dots=((1, 2, 3),),
-                                                        multiplied=("T",),
-                                                    ),
-                                                ),
-                                                "split": (
-                                                    Kernel(
-                                                        "attention_backward_staged3_split",
-                                                        "8d1bc7076bba",
-                                                        (
-                                                            Axis(("B", "G"), "single"),
-                                                            Axis(("S",), "grid"),
-                                                            Axis(("D",), "grid"),
-                                                            Axis(
-                                                                ("H_part", "L"),
-                                                                "split",
-                                                                part="h_part_l_piece",
-                                                            ),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "d_out",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("D",),
-                                                                    ("H_part", "L"),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "cast_numerator_2",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("S",),
-                                                                    ("H_part", "L"),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "S"),
-                                                            ),
-                                                            Operand(
-                                                                "d_v_parts_2",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("S",),
-                                                                    ("D",),
-                                                                    ("h_part_l_piece",),
-                                                                ),
-                                                                ("B", "G", "S", "D"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        dtypes=("_index", "_float"),
-                                                        passes=1,
-                                                        operations=3,
-                                                        reductions=1,
-                                                        accumulators=1,
-                                                        dots=((1, 2, 3),),
-                                                        multiplied=("T",),
-                                                    ),
-                                                    Kernel(
-                                                        "attention_backward_staged3_split_finish",
-                                                        "b8a6ff4d7c8e",
-                                                        (
-                                                            Axis(("h_part_l_piece",), "looped"),
-                                                            Axis(("B", "G", "S", "D"), "grid"),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "d_v_parts_2",
-                                                                (
-                                                                    ("h_part_l_piece",),
-                                                                    ("B", "G", "S", "D"),
-                                                                ),
-                                                                (
-                                                                    "h_part_l_piece",
-                                                                    "B",
-                                                                    "G",
-                                                                    "S",
-                                                                    "D",
-                                                                ),
-                                                            ),
-                                                            Operand(
-                                                                "d_v",
-                                                                (("B", "G", "S", "D"),),
-                                                                ("B", "G", "S", "D"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        dtypes=("_index", "_float"),
-                                                        passes=1,
-                                                        operations=2,
-                                                        reductions=1,
-                                                        accumulators=1,
-                                                        folds=(0,),
-                                                    ),
-                                                ),
-                                                "persistent": (
-                                                    Kernel(
-                                                        "attention_backward_staged3_persistent",
-                                                        "67142653b096",
-                                                        (
-                                                            Axis(("B", "G"), "single"),
-                                                            Axis(("S",), "grid"),
-                                                            Axis(("D",), "grid"),
-                                                            Axis(("H_part", "L"), "looped"),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "d_out",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("D",),
-                                                                    ("H_part", "L"),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "cast_numerator_2",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("S",),
-                                                                    ("H_part", "L"),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "S"),
-                                                            ),
-                                                            Operand(
-                                                                "d_v",
-                                                                (("B", "G"), ("S",), ("D",)),
-                                                                ("B", "G", "S", "D"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        dtypes=("_index", "_float"),
-                                                        passes=1,
-                                                        operations=3,
-                                                        reductions=1,
-                                                        accumulators=1,
-                                                        dots=((1, 2, 3),),
-                                                        multiplied=("T",),
-                                                        described=("d_out", "cast_numerator_2"),
-                                                    ),
-                                                ),
-                                                "library": (
-                                                    Kernel(
-                                                        "attention_backward_staged3_library",
-                                                        "matmul",
-                                                        (
-                                                            Axis(("B", "G"), "grid"),
-                                                            Axis(("D",), "grid"),
-                                                            Axis(("S",), "grid"),
-                                                            Axis(("H_part", "L"), "grid"),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "d_out",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("D",),
-                                                                    ("H_part", "L"),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "cast_numerator_2",
-                                                                (
-                                                                    ("B", "G"),
-                                                                    ("S",),
-                                                                    ("H_part", "L"),
-                                                                ),
-                                                                ("B", "G", "H_part", "L", "S"),
-                                                            ),
-                                                            Operand(
-                                                                "d_v",
-                                                                (("B", "G"), ("D",), ("S",)),
-                                                                ("B", "G", "S", "D"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        routine="matmul",
-                                                    ),
-                                                ),
-                                            },
-                                            "tiled",
-                                        ),
-                                        Stage(
-                                            "attention_backward_staged4",
-                                            {
-                                                "pointwise": (
-                                                    Kernel(
-                                                        "attention_backward_staged4_pointwise",
-                                                        "cccd82caa990",
-                                                        (
-                                                            Axis(
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                                "grid",
-                                                            ),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "accumulator",
-                                                                (("B", "G", "H_part", "L", "D"),),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "accumulator_total",
-                                                                (("B", "G", "H_part", "L", "D"),),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        scalars=(
-                                                            Scalar(
-                                                                "eq_s_start_count",
-                                                                "bool",
-                                                                "plan",
-                                                            ),
-                                                        ),
-                                                        dtypes=("_index", "_float"),
-                                                        operations=4,
-                                                    ),
-                                                ),
-                                                "transposed": (
-                                                    Kernel(
-                                                        "attention_backward_staged4_transposed",
-                                                        "dc655f7cd8e6",
-                                                        (
-                                                            Axis(("B", "G", "H_part", "L"), "grid"),
-                                                            Axis(("D",), "grid"),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "accumulator",
-                                                                (("B", "G", "H_part", "L"), ("D",)),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "accumulator_total",
-                                                                (("B", "G", "H_part", "L"), ("D",)),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        scalars=(
-                                                            Scalar(
-                                                                "eq_s_start_count",
-                                                                "bool",
-                                                                "plan",
-                                                            ),
-                                                        ),
-                                                        dtypes=("_index", "_float"),
-                                                        operations=4,
-                                                    ),
-                                                ),
-                                                "peeled": (
-                                                    Kernel(
-                                                        "attention_backward_staged4_peeled",
-                                                        "a761b67f3a76",
-                                                        (
-                                                            Axis(
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                                "grid",
-                                                            ),
-                                                        ),
-                                                        (
-                                                            Operand(
-                                                                "accumulator",
-                                                                (("B", "G", "H_part", "L", "D"),),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                            ),
-                                                            Operand(
-                                                                "accumulator_total",
-                                                                (("B", "G", "H_part", "L", "D"),),
-                                                                ("B", "G", "H_part", "L", "D"),
-                                                                written=True,
-                                                            ),
-                                                        ),
-                                                        scalars=(
-                                                            Scalar(
-                                                                "eq_s_start_count",
-                                                                "bool",
-                                                                "plan",
-                                                            ),
-                                                        ),
-                                                        dtypes=("_index", "_float"),
-                                                        operations=4,
-                                                        peeled=("accumulator", "accumulator_total"),
-                                                    ),
-                                                ),
-                                            },
-                                            "pointwise",
-                                        ),
-                                    ),
-                                },
-                                "sliced",
-                                slices=Slices(
-                                    {"B": "B_start", "G": "G_start", "S": "S_start"},
-                                    (
-                                        "cast_numerator",
-                                        "cast_numerator_2",
-                                        "dot_q_parts",
-                                        "dot_q",
-                                        "accumulator_parts_2",
-                                        "d_v_parts_2",
-                                        "accumulator",
-                                    ),
-                                ),
-                            ),
-                            Stage(
-                                "attention_backward_staged5",
+                                "attention_backward_staged1",
                                 {
                                     "looped": (
                                         Kernel(
-                                            "attention_backward_staged5_looped",
-                                            "6477616460a7",
+                                            "attention_backward_staged1_looped",
+                                            "71e9019b5973",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
                                                 Axis(("D",), "looped"),
@@ -3252,14 +2068,9 @@ PROGRAMS = (
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
-                                                    "accumulator_total",
+                                                    "out",
                                                     (("B", "G", "H_part", "L"), ("D",)),
                                                     ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
                                                 ),
                                                 Operand(
                                                     "delta_2",
@@ -3268,10 +2079,9 @@ PROGRAMS = (
                                                     written=True,
                                                 ),
                                             ),
-                                            scalars=(Scalar("gt_s_count", "bool", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=7,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
@@ -3279,8 +2089,8 @@ PROGRAMS = (
                                     ),
                                     "peeled": (
                                         Kernel(
-                                            "attention_backward_staged5_peeled",
-                                            "c19a77349939",
+                                            "attention_backward_staged1_peeled",
+                                            "1721d3e14acc",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "single"),
                                                 Axis(("D",), "looped"),
@@ -3292,12 +2102,7 @@ PROGRAMS = (
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
-                                                    "saved_normaliser",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "accumulator_total",
+                                                    "out",
                                                     (("D",), ("B", "G", "H_part", "L")),
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
@@ -3308,23 +2113,22 @@ PROGRAMS = (
                                                     written=True,
                                                 ),
                                             ),
-                                            scalars=(Scalar("gt_s_count", "bool", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=7,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
-                                            peeled=("d_out", "accumulator_total"),
+                                            peeled=("d_out", "out"),
                                             folds=(1,),
                                         ),
                                     ),
                                     "split": (
                                         Kernel(
-                                            "attention_backward_staged5_split",
-                                            "fb4532cf0f06",
+                                            "attention_backward_staged1_split",
+                                            "5f7b0e769e83",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
-                                                Axis(("D",), "split", part="d_piece_3"),
+                                                Axis(("D",), "split", part="d_piece_2"),
                                             ),
                                             (
                                                 Operand(
@@ -3333,42 +2137,36 @@ PROGRAMS = (
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
-                                                    "accumulator_total",
+                                                    "out",
                                                     (("B", "G", "H_part", "L"), ("D",)),
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
-                                                    "saved_normaliser",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
                                                     "delta_parts_2",
-                                                    (("B", "G", "H_part", "L"), ("d_piece_3",)),
+                                                    (("B", "G", "H_part", "L"), ("d_piece_2",)),
                                                     ("B", "G", "H_part", "L"),
                                                     written=True,
                                                 ),
                                             ),
-                                            scalars=(Scalar("gt_s_count", "bool", "plan"),),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=7,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
                                         ),
                                         Kernel(
-                                            "attention_backward_staged5_split_finish",
-                                            "348b125c3cdf",
+                                            "attention_backward_staged1_split_finish",
+                                            "2824c16fad7d",
                                             (
-                                                Axis(("d_piece_3",), "looped"),
+                                                Axis(("d_piece_2",), "looped"),
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
                                             ),
                                             (
                                                 Operand(
                                                     "delta_parts_2",
-                                                    (("d_piece_3",), ("B", "G", "H_part", "L")),
-                                                    ("d_piece_3", "B", "G", "H_part", "L"),
+                                                    (("d_piece_2",), ("B", "G", "H_part", "L")),
+                                                    ("d_piece_2", "B", "G", "H_part", "L"),
                                                 ),
                                                 Operand(
                                                     "delta_2",
@@ -3389,16 +2187,16 @@ PROGRAMS = (
                                 "looped",
                             ),
                             Stage(
-                                "attention_backward_staged6_slices",
+                                "attention_backward_staged2_slices",
                                 {
                                     "sliced": (
                                         Stage(
-                                            "attention_backward_staged6",
+                                            "attention_backward_staged2",
                                             {
                                                 "tiled": (
                                                     Kernel(
-                                                        "attention_backward_staged6_tiled",
-                                                        "b7c1faac0201",
+                                                        "attention_backward_staged2_tiled",
+                                                        "32d354138016",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part", "L"), "grid"),
@@ -3421,7 +2219,7 @@ PROGRAMS = (
                                                                 ("B", "G", "S", "D"),
                                                             ),
                                                             Operand(
-                                                                "dot_q_2",
+                                                                "dot_q",
                                                                 (
                                                                     ("B", "G"),
                                                                     ("H_part", "L"),
@@ -3442,13 +2240,13 @@ PROGRAMS = (
                                                 ),
                                                 "split": (
                                                     Kernel(
-                                                        "attention_backward_staged6_split",
-                                                        "7260d25f8db8",
+                                                        "attention_backward_staged2_split",
+                                                        "884280fdfa82",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part", "L"), "grid"),
                                                             Axis(("S",), "grid"),
-                                                            Axis(("D",), "split", part="d_piece_4"),
+                                                            Axis(("D",), "split", part="d_piece_3"),
                                                         ),
                                                         (
                                                             Operand(
@@ -3466,12 +2264,12 @@ PROGRAMS = (
                                                                 ("B", "G", "S", "D"),
                                                             ),
                                                             Operand(
-                                                                "dot_q_parts_2",
+                                                                "dot_q_parts",
                                                                 (
                                                                     ("B", "G"),
                                                                     ("H_part", "L"),
                                                                     ("S",),
-                                                                    ("d_piece_4",),
+                                                                    ("d_piece_3",),
                                                                 ),
                                                                 ("B", "G", "H_part", "L", "S"),
                                                                 written=True,
@@ -3486,10 +2284,10 @@ PROGRAMS = (
                                                         multiplied=("T",),
                                                     ),
                                                     Kernel(
-                                                        "attention_backward_staged6_split_finish",
-                                                        "443c16f42554",
+                                                        "attention_backward_staged2_split_finish",
+                                                        "8fd339d42cb1",
                                                         (
-                                                            Axis(("d_piece_4",), "looped"),
+                                                            Axis(("d_piece_3",), "looped"),
                                                             Axis(
                                                                 ("B", "G", "H_part", "L", "S"),
                                                                 "grid",
@@ -3497,13 +2295,13 @@ PROGRAMS = (
                                                         ),
                                                         (
                                                             Operand(
-                                                                "dot_q_parts_2",
+                                                                "dot_q_parts",
                                                                 (
-                                                                    ("d_piece_4",),
+                                                                    ("d_piece_3",),
                                                                     ("B", "G", "H_part", "L", "S"),
                                                                 ),
                                                                 (
-                                                                    "d_piece_4",
+                                                                    "d_piece_3",
                                                                     "B",
                                                                     "G",
                                                                     "H_part",
@@ -3512,7 +2310,7 @@ PROGRAMS = (
                                                                 ),
                                                             ),
                                                             Operand(
-                                                                "dot_q_2",
+                                                                "dot_q",
                                                                 (("B", "G", "H_part", "L", "S"),),
                                                                 ("B", "G", "H_part", "L", "S"),
                                                                 written=True,
@@ -3528,8 +2326,8 @@ PROGRAMS = (
                                                 ),
                                                 "persistent": (
                                                     Kernel(
-                                                        "attention_backward_staged6_persistent",
-                                                        "0e014b92eeb8",
+                                                        "attention_backward_staged2_persistent",
+                                                        "5fb1a6b58369",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part", "L"), "grid"),
@@ -3552,7 +2350,7 @@ PROGRAMS = (
                                                                 ("B", "G", "S", "D"),
                                                             ),
                                                             Operand(
-                                                                "dot_q_2",
+                                                                "dot_q",
                                                                 (
                                                                     ("B", "G"),
                                                                     ("H_part", "L"),
@@ -3574,7 +2372,7 @@ PROGRAMS = (
                                                 ),
                                                 "library": (
                                                     Kernel(
-                                                        "attention_backward_staged6_library",
+                                                        "attention_backward_staged2_library",
                                                         "matmul",
                                                         (
                                                             Axis(("B", "G"), "grid"),
@@ -3598,7 +2396,7 @@ PROGRAMS = (
                                                                 ("B", "G", "H_part", "L", "D"),
                                                             ),
                                                             Operand(
-                                                                "dot_q_2",
+                                                                "dot_q",
                                                                 (
                                                                     ("B", "G"),
                                                                     ("H_part", "L"),
@@ -3615,11 +2413,11 @@ PROGRAMS = (
                                             "tiled",
                                         ),
                                         Stage(
-                                            "attention_backward_staged7",
+                                            "attention_backward_staged3",
                                             {
                                                 "tiled": (
                                                     Kernel(
-                                                        "attention_backward_staged7_tiled",
+                                                        "attention_backward_staged3_tiled",
                                                         "c292c131558b",
                                                         (
                                                             Axis(("B", "G"), "single"),
@@ -3664,13 +2462,13 @@ PROGRAMS = (
                                                 ),
                                                 "split": (
                                                     Kernel(
-                                                        "attention_backward_staged7_split",
-                                                        "339f1f423d97",
+                                                        "attention_backward_staged3_split",
+                                                        "8027fe58cf59",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part", "L"), "grid"),
                                                             Axis(("S",), "grid"),
-                                                            Axis(("D",), "split", part="d_piece_5"),
+                                                            Axis(("D",), "split", part="d_piece_4"),
                                                         ),
                                                         (
                                                             Operand(
@@ -3693,7 +2491,7 @@ PROGRAMS = (
                                                                     ("B", "G"),
                                                                     ("H_part", "L"),
                                                                     ("S",),
-                                                                    ("d_piece_5",),
+                                                                    ("d_piece_4",),
                                                                 ),
                                                                 ("B", "G", "H_part", "L", "S"),
                                                                 written=True,
@@ -3708,10 +2506,10 @@ PROGRAMS = (
                                                         multiplied=("T",),
                                                     ),
                                                     Kernel(
-                                                        "attention_backward_staged7_split_finish",
-                                                        "b764465a05b0",
+                                                        "attention_backward_staged3_split_finish",
+                                                        "f9389b6d0bba",
                                                         (
-                                                            Axis(("d_piece_5",), "looped"),
+                                                            Axis(("d_piece_4",), "looped"),
                                                             Axis(
                                                                 ("B", "G", "H_part", "L", "S"),
                                                                 "grid",
@@ -3721,11 +2519,11 @@ PROGRAMS = (
                                                             Operand(
                                                                 "dot_d_out_parts",
                                                                 (
-                                                                    ("d_piece_5",),
+                                                                    ("d_piece_4",),
                                                                     ("B", "G", "H_part", "L", "S"),
                                                                 ),
                                                                 (
-                                                                    "d_piece_5",
+                                                                    "d_piece_4",
                                                                     "B",
                                                                     "G",
                                                                     "H_part",
@@ -3750,7 +2548,7 @@ PROGRAMS = (
                                                 ),
                                                 "persistent": (
                                                     Kernel(
-                                                        "attention_backward_staged7_persistent",
+                                                        "attention_backward_staged3_persistent",
                                                         "569bc408592d",
                                                         (
                                                             Axis(("B", "G"), "single"),
@@ -3796,7 +2594,7 @@ PROGRAMS = (
                                                 ),
                                                 "library": (
                                                     Kernel(
-                                                        "attention_backward_staged7_library",
+                                                        "attention_backward_staged3_library",
                                                         "matmul",
                                                         (
                                                             Axis(("B", "G"), "grid"),
@@ -3837,12 +2635,12 @@ PROGRAMS = (
                                             "tiled",
                                         ),
                                         Stage(
-                                            "attention_backward_staged8",
+                                            "attention_backward_staged4",
                                             {
                                                 "pointwise": (
                                                     Kernel(
-                                                        "attention_backward_staged8_pointwise",
-                                                        "2b5f76411ebc",
+                                                        "attention_backward_staged4_pointwise",
+                                                        "3d98b17d363e",
                                                         (
                                                             Axis(("B", "G", "H_part"), "grid"),
                                                             Axis(("L",), "grid"),
@@ -3850,7 +2648,7 @@ PROGRAMS = (
                                                         ),
                                                         (
                                                             Operand(
-                                                                "dot_q_2",
+                                                                "dot_q",
                                                                 (
                                                                     ("B", "G", "H_part"),
                                                                     ("L",),
@@ -3873,12 +2671,12 @@ PROGRAMS = (
                                                                 ("B", "G", "H_part", "L"),
                                                             ),
                                                             Operand(
-                                                                "saved_normaliser",
+                                                                "delta_2",
                                                                 (("B", "G", "H_part"), ("L",)),
                                                                 ("B", "G", "H_part", "L"),
                                                             ),
                                                             Operand(
-                                                                "delta_2",
+                                                                "saved_normaliser",
                                                                 (("B", "G", "H_part"), ("L",)),
                                                                 ("B", "G", "H_part", "L"),
                                                             ),
@@ -3892,16 +2690,20 @@ PROGRAMS = (
                                                                 ("B", "G", "H_part", "L", "S"),
                                                                 written=True,
                                                             ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("B", "G", "H_part"),
+                                                                    ("L",),
+                                                                    ("S",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
                                                         ),
                                                         scalars=(
+                                                            Scalar("or_has_d_q", "bool", "variant"),
                                                             Scalar("sub_s_count", "int", "plan"),
-                                                            Scalar(
-                                                                "s_start_2_count",
-                                                                "int",
-                                                                "plan",
-                                                            ),
-                                                            Scalar("window", "int", "call"),
-                                                            Scalar("neg_window", "int", "call"),
                                                             Scalar(
                                                                 "choose_has_scale",
                                                                 "float",
@@ -3920,6 +2722,9 @@ PROGRAMS = (
                                                                 "bool",
                                                                 "variant",
                                                             ),
+                                                            Scalar("s_start_count", "int", "plan"),
+                                                            Scalar("window", "int", "call"),
+                                                            Scalar("neg_window", "int", "call"),
                                                             Scalar("causal", "bool", "variant"),
                                                             Scalar("has_window", "bool", "variant"),
                                                             Scalar(
@@ -3927,16 +2732,17 @@ PROGRAMS = (
                                                                 "bool",
                                                                 "variant",
                                                             ),
+                                                            Scalar("has_d_v", "bool", "variant"),
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
-                                                        operations=39,
-                                                        reach="reach_4",
+                                                        operations=40,
+                                                        reach="reach_3",
                                                     ),
                                                 ),
                                                 "peeled": (
                                                     Kernel(
-                                                        "attention_backward_staged8_peeled",
-                                                        "c83ced77b589",
+                                                        "attention_backward_staged4_peeled",
+                                                        "c36198f04ccc",
                                                         (
                                                             Axis(("B", "G", "H_part"), "single"),
                                                             Axis(("L",), "single"),
@@ -3944,7 +2750,7 @@ PROGRAMS = (
                                                         ),
                                                         (
                                                             Operand(
-                                                                "dot_q_2",
+                                                                "dot_q",
                                                                 (
                                                                     ("B", "G", "H_part"),
                                                                     ("L",),
@@ -3986,16 +2792,20 @@ PROGRAMS = (
                                                                 ("B", "G", "H_part", "L", "S"),
                                                                 written=True,
                                                             ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("S",),
+                                                                    ("B", "G", "H_part"),
+                                                                    ("L",),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                                written=True,
+                                                            ),
                                                         ),
                                                         scalars=(
+                                                            Scalar("or_has_d_q", "bool", "variant"),
                                                             Scalar("sub_s_count", "int", "plan"),
-                                                            Scalar(
-                                                                "s_start_2_count",
-                                                                "int",
-                                                                "plan",
-                                                            ),
-                                                            Scalar("window", "int", "call"),
-                                                            Scalar("neg_window", "int", "call"),
                                                             Scalar(
                                                                 "choose_has_scale",
                                                                 "float",
@@ -4014,6 +2824,9 @@ PROGRAMS = (
                                                                 "bool",
                                                                 "variant",
                                                             ),
+                                                            Scalar("s_start_count", "int", "plan"),
+                                                            Scalar("window", "int", "call"),
+                                                            Scalar("neg_window", "int", "call"),
                                                             Scalar("causal", "bool", "variant"),
                                                             Scalar("has_window", "bool", "variant"),
                                                             Scalar(
@@ -4021,26 +2834,28 @@ PROGRAMS = (
                                                                 "bool",
                                                                 "variant",
                                                             ),
+                                                            Scalar("has_d_v", "bool", "variant"),
                                                         ),
                                                         dtypes=("_index", "_float", "T"),
-                                                        operations=39,
+                                                        operations=40,
                                                         peeled=(
-                                                            "dot_q_2",
+                                                            "dot_q",
                                                             "dot_d_out",
                                                             "cast_distance",
+                                                            "cast_numerator",
                                                         ),
-                                                        reach="reach_4",
+                                                        reach="reach_3",
                                                     ),
                                                 ),
                                             },
                                             "pointwise",
                                         ),
                                         Stage(
-                                            "attention_backward_staged9",
+                                            "attention_backward_staged5",
                                             {
                                                 "tiled": (
                                                     Kernel(
-                                                        "attention_backward_staged9_tiled",
+                                                        "attention_backward_staged5_tiled",
                                                         "eb014b1d9965",
                                                         (
                                                             Axis(("B", "G"), "single"),
@@ -4085,13 +2900,13 @@ PROGRAMS = (
                                                 ),
                                                 "split": (
                                                     Kernel(
-                                                        "attention_backward_staged9_split",
-                                                        "74271fcda172",
+                                                        "attention_backward_staged5_split",
+                                                        "ee2d307980f8",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("H_part", "L"), "grid"),
                                                             Axis(("D",), "grid"),
-                                                            Axis(("S",), "split", part="s_piece_4"),
+                                                            Axis(("S",), "split", part="s_piece_2"),
                                                         ),
                                                         (
                                                             Operand(
@@ -4114,7 +2929,7 @@ PROGRAMS = (
                                                                     ("B", "G"),
                                                                     ("H_part", "L"),
                                                                     ("D",),
-                                                                    ("s_piece_4",),
+                                                                    ("s_piece_2",),
                                                                 ),
                                                                 ("B", "G", "H_part", "L", "D"),
                                                                 written=True,
@@ -4129,10 +2944,10 @@ PROGRAMS = (
                                                         multiplied=("T",),
                                                     ),
                                                     Kernel(
-                                                        "attention_backward_staged9_split_finish",
-                                                        "4c641ccd1274",
+                                                        "attention_backward_staged5_split_finish",
+                                                        "9d8af98f6144",
                                                         (
-                                                            Axis(("s_piece_4",), "looped"),
+                                                            Axis(("s_piece_2",), "looped"),
                                                             Axis(
                                                                 ("B", "G", "H_part", "L", "D"),
                                                                 "grid",
@@ -4142,11 +2957,11 @@ PROGRAMS = (
                                                             Operand(
                                                                 "dot_cast_distance_parts",
                                                                 (
-                                                                    ("s_piece_4",),
+                                                                    ("s_piece_2",),
                                                                     ("B", "G", "H_part", "L", "D"),
                                                                 ),
                                                                 (
-                                                                    "s_piece_4",
+                                                                    "s_piece_2",
                                                                     "B",
                                                                     "G",
                                                                     "H_part",
@@ -4171,7 +2986,7 @@ PROGRAMS = (
                                                 ),
                                                 "persistent": (
                                                     Kernel(
-                                                        "attention_backward_staged9_persistent",
+                                                        "attention_backward_staged5_persistent",
                                                         "256080f681d8",
                                                         (
                                                             Axis(("B", "G"), "single"),
@@ -4217,7 +3032,7 @@ PROGRAMS = (
                                                 ),
                                                 "library": (
                                                     Kernel(
-                                                        "attention_backward_staged9_library",
+                                                        "attention_backward_staged5_library",
                                                         "matmul",
                                                         (
                                                             Axis(("B", "G"), "grid"),
@@ -4258,12 +3073,12 @@ PROGRAMS = (
                                             "tiled",
                                         ),
                                         Stage(
-                                            "attention_backward_staged10",
+                                            "attention_backward_staged6",
                                             {
                                                 "tiled": (
                                                     Kernel(
-                                                        "attention_backward_staged10_tiled",
-                                                        "e8c347ea3368",
+                                                        "attention_backward_staged6_tiled",
+                                                        "9d487d2123c1",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("S",), "grid"),
@@ -4311,7 +3126,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
-                                                        operations=7,
+                                                        operations=5,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -4320,8 +3135,8 @@ PROGRAMS = (
                                                 ),
                                                 "split": (
                                                     Kernel(
-                                                        "attention_backward_staged10_split",
-                                                        "0eddd2fe084a",
+                                                        "attention_backward_staged6_split",
+                                                        "d688cf721b98",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("S",), "grid"),
@@ -4329,7 +3144,7 @@ PROGRAMS = (
                                                             Axis(
                                                                 ("H_part", "L"),
                                                                 "split",
-                                                                part="h_part_l_piece_2",
+                                                                part="h_part_l_piece",
                                                             ),
                                                         ),
                                                         (
@@ -4357,7 +3172,7 @@ PROGRAMS = (
                                                                     ("B", "G"),
                                                                     ("S",),
                                                                     ("D",),
-                                                                    ("h_part_l_piece_2",),
+                                                                    ("h_part_l_piece",),
                                                                 ),
                                                                 ("B", "G", "S", "D"),
                                                                 written=True,
@@ -4372,21 +3187,21 @@ PROGRAMS = (
                                                         multiplied=("T",),
                                                     ),
                                                     Kernel(
-                                                        "attention_backward_staged10_split_finish",
-                                                        "193aac915d7f",
+                                                        "attention_backward_staged6_split_finish",
+                                                        "864d08a6364a",
                                                         (
-                                                            Axis(("h_part_l_piece_2",), "looped"),
+                                                            Axis(("h_part_l_piece",), "looped"),
                                                             Axis(("B", "G", "S", "D"), "grid"),
                                                         ),
                                                         (
                                                             Operand(
                                                                 "dot_cast_distance_parts_2",
                                                                 (
-                                                                    ("h_part_l_piece_2",),
+                                                                    ("h_part_l_piece",),
                                                                     ("B", "G", "S", "D"),
                                                                 ),
                                                                 (
-                                                                    "h_part_l_piece_2",
+                                                                    "h_part_l_piece",
                                                                     "B",
                                                                     "G",
                                                                     "S",
@@ -4415,7 +3230,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
-                                                        operations=6,
+                                                        operations=4,
                                                         reductions=1,
                                                         accumulators=1,
                                                         folds=(0,),
@@ -4423,8 +3238,8 @@ PROGRAMS = (
                                                 ),
                                                 "persistent": (
                                                     Kernel(
-                                                        "attention_backward_staged10_persistent",
-                                                        "d60ff77e3329",
+                                                        "attention_backward_staged6_persistent",
+                                                        "20a51d541b61",
                                                         (
                                                             Axis(("B", "G"), "single"),
                                                             Axis(("S",), "grid"),
@@ -4472,7 +3287,7 @@ PROGRAMS = (
                                                         ),
                                                         dtypes=("_index", "_float"),
                                                         passes=1,
-                                                        operations=7,
+                                                        operations=5,
                                                         reductions=1,
                                                         accumulators=1,
                                                         dots=((1, 2, 3),),
@@ -4482,7 +3297,7 @@ PROGRAMS = (
                                                 ),
                                                 "unfused": (
                                                     Kernel(
-                                                        "attention_backward_staged10_unfused1",
+                                                        "attention_backward_staged6_unfused1",
                                                         "matmul",
                                                         (
                                                             Axis(("B", "G"), "grid"),
@@ -4519,8 +3334,8 @@ PROGRAMS = (
                                                         routine="matmul",
                                                     ),
                                                     Kernel(
-                                                        "attention_backward_staged10_unfused_finish",
-                                                        "9207d16806f3",
+                                                        "attention_backward_staged6_unfused_finish",
+                                                        "fd7dde96172e",
                                                         (Axis(("B", "G", "S", "D"), "grid"),),
                                                         (
                                                             Operand(
@@ -4549,19 +3364,245 @@ PROGRAMS = (
                                                             ),
                                                         ),
                                                         dtypes=("_index", "_float"),
-                                                        operations=5,
+                                                        operations=3,
                                                     ),
                                                 ),
                                             },
                                             "tiled",
                                         ),
                                         Stage(
-                                            "attention_backward_staged11",
+                                            "attention_backward_staged7",
+                                            {
+                                                "tiled": (
+                                                    Kernel(
+                                                        "attention_backward_staged7_tiled",
+                                                        "22ffc2acb887",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("H_part", "L"), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_out",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("D",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("S",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "d_v",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        operations=3,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                ),
+                                                "split": (
+                                                    Kernel(
+                                                        "attention_backward_staged7_split",
+                                                        "a66c296d49de",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(
+                                                                ("H_part", "L"),
+                                                                "split",
+                                                                part="h_part_l_piece_2",
+                                                            ),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_out",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("D",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("S",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "d_v_parts_2",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("S",),
+                                                                    ("D",),
+                                                                    ("h_part_l_piece_2",),
+                                                                ),
+                                                                ("B", "G", "S", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        operations=3,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                    ),
+                                                    Kernel(
+                                                        "attention_backward_staged7_split_finish",
+                                                        "7b250529ceb9",
+                                                        (
+                                                            Axis(("h_part_l_piece_2",), "looped"),
+                                                            Axis(("B", "G", "S", "D"), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_v_parts_2",
+                                                                (
+                                                                    ("h_part_l_piece_2",),
+                                                                    ("B", "G", "S", "D"),
+                                                                ),
+                                                                (
+                                                                    "h_part_l_piece_2",
+                                                                    "B",
+                                                                    "G",
+                                                                    "S",
+                                                                    "D",
+                                                                ),
+                                                            ),
+                                                            Operand(
+                                                                "d_v",
+                                                                (("B", "G", "S", "D"),),
+                                                                ("B", "G", "S", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        operations=2,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        folds=(0,),
+                                                    ),
+                                                ),
+                                                "persistent": (
+                                                    Kernel(
+                                                        "attention_backward_staged7_persistent",
+                                                        "f22f68d18256",
+                                                        (
+                                                            Axis(("B", "G"), "single"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("H_part", "L"), "looped"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_out",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("D",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("S",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "d_v",
+                                                                (("B", "G"), ("S",), ("D",)),
+                                                                ("B", "G", "S", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        dtypes=("_index", "_float"),
+                                                        passes=1,
+                                                        operations=3,
+                                                        reductions=1,
+                                                        accumulators=1,
+                                                        dots=((1, 2, 3),),
+                                                        multiplied=("T",),
+                                                        described=("d_out", "cast_numerator"),
+                                                    ),
+                                                ),
+                                                "library": (
+                                                    Kernel(
+                                                        "attention_backward_staged7_library",
+                                                        "matmul",
+                                                        (
+                                                            Axis(("B", "G"), "grid"),
+                                                            Axis(("D",), "grid"),
+                                                            Axis(("S",), "grid"),
+                                                            Axis(("H_part", "L"), "grid"),
+                                                        ),
+                                                        (
+                                                            Operand(
+                                                                "d_out",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("D",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "D"),
+                                                            ),
+                                                            Operand(
+                                                                "cast_numerator",
+                                                                (
+                                                                    ("B", "G"),
+                                                                    ("S",),
+                                                                    ("H_part", "L"),
+                                                                ),
+                                                                ("B", "G", "H_part", "L", "S"),
+                                                            ),
+                                                            Operand(
+                                                                "d_v",
+                                                                (("B", "G"), ("D",), ("S",)),
+                                                                ("B", "G", "S", "D"),
+                                                                written=True,
+                                                            ),
+                                                        ),
+                                                        routine="matmul",
+                                                    ),
+                                                ),
+                                            },
+                                            "tiled",
+                                        ),
+                                        Stage(
+                                            "attention_backward_staged8",
                                             {
                                                 "pointwise": (
                                                     Kernel(
-                                                        "attention_backward_staged11_pointwise",
-                                                        "69e8772195de",
+                                                        "attention_backward_staged8_pointwise",
+                                                        "50a56572dac2",
                                                         (
                                                             Axis(
                                                                 ("B", "G", "H_part", "L", "D"),
@@ -4583,7 +3624,7 @@ PROGRAMS = (
                                                         ),
                                                         scalars=(
                                                             Scalar(
-                                                                "eq_s_start_2_count",
+                                                                "eq_s_start_count",
                                                                 "bool",
                                                                 "plan",
                                                             ),
@@ -4594,8 +3635,8 @@ PROGRAMS = (
                                                 ),
                                                 "transposed": (
                                                     Kernel(
-                                                        "attention_backward_staged11_transposed",
-                                                        "d8fd1048af0d",
+                                                        "attention_backward_staged8_transposed",
+                                                        "8301e1e0c7d3",
                                                         (
                                                             Axis(("B", "G", "H_part", "L"), "grid"),
                                                             Axis(("D",), "grid"),
@@ -4615,7 +3656,7 @@ PROGRAMS = (
                                                         ),
                                                         scalars=(
                                                             Scalar(
-                                                                "eq_s_start_2_count",
+                                                                "eq_s_start_count",
                                                                 "bool",
                                                                 "plan",
                                                             ),
@@ -4626,8 +3667,8 @@ PROGRAMS = (
                                                 ),
                                                 "peeled": (
                                                     Kernel(
-                                                        "attention_backward_staged11_peeled",
-                                                        "ddd854ba2052",
+                                                        "attention_backward_staged8_peeled",
+                                                        "660f5874834d",
                                                         (
                                                             Axis(
                                                                 ("B", "G", "H_part", "L", "D"),
@@ -4649,7 +3690,7 @@ PROGRAMS = (
                                                         ),
                                                         scalars=(
                                                             Scalar(
-                                                                "eq_s_start_2_count",
+                                                                "eq_s_start_count",
                                                                 "bool",
                                                                 "plan",
                                                             ),
@@ -4669,27 +3710,29 @@ PROGRAMS = (
                                 },
                                 "sliced",
                                 slices=Slices(
-                                    {"B": "B_start_2", "G": "G_start_2", "S": "S_start_2"},
+                                    {"B": "B_start", "G": "G_start", "S": "S_start"},
                                     (
-                                        "dot_q_2",
+                                        "dot_q",
                                         "dot_d_out",
                                         "cast_distance",
-                                        "dot_q_parts_2",
+                                        "cast_numerator",
+                                        "dot_q_parts",
                                         "dot_d_out_parts",
                                         "dot_cast_distance_parts",
                                         "dot_cast_distance_parts_2",
                                         "dot_cast_distance",
+                                        "d_v_parts_2",
                                         "dot_distance",
                                     ),
                                 ),
                             ),
                             Stage(
-                                "attention_backward_staged12",
+                                "attention_backward_staged9",
                                 {
                                     "pointwise": (
                                         Kernel(
-                                            "attention_backward_staged12_pointwise",
-                                            "cc28ec92eed0",
+                                            "attention_backward_staged9_pointwise",
+                                            "1d3a804c61bf",
                                             (Axis(("B", "G", "H_part", "L", "D"), "grid"),),
                                             (
                                                 Operand(
@@ -4714,13 +3757,13 @@ PROGRAMS = (
                                                 Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
-                                            operations=5,
+                                            operations=3,
                                         ),
                                     ),
                                     "transposed": (
                                         Kernel(
-                                            "attention_backward_staged12_transposed",
-                                            "d6d69b0262cc",
+                                            "attention_backward_staged9_transposed",
+                                            "746cc7ad003d",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
                                                 Axis(("D",), "grid"),
@@ -4748,13 +3791,13 @@ PROGRAMS = (
                                                 Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
-                                            operations=5,
+                                            operations=3,
                                         ),
                                     ),
                                     "peeled": (
                                         Kernel(
-                                            "attention_backward_staged12_peeled",
-                                            "98f224e80b28",
+                                            "attention_backward_staged9_peeled",
+                                            "4260be366774",
                                             (Axis(("B", "G", "H_part", "L", "D"), "grid"),),
                                             (
                                                 Operand(
@@ -4779,7 +3822,7 @@ PROGRAMS = (
                                                 Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
-                                            operations=5,
+                                            operations=3,
                                             peeled=("dot_distance_total", "d_q"),
                                         ),
                                     ),
@@ -4794,7 +3837,7 @@ PROGRAMS = (
                                     "tiled": (
                                         Kernel(
                                             "attention_backward_whole1_tiled",
-                                            "984cb86b9db8",
+                                            "b7c1faac0201",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
@@ -4813,7 +3856,7 @@ PROGRAMS = (
                                                     ("B", "G", "S", "D"),
                                                 ),
                                                 Operand(
-                                                    "dot_q_3",
+                                                    "dot_q_2",
                                                     (("B", "G"), ("H_part", "L"), ("S",)),
                                                     ("B", "G", "H_part", "L", "S"),
                                                     written=True,
@@ -4831,12 +3874,12 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "attention_backward_whole1_split",
-                                            "0ca3d62556c2",
+                                            "2fdae3d2c9e1",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
                                                 Axis(("S",), "grid"),
-                                                Axis(("D",), "split", part="d_piece_6"),
+                                                Axis(("D",), "split", part="d_piece_5"),
                                             ),
                                             (
                                                 Operand(
@@ -4850,12 +3893,12 @@ PROGRAMS = (
                                                     ("B", "G", "S", "D"),
                                                 ),
                                                 Operand(
-                                                    "dot_q_parts_3",
+                                                    "dot_q_parts_2",
                                                     (
                                                         ("B", "G"),
                                                         ("H_part", "L"),
                                                         ("S",),
-                                                        ("d_piece_6",),
+                                                        ("d_piece_5",),
                                                     ),
                                                     ("B", "G", "H_part", "L", "S"),
                                                     written=True,
@@ -4871,22 +3914,22 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_whole1_split_finish",
-                                            "4c20f8b097cb",
+                                            "6915de6c5b02",
                                             (
-                                                Axis(("d_piece_6",), "looped"),
+                                                Axis(("d_piece_5",), "looped"),
                                                 Axis(("B", "G", "H_part", "L", "S"), "grid"),
                                             ),
                                             (
                                                 Operand(
-                                                    "dot_q_parts_3",
+                                                    "dot_q_parts_2",
                                                     (
-                                                        ("d_piece_6",),
+                                                        ("d_piece_5",),
                                                         ("B", "G", "H_part", "L", "S"),
                                                     ),
-                                                    ("d_piece_6", "B", "G", "H_part", "L", "S"),
+                                                    ("d_piece_5", "B", "G", "H_part", "L", "S"),
                                                 ),
                                                 Operand(
-                                                    "dot_q_3",
+                                                    "dot_q_2",
                                                     (("B", "G", "H_part", "L", "S"),),
                                                     ("B", "G", "H_part", "L", "S"),
                                                     written=True,
@@ -4903,7 +3946,7 @@ PROGRAMS = (
                                     "persistent": (
                                         Kernel(
                                             "attention_backward_whole1_persistent",
-                                            "87d7bc44efa7",
+                                            "0e014b92eeb8",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
@@ -4922,7 +3965,7 @@ PROGRAMS = (
                                                     ("B", "G", "S", "D"),
                                                 ),
                                                 Operand(
-                                                    "dot_q_3",
+                                                    "dot_q_2",
                                                     (("B", "G"), ("H_part", "L"), ("S",)),
                                                     ("B", "G", "H_part", "L", "S"),
                                                     written=True,
@@ -4960,7 +4003,7 @@ PROGRAMS = (
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
-                                                    "dot_q_3",
+                                                    "dot_q_2",
                                                     (("B", "G"), ("H_part", "L"), ("S",)),
                                                     ("B", "G", "H_part", "L", "S"),
                                                     written=True,
@@ -5015,12 +4058,12 @@ PROGRAMS = (
                                     "split": (
                                         Kernel(
                                             "attention_backward_whole2_split",
-                                            "0a6ca1bed0af",
+                                            "804d1976bdbb",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
                                                 Axis(("S",), "grid"),
-                                                Axis(("D",), "split", part="d_piece_7"),
+                                                Axis(("D",), "split", part="d_piece_6"),
                                             ),
                                             (
                                                 Operand(
@@ -5039,7 +4082,7 @@ PROGRAMS = (
                                                         ("B", "G"),
                                                         ("H_part", "L"),
                                                         ("S",),
-                                                        ("d_piece_7",),
+                                                        ("d_piece_6",),
                                                     ),
                                                     ("B", "G", "H_part", "L", "S"),
                                                     written=True,
@@ -5055,19 +4098,19 @@ PROGRAMS = (
                                         ),
                                         Kernel(
                                             "attention_backward_whole2_split_finish",
-                                            "b4d521fcac26",
+                                            "ad40658daa5e",
                                             (
-                                                Axis(("d_piece_7",), "looped"),
+                                                Axis(("d_piece_6",), "looped"),
                                                 Axis(("B", "G", "H_part", "L", "S"), "grid"),
                                             ),
                                             (
                                                 Operand(
                                                     "dot_d_out_parts_2",
                                                     (
-                                                        ("d_piece_7",),
+                                                        ("d_piece_6",),
                                                         ("B", "G", "H_part", "L", "S"),
                                                     ),
-                                                    ("d_piece_7", "B", "G", "H_part", "L", "S"),
+                                                    ("d_piece_6", "B", "G", "H_part", "L", "S"),
                                                 ),
                                                 Operand(
                                                     "dot_d_out_2",
@@ -5159,413 +4202,22 @@ PROGRAMS = (
                             Stage(
                                 "attention_backward_whole3",
                                 {
-                                    "pointwise": (
-                                        Kernel(
-                                            "attention_backward_whole3_pointwise",
-                                            "bad19a55684d",
-                                            (
-                                                Axis(("B", "G", "H_part"), "grid"),
-                                                Axis(("L",), "grid"),
-                                                Axis(("S",), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "dot_q_3",
-                                                    (("B", "G", "H_part"), ("L",), ("S",)),
-                                                    ("B", "G", "H_part", "L", "S"),
-                                                ),
-                                                Operand(
-                                                    "saved_peak",
-                                                    (("B", "G", "H_part"), ("L",)),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("B", "G", "H_part"), ("L",)),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "cast_numerator_3",
-                                                    (("B", "G", "H_part"), ("L",), ("S",)),
-                                                    ("B", "G", "H_part", "L", "S"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "cast_numerator_4",
-                                                    (("B", "G", "H_part"), ("L",), ("S",)),
-                                                    ("B", "G", "H_part", "L", "S"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("sub_s_count", "int", "plan"),
-                                                Scalar("window", "int", "call"),
-                                                Scalar("neg_window", "int", "call"),
-                                                Scalar(
-                                                    "choose_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                                Scalar(
-                                                    "div_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                                Scalar("softcap", "float", "call"),
-                                                Scalar("has_softcap", "bool", "variant"),
-                                                Scalar("causal", "bool", "variant"),
-                                                Scalar("has_window", "bool", "variant"),
-                                                Scalar("or_has_d_q", "bool", "variant"),
-                                                Scalar("has_d_v", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float", "T"),
-                                            operations=25,
-                                            reach="reach_5",
-                                        ),
-                                    ),
-                                    "peeled": (
-                                        Kernel(
-                                            "attention_backward_whole3_peeled",
-                                            "fb93f4125be3",
-                                            (
-                                                Axis(("B", "G", "H_part"), "single"),
-                                                Axis(("L",), "single"),
-                                                Axis(("S",), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "dot_q_3",
-                                                    (("B", "G", "H_part"), ("L",), ("S",)),
-                                                    ("B", "G", "H_part", "L", "S"),
-                                                ),
-                                                Operand(
-                                                    "saved_peak",
-                                                    (("B", "G", "H_part"), ("L",)),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("B", "G", "H_part"), ("L",)),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "cast_numerator_3",
-                                                    (("S",), ("B", "G", "H_part"), ("L",)),
-                                                    ("B", "G", "H_part", "L", "S"),
-                                                    written=True,
-                                                ),
-                                                Operand(
-                                                    "cast_numerator_4",
-                                                    (("S",), ("B", "G", "H_part"), ("L",)),
-                                                    ("B", "G", "H_part", "L", "S"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(
-                                                Scalar("sub_s_count", "int", "plan"),
-                                                Scalar("window", "int", "call"),
-                                                Scalar("neg_window", "int", "call"),
-                                                Scalar(
-                                                    "choose_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                                Scalar(
-                                                    "div_has_scale",
-                                                    "float",
-                                                    "call",
-                                                    sized=True,
-                                                ),
-                                                Scalar("softcap", "float", "call"),
-                                                Scalar("has_softcap", "bool", "variant"),
-                                                Scalar("causal", "bool", "variant"),
-                                                Scalar("has_window", "bool", "variant"),
-                                                Scalar("or_has_d_q", "bool", "variant"),
-                                                Scalar("has_d_v", "bool", "variant"),
-                                            ),
-                                            dtypes=("_index", "_float", "T"),
-                                            operations=25,
-                                            peeled=(
-                                                "dot_q_3",
-                                                "cast_numerator_3",
-                                                "cast_numerator_4",
-                                            ),
-                                            reach="reach_5",
-                                        ),
-                                    ),
-                                },
-                                "pointwise",
-                            ),
-                            Stage(
-                                "attention_backward_whole4",
-                                {
-                                    "tiled": (
-                                        Kernel(
-                                            "attention_backward_whole4_tiled",
-                                            "a357a795c957",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("H_part", "L"), "grid"),
-                                                Axis(("D",), "grid"),
-                                                Axis(("S",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "cast_numerator_3",
-                                                    (("B", "G"), ("H_part", "L"), ("S",)),
-                                                    ("B", "G", "H_part", "L", "S"),
-                                                ),
-                                                Operand(
-                                                    "v",
-                                                    (("B", "G"), ("D",), ("S",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "d_out",
-                                                    (("B", "G"), ("H_part", "L"), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("B", "G"), ("H_part", "L")),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "mul_out_2",
-                                                    (("B", "G"), ("H_part", "L"), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(Scalar("gt_s_count", "bool", "plan"),),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            operations=8,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((1, 2, 3),),
-                                            multiplied=("T",),
-                                        ),
-                                    ),
-                                    "split": (
-                                        Kernel(
-                                            "attention_backward_whole4_split",
-                                            "038593e6754a",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("H_part", "L"), "grid"),
-                                                Axis(("D",), "grid"),
-                                                Axis(("S",), "split", part="s_piece_5"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "cast_numerator_3",
-                                                    (("B", "G"), ("H_part", "L"), ("S",)),
-                                                    ("B", "G", "H_part", "L", "S"),
-                                                ),
-                                                Operand(
-                                                    "v",
-                                                    (("B", "G"), ("D",), ("S",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "accumulator_parts_3",
-                                                    (
-                                                        ("B", "G"),
-                                                        ("H_part", "L"),
-                                                        ("D",),
-                                                        ("s_piece_5",),
-                                                    ),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            operations=3,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((1, 2, 3),),
-                                            multiplied=("T",),
-                                        ),
-                                        Kernel(
-                                            "attention_backward_whole4_split_finish",
-                                            "2fc36996de46",
-                                            (
-                                                Axis(("s_piece_5",), "looped"),
-                                                Axis(("B", "G", "H_part", "L"), "grid"),
-                                                Axis(("D",), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "accumulator_parts_3",
-                                                    (
-                                                        ("s_piece_5",),
-                                                        ("B", "G", "H_part", "L"),
-                                                        ("D",),
-                                                    ),
-                                                    ("s_piece_5", "B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "d_out",
-                                                    (("B", "G", "H_part", "L"), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "mul_out_2",
-                                                    (("B", "G", "H_part", "L"), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(Scalar("gt_s_count", "bool", "plan"),),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            operations=7,
-                                            reductions=1,
-                                            accumulators=1,
-                                            folds=(0,),
-                                        ),
-                                    ),
-                                    "persistent": (
-                                        Kernel(
-                                            "attention_backward_whole4_persistent",
-                                            "2fd15d0641ec",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("H_part", "L"), "grid"),
-                                                Axis(("D",), "grid"),
-                                                Axis(("S",), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "cast_numerator_3",
-                                                    (("B", "G"), ("H_part", "L"), ("S",)),
-                                                    ("B", "G", "H_part", "L", "S"),
-                                                ),
-                                                Operand(
-                                                    "v",
-                                                    (("B", "G"), ("D",), ("S",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "d_out",
-                                                    (("B", "G"), ("H_part", "L"), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("B", "G"), ("H_part", "L")),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "mul_out_2",
-                                                    (("B", "G"), ("H_part", "L"), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(Scalar("gt_s_count", "bool", "plan"),),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            operations=8,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((1, 2, 3),),
-                                            multiplied=("T",),
-                                            described=("cast_numerator_3", "v"),
-                                        ),
-                                    ),
-                                    "unfused": (
-                                        Kernel(
-                                            "attention_backward_whole4_unfused1",
-                                            "matmul",
-                                            (
-                                                Axis(("B", "G"), "grid"),
-                                                Axis(("H_part", "L"), "grid"),
-                                                Axis(("D",), "grid"),
-                                                Axis(("S",), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "v",
-                                                    (("B", "G"), ("D",), ("S",)),
-                                                    ("B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "cast_numerator_3",
-                                                    (("B", "G"), ("H_part", "L"), ("S",)),
-                                                    ("B", "G", "H_part", "L", "S"),
-                                                ),
-                                                Operand(
-                                                    "accumulator_2",
-                                                    (("B", "G"), ("H_part", "L"), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            routine="matmul",
-                                        ),
-                                        Kernel(
-                                            "attention_backward_whole4_unfused_finish",
-                                            "afb521e7f6ff",
-                                            (
-                                                Axis(("B", "G", "H_part", "L"), "grid"),
-                                                Axis(("D",), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "d_out",
-                                                    (("B", "G", "H_part", "L"), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "accumulator_2",
-                                                    (("B", "G", "H_part", "L"), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "saved_normaliser",
-                                                    (("B", "G", "H_part", "L"),),
-                                                    ("B", "G", "H_part", "L"),
-                                                ),
-                                                Operand(
-                                                    "mul_out_2",
-                                                    (("B", "G", "H_part", "L"), ("D",)),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            scalars=(Scalar("gt_s_count", "bool", "plan"),),
-                                            dtypes=("_index", "_float"),
-                                            operations=6,
-                                        ),
-                                    ),
-                                },
-                                "tiled",
-                            ),
-                            Stage(
-                                "attention_backward_whole5",
-                                {
                                     "looped": (
                                         Kernel(
-                                            "attention_backward_whole5_looped",
-                                            "8da887228dd2",
+                                            "attention_backward_whole3_looped",
+                                            "2ec7397bc79d",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
                                                 Axis(("D",), "looped"),
                                             ),
                                             (
                                                 Operand(
-                                                    "mul_out_2",
+                                                    "d_out",
+                                                    (("B", "G", "H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "out",
                                                     (("B", "G", "H_part", "L"), ("D",)),
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
@@ -5578,7 +4230,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=2,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
@@ -5586,16 +4238,21 @@ PROGRAMS = (
                                     ),
                                     "peeled": (
                                         Kernel(
-                                            "attention_backward_whole5_peeled",
-                                            "b57b49106f48",
+                                            "attention_backward_whole3_peeled",
+                                            "41738a64667b",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "single"),
                                                 Axis(("D",), "looped"),
                                             ),
                                             (
                                                 Operand(
-                                                    "mul_out_2",
+                                                    "d_out",
                                                     (("B", "G", "H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "out",
+                                                    (("D",), ("B", "G", "H_part", "L")),
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
@@ -5607,53 +4264,58 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=2,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
-                                            peeled=("mul_out_2",),
+                                            peeled=("d_out", "out"),
                                             folds=(1,),
                                         ),
                                     ),
                                     "split": (
                                         Kernel(
-                                            "attention_backward_whole5_split",
-                                            "fb7152cd9eff",
+                                            "attention_backward_whole3_split",
+                                            "25943a2450cc",
                                             (
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
-                                                Axis(("D",), "split", part="d_piece_8"),
+                                                Axis(("D",), "split", part="d_piece_7"),
                                             ),
                                             (
                                                 Operand(
-                                                    "mul_out_2",
+                                                    "d_out",
+                                                    (("B", "G", "H_part", "L"), ("D",)),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "out",
                                                     (("B", "G", "H_part", "L"), ("D",)),
                                                     ("B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
                                                     "delta_parts_3",
-                                                    (("B", "G", "H_part", "L"), ("d_piece_8",)),
+                                                    (("B", "G", "H_part", "L"), ("d_piece_7",)),
                                                     ("B", "G", "H_part", "L"),
                                                     written=True,
                                                 ),
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=2,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(1,),
                                         ),
                                         Kernel(
-                                            "attention_backward_whole5_split_finish",
-                                            "6fa47ada55f3",
+                                            "attention_backward_whole3_split_finish",
+                                            "a6cee2950e4e",
                                             (
-                                                Axis(("d_piece_8",), "looped"),
+                                                Axis(("d_piece_7",), "looped"),
                                                 Axis(("B", "G", "H_part", "L"), "grid"),
                                             ),
                                             (
                                                 Operand(
                                                     "delta_parts_3",
-                                                    (("d_piece_8",), ("B", "G", "H_part", "L")),
-                                                    ("d_piece_8", "B", "G", "H_part", "L"),
+                                                    (("d_piece_7",), ("B", "G", "H_part", "L")),
+                                                    ("d_piece_7", "B", "G", "H_part", "L"),
                                                 ),
                                                 Operand(
                                                     "delta_3",
@@ -5674,197 +4336,12 @@ PROGRAMS = (
                                 "looped",
                             ),
                             Stage(
-                                "attention_backward_whole6",
-                                {
-                                    "tiled": (
-                                        Kernel(
-                                            "attention_backward_whole6_tiled",
-                                            "64c2b4cb061a",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("S",), "grid"),
-                                                Axis(("D",), "grid"),
-                                                Axis(("H_part", "L"), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "d_out",
-                                                    (("B", "G"), ("D",), ("H_part", "L")),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "cast_numerator_4",
-                                                    (("B", "G"), ("S",), ("H_part", "L")),
-                                                    ("B", "G", "H_part", "L", "S"),
-                                                ),
-                                                Operand(
-                                                    "d_v",
-                                                    (("B", "G"), ("S",), ("D",)),
-                                                    ("B", "G", "S", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            operations=3,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((1, 2, 3),),
-                                            multiplied=("T",),
-                                        ),
-                                    ),
-                                    "split": (
-                                        Kernel(
-                                            "attention_backward_whole6_split",
-                                            "50d6ff9575b0",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("S",), "grid"),
-                                                Axis(("D",), "grid"),
-                                                Axis(
-                                                    ("H_part", "L"),
-                                                    "split",
-                                                    part="h_part_l_piece_3",
-                                                ),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "d_out",
-                                                    (("B", "G"), ("D",), ("H_part", "L")),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "cast_numerator_4",
-                                                    (("B", "G"), ("S",), ("H_part", "L")),
-                                                    ("B", "G", "H_part", "L", "S"),
-                                                ),
-                                                Operand(
-                                                    "d_v_parts_3",
-                                                    (
-                                                        ("B", "G"),
-                                                        ("S",),
-                                                        ("D",),
-                                                        ("h_part_l_piece_3",),
-                                                    ),
-                                                    ("B", "G", "S", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            operations=3,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((1, 2, 3),),
-                                            multiplied=("T",),
-                                        ),
-                                        Kernel(
-                                            "attention_backward_whole6_split_finish",
-                                            "11ba3d16d678",
-                                            (
-                                                Axis(("h_part_l_piece_3",), "looped"),
-                                                Axis(("B", "G", "S", "D"), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "d_v_parts_3",
-                                                    (("h_part_l_piece_3",), ("B", "G", "S", "D")),
-                                                    ("h_part_l_piece_3", "B", "G", "S", "D"),
-                                                ),
-                                                Operand(
-                                                    "d_v",
-                                                    (("B", "G", "S", "D"),),
-                                                    ("B", "G", "S", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            operations=2,
-                                            reductions=1,
-                                            accumulators=1,
-                                            folds=(0,),
-                                        ),
-                                    ),
-                                    "persistent": (
-                                        Kernel(
-                                            "attention_backward_whole6_persistent",
-                                            "f21d47425813",
-                                            (
-                                                Axis(("B", "G"), "single"),
-                                                Axis(("S",), "grid"),
-                                                Axis(("D",), "grid"),
-                                                Axis(("H_part", "L"), "looped"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "d_out",
-                                                    (("B", "G"), ("D",), ("H_part", "L")),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "cast_numerator_4",
-                                                    (("B", "G"), ("S",), ("H_part", "L")),
-                                                    ("B", "G", "H_part", "L", "S"),
-                                                ),
-                                                Operand(
-                                                    "d_v",
-                                                    (("B", "G"), ("S",), ("D",)),
-                                                    ("B", "G", "S", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            dtypes=("_index", "_float"),
-                                            passes=1,
-                                            operations=3,
-                                            reductions=1,
-                                            accumulators=1,
-                                            dots=((1, 2, 3),),
-                                            multiplied=("T",),
-                                            described=("d_out", "cast_numerator_4"),
-                                        ),
-                                    ),
-                                    "library": (
-                                        Kernel(
-                                            "attention_backward_whole6_library",
-                                            "matmul",
-                                            (
-                                                Axis(("B", "G"), "grid"),
-                                                Axis(("D",), "grid"),
-                                                Axis(("S",), "grid"),
-                                                Axis(("H_part", "L"), "grid"),
-                                            ),
-                                            (
-                                                Operand(
-                                                    "d_out",
-                                                    (("B", "G"), ("D",), ("H_part", "L")),
-                                                    ("B", "G", "H_part", "L", "D"),
-                                                ),
-                                                Operand(
-                                                    "cast_numerator_4",
-                                                    (("B", "G"), ("S",), ("H_part", "L")),
-                                                    ("B", "G", "H_part", "L", "S"),
-                                                ),
-                                                Operand(
-                                                    "d_v",
-                                                    (("B", "G"), ("D",), ("S",)),
-                                                    ("B", "G", "S", "D"),
-                                                    written=True,
-                                                ),
-                                            ),
-                                            routine="matmul",
-                                        ),
-                                    ),
-                                },
-                                "tiled",
-                            ),
-                            Stage(
-                                "attention_backward_whole7",
+                                "attention_backward_whole4",
                                 {
                                     "pointwise": (
                                         Kernel(
-                                            "attention_backward_whole7_pointwise",
-                                            "e553c603a891",
+                                            "attention_backward_whole4_pointwise",
+                                            "de57d206b17e",
                                             (
                                                 Axis(("B", "G", "H_part"), "grid"),
                                                 Axis(("L",), "grid"),
@@ -5872,7 +4349,7 @@ PROGRAMS = (
                                             ),
                                             (
                                                 Operand(
-                                                    "dot_q_3",
+                                                    "dot_q_2",
                                                     (("B", "G", "H_part"), ("L",), ("S",)),
                                                     ("B", "G", "H_part", "L", "S"),
                                                 ),
@@ -5902,8 +4379,15 @@ PROGRAMS = (
                                                     ("B", "G", "H_part", "L", "S"),
                                                     written=True,
                                                 ),
+                                                Operand(
+                                                    "cast_numerator_2",
+                                                    (("B", "G", "H_part"), ("L",), ("S",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                    written=True,
+                                                ),
                                             ),
                                             scalars=(
+                                                Scalar("or_has_d_q", "bool", "variant"),
                                                 Scalar("sub_s_count", "int", "plan"),
                                                 Scalar("window", "int", "call"),
                                                 Scalar("neg_window", "int", "call"),
@@ -5924,16 +4408,17 @@ PROGRAMS = (
                                                 Scalar("causal", "bool", "variant"),
                                                 Scalar("has_window", "bool", "variant"),
                                                 Scalar("isinf_const", "bool", "variant"),
+                                                Scalar("has_d_v", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
-                                            operations=38,
-                                            reach="reach_5",
+                                            operations=39,
+                                            reach="reach_4",
                                         ),
                                     ),
                                     "peeled": (
                                         Kernel(
-                                            "attention_backward_whole7_peeled",
-                                            "d956ff37c5ea",
+                                            "attention_backward_whole4_peeled",
+                                            "5b7616b0543c",
                                             (
                                                 Axis(("B", "G", "H_part"), "single"),
                                                 Axis(("L",), "single"),
@@ -5941,7 +4426,7 @@ PROGRAMS = (
                                             ),
                                             (
                                                 Operand(
-                                                    "dot_q_3",
+                                                    "dot_q_2",
                                                     (("B", "G", "H_part"), ("L",), ("S",)),
                                                     ("B", "G", "H_part", "L", "S"),
                                                 ),
@@ -5971,8 +4456,15 @@ PROGRAMS = (
                                                     ("B", "G", "H_part", "L", "S"),
                                                     written=True,
                                                 ),
+                                                Operand(
+                                                    "cast_numerator_2",
+                                                    (("S",), ("B", "G", "H_part"), ("L",)),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                    written=True,
+                                                ),
                                             ),
                                             scalars=(
+                                                Scalar("or_has_d_q", "bool", "variant"),
                                                 Scalar("sub_s_count", "int", "plan"),
                                                 Scalar("window", "int", "call"),
                                                 Scalar("neg_window", "int", "call"),
@@ -5993,23 +4485,29 @@ PROGRAMS = (
                                                 Scalar("causal", "bool", "variant"),
                                                 Scalar("has_window", "bool", "variant"),
                                                 Scalar("isinf_const", "bool", "variant"),
+                                                Scalar("has_d_v", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float", "T"),
-                                            operations=38,
-                                            peeled=("dot_q_3", "dot_d_out_2", "cast_distance_2"),
-                                            reach="reach_5",
+                                            operations=39,
+                                            peeled=(
+                                                "dot_q_2",
+                                                "dot_d_out_2",
+                                                "cast_distance_2",
+                                                "cast_numerator_2",
+                                            ),
+                                            reach="reach_4",
                                         ),
                                     ),
                                 },
                                 "pointwise",
                             ),
                             Stage(
-                                "attention_backward_whole8",
+                                "attention_backward_whole5",
                                 {
                                     "tiled": (
                                         Kernel(
-                                            "attention_backward_whole8_tiled",
-                                            "71ddd67764bd",
+                                            "attention_backward_whole5_tiled",
+                                            "b32e9212153d",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
@@ -6045,7 +4543,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=7,
+                                            operations=5,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -6054,13 +4552,13 @@ PROGRAMS = (
                                     ),
                                     "split": (
                                         Kernel(
-                                            "attention_backward_whole8_split",
-                                            "15b2c65b21ef",
+                                            "attention_backward_whole5_split",
+                                            "4833ac78004d",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
                                                 Axis(("D",), "grid"),
-                                                Axis(("S",), "split", part="s_piece_6"),
+                                                Axis(("S",), "split", part="s_piece_3"),
                                             ),
                                             (
                                                 Operand(
@@ -6079,7 +4577,7 @@ PROGRAMS = (
                                                         ("B", "G"),
                                                         ("H_part", "L"),
                                                         ("D",),
-                                                        ("s_piece_6",),
+                                                        ("s_piece_3",),
                                                     ),
                                                     ("B", "G", "H_part", "L", "D"),
                                                     written=True,
@@ -6094,20 +4592,20 @@ PROGRAMS = (
                                             multiplied=("T",),
                                         ),
                                         Kernel(
-                                            "attention_backward_whole8_split_finish",
-                                            "98fa853ac7b8",
+                                            "attention_backward_whole5_split_finish",
+                                            "198a233592f1",
                                             (
-                                                Axis(("s_piece_6",), "looped"),
+                                                Axis(("s_piece_3",), "looped"),
                                                 Axis(("B", "G", "H_part", "L", "D"), "grid"),
                                             ),
                                             (
                                                 Operand(
                                                     "dot_cast_distance_2_parts",
                                                     (
-                                                        ("s_piece_6",),
+                                                        ("s_piece_3",),
                                                         ("B", "G", "H_part", "L", "D"),
                                                     ),
-                                                    ("s_piece_6", "B", "G", "H_part", "L", "D"),
+                                                    ("s_piece_3", "B", "G", "H_part", "L", "D"),
                                                 ),
                                                 Operand(
                                                     "d_q",
@@ -6127,7 +4625,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=6,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -6135,8 +4633,8 @@ PROGRAMS = (
                                     ),
                                     "persistent": (
                                         Kernel(
-                                            "attention_backward_whole8_persistent",
-                                            "3a99f5dd9b5e",
+                                            "attention_backward_whole5_persistent",
+                                            "dc0c4bb389a5",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("H_part", "L"), "grid"),
@@ -6172,7 +4670,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=7,
+                                            operations=5,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -6182,7 +4680,7 @@ PROGRAMS = (
                                     ),
                                     "unfused": (
                                         Kernel(
-                                            "attention_backward_whole8_unfused1",
+                                            "attention_backward_whole5_unfused1",
                                             "matmul",
                                             (
                                                 Axis(("B", "G"), "grid"),
@@ -6211,8 +4709,8 @@ PROGRAMS = (
                                             routine="matmul",
                                         ),
                                         Kernel(
-                                            "attention_backward_whole8_unfused_finish",
-                                            "ea58e18ec30f",
+                                            "attention_backward_whole5_unfused_finish",
+                                            "ec17fe06c731",
                                             (Axis(("B", "G", "H_part", "L", "D"), "grid"),),
                                             (
                                                 Operand(
@@ -6237,19 +4735,19 @@ PROGRAMS = (
                                                 Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
-                                            operations=5,
+                                            operations=3,
                                         ),
                                     ),
                                 },
                                 "tiled",
                             ),
                             Stage(
-                                "attention_backward_whole9",
+                                "attention_backward_whole6",
                                 {
                                     "tiled": (
                                         Kernel(
-                                            "attention_backward_whole9_tiled",
-                                            "6ca488f6493b",
+                                            "attention_backward_whole6_tiled",
+                                            "68fe9b88ef0a",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -6285,7 +4783,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=7,
+                                            operations=5,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -6294,8 +4792,8 @@ PROGRAMS = (
                                     ),
                                     "split": (
                                         Kernel(
-                                            "attention_backward_whole9_split",
-                                            "fd99ec3a9b06",
+                                            "attention_backward_whole6_split",
+                                            "cb2f5aac7cb6",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -6303,7 +4801,7 @@ PROGRAMS = (
                                                 Axis(
                                                     ("H_part", "L"),
                                                     "split",
-                                                    part="h_part_l_piece_4",
+                                                    part="h_part_l_piece_3",
                                                 ),
                                             ),
                                             (
@@ -6323,7 +4821,7 @@ PROGRAMS = (
                                                         ("B", "G"),
                                                         ("S",),
                                                         ("D",),
-                                                        ("h_part_l_piece_4",),
+                                                        ("h_part_l_piece_3",),
                                                     ),
                                                     ("B", "G", "S", "D"),
                                                     written=True,
@@ -6338,17 +4836,17 @@ PROGRAMS = (
                                             multiplied=("T",),
                                         ),
                                         Kernel(
-                                            "attention_backward_whole9_split_finish",
-                                            "03153c9cdb9f",
+                                            "attention_backward_whole6_split_finish",
+                                            "e1b26a17a26d",
                                             (
-                                                Axis(("h_part_l_piece_4",), "looped"),
+                                                Axis(("h_part_l_piece_3",), "looped"),
                                                 Axis(("B", "G", "S", "D"), "grid"),
                                             ),
                                             (
                                                 Operand(
                                                     "dot_cast_distance_2_parts_2",
-                                                    (("h_part_l_piece_4",), ("B", "G", "S", "D")),
-                                                    ("h_part_l_piece_4", "B", "G", "S", "D"),
+                                                    (("h_part_l_piece_3",), ("B", "G", "S", "D")),
+                                                    ("h_part_l_piece_3", "B", "G", "S", "D"),
                                                 ),
                                                 Operand(
                                                     "d_k",
@@ -6368,7 +4866,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=6,
+                                            operations=4,
                                             reductions=1,
                                             accumulators=1,
                                             folds=(0,),
@@ -6376,8 +4874,8 @@ PROGRAMS = (
                                     ),
                                     "persistent": (
                                         Kernel(
-                                            "attention_backward_whole9_persistent",
-                                            "1d15ac97ecdb",
+                                            "attention_backward_whole6_persistent",
+                                            "80efa35044be",
                                             (
                                                 Axis(("B", "G"), "single"),
                                                 Axis(("S",), "grid"),
@@ -6413,7 +4911,7 @@ PROGRAMS = (
                                             ),
                                             dtypes=("_index", "_float"),
                                             passes=1,
-                                            operations=7,
+                                            operations=5,
                                             reductions=1,
                                             accumulators=1,
                                             dots=((1, 2, 3),),
@@ -6423,7 +4921,7 @@ PROGRAMS = (
                                     ),
                                     "unfused": (
                                         Kernel(
-                                            "attention_backward_whole9_unfused1",
+                                            "attention_backward_whole6_unfused1",
                                             "matmul",
                                             (
                                                 Axis(("B", "G"), "grid"),
@@ -6452,8 +4950,8 @@ PROGRAMS = (
                                             routine="matmul",
                                         ),
                                         Kernel(
-                                            "attention_backward_whole9_unfused_finish",
-                                            "eb48962247d6",
+                                            "attention_backward_whole6_unfused_finish",
+                                            "81cdcd9ff4ff",
                                             (Axis(("B", "G", "S", "D"), "grid"),),
                                             (
                                                 Operand(
@@ -6478,7 +4976,192 @@ PROGRAMS = (
                                                 Scalar("isinf_const", "bool", "variant"),
                                             ),
                                             dtypes=("_index", "_float"),
-                                            operations=5,
+                                            operations=3,
+                                        ),
+                                    ),
+                                },
+                                "tiled",
+                            ),
+                            Stage(
+                                "attention_backward_whole7",
+                                {
+                                    "tiled": (
+                                        Kernel(
+                                            "attention_backward_whole7_tiled",
+                                            "81f734929f33",
+                                            (
+                                                Axis(("B", "G"), "single"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("D",), "grid"),
+                                                Axis(("H_part", "L"), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_out",
+                                                    (("B", "G"), ("D",), ("H_part", "L")),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "cast_numerator_2",
+                                                    (("B", "G"), ("S",), ("H_part", "L")),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                ),
+                                                Operand(
+                                                    "d_v",
+                                                    (("B", "G"), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            operations=3,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((1, 2, 3),),
+                                            multiplied=("T",),
+                                        ),
+                                    ),
+                                    "split": (
+                                        Kernel(
+                                            "attention_backward_whole7_split",
+                                            "5ed08a281d26",
+                                            (
+                                                Axis(("B", "G"), "single"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("D",), "grid"),
+                                                Axis(
+                                                    ("H_part", "L"),
+                                                    "split",
+                                                    part="h_part_l_piece_4",
+                                                ),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_out",
+                                                    (("B", "G"), ("D",), ("H_part", "L")),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "cast_numerator_2",
+                                                    (("B", "G"), ("S",), ("H_part", "L")),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                ),
+                                                Operand(
+                                                    "d_v_parts_3",
+                                                    (
+                                                        ("B", "G"),
+                                                        ("S",),
+                                                        ("D",),
+                                                        ("h_part_l_piece_4",),
+                                                    ),
+                                                    ("B", "G", "S", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            operations=3,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((1, 2, 3),),
+                                            multiplied=("T",),
+                                        ),
+                                        Kernel(
+                                            "attention_backward_whole7_split_finish",
+                                            "8632260b281c",
+                                            (
+                                                Axis(("h_part_l_piece_4",), "looped"),
+                                                Axis(("B", "G", "S", "D"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_v_parts_3",
+                                                    (("h_part_l_piece_4",), ("B", "G", "S", "D")),
+                                                    ("h_part_l_piece_4", "B", "G", "S", "D"),
+                                                ),
+                                                Operand(
+                                                    "d_v",
+                                                    (("B", "G", "S", "D"),),
+                                                    ("B", "G", "S", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            operations=2,
+                                            reductions=1,
+                                            accumulators=1,
+                                            folds=(0,),
+                                        ),
+                                    ),
+                                    "persistent": (
+                                        Kernel(
+                                            "attention_backward_whole7_persistent",
+                                            "67142653b096",
+                                            (
+                                                Axis(("B", "G"), "single"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("D",), "grid"),
+                                                Axis(("H_part", "L"), "looped"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_out",
+                                                    (("B", "G"), ("D",), ("H_part", "L")),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "cast_numerator_2",
+                                                    (("B", "G"), ("S",), ("H_part", "L")),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                ),
+                                                Operand(
+                                                    "d_v",
+                                                    (("B", "G"), ("S",), ("D",)),
+                                                    ("B", "G", "S", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            dtypes=("_index", "_float"),
+                                            passes=1,
+                                            operations=3,
+                                            reductions=1,
+                                            accumulators=1,
+                                            dots=((1, 2, 3),),
+                                            multiplied=("T",),
+                                            described=("d_out", "cast_numerator_2"),
+                                        ),
+                                    ),
+                                    "library": (
+                                        Kernel(
+                                            "attention_backward_whole7_library",
+                                            "matmul",
+                                            (
+                                                Axis(("B", "G"), "grid"),
+                                                Axis(("D",), "grid"),
+                                                Axis(("S",), "grid"),
+                                                Axis(("H_part", "L"), "grid"),
+                                            ),
+                                            (
+                                                Operand(
+                                                    "d_out",
+                                                    (("B", "G"), ("D",), ("H_part", "L")),
+                                                    ("B", "G", "H_part", "L", "D"),
+                                                ),
+                                                Operand(
+                                                    "cast_numerator_2",
+                                                    (("B", "G"), ("S",), ("H_part", "L")),
+                                                    ("B", "G", "H_part", "L", "S"),
+                                                ),
+                                                Operand(
+                                                    "d_v",
+                                                    (("B", "G"), ("D",), ("S",)),
+                                                    ("B", "G", "S", "D"),
+                                                    written=True,
+                                                ),
+                                            ),
+                                            routine="matmul",
                                         ),
                                     ),
                                 },
@@ -6491,49 +5174,37 @@ PROGRAMS = (
             ),
             conditions={
                 "delta": "or_has_d_q",
-                "mul_out": "or_has_d_q",
-                "accumulator_parts": "or_has_d_q",
                 "dot_distance_parts": "has_d_q",
                 "d_v_parts": "has_d_v",
                 "dot_distance_parts_2": "has_d_k",
                 "delta_parts": "or_has_d_q",
-                "accumulator": "or_has_d_q",
-                "accumulator_total": "or_has_d_q",
-                "cast_numerator": "or_has_d_q",
-                "cast_numerator_2": "has_d_v",
-                "dot_q_parts": "or_has_d_q_2",
-                "dot_q": "or_has_d_q_2",
-                "accumulator_parts_2": "or_has_d_q",
-                "d_v_parts_2": "has_d_v",
                 "delta_2": "or_has_d_q",
                 "dot_distance": "has_d_q",
                 "dot_distance_total": "has_d_q",
                 "delta_parts_2": "or_has_d_q",
-                "dot_q_2": "or_has_d_q",
+                "dot_q": "or_has_d_q_2",
                 "dot_d_out": "or_has_d_q",
                 "cast_distance": "or_has_d_q",
-                "dot_q_parts_2": "or_has_d_q",
+                "cast_numerator": "has_d_v",
+                "dot_q_parts": "or_has_d_q_2",
                 "dot_d_out_parts": "or_has_d_q",
                 "dot_cast_distance_parts": "has_d_q",
                 "dot_cast_distance_parts_2": "has_d_k",
                 "dot_cast_distance": "has_d_k",
-                "dot_q_3": "or_has_d_q_2",
+                "d_v_parts_2": "has_d_v",
+                "dot_q_2": "or_has_d_q_2",
                 "dot_d_out_2": "or_has_d_q",
-                "cast_numerator_3": "or_has_d_q",
                 "cast_distance_2": "or_has_d_q",
-                "cast_numerator_4": "has_d_v",
+                "cast_numerator_2": "has_d_v",
                 "delta_3": "or_has_d_q",
-                "mul_out_2": "or_has_d_q",
-                "dot_q_parts_3": "or_has_d_q_2",
+                "dot_q_parts_2": "or_has_d_q_2",
                 "dot_d_out_parts_2": "or_has_d_q",
-                "accumulator_parts_3": "or_has_d_q",
-                "accumulator_2": "or_has_d_q",
                 "delta_parts_3": "or_has_d_q",
-                "d_v_parts_3": "has_d_v",
                 "dot_cast_distance_2_parts": "has_d_q",
                 "dot_cast_distance_2": "has_d_q",
                 "dot_cast_distance_2_parts_2": "has_d_k",
                 "dot_cast_distance_2_2": "has_d_k",
+                "d_v_parts_3": "has_d_v",
             },
             dims={"H_part": "floordiv_h_count"},
             factors={"H": ("G", "H_part")},

@@ -103,20 +103,23 @@ def scale_after_dot(scores: Collection[Axes], incoming: Incoming, node: Node) ->
             gradient, factor = scaled.args
             members = descendants([scaled], nodes)
             is_linear = all(scales_with(member, members) for member in members - {scaled})
-            if is_linear and incoming.reaches(gradient):
+            if is_linear and incoming.reaches(gradient) and not _may_guard(members, factor):
                 # Float16 has too little range to be rounded unscaled.
-                graph = node.graph
-                is_narrow = graph.cast(graph.const(2.0**20), operand.params[0], "float").then(
-                    "isinf"
-                )
-                early = is_narrow.then("choose", scaled, gradient)
-                product = graph.dot(
-                    rewritten([operand], replaced={scaled: early})[operand], other, node.params
-                )
-                # Where a test has left out every term, the factor may be infinite.
-                late = product.equals(0).select(0, product.then(scaled.op, factor))
-                return is_narrow.then("choose", product, late)
+                large = node.graph.cast(node.graph.const(2.0**20), operand.params[0], "float")
+                is_narrow = large.then("isinf")
+                early = {scaled: is_narrow.then("choose", scaled, gradient)}
+                rounded = rewritten([operand], replaced=early)[operand]
+                product = node.graph.dot(rounded, other, node.params)
+                return is_narrow.then("choose", product, product.then(scaled.op, factor))
     return None
+
+
+def _may_guard(nodes: Collection[Node], factor: Node) -> bool:
+    """Whether a `where` among them may be there to leave out a factor that is not finite."""
+    tested = ancestors(node.args[0] for node in nodes if node.op == "where")
+    own = ancestors([factor])
+    attrs = (node for node in tested if node.op in ("attr", "given", "is_choice"))
+    return any(attr.kind != "int" or attr in own for attr in attrs)
 
 
 def _is_scaled(node: Node) -> bool:

@@ -267,7 +267,9 @@ def _words():
         "maximum",
     ]
     words = {name: elementwise(getattr(torch, name), number) for name in exact}
-    words["clamp"] = elementwise(clamp, number)
+    words["clamp"] = elementwise(
+        lambda x, *bounds: (clamp if x.is_floating_point() else torch.clamp)(x, *bounds), number
+    )
     in_torch = "sqrt rsqrt exp exp2 expm1 log log2 log1p sin cos tan atan2 tanh erf sigmoid xlogy"
     smooth = {name: getattr(torch, name) for name in in_torch.split()}
     smooth |= {name: getattr(F, name) for name in ("logsigmoid", "softplus", "silu")}

@@ -17,7 +17,7 @@ def test_the_scale_follows_the_product(tmp_path, scale):
     gradients = derive(formulas(op, registry)[0]).backward.values
     for name in ("d_q", "d_k"):
         _, product, scaled = gradients[name].args
-        assert product.op == "dot" and scaled.args[2].args[0] is product
+        assert product.op == "dot" and scaled.args[0] is product
 
 
 @pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
